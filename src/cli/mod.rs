@@ -1,0 +1,87 @@
+//! The command line: one file a command.
+
+mod list;
+mod new;
+mod options;
+mod output;
+mod progress;
+mod render;
+mod run;
+mod simulate;
+
+use crate::error::Error;
+use clap::{Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// A ball rolling on a tilting plane. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "tiltlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Arguments,
+}
+
+const EXAMPLES: &str = "Examples:
+  tiltlab                                      play the rolling scene
+  tiltlab turntable                            play another
+  tiltlab new mine.toml                        write a scene of your own
+  tiltlab simulate mine.toml --seconds 2       print its trajectory
+  tiltlab render bounce --at 0.4 --out a.png   save a picture
+
+For a command's own options: tiltlab simulate --help";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a scene in a window
+    Run(run::Arguments),
+    /// List the built-in scenes
+    List,
+    /// Write a commented scene to start from
+    New(new::Arguments),
+    /// Print a scene's trajectory as CSV; needs no GPU or display
+    Simulate(simulate::Arguments),
+    /// Save a picture of a scene; needs no display
+    Render(render::Arguments),
+}
+
+/// Why a command stopped early.
+enum Stop {
+    Failed(Error),
+    /// Whatever read the output has had enough, which is no fault.
+    PipeClosed,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Outcome<T = ()> = Result<T, Stop>;
+
+/// Runs the `tiltlab` program. It is public for the binary's sake, and no part of the library's API.
+pub fn main() -> ExitCode {
+    let arguments = Cli::parse();
+    let outcome = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
+        Command::Run(arguments) => run::run(arguments),
+        Command::List => list::run(),
+        Command::New(arguments) => new::run(arguments),
+        Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
+    };
+    match outcome {
+        Ok(()) | Err(Stop::PipeClosed) => ExitCode::SUCCESS,
+        Err(Stop::Failed(error)) => {
+            say(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Like `eprintln!`, which would panic on a closed stderr.
+fn say(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

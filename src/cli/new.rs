@@ -1,0 +1,36 @@
+//! `tiltlab new`
+
+use super::{Outcome, say};
+use crate::error::Error;
+use crate::scene::SceneSource;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tiltlab new mine.toml
+  tiltlab new table.toml --from turntable")]
+pub(super) struct Arguments {
+    /// The file to write, which must not exist yet
+    file: PathBuf,
+    /// The scene to copy: a built-in name or a path
+    #[arg(long, value_name = "SCENE", default_value = "rolling")]
+    from: PathBuf,
+}
+
+pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
+    let source = SceneSource::open(from)?;
+    source.build()?;
+    let fail = |error: std::io::Error| match error.kind() {
+        ErrorKind::AlreadyExists => Error::at(file.display(), "this file exists; choose another name"),
+        _ => Error::at(file.display(), format_args!("cannot write it: {error}")),
+    };
+    let written = File::create_new(&file).map_err(fail)?.write_all(source.text().as_bytes());
+    if let Err(error) = written {
+        let _ = fs::remove_file(&file);
+        return Err(fail(error).into());
+    }
+    say(format_args!("Wrote {0}. Edit it, then play it with: tiltlab {0}", file.display()));
+    Ok(())
+}

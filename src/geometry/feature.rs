@@ -1,0 +1,112 @@
+//! A surface as a rolling ball sees it: distance, normal and curvature.
+
+use super::Pose;
+use glam::{DMat3, DVec3};
+
+/// One smooth piece of a shape, continued beyond its borders.
+///
+/// The continuation lets an integrator overshoot a border and then look back for the crossing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Feature {
+    /// The side of the plane `normal · x = offset` that the normal points to.
+    Face { normal: DVec3, offset: f64 },
+    /// A straight edge with a unit direction.
+    Edge { point: DVec3, direction: DVec3 },
+    /// The outside of a sphere. A corner is a dome of no radius.
+    Dome { centre: DVec3, radius: f64 },
+}
+
+/// What a feature looks like from one point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    pub distance: f64,
+    /// Unit, from the feature towards the point.
+    pub normal: DVec3,
+}
+
+impl Feature {
+    pub fn corner(point: DVec3) -> Self {
+        Self::Dome { centre: point, radius: 0.0 }
+    }
+
+    pub fn is_face(&self) -> bool {
+        matches!(self, Self::Face { .. })
+    }
+
+    /// The same feature in the outer frame of `pose`.
+    pub fn placed(&self, pose: &Pose) -> Self {
+        match *self {
+            Self::Face { normal, offset } => {
+                let normal = pose.rotation * normal;
+                Self::Face { normal, offset: offset + normal.dot(pose.position) }
+            }
+            Self::Edge { point, direction } => Self::Edge {
+                point: pose.transform_point(point),
+                direction: pose.rotation * direction,
+            },
+            Self::Dome { centre, radius } => {
+                Self::Dome { centre: pose.transform_point(centre), radius }
+            }
+        }
+    }
+
+    pub fn probe(&self, from: DVec3) -> Probe {
+        match *self {
+            Self::Face { normal, offset } => Probe { distance: normal.dot(from) - offset, normal },
+            Self::Edge { point, direction } => {
+                Probe::along((from - point).reject_from_normalized(direction), 0.0)
+            }
+            Self::Dome { centre, radius } => Probe::along(from - centre, radius),
+        }
+    }
+
+    /// H, the Hessian of the distance where `probe` was taken: moving by dx turns the normal by H dx.
+    /// A face has none.
+    pub fn curvature(&self, probe: &Probe) -> Option<DMat3> {
+        let tangent_plane = || DMat3::IDENTITY - outer(probe.normal);
+        match *self {
+            Self::Face { .. } => None,
+            Self::Edge { direction, .. } => {
+                Some((tangent_plane() - outer(direction)) / probe.distance)
+            }
+            Self::Dome { radius, .. } => Some(tangent_plane() / (probe.distance + radius)),
+        }
+    }
+}
+
+impl Probe {
+    /// From the end of `offset` to a surface that lies `radius` along it.
+    fn along(offset: DVec3, radius: f64) -> Self {
+        let length = offset.length();
+        let normal = if length > 0.0 { offset / length } else { DVec3::Y };
+        Self { distance: length - radius, normal }
+    }
+}
+
+/// u uᵀ.
+pub(crate) fn outer(u: DVec3) -> DMat3 {
+    DMat3::from_cols(u * u.x, u * u.y, u * u.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn normal_and_curvature_are_the_derivatives_of_distance() {
+        let (point, direction) = (DVec3::new(0.1, -0.2, 0.3), DVec3::new(0.6, 0.0, 0.8));
+        let features = [
+            Feature::Face { normal: direction, offset: 0.1 },
+            Feature::Edge { point, direction },
+            Feature::corner(point),
+            Feature::Dome { centre: point, radius: 0.4 },
+        ];
+        let (from, nudge) = (DVec3::new(0.5, 0.4, 0.2), DVec3::new(1e-6, 2e-6, -3e-6));
+        for feature in features {
+            let [before, here, after] = [from - nudge, from, from + nudge].map(|x| feature.probe(x));
+            let turn = feature.curvature(&here).unwrap_or(DMat3::ZERO) * nudge;
+            assert!((after.distance - before.distance - 2.0 * here.normal.dot(nudge)).abs() < 1e-14);
+            assert!((after.normal - before.normal).abs_diff_eq(2.0 * turn, 1e-14), "{feature:?}");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A moving frame at one instant.
+
+use super::Pose;
+use glam::DVec3;
+
+/// A pose with its first two derivatives, all in the outer frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub pose: Pose,
+    /// Of the frame's origin.
+    pub velocity: DVec3,
+    /// Of the frame's origin.
+    pub acceleration: DVec3,
+    /// Ω.
+    pub spin: DVec3,
+    /// A, the derivative of Ω.
+    pub spin_rate: DVec3,
+}
+
+impl Motion {
+    pub fn still(pose: Pose) -> Self {
+        Self { pose, ..Self::default() }
+    }
+
+    /// The velocity of the frame's own point that is now at `point`.
+    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+        self.velocity + self.spin.cross(point - self.pose.position)
+    }
+
+    /// The acceleration of the frame's own point that is now at `point`.
+    pub fn acceleration_at(&self, point: DVec3) -> DVec3 {
+        let arm = point - self.pose.position;
+        self.acceleration + self.spin_rate.cross(arm) + self.spin.cross(self.spin.cross(arm))
+    }
+}

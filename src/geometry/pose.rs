@@ -1,0 +1,55 @@
+//! Where a frame is and which way it faces.
+
+use glam::{DQuat, DVec3};
+use std::ops::Mul;
+
+/// A rotation followed by a translation.
+///
+/// Name a pose after the frames that it joins, and products check themselves:
+/// `world_from_board * board_from_wall` is `world_from_wall`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// The inner frame's origin, in the outer frame.
+    pub position: DVec3,
+    /// Turns the inner frame's directions into the outer frame's.
+    pub rotation: DQuat,
+}
+
+impl Pose {
+    /// Two frames that coincide.
+    pub const IDENTITY: Self = Self::at(DVec3::ZERO);
+
+    /// A frame at `position`, turned by `rotation`.
+    pub const fn new(position: DVec3, rotation: DQuat) -> Self {
+        Self { position, rotation }
+    }
+
+    /// A frame at `position` that is not turned.
+    pub const fn at(position: DVec3) -> Self {
+        Self::new(position, DQuat::IDENTITY)
+    }
+
+    /// Takes a point from the inner frame to the outer one.
+    pub fn transform_point(&self, point: DVec3) -> DVec3 {
+        self.rotation * point + self.position
+    }
+
+    /// Takes a point from the outer frame to the inner one.
+    pub fn inverse_transform_point(&self, point: DVec3) -> DVec3 {
+        self.rotation.conjugate() * (point - self.position)
+    }
+
+    /// Turns `a_from_b` into `b_from_a`.
+    pub fn inverse(&self) -> Self {
+        let rotation = self.rotation.conjugate();
+        Self::new(rotation * -self.position, rotation)
+    }
+}
+
+impl Mul for Pose {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        Self::new(self.transform_point(inner.position), self.rotation * inner.rotation)
+    }
+}

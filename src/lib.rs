@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
+// A build without the window leaves unread what only the window reads, such as a scene's colours.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
+
+// Each module imports only from those above it.
+mod error;
+mod limits;
+
+mod geometry;
+
+mod physics;
+
+mod scene;
+
+mod sim;
+
+#[cfg(feature = "gpu")]
+mod view;
+
+#[cfg(feature = "gpu")]
+mod render;
+
+#[cfg(feature = "window")]
+mod app;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use geometry::Pose;
+pub use glam::{DQuat, DVec2, DVec3};
+pub use physics::{BallState, Body, Model, World};
+pub use scene::{Scene, SceneSource};
+pub use sim::{Simulation, TiltLog};

@@ -1,0 +1,8 @@
+//! The sizes past which input is refused at once.
+
+pub const BODIES: usize = 1_000_000;
+pub const FILE_BYTES: u64 = 1 << 30;
+#[cfg(feature = "gpu")]
+pub const PIXELS_A_SIDE: u32 = 16_384;
+/// Past this, a count of steps no longer fits an f64 exactly.
+pub const STEPS: f64 = 1e15;

@@ -1,0 +1,59 @@
+//! A ball as the exact path sees it.
+
+use super::friction::Regimes;
+use crate::geometry::Feature;
+use crate::physics::Material;
+use crate::physics::material::Coefficients;
+use glam::{DQuat, DVec3};
+
+/// What does not change during a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ball<'a> {
+    pub radius: f64,
+    pub mass: f64,
+    /// About the centre: I = k m r².
+    pub inertia: f64,
+    pub gravity: DVec3,
+    pub textbook: bool,
+    pub material: &'a Material,
+}
+
+impl Ball<'_> {
+    /// 1/k. A push at the surface speeds that point up 1/k times as much by turning the ball
+    /// as it does by moving it.
+    pub fn leverage(&self) -> f64 {
+        self.mass * self.radius * self.radius / self.inertia
+    }
+}
+
+/// What does change, in the world's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct State {
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    pub velocity: DVec3,
+    pub spin: DVec3,
+    /// `None` in flight.
+    pub support: Option<Support>,
+}
+
+/// A contact that lasts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Support {
+    /// Which body holds the ball.
+    pub body: usize,
+    /// Which part of it, in that body's frame.
+    pub feature: Feature,
+    pub coefficients: Coefficients,
+    pub regimes: Regimes,
+    /// The ball sees the slope but not the surface's motion, and neither slips nor lifts off.
+    pub textbook: bool,
+}
+
+impl State {
+    /// Applies an impulse at the point of the ball that faces a surface with this normal.
+    pub fn strike(&mut self, ball: &Ball, normal: DVec3, impulse: DVec3) {
+        self.velocity += impulse / ball.mass;
+        self.spin += impulse.cross(normal) * (ball.radius / ball.inertia);
+    }
+}

@@ -1,0 +1,72 @@
+//! Decides whether a ball's mode still holds, and how far it is safe to step.
+
+use super::friction::Forces;
+use super::surroundings::Nearby;
+use super::{Ball, State, Surroundings, Touch};
+use crate::physics::tolerances::*;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlook {
+    /// False once an event has happened.
+    pub holds: bool,
+    /// A substep this short is accurate, and cannot hide an event.
+    pub safe_substep: f64,
+}
+
+impl Outlook {
+    pub fn require(&mut self, condition: bool) {
+        self.holds &= condition;
+    }
+
+    pub fn limit(&mut self, substep: f64) {
+        self.safe_substep = self.safe_substep.min(substep);
+    }
+
+    /// Watches a gap that is not meant to close.
+    pub fn approach(&mut self, state: &State, radius: f64, gap: f64, speed: f64, acceleration: f64) {
+        self.require(gap >= -(OVERLAP * radius + ROUNDING * state.centre.abs().max_element()));
+        // Or the gap could dip and recover unseen.
+        if speed > LASTING_SPEED {
+            self.limit((gap / speed).max(SHORTEST_APPROACH.min(0.25 * radius / speed)));
+        }
+        // Or something thin could start towards the ball and pass right through it.
+        self.limit(((gap.max(0.0) + 0.5 * radius) / acceleration).sqrt());
+    }
+}
+
+pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Outlook {
+    let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
+    let watch = |outlook: &mut Outlook, near: &Nearby| {
+        outlook.approach(state, ball.radius, near.gap, near.closing_speed, near.closing_acceleration);
+    };
+    let Some(support) = &state.support else {
+        around.visit_nearby(ball, state, time, |near| watch(&mut outlook, &near));
+        return outlook;
+    };
+
+    let touch = Touch::on(support, ball, state, &around.motion(support.body, time));
+    let forces = Forces::new(ball, &touch, support);
+    outlook.require(forces.load >= 0.0 || support.textbook);
+    for dry in forces.all() {
+        outlook.require(dry.lasts());
+        outlook.limit(dry.safe_substep());
+    }
+    let pace = touch.normal_rate.length().max(around.bodies[support.body].pace());
+    outlook.limit(TURN_PER_SUBSTEP / pace);
+
+    // The support's feature runs on for ever, so ask the real shape whether it is still there.
+    let mut supported = false;
+    around.visit_nearby(ball, state, time, |near| {
+        let same_surface = near.gap.abs() <= TOUCH * ball.radius
+            && near.probe.normal.abs_diff_eq(touch.normal, SAME_NORMAL);
+        supported |= same_surface && near.body == support.body;
+        // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
+        let height = ball.radius - near.probe.distance * near.probe.normal.dot(touch.normal);
+        let seam = support.feature.is_face() && !near.feature.is_face() && height <= TOUCH * ball.radius;
+        if !same_surface && !seam {
+            watch(&mut outlook, &near);
+        }
+    });
+    outlook.require(supported);
+    outlook
+}

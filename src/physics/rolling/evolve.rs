@@ -1,0 +1,114 @@
+//! Moves a ball through a substep in which its mode does not change.
+
+use super::dry::Regime;
+use super::friction::Forces;
+use super::{Ball, State, Support, Surroundings, Touch, steps};
+use crate::geometry::{Motion, rotation};
+use glam::DVec3;
+
+/// ẋ, v̇ and ω̇.
+#[derive(Clone, Copy)]
+pub(crate) struct Rates {
+    pub velocity: DVec3,
+    pub acceleration: DVec3,
+    pub spin_rate: DVec3,
+}
+
+impl Rates {
+    pub fn flying(ball: &Ball, state: &State) -> Self {
+        Self { velocity: state.velocity, acceleration: ball.gravity, spin_rate: DVec3::ZERO }
+    }
+
+    pub fn supported(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> Self {
+        let touch = Touch::on(support, ball, state, surface);
+        if support.regimes.grips() {
+            Self::rolling(ball, &touch, support)
+        } else {
+            Self::slipping(ball, &touch, support)
+        }
+    }
+
+    /// Steps 1 to 3. Step 4 gave `touch` its velocity.
+    fn rolling(ball: &Ball, touch: &Touch, support: &Support) -> Self {
+        let inertia = steps::inertia_about_contact(ball, touch.normal);
+        let mut torque = steps::torque_about_contact(ball, touch.normal, touch.forced);
+        if support.regimes.resists() {
+            torque += Forces::new(ball, touch, support).resistance(ball, touch.normal);
+        }
+        let spin_rate = steps::spin_acceleration(inertia, torque);
+        let acceleration = spin_rate.cross(ball.radius * touch.normal) + touch.forced;
+        Self { velocity: touch.velocity, acceleration, spin_rate }
+    }
+
+    /// Newton's and Euler's equations about the centre, with friction at its limit.
+    fn slipping(ball: &Ball, touch: &Touch, support: &Support) -> Self {
+        let forces = Forces::new(ball, touch, support);
+        let friction = forces.slide.force();
+        let torque = friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
+        Self {
+            velocity: touch.velocity,
+            acceleration: ball.gravity + (forces.load * touch.normal + friction) / ball.mass,
+            spin_rate: torque / ball.inertia,
+        }
+    }
+}
+
+/// The state at `end`, from the state at `start`.
+pub(crate) fn evolve(ball: &Ball, state: &State, around: &Surroundings, start: f64, end: f64) -> State {
+    let Some(support) = &state.support else {
+        return runge_kutta(state, end - start, |stage, _| Rates::flying(ball, stage));
+    };
+    let surface = [start, 0.5 * (start + end), end].map(|time| around.motion(support.body, time));
+    let mut next = runge_kutta(state, end - start, |stage, instant| {
+        Rates::supported(ball, stage, support, &surface[instant])
+    });
+    constrain(ball, &mut next, support, &surface[2]);
+    next
+}
+
+/// One step of RK4. `rates` is told the instant: 0 at the start, 1 in the middle, 2 at the end.
+fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) -> State {
+    let ahead = |rates: &Rates, by: f64| State {
+        centre: state.centre + by * rates.velocity,
+        velocity: state.velocity + by * rates.acceleration,
+        spin: state.spin + by * rates.spin_rate,
+        ..*state
+    };
+    let k1 = rates(state, 0);
+    let k2 = rates(&ahead(&k1, 0.5 * h), 1);
+    let k3 = rates(&ahead(&k2, 0.5 * h), 1);
+    let k4 = rates(&ahead(&k3, h), 2);
+    let sum = |part: fn(&Rates) -> DVec3| part(&k1) + 2.0 * (part(&k2) + part(&k3)) + part(&k4);
+    let sums = Rates {
+        velocity: sum(|k| k.velocity),
+        acceleration: sum(|k| k.acceleration),
+        spin_rate: sum(|k| k.spin_rate),
+    };
+    let mut next = ahead(&sums, h / 6.0);
+
+    // A marble turns radians in a step, too far for RK4 on the quaternion.
+    // So turn by exp(h ω̄ + h²/12 ω₁ × ω₀), where ω̄ is RK4's mean of the spin.
+    let mean_spin = state.spin + h / 6.0 * (k1.spin_rate + k2.spin_rate + k3.spin_rate);
+    let turn = h * mean_spin + h * h / 12.0 * next.spin.cross(state.spin);
+    next.rotation = (rotation::exp(turn) * state.rotation).normalize();
+    next
+}
+
+/// Step 5, and the same for the velocities: removes the rounding from all that the contact holds.
+pub(crate) fn constrain(ball: &Ball, state: &mut State, support: &Support, surface: &Motion) {
+    let probe = support.feature.placed(&surface.pose).probe(state.centre);
+    state.centre = steps::constrain_to_surface(state.centre, &probe, ball.radius);
+
+    if support.regimes.resists() {
+        let relative = Touch::on(support, ball, state, surface).relative_spin;
+        let twist = relative.project_onto_normalized(probe.normal);
+        if support.regimes.twist == Regime::Held {
+            state.spin -= twist;
+        }
+        if support.regimes.roll == Regime::Held {
+            state.spin -= relative - twist;
+        }
+    }
+    let touch = Touch::on(support, ball, state, surface);
+    state.velocity = touch.velocity - touch.slip.project_onto_normalized(touch.normal);
+}

@@ -1,0 +1,142 @@
+//! The load at a contact, and the three dry frictions that it allows.
+//!
+//! With friction f, rolling resistance q and u = (ω - Ω) × r n, Newton and Euler give
+//!
+//! ```text
+//! ṡ = (what ṡ would be without them) + ((1 + 1/k) f - q/k) / m
+//! u̇ = (what u̇ would be without them) + (q - f) / (k m)
+//! ```
+//!
+//! so the two are solved together. Spin resistance acts about the normal, alone.
+
+use super::dry::{Dry, Regime};
+use super::{Ball, Support, Touch};
+use glam::DVec3;
+
+/// Each sweep of two creeping frictions leaves 1/(1 + k) of the error.
+const CREEP_SWEEPS: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Regimes {
+    pub slide: Regime,
+    pub roll: Regime,
+    pub twist: Regime,
+}
+
+impl Regimes {
+    pub fn grips(&self) -> bool {
+        self.slide == Regime::Held
+    }
+
+    pub fn resists(&self) -> bool {
+        self.roll != Regime::Free || self.twist != Regime::Free
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forces {
+    /// N. Where it would turn negative, the ball lifts off.
+    pub load: f64,
+    /// Friction.
+    pub slide: Dry,
+    /// Rolling resistance.
+    pub roll: Dry,
+    /// Spin resistance.
+    pub twist: Dry,
+}
+
+/// N = m (n · b - ṅ · s + g n · up)
+pub(crate) fn load(ball: &Ball, touch: &Touch) -> f64 {
+    ball.mass * (touch.acceleration_to_follow() - ball.gravity.dot(touch.normal))
+}
+
+impl Forces {
+    pub fn new(ball: &Ball, touch: &Touch, support: &Support) -> Self {
+        let Support { coefficients, regimes, .. } = support;
+        let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
+        let arm = ball.radius * normal;
+        let load = load(ball, touch);
+        let dry = |regime, velocity, moving: f64, holding: f64, mobility: f64, unopposed: DVec3| Dry {
+            regime,
+            velocity,
+            moving_limit: moving * load,
+            holding_limit: holding * load,
+            need: unopposed * -mobility.recip(),
+            mobility,
+        };
+
+        let spin = touch.relative_spin;
+        let spin_rate = -touch.surface_spin_rate;
+        let mut slide = dry(
+            regimes.slide,
+            touch.tangential(touch.slip),
+            coefficients.friction,
+            coefficients.static_friction,
+            (1.0 + leverage) / mass,
+            touch.tangential(ball.gravity - touch.forced),
+        );
+        let mut roll = dry(
+            regimes.roll,
+            spin.cross(arm),
+            coefficients.rolling_resistance,
+            coefficients.rolling_resistance,
+            leverage / mass,
+            spin_rate.cross(arm) + spin.dot(normal) * arm.cross(touch.normal_rate),
+        );
+        let twist = dry(
+            regimes.twist,
+            spin.dot(normal) * arm,
+            coefficients.spin_resistance,
+            coefficients.spin_resistance,
+            leverage / mass,
+            (spin_rate.dot(normal) + spin.dot(touch.normal_rate)) * arm,
+        );
+        if support.textbook {
+            slide.holding_limit = f64::INFINITY;
+        }
+        couple(&mut slide, &mut roll, leverage / (1.0 + leverage));
+        Self { load, slide, roll, twist }
+    }
+
+    /// The torque of both resistances.
+    pub fn resistance(&self, ball: &Ball, normal: DVec3) -> DVec3 {
+        ball.radius * (normal.cross(self.roll.force()) + self.twist.force())
+    }
+
+    pub fn all(&self) -> [&Dry; 3] {
+        [&self.slide, &self.roll, &self.twist]
+    }
+}
+
+/// Adds to what each of the two needs the effect of the other. `share` is 1/(1 + k):
+///
+/// ```text
+/// f needed = (f needed alone) + share · q
+/// q needed = (q needed alone) + f
+/// ```
+fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
+    let (slide_alone, roll_alone) = (slide.need, roll.need);
+    let roll_if_both_hold = (roll_alone + slide_alone) / (1.0 - share);
+    let slide_if_both_hold = slide_alone + share * roll_if_both_hold;
+    match (slide.regime, roll.regime) {
+        (Regime::Held, _) => {
+            roll.need = roll_if_both_hold;
+            roll.mobility *= 1.0 - share;
+            slide.need = slide_alone + share * roll.force();
+        }
+        (_, Regime::Held) => {
+            slide.need = slide_if_both_hold;
+            slide.mobility *= 1.0 - share;
+            roll.need = roll_alone + slide.force();
+        }
+        regimes => {
+            let both_creep = regimes == (Regime::Creeping, Regime::Creeping);
+            roll.need = roll_if_both_hold;
+            for _ in 0..if both_creep { CREEP_SWEEPS } else { 1 } {
+                slide.need = slide_alone + share * roll.force();
+                roll.need = roll_alone + slide.force();
+            }
+            slide.need = slide_alone + share * roll.force();
+        }
+    }
+}

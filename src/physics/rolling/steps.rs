@@ -1,0 +1,59 @@
+//! The five steps that roll a ball. Start reading here.
+//!
+//! A ball that rolls without slipping turns about the point where it touches. Friction and the
+//! load both act at that point, so neither has a torque about it, and neither needs to be known.
+//!
+//! n is the surface's unit normal, which points at the ball's centre. The arm from the contact
+//! to the centre is therefore +r n.
+
+use super::Ball;
+use crate::geometry::{Probe, outer};
+use glam::{DMat3, DVec3};
+
+/// Step 1. The inertia about the contact, by the parallel-axis theorem.
+///
+/// ```text
+/// I_c = I + m r² (1 - n nᵀ)
+/// ```
+///
+/// Nothing is added about the normal, because that axis still passes through the centre.
+pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> DMat3 {
+    let central = DMat3::IDENTITY * ball.inertia;
+    central + (DMat3::IDENTITY - outer(normal)) * (ball.mass * ball.radius * ball.radius)
+}
+
+/// Step 2. The torque about the contact.
+///
+/// ```text
+/// τ = m g r (up × n) - m r (n × b)
+/// ```
+///
+/// `up × n` already has length sin θ: normalising it would give NaN on a level board.
+/// b is the acceleration that a moving or curved surface forces on the ball, zero on a still plane.
+pub(crate) fn torque_about_contact(ball: &Ball, normal: DVec3, forced: DVec3) -> DVec3 {
+    let g_times_up = -ball.gravity;
+    ball.mass * ball.radius * (g_times_up.cross(normal) - normal.cross(forced))
+}
+
+/// Step 3. The torque changes the spin.
+///
+/// ```text
+/// ω̇ = I_c⁻¹ τ
+/// ```
+pub(crate) fn spin_acceleration(inertia: DMat3, torque: DVec3) -> DVec3 {
+    inertia.inverse() * torque
+}
+
+/// Step 4. The centre swings about the contact, which the surface carries along.
+///
+/// ```text
+/// v = ω × r n + Ω × c
+/// ```
+pub(crate) fn velocity_from_spin(spin: DVec3, arm: DVec3, surface_velocity: DVec3) -> DVec3 {
+    spin.cross(arm) + surface_velocity
+}
+
+/// Step 5. The point-to-plane constraint: move the centre along n until its distance is r.
+pub(crate) fn constrain_to_surface(centre: DVec3, surface: &Probe, radius: f64) -> DVec3 {
+    centre + (radius - surface.distance) * surface.normal
+}

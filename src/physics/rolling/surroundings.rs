@@ -1,0 +1,72 @@
+//! What a ball can meet during a step: bodies whose motion is known in advance.
+
+use super::{Ball, State};
+use crate::geometry::{Feature, Motion, Probe};
+use crate::physics::material::Coefficients;
+use crate::physics::{Body, Material};
+
+pub(crate) struct Surroundings<'a> {
+    pub bodies: &'a [Body],
+    /// The indices of the bodies to look at.
+    pub obstacles: &'a [usize],
+    pub material: &'a Material,
+    /// The world's time when the step began. Every other time counts from there.
+    pub start: f64,
+    pub duration: f64,
+}
+
+/// A feature near the ball.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearby {
+    pub body: usize,
+    /// In that body's frame.
+    pub feature: Feature,
+    /// In the world's frame.
+    pub probe: Probe,
+    pub gap: f64,
+    pub closing_speed: f64,
+    /// A bound on how fast the closing speed can grow.
+    pub closing_acceleration: f64,
+}
+
+impl Surroundings<'_> {
+    pub fn motion(&self, body: usize, time: f64) -> Motion {
+        self.bodies[body].motion_in_step(self.start, time)
+    }
+
+    pub fn coefficients(&self, ball: &Ball, body: usize) -> Coefficients {
+        Coefficients::between(ball.material, &self.bodies[body].material, self.material)
+    }
+
+    /// Visits every feature that the ball could reach before the step ends.
+    pub fn visit_nearby(&self, ball: &Ball, state: &State, time: f64, mut visit: impl FnMut(Nearby)) {
+        for &body in self.obstacles {
+            let motion = self.motion(body, time);
+            let velocity = state.velocity - motion.velocity_at(state.centre);
+            // Sums of components bound the lengths without a square root.
+            let speed = velocity.abs().element_sum();
+            let apparent = ball.gravity
+                - motion.acceleration_at(state.centre)
+                - 2.0 * motion.spin.cross(velocity);
+            let closing_acceleration = apparent.abs().element_sum();
+            let left = self.duration - time;
+            let reach = 1.01 * ball.radius + left * (speed + left * closing_acceleration);
+
+            let centre = motion.pose.inverse_transform_point(state.centre);
+            self.bodies[body].shape.features_near(centre, reach, |feature| {
+                let Probe { distance, normal } = feature.probe(centre);
+                if distance <= reach {
+                    let normal = motion.pose.rotation * normal;
+                    visit(Nearby {
+                        body,
+                        feature,
+                        probe: Probe { distance, normal },
+                        gap: distance - ball.radius,
+                        closing_speed: -velocity.dot(normal),
+                        closing_acceleration,
+                    });
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The keys of `[contact]`, which a board or a ball may also carry.
+
+use super::table::Table;
+use crate::error::Result;
+use crate::physics::Material;
+
+pub(crate) const KEYS: &[&str] =
+    &["friction", "static_friction", "restitution", "rolling_resistance", "spin_resistance"];
+
+pub(crate) fn read(table: &Table) -> Result<Material> {
+    let coefficient = |key| table.number(key, 0.0..=1e4);
+    let material = Material {
+        friction: coefficient("friction")?,
+        static_friction: coefficient("static_friction")?,
+        restitution: table.number("restitution", 0.0..=1.0)?,
+        rolling_resistance: coefficient("rolling_resistance")?,
+        spin_resistance: coefficient("spin_resistance")?,
+    };
+    match (material.friction, material.static_friction) {
+        (Some(moving), Some(holding)) if holding < moving => Err(table.error(
+            "static_friction",
+            format_args!("`static_friction` ({holding}) must be at least `friction` ({moving})"),
+        )),
+        _ => Ok(material),
+    }
+}

@@ -1,0 +1,60 @@
+//! The scene format, the meshes that it names, and the built-in scenes.
+
+mod ball;
+mod board;
+pub(crate) mod builtin;
+mod contact;
+mod document;
+mod format;
+pub(crate) mod look;
+#[cfg(feature = "window")]
+pub(crate) mod manager;
+mod names;
+mod obj;
+mod overrides;
+mod source;
+mod table;
+pub(crate) mod text;
+
+pub use source::SceneSource;
+
+use crate::error::Result;
+use crate::physics::World;
+use look::{Look, ViewSettings};
+use std::path::Path;
+
+/// A checked scene: a world at t = 0, with its rules and its looks.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    name: String,
+    description: String,
+    pub(crate) world: World,
+    pub(crate) respawn_below: Option<f64>,
+    pub(crate) starts: Vec<ball::Start>,
+    pub(crate) looks: Vec<Look>,
+    pub(crate) view: ViewSettings,
+    pub(crate) keys: KeySettings,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeySettings {
+    /// A tap on W toggles wireframe. Otherwise W only tilts.
+    pub tap_w: bool,
+}
+
+impl Scene {
+    /// A TOML file or a built-in scene. To change keys first, use [`SceneSource`].
+    pub fn open(scene: impl AsRef<Path>) -> Result<Self> {
+        SceneSource::open(scene)?.build()
+    }
+
+    /// The file's path, or the built-in scene's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The scene's one line about itself.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+}

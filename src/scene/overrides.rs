@@ -1,0 +1,79 @@
+//! `--set KEY=VALUE`: changes a scene's tree before it is checked.
+
+use super::document::{Node, Place, Value};
+use super::names::{LISTS, SINGLE_TABLES, name_of};
+use crate::error::{Error, Result, excerpt, suggest};
+
+/// Setting the first key of a row drops the rest of that row, which would contradict it.
+const ALTERNATIVES: &[(&str, &[&str])] = &[("at", &["position"]), ("position", &["at", "rolling"])];
+
+pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
+    let place = Place { source: format!("--set {}", excerpt(setting)).into(), line: None };
+    let usage = || Error::at(&place, "write TABLE.KEY=VALUE, as in board.tilt_deg=[0,-10]");
+    let (key, text) = setting.split_once('=').ok_or_else(usage)?;
+    let (key, value) = (key.trim(), Node::parse_value(text.trim(), &place));
+    let (first, path) = key.split_once('.').ok_or_else(usage)?;
+    if SINGLE_TABLES.contains(&first) {
+        return set(root, key, &value);
+    }
+
+    let mut names: Vec<String> = SINGLE_TABLES.iter().map(|&name| name.to_owned()).collect();
+    let mut found = false;
+    let Value::Table(tables) = &mut root.value else { return Ok(()) };
+    for (list, node) in tables.iter_mut().filter(|(list, _)| LISTS.contains(&list.as_str())) {
+        let Value::List(items) = &mut node.value else { continue };
+        names.push("balls".to_owned());
+        for (index, item) in items.iter_mut().enumerate() {
+            let name = name_of(list, index, item);
+            let every_ball = (first == "balls" && list == "ball").then_some(path);
+            // A name may hold dots of its own.
+            if let Some(path) = every_ball.or_else(|| key.strip_prefix(&name)?.strip_prefix('.')) {
+                set(item, path, &value)?;
+                found = true;
+            }
+            names.push(name);
+        }
+    }
+    if found {
+        return Ok(());
+    }
+    names.sort();
+    names.dedup();
+    let fix = suggest(first, names.iter().map(String::as_str));
+    Err(Error::at(&place, format_args!("the scene has nothing called `{}`; {fix}", excerpt(first))))
+}
+
+fn set(node: &mut Node, path: &str, value: &Node) -> Result<()> {
+    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+    let blank = || {
+        let is_index = rest.is_some_and(|rest| rest.parse::<usize>().is_ok());
+        let empty = if is_index { Value::Elements(Vec::new()) } else { Value::Table(Vec::new()) };
+        Node { value: empty, place: value.place.clone() }
+    };
+    let child = match (&mut node.value, key.parse::<usize>()) {
+        (Value::Table(entries), _) => {
+            for (_, dropped) in ALTERNATIVES.iter().filter(|(set, _)| *set == key) {
+                entries.retain(|(name, _)| !dropped.contains(&name.as_str()));
+            }
+            let index = entries.iter().position(|(name, _)| name == key).unwrap_or_else(|| {
+                entries.push((key.to_owned(), blank()));
+                entries.len() - 1
+            });
+            &mut entries[index].1
+        }
+        (Value::List(items), Ok(index)) if index < items.len() => &mut items[index],
+        (Value::Elements(changes), Ok(index)) => &mut changes.push_mut((index, blank())).1,
+        (Value::List(items), _) => {
+            let count = items.len();
+            return Err(value.error(format_args!("this list has {count} elements, counted from 0")));
+        }
+        (other, _) => {
+            return Err(value.error(format_args!("{other} has no part `{key}`; set it as a whole")));
+        }
+    };
+    match rest {
+        Some(rest) => set(child, rest, value)?,
+        None => *child = value.clone(),
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! A scene's text and the changes made to it, before any of it is checked.
+
+use super::document::Node;
+use super::{Scene, builtin, format, overrides, text};
+use crate::error::{Error, Result, suggest};
+use std::path::Path;
+
+/// Where a scene comes from. Change it with [`set`](Self::set), then [`build`](Self::build) it.
+#[derive(Clone, Debug)]
+pub struct SceneSource {
+    name: String,
+    text: String,
+    root: Node,
+}
+
+impl SceneSource {
+    /// A TOML file or, if there is no such file, the built-in scene of that name.
+    pub fn open(scene: impl AsRef<Path>) -> Result<Self> {
+        let path = scene.as_ref();
+        let name = path.display().to_string();
+        let is_file = path.exists() && !path.is_dir();
+        if !is_file && builtin::scene(&name).is_some() {
+            return Self::built_in(&name);
+        }
+        if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
+            let with_ending = path.with_extension("toml");
+            let fix = match with_ending.exists() {
+                true => format!("did you mean `{}`?", with_ending.display()),
+                false => suggest(&name, Self::built_in_names()),
+            };
+            return Err(Error::at(name, format_args!("no file or built-in scene has this name; {fix}")));
+        }
+        Self::from_toml(&name, &text::read(path)?)
+    }
+
+    pub(crate) fn built_in(name: &str) -> Result<Self> {
+        let text = builtin::scene(name).ok_or_else(|| Error::at(name, "this scene is not built in"))?;
+        Self::from_toml(name, text)
+    }
+
+    /// A scene from text. `name` stands for the file in messages.
+    pub fn from_toml(name: &str, text: &str) -> Result<Self> {
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), root: Node::parse(name, text)? })
+    }
+
+    /// The names of the built-in scenes.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        builtin::SCENES.iter().map(|(name, _)| *name)
+    }
+
+    /// Overrides a key, as `--set` does: `"board.tilt_deg=[0,-10]"`.
+    pub fn set(&mut self, setting: &str) -> Result<()> {
+        overrides::apply(&mut self.root, setting)
+    }
+
+    /// Checks every key, and makes the scene.
+    pub fn build(&self) -> Result<Scene> {
+        format::read(&self.name, &self.root)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The file's path, or the built-in scene's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}

@@ -1,0 +1,147 @@
+//! Takes checked values out of one table of a scene.
+
+use super::document::{Entries, Node, Place, Value, brief};
+use crate::error::{Error, Result, excerpt, suggest};
+use glam::{DVec2, DVec3};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+pub(crate) type Range = RangeInclusive<f64>;
+
+/// Wide enough for any real scene, and narrow enough that no product of them overflows.
+pub(crate) const LENGTH: Range = 1e-6..=1e6;
+pub(crate) const COORDINATE: Range = -1e6..=1e6;
+pub(crate) const SPEED: Range = -1e5..=1e5;
+pub(crate) const MASS: Range = 1e-15..=1e15;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    entries: &'a [(String, Node)],
+    pub place: &'a Place,
+}
+
+impl<'a> Table<'a> {
+    /// Refuses any key that is in none of the `known` lists. `title` is for messages: `[board]`.
+    pub fn new(node: &'a Node, title: &str, known: &[&[&str]]) -> Result<Self> {
+        let entries: &Entries = match &node.value {
+            Value::Table(entries) => entries,
+            Value::List(_) if !title.starts_with("[[") => {
+                return Err(node.error(format_args!("there is one {title}, with single brackets")));
+            }
+            other => return Err(node.error(format_args!("{title} must be a table, not {other}"))),
+        };
+        let known = || known.iter().copied().flatten().copied();
+        match entries.iter().find(|(key, _)| !known().any(|name| name == key)) {
+            Some((key, node)) => Err(node.error(format_args!(
+                "unknown key `{}` in {title}; {}",
+                excerpt(key),
+                suggest(key, known())
+            ))),
+            None => Ok(Self { entries, place: &node.place }),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// An error at `key`, or at the table if it has no such key.
+    pub fn error(&self, key: &str, message: impl Display) -> Error {
+        Error::at(self.get(key).map_or(self.place, |node| &node.place), message)
+    }
+
+    /// The table `[key]`, which is empty if it is absent.
+    pub fn table(&self, key: &str, known: &[&[&str]]) -> Result<Self> {
+        match self.get(key) {
+            Some(node) => Self::new(node, &format!("[{key}]"), known),
+            None => Ok(Self { entries: &[], place: self.place }),
+        }
+    }
+
+    /// The tables `[[key]]`.
+    pub fn tables(&self, key: &str, known: &[&[&str]]) -> Result<Vec<Self>> {
+        let title = format!("[[{key}]]");
+        match self.get(key).map(|node| &node.value) {
+            None => Ok(Vec::new()),
+            Some(Value::List(items)) => items.iter().map(|item| Self::new(item, &title, known)).collect(),
+            Some(_) => Err(self.error(key, format_args!("write {title}, with double brackets"))),
+        }
+    }
+
+    pub fn number(&self, key: &str, range: Range) -> Result<Option<f64>> {
+        self.get(key).map(|node| number(node, key, &range)).transpose()
+    }
+
+    pub fn numbers<const N: usize>(&self, key: &str, default: [f64; N], range: Range) -> Result<[f64; N]> {
+        let Some(node) = self.get(key) else { return Ok(default) };
+        let elements: Vec<(usize, &Node)> = match &node.value {
+            Value::List(items) if items.len() == N => items.iter().enumerate().collect(),
+            Value::Elements(changes) => changes.iter().map(|(index, item)| (*index, item)).collect(),
+            other => {
+                return Err(node.error(format_args!(
+                    "`{key}` must be a list of {N} numbers such as {default:?}, not {other}"
+                )));
+            }
+        };
+        let mut numbers = default;
+        for (index, item) in elements {
+            let past_the_end = || item.error(format_args!("`{key}` has the elements 0 to {}", N - 1));
+            *numbers.get_mut(index).ok_or_else(past_the_end)? = number(item, key, &range)?;
+        }
+        Ok(numbers)
+    }
+
+    /// Zero if it is absent.
+    pub fn pair(&self, key: &str, range: Range) -> Result<DVec2> {
+        self.numbers(key, [0.0; 2], range).map(DVec2::from)
+    }
+
+    /// Zero if it is absent.
+    pub fn vector(&self, key: &str, range: Range) -> Result<DVec3> {
+        self.numbers(key, [0.0; 3], range).map(DVec3::from)
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        match self.get(key).map(|node| &node.value) {
+            None => Ok(None),
+            Some(Value::Flag(flag)) => Ok(Some(*flag)),
+            Some(other) => Err(self.error(key, format_args!("`{key}` must be true or false, not {other}"))),
+        }
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<&'a str>> {
+        match self.get(key).map(|node| &node.value) {
+            None => Ok(None),
+            Some(Value::Text(text)) => Ok(Some(text)),
+            Some(other) => Err(self.error(key, format_args!("`{key}` must be text in quotes, not {other}"))),
+        }
+    }
+
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let Some(word) = self.text(key)? else { return Ok(None) };
+        match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim())) {
+            Some(&(_, choice)) => Ok(Some(choice)),
+            None => {
+                let fix = suggest(word, choices.iter().map(|(name, _)| *name));
+                Err(self.error(key, format_args!("`{key}` cannot be \"{}\"; {fix}", excerpt(word))))
+            }
+        }
+    }
+}
+
+fn number(node: &Node, key: &str, range: &Range) -> Result<f64> {
+    let (low, high) = (brief(*range.start()), brief(*range.end()));
+    match &node.value {
+        Value::Number(number) if range.contains(number) => Ok(*number),
+        Value::Number(number) if *number <= 0.0 && *range.start() > 0.0 => {
+            Err(node.error(format_args!("`{key}` must be positive, not {}", node.value)))
+        }
+        other => Err(node.error(format_args!(
+            "`{key}` must be a number within the limits {low} and {high}, not {other}"
+        ))),
+    }
+}

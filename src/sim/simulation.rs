@@ -1,0 +1,97 @@
+//! A world that runs by its scene's rules.
+
+use super::TiltLog;
+use crate::error::Result;
+use crate::physics::World;
+use crate::scene::Scene;
+use glam::DVec2;
+use std::sync::Arc;
+
+/// A scene in motion. A clone continues bit for bit.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    scene: Arc<Scene>,
+    world: World,
+    log: Option<Arc<TiltLog>>,
+    /// The only ball has fallen, and the board is on its way back to its starting tilt.
+    returning: bool,
+}
+
+impl Simulation {
+    /// The scene at t = 0.
+    pub fn new(scene: Scene) -> Self {
+        Self { world: scene.world.clone(), scene: Arc::new(scene), log: None, returning: false }
+    }
+
+    /// What it was started from.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The bodies as the last step left them.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Hands the servo's target to a log.
+    pub fn follow(&mut self, log: TiltLog) {
+        self.log = Some(Arc::new(log));
+    }
+
+    pub(crate) fn follows_a_log(&self) -> bool {
+        self.log.is_some()
+    }
+
+    /// Sets the servo's target (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
+    pub fn aim(&mut self, tilt: DVec2) {
+        if let Some(servo) = self.world.servo().filter(|_| tilt.is_finite()) {
+            servo.aim(tilt);
+        }
+    }
+
+    /// Moves the servo's target as keys do, by a direction times the seconds that it was held.
+    pub(crate) fn push(&mut self, held: DVec2) {
+        // Slower than the servo, so that the board keeps up and stops soon after the key is let go.
+        const SHARE_OF_SERVO_SPEED: f64 = 2.0 / 3.0;
+        if let Some(servo) = self.world.servo() {
+            servo.nudge(held * servo.limits.speed * SHARE_OF_SERVO_SPEED);
+        }
+    }
+
+    /// Goes back to t = 0.
+    pub fn restart(&mut self) {
+        self.world = self.scene.world.clone();
+        self.returning = false;
+    }
+
+    /// Advances by one step of `1 / rate` seconds.
+    pub fn step(&mut self) -> Result<()> {
+        if let Some(log) = &self.log {
+            self.aim(log.at(self.world.time() + self.world.rate().recip()));
+        }
+        if let Some(servo) = self.world.servo().filter(|_| self.returning) {
+            servo.aim_home();
+        }
+        self.world.step()?;
+        self.respawn();
+        Ok(())
+    }
+
+    fn respawn(&mut self) {
+        let Some(line) = self.scene.respawn_below else { return };
+        let alone = self.scene.starts.len() == 1;
+        for start in &self.scene.starts {
+            if !self.returning && self.world.bodies()[start.body].pose().position.y >= line {
+                continue;
+            }
+            self.returning = alone
+                && self.world.servo().is_some_and(|servo| {
+                    servo.aim_home();
+                    !servo.has_arrived()
+                });
+            if !self.returning {
+                start.place(&mut self.world);
+            }
+        }
+    }
+}
