@@ -45,7 +45,9 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(best) if likeness(best) >= 0.6 => format!("did you mean `{best}`?"),
         None => "there are none".to_owned(),
-        _ if known.len() > MOST_LISTED => format!("use one of {}, …", known[..MOST_LISTED].join(", ")),
+        _ if known.len() > MOST_LISTED => {
+            format!("use one of {}, …", known[..MOST_LISTED].join(", "))
+        }
         _ => format!("use one of {}", known.join(", ")),
     }
 }

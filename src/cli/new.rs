@@ -23,7 +23,9 @@ pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
     let source = SceneSource::open(from)?;
     source.build()?;
     let fail = |error: std::io::Error| match error.kind() {
-        ErrorKind::AlreadyExists => Error::at(file.display(), "this file exists; choose another name"),
+        ErrorKind::AlreadyExists => {
+            Error::at(file.display(), "this file exists; choose another name")
+        }
         _ => Error::at(file.display(), format_args!("cannot write it: {error}")),
     };
     let written = File::create_new(&file).map_err(fail)?.write_all(source.text().as_bytes());

@@ -37,7 +37,11 @@ impl SceneOptions {
 
     /// The files that an output must not replace.
     pub fn inputs(&self) -> Vec<&Path> {
-        [Some(&self.scene), self.tilt.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect()
+        [Some(&self.scene), self.tilt.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::as_path)
+            .collect()
     }
 }
 
@@ -56,19 +60,28 @@ fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {
         ));
     }
     if log.first_time() > LATE_START {
-        say(format_args!("warning: {file}: its first row is at t = {} s, and a run starts at 0", log.first_time()));
+        say(format_args!(
+            "warning: {file}: its first row is at t = {} s, and a run starts at 0",
+            log.first_time()
+        ));
     }
     Ok(log)
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0).ok_or("give a number of seconds, 0 or more, such as 2.5")
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("give a number of seconds, 0 or more, such as 2.5")
 }
 
 /// The nearest whole number of steps.
 pub(super) fn steps(option: &str, seconds: f64, rate: f64) -> Result<u64> {
     match (seconds * rate).round() {
         steps if steps <= limits::STEPS => Ok(steps as u64),
-        _ => Err(Error::at(option, format_args!("this is past the limit of {:e} steps", limits::STEPS))),
+        _ => Err(Error::at(
+            option,
+            format_args!("this is past the limit of {:e} steps", limits::STEPS),
+        )),
     }
 }

@@ -26,12 +26,17 @@ impl Label {
     }
 
     fn error(&self, error: &io::Error) -> Error {
-        Error::at(&self.0, match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist; create that first".to_owned(),
-            io::ErrorKind::IsADirectory => "this is a folder; name a file in it".to_owned(),
-            kind @ io::ErrorKind::PermissionDenied => format!("cannot write it: {kind}"),
-            _ => format!("cannot write it: {error}"),
-        })
+        Error::at(
+            &self.0,
+            match error.kind() {
+                io::ErrorKind::NotFound => {
+                    "its folder does not exist; create that first".to_owned()
+                }
+                io::ErrorKind::IsADirectory => "this is a folder; name a file in it".to_owned(),
+                kind @ io::ErrorKind::PermissionDenied => format!("cannot write it: {kind}"),
+                _ => format!("cannot write it: {error}"),
+            },
+        )
     }
 }
 
@@ -60,7 +65,9 @@ impl Output {
             }
         }
         let folder = destination.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().prefix(".tiltlab-").make_in(folder, |path| File::create_new(path))?;
+        let draft = tempfile::Builder::new()
+            .prefix(".tiltlab-")
+            .make_in(folder, |path| File::create_new(path))?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }

@@ -39,7 +39,12 @@ impl Progress {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear);
         let shows = io::stderr().is_terminal() && !(prints && io::stdout().is_terminal());
-        Self { bar, due: shows.then(|| Instant::now() + PATIENCE), drawn: false, interrupted: catch_interrupt() }
+        Self {
+            bar,
+            due: shows.then(|| Instant::now() + PATIENCE),
+            drawn: false,
+            interrupted: catch_interrupt(),
+        }
     }
 
     /// Fails after Ctrl-C.

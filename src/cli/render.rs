@@ -31,7 +31,9 @@ pub(super) struct Arguments {
 
 fn size(text: &str) -> Result<[u64; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("give a width and a height, such as 1280x720")
 }
 
@@ -44,7 +46,7 @@ pub(super) fn run(_: Arguments) -> Outcome {
 pub(super) fn run(arguments: Arguments) -> Outcome {
     use super::output::Output;
     use super::progress::Progress;
-    use crate::render::{Camcorder, write_png};
+    use crate::render::Camcorder;
     use crate::view::View;
 
     let Arguments { out, at, size, wireframe, solid, scene } = arguments;
@@ -63,6 +65,6 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         simulation.step()?;
         progress.reach(step)?;
     }
-    let picture = camcorder.take(&view.draw(&simulation, None))?;
-    label.check(write_png(&mut output, &picture).and_then(|()| output.keep()))
+    let picture = camcorder.take(view.draw(&simulation, None, camcorder.aspect()))?;
+    label.check(picture.write_png(&mut output).and_then(|()| output.keep()))
 }

@@ -18,7 +18,8 @@ pub(super) struct Arguments {
 
 #[cfg(not(feature = "window"))]
 pub(super) fn run(_: Arguments) -> Outcome {
-    let message = "this build has no window; build it with the default features, or use `tiltlab simulate`";
+    let message =
+        "this build has no window; build it with the default features, or use `tiltlab simulate`";
     Err(crate::error::Error::new(message).into())
 }
 
@@ -38,11 +39,17 @@ pub(super) fn run(Arguments { scene, out }: Arguments) -> Outcome {
     let (output, label) = Output::create(Some(&out), &scene.inputs())?;
     let mut trajectory = label.check(Trajectory::new(output))?;
     let mut written = trajectory.write(0.0, play.simulation.world());
-    app::run(play, &interrupted, &mut |time, simulation| {
+    let mut began = false;
+    let played = app::run(play, &interrupted, &mut |time, simulation| {
+        began = true;
         if written.is_ok() {
             written = trajectory.write(time, simulation.world());
         }
         written.is_ok()
-    })?;
-    label.check(written.and_then(|()| trajectory.finish()?.keep()))
+    });
+    // What was played is kept even if the window then failed.
+    if began || played.is_ok() {
+        label.check(written.and_then(|()| trajectory.finish()?.keep()))?;
+    }
+    Ok(played?)
 }

@@ -103,9 +103,12 @@ mod tests {
         ];
         let (from, nudge) = (DVec3::new(0.5, 0.4, 0.2), DVec3::new(1e-6, 2e-6, -3e-6));
         for feature in features {
-            let [before, here, after] = [from - nudge, from, from + nudge].map(|x| feature.probe(x));
+            let [before, here, after] =
+                [from - nudge, from, from + nudge].map(|x| feature.probe(x));
             let turn = feature.curvature(&here).unwrap_or(DMat3::ZERO) * nudge;
-            assert!((after.distance - before.distance - 2.0 * here.normal.dot(nudge)).abs() < 1e-14);
+            assert!(
+                (after.distance - before.distance - 2.0 * here.normal.dot(nudge)).abs() < 1e-14
+            );
             assert!((after.normal - before.normal).abs_diff_eq(2.0 * turn, 1e-14), "{feature:?}");
         }
     }

@@ -14,7 +14,9 @@ impl Shape {
     /// It may visit farther ones too. Everything is in the shape's own frame.
     pub fn features_near(&self, point: DVec3, _reach: f64, mut visit: impl FnMut(Feature)) {
         match self {
-            Self::Sphere { radius } => visit(Feature::Dome { centre: DVec3::ZERO, radius: *radius }),
+            Self::Sphere { radius } => {
+                visit(Feature::Dome { centre: DVec3::ZERO, radius: *radius })
+            }
             Self::Plate(plate) => visit(plate.nearest(point)),
         }
     }

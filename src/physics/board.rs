@@ -51,7 +51,8 @@ impl BoardDrive {
             let about_normal = self.spin * (rotation * DVec3::Y);
             spin_rate += spin.cross(about_normal);
             spin += about_normal;
-            rotation *= rotation::exp(DVec3::Y * ((self.spin * start) % (2.0 * TAU) + self.spin * time));
+            rotation *=
+                rotation::exp(DVec3::Y * ((self.spin * start) % (2.0 * TAU) + self.spin * time));
         }
         Motion { spin, spin_rate, ..Motion::still(Pose::new(DVec3::ZERO, rotation)) }
     }

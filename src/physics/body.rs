@@ -111,8 +111,8 @@ impl Body {
 
     /// Kinetic plus potential energy in joules, under `gravity`. Zero for the board.
     pub fn energy(&self, gravity: DVec3) -> f64 {
-        let kinetic =
-            self.mass * self.velocity().length_squared() + self.inertia * self.spin.length_squared();
+        let kinetic = self.mass * self.velocity().length_squared()
+            + self.inertia * self.spin.length_squared();
         0.5 * kinetic - self.mass * gravity.dot(self.pose.position)
     }
 
@@ -122,7 +122,13 @@ impl Body {
         let textbook = self.model == Model::Textbook;
         Some((
             Ball { radius, mass, inertia, gravity, textbook, material: &self.material },
-            State { centre: self.pose.position, rotation: self.pose.rotation, velocity, spin, support },
+            State {
+                centre: self.pose.position,
+                rotation: self.pose.rotation,
+                velocity,
+                spin,
+                support,
+            },
         ))
     }
 

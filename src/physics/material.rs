@@ -29,7 +29,8 @@ pub(crate) struct Coefficients {
 
 impl Coefficients {
     pub fn between(first: &Material, second: &Material, world: &Material) -> Self {
-        let pick = |key: fn(&Material) -> Option<f64>, default: f64| match (key(first), key(second)) {
+        let pick = |key: fn(&Material) -> Option<f64>, default: f64| match (key(first), key(second))
+        {
             (Some(a), Some(b)) => (a * b).sqrt(),
             (a, b) => a.or(b).or(key(world)).unwrap_or(default),
         };
@@ -51,7 +52,8 @@ mod tests {
     #[test]
     fn one_side_wins_over_the_world_and_two_take_the_geometric_mean() {
         let with = |friction| Material { friction, ..Material::default() };
-        let friction = |a, b, world| Coefficients::between(&with(a), &with(b), &with(world)).friction;
+        let friction =
+            |a, b, world| Coefficients::between(&with(a), &with(b), &with(world)).friction;
         assert_eq!(friction(None, None, None), 0.6);
         assert_eq!(friction(None, None, Some(0.2)), 0.2);
         assert_eq!(friction(None, Some(0.9), Some(0.2)), 0.9);

@@ -15,7 +15,11 @@ pub(crate) struct ServoLimits {
 
 impl Default for ServoLimits {
     fn default() -> Self {
-        Self { tilt: 25f64.to_radians(), speed: 45f64.to_radians(), acceleration: 400f64.to_radians() }
+        Self {
+            tilt: 25f64.to_radians(),
+            speed: 45f64.to_radians(),
+            acceleration: 400f64.to_radians(),
+        }
     }
 }
 
@@ -35,7 +39,14 @@ pub(crate) struct Servo {
 
 impl Servo {
     pub fn new(tilt: DVec2, limits: ServoLimits) -> Self {
-        Self { limits, home: tilt, target: tilt, tilt, rate: DVec2::ZERO, acceleration: DVec2::ZERO }
+        Self {
+            limits,
+            home: tilt,
+            target: tilt,
+            tilt,
+            rate: DVec2::ZERO,
+            acceleration: DVec2::ZERO,
+        }
     }
 
     pub fn aim(&mut self, target: DVec2) {
@@ -44,7 +55,8 @@ impl Servo {
 
     /// Moves the target. One that began past the limit may come in, but not go farther out.
     pub fn nudge(&mut self, by: DVec2) {
-        self.target = (self.target + by).clamp_length_max(self.limits.tilt.max(self.target.length()));
+        self.target =
+            (self.target + by).clamp_length_max(self.limits.tilt.max(self.target.length()));
     }
 
     pub fn aim_home(&mut self) {
@@ -77,7 +89,8 @@ impl Servo {
         let mut rate = self.rate + (wanted - self.rate).clamp_length_max(change);
         // Swerving at speed could carry it past the limit. Braking in a straight line cannot.
         let limit = self.limits.tilt.max(self.target.length()).max(self.tilt.length());
-        let stop = self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.length() / acceleration);
+        let stop =
+            self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.length() / acceleration);
         if stop.length() > limit + ARRIVED && self.rate != DVec2::ZERO {
             rate = self.rate - self.rate.clamp_length_max(change);
         }
@@ -88,7 +101,9 @@ impl Servo {
     pub fn finish(&mut self, h: f64) {
         [self.tilt, self.rate, _] = self.at(h);
         self.acceleration = DVec2::ZERO;
-        if self.tilt.abs_diff_eq(self.target, ARRIVED) && (self.rate * h).abs().max_element() < ARRIVED {
+        if self.tilt.abs_diff_eq(self.target, ARRIVED)
+            && (self.rate * h).abs().max_element() < ARRIVED
+        {
             (self.tilt, self.rate) = (self.target, DVec2::ZERO);
         }
     }

@@ -1,11 +1,11 @@
 //! The bodies together, and the step that moves them.
 
-use crate::error::{Error, Result};
-use std::convert::Infallible;
 use super::rolling::{Declined, Lone, State, Surroundings};
 use super::{Body, Material, Servo, ServoLimits};
+use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use glam::{DVec2, DVec3};
+use std::convert::Infallible;
 
 /// A board and its balls.
 #[derive(Clone, Debug)]
@@ -70,8 +70,8 @@ impl World {
     }
 
     pub(crate) fn servo_limits(&self) -> Option<ServoLimits> {
- Some(self.bodies[self.board?].drive?.servo.limits)
-}
+        Some(self.bodies[self.board?].drive?.servo.limits)
+    }
 
     pub(crate) fn servo(&mut self) -> Option<&mut Servo> {
         Some(&mut self.bodies[self.board?].drive.as_mut()?.servo)
@@ -85,7 +85,9 @@ impl World {
         for index in 0..self.bodies.len() {
             self.move_ball(index, h, |lone, state| lone.advance(state)).map_err(|Declined| {
                 let (name, time) = (&self.bodies[index].name, self.time());
-                Error::new(format!("at t = {time} s, `{name}` does too much in one step; raise [world] rate"))
+                Error::new(format!(
+                    "at t = {time} s, `{name}` does too much in one step; raise [world] rate"
+                ))
             })?;
         }
         self.move_board(h);
@@ -93,7 +95,7 @@ impl World {
             servo.finish(h);
         }
         self.steps += 1;
-Ok(())
+        Ok(())
     }
 
     fn move_board(&mut self, time: f64) {
@@ -104,7 +106,12 @@ Ok(())
         }
     }
 
-    fn move_ball<E>(&mut self, index: usize, duration: f64, by: impl Fn(&mut Lone, State) -> Result<State, E>) -> Result<(), E> {
+    fn move_ball<E>(
+        &mut self,
+        index: usize,
+        duration: f64,
+        by: impl Fn(&mut Lone, State) -> Result<State, E>,
+    ) -> Result<(), E> {
         let Some((ball, state)) = self.bodies[index].as_ball(self.gravity) else { return Ok(()) };
         let around = Surroundings {
             bodies: &self.bodies,
@@ -120,6 +127,6 @@ Ok(())
         body.pose = Pose::new(state.centre, state.rotation);
         (body.velocity, body.spin, body.support) = (state.velocity, state.spin, state.support);
         (body.state, body.normal) = (Some(doing), normal);
-Ok(())
+        Ok(())
     }
 }

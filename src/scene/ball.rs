@@ -54,7 +54,12 @@ impl Start {
     }
 }
 
-pub(crate) fn read(table: &Table, index: usize, names: &mut Names, scene: &mut Scene) -> Result<()> {
+pub(crate) fn read(
+    table: &Table,
+    index: usize,
+    names: &mut Names,
+    scene: &mut Scene,
+) -> Result<()> {
     let name = table.text("name")?.map_or_else(|| default_name("ball", index), str::to_owned);
     names.claim(&name, table)?;
     let radius = table.number("radius", LENGTH)?.unwrap_or(0.05);
@@ -76,6 +81,7 @@ pub(crate) fn read(table: &Table, index: usize, names: &mut Names, scene: &mut S
         scale: DVec3::splat(radius),
         color: look::color(table, COLORS[index % COLORS.len()])?,
         finish: Finish::Quartered,
+        grain: radius,
     });
     Ok(())
 }
@@ -83,14 +89,17 @@ pub(crate) fn read(table: &Table, index: usize, names: &mut Names, scene: &mut S
 /// k in I = k m r².
 fn inertia_factor(table: &Table) -> Result<f64> {
     let factor = match table.get("inertia").map(|node| &node.value) {
-        Some(Value::Text(_)) => table.choice("inertia", &[("solid", 0.4), ("hollow", 2.0 / 3.0)])?,
+        Some(Value::Text(_)) => {
+            table.choice("inertia", &[("solid", 0.4), ("hollow", 2.0 / 3.0)])?
+        }
         _ => table.number("inertia", 1e-3..=1e3)?,
     };
     Ok(factor.unwrap_or(0.4))
 }
 
 fn start(table: &Table, body: usize, radius: f64, world: &World) -> Result<Start> {
-    let (velocity, mut spin) = (table.vector("velocity", SPEED)?, table.vector("spin", COORDINATE)?);
+    let (velocity, mut spin) =
+        (table.vector("velocity", SPEED)?, table.vector("spin", COORDINATE)?);
     let rolling = table.flag("rolling")?.unwrap_or(false);
     let board = world.body("board");
     if table.has("at") && table.has("position") {
@@ -102,12 +111,19 @@ fn start(table: &Table, body: usize, radius: f64, world: &World) -> Result<Start
         } else if rolling {
             Err(table.error("rolling", "`rolling` goes with `at`; with `position`, give `spin`"))
         } else {
-            Ok(Start { body, centre: table.vector("position", COORDINATE)?, velocity, spin, normal: None })
+            Ok(Start {
+                body,
+                centre: table.vector("position", COORDINATE)?,
+                velocity,
+                spin,
+                normal: None,
+            })
         };
     };
     let at = table.pair("at", COORDINATE)?;
     let Some((contact, normal)) = board.shape.top_at(at) else {
-        let message = format!("`at` = [{}, {}] is off the board, whose middle is [0, 0]", at.x, at.y);
+        let message =
+            format!("`at` = [{}, {}] is off the board, whose middle is [0, 0]", at.x, at.y);
         return Err(table.error("at", message));
     };
     if rolling {

@@ -4,9 +4,10 @@ use super::look::{self, Finish, Look};
 use super::table::{LENGTH, Table};
 use super::{Scene, builtin, contact};
 use crate::error::Result;
-use crate::geometry::{Plate, Pose, Shape};
+use crate::geometry::{Mesh, Plate, Pose, Shape};
 use crate::physics::{BoardDrive, Body, Servo, ServoLimits, Wobble};
 use glam::{DVec2, DVec3};
+use std::sync::Arc;
 
 pub(crate) const KEYS: &[&[&str]] = &[
     &["size", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
@@ -23,14 +24,20 @@ pub(crate) fn read(table: &Table, scene: &mut Scene) -> Result<()> {
     board.material = contact::read(table)?;
     board.drive = Some(drive(table)?);
     let body = scene.world.add(board);
-    scene.looks.push(Look {
+    let top = Look {
         body,
         mesh: builtin::plane()?,
         body_from_mesh: Pose::IDENTITY,
         scale: DVec3::new(size.x, 1.0, size.y),
         color: look::color(table, COLOR)?,
         finish: Finish::Checked,
-    });
+        grain: size.max_element() / 10.0,
+    };
+    // The physics has no thickness, but the eye wants a little.
+    let scale = top.scale.with_y(size.min_element() / 70.0);
+    let underside =
+        Look { mesh: Arc::new(Mesh::underside()), scale, finish: Finish::Plain, ..top.clone() };
+    scene.looks.extend([top, underside]);
     Ok(())
 }
 

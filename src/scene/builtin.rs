@@ -19,9 +19,10 @@ pub(crate) fn scene(name: &str) -> Option<&'static str> {
 }
 
 macro_rules! mesh {
-    ($file:literal) => {{
+    ($file:literal, closed: $closed:literal) => {{
         static MESH: LazyLock<Result<Arc<Mesh>>> = LazyLock::new(|| {
-            obj::parse($file, include_str!(concat!("../../meshes/", $file))).map(Arc::new)
+            obj::parse($file, include_str!(concat!("../../meshes/", $file)))
+                .map(|mesh| Arc::new(Mesh { closed: $closed, ..mesh }))
         });
         MESH.clone()
     }};
@@ -29,10 +30,10 @@ macro_rules! mesh {
 
 /// A unit square.
 pub(crate) fn plane() -> Result<Arc<Mesh>> {
-    mesh!("Plane.obj")
+    mesh!("Plane.obj", closed: false)
 }
 
 /// A sphere of radius 1.
 pub(crate) fn sphere() -> Result<Arc<Mesh>> {
-    mesh!("Sphere.obj")
+    mesh!("Sphere.obj", closed: true)
 }

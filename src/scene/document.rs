@@ -50,7 +50,9 @@ impl Node {
             line: Some(starts.partition_point(|&start| start <= offset) + 1),
         };
         match DeTable::parse(text) {
-            Ok(table) => Ok(Self { value: convert_table(table.get_ref(), &place), place: place(0) }),
+            Ok(table) => {
+                Ok(Self { value: convert_table(table.get_ref(), &place), place: place(0) })
+            }
             Err(error) => {
                 let offset = error.span().map_or(0, |span| span.start).min(text.trim_end().len());
                 let place = place(offset);
@@ -114,14 +116,18 @@ fn convert(value: &Spanned<DeValue>, place: &dyn Fn(usize) -> Place) -> Node {
         DeValue::Boolean(flag) => Value::Flag(*flag),
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => Value::List(items.iter().map(|item| convert(item, place)).collect()),
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| convert(item, place)).collect())
+        }
         DeValue::Table(table) => convert_table(table, place),
     };
     Node { value: converted, place: place(value.span().start) }
 }
 
 fn convert_table(table: &DeTable, place: &dyn Fn(usize) -> Place) -> Value {
-    let entry = |(key, value): (&Spanned<_>, _)| (ToString::to_string(key.get_ref()), convert(value, place));
+    let entry = |(key, value): (&Spanned<_>, _)| {
+        (ToString::to_string(key.get_ref()), convert(value, place))
+    };
     let mut entries: Entries = table.iter().map(entry).collect();
     entries.sort_by_key(|(_, node)| node.place.line);
     Value::Table(entries)
@@ -144,7 +150,10 @@ fn explain_syntax(message: &str, line: &str) -> String {
         "write the decimal mark as a point, as in 0.5"
     } else if is_number(value) && value.trim_start_matches('-').starts_with('.') {
         "put a 0 before the point, as in 0.5"
-    } else if value.split_once(|c: char| c.is_alphabetic() || c == '°').is_some_and(|(n, _)| is_number(n)) {
+    } else if value
+        .split_once(|c: char| c.is_alphabetic() || c == '°')
+        .is_some_and(|(n, _)| is_number(n))
+    {
         "write the number alone: units are SI, or degrees in a key that ends in _deg"
     } else {
         message

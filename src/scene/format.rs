@@ -76,7 +76,10 @@ fn check_respawn(world: &Table, scene: &Scene) -> Result<()> {
     match balls.find(|ball| ball.pose().position.y < line) {
         Some(ball) => Err(world.error(
             "respawn_below",
-            format_args!("`{}` starts below `respawn_below`; lower that, or raise the ball", ball.name()),
+            format_args!(
+                "`{}` starts below `respawn_below`; lower that, or raise the ball",
+                ball.name()
+            ),
         )),
         None => Ok(()),
     }

@@ -27,6 +27,8 @@ pub(crate) struct Look {
     /// sRGB.
     pub color: [u8; 3],
     pub finish: Finish,
+    /// The length of one repeat of the finish's pattern.
+    pub grain: f64,
 }
 
 pub(crate) fn color(table: &Table, default: [u8; 3]) -> Result<[u8; 3]> {

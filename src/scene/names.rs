@@ -39,6 +39,7 @@ impl Names {
         } else {
             return Ok(());
         };
-        Err(table.error("name", format_args!("the name \"{}\" {fault}; choose another", excerpt(name))))
+        Err(table
+            .error("name", format_args!("the name \"{}\" {fault}; choose another", excerpt(name))))
     }
 }

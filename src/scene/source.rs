@@ -28,13 +28,17 @@ impl SceneSource {
                 true => format!("did you mean `{}`?", with_ending.display()),
                 false => suggest(&name, Self::built_in_names()),
             };
-            return Err(Error::at(name, format_args!("no file or built-in scene has this name; {fix}")));
+            return Err(Error::at(
+                name,
+                format_args!("no file or built-in scene has this name; {fix}"),
+            ));
         }
         Self::from_toml(&name, &text::read(path)?)
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Self> {
-        let text = builtin::scene(name).ok_or_else(|| Error::at(name, "this scene is not built in"))?;
+        let text =
+            builtin::scene(name).ok_or_else(|| Error::at(name, "this scene is not built in"))?;
         Self::from_toml(name, text)
     }
 

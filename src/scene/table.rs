@@ -67,7 +67,9 @@ impl<'a> Table<'a> {
         let title = format!("[[{key}]]");
         match self.get(key).map(|node| &node.value) {
             None => Ok(Vec::new()),
-            Some(Value::List(items)) => items.iter().map(|item| Self::new(item, &title, known)).collect(),
+            Some(Value::List(items)) => {
+                items.iter().map(|item| Self::new(item, &title, known)).collect()
+            }
             Some(_) => Err(self.error(key, format_args!("write {title}, with double brackets"))),
         }
     }
@@ -76,11 +78,18 @@ impl<'a> Table<'a> {
         self.get(key).map(|node| number(node, key, &range)).transpose()
     }
 
-    pub fn numbers<const N: usize>(&self, key: &str, default: [f64; N], range: Range) -> Result<[f64; N]> {
+    pub fn numbers<const N: usize>(
+        &self,
+        key: &str,
+        default: [f64; N],
+        range: Range,
+    ) -> Result<[f64; N]> {
         let Some(node) = self.get(key) else { return Ok(default) };
         let elements: Vec<(usize, &Node)> = match &node.value {
             Value::List(items) if items.len() == N => items.iter().enumerate().collect(),
-            Value::Elements(changes) => changes.iter().map(|(index, item)| (*index, item)).collect(),
+            Value::Elements(changes) => {
+                changes.iter().map(|(index, item)| (*index, item)).collect()
+            }
             other => {
                 return Err(node.error(format_args!(
                     "`{key}` must be a list of {N} numbers such as {default:?}, not {other}"
@@ -89,7 +98,8 @@ impl<'a> Table<'a> {
         };
         let mut numbers = default;
         for (index, item) in elements {
-            let past_the_end = || item.error(format_args!("`{key}` has the elements 0 to {}", N - 1));
+            let past_the_end =
+                || item.error(format_args!("`{key}` has the elements 0 to {}", N - 1));
             *numbers.get_mut(index).ok_or_else(past_the_end)? = number(item, key, &range)?;
         }
         Ok(numbers)
@@ -109,7 +119,9 @@ impl<'a> Table<'a> {
         match self.get(key).map(|node| &node.value) {
             None => Ok(None),
             Some(Value::Flag(flag)) => Ok(Some(*flag)),
-            Some(other) => Err(self.error(key, format_args!("`{key}` must be true or false, not {other}"))),
+            Some(other) => {
+                Err(self.error(key, format_args!("`{key}` must be true or false, not {other}")))
+            }
         }
     }
 
@@ -117,7 +129,9 @@ impl<'a> Table<'a> {
         match self.get(key).map(|node| &node.value) {
             None => Ok(None),
             Some(Value::Text(text)) => Ok(Some(text)),
-            Some(other) => Err(self.error(key, format_args!("`{key}` must be text in quotes, not {other}"))),
+            Some(other) => {
+                Err(self.error(key, format_args!("`{key}` must be text in quotes, not {other}")))
+            }
         }
     }
 

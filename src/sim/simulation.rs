@@ -15,12 +15,20 @@ pub struct Simulation {
     log: Option<Arc<TiltLog>>,
     /// The only ball has fallen, and the board is on its way back to its starting tilt.
     returning: bool,
+    /// A ball started again in the last step.
+    jumped: bool,
 }
 
 impl Simulation {
     /// The scene at t = 0.
     pub fn new(scene: Scene) -> Self {
-        Self { world: scene.world.clone(), scene: Arc::new(scene), log: None, returning: false }
+        Self {
+            world: scene.world.clone(),
+            scene: Arc::new(scene),
+            log: None,
+            returning: false,
+            jumped: false,
+        }
     }
 
     /// What it was started from.
@@ -40,6 +48,10 @@ impl Simulation {
 
     pub(crate) fn follows_a_log(&self) -> bool {
         self.log.is_some()
+    }
+
+    pub(crate) fn has_jumped(&self) -> bool {
+        self.jumped
     }
 
     /// Sets the servo's target (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
@@ -73,6 +85,7 @@ impl Simulation {
             servo.aim_home();
         }
         self.world.step()?;
+        self.jumped = false;
         self.respawn();
         Ok(())
     }
@@ -91,6 +104,7 @@ impl Simulation {
                 });
             if !self.returning {
                 start.place(&mut self.world);
+                self.jumped = true;
             }
         }
     }

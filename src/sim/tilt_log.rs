@@ -67,21 +67,32 @@ impl TiltLog {
 
             let cells = cells(&record, header.delimiter);
             let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
-            if is_comment || cells.iter().all(|cell| cell.is_empty()) || positions(&cells) == Some(header.positions) {
+            if is_comment
+                || cells.iter().all(|cell| cell.is_empty())
+                || positions(&cells) == Some(header.positions)
+            {
                 continue;
             }
             let row = read_row(&cells, &header, &mut marks, rows.last().map(|row| row.0));
             rows.push(row.map_err(|message| Error::on_line(file, line, message))?);
         }
         if rows.is_empty() {
-            return Err(Error::on_line(file, header.line, "no rows follow this header; add one such as 0,0,0"));
+            return Err(Error::on_line(
+                file,
+                header.line,
+                "no rows follow this header; add one such as 0,0,0",
+            ));
         }
         Ok(Self { rows })
     }
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
 }
 
 fn cells(record: &csv::StringRecord, delimiter: u8) -> Vec<&str> {
@@ -114,7 +125,11 @@ fn find_header(file: &str, text: &str) -> Result<Header> {
             let is_prose = delimiter == b' ' && content.starts_with('#') && cells.len() > 4;
             if let Some(positions) = positions(&cells).filter(|_| !is_prose) {
                 return match COLUMNS.iter().find(|column| count(column) > 1) {
-                    Some(twice) => Err(Error::on_line(file, line, format_args!("two columns are called `{twice}`; rename one"))),
+                    Some(twice) => Err(Error::on_line(
+                        file,
+                        line,
+                        format_args!("two columns are called `{twice}`; rename one"),
+                    )),
                     None => Ok(Header { line, delimiter, positions, width: cells.len() }),
                 };
             }
@@ -124,24 +139,40 @@ fn find_header(file: &str, text: &str) -> Result<Header> {
         }
     }
     let (line, missing) = closest;
-    let message = format!("the header lacks `{}`; a tilt log starts with {}", missing.join("`, `"), COLUMNS.join(","));
+    let message = format!(
+        "the header lacks `{}`; a tilt log starts with {}",
+        missing.join("`, `"),
+        COLUMNS.join(",")
+    );
     Err(Error::on_line(file, line, message))
 }
 
-fn read_row(cells: &[&str], header: &Header, marks: &mut DecimalMarks, last_time: Option<f64>) -> Result<(f64, DVec2), String> {
+fn read_row(
+    cells: &[&str],
+    header: &Header,
+    marks: &mut DecimalMarks,
+    last_time: Option<f64>,
+) -> Result<(f64, DVec2), String> {
     if cells.iter().skip(header.width).any(|cell| !cell.is_empty()) {
-        return Err("this row has more cells than the header; with decimal commas, put ; between cells".into());
+        return Err(
+            "this row has more cells than the header; with decimal commas, put ; between cells"
+                .into(),
+        );
     }
     let mut numbers = [0.0; 3];
     for ((number, column), position) in numbers.iter_mut().zip(COLUMNS).zip(header.positions) {
         *number = match cells.get(position).copied().unwrap_or_default() {
             "" => return Err(format!("`{column}` is empty; fill it in, or remove the row")),
-            cell => marks.read(cell).map_err(|fix| format!("`{column}` is \"{}\"; {fix}", excerpt(cell)))?,
+            cell => marks
+                .read(cell)
+                .map_err(|fix| format!("`{column}` is \"{}\"; {fix}", excerpt(cell)))?,
         };
     }
     let [time, along_x, along_z] = numbers;
     match last_time {
-        Some(last) if time < last => Err(format!("t goes back from {last} to {time}; sort the rows by t")),
+        Some(last) if time < last => {
+            Err(format!("t goes back from {last} to {time}; sort the rows by t"))
+        }
         _ => Ok((time, DVec2::new(along_x.to_radians(), along_z.to_radians()))),
     }
 }
@@ -159,10 +190,13 @@ impl DecimalMarks {
         if let Some(at) = plain.rfind(['.', ',']) {
             let (mark, other) = if plain[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
             let whole = plain[..at].trim_start_matches(['-', '+']);
-            let could_be_thousands = plain.len() - at == 4 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+            let could_be_thousands =
+                plain.len() - at == 4 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
             *if could_be_thousands { &mut self.doubtful } else { &mut self.seen } = Some(mark);
             if self.seen.zip(self.doubtful).is_some_and(|(seen, doubtful)| seen != doubtful) {
-                return Err("the file mixes points and commas; save it without thousands separators");
+                return Err(
+                    "the file mixes points and commas; save it without thousands separators",
+                );
             }
             plain = plain.replace(other, "").replace(mark, ".");
         }

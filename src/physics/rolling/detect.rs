@@ -23,7 +23,14 @@ impl Outlook {
     }
 
     /// Watches a gap that is not meant to close.
-    pub fn approach(&mut self, state: &State, radius: f64, gap: f64, speed: f64, acceleration: f64) {
+    pub fn approach(
+        &mut self,
+        state: &State,
+        radius: f64,
+        gap: f64,
+        speed: f64,
+        acceleration: f64,
+    ) {
         self.require(gap >= -(OVERLAP * radius + ROUNDING * state.centre.abs().max_element()));
         // Or the gap could dip and recover unseen.
         if speed > LASTING_SPEED {
@@ -37,7 +44,13 @@ impl Outlook {
 pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Outlook {
     let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
     let watch = |outlook: &mut Outlook, near: &Nearby| {
-        outlook.approach(state, ball.radius, near.gap, near.closing_speed, near.closing_acceleration);
+        outlook.approach(
+            state,
+            ball.radius,
+            near.gap,
+            near.closing_speed,
+            near.closing_acceleration,
+        );
     };
     let Some(support) = &state.support else {
         around.visit_nearby(ball, state, time, |near| watch(&mut outlook, &near));
@@ -62,7 +75,8 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         supported |= same_surface && near.body == support.body;
         // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
         let height = ball.radius - near.probe.distance * near.probe.normal.dot(touch.normal);
-        let seam = support.feature.is_face() && !near.feature.is_face() && height <= TOUCH * ball.radius;
+        let seam =
+            support.feature.is_face() && !near.feature.is_face() && height <= TOUCH * ball.radius;
         if !same_surface && !seam {
             watch(&mut outlook, &near);
         }

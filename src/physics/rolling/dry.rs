@@ -69,7 +69,8 @@ impl Dry {
 
     /// There is no motion, and none is starting.
     pub fn is_still(&self) -> bool {
-        let starting = || ((self.force() - self.need) * self.mobility).length() > STILL_ACCELERATION;
+        let starting =
+            || ((self.force() - self.need) * self.mobility).length() > STILL_ACCELERATION;
         self.regime == Regime::Held || (self.velocity.length() <= STILL_SPEED && !starting())
     }
 

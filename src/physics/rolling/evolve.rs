@@ -44,7 +44,8 @@ impl Rates {
     fn slipping(ball: &Ball, touch: &Touch, support: &Support) -> Self {
         let forces = Forces::new(ball, touch, support);
         let friction = forces.slide.force();
-        let torque = friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
+        let torque =
+            friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
         Self {
             velocity: touch.velocity,
             acceleration: ball.gravity + (forces.load * touch.normal + friction) / ball.mass,
@@ -54,7 +55,13 @@ impl Rates {
 }
 
 /// The state at `end`, from the state at `start`.
-pub(crate) fn evolve(ball: &Ball, state: &State, around: &Surroundings, start: f64, end: f64) -> State {
+pub(crate) fn evolve(
+    ball: &Ball,
+    state: &State,
+    around: &Surroundings,
+    start: f64,
+    end: f64,
+) -> State {
     let Some(support) = &state.support else {
         return runge_kutta(state, end - start, |stage, _| Rates::flying(ball, stage));
     };

@@ -56,14 +56,15 @@ impl Forces {
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
         let arm = ball.radius * normal;
         let load = load(ball, touch);
-        let dry = |regime, velocity, moving: f64, holding: f64, mobility: f64, unopposed: DVec3| Dry {
-            regime,
-            velocity,
-            moving_limit: moving * load,
-            holding_limit: holding * load,
-            need: unopposed * -mobility.recip(),
-            mobility,
-        };
+        let dry =
+            |regime, velocity, moving: f64, holding: f64, mobility: f64, unopposed: DVec3| Dry {
+                regime,
+                velocity,
+                moving_limit: moving * load,
+                holding_limit: holding * load,
+                need: unopposed * -mobility.recip(),
+                mobility,
+            };
 
         let spin = touch.relative_spin;
         let spin_rate = -touch.surface_spin_rate;

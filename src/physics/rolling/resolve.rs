@@ -46,7 +46,10 @@ fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<
     found.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     let mut distinct: Vec<Nearby> = Vec::new();
     for near in found {
-        if !distinct.iter().any(|kept| kept.probe.normal.abs_diff_eq(near.probe.normal, SAME_CONTACT)) {
+        if !distinct
+            .iter()
+            .any(|kept| kept.probe.normal.abs_diff_eq(near.probe.normal, SAME_CONTACT))
+        {
             distinct.push(near);
         }
     }
@@ -57,8 +60,13 @@ fn bounce(ball: &Ball, state: &mut State, near: &Nearby, around: &Surroundings, 
     let touch = Touch::new(ball, state, &near.feature, &around.motion(near.body, time), false);
     let coefficients = around.coefficients(ball, near.body);
     let sliding_mobility = (1.0 + ball.leverage()) / ball.mass;
-    let impulse =
-        impact::impulse(touch.slip, touch.normal, &coefficients, ball.mass.recip(), sliding_mobility);
+    let impulse = impact::impulse(
+        touch.slip,
+        touch.normal,
+        &coefficients,
+        ball.mass.recip(),
+        sliding_mobility,
+    );
     state.strike(ball, touch.normal, impulse);
 }
 
@@ -117,7 +125,8 @@ fn settle(
         roll: moving(coefficients.rolling_resistance),
         twist: moving(coefficients.spin_resistance),
     };
-    let mut support = Support { body: near.body, feature: near.feature, coefficients, regimes, textbook };
+    let mut support =
+        Support { body: near.body, feature: near.feature, coefficients, regimes, textbook };
 
     // The last of a slip goes by a friction impulse, which keeps the angular momentum about
     // the contact. Setting v from ω would not.
@@ -139,8 +148,9 @@ fn choose_regimes(ball: &Ball, touch: &Touch, support: &Support) -> Regimes {
         Forces::new(ball, touch, &Support { regimes: Regimes { slide, roll, twist }, ..*support })
     };
     let moving = Forces::new(ball, touch, support);
-    let stopped =
-        moving.all().map(|dry| dry.regime == Regime::Sliding && dry.velocity.length() <= STILL_SPEED);
+    let stopped = moving
+        .all()
+        .map(|dry| dry.regime == Regime::Sliding && dry.velocity.length() <= STILL_SPEED);
     let mut forces = moving;
     // Bit i of `yielding` lets motion i start.
     for yielding in 0..8 {

@@ -39,7 +39,13 @@ impl Surroundings<'_> {
     }
 
     /// Visits every feature that the ball could reach before the step ends.
-    pub fn visit_nearby(&self, ball: &Ball, state: &State, time: f64, mut visit: impl FnMut(Nearby)) {
+    pub fn visit_nearby(
+        &self,
+        ball: &Ball,
+        state: &State,
+        time: f64,
+        mut visit: impl FnMut(Nearby),
+    ) {
         for &body in self.obstacles {
             let motion = self.motion(body, time);
             let velocity = state.velocity - motion.velocity_at(state.centre);

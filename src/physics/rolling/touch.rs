@@ -32,7 +32,13 @@ impl Touch {
     /// ṅ = Ω × n + H (v - Ω × x)
     /// b = A × c + Ω × (v - r ṅ) + r ω × ṅ
     /// ```
-    pub fn new(ball: &Ball, state: &State, feature: &Feature, surface: &Motion, grips: bool) -> Self {
+    pub fn new(
+        ball: &Ball,
+        state: &State,
+        feature: &Feature,
+        surface: &Motion,
+        grips: bool,
+    ) -> Self {
         let feature = feature.placed(&surface.pose);
         let probe = feature.probe(state.centre);
         let (normal, radius) = (probe.normal, ball.radius);

@@ -1,0 +1,49 @@
+// What every pass shares. The renderer puts this file in front of each of the others.
+//
+// Positions are in stage units: the scene's centre is the origin, and its radius is 1.
+
+const MOST_SOFT_SHADOWS = 4u;
+
+struct Frame {
+    clip_from_stage: mat4x4f,
+    shadow_from_stage: mat4x4f,
+    // Centres and radii of the balls whose shadows are worked out exactly.
+    spheres: array<vec4f, MOST_SOFT_SHADOWS>,
+    // The middle and half size of the part of the picture that is being drawn.
+    part: vec4f,
+    eye: vec3f,
+    sphere_count: u32,
+    towards_light: vec3f,
+    // The side of one texel of the shadow map, as a share of the map. Zero if there is no map.
+    shadow_texel: f32,
+    pixels: vec2f,
+    pixels_per_point: f32,
+    wireframe: u32,
+    // The target turns linear light into sRGB by itself.
+    target_is_srgb: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+struct Instance {
+    @location(4) position: vec3f,
+    // The length of one repeat of the pattern.
+    @location(5) grain: f32,
+    @location(6) rotation: vec4f,
+    @location(7) scale: vec3f,
+    @location(8) finish: u32,
+    @location(9) color: vec4f,
+}
+
+fn rotate(rotation: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+}
+
+fn stage_from_mesh(instance: Instance, point: vec3f) -> vec3f {
+    return instance.position + rotate(instance.rotation, instance.scale * point);
+}
+
+// Colours are blended as they are displayed, which suits thin lines and text, and is fast in software.
+fn to_target(color: vec3f, alpha: f32) -> vec4f {
+    return vec4f(select(color, color * color, frame.target_is_srgb != 0u), alpha);
+}

@@ -1,0 +1,157 @@
+//! What is written over the picture, and what the mouse does to it.
+
+use super::play::Play;
+use crate::physics::BallState;
+use egui::{Align2, Color32, RichText, Sense, Stroke, Ui, vec2};
+use glam::{DVec2, Vec2};
+
+const BRIGHT: Color32 = Color32::from_rgb(236, 240, 247);
+const SOFT: Color32 = Color32::from_rgb(166, 178, 198);
+const FAINT: Color32 = Color32::from_rgb(74, 86, 108);
+const ACCENT: Color32 = Color32::from_rgb(255, 170, 92);
+const MARGIN: f32 = 14.0;
+
+pub(super) fn context() -> egui::Context {
+    let context = egui::Context::default();
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.interaction.selectable_labels = false;
+        style.visuals.widgets.noninteractive.fg_stroke.color = SOFT;
+        style.text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(14.0));
+    });
+    context
+}
+
+pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    steer_camera(ui, play);
+    let width = ui.max_rect().width();
+    corner(ui, Align2::LEFT_TOP, |ui| {
+        let scene = play.simulation.scene();
+        ui.set_max_width((width - 280.0).clamp(120.0, 520.0));
+        ui.label(RichText::new(scene.name()).size(20.0).color(BRIGHT));
+        if !scene.description().is_empty() {
+            ui.label(scene.description());
+        }
+        if let Some(fault) = &play.fault {
+            ui.label(RichText::new(format!("{fault}\nR starts again.")).color(ACCENT));
+        } else if play.paused {
+            ui.label(RichText::new("Paused. P plays on, and . takes one step.").color(ACCENT));
+        }
+    });
+    corner(ui, Align2::RIGHT_TOP, |ui| readings(ui, play));
+    corner(ui, Align2::CENTER_BOTTOM, |ui| help(ui, play, width));
+}
+
+fn steer_camera(ui: &mut Ui, play: &mut Play) {
+    let picture = ui.interact(ui.max_rect(), ui.id().with("picture"), Sense::DRAG);
+    let camera = &mut play.view.camera;
+    camera.orbit(Vec2::new(picture.drag_delta().x, picture.drag_delta().y));
+    if picture.hovered() {
+        camera.zoom(
+            ui.input(|input| input.smooth_scroll_delta.y / 40.0 + 10.0 * input.zoom_delta().ln()),
+        );
+    }
+}
+
+fn corner(ui: &Ui, align: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(egui::Id::new(align))
+        .anchor(align, -MARGIN * align.to_sign())
+        .interactable(false)
+        .fade_in(false);
+    let card = egui::Frame::new()
+        .fill(Color32::from_rgba_unmultiplied(10, 14, 22, 170))
+        .corner_radius(8)
+        .inner_margin(vec2(12.0, 8.0));
+    area.show(ui.ctx(), |ui| card.show(ui, contents));
+}
+
+fn readings(ui: &mut Ui, play: &Play) {
+    let world = play.simulation.world();
+    ui.horizontal(|ui| {
+        if let (Some(tilt), Some(limits)) = (world.tilt(), world.servo_limits()) {
+            let [right, near] =
+                [DVec2::X, DVec2::Y].map(|side| play.view.camera.world_from_screen(side).dot(tilt));
+            dial(
+                ui,
+                vec2(right as f32, near as f32) / limits.tilt.max(tilt.length()).max(1e-9) as f32,
+            );
+        }
+        egui::Grid::new("readings").spacing([0.0, 2.0]).min_col_width(48.0).show(ui, |ui| {
+            let mut row = |name: &str, value: String, color: Color32| {
+                ui.label(name);
+                ui.label(RichText::new(format!("{value:<10}")).monospace().color(color));
+                ui.end_row();
+            };
+            match world.tilt() {
+                Some(tilt) => row("tilt", format!("{:.1}°", tilt.length().to_degrees()), BRIGHT),
+                None => row("time", format!("{:.1} s", world.time()), BRIGHT),
+            }
+            if let Some((ball, state)) =
+                world.bodies().iter().find_map(|body| Some((body, body.state()?)))
+            {
+                row("speed", format!("{:.2} m/s", ball.velocity().length()), BRIGHT);
+                row("state", state.name().to_owned(), state_color(state));
+            }
+        });
+    });
+}
+
+fn state_color(state: BallState) -> Color32 {
+    match state {
+        BallState::Airborne => Color32::from_rgb(130, 190, 255),
+        BallState::Slipping => Color32::from_rgb(255, 120, 110),
+        BallState::Rolling => Color32::from_rgb(120, 225, 160),
+        BallState::Resting => BRIGHT,
+    }
+}
+
+/// A dot that lies towards the low edge, and on the rim at the steepest tilt.
+fn dial(ui: &mut Ui, tilt: egui::Vec2) {
+    const RADIUS: f32 = 25.0;
+    let (area, painter) =
+        ui.allocate_painter(egui::Vec2::splat(2.0 * RADIUS + 8.0), Sense::hover());
+    let (middle, stroke) = (area.rect.center(), Stroke::new(1.0, FAINT));
+    painter.circle_stroke(middle, RADIUS, stroke);
+    for arm in [vec2(RADIUS, 0.0), vec2(0.0, RADIUS)] {
+        painter.line_segment([middle - arm, middle + arm], stroke);
+    }
+    painter.circle_filled(middle + RADIUS * tilt, 4.0, ACCENT);
+}
+
+fn help(ui: &mut Ui, play: &Play, width: f32) {
+    let tilting = if play.simulation.follows_a_log() {
+        "the tilt log drives the board"
+    } else {
+        "*WASD* or *arrows*: tilt"
+    };
+    let wireframe = if play.simulation.scene().keys.tap_w {
+        "*tap W*: wireframe, *hold W*: tilt"
+    } else {
+        "*F*: wireframe"
+    };
+    let lines: &[&[&str]] = match play.shows_help {
+        true => &[
+            &[tilting, wireframe, "*L*: level", "*R*: restart"],
+            &[
+                "*drag*: orbit",
+                "*wheel*: zoom",
+                "*P*: pause",
+                "*N*: next scene",
+                "*H*: hide help",
+                "*Esc*: quit",
+            ],
+        ],
+        false => &[&["*H*: help"]],
+    };
+    // Stars mark the names of keys.
+    let text = lines.iter().map(|line| line.join("      ")).collect::<Vec<_>>().join("\n");
+    let mut job = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
+    for (part, color) in text.split('*').zip([SOFT, BRIGHT].into_iter().cycle()) {
+        let format = egui::TextFormat::simple(egui::FontId::proportional(14.0), color);
+        job.append(part, 0.0, egui::TextFormat { line_height: Some(20.0), ..format });
+    }
+    job.wrap.max_width = (width - 4.0 * MARGIN).max(40.0);
+    let galley = ui.painter().layout_job(job);
+    let (area, _) = ui.allocate_exact_size(galley.size(), Sense::hover());
+    ui.painter().galley(area.center_top(), galley, SOFT);
+}

@@ -1,0 +1,228 @@
+//! A scene being played: keys in, fixed steps, a draw list out. It knows of no window.
+
+use super::bindings::{self, Command};
+use super::keys::TiltKeys;
+use crate::error::Result;
+use crate::geometry::Pose;
+use crate::scene::manager::SceneManager;
+use crate::sim::Simulation;
+use crate::view::{Between, DrawList, View};
+use glam::DVec2;
+use std::time::{Duration, Instant};
+use winit::keyboard::KeyCode;
+
+/// Seconds. After a longer stall the clock runs on from where it was, with no burst of catching up.
+pub(super) const LONGEST_FRAME: f64 = 0.1;
+/// Physics that takes longer than this in one frame slows the clock instead of the window.
+const STEP_BUDGET: Duration = Duration::from_millis(60);
+
+/// Is told the time since the program began and the scene, after each step. False ends the program.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(f64, &Simulation) -> bool;
+
+pub(crate) struct Play {
+    pub simulation: Simulation,
+    pub(super) view: View,
+    pub(super) paused: bool,
+    pub(super) shows_help: bool,
+    pub(super) quitting: bool,
+    /// Why the scene has stopped, if it has.
+    pub(super) fault: Option<String>,
+    scenes: SceneManager,
+    keys: TiltKeys,
+    /// The play clock: real seconds, less the stalls.
+    clock: f64,
+    /// How far on that clock the steps have come.
+    stepped_until: f64,
+    single_steps: u32,
+    /// Each body's pose before the last step. Empty after a jump.
+    before: Vec<Pose>,
+    /// The seconds played in earlier scenes, and the steps in this one. Neither ever goes back.
+    played: (f64, u64),
+}
+
+impl Play {
+    pub fn new(simulation: Simulation, scenes: SceneManager) -> Self {
+        Self {
+            view: View::new(simulation.scene()),
+            simulation,
+            paused: false,
+            shows_help: true,
+            quitting: false,
+            fault: None,
+            scenes,
+            keys: TiltKeys::default(),
+            clock: 0.0,
+            stepped_until: 0.0,
+            single_steps: 0,
+            before: Vec::new(),
+            played: (0.0, 0),
+        }
+    }
+
+    /// `late` is the seconds since the last frame.
+    pub(super) fn press(&mut self, key: KeyCode, repeat: bool, late: f64) {
+        match bindings::command(key) {
+            Some(Command::Step) => self.obey(Command::Step),
+            _ if repeat => {}
+            Some(Command::Tilt(edge)) => {
+                let can_tap = key == KeyCode::KeyW && self.simulation.scene().keys.tap_w;
+                self.keys.press(key, edge, can_tap, self.clock + late.min(LONGEST_FRAME));
+            }
+            Some(command) => self.obey(command),
+            None => {}
+        }
+    }
+
+    pub(super) fn release(&mut self, key: KeyCode, late: f64) {
+        if self.keys.release(key, self.clock + late.min(LONGEST_FRAME)) {
+            self.obey(Command::Wireframe);
+        }
+    }
+
+    pub(super) fn lose_focus(&mut self) {
+        self.keys.clear();
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Tilt(_) => {}
+            Command::Wireframe => self.view.wireframe ^= true,
+            Command::Level => self.simulation.aim(DVec2::ZERO),
+            Command::Restart => {
+                self.simulation.restart();
+                self.before.clear();
+                self.fault = None;
+            }
+            Command::Pause => self.paused ^= true,
+            Command::Step => self.single_steps += u32::from(self.paused),
+            Command::NextScene => match self.scenes.next() {
+                Ok(scene) => {
+                    self.played = (self.seconds_played(), 0);
+                    self.view = View::new(&scene);
+                    self.simulation = Simulation::new(scene);
+                    self.paused = false;
+                    self.obey(Command::Restart);
+                }
+                Err(error) => self.fault = Some(error.to_string()),
+            },
+            Command::Help => self.shows_help ^= true,
+            Command::Quit => self.quitting = true,
+        }
+    }
+
+    /// Takes the steps that fall in the next `seconds` of real time.
+    pub(super) fn advance(&mut self, seconds: f64, watcher: Watcher) {
+        let (h, began) = (self.simulation.world().rate().recip(), Instant::now());
+        self.clock += seconds.min(LONGEST_FRAME);
+        for _ in 0..std::mem::take(&mut self.single_steps) {
+            self.step(self.keys.direction() * h, watcher);
+        }
+        while self.stepped_until + h <= self.clock {
+            if self.paused || self.fault.is_some() || began.elapsed() > STEP_BUDGET {
+                self.stepped_until = self.clock;
+                self.keys.take(self.clock);
+                self.before.clear();
+            } else {
+                self.stepped_until += h;
+                let held = self.keys.take(self.stepped_until);
+                self.step(held, watcher);
+            }
+        }
+    }
+
+    fn step(&mut self, held: DVec2, watcher: Watcher) {
+        if held != DVec2::ZERO {
+            self.simulation.push(self.view.camera.world_from_screen(held));
+        }
+        self.before.clear();
+        self.before.extend(self.simulation.world().bodies().iter().map(|body| body.pose()));
+        match self.simulation.step() {
+            Ok(()) => {
+                self.played.1 += 1;
+                self.quitting |= !watcher(self.seconds_played(), &self.simulation);
+            }
+            Err(error) => self.fault = Some(error.to_string()),
+        }
+        if self.simulation.has_jumped() {
+            self.before.clear();
+        }
+    }
+
+    fn seconds_played(&self) -> f64 {
+        self.played.0 + self.played.1 as f64 / self.simulation.world().rate()
+    }
+
+    pub(super) fn draw(&self, aspect: f32) -> DrawList {
+        let share = (self.clock - self.stepped_until) * self.simulation.world().rate();
+        let moving = !self.paused && !self.before.is_empty();
+        self.view.draw(
+            &self.simulation,
+            moving.then_some(Between { before: &self.before, share }),
+            aspect,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::SceneSource;
+
+    fn rolling() -> Play {
+        let source = SceneSource::open("rolling").unwrap();
+        Play::new(Simulation::new(source.build().unwrap()), SceneManager::new(source).unwrap())
+    }
+
+    fn run(play: &mut Play, seconds: f64, frame_rate: f64) {
+        for _ in 0..(seconds * frame_rate).round() as u32 {
+            play.advance(frame_rate.recip(), &mut |_, _| true);
+        }
+    }
+
+    #[test]
+    fn the_same_keys_tilt_the_same_at_any_frame_rate() {
+        let tilts = [16.0, 64.0, 512.0].map(|frame_rate| {
+            let mut play = rolling();
+            play.press(KeyCode::KeyW, false, 0.0);
+            run(&mut play, 0.375, frame_rate);
+            play.release(KeyCode::KeyW, 0.0);
+            run(&mut play, 0.5, frame_rate);
+            play.simulation.world().tilt().unwrap()
+        });
+        assert!(tilts[0].y < -0.1 && tilts[0].x == 0.0);
+        assert!(tilts.iter().all(|tilt| tilt.abs_diff_eq(tilts[0], 1e-12)), "{tilts:?}");
+    }
+
+    #[test]
+    fn a_long_stall_is_not_caught_up() {
+        let mut play = rolling();
+        play.advance(30.0, &mut |_, _| true);
+        assert!(play.simulation.world().time() <= LONGEST_FRAME);
+    }
+
+    #[test]
+    fn a_pause_stops_time_and_the_full_stop_takes_one_step() {
+        let mut play = rolling();
+        play.press(KeyCode::KeyP, false, 0.0);
+        run(&mut play, 1.0, 60.0);
+        assert_eq!(play.simulation.world().time(), 0.0);
+        play.press(KeyCode::Period, false, 0.0);
+        run(&mut play, 1.0, 60.0);
+        assert_eq!(play.simulation.world().time(), 1.0 / 240.0);
+    }
+
+    #[test]
+    fn the_time_in_the_file_runs_on_through_restarts_and_new_scenes() {
+        let (mut play, mut times) = (rolling(), vec![0.0]);
+        for key in [KeyCode::KeyL, KeyCode::KeyR, KeyCode::KeyN, KeyCode::KeyR] {
+            play.press(key, false, 0.0);
+            play.advance(0.05, &mut |time, _| {
+                times.push(time);
+                true
+            });
+        }
+        assert_eq!(play.simulation.scene().name(), "turntable");
+        assert!(times.len() > 40);
+        assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - 1.0 / 240.0).abs() < 1e-12));
+    }
+}

@@ -1,0 +1,142 @@
+//! A window's surface, and the drawing of one frame on it.
+
+use crate::error::{Error, Result};
+use crate::render::{Gpu, Renderer};
+use crate::view::DrawList;
+use std::sync::Arc;
+use wgpu::CurrentSurfaceTexture as Current;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+pub(super) struct Screen {
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    /// `None` once it is lost, until the next frame makes another.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    pub gpu: Gpu,
+    renderer: Renderer,
+    panels: egui_wgpu::Renderer,
+}
+
+/// What egui has drawn.
+pub(super) struct Panels {
+    pub shapes: Vec<egui::ClippedPrimitive>,
+    pub textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+}
+
+fn surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    instance.create_surface(window.clone()).map_err(|error| {
+        Error::new(format!("cannot draw in the window: {error}. {}", crate::render::NO_ADAPTER))
+    })
+}
+
+impl Screen {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+        let instance = wgpu::Instance::new(
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
+        );
+        let surface = surface(&instance, &window)?;
+        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .ok_or_else(|| gpu.error("it cannot show a window"))?;
+        // The shaders and egui both write sRGB values themselves.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        config.format =
+            offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // Multisampling would halve a software adapter's frame rate.
+        let samples = if gpu.is_software() { 1 } else { gpu.best_samples(config.format) };
+        let renderer = Renderer::new(&gpu, config.format, samples);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let panels = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        Ok(Self {
+            window,
+            instance,
+            surface: Some(surface),
+            config,
+            configured: false,
+            gpu,
+            renderer,
+            panels,
+        })
+    }
+
+    /// The texture for the next frame, or `None` if there is nothing to draw on just now.
+    pub fn begin_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return Ok(None);
+        }
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            lost => lost.insert(surface(&self.instance, &self.window)?),
+        };
+        let longest = self.gpu.longest_side();
+        let size = (size.width.min(longest), size.height.min(longest));
+        if !self.configured || size != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size;
+            surface.configure(&self.gpu.device, &self.config);
+            self.configured = true;
+        }
+        self.gpu.check()?;
+        match surface.get_current_texture() {
+            Current::Success(texture) => return Ok(Some(texture)),
+            Current::Suboptimal(texture) => {
+                // A window past the texture limit is always suboptimal.
+                self.configured = size.0 == longest || size.1 == longest;
+                return Ok(Some(texture));
+            }
+            Current::Timeout | Current::Occluded => {}
+            Current::Outdated | Current::Validation => self.configured = false,
+            Current::Lost => (self.surface, self.configured) = (None, false),
+        }
+        Ok(None)
+    }
+
+    pub fn finish_frame(
+        &mut self,
+        frame: wgpu::SurfaceTexture,
+        list: &DrawList,
+        mut panels: Panels,
+    ) -> Result<()> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let view = frame.texture.create_view(&Default::default());
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.renderer.draw(&self.gpu, &mut encoder, &view, panels.pixels_per_point, list);
+
+        for (id, changes) in &panels.textures.set {
+            changes
+                .iter()
+                .for_each(|change| self.panels.update_texture(device, queue, *id, change));
+        }
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [self.config.width, self.config.height],
+            pixels_per_point: panels.pixels_per_point,
+        };
+        let uploads =
+            self.panels.update_buffers(device, queue, &mut encoder, &panels.shapes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            ..Default::default()
+        });
+        self.panels.render(&mut pass.forget_lifetime(), &panels.shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        panels.textures.free.iter().for_each(|id| self.panels.free_texture(id));
+        panels.textures.clear();
+
+        self.window.pre_present_notify();
+        queue.present(frame);
+        self.gpu.check()
+    }
+}

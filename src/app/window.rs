@@ -1,0 +1,176 @@
+//! The winit event loop.
+
+use super::overlay;
+use super::play::{Play, Watcher};
+use super::screen::{Panels, Screen};
+use crate::error::{Error, Result};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Window, WindowId};
+
+/// How often a window that cannot be drawn is looked at again.
+const HIDDEN_POLL: Duration = Duration::from_millis(100);
+
+struct Open {
+    screen: Screen,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    shown_title: String,
+    /// Vsync usually sets the pace. This holds where there is none.
+    shortest_frame: Duration,
+}
+
+pub(super) struct App<'a> {
+    play: Play,
+    interrupted: &'a AtomicBool,
+    watcher: Watcher<'a>,
+    open: Option<Open>,
+    occluded: bool,
+    /// When the play clock last moved.
+    last_frame: Instant,
+    next_frame: Instant,
+    pub outcome: Result<()>,
+}
+
+impl<'a> App<'a> {
+    pub fn new(play: Play, interrupted: &'a AtomicBool, watcher: Watcher<'a>) -> Self {
+        let now = Instant::now();
+        Self {
+            play,
+            interrupted,
+            watcher,
+            open: None,
+            occluded: false,
+            last_frame: now,
+            next_frame: now,
+            outcome: Ok(()),
+        }
+    }
+
+    fn title(&self) -> String {
+        format!("tiltlab: {}", self.play.simulation.scene().name())
+    }
+
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Open> {
+        let attributes = Window::default_attributes()
+            .with_title(self.title())
+            .with_inner_size(LogicalSize::new(1280, 720));
+        let window = event_loop
+            .create_window(attributes)
+            .map_err(|error| Error::new(format!("cannot open a window: {error}")))?;
+        let window = Arc::new(window);
+        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
+        let longest_side = Some(screen.gpu.longest_side() as usize);
+        let input = egui_winit::State::new(
+            overlay::context(),
+            egui::ViewportId::ROOT,
+            &window,
+            None,
+            None,
+            longest_side,
+        );
+        let millihertz =
+            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let shortest_frame = Duration::from_secs(900) / millihertz.unwrap_or(0).max(60_000);
+        Ok(Open { screen, input, window, shown_title: self.title(), shortest_frame })
+    }
+
+    fn key(&mut self, event: &KeyEvent, synthetic: bool, typing: bool) {
+        let PhysicalKey::Code(key) = event.physical_key else { return };
+        let late = self.last_frame.elapsed().as_secs_f64();
+        match (event.state.is_pressed(), synthetic) {
+            // winit makes these up when the focus goes. They must not count as taps.
+            (false, true) => self.play.lose_focus(),
+            (false, false) => self.play.release(key, late),
+            (true, false) if !typing => self.play.press(key, event.repeat, late),
+            (true, _) => {}
+        }
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let title = self.title();
+        let Some(Open { screen, input, window, shown_title, shortest_frame }) = &mut self.open
+        else {
+            return Ok(());
+        };
+        let hidden = self.occluded || window.is_minimized() == Some(true);
+        let frame = if hidden { None } else { screen.begin_frame()? };
+        let now = Instant::now();
+        let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
+        let Some(frame) = frame else {
+            self.next_frame = now + HIDDEN_POLL;
+            return Ok(());
+        };
+        self.next_frame = now + *shortest_frame;
+        self.play.advance(seconds, self.watcher);
+
+        let context = input.egui_ctx().clone();
+        let output =
+            context.run_ui(input.take_egui_input(window), |ui| overlay::show(ui, &mut self.play));
+        input.handle_platform_output(window, output.platform_output);
+        let pixels_per_point = output.pixels_per_point;
+        let panels = Panels {
+            shapes: context.tessellate(output.shapes, pixels_per_point),
+            textures: output.textures_delta,
+            pixels_per_point,
+        };
+        let list = self.play.draw(frame.texture.width() as f32 / frame.texture.height() as f32);
+        if *shown_title != title {
+            window.set_title(&title);
+            *shown_title = title;
+        }
+        screen.finish_frame(frame, &list, panels)
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            self.outcome = self.open(event_loop).map(|open| self.open = Some(open));
+            self.last_frame = Instant::now();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(Open { input, window, .. }) = &mut self.open else { return };
+        // Whether egui wants the event is ignored: after Tab it would claim every key.
+        let _ = input.on_window_event(window, &event);
+        let typing = input.egui_ctx().text_edit_focused();
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
+            WindowEvent::Focused(false) => self.play.lose_focus(),
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                self.key(&event, is_synthetic, typing)
+            }
+            WindowEvent::RedrawRequested if self.outcome.is_ok() && !self.play.quitting => {
+                self.outcome = self.frame()
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.play.quitting || self.outcome.is_err() || self.interrupted.load(Ordering::Relaxed) {
+            return event_loop.exit();
+        }
+        let now = Instant::now();
+        if let Some(open) = self.open.as_ref().filter(|_| now >= self.next_frame) {
+            open.window.request_redraw();
+            // A compositor may hold the redraw back for as long as the window is hidden.
+            self.next_frame = now + HIDDEN_POLL;
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go before the display that it belongs to.
+        self.open = None;
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds a graphics adapter, and collects its errors.
+
+use crate::error::{Error, Result};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or Mesa's software one \
+    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `tiltlab simulate` needs neither a GPU nor a display";
+
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error. Without a handler wgpu would panic.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| Error::new(NO_ADAPTER))?;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+                Error::at(adapter.get_info().name, format_args!("cannot start it: {error}"))
+            })?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, message| drop(on_loss.set(message)));
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Four, if the adapter can multisample this format. Otherwise one.
+    pub fn best_samples(&self, format: wgpu::TextureFormat) -> u32 {
+        let supported =
+            self.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
+        if supported { 4 } else { 1 }
+    }
+
+    /// Fails if anything has gone wrong on the device.
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(self.error(fault)))
+    }
+
+    pub fn error(&self, fault: impl std::fmt::Display) -> Error {
+        Error::at(self.adapter.get_info().name, format_args!("drawing failed: {fault}"))
+    }
+
+    pub fn texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        };
+        self.device.create_texture(&descriptor).create_view(&Default::default())
+    }
+
+    pub fn buffer<T: bytemuck::Pod>(
+        &self,
+        contents: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let bytes: &[u8] = bytemuck::cast_slice(contents);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            // An empty buffer cannot be bound.
+            size: bytes.len().max(64) as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
+    /// A bind group and its layout, with the bindings numbered in order.
+    pub fn bind(
+        &self,
+        bindings: &[(wgpu::BindingType, wgpu::BindingResource)],
+    ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
+        let (slots, entries): (Vec<_>, Vec<_>) = (0..)
+            .zip(bindings.iter().cloned())
+            .map(|(binding, (ty, resource))| {
+                let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+                (
+                    wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
+                    wgpu::BindGroupEntry { binding, resource },
+                )
+            })
+            .unzip();
+        let layout = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &slots,
+        });
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &layout,
+            entries: &entries,
+        });
+        (layout, group)
+    }
+}

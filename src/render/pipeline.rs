@@ -1,0 +1,142 @@
+//! What the passes' pipelines have in common.
+
+use super::Gpu;
+use crate::view::Instance;
+
+/// Reversed, so that the far distance is 0: floats are densest there.
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+macro_rules! shader {
+    ($file:literal) => {
+        concat!(
+            include_str!("../../shaders/frame.wgsl"),
+            include_str!(concat!("../../shaders/", $file))
+        )
+    };
+}
+pub(super) const BACKDROP: &str = shader!("backdrop.wgsl");
+pub(super) const LINES: &str = shader!("lines.wgsl");
+pub(super) const SHADOW: &str = shader!("shadow.wgsl");
+pub(super) const SOLID: &str = shader!("solid.wgsl");
+
+pub(super) const INSTANCES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Instance>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32, 6 => Float32x4, 7 => Float32x3, 8 => Uint32, 9 => Unorm8x4],
+};
+
+/// How one pipeline differs from the rest.
+#[derive(Clone, Default)]
+pub(super) struct Recipe<'a> {
+    pub vertex_entry: Option<&'a str>,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub constants: &'a [(&'a str, f64)],
+    /// Bound after the frame's own group.
+    pub second_group: Option<&'a wgpu::BindGroupLayout>,
+    pub primitive: wgpu::PrimitiveState,
+    pub blends: bool,
+    pub writes_depth: bool,
+    pub ignores_depth: bool,
+    /// Pushes a surface back by this many pixels' worth of its own slope.
+    pub slope_bias: f32,
+    pub depth_only: bool,
+}
+
+/// Makes pipelines for one kind of target.
+pub(super) struct Workshop<'a> {
+    pub gpu: &'a Gpu,
+    pub frame_group: &'a wgpu::BindGroupLayout,
+    pub format: wgpu::TextureFormat,
+    pub samples: u32,
+}
+
+impl Workshop<'_> {
+    pub fn shader(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    pub fn pipeline(&self, module: &wgpu::ShaderModule, recipe: Recipe) -> wgpu::RenderPipeline {
+        let device = &self.gpu.device;
+        let groups: Vec<_> = [Some(self.frame_group), recipe.second_group]
+            .into_iter()
+            .filter(Option::is_some)
+            .collect();
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        });
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants: recipe.constants, ..Default::default() };
+        let targets = [Some(wgpu::ColorTargetState {
+            format: self.format,
+            blend: recipe.blends.then_some(wgpu::BlendState::ALPHA_BLENDING),
+            write_mask: wgpu::ColorWrites::ALL,
+        })];
+        let fragment = wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options.clone(),
+            targets: &targets,
+        };
+        let compare = if recipe.ignores_depth {
+            wgpu::CompareFunction::Always
+        } else {
+            wgpu::CompareFunction::GreaterEqual
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: recipe.vertex_entry,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: recipe.vertex_entry,
+                compilation_options,
+                buffers: recipe.buffers,
+            },
+            primitive: recipe.primitive,
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(recipe.writes_depth),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: wgpu::DepthBiasState {
+                    slope_scale: -recipe.slope_bias,
+                    ..Default::default()
+                },
+            }),
+            multisample: wgpu::MultisampleState {
+                count: if recipe.depth_only { 1 } else { self.samples },
+                ..Default::default()
+            },
+            fragment: (!recipe.depth_only).then_some(fragment),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+pub(super) fn cleared_depth(
+    view: &wgpu::TextureView,
+    store: wgpu::StoreOp,
+) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
+    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::{front::wgsl, valid};
+
+    #[test]
+    fn every_shader_is_valid_without_any_optional_capability() {
+        for source in [super::BACKDROP, super::LINES, super::SHADOW, super::SOLID] {
+            let module = wgsl::parse_str(source)
+                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+            let mut validator =
+                valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+            validator
+                .validate(&module)
+                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The shadow map: depth as the light sees it.
+
+use super::meshes::VERTICES;
+use super::pipeline::{self, DEPTH, INSTANCES, Recipe, Workshop};
+use super::{Gpu, Group};
+use glam::camera::rh::{proj::directx::orthographic, view::look_at_mat4};
+use glam::{Mat4, Vec3};
+
+/// Unit. High, and from the front left.
+pub(super) const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.36, 0.8, 0.48);
+
+pub(super) struct ShadowPass {
+    pipeline: wgpu::RenderPipeline,
+    map: wgpu::TextureView,
+    /// For the passes that read the map.
+    pub layout: wgpu::BindGroupLayout,
+    pub group: wgpu::BindGroup,
+}
+
+impl ShadowPass {
+    pub fn new(workshop: &Workshop) -> Self {
+        let Workshop { gpu, .. } = workshop;
+        let side = if gpu.is_software() && workshop.samples == 1 { 1024 } else { 2048 };
+        let map = gpu.texture([side; 2], DEPTH, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
+            ..Default::default()
+        });
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let (layout, group) = gpu.bind(&[
+            (texture, wgpu::BindingResource::TextureView(&map)),
+            (
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+                wgpu::BindingResource::Sampler(&sampler),
+            ),
+        ]);
+        let recipe = Recipe {
+            buffers: &[Some(VERTICES), Some(INSTANCES)],
+            writes_depth: true,
+            slope_bias: 1.5,
+            depth_only: true,
+            ..Recipe::default()
+        };
+        Self {
+            pipeline: workshop.pipeline(&workshop.shader(pipeline::SHADOW), recipe),
+            map,
+            layout,
+            group,
+        }
+    }
+
+    pub fn shadow_from_stage() -> Mat4 {
+        // Far before near, because depth is reversed.
+        orthographic(-1.1, 1.1, -1.1, 1.1, 4.0, -4.0)
+            * look_at_mat4(Vec3::ZERO, -TOWARDS_LIGHT, Vec3::Y)
+    }
+
+    pub fn texel(&self) -> f32 {
+        (self.map.texture().width() as f32).recip()
+    }
+
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &wgpu::BindGroup,
+        groups: &[Group],
+    ) {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            depth_stencil_attachment: Some(pipeline::cleared_depth(
+                &self.map,
+                wgpu::StoreOp::Store,
+            )),
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, frame, &[]);
+        for group in groups.iter().filter(|group| group.batch.in_shadow_map) {
+            group.mesh.faces(gpu).draw(&mut pass, &group.instances);
+        }
+    }
+}

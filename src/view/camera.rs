@@ -1,0 +1,134 @@
+//! A camera that orbits the stage.
+
+use super::Stage;
+use crate::scene::look::ViewSettings;
+use glam::camera::rh::proj::directx::perspective_infinite_reverse;
+use glam::{DVec2, Mat4, Quat, Vec2, Vec3};
+use std::f32::consts::FRAC_PI_2;
+
+/// Radians, from the top of the picture to the bottom.
+const FIELD_OF_VIEW: f32 = 0.6;
+/// The share of the picture that the scene fills at first.
+const FILL: f32 = 0.86;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Camera {
+    /// About y. At zero the camera looks along -z.
+    yaw: f32,
+    /// Above the horizon.
+    pitch: f32,
+    /// The distance, over what it was at first.
+    zoom: f32,
+    first_distance: Option<f32>,
+    /// The stage's outline in the first view's axes.
+    outline: Vec<Vec3>,
+}
+
+/// Where the camera is, for a picture of a certain shape.
+pub(crate) struct Lens {
+    pub eye: Vec3,
+    pub clip_from_stage: Mat4,
+}
+
+impl Camera {
+    pub fn new(stage: &Stage, settings: &ViewSettings) -> Self {
+        let first_distance = settings.distance.map(|metres| stage.length(metres));
+        let mut camera = Self {
+            yaw: 0.0,
+            pitch: settings.pitch as f32,
+            zoom: 1.0,
+            first_distance,
+            outline: Vec::new(),
+        };
+        camera.outline =
+            stage.outline.iter().map(|&point| camera.rotation().inverse() * point).collect();
+        camera
+    }
+
+    /// `drag` is in points, rightwards and downwards.
+    pub fn orbit(&mut self, drag: Vec2) {
+        const RADIANS_PER_POINT: f32 = 0.006;
+        self.yaw -= drag.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+    }
+
+    pub fn zoom(&mut self, notches: f32) {
+        self.zoom = (self.zoom * 0.9f32.powf(notches)).clamp(0.03, 20.0);
+    }
+
+    /// Turns (rightwards, nearer) on the screen into (x, z) in the world.
+    pub fn world_from_screen(&self, direction: DVec2) -> DVec2 {
+        DVec2::from_angle(-f64::from(self.yaw)).rotate(direction)
+    }
+
+    pub fn lens(&self, aspect: f32) -> Lens {
+        let (rotation, offset) = (self.rotation(), self.first_offset(aspect) * self.zoom);
+        let eye = rotation * offset;
+        let camera_from_stage = Mat4::from_rotation_translation(rotation, eye).inverse();
+        let projection = perspective_infinite_reverse(FIELD_OF_VIEW, aspect, 0.02 * offset.z);
+        Lens { eye, clip_from_stage: projection * camera_from_stage }
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
+    }
+
+    /// The nearest place, in the camera's own axes, from which the whole outline is in sight.
+    fn first_offset(&self, aspect: f32) -> Vec3 {
+        if let Some(distance) = self.first_distance {
+            return distance * Vec3::Z;
+        }
+        // A point p is inside the edge of the picture that faces `side` if
+        //     side · (p - eye) ≤ slope (eye.z - p.z)
+        let reach = |side: Vec3, slope: f32| {
+            self.outline
+                .iter()
+                .map(|point| point.dot(side) + slope * point.z)
+                .fold(f32::MIN, f32::max)
+        };
+        let slope = FILL * (0.5 * FIELD_OF_VIEW).tan();
+        let (top, bottom) = (reach(Vec3::Y, slope), reach(Vec3::NEG_Y, slope));
+        let sideways = reach(Vec3::X, slope * aspect).max(reach(Vec3::NEG_X, slope * aspect));
+        Vec3::new(0.0, 0.5 * (top - bottom), (0.5 * (top + bottom)).max(sideways / aspect) / slope)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Scene, SceneSource};
+
+    #[test]
+    fn the_first_view_takes_in_the_whole_scene_in_any_shape_of_window() {
+        for name in SceneSource::built_in_names() {
+            let scene = Scene::open(name).unwrap();
+            let stage = Stage::new(&scene);
+            for aspect in [0.4, 1.0, 16.0 / 9.0, 4.0] {
+                let lens = Camera::new(&stage, &ViewSettings { distance: None, ..scene.view })
+                    .lens(aspect);
+                let seen =
+                    stage.outline.iter().map(|&point| lens.clip_from_stage.project_point3(point));
+                let farthest_out =
+                    seen.map(|point| point.truncate().abs().max_element()).fold(0.0, f32::max);
+                assert!((0.7..1.0).contains(&farthest_out), "{name} at {aspect}: {farthest_out}");
+            }
+        }
+    }
+
+    #[test]
+    fn tilt_directions_are_the_ones_seen_wherever_the_camera_is() {
+        let scene = Scene::open("rolling").unwrap();
+        let mut camera = Camera::new(&Stage::new(&scene), &scene.view);
+        for _ in 0..12 {
+            let seen = |direction: DVec2| {
+                let world = camera.world_from_screen(direction).as_vec2();
+                let project =
+                    |point: Vec3| camera.lens(1.0).clip_from_stage.project_point3(point).truncate();
+                (project(0.01 * Vec3::new(world.x, 0.0, world.y)) - project(Vec3::ZERO)).normalize()
+            };
+            assert!(seen(DVec2::X).abs_diff_eq(Vec2::X, 0.01));
+            assert!(seen(DVec2::Y).abs_diff_eq(Vec2::NEG_Y, 0.01));
+            camera.orbit(Vec2::new(95.0, 5.0));
+        }
+    }
+}

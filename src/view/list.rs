@@ -1,0 +1,71 @@
+//! What to draw, as plain f32 data that says nothing of physics.
+//!
+//! Positions are in stage units, in which the scene's centre is the origin and its radius is 1.
+//! So f32 serves a 1 mm bead as well as a 1 km hill.
+
+use crate::geometry::Mesh;
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3};
+use std::sync::Arc;
+
+pub(crate) struct DrawList {
+    pub clip_from_stage: Mat4,
+    /// The middle and half size of the part of the picture to draw. The whole runs from -1 to 1.
+    pub part: [f32; 4],
+    pub eye: Vec3,
+    pub wireframe: bool,
+    pub batches: Vec<Batch>,
+    /// Centres and radii of the balls whose shadows are worked out exactly.
+    pub soft_shadows: Vec<[f32; 4]>,
+    /// Lines that surfaces hide.
+    pub lines: Vec<Stroke>,
+    /// Lines in front of everything.
+    pub marks: Vec<Stroke>,
+}
+
+/// As in `shaders/frame.wgsl`.
+pub(crate) const MOST_SOFT_SHADOWS: usize = 4;
+
+/// Every copy of one mesh, for one draw call.
+pub(crate) struct Batch {
+    pub mesh: Arc<Mesh>,
+    pub in_shadow_map: bool,
+    pub instances: Vec<Instance>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Instance {
+    pub position: [f32; 3],
+    /// The length of one repeat of the pattern.
+    pub grain: f32,
+    pub rotation: [f32; 4],
+    pub scale: [f32; 3],
+    pub finish: u32,
+    pub color: [u8; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Stroke {
+    pub ends: [[f32; 3]; 2],
+    /// In points, at each end.
+    pub widths: [f32; 2],
+    pub color: [u8; 4],
+}
+
+impl DrawList {
+    pub fn add(&mut self, mesh: &Arc<Mesh>, in_shadow_map: bool, instance: Instance) {
+        let same = |batch: &&mut Batch| {
+            Arc::ptr_eq(&batch.mesh, mesh) && batch.in_shadow_map == in_shadow_map
+        };
+        match self.batches.iter_mut().rfind(same) {
+            Some(batch) => batch.instances.push(instance),
+            None => self.batches.push(Batch {
+                mesh: mesh.clone(),
+                in_shadow_map,
+                instances: vec![instance],
+            }),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The part of the world that is on show, and the change from metres to stage units.
+
+use super::Stroke;
+use crate::geometry::{Bounds, Shape};
+use crate::scene::Scene;
+use glam::{DQuat, DVec3, Vec3};
+use std::f32::consts::TAU;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stage {
+    centre: DVec3,
+    /// In metres.
+    pub radius: f64,
+    /// The points that the first view must take in.
+    pub outline: Vec<Vec3>,
+}
+
+impl Stage {
+    pub fn new(scene: &Scene) -> Self {
+        let points = outline(scene);
+        let bounds = Bounds::around(points.iter().copied());
+        let radius = bounds.half_size().length().max(1e-9);
+        let mut stage = Self { centre: bounds.centre(), radius, outline: Vec::new() };
+        stage.outline = points.iter().map(|&point| stage.point(point)).collect();
+        stage
+    }
+
+    pub fn point(&self, world: DVec3) -> Vec3 {
+        ((world - self.centre) / self.radius).as_vec3()
+    }
+
+    pub fn length(&self, metres: f64) -> f32 {
+        (metres / self.radius) as f32
+    }
+
+    /// Faint level rings under the scene, against which a tilt can be seen.
+    pub fn floor(&self) -> impl Iterator<Item = Stroke> {
+        const SEGMENTS: u8 = 72;
+        let height = self.outline.iter().map(|point| point.y).fold(0.0, f32::min) - 0.25;
+        (1..=6u8).flat_map(move |ring| {
+            let point = move |segment: u8| {
+                let (sin, cos) = (TAU * f32::from(segment) / f32::from(SEGMENTS)).sin_cos();
+                let radius = 0.3 * f32::from(ring);
+                [radius * cos, height, radius * sin]
+            };
+            (0..SEGMENTS).map(move |segment| Stroke {
+                ends: [point(segment), point(segment + 1)],
+                widths: [1.0; 2],
+                color: [140, 170, 220, 44 - 5 * ring],
+            })
+        })
+    }
+}
+
+/// Corners of the boxes around everything at the start, with room for the board to move.
+fn outline(scene: &Scene) -> Vec<DVec3> {
+    /// More things than this are taken as one box.
+    const MOST_APART: usize = 64;
+    /// In radii. A ball with nothing around it is given this much room to move in.
+    const ROOM: f64 = 10.0;
+    let bodies = scene.world.bodies();
+    let only_balls = bodies.iter().all(|body| matches!(body.shape, Shape::Sphere { .. }));
+    let mut points = Vec::new();
+    for look in &scene.looks {
+        let body = &bodies[look.body];
+        let scale = look.scale * if only_balls { ROOM } else { 1.0 };
+        let world_from_mesh = body.pose() * look.body_from_mesh;
+        let corners = look
+            .mesh
+            .bounds
+            .corners()
+            .map(|corner| world_from_mesh.transform_point(scale * corner));
+        points.extend(corners);
+        let Some(drive) = &body.drive else { continue };
+        let sway = 0.5 * drive.servo.limits.tilt.min(0.3);
+        let mut turns = vec![DQuat::from_rotation_x(sway), DQuat::from_rotation_x(-sway)];
+        if drive.spin != 0.0 {
+            turns.extend([0.4, 0.8, 1.2, 1.6, 2.0, 2.4, 2.8].map(DQuat::from_rotation_y));
+        }
+        points.extend(turns.iter().flat_map(|&turn| corners.map(|corner| turn * corner)));
+    }
+    match scene.looks.len() {
+        0 => vec![DVec3::ONE, DVec3::NEG_ONE],
+        1..=MOST_APART => points,
+        _ => Bounds::around(points).corners().to_vec(),
+    }
+}
