@@ -1,6 +1,7 @@
 //! The window: its events, its keys and its panels.
 
 mod bindings;
+mod frame_times;
 mod keys;
 mod overlay;
 mod play;
@@ -10,6 +11,7 @@ mod window;
 pub(crate) use play::Play;
 
 use crate::error::{Error, Result};
+use frame_times::FrameTimes;
 use play::Watcher;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::AtomicBool;
@@ -21,11 +23,13 @@ const NO_DISPLAY: &str = "A window needs a desktop with X11 or Wayland, and its 
     `tiltlab simulate` needs neither a display nor a GPU";
 
 /// Plays until the user quits or `interrupted` is set.
-pub(crate) fn run(play: Play, interrupted: &AtomicBool, watcher: Watcher) -> Result<()> {
+pub(crate) fn run(play: Play, interrupted: &AtomicBool, watcher: Watcher) -> Result<FrameTimes> {
     let event_loop = event_loop()?;
     let mut app = App::new(play, interrupted, watcher);
     let ended = event_loop.run_app(&mut app);
-    app.outcome.and(ended.map_err(|error| Error::new(format!("the window failed: {error}"))))
+    app.outcome?;
+    ended.map_err(|error| Error::new(format!("the window failed: {error}")))?;
+    Ok(app.frame_times)
 }
 
 fn event_loop() -> Result<EventLoop<()>> {

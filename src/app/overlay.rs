@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
 }
 
 fn steer_camera(ui: &mut Ui, play: &mut Play) {
-    let picture = ui.interact(ui.max_rect(), ui.id().with("picture"), Sense::DRAG);
+    let picture = ui.interact(ui.max_rect(), ui.scope_id().with("picture"), Sense::DRAG);
     let camera = &mut play.view.camera;
     camera.orbit(Vec2::new(picture.drag_delta().x, picture.drag_delta().y));
     if picture.hovered() {
@@ -54,7 +54,7 @@ fn steer_camera(ui: &mut Ui, play: &mut Play) {
 }
 
 fn corner(ui: &Ui, align: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = egui::Area::new(egui::Id::new(align))
+    let area = egui::Area::new(egui::Id::unique(align))
         .anchor(align, -MARGIN * align.to_sign())
         .interactable(false)
         .fade_in(false);
@@ -67,7 +67,7 @@ fn corner(ui: &Ui, align: Align2, contents: impl FnOnce(&mut Ui)) {
 
 fn readings(ui: &mut Ui, play: &Play) {
     let world = play.simulation.world();
-    ui.horizontal(|ui| {
+    ui.horizontal_top(|ui| {
         if let (Some(tilt), Some(limits)) = (world.tilt(), world.servo_limits()) {
             let [right, near] =
                 [DVec2::X, DVec2::Y].map(|side| play.view.camera.world_from_screen(side).dot(tilt));
@@ -76,7 +76,7 @@ fn readings(ui: &mut Ui, play: &Play) {
                 vec2(right as f32, near as f32) / limits.tilt.max(tilt.length()).max(1e-9) as f32,
             );
         }
-        egui::Grid::new("readings").spacing([0.0, 2.0]).min_col_width(48.0).show(ui, |ui| {
+        egui::Grid::new("readings").spacing([0.0, 2.0]).min_col_width(52.0).show(ui, |ui| {
             let mut row = |name: &str, value: String, color: Color32| {
                 ui.label(name);
                 ui.label(RichText::new(format!("{value:<10}")).monospace().color(color));

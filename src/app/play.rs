@@ -2,7 +2,6 @@
 
 use super::bindings::{self, Command};
 use super::keys::TiltKeys;
-use crate::error::Result;
 use crate::geometry::Pose;
 use crate::scene::manager::SceneManager;
 use crate::sim::Simulation;

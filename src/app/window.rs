@@ -1,8 +1,8 @@
 //! The winit event loop.
 
-use super::overlay;
 use super::play::{Play, Watcher};
 use super::screen::{Panels, Screen};
+use super::{FrameTimes, overlay};
 use crate::error::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -35,6 +35,7 @@ pub(super) struct App<'a> {
     /// When the play clock last moved.
     last_frame: Instant,
     next_frame: Instant,
+    pub frame_times: FrameTimes,
     pub outcome: Result<()>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> App<'a> {
             occluded: false,
             last_frame: now,
             next_frame: now,
+            frame_times: FrameTimes::default(),
             outcome: Ok(()),
         }
     }
@@ -108,6 +110,8 @@ impl<'a> App<'a> {
             return Ok(());
         };
         self.next_frame = now + *shortest_frame;
+        self.frame_times.add(seconds);
+        self.frame_times.size = [frame.texture.width(), frame.texture.height()];
         self.play.advance(seconds, self.watcher);
 
         let context = input.egui_ctx().clone();
@@ -132,7 +136,10 @@ impl<'a> App<'a> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            self.outcome = self.open(event_loop).map(|open| self.open = Some(open));
+            self.outcome = self.open(event_loop).map(|open| {
+                self.frame_times.adapter = open.screen.gpu.adapter.get_info().name;
+                self.open = Some(open);
+            });
             self.last_frame = Instant::now();
         }
     }

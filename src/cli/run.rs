@@ -14,6 +14,9 @@ pub(super) struct Arguments {
     /// Write the trajectory of every step to this CSV file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// On quitting, say how long frames took, and on which adapter
+    #[arg(long)]
+    frame_times: bool,
 }
 
 #[cfg(not(feature = "window"))]
@@ -24,7 +27,7 @@ pub(super) fn run(_: Arguments) -> Outcome {
 }
 
 #[cfg(feature = "window")]
-pub(super) fn run(Arguments { scene, out }: Arguments) -> Outcome {
+pub(super) fn run(Arguments { scene, out, frame_times }: Arguments) -> Outcome {
     use super::output::Output;
     use super::progress::catch_interrupt;
     use crate::app::{self, Play};
@@ -34,7 +37,14 @@ pub(super) fn run(Arguments { scene, out }: Arguments) -> Outcome {
     let source = scene.source()?;
     let play = Play::new(scene.start(&source)?, SceneManager::new(source)?);
     let interrupted = catch_interrupt();
-    let Some(out) = out else { return Ok(app::run(play, &interrupted, &mut |_, _| true)?) };
+    let report = |times| {
+        if frame_times {
+            super::say(times)
+        }
+    };
+    let Some(out) = out else {
+        return Ok(app::run(play, &interrupted, &mut |_, _| true).map(report)?);
+    };
 
     let (output, label) = Output::create(Some(&out), &scene.inputs())?;
     let mut trajectory = label.check(Trajectory::new(output))?;
@@ -51,5 +61,5 @@ pub(super) fn run(Arguments { scene, out }: Arguments) -> Outcome {
     if began || played.is_ok() {
         label.check(written.and_then(|()| trajectory.finish()?.keep()))?;
     }
-    Ok(played?)
+    Ok(played.map(report)?)
 }

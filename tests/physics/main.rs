@@ -1,0 +1,103 @@
+//! The physics against closed forms, independent integrations and invariants.
+
+mod flight;
+mod friction;
+mod invariants;
+mod moving_board;
+mod slopes;
+
+use tiltlab::{BallState, Body, DVec2, DVec3, SceneSource, Simulation};
+
+const G: f64 = 9.81;
+/// The default radius.
+const R: f64 = 0.05;
+
+/// A scene from TOML, in which `;` stands for a line end.
+fn start(toml: &str) -> Simulation {
+    Simulation::new(
+        SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
+    )
+}
+
+trait Run {
+    fn until(&mut self, time: f64) -> &mut Self;
+    fn get(&self, name: &str) -> &Body;
+    fn ball(&self) -> &Body {
+        self.get("ball")
+    }
+    fn centre(&self) -> DVec3 {
+        self.ball().pose().position
+    }
+    fn state(&self) -> BallState {
+        self.ball().state().unwrap()
+    }
+    /// The ball's centre in the board's frame.
+    fn on_board(&self) -> DVec3 {
+        self.get("board").pose().inverse_transform_point(self.centre())
+    }
+    fn energy(&self) -> f64;
+}
+
+impl Run for Simulation {
+    fn until(&mut self, time: f64) -> &mut Self {
+        while self.world().time() < time - 1e-9 {
+            self.step().unwrap();
+        }
+        self
+    }
+
+    fn get(&self, name: &str) -> &Body {
+        self.world().body(name).unwrap()
+    }
+
+    fn energy(&self) -> f64 {
+        self.world().bodies().iter().map(|body| body.energy(self.world().gravity())).sum()
+    }
+}
+
+#[track_caller]
+fn near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value} is not {expected}: off by {:e}",
+        value - expected
+    );
+}
+
+#[track_caller]
+fn near3(value: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
+    let expected = expected.into();
+    assert!(
+        value.abs_diff_eq(expected, tolerance),
+        "{value} is not {expected}: off by {:e}",
+        value.distance(expected)
+    );
+}
+
+/// From -1 to 1.
+fn signed(random: &mut fastrand::Rng) -> f64 {
+    2.0 * random.f64() - 1.0
+}
+
+fn any_tilt(random: &mut fastrand::Rng) -> DVec2 {
+    DVec2::new(signed(random), signed(random))
+}
+
+/// Integrates ẏ = f(t, y) from 0 in steps so small that it can serve as a reference.
+fn integrate<const N: usize>(
+    mut y: [f64; N],
+    until: f64,
+    f: impl Fn(f64, [f64; N]) -> [f64; N],
+) -> [f64; N] {
+    let h = until / 20_000.0;
+    let ahead = |y: [f64; N], k: [f64; N], by: f64| std::array::from_fn(|i| y[i] + by * k[i]);
+    for step in 0..20_000 {
+        let t = f64::from(step) * h;
+        let k1 = f(t, y);
+        let k2 = f(t + 0.5 * h, ahead(y, k1, 0.5 * h));
+        let k3 = f(t + 0.5 * h, ahead(y, k2, 0.5 * h));
+        let k4 = f(t + h, ahead(y, k3, h));
+        y = std::array::from_fn(|i| y[i] + h / 6.0 * (k1[i] + 2.0 * (k2[i] + k3[i]) + k4[i]));
+    }
+    y
+}

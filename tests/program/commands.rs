@@ -1,0 +1,77 @@
+use crate::*;
+use std::process::Stdio;
+
+#[test]
+fn every_listed_scene_can_be_copied_and_the_copy_runs_the_same() {
+    let folder = Folder::new();
+    let list = folder.ok("list");
+    assert!(list.starts_with("rolling "));
+    for name in list.lines().map(|line| line.split_once(' ').unwrap().0) {
+        folder.ok(&format!("new {name}.toml --from {name}"));
+        assert_eq!(
+            folder.ok(&format!("simulate {name}.toml --seconds 0.1")),
+            folder.ok(&format!("simulate {name} --seconds 0.1"))
+        );
+    }
+}
+
+#[test]
+fn new_never_overwrites() {
+    let folder = Folder::new().with("mine.toml", "precious");
+    folder.refuses("new mine.toml", &["mine.toml", "exists"]);
+    assert_eq!(folder.text("mine.toml"), "precious");
+}
+
+#[test]
+fn rows_come_at_every_interval_and_at_the_end() {
+    let csv = Folder::new().ok("simulate rolling --seconds 1.25 --every 0.5");
+    assert!(csv.starts_with("t,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,energy,state,path"));
+    assert_eq!(column(&csv, "ball", "t"), [0.0, 0.5, 1.0, 1.25]);
+    assert_eq!(column(&csv, "board", "energy"), [0.0; 4]);
+}
+
+#[test]
+fn a_failed_command_leaves_the_output_file_as_it_was() {
+    let folder = Folder::new().with("out.csv", "precious").with("scene.toml", "[[ball]]");
+    folder.refuses("simulate rolling --seconds 1 --set ball.mass=-1 --out out.csv", &["mass"]);
+    folder.refuses("simulate scene.toml --seconds 1 --out scene.toml", &["input"]);
+    assert_eq!(
+        (folder.text("out.csv").as_str(), folder.text("scene.toml").as_str()),
+        ("precious", "[[ball]]")
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_an_endless_run_quietly() {
+    let folder = Folder::new();
+    let mut child = folder
+        .command("simulate turntable --seconds 1e9")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn bad_usage_is_status_2_and_help_has_examples() {
+    let folder = Folder::new();
+    for arguments in [
+        "simulate rolling",
+        "simulate rolling --seconds -1",
+        "render rolling --out a.png --size 0x0",
+    ] {
+        assert_eq!(folder.run(arguments).status, Some(2), "{arguments}");
+    }
+    for command in ["", "run", "new", "simulate", "render"] {
+        assert!(folder.ok(&format!("{command} --help")).contains("Examples:"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_points_to_simulate() {
+    Folder::new().refuses("", &["tiltlab simulate"]);
+}

@@ -1,0 +1,50 @@
+use crate::*;
+
+#[test]
+fn a_bad_scene_gets_its_file_its_line_and_the_fix() {
+    for (text, words) in [
+        ("[contact]\nfricton = 1", ["s.toml:2", "`friction`"]),
+        ("[contact]\n\nrestitution = 1.5", ["s.toml:3", "0 and 1"]),
+        ("[[ball]]\nradius = -1", ["s.toml:2", "positive"]),
+        ("[[ball]]\nmass = nan", ["s.toml:2", "mass"]),
+        ("[[ball]]\nradius = 0,5", ["s.toml:2", "0.5"]),
+        ("[ball]\nradius = 1", ["s.toml:1", "[[ball]]"]),
+        ("[[ball]]\nname = '=1+1'", ["s.toml:2", "formula"]),
+        ("[board]\n[[ball]]\nat = [9, 0]", ["s.toml:3", "off the board"]),
+        ("format = 2\n[future]", ["s.toml:1", "update"]),
+    ] {
+        Folder::new().with("s.toml", text).refuses("simulate s.toml --seconds 1", &words);
+    }
+    Folder::new().refuses("simulate roling --seconds 1", &["`rolling`"]);
+}
+
+#[test]
+fn set_and_a_file_from_notepad_give_what_a_clean_file_gives() {
+    let clean = "[board]\ntilt_deg = [5, 0]\n[[ball]]\ninertia = 'hollow'\nmass = 2\n";
+    let folder = Folder::new()
+        .with("clean.toml", clean)
+        .with("bare.toml", "[board]\n[[ball]]")
+        .with("notepad.toml", format!("\u{feff}{}", clean.replace('\n', "\r\n")));
+    let expected = folder.ok("simulate clean.toml --seconds 1");
+    assert_eq!(folder.ok("simulate notepad.toml --seconds 1"), expected);
+    assert_eq!(folder.ok("simulate bare.toml --seconds 1 --set board.tilt_deg.0=5 --set balls.inertia=hollow --set ball.mass=2"), expected);
+}
+
+#[test]
+fn a_tilt_log_drives_the_board_however_a_spreadsheet_saved_it() {
+    let folder = Folder::new()
+        .with("plain.csv", "t,tilt_x_deg,tilt_z_deg\n0,0,0\n0.5,1.5,-1\n")
+        .with("sheet.csv", "\u{feff}Run 3;;;\r\n\r\nNote;Tilt_Z_deg;T;TILT_X_DEG\r\nstart;0;0;0\r\n;;;\r\n;-1;0,5;1,5\r\n");
+    let csv = folder.ok("simulate rolling --seconds 1 --every 1 --tilt plain.csv");
+    assert_eq!(folder.ok("simulate rolling --seconds 1 --every 1 --tilt sheet.csv"), csv);
+    assert!((column(&csv, "board", "qz")[1] + 0.75f64.to_radians()).abs() < 1e-6);
+    assert!(column(&csv, "ball", "x")[1] > 0.0 && column(&csv, "ball", "z")[1] < 0.0);
+}
+
+#[test]
+fn a_bad_tilt_log_gets_its_line() {
+    for rows in ["1,0,0\n0.5,0,0", "0,0,0\n1,x,0", "0,0,0\n1,nan,0"] {
+        let folder = Folder::new().with("log.csv", format!("t,tilt_x_deg,tilt_z_deg\n{rows}"));
+        folder.refuses("simulate rolling --seconds 1 --tilt log.csv", &["log.csv:3"]);
+    }
+}

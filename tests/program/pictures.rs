@@ -1,0 +1,82 @@
+use crate::*;
+
+pub struct Picture {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+pub fn has_adapter() -> bool {
+    let ran = Folder::new().run("render rolling --size 8x8 --out a.png");
+    let missing = ran.err.contains("no graphics adapter");
+    if missing {
+        skip("no graphics adapter; install mesa-vulkan-drivers");
+    }
+    !missing
+}
+
+pub fn render(arguments: &str) -> Picture {
+    let folder = Folder::new();
+    folder.ok(&format!("render {arguments} --out a.png"));
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(folder.bytes("a.png"))).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+    Picture { width, pixels: bytes.as_chunks().0.to_vec() }
+}
+
+impl Picture {
+    pub fn share(&self, test: fn([u8; 3]) -> bool) -> f64 {
+        self.pixels.iter().filter(|&&pixel| test(pixel)).count() as f64 / self.pixels.len() as f64
+    }
+
+    /// The middle of the orange ball, in widths of the picture.
+    fn ball(&self) -> [f64; 2] {
+        let orange: Vec<usize> = (0..self.pixels.len())
+            .filter(|&i| self.pixels[i][0] / 2 > self.pixels[i][2].max(50))
+            .collect();
+        let sums = orange.iter().fold([0, 0], |[x, y], i| [x + i % self.width, y + i / self.width]);
+        sums.map(|sum| sum as f64 / (orange.len() * self.width) as f64)
+    }
+}
+
+fn lit([_, _, blue]: [u8; 3]) -> bool {
+    blue > 110
+}
+
+#[test]
+fn rolling_starts_in_wireframe_and_solid_fills_the_board() {
+    if has_adapter() {
+        assert!((0.01..0.1).contains(&render("rolling --size 640x360").share(lit)));
+        assert!((0.25..0.6).contains(&render("rolling --size 640x360 --solid").share(lit)));
+    }
+}
+
+#[test]
+fn the_ball_is_drawn_where_it_has_rolled_to() {
+    if has_adapter() {
+        let ball = |tilt| {
+            render(&format!("rolling --size 480x270 --at 1.3 --set board.tilt_deg={tilt}")).ball()
+        };
+        let level = ball("[0,0]");
+        assert!((level[0] - 0.5).abs() < 0.01);
+        assert!(ball("[5,0]")[0] > level[0] + 0.1 && ball("[0,5]")[1] > level[1] + 0.04);
+    }
+}
+
+#[test]
+fn a_picture_drawn_in_tiles_matches_a_small_one() {
+    if has_adapter() {
+        let [small, large] =
+            ["420x60", "4200x600"].map(|size| render(&format!("rolling --solid --size {size}")));
+        assert_eq!(large.pixels.len(), 4200 * 600);
+        assert!(
+            (small.share(lit) - large.share(lit)).abs() < 0.01
+                && (large.ball()[0] - 0.5).abs() < 0.01
+        );
+    }
+}
+
+#[test]
+fn a_size_past_the_limit_is_refused() {
+    Folder::new().refuses("render rolling --size 20000x10 --out a.png", &["limit", "16384"]);
+}

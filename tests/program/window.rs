@@ -1,0 +1,110 @@
+//! Drives the real window on a display of its own.
+
+use crate::*;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+/// Ends with the test, even one that fails.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+struct Window {
+    program: Process,
+    display: String,
+    id: String,
+    _server: Process,
+}
+
+impl Window {
+    fn open(folder: &Folder, arguments: &str) -> Option<Self> {
+        if let Some(tool) = ["Xvfb", "xdotool", "import"]
+            .iter()
+            .find(|tool| Command::new(tool).arg("-help").output().is_err())
+        {
+            skip(&format!("no {tool}; install xvfb, xdotool and imagemagick"));
+            return None;
+        }
+        pictures::has_adapter().then_some(())?;
+        let mut server = Command::new("Xvfb");
+        server
+            .args("-displayfd 1 -noreset -screen 0 1280x720x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Process(server.spawn().unwrap());
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap()
+        );
+        let program = Process(folder.command(arguments).env("DISPLAY", &display).spawn().unwrap());
+        let mut window = Self { program, display, id: String::new(), _server: server };
+        window.id = window.send("search --sync --onlyvisible --name ^tiltlab");
+        // Small, so that frames are quick on a busy machine.
+        window.send("windowsize ID 480 270 windowfocus --sync ID");
+        window.wait_for(|lit| lit > 0.005);
+        Some(window)
+    }
+
+    fn tool(&self, command: &str) -> Vec<u8> {
+        let output = Command::new("timeout")
+            .arg("60")
+            .args(command.replace("ID", &self.id).split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    fn send(&self, commands: &str) -> String {
+        String::from_utf8(self.tool(&format!("xdotool {commands}"))).unwrap().trim().to_owned()
+    }
+
+    /// Waits until the share of the picture that is lit passes a test.
+    fn wait_for(&self, test: fn(f64) -> bool) {
+        let lit = || {
+            let pixels = self.tool("import -window ID -depth 8 rgb:-");
+            3.0 * pixels.chunks(3).filter(|pixel| pixel[2] > 110).count() as f64
+                / pixels.len() as f64
+        };
+        assert!((0..300).any(|_| test(lit())), "the picture is {} lit", lit());
+    }
+
+    fn quit(mut self) {
+        self.send("key Escape");
+        assert!(self.program.0.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_tap_on_w_only_changes_the_picture_and_each_held_key_rolls_the_ball_its_way() {
+    let folder = Folder::new();
+    let Some(window) = Window::open(&folder, "run rolling --out played.csv") else { return };
+    window.send("key h key --delay 0 w");
+    window.wait_for(|lit| lit > 0.2);
+    window.send("windowsize ID 1 1 sleep 0.3 windowsize ID 480 270 key f");
+    window.wait_for(|lit| lit > 0.005 && lit < 0.15);
+    for key in ["d", "w", "a", "s"] {
+        window.send(&format!("keydown {key} sleep 0.8 keyup {key} sleep 0.3 key r sleep 0.3"));
+    }
+    window.wait_for(|lit| lit < 0.15);
+    window.quit();
+
+    let csv = folder.text("played.csv");
+    let places: Vec<(f64, f64)> =
+        column(&csv, "ball", "x").into_iter().zip(column(&csv, "ball", "z")).collect();
+    let runs = places.split(|&place| place == (0.0, 0.0)).filter_map(|run| run.last());
+    let directions: Vec<_> =
+        runs.map(|(x, z)| ((x / x.hypot(*z)).round(), (z / x.hypot(*z)).round())).collect();
+    assert_eq!(directions, [(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 1.0)]);
+    assert!(
+        column(&csv, "board", "qx")
+            .iter()
+            .zip(column(&csv, "board", "qz"))
+            .all(|(x, z)| x * z == 0.0)
+    );
+}
