@@ -116,13 +116,15 @@ fn find_header(file: &str, text: &str) -> Result<Header> {
     let mut closest = (1, COLUMNS.to_vec());
     for (line, content) in (1..=MOST_TITLE_LINES).zip(text.lines()) {
         for delimiter in DELIMITERS {
-            let Some(Ok(record)) = reader(content, delimiter).records().next() else { continue };
+            // NumPy writes its header as a comment.
+            let titles = content.trim_start_matches('#');
+            let Some(Ok(record)) = reader(titles, delimiter).records().next() else { continue };
             let cells = cells(&record, delimiter);
             let count = |column: &str| cells.iter().filter(|cell| is_named(cell, column)).count();
             let mut missing = COLUMNS.to_vec();
             missing.retain(|column| count(column) == 0);
             // A sentence in the title may well name the columns.
-            let is_prose = delimiter == b' ' && content.starts_with('#') && cells.len() > 4;
+            let is_prose = delimiter == b' ' && content.starts_with('#') && cells.len() > COLUMNS.len();
             if let Some(positions) = positions(&cells).filter(|_| !is_prose) {
                 return match COLUMNS.iter().find(|column| count(column) > 1) {
                     Some(twice) => Err(Error::on_line(

@@ -45,7 +45,7 @@ fn the_textbook_ball_sees_the_slope_alone() {
     let mut run = start(
         "[board]; size=[9,9]; wobble_deg=[5,0]; wobble_hz=[0.3,0]; [[ball]]; model='textbook'",
     );
-    let [along, _] = integrate([0.0, 0.0], 2.0, |t, [s, speed]| {
+    let [along, _] = integrate([0.0, 0.0], 2.0, |t, [_, speed]| {
         let (sin, cos) = (0.3 * TAU * t).sin_cos();
         let size = 5f64.to_radians();
         [speed - R * size * 0.3 * TAU * cos, G * (size * sin).sin() / 1.4]
@@ -65,7 +65,7 @@ fn on_any_moving_board_it_obeys_newton_and_euler_and_does_not_slip() {
         let turning = |name| {
             let turn: DQuat =
                 after.get(name).pose().rotation * before.get(name).pose().rotation.inverse();
-            turn.xyz() / 1e-4
+            turn.to_scaled_axis() / 2e-4
         };
         let arm = now.get("board").pose().rotation * (R * DVec3::Y);
         let contact_force = rate(|run| run.ball().velocity()) + G * DVec3::Y;
