@@ -64,6 +64,11 @@ type Outcome<T = ()> = Result<T, Stop>;
 
 /// Runs the `tiltlab` program. It is public for the binary's sake, and no part of the library's API.
 pub fn main() -> ExitCode {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // With no desktop, Mesa's search for a Wayland server prints errors that mean nothing.
+        // SAFETY: the program has only just begun, so there is no other thread.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
     let arguments = Cli::parse();
     let outcome = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),

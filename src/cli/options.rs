@@ -29,6 +29,12 @@ impl SceneOptions {
 
     pub fn start(&self, source: &SceneSource) -> Result<Simulation> {
         let mut simulation = Simulation::new(source.build()?);
+        if simulation.world().bodies().is_empty() {
+            say(format_args!(
+                "warning: {}: the scene is empty; add a [board] and a [[ball]]",
+                source.name()
+            ));
+        }
         if let Some(path) = &self.tilt {
             simulation.follow(open_log(path, &simulation)?);
         }

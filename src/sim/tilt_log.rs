@@ -66,8 +66,12 @@ impl TiltLog {
             counted = start;
 
             let cells = cells(&record, header.delimiter);
-            let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
-            if is_comment
+            if is_comment(&cells)
+                || (rows.is_empty()
+                    && header
+                        .positions
+                        .iter()
+                        .all(|&at| cells.get(at).is_some_and(|cell| is_unit(cell))))
                 || cells.iter().all(|cell| cell.is_empty())
                 || positions(&cells) == Some(header.positions)
             {
@@ -101,6 +105,20 @@ fn cells(record: &csv::StringRecord, delimiter: u8) -> Vec<&str> {
     cells.filter(|cell| delimiter != b' ' || !cell.is_empty()).collect()
 }
 
+/// `#DIV/0!` and `###` are a spreadsheet's broken cells, which must not pass for comments.
+fn is_comment(cells: &[&str]) -> bool {
+    let Some(rest) = cells.first().and_then(|cell| cell.strip_prefix('#')) else { return false };
+    let shouts = rest.starts_with(|c: char| c.is_uppercase() || c == '#')
+        && !rest.contains(char::is_lowercase);
+    !(shouts && cells[1..].iter().any(|cell| cell.ends_with(|c: char| c.is_ascii_digit())))
+}
+
+/// Loggers often put a row of units under the header.
+fn is_unit(cell: &str) -> bool {
+    ["s", "sec", "seconds", "deg", "degrees", "°", "-"]
+        .contains(&cell.trim_matches(['[', ']', '(', ')']))
+}
+
 fn is_named(cell: &str, column: &str) -> bool {
     let name = cell.trim_start_matches('#').trim().replace([' ', '-', '\u{a0}'], "_");
     name.eq_ignore_ascii_case(column)
@@ -124,7 +142,8 @@ fn find_header(file: &str, text: &str) -> Result<Header> {
             let mut missing = COLUMNS.to_vec();
             missing.retain(|column| count(column) == 0);
             // A sentence in the title may well name the columns.
-            let is_prose = delimiter == b' ' && content.starts_with('#') && cells.len() > COLUMNS.len();
+            let is_prose =
+                delimiter == b' ' && content.starts_with('#') && cells.len() > COLUMNS.len();
             if let Some(positions) = positions(&cells).filter(|_| !is_prose) {
                 return match COLUMNS.iter().find(|column| count(column) > 1) {
                     Some(twice) => Err(Error::on_line(

@@ -43,7 +43,7 @@ fn a_tilt_log_drives_the_board_however_a_spreadsheet_saved_it() {
 
 #[test]
 fn a_bad_tilt_log_gets_its_line() {
-    for rows in ["1,0,0\n0.5,0,0", "0,0,0\n1,x,0", "0,0,0\n1,nan,0"] {
+    for rows in ["1,0,0\n0.5,0,0", "0,0,0\n1,x,0", "s,deg,deg\n#DIV/0!,1,0", "0,0,0\n1,nan,0"] {
         let folder = Folder::new().with("log.csv", format!("t,tilt_x_deg,tilt_z_deg\n{rows}"));
         folder.refuses("simulate rolling --seconds 1 --tilt log.csv", &["log.csv:3"]);
     }

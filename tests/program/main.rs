@@ -86,5 +86,7 @@ fn column(csv: &str, body: &str, name: &str) -> Vec<f64> {
 fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "cannot skip in CI: {reason}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "\n*** SKIPPED {test}: {reason} ***").unwrap();
+    std::io::stderr()
+        .write_all(format!("\n*** SKIPPED {test}: {reason} ***\n").as_bytes())
+        .unwrap();
 }
