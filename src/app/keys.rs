@@ -86,13 +86,8 @@ impl TiltKeys {
         self.presses.clear();
     }
 
-    /// The direction of the keys that tilt just now.
-    pub fn direction(&self) -> DVec2 {
-        let tilting = self.presses.iter().filter(|press| press.is_down() && !press.waiting);
-        tilting
-            .map(|press| DIRECTIONS[press.edge as usize])
-            .sum::<DVec2>()
-            .clamp(DVec2::NEG_ONE, DVec2::ONE)
+    pub fn is_busy(&self) -> bool {
+        !self.presses.is_empty()
     }
 
     /// Direction times seconds, for all the pressing up to `time` that has not been taken yet.

@@ -6,6 +6,7 @@ mod keys;
 mod overlay;
 mod play;
 mod screen;
+mod visibility;
 mod window;
 
 pub(crate) use play::Play;

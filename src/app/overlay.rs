@@ -38,14 +38,23 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             ui.label(RichText::new("Paused. P plays on, and . takes one step.").color(ACCENT));
         }
     });
-    corner(ui, Align2::RIGHT_TOP, |ui| readings(ui, play));
+    if width > 420.0 {
+        corner(ui, Align2::RIGHT_TOP, |ui| readings(ui, play));
+    }
     corner(ui, Align2::CENTER_BOTTOM, |ui| help(ui, play, width));
 }
 
 fn steer_camera(ui: &mut Ui, play: &mut Play) {
-    let picture = ui.interact(ui.max_rect(), ui.scope_id().with("picture"), Sense::DRAG);
+    let picture =
+        ui.interact(ui.max_rect(), ui.scope_id().with("picture"), Sense::click_and_drag());
     let camera = &mut play.view.camera;
-    camera.orbit(Vec2::new(picture.drag_delta().x, picture.drag_delta().y));
+    // In its first frame a drag's delta also holds the way that the pointer came before the press.
+    if !picture.drag_started() {
+        camera.orbit(Vec2::new(picture.drag_delta().x, picture.drag_delta().y));
+    }
+    if picture.double_clicked() {
+        camera.reset();
+    }
     if picture.hovered() {
         camera.zoom(
             ui.input(|input| input.smooth_scroll_delta.y / 40.0 + 10.0 * input.zoom_delta().ln()),
@@ -124,7 +133,7 @@ fn help(ui: &mut Ui, play: &Play, width: f32) {
     } else {
         "*WASD* or *arrows*: tilt"
     };
-    let wireframe = if play.simulation.scene().keys.tap_w {
+    let wireframe = if play.simulation.scene().keys.tap_w && !play.simulation.follows_a_log() {
         "*tap W*: wireframe, *hold W*: tilt"
     } else {
         "*F*: wireframe"
@@ -144,7 +153,12 @@ fn help(ui: &mut Ui, play: &Play, width: f32) {
         false => &[&["*H*: help"]],
     };
     // Stars mark the names of keys.
-    let text = lines.iter().map(|line| line.join("      ")).collect::<Vec<_>>().join("\n");
+    let unbroken = |entry: &&str| entry.replace(' ', "\u{a0}");
+    let text = lines
+        .iter()
+        .map(|line| line.iter().map(unbroken).collect::<Vec<_>>().join("      "))
+        .collect::<Vec<_>>()
+        .join("\n");
     let mut job = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
     for (part, color) in text.split('*').zip([SOFT, BRIGHT].into_iter().cycle()) {
         let format = egui::TextFormat::simple(egui::FontId::proportional(14.0), color);

@@ -114,25 +114,34 @@ impl Play {
         let (h, began) = (self.simulation.world().rate().recip(), Instant::now());
         self.clock += seconds.min(LONGEST_FRAME);
         for _ in 0..std::mem::take(&mut self.single_steps) {
-            self.step(self.keys.direction() * h, watcher);
+            self.step(watcher);
         }
         while self.stepped_until + h <= self.clock {
             if self.paused || self.fault.is_some() || began.elapsed() > STEP_BUDGET {
                 self.stepped_until = self.clock;
-                self.keys.take(self.clock);
+                self.obey_tilt_keys();
                 self.before.clear();
             } else {
                 self.stepped_until += h;
-                let held = self.keys.take(self.stepped_until);
-                self.step(held, watcher);
+                self.obey_tilt_keys();
+                self.step(watcher);
             }
         }
     }
 
-    fn step(&mut self, held: DVec2, watcher: Watcher) {
+    /// In a pause too, the keys move the servo's target. The board follows when time runs again.
+    fn obey_tilt_keys(&mut self) {
+        let held = self.keys.take(self.stepped_until);
         if held != DVec2::ZERO {
             self.simulation.push(self.view.camera.world_from_screen(held));
         }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.paused && !self.keys.is_busy()
+    }
+
+    fn step(&mut self, watcher: Watcher) {
         self.before.clear();
         self.before.extend(self.simulation.world().bodies().iter().map(|body| body.pose()));
         match self.simulation.step() {
@@ -205,9 +214,13 @@ mod tests {
         play.press(KeyCode::KeyP, false, 0.0);
         run(&mut play, 1.0, 60.0);
         assert_eq!(play.simulation.world().time(), 0.0);
+        play.press(KeyCode::KeyD, false, 0.0);
+        play.release(KeyCode::KeyD, 0.0);
+        run(&mut play, 0.1, 60.0);
         play.press(KeyCode::Period, false, 0.0);
         run(&mut play, 1.0, 60.0);
         assert_eq!(play.simulation.world().time(), 1.0 / 240.0);
+        assert!(play.simulation.world().tilt().unwrap().x > 0.0);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::play::{Play, Watcher};
 use super::screen::{Panels, Screen};
+use super::visibility::Visibility;
 use super::{FrameTimes, overlay};
 use crate::error::{Error, Result};
 use std::sync::Arc;
@@ -17,6 +18,9 @@ use winit::window::{Window, WindowId};
 /// How often a window that cannot be drawn is looked at again.
 const HIDDEN_POLL: Duration = Duration::from_millis(100);
 
+/// How often a paused scene that nobody touches is drawn.
+const IDLE_POLL: Duration = Duration::from_millis(500);
+
 struct Open {
     screen: Screen,
     input: egui_winit::State,
@@ -31,7 +35,8 @@ pub(super) struct App<'a> {
     interrupted: &'a AtomicBool,
     watcher: Watcher<'a>,
     open: Option<Open>,
-    occluded: bool,
+    visibility: Visibility,
+    last_input: Instant,
     /// When the play clock last moved.
     last_frame: Instant,
     next_frame: Instant,
@@ -47,7 +52,8 @@ impl<'a> App<'a> {
             interrupted,
             watcher,
             open: None,
-            occluded: false,
+            visibility: Visibility::default(),
+            last_input: now,
             last_frame: now,
             next_frame: now,
             frame_times: FrameTimes::default(),
@@ -101,7 +107,7 @@ impl<'a> App<'a> {
         else {
             return Ok(());
         };
-        let hidden = self.occluded || window.is_minimized() == Some(true);
+        let hidden = self.visibility.is_hidden(window);
         let frame = if hidden { None } else { screen.begin_frame()? };
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
@@ -109,7 +115,8 @@ impl<'a> App<'a> {
             self.next_frame = now + HIDDEN_POLL;
             return Ok(());
         };
-        self.next_frame = now + *shortest_frame;
+        let idle = self.play.is_idle() && now - self.last_input > IDLE_POLL;
+        self.next_frame = now + if idle { IDLE_POLL } else { *shortest_frame };
         self.frame_times.add(seconds);
         self.frame_times.size = [frame.texture.width(), frame.texture.height()];
         self.play.advance(seconds, self.watcher);
@@ -138,6 +145,7 @@ impl ApplicationHandler for App<'_> {
         if self.open.is_none() {
             self.outcome = self.open(event_loop).map(|open| {
                 self.frame_times.adapter = open.screen.gpu.adapter.get_info().name;
+                self.visibility = Visibility::new(&open.window);
                 self.open = Some(open);
             });
             self.last_frame = Instant::now();
@@ -145,14 +153,18 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Open { input, window, .. }) = &mut self.open else { return };
+        let Some(Open { input, window, shortest_frame, .. }) = &mut self.open else { return };
         // Whether egui wants the event is ignored: after Tab it would claim every key.
         let _ = input.on_window_event(window, &event);
         let typing = input.egui_ctx().text_edit_focused();
+        if event != WindowEvent::RedrawRequested {
+            self.last_input = Instant::now();
+            self.next_frame = self.next_frame.min(self.last_frame + *shortest_frame);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
             WindowEvent::Focused(false) => self.play.lose_focus(),
-            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Occluded(occluded) => self.visibility.occluded = occluded,
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 self.key(&event, is_synthetic, typing)
             }

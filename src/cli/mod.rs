@@ -10,7 +10,7 @@ mod run;
 mod simulate;
 
 use crate::error::Error;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -69,6 +69,7 @@ pub fn main() -> ExitCode {
         // SAFETY: the program has only just begun, so there is no other thread.
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
+    catch_misspelt_command();
     let arguments = Cli::parse();
     let outcome = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
@@ -83,6 +84,27 @@ pub fn main() -> ExitCode {
             say(format_args!("error: {error}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Or clap would take it for the name of a scene.
+fn catch_misspelt_command() {
+    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else {
+        return;
+    };
+    let mut cli = Cli::command();
+    let mut commands = cli.get_subcommands().map(|command| command.get_name().to_owned());
+    let is_scene = std::path::Path::new(&word).exists()
+        || crate::SceneSource::built_in_names().any(|name| name == word);
+    let meant = commands
+        .find(|name| *name != word && strsim::normalized_damerau_levenshtein(name, &word) > 0.65);
+    drop(commands);
+    if let Some(meant) = meant.filter(|_| !is_scene) {
+        cli.error(
+            clap::error::ErrorKind::InvalidSubcommand,
+            format!("there is no command `{word}`; did you mean `{meant}`?"),
+        )
+        .exit();
     }
 }
 

@@ -29,6 +29,11 @@ impl SceneOptions {
 
     pub fn start(&self, source: &SceneSource) -> Result<Simulation> {
         let mut simulation = Simulation::new(source.build()?);
+        simulation
+            .scene()
+            .warnings()
+            .iter()
+            .for_each(|warning| say(format_args!("warning: {warning}")));
         if simulation.world().bodies().is_empty() {
             say(format_args!(
                 "warning: {}: the scene is empty; add a [board] and a [[ball]]",

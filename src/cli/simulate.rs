@@ -30,7 +30,14 @@ pub(super) fn run(Arguments { scene, seconds, every, out }: Arguments) -> Outcom
     let mut simulation = scene.start(&scene.source()?)?;
     let rate = simulation.world().rate();
     let steps = options::steps("--seconds", seconds, rate)?;
-    let every = options::steps("--every", every.unwrap_or(0.0), rate)?.max(1);
+    let wanted = every.unwrap_or(0.0);
+    let every = options::steps("--every", wanted, rate)?.max(1);
+    if wanted > 0.0 && (every as f64 / rate / wanted - 1.0).abs() > 0.01 {
+        super::say(format_args!(
+            "warning: --every {wanted} rounds to {every}/{rate} s; for rows on time, --set world.rate to a multiple of {}",
+            wanted.recip()
+        ));
+    }
 
     let mut progress = Progress::new(steps, out.is_none());
     let (output, label) = Output::create(out.as_deref(), &scene.inputs())?;

@@ -89,6 +89,11 @@ pub(crate) fn read(
 /// k in I = k m r².
 fn inertia_factor(table: &Table) -> Result<f64> {
     let factor = match table.get("inertia").map(|node| &node.value) {
+        Some(Value::Text(text)) if text.contains(|c: char| c.is_ascii_digit()) => {
+            return Err(
+                table.error("inertia", "write `inertia` as a plain number, such as 0.4 for 2/5")
+            );
+        }
         Some(Value::Text(_)) => {
             table.choice("inertia", &[("solid", 0.4), ("hollow", 2.0 / 3.0)])?
         }

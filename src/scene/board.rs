@@ -23,6 +23,11 @@ pub(crate) fn read(table: &Table, scene: &mut Scene) -> Result<()> {
     let mut board = Body::new("board", Shape::Plate(Plate { half_size: 0.5 * size }));
     board.material = contact::read(table)?;
     board.drive = Some(drive(table)?);
+    if table.has("wobble_deg") && !table.has("wobble_hz") {
+        scene.warnings.push(
+            table.error("wobble_deg", "`wobble_deg` does nothing without `wobble_hz`").to_string(),
+        );
+    }
     let body = scene.world.add(board);
     let top = Look {
         body,

@@ -155,6 +155,11 @@ fn explain_syntax(message: &str, line: &str) -> String {
         .is_some_and(|(n, _)| is_number(n))
     {
         "write the number alone: units are SI, or degrees in a key that ends in _deg"
+    } else if !value.is_empty()
+        && value.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+        && message.contains("string")
+    {
+        "put text in quotes, as in \"hollow\""
     } else {
         message
     };

@@ -13,11 +13,28 @@ use glam::DVec3;
 /// The newest format that this program reads.
 const FORMAT: f64 = 1.0;
 
+const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below"];
+
+/// The table in which a misplaced key would be right.
+pub(super) fn home_of(key: &str) -> Option<&'static str> {
+    let homes: [(&str, &[&[&str]]); 5] = [
+        ("[world]", &[WORLD_KEYS]),
+        ("[contact]", &[contact::KEYS]),
+        ("[view]", &[VIEW_KEYS]),
+        ("[board]", board::KEYS),
+        ("[[ball]]", ball::KEYS),
+    ];
+    homes
+        .into_iter()
+        .find(|(_, lists)| lists.iter().any(|keys| keys.contains(&key)))
+        .map(|(home, _)| home)
+}
+
 pub(crate) fn read(name: &str, root: &Node) -> Result<Scene> {
     // First, because a newer format may well have keys that this one lacks.
     check_format(root)?;
     let top = Table::new(root, "the scene", &[&["format", "description"], SINGLE_TABLES, LISTS])?;
-    let world = top.table("world", &[&["gravity", "rate", "respawn_below"]])?;
+    let world = top.table("world", &[WORLD_KEYS])?;
     let rate = world.number("rate", 1.0..=1e7)?.unwrap_or(240.0);
     let material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
     let keys = top.table("keys", &[&["tap_w"]])?;
@@ -28,6 +45,7 @@ pub(crate) fn read(name: &str, root: &Node) -> Result<Scene> {
         respawn_below: world.number("respawn_below", COORDINATE)?,
         starts: Vec::new(),
         looks: Vec::new(),
+        warnings: Vec::new(),
         view: ViewSettings::read(&top.table("view", &[VIEW_KEYS])?)?,
         keys: KeySettings { tap_w: keys.flag("tap_w")?.unwrap_or(true) },
     };

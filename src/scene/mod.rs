@@ -34,6 +34,7 @@ pub struct Scene {
     pub(crate) looks: Vec<Look>,
     pub(crate) view: ViewSettings,
     pub(crate) keys: KeySettings,
+    warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,11 @@ impl Scene {
     /// The file's path, or the built-in scene's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What is allowed but probably not meant, each as `FILE:LINE: message`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The scene's one line about itself.

@@ -35,7 +35,8 @@ impl<'a> Table<'a> {
             Some((key, node)) => Err(node.error(format_args!(
                 "unknown key `{}` in {title}; {}",
                 excerpt(key),
-                suggest(key, known())
+                super::format::home_of(key)
+                    .map_or_else(|| suggest(key, known()), |home| format!("it belongs in {home}"))
             ))),
             None => Ok(Self { entries, place: &node.place }),
         }

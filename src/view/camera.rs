@@ -19,6 +19,7 @@ pub(crate) struct Camera {
     pitch: f32,
     /// The distance, over what it was at first.
     zoom: f32,
+    first_pitch: f32,
     first_distance: Option<f32>,
     /// The stage's outline in the first view's axes.
     outline: Vec<Vec3>,
@@ -37,6 +38,7 @@ impl Camera {
             yaw: 0.0,
             pitch: settings.pitch as f32,
             zoom: 1.0,
+            first_pitch: settings.pitch as f32,
             first_distance,
             outline: Vec::new(),
         };
@@ -49,11 +51,16 @@ impl Camera {
     pub fn orbit(&mut self, drag: Vec2) {
         const RADIANS_PER_POINT: f32 = 0.006;
         self.yaw -= drag.x * RADIANS_PER_POINT;
-        self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+        self.pitch =
+            (self.pitch + drag.y * RADIANS_PER_POINT).clamp(self.first_pitch.min(0.0), FRAC_PI_2);
     }
 
     pub fn zoom(&mut self, notches: f32) {
-        self.zoom = (self.zoom * 0.9f32.powf(notches)).clamp(0.03, 20.0);
+        self.zoom = (self.zoom * 0.9f32.powf(notches)).clamp(0.15, 8.0);
+    }
+
+    pub fn reset(&mut self) {
+        (self.yaw, self.pitch, self.zoom) = (0.0, self.first_pitch, 1.0);
     }
 
     /// Turns (rightwards, nearer) on the screen into (x, z) in the world.

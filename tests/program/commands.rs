@@ -60,6 +60,7 @@ fn bad_usage_is_status_2_and_help_has_examples() {
     let folder = Folder::new();
     for arguments in [
         "simulate rolling",
+        "lst",
         "simulate rolling --seconds -1",
         "render rolling --out a.png --size 0x0",
     ] {

@@ -5,6 +5,8 @@ fn a_bad_scene_gets_its_file_its_line_and_the_fix() {
     for (text, words) in [
         ("[contact]\nfricton = 1", ["s.toml:2", "`friction`"]),
         ("[contact]\n\nrestitution = 1.5", ["s.toml:3", "0 and 1"]),
+        ("[board]\ngravity = 1", ["s.toml:2", "[world]"]),
+        ("[[ball]]\ninertia = hollow", ["s.toml:2", "quotes"]),
         ("[[ball]]\nradius = -1", ["s.toml:2", "positive"]),
         ("[[ball]]\nmass = nan", ["s.toml:2", "mass"]),
         ("[[ball]]\nradius = 0,5", ["s.toml:2", "0.5"]),
