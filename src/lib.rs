@@ -6,6 +6,7 @@
 // Each module imports only from those above it.
 mod error;
 mod limits;
+mod random;
 
 mod geometry;
 
@@ -30,7 +31,9 @@ mod cli;
 pub use cli::main;
 pub use error::Error;
 pub use geometry::Pose;
-pub use glam::{DQuat, DVec2, DVec3};
-pub use physics::{BallState, Body, Model, World};
+pub use glam::{DMat3, DQuat, DVec2, DVec3};
+pub use physics::{
+    BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Kind, Material, Model, Path, World,
+};
 pub use scene::{Scene, SceneSource};
 pub use sim::{Simulation, TiltLog};

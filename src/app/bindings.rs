@@ -7,6 +7,8 @@ use winit::keyboard::KeyCode;
 pub(super) enum Command {
     Tilt(Edge),
     Wireframe,
+    Debug,
+    Poke,
     Level,
     Restart,
     Pause,
@@ -23,6 +25,8 @@ pub(super) fn command(key: KeyCode) -> Option<Command> {
         KeyCode::KeyS | KeyCode::ArrowDown => Command::Tilt(Edge::Near),
         KeyCode::KeyD | KeyCode::ArrowRight => Command::Tilt(Edge::Right),
         KeyCode::KeyF => Command::Wireframe,
+        KeyCode::KeyG => Command::Debug,
+        KeyCode::Space => Command::Poke,
         KeyCode::KeyL => Command::Level,
         KeyCode::KeyR => Command::Restart,
         KeyCode::KeyP => Command::Pause,

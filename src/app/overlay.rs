@@ -47,6 +47,13 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
 fn steer_camera(ui: &mut Ui, play: &mut Play) {
     let picture =
         ui.interact(ui.max_rect(), ui.scope_id().with("picture"), Sense::click_and_drag());
+    if let Some(pointer) = picture.interact_pointer_pos().filter(|_| picture.clicked()) {
+        play.view.pick(
+            play.simulation.world(),
+            Vec2::new(pointer.x, pointer.y),
+            Vec2::new(picture.rect.width(), picture.rect.height()),
+        );
+    }
     let camera = &mut play.view.camera;
     // In its first frame a drag's delta also holds the way that the pointer came before the press.
     if !picture.drag_started() {
@@ -95,11 +102,18 @@ fn readings(ui: &mut Ui, play: &Play) {
                 Some(tilt) => row("tilt", format!("{:.1}°", tilt.length().to_degrees()), BRIGHT),
                 None => row("time", format!("{:.1} s", world.time()), BRIGHT),
             }
-            if let Some((ball, state)) =
-                world.bodies().iter().find_map(|body| Some((body, body.state()?)))
-            {
-                row("speed", format!("{:.2} m/s", ball.velocity().length()), BRIGHT);
-                row("state", state.name().to_owned(), state_color(state));
+            if let Some(body) = play.view.selected(world) {
+                if world.bodies.roster.dynamic.len() > 1 {
+                    row("body", body.name().chars().take(14).collect(), BRIGHT);
+                }
+                row("speed", format!("{:.2} m/s", body.velocity().length()), BRIGHT);
+                match body.state() {
+                    Some(state) => row("state", state.name().to_owned(), state_color(state)),
+                    None => row("spin", format!("{:.1} rad/s", body.spin().length()), BRIGHT),
+                }
+                if let Some(path) = body.path().filter(|_| play.view.debug) {
+                    row("path", path.name().to_owned(), BRIGHT);
+                }
             }
         });
     });
@@ -140,10 +154,12 @@ fn help(ui: &mut Ui, play: &Play, width: f32) {
     };
     let lines: &[&[&str]] = match play.shows_help {
         true => &[
-            &[tilting, wireframe, "*L*: level", "*R*: restart"],
+            &[tilting, wireframe, "*L*: level", "*R*: restart", "*Space*: poke"],
             &[
                 "*drag*: orbit",
                 "*wheel*: zoom",
+                "*click*: select",
+                "*G*: contacts",
                 "*P*: pause",
                 "*N*: next scene",
                 "*H*: hide help",

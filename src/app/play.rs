@@ -86,10 +86,18 @@ impl Play {
         match command {
             Command::Tilt(_) => {}
             Command::Wireframe => self.view.wireframe ^= true,
+            Command::Debug => self.view.debug ^= true,
+            Command::Poke => {
+                if let Some(body) = self.view.selected(self.simulation.world()) {
+                    self.simulation
+                        .poke(body.id(), self.view.camera.world_from_screen(DVec2::NEG_Y));
+                }
+            }
             Command::Level => self.simulation.aim(DVec2::ZERO),
             Command::Restart => {
                 self.simulation.restart();
                 self.before.clear();
+                self.view.debris.particles.clear();
                 self.fault = None;
             }
             Command::Pause => self.paused ^= true,
@@ -143,10 +151,18 @@ impl Play {
 
     fn step(&mut self, watcher: Watcher) {
         self.before.clear();
-        self.before.extend(self.simulation.world().bodies().iter().map(|body| body.pose()));
+        self.before.extend(
+            self.simulation
+                .world()
+                .bodies
+                .slots
+                .iter()
+                .map(|slot| slot.as_ref().map_or(Pose::IDENTITY, |body| body.pose())),
+        );
         match self.simulation.step() {
             Ok(()) => {
                 self.played.1 += 1;
+                self.view.follow(&self.simulation);
                 self.quitting |= !watcher(self.seconds_played(), &self.simulation);
             }
             Err(error) => self.fault = Some(error.to_string()),
@@ -160,13 +176,13 @@ impl Play {
         self.played.0 + self.played.1 as f64 / self.simulation.world().rate()
     }
 
-    pub(super) fn draw(&self, aspect: f32) -> DrawList {
+    pub(super) fn draw(&self, size: glam::Vec2) -> DrawList {
         let share = (self.clock - self.stepped_until) * self.simulation.world().rate();
         let moving = !self.paused && !self.before.is_empty();
         self.view.draw(
             &self.simulation,
             moving.then_some(Between { before: &self.before, share }),
-            aspect,
+            size,
         )
     }
 }

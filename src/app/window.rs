@@ -131,7 +131,8 @@ impl<'a> App<'a> {
             textures: output.textures_delta,
             pixels_per_point,
         };
-        let list = self.play.draw(frame.texture.width() as f32 / frame.texture.height() as f32);
+        let list =
+            self.play.draw(glam::UVec2::from(self.frame_times.size).as_vec2() / pixels_per_point);
         if *shown_title != title {
             window.set_title(&title);
             *shown_title = title;

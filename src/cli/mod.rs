@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod list;
+mod logs;
 mod new;
 mod options;
 mod output;

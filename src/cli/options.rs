@@ -34,7 +34,7 @@ impl SceneOptions {
             .warnings()
             .iter()
             .for_each(|warning| say(format_args!("warning: {warning}")));
-        if simulation.world().bodies().is_empty() {
+        if simulation.world().bodies().next().is_none() {
             say(format_args!(
                 "warning: {}: the scene is empty; add a [board] and a [[ball]]",
                 source.name()
@@ -47,11 +47,13 @@ impl SceneOptions {
     }
 
     /// The files that an output must not replace.
-    pub fn inputs(&self) -> Vec<&Path> {
-        [Some(&self.scene), self.tilt.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(PathBuf::as_path)
+    pub fn inputs(&self, source: &SceneSource) -> Vec<PathBuf> {
+        source
+            .files
+            .paths()
+            .into_values()
+            .chain([self.scene.clone()])
+            .chain(self.tilt.clone())
             .collect()
     }
 }

@@ -42,7 +42,7 @@ impl Label {
 
 impl Output {
     /// Stdout, if there is no `path` or it is `-`.
-    pub fn create(path: Option<&Path>, inputs: &[&Path]) -> Result<(Self, Label)> {
+    pub fn create(path: Option<&Path>, inputs: &[PathBuf]) -> Result<(Self, Label)> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             return Ok((Self::Stream(Box::new(io::stdout())), Label("stdout".to_owned())));
         };

@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Draw lit surfaces, whatever the scene says
     #[arg(long)]
     solid: bool,
+    /// Also draw collision shapes, sensors and contacts
+    #[arg(long)]
+    debug: bool,
     #[command(flatten)]
     scene: SceneOptions,
 }
@@ -49,22 +52,25 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     use crate::render::Camcorder;
     use crate::view::View;
 
-    let Arguments { out, at, size, wireframe, solid, scene } = arguments;
+    let Arguments { out, at, size, wireframe, solid, debug, scene } = arguments;
     if out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {
         return Err(Error::at(out.display(), "the picture is a PNG; end its name in .png").into());
     }
-    let mut simulation = scene.start(&scene.source()?)?;
+    let source = scene.source()?;
+    let mut simulation = scene.start(&source)?;
     let steps = options::steps("--at", at, simulation.world().rate())?;
     let mut progress = Progress::new(steps, false);
-    let (mut output, label) = Output::create(Some(&out), &scene.inputs())?;
+    let (mut output, label) = Output::create(Some(&out), &scene.inputs(&source))?;
     let mut camcorder = Camcorder::new(size)?;
 
     let mut view = View::new(simulation.scene());
     view.wireframe = wireframe || (view.wireframe && !solid);
+    view.debug = debug;
     for step in 0..steps {
         simulation.step()?;
+        view.follow(&simulation);
         progress.reach(step)?;
     }
-    let picture = camcorder.take(view.draw(&simulation, None, camcorder.aspect()))?;
+    let picture = camcorder.take(view.draw(&simulation, None, camcorder.size_in_points()))?;
     label.check(picture.write_png(&mut output).and_then(|()| output.keep()))
 }

@@ -1,8 +1,8 @@
 //! `tiltlab run`, which is also what no command means.
 
 use super::Outcome;
+use super::logs::LogOptions;
 use super::options::SceneOptions;
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -11,9 +11,8 @@ use std::path::PathBuf;
 pub(super) struct Arguments {
     #[command(flatten)]
     scene: SceneOptions,
-    /// Write the trajectory of every step to this CSV file
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    logs: LogOptions,
     /// On quitting, say how long frames took, and on which adapter
     #[arg(long)]
     frame_times: bool,
@@ -27,39 +26,34 @@ pub(super) fn run(_: Arguments) -> Outcome {
 }
 
 #[cfg(feature = "window")]
-pub(super) fn run(Arguments { scene, out, frame_times }: Arguments) -> Outcome {
-    use super::output::Output;
+pub(super) fn run(Arguments { scene, logs, frame_times }: Arguments) -> Outcome {
+    use super::logs::Logs;
     use super::progress::catch_interrupt;
     use crate::app::{self, Play};
     use crate::scene::manager::SceneManager;
-    use crate::sim::Trajectory;
 
     let source = scene.source()?;
-    let play = Play::new(scene.start(&source)?, SceneManager::new(source)?);
+    let simulation = scene.start(&source)?;
     let interrupted = catch_interrupt();
-    let report = |times| {
-        if frame_times {
-            super::say(times)
-        }
-    };
-    let Some(out) = out else {
-        return Ok(app::run(play, &interrupted, &mut |_, _| true).map(report)?);
-    };
-
-    let (output, label) = Output::create(Some(&out), &scene.inputs())?;
-    let mut trajectory = label.check(Trajectory::new(output))?;
-    let mut written = trajectory.write(0.0, play.simulation.world());
-    let mut began = false;
+    let mut logs = Logs::create(&logs, &scene.inputs(&source))?;
+    let (mut written, mut began) = (logs.bodies(0.0, simulation.world()), false);
+    let play = Play::new(simulation, SceneManager::new(source)?);
     let played = app::run(play, &interrupted, &mut |time, simulation| {
         began = true;
         if written.is_ok() {
-            written = trajectory.write(time, simulation.world());
+            written = logs
+                .bodies(time, simulation.world())
+                .and_then(|()| logs.events(time, simulation.world()));
         }
         written.is_ok()
     });
     // What was played is kept even if the window then failed.
     if began || played.is_ok() {
-        label.check(written.and_then(|()| trajectory.finish()?.keep()))?;
+        written.and_then(|()| logs.keep())?;
     }
-    Ok(played.map(report)?)
+    let times = played?;
+    if frame_times {
+        super::say(times);
+    }
+    Ok(())
 }

@@ -1,11 +1,9 @@
 //! `tiltlab simulate`
 
 use super::Outcome;
+use super::logs::{LogOptions, Logs};
 use super::options::{self, SceneOptions};
-use super::output::Output;
 use super::progress::Progress;
-use crate::sim::Trajectory;
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,13 +19,13 @@ pub(super) struct Arguments {
     every: Option<f64>,
     #[command(flatten)]
     scene: SceneOptions,
-    /// Write the CSV to this file instead of stdout
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    logs: LogOptions,
 }
 
-pub(super) fn run(Arguments { scene, seconds, every, out }: Arguments) -> Outcome {
-    let mut simulation = scene.start(&scene.source()?)?;
+pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> Outcome {
+    let source = scene.source()?;
+    let mut simulation = scene.start(&source)?;
     let rate = simulation.world().rate();
     let steps = options::steps("--seconds", seconds, rate)?;
     let wanted = every.unwrap_or(0.0);
@@ -39,17 +37,18 @@ pub(super) fn run(Arguments { scene, seconds, every, out }: Arguments) -> Outcom
         ));
     }
 
-    let mut progress = Progress::new(steps, out.is_none());
-    let (output, label) = Output::create(out.as_deref(), &scene.inputs())?;
-    let mut trajectory = label.check(Trajectory::new(output))?;
-    for step in 0..=steps {
-        if step > 0 {
-            simulation.step()?;
-        }
+    let mut progress = Progress::new(steps, logs.out.is_none());
+    logs.out.get_or_insert_with(|| "-".into());
+    let mut logs = Logs::create(&logs, &scene.inputs(&source))?;
+    logs.bodies(0.0, simulation.world())?;
+    for step in 1..=steps {
+        simulation.step()?;
+        let time = step as f64 / rate;
+        logs.events(time, simulation.world())?;
         if step % every == 0 || step == steps {
-            label.check(trajectory.write(step as f64 / rate, simulation.world()))?;
+            logs.bodies(time, simulation.world())?;
         }
         progress.reach(step)?;
     }
-    label.check(trajectory.finish().and_then(Output::keep))
+    logs.keep()
 }

@@ -1,5 +1,6 @@
 //! A box along the axes.
 
+use super::Feature;
 use glam::{BVec3, DVec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,6 +16,34 @@ impl Bounds {
             min: min.min(point),
             max: max.max(point),
         })
+    }
+
+    pub fn centred(half_size: DVec3) -> Self {
+        Self { min: -half_size, max: half_size }
+    }
+
+    pub fn is_within(&self, reach: f64, point: DVec3) -> bool {
+        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared() <= reach * reach
+    }
+
+    /// The greatest `direction · x` of any point x in it.
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        (direction * self.min).max(direction * self.max).element_sum()
+    }
+
+    /// From inside, the face that is the shortest way out.
+    pub fn nearest(&self, point: DVec3) -> Feature {
+        let beyond = (self.min - point).max(point - self.max);
+        let foot = point.max(self.min).min(self.max);
+        match beyond.cmpgt(DVec3::ZERO).bitmask().count_ones() {
+            3 => Feature::corner(foot),
+            2 => Feature::Edge { point: foot, direction: DVec3::AXES[beyond.min_position()] },
+            _ => {
+                let axis = beyond.max_position();
+                let normal = DVec3::AXES[axis] * 1f64.copysign(point[axis] - self.centre()[axis]);
+                Feature::Face { normal, offset: self.extent(normal) }
+            }
+        }
     }
 
     pub fn centre(&self) -> DVec3 {

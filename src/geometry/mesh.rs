@@ -1,52 +1,105 @@
 //! A surface made of triangles.
 
-use super::Bounds;
-use glam::DVec3;
+use super::{Bounds, Triangle};
+use glam::{DVec2, DVec3};
+use std::collections::HashMap;
+
+/// An sRGB colour, or none of its own.
+pub(crate) type Paint = Option<[u8; 3]>;
+
+/// A triangle that is thinner than this share of its length has no normal to speak of.
+const SLIVER: f64 = 1e-11;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Mesh {
+    /// No two are the same.
     pub positions: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// One for each triangle.
+    pub colors: Vec<Paint>,
     /// The sides of the polygons that the triangles were cut from, each once: what a wireframe shows.
     pub edges: Vec<[u32; 2]>,
     pub bounds: Bounds,
     /// It is known to enclose a volume and face outwards, so its inside need not be drawn.
     pub closed: bool,
+    /// It stands for a sphere about the origin, however few its faces.
+    pub round: bool,
 }
 
-/// The faces of a box, as indices into [`Bounds::corners`]. The top comes last.
-const BOX_FACES: [[u32; 4]; 6] =
-    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3]];
-
 impl Mesh {
-    /// The sides and bottom of a unit box that hangs from y = 0.
-    pub fn underside() -> Self {
-        let corners =
-            Bounds { min: DVec3::new(-0.5, -1.0, -0.5), max: DVec3::new(0.5, 0.0, 0.5) }.corners();
-        Self {
-            closed: true,
-            ..Self::from_polygons(corners.to_vec(), BOX_FACES[..5].iter().map(|face| &face[..]))
-        }
-    }
-
-    /// Builds a mesh from convex polygons.
     pub fn from_polygons<'a>(
         positions: Vec<DVec3>,
         polygons: impl IntoIterator<Item = &'a [u32]>,
     ) -> Self {
-        let mut mesh = Self {
-            bounds: Bounds::around(positions.iter().copied()),
-            positions,
-            ..Self::default()
+        Self::from_colored_polygons(positions, polygons.into_iter().map(|polygon| (polygon, None)))
+    }
+
+    /// Welds equal positions, and cuts up the polygons, which may be concave.
+    pub fn from_colored_polygons<'a>(
+        positions: Vec<DVec3>,
+        polygons: impl IntoIterator<Item = (&'a [u32], Paint)>,
+    ) -> Self {
+        let mut mesh =
+            Self { bounds: Bounds::around(positions.iter().copied()), ..Self::default() };
+        let mut known = HashMap::with_capacity(positions.len());
+        let mut weld = |position: DVec3| {
+            // Adding zero turns -0 into 0.
+            *known.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert_with(|| {
+                mesh.positions.push(position);
+                mesh.positions.len() as u32 - 1
+            })
         };
-        for polygon in polygons {
-            mesh.triangles
-                .extend(polygon[1..].windows(2).map(|pair| [polygon[0], pair[0], pair[1]]));
-            let next = polygon.iter().cycle().skip(1);
-            mesh.edges.extend(polygon.iter().zip(next).map(|(&a, &b)| [a.min(b), a.max(b)]));
+        let welded: Vec<u32> = positions.into_iter().map(&mut weld).collect();
+        let (mut corners, mut cuts, mut cutter) = (Vec::new(), Vec::new(), earcut::Earcut::new());
+        for (polygon, color) in polygons {
+            corners.clear();
+            corners.extend(polygon.iter().map(|&corner| welded[corner as usize]));
+            let points = corners.iter().map(|&corner| mesh.positions[corner as usize]);
+            cuts.clear();
+            match corners.len() {
+                3 => cuts.extend([0u32, 1, 2]),
+                _ => cutter.earcut(flatten(points).map(|point| point.to_array()), &[], &mut cuts),
+            }
+            for cut in cuts.as_chunks::<3>().0 {
+                mesh.add_triangle(cut.map(|corner| corners[corner as usize]), color);
+            }
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
+            mesh.edges.extend(sides.map(|(&a, &b)| [a.min(b), a.max(b)]));
         }
         mesh.edges.sort_unstable();
         mesh.edges.dedup();
         mesh
     }
+
+    fn add_triangle(&mut self, corners: [u32; 3], color: Paint) {
+        let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
+        if (b - a).cross(c - a).length() > SLIVER * b.distance_squared(a).max(c.distance_squared(a))
+        {
+            self.triangles.push(corners);
+            self.colors.push(color);
+        }
+    }
+
+    pub fn triangle(&self, index: usize) -> Triangle {
+        Triangle::new(self.triangles[index].map(|corner| self.positions[corner as usize]))
+    }
+
+    /// `change` must not mirror it.
+    pub fn transformed(&self, change: impl Fn(DVec3) -> DVec3) -> Self {
+        let positions: Vec<DVec3> =
+            self.positions.iter().map(|&position| change(position)).collect();
+        Self { bounds: Bounds::around(positions.iter().copied()), positions, ..self.clone() }
+    }
+}
+
+/// A polygon's corners in its own plane, anticlockwise.
+fn flatten(points: impl Iterator<Item = DVec3> + Clone) -> impl Iterator<Item = DVec2> {
+    let first = points.clone().next().unwrap_or_default();
+    let area: DVec3 =
+        points.clone().zip(points.clone().skip(1)).map(|(a, b)| (a - first).cross(b - first)).sum();
+    // Dropping the normal's largest axis keeps the coordinates exact.
+    let axis = area.abs().max_position();
+    points.map(move |point| {
+        DVec2::new(point[(axis + 1) % 3] * area[axis].signum(), point[(axis + 2) % 3])
+    })
 }

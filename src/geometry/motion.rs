@@ -22,6 +22,21 @@ impl Motion {
         Self { pose, ..Self::default() }
     }
 
+    /// The motion of a frame that moves as `inner` within this one.
+    pub fn carry(&self, inner: &Self) -> Self {
+        let (pose, turn) = (self.pose * inner.pose, self.pose.rotation);
+        let (velocity, spin) = (turn * inner.velocity, turn * inner.spin);
+        Self {
+            pose,
+            velocity: self.velocity_at(pose.position) + velocity,
+            acceleration: self.acceleration_at(pose.position)
+                + 2.0 * self.spin.cross(velocity)
+                + turn * inner.acceleration,
+            spin: self.spin + spin,
+            spin_rate: self.spin_rate + self.spin.cross(spin) + turn * inner.spin_rate,
+        }
+    }
+
     /// The velocity of the frame's own point that is now at `point`.
     pub fn velocity_at(&self, point: DVec3) -> DVec3 {
         self.velocity + self.spin.cross(point - self.pose.position)

@@ -1,9 +1,41 @@
 //! One rigid body.
 
-use super::rolling::{Ball, State, Support};
-use super::{BoardDrive, Material};
-use crate::geometry::{Motion, Pose, Shape};
-use glam::DVec3;
+use super::BodyId;
+use super::form::Form;
+use super::rig::Rig;
+use super::rolling::Support;
+use super::solver::Remembered;
+use crate::geometry::{Motion, Pose, rotation};
+use glam::{DMat3, DVec3};
+use std::sync::Arc;
+
+/// What moves a body, and whether anything meets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Forces and contacts move it.
+    #[default]
+    Dynamic,
+    /// It moves as it is told, as if its mass were infinite.
+    Kinematic,
+    /// It moves only with its parent.
+    Fixed,
+    /// Nothing meets it, and it reports the dynamic bodies that enter and leave.
+    Sensor,
+    /// It is only drawn.
+    Decor,
+}
+
+impl Kind {
+    pub(crate) fn is_solid(self) -> bool {
+        !matches!(self, Self::Sensor | Self::Decor)
+    }
+
+    pub(super) fn fault_with(self, form: &Form) -> Option<&'static str> {
+        (self == Self::Dynamic && form.inner_radius == 0.0)
+            .then_some("a surface has no volume, so it cannot be dynamic; use a hull")
+    }
+}
 
 /// What a ball is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,46 +74,75 @@ pub enum Model {
     Textbook,
 }
 
-/// A ball or the board.
+/// Which part of the engine moved a dynamic body in the last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Path {
+    /// The rolling equations, with every event located.
+    Exact,
+    /// The contact solver, which takes piles, boxes and wedged balls.
+    Solver,
+}
+
+impl Path {
+    /// The word in the trajectory's `path` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Solver => "solver",
+        }
+    }
+}
+
+/// What a dynamic body's contacts carry from one step to the next.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Footing {
+    pub state: Option<BallState>,
+    /// On the exact path, its one lasting contact and the normal there.
+    pub support: Option<(Support, DVec3)>,
+    /// Something outside the step has changed its motion, so its mode must be chosen afresh.
+    pub disturbed: bool,
+    pub in_solver: bool,
+    /// In the solver, the forces at its contacts.
+    pub contacts: Vec<Remembered>,
+    /// Steps before it may try the exact path again.
+    pub wait: u8,
+    /// Seconds for which it has been held and still.
+    pub calm: f64,
+}
+
+/// A rigid body in a [`World`](super::World).
 #[derive(Clone, Debug)]
 pub struct Body {
-    pub(crate) name: String,
-    pub(crate) shape: Shape,
-    pub(crate) material: Material,
+    pub(crate) id: BodyId,
+    pub(crate) name: Arc<str>,
+    pub(crate) kind: Kind,
+    pub(crate) form: Arc<Form>,
     pub(crate) pose: Pose,
     pub(crate) velocity: DVec3,
     pub(crate) spin: DVec3,
-    pub(crate) mass: f64,
-    pub(crate) inertia: f64,
-    pub(crate) model: Model,
-    pub(crate) drive: Option<BoardDrive>,
-    pub(crate) support: Option<Support>,
-    pub(crate) state: Option<BallState>,
-    pub(crate) normal: Option<DVec3>,
+    /// These two gather until the next step, which clears them.
+    pub(crate) force: DVec3,
+    pub(crate) torque: DVec3,
+    pub(crate) footing: Footing,
+    /// Every body has one, unless it is dynamic.
+    pub(crate) rig: Option<Box<Rig>>,
 }
 
 impl Body {
-    pub(crate) fn new(name: &str, shape: Shape) -> Self {
-        Self {
-            name: name.to_owned(),
-            shape,
-            material: Material::default(),
-            pose: Pose::IDENTITY,
-            velocity: DVec3::ZERO,
-            spin: DVec3::ZERO,
-            mass: 0.0,
-            inertia: 0.0,
-            model: Model::Exact,
-            drive: None,
-            support: None,
-            state: None,
-            normal: None,
-        }
+    /// How its world knows it.
+    pub fn id(&self) -> BodyId {
+        self.id
     }
 
-    /// Its name, which is unique in its scene.
+    /// Its name, which is unique in its world.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> Kind {
+        self.kind
     }
 
     /// `world_from_body`.
@@ -89,10 +150,19 @@ impl Body {
         self.pose
     }
 
-    /// In m/s, in the world's axes. A textbook ball reports ω × r n alone.
+    /// In the world's frame.
+    pub fn centre_of_mass(&self) -> DVec3 {
+        match self.form.centre_of_mass {
+            DVec3::ZERO => self.pose.position,
+            offset => self.pose.transform_point(offset),
+        }
+    }
+
+    /// In m/s, in the world's axes: of the centre of mass if it is dynamic, and otherwise of its origin.
+    /// A textbook ball reports ω × r n alone.
     pub fn velocity(&self) -> DVec3 {
-        match (self.support, self.normal) {
-            (Some(Support { textbook: true, .. }), Some(normal)) => {
+        match self.footing.support {
+            Some((Support { textbook: true, .. }, normal)) => {
                 self.velocity.reject_from_normalized(normal)
             }
             _ => self.velocity,
@@ -104,39 +174,91 @@ impl Body {
         self.spin
     }
 
-    /// What it is doing, if it is a ball.
+    /// In kg. It counts only while the body is dynamic.
+    pub fn mass(&self) -> f64 {
+        self.form.mass
+    }
+
+    /// In kg m², about the centre of mass and in the body's own axes.
+    pub fn inertia(&self) -> DMat3 {
+        self.form.inertia
+    }
+
+    /// The same in the world's axes: R I Rᵀ.
+    pub fn inertia_in_world(&self) -> DMat3 {
+        let world_from_body = DMat3::from_quat(self.pose.rotation);
+        if self.form.is_ball() {
+            self.form.inertia
+        } else {
+            world_from_body * self.form.inertia * world_from_body.transpose()
+        }
+    }
+
+    /// What it is doing, if it is a dynamic ball.
     pub fn state(&self) -> Option<BallState> {
-        self.state
+        self.footing.state
     }
 
-    /// Kinetic plus potential energy in joules, under `gravity`. Zero for the board.
+    /// What moved it last, if it is dynamic.
+    pub fn path(&self) -> Option<Path> {
+        (self.kind == Kind::Dynamic).then_some(if self.footing.in_solver {
+            Path::Solver
+        } else {
+            Path::Exact
+        })
+    }
+
+    /// Kinetic plus potential energy in joules, under `gravity`. Zero unless it is dynamic.
     pub fn energy(&self, gravity: DVec3) -> f64 {
-        let kinetic = self.mass * self.velocity().length_squared()
-            + self.inertia * self.spin.length_squared();
-        0.5 * kinetic - self.mass * gravity.dot(self.pose.position)
+        self.energies(gravity).iter().sum()
     }
 
-    pub(crate) fn as_ball(&self, gravity: DVec3) -> Option<(Ball<'_>, State)> {
-        let Shape::Sphere { radius } = self.shape else { return None };
-        let Self { mass, inertia, velocity, spin, support, .. } = *self;
-        let textbook = self.model == Model::Textbook;
-        Some((
-            Ball { radius, mass, inertia, gravity, textbook, material: &self.material },
-            State {
-                centre: self.pose.position,
-                rotation: self.pose.rotation,
-                velocity,
-                spin,
-                support,
-            },
-        ))
+    /// Of translation, of rotation and of height.
+    pub(crate) fn energies(&self, gravity: DVec3) -> [f64; 3] {
+        let Form { mass, gravity_scale, .. } = *self.form;
+        if self.kind != Kind::Dynamic {
+            return [0.0; 3];
+        }
+        [
+            0.5 * mass * self.velocity().length_squared(),
+            0.5 * self.spin.dot(self.inertia_in_world() * self.spin),
+            -mass * gravity_scale * gravity.dot(self.centre_of_mass()),
+        ]
     }
 
-    pub(crate) fn motion_in_step(&self, start: f64, time: f64) -> Motion {
-        self.drive.map_or(Motion::still(self.pose), |drive| drive.motion(start, time))
+    /// What gravity and the applied force would do to it alone.
+    pub(crate) fn acceleration(&self, gravity: DVec3) -> DVec3 {
+        gravity * self.form.gravity_scale + self.force / self.form.mass
     }
 
-    pub(crate) fn pace(&self) -> f64 {
-        self.drive.map_or(0.0, |drive| drive.pace())
+    /// Where a dynamic body would be after `time` at its present velocities.
+    pub(crate) fn coasting(&self, time: f64) -> Motion {
+        let Self { velocity, spin, .. } = *self;
+        let centre = Pose::new(
+            self.centre_of_mass() + time * velocity,
+            rotation::exp(time * spin) * self.pose.rotation,
+        );
+        Motion { velocity, spin, ..Motion::still(centre) }
+            .carry(&Motion::still(Pose::at(-self.form.centre_of_mass)))
+    }
+
+    /// The points and normals of the loaded contacts that it keeps. One between two bodies is kept by either.
+    pub(crate) fn contacts(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let exact =
+            self.footing.support.map(|(_, normal)| (-self.form.outer_radius * normal, normal));
+        let solved = self
+            .footing
+            .contacts
+            .iter()
+            .map(|contact| (contact.arm.as_dvec3(), contact.normal.as_dvec3()));
+        exact.into_iter().chain(solved).map(|(arm, normal)| (self.centre_of_mass() + arm, normal))
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.footing.calm >= super::tolerances::SLEEP_TIME
+    }
+
+    pub(crate) fn disturb(&mut self) {
+        (self.footing.disturbed, self.footing.calm) = (true, 0.0);
     }
 }

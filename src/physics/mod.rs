@@ -1,15 +1,33 @@
 //! Bodies and how they move. All of it is f64, and none of it knows of files or pixels.
 
 mod board;
+mod bodies;
 mod body;
+mod casts;
+mod definition;
+mod event;
+mod forces;
+mod form;
 mod material;
+mod mover;
+mod rig;
 mod rolling;
+mod sensors;
 mod servo;
+mod solver;
+mod step;
 mod tolerances;
 mod world;
 
 pub(crate) use board::{BoardDrive, Wobble};
-pub use body::{BallState, Body, Model};
-pub(crate) use material::Material;
+use bodies::Bodies;
+pub use bodies::BodyId;
+pub use body::{BallState, Body, Kind, Model, Path};
+pub use casts::Hit;
+pub use definition::BodyDef;
+pub use event::{Event, EventKind};
+pub(crate) use form::Form;
+pub use material::Material;
+pub(crate) use rig::Sway;
 pub(crate) use servo::{Servo, ServoLimits};
 pub use world::World;

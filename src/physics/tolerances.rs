@@ -56,5 +56,66 @@ pub const CREEP_ANGLE: f64 = 0.01;
 
 /// Bounds on the work in one step, so that a pinched ball cannot hang the program.
 pub const MOST_SUBSTEPS: u32 = 200_000;
-pub const MOST_EVENTS: u32 = 2_000;
+pub const MOST_EVENTS: f64 = 100.0;
+pub const MOST_EVENTS_A_SECOND: f64 = 20_000.0;
 pub const MOST_IMPACTS_AT_ONCE: u32 = 64;
+
+// Where the exact path meets the solver.
+
+/// Radii. The exact path lifts a ball out of an overlap this shallow, and declines a deeper one.
+pub const SHALLOW: f64 = 0.02;
+
+/// The exact path takes no larger island, because every ball in it stops at every event.
+pub const MOST_EXACT_BALLS: usize = 8;
+
+/// With more dynamic bodies than this, the solver takes them all.
+pub const CROWD: usize = 200;
+
+/// Steps that a ball must be free for before it leaves the solver, so that it cannot chatter.
+pub const STEPS_TO_RETURN: u8 = 8;
+
+/// How often a step is worked out again because a blow sent something out of the surveyed space.
+pub const MOST_TRIES: u32 = 8;
+
+// The solver. Its radii are those of the ball that fits inside a body.
+
+/// Radii. How far beyond its own path a body looks for contacts.
+pub const MARGIN: f64 = 0.05;
+
+/// Radii. A body that strays this far beyond that could be on its way through a wall.
+pub const STRAY: f64 = 0.5;
+
+/// Substeps in a step. A few bodies can afford more, which stiffens stacks.
+pub const SUBSTEPS: u32 = 12;
+pub const CROWD_SUBSTEPS: u32 = 4;
+
+/// The most bodies that are solved as one run. Their state then fits a core's cache.
+pub const NEIGHBOURHOOD: usize = 1500;
+
+/// A contact is a spring with this many cycles a substep, and this damping ratio.
+/// A stiffer one would be unstable, and a livelier one would bounce.
+pub const CONTACT_CYCLES: f64 = 0.25;
+pub const CONTACT_DAMPING: f64 = 10.0;
+
+/// Radii a second. No overlap is pushed apart faster.
+pub const PUSH_SPEED: f64 = 30.0;
+
+/// Radii. However heavy the load, a body sinks no deeper than this into an obstacle.
+pub const DEEPEST: f64 = 0.5;
+
+/// Radii. A contact that lies this near one from the last step starts from that one's force.
+pub const SAME_POINT: f64 = 0.2;
+
+/// Radii. What rises less than this above the surface that holds a body is a seam.
+pub const SEAM: f64 = 1e-4;
+
+/// Radii a second. A slower slip grips, as far as static friction and `state` are concerned.
+pub const GRIP_SPEED: f64 = 1e-2;
+
+/// Radii a second. A held body that stays slower than this for [`SLEEP_TIME`] seconds sleeps.
+/// Even a slope of 0.001° would have sped a 5 cm ball past it by then.
+pub const SLEEP_SPEED: f64 = 2e-4;
+pub const SLEEP_TIME: f64 = 0.5;
+
+/// Contacts that one step may look through for bounces. It always gets a few rounds.
+pub const BOUNCE_BUDGET: usize = 10_000;

@@ -56,8 +56,13 @@ impl Camcorder {
         Ok(Self { gpu, renderer, size, tile })
     }
 
-    pub fn aspect(&self) -> f32 {
-        self.size.x as f32 / self.size.y as f32
+    /// Lines keep their share of the picture as it grows.
+    fn pixels_per_point(&self) -> f32 {
+        (self.size.min_element() as f32 / 720.0).max(0.8)
+    }
+
+    pub fn size_in_points(&self) -> Vec2 {
+        self.size.as_vec2() / self.pixels_per_point()
     }
 
     pub fn take(&mut self, mut list: DrawList) -> Result<Picture> {
@@ -102,8 +107,7 @@ impl Camcorder {
             mapped_at_creation: false,
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        // Lines keep their share of the picture as it grows.
-        let pixels_per_point = (self.size.min_element() as f32 / 720.0).max(0.8);
+        let pixels_per_point = self.pixels_per_point();
         self.renderer.draw(gpu, &mut encoder, &self.tile, pixels_per_point, list);
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };

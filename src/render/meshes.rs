@@ -110,19 +110,24 @@ fn shade(mesh: &Mesh) -> (Vec<Vertex>, Vec<u32>) {
     let mut vertices: Vec<Vertex> = Vec::new();
     let mut indices = Vec::with_capacity(3 * mesh.triangles.len());
     let size = mesh.bounds.half_size().length_squared();
-    for triangle in &mesh.triangles {
+    for (triangle, paint) in mesh.triangles.iter().zip(&mesh.colors) {
+        let color = paint.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX]);
         let [a, b, c] = triangle.map(|corner| mesh.positions[corner as usize]);
         let area = ((b - a).cross(c - a) / size).as_vec3();
         let normal = area.normalize_or(Vec3::Y);
         for corner in triangle.map(|corner| corner as usize) {
             let mut made = std::iter::successors(first[corner], |&vertex| chain[vertex as usize].1);
-            let shared = made.find(|&vertex| chain[vertex as usize].0.dot(normal) > SMOOTH_COSINE);
+            let shared = made.find(|&vertex| {
+                vertices[vertex as usize].color == color
+                    && (mesh.round || chain[vertex as usize].0.dot(normal) > SMOOTH_COSINE)
+            });
             let vertex = shared.unwrap_or_else(|| {
                 let vertex = vertices.len() as u32;
                 chain.push((normal, first[corner].replace(vertex)));
                 vertices.push(Vertex {
                     position: mesh.positions[corner].as_vec3().to_array(),
-                    ..Vertex::zeroed()
+                    normal: [0.0; 3],
+                    color,
                 });
                 vertex
             });
@@ -132,7 +137,9 @@ fn shade(mesh: &Mesh) -> (Vec<Vertex>, Vec<u32>) {
         }
     }
     for vertex in &mut vertices {
-        vertex.normal = Vec3::from(vertex.normal).normalize_or(Vec3::Y).to_array();
+        vertex.normal = Vec3::from(if mesh.round { vertex.position } else { vertex.normal })
+            .normalize_or(Vec3::Y)
+            .to_array();
     }
     (vertices, indices)
 }

@@ -1,29 +1,33 @@
 //! Reads `[[ball]]`, and places a ball at its start.
 
 use super::document::Value;
+use super::format::Builder;
+use super::grid::Grid;
 use super::look::{self, Finish, Look};
-use super::names::{Names, default_name};
-use super::table::{COORDINATE, LENGTH, MASS, SPEED, Table};
-use super::{Scene, builtin, contact};
+use super::table::{COORDINATE, LENGTH, SPEED, Table};
+use super::{builtin, contact, matter};
 use crate::error::Result;
-use crate::geometry::{Pose, Shape};
-use crate::physics::{Body, Model, World};
-use glam::DVec3;
+use crate::geometry::Pose;
+use crate::physics::{BodyDef, BodyId, Model, World};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["name", "radius", "mass", "inertia", "model"],
+    &["name", "radius", "model", "grid"],
     &["at", "position", "velocity", "spin", "rolling"],
+    matter::KEYS,
     contact::KEYS,
     look::KEYS,
 ];
 
-const COLORS: [[u8; 3]; 4] =
-    [[0xff, 0x7a, 0x33], [0x3d, 0xc9, 0x8b], [0xe8, 0x4f, 0x8a], [0xf2, 0xc2, 0x30]];
-
 /// How a ball starts, at first and again after a fall.
 #[derive(Clone, Debug)]
 pub(crate) struct Start {
-    pub body: usize,
+    pub body: BodyId,
+    launch: Launch,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Launch {
     /// In the board's frame and relative to it, if `normal` is set. Otherwise in the world's.
     centre: DVec3,
     velocity: DVec3,
@@ -34,60 +38,83 @@ pub(crate) struct Start {
 
 impl Start {
     pub fn place(&self, world: &mut World) {
-        let mut ball = world.bodies()[self.body].clone();
-        (ball.pose, ball.velocity, ball.spin) = (Pose::at(self.centre), self.velocity, self.spin);
-        ball.support = None;
-        if let (Some(normal), Some(board)) = (self.normal, world.body("board")) {
-            let rotation = board.pose.rotation;
-            ball.pose.position = board.pose.transform_point(self.centre);
-            let carried = board.spin.cross(ball.pose.position);
-            (ball.velocity, ball.spin) = (rotation * self.velocity, rotation * self.spin);
-            if ball.model == Model::Textbook {
-                // It ignores the board's motion, but the constraint still lifts it.
-                ball.velocity += carried.project_onto_normalized(rotation * normal);
-            } else {
-                ball.velocity += carried;
-                ball.spin += board.spin;
-            }
+        if let Ok(ball) = world.get(self.body) {
+            let [centre, velocity, spin] = self.launch.in_world(world, ball.form.model);
+            world.place(self.body, Pose::at(centre), velocity, spin);
         }
-        world.replace(self.body, ball);
     }
 }
 
-pub(crate) fn read(
-    table: &Table,
-    index: usize,
-    names: &mut Names,
-    scene: &mut Scene,
-) -> Result<()> {
-    let name = table.text("name")?.map_or_else(|| default_name("ball", index), str::to_owned);
-    names.claim(&name, table)?;
-    let radius = table.number("radius", LENGTH)?.unwrap_or(0.05);
-    let mut ball = Body::new(&name, Shape::Sphere { radius });
-    ball.mass = table.number("mass", MASS)?.unwrap_or(1.0);
-    ball.inertia = inertia_factor(table)? * ball.mass * radius * radius;
-    ball.material = contact::read(table)?;
-    let models = [("exact", Model::Exact), ("textbook", Model::Textbook)];
-    ball.model = table.choice("model", &models)?.unwrap_or_default();
+impl Launch {
+    /// The centre, velocity and spin.
+    fn in_world(&self, world: &World, model: Model) -> [DVec3; 3] {
+        let (Some(normal), Some(board)) = (self.normal, world.board()) else {
+            return [self.centre, self.velocity, self.spin];
+        };
+        let [centre, velocity, spin, normal] = [self.centre, self.velocity, self.spin, normal]
+            .map(|vector| board.pose.rotation * vector);
+        let carried = board.spin.cross(centre);
+        match model {
+            // It ignores the board's motion, but the constraint still lifts it.
+            Model::Textbook => [centre, velocity + carried.project_onto_normalized(normal), spin],
+            Model::Exact => [centre, velocity + carried, spin + board.spin],
+        }
+    }
+}
 
-    let body = scene.world.add(ball);
-    let start = start(table, body, radius, &scene.world)?;
-    start.place(&mut scene.world);
-    scene.starts.push(start);
-    scene.looks.push(Look {
-        body,
-        mesh: builtin::sphere()?,
-        body_from_mesh: Pose::IDENTITY,
-        scale: DVec3::splat(radius),
-        color: look::color(table, COLORS[index % COLORS.len()])?,
-        finish: Finish::Quartered,
-        grain: radius,
-    });
-    Ok(())
+fn radius(table: &Table) -> Result<f64> {
+    Ok(table.number("radius", LENGTH)?.unwrap_or(0.05))
+}
+
+/// How many balls the table makes.
+pub(crate) fn count(table: &Table) -> Result<usize> {
+    Ok(Grid::read(table, radius(table)?)?.map_or(1, |grid| grid.len()))
+}
+
+pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<()> {
+    let radius = radius(table)?;
+    let model = table
+        .choice("model", &[("exact", Model::Exact), ("textbook", Model::Textbook)])?
+        .unwrap_or_default();
+    let ball = matter::read(table, BodyDef::ball(name, radius))?.model(model);
+    let inertia = inertia_factor(table)? * ball.form.mass * radius * radius;
+    let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
+
+    let place = Place::read(table, radius, &builder.scene.world)?;
+    let mut add = |name: &str, launch: Launch| -> Result<()> {
+        let [centre, velocity, spin] = launch.in_world(&builder.scene.world, model);
+        let body = builder.add(
+            table,
+            BodyDef { name: name.into(), ..ball.clone() }
+                .position(centre)
+                .velocity(velocity)
+                .spin(spin),
+        )?;
+        let scene = &mut builder.scene;
+        let color = look::BALL_COLORS[scene.starts.len() % look::BALL_COLORS.len()];
+        scene.looks.push(
+            Look::new(
+                body,
+                builtin::SPHERE.clone()?,
+                DVec3::splat(radius),
+                color,
+                Finish::Quartered,
+            )
+            .styled(table)?,
+        );
+        scene.starts.push(Start { body, launch });
+        Ok(())
+    };
+    let Some(grid) = Grid::read(table, radius)? else {
+        return add(name, place.launch(DVec3::ZERO, DVec3::ZERO, 0.0)?);
+    };
+    (1..).zip(grid.offsets()).try_for_each(|(number, (offset, jitter))| {
+        add(&format!("{name}_{number}"), place.launch(offset, jitter, grid.half_height())?)
+    })
 }
 
 /// k in I = k m r².
-fn inertia_factor(table: &Table) -> Result<f64> {
+pub(crate) fn inertia_factor(table: &Table) -> Result<f64> {
     let factor = match table.get("inertia").map(|node| &node.value) {
         Some(Value::Text(text)) if text.contains(|c: char| c.is_ascii_digit()) => {
             return Err(
@@ -102,37 +129,62 @@ fn inertia_factor(table: &Table) -> Result<f64> {
     Ok(factor.unwrap_or(0.4))
 }
 
-fn start(table: &Table, body: usize, radius: f64, world: &World) -> Result<Start> {
-    let (velocity, mut spin) =
-        (table.vector("velocity", SPEED)?, table.vector("spin", COORDINATE)?);
-    let rolling = table.flag("rolling")?.unwrap_or(false);
-    let board = world.body("board");
-    if table.has("at") && table.has("position") {
-        return Err(table.error("position", "a ball has `at` or `position`; remove one of them"));
-    }
-    let Some(board) = board.filter(|_| !table.has("position")) else {
-        return if table.has("at") {
+/// Where a table puts its ball, or the middle of its grid.
+struct Place<'a> {
+    table: &'a Table<'a>,
+    radius: f64,
+    /// In the world, unless it stands `on` the board.
+    launch: Launch,
+    on: Option<(std::sync::Arc<crate::physics::Form>, DVec2)>,
+    rolling: bool,
+}
+
+impl<'a> Place<'a> {
+    fn read(table: &'a Table, radius: f64, world: &World) -> Result<Self> {
+        let launch = Launch {
+            centre: table.vector("position", COORDINATE)?,
+            velocity: table.vector("velocity", SPEED)?,
+            spin: table.vector("spin", COORDINATE)?,
+            normal: None,
+        };
+        let (at, rolling) =
+            (table.pair("at", COORDINATE)?, table.flag("rolling")?.unwrap_or(false));
+        let on =
+            world.board().filter(|_| !table.has("position")).map(|board| (board.form.clone(), at));
+        if table.has("at") && table.has("position") {
+            Err(table.error("position", "a ball has `at` or `position`; remove one of them"))
+        } else if on.is_none() && table.has("at") {
             Err(table.error("at", "`at` is a point of the board; add a [board], or use `position`"))
-        } else if rolling {
+        } else if on.is_none() && rolling {
             Err(table.error("rolling", "`rolling` goes with `at`; with `position`, give `spin`"))
         } else {
-            Ok(Start {
-                body,
-                centre: table.vector("position", COORDINATE)?,
-                velocity,
-                spin,
-                normal: None,
-            })
-        };
-    };
-    let at = table.pair("at", COORDINATE)?;
-    let Some((contact, normal)) = board.shape.top_at(at) else {
-        let message =
-            format!("`at` = [{}, {}] is off the board, whose middle is [0, 0]", at.x, at.y);
-        return Err(table.error("at", message));
-    };
-    if rolling {
-        spin += normal.cross(velocity) / radius;
+            Ok(Self { table, radius, launch, on, rolling })
+        }
     }
-    Ok(Start { body, centre: contact + radius * normal, velocity, spin, normal: Some(normal) })
+
+    /// On the board, a grid's bottom layer stands on the surface.
+    fn launch(&self, offset: DVec3, jitter: DVec3, half_height: f64) -> Result<Launch> {
+        let Some((board, at)) = &self.on else {
+            return Ok(Launch { centre: self.launch.centre + offset + jitter, ..self.launch });
+        };
+        let at = at + (offset + jitter).xz();
+        let off = || {
+            self.table.error(
+                "at",
+                format_args!(
+                    "[{}, {}] is off the board; choose another `at`, or give a `position`",
+                    at.x, at.y
+                ),
+            )
+        };
+        let (contact, normal) = board.shape.top_at(at).ok_or_else(off)?;
+        let Launch { velocity, spin, .. } = self.launch;
+        let spin = if self.rolling { spin + normal.cross(velocity) / self.radius } else { spin };
+        Ok(Launch {
+            centre: contact + self.radius * normal + (offset.y + half_height) * DVec3::Y,
+            velocity,
+            spin,
+            normal: Some(normal),
+        })
+    }
 }

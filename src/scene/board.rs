@@ -1,16 +1,16 @@
 //! Reads `[board]`.
 
+use super::format::Builder;
 use super::look::{self, Finish, Look};
 use super::table::{LENGTH, Table};
-use super::{Scene, builtin, contact};
+use super::{builtin, contact};
 use crate::error::Result;
-use crate::geometry::{Mesh, Plate, Pose, Shape};
-use crate::physics::{BoardDrive, Body, Servo, ServoLimits, Wobble};
+use crate::geometry::{Bounds, Plate, Shape, solids};
+use crate::physics::{BoardDrive, BodyDef, Servo, ServoLimits, Wobble};
 use glam::{DVec2, DVec3};
-use std::sync::Arc;
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["size", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
+    &["size", "walls", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
     &["max_tilt_deg", "tilt_speed_deg", "tilt_accel_deg"],
     contact::KEYS,
     look::KEYS,
@@ -18,31 +18,43 @@ pub(crate) const KEYS: &[&[&str]] = &[
 
 const COLOR: [u8; 3] = [0x5b, 0x8f, 0xb9];
 
-pub(crate) fn read(table: &Table, scene: &mut Scene) -> Result<()> {
-    let size = DVec2::from(table.numbers("size", [4.0; 2], LENGTH)?);
-    let mut board = Body::new("board", Shape::Plate(Plate { half_size: 0.5 * size }));
-    board.material = contact::read(table)?;
-    board.drive = Some(drive(table)?);
+pub(crate) fn read(table: &Table, builder: &mut Builder) -> Result<()> {
+    let size = DVec2::from(table.one_or_each("size", 4.0, LENGTH)?);
+    let plate = Plate::new(size, table.number("walls", 0.0..=1e6)?.unwrap_or(0.0));
+    let board = BodyDef::driven_board(Shape::Plate(plate.clone()), drive(table)?);
+    let body = builder.add(table, board.material(contact::read(table)?))?;
+    let scene = &mut builder.scene;
     if table.has("wobble_deg") && !table.has("wobble_hz") {
         scene.warnings.push(
             table.error("wobble_deg", "`wobble_deg` does nothing without `wobble_hz`").to_string(),
         );
     }
-    let body = scene.world.add(board);
-    let top = Look {
+
+    let top = Look::new(
         body,
-        mesh: builtin::plane()?,
-        body_from_mesh: Pose::IDENTITY,
-        scale: DVec3::new(size.x, 1.0, size.y),
-        color: look::color(table, COLOR)?,
-        finish: Finish::Checked,
-        grain: size.max_element() / 10.0,
+        builtin::PLANE.clone()?,
+        DVec3::new(size.x, 1.0, size.y),
+        COLOR,
+        Finish::Checked,
+    )
+    .styled(table)?;
+    let top = Look { casts_shadow: false, ..top };
+    let block = |block: &Bounds| Look {
+        mesh: solids::CUBE.clone(),
+        offset: block.centre(),
+        scale: 2.0 * block.half_size(),
+        finish: Finish::Plain,
+        casts_shadow: true,
+        ..top.clone()
     };
     // The physics has no thickness, but the eye wants a little.
-    let scale = top.scale.with_y(size.min_element() / 70.0);
-    let underside =
-        Look { mesh: Arc::new(Mesh::underside()), scale, finish: Finish::Plain, ..top.clone() };
-    scene.looks.extend([top, underside]);
+    let Bounds { min, max } = plate.bounds();
+    let slab = Bounds { min: min.with_y(-size.min_element() / 70.0), max: max.with_y(0.0) };
+    scene.looks.extend([
+        top.clone(),
+        Look { mesh: solids::TRAY.clone(), casts_shadow: false, ..block(&slab) },
+    ]);
+    scene.looks.extend(plate.walls.iter().map(block));
     Ok(())
 }
 

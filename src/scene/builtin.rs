@@ -5,35 +5,37 @@ use crate::error::Result;
 use crate::geometry::Mesh;
 use std::sync::{Arc, LazyLock};
 
-macro_rules! scenes {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*]
+macro_rules! texts {
+    ($folder:literal, $ending:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../", $folder, "/", $name, $ending)))),*]
     };
 }
 
 /// Names and texts, in the order that N shows them. The first is the default.
-pub(crate) const SCENES: &[(&str, &str)] = scenes!["rolling", "turntable", "bounce"];
+pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "race", "cradle", "tumble", "playground", "marbles"];
 
-pub(crate) fn scene(name: &str) -> Option<&'static str> {
-    SCENES.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+const FILES: &[(&str, &str)] = texts!["meshes", "": "Plane.obj", "Sphere.obj", "Gem.obj"];
+
+fn find(texts: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    texts.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
 }
 
-macro_rules! mesh {
-    ($file:literal, closed: $closed:literal) => {{
-        static MESH: LazyLock<Result<Arc<Mesh>>> = LazyLock::new(|| {
-            obj::parse($file, include_str!(concat!("../../meshes/", $file)))
-                .map(|mesh| Arc::new(Mesh { closed: $closed, ..mesh }))
-        });
-        MESH.clone()
-    }};
+pub(crate) fn scene(name: &str) -> Option<&'static str> {
+    find(SCENES, name)
+}
+
+/// By its name, with or without `meshes/`.
+pub(crate) fn file(name: &str) -> Option<&'static str> {
+    find(FILES, name.trim_start_matches("../").trim_start_matches("meshes/"))
+}
+
+fn mesh(name: &str, is_sphere: bool) -> Result<Arc<Mesh>> {
+    let mesh = obj::parse(name, file(name).unwrap_or_default(), &mut |_| None, &mut Vec::new())?;
+    Ok(Arc::new(Mesh { closed: is_sphere, round: is_sphere, ..mesh }))
 }
 
 /// A unit square.
-pub(crate) fn plane() -> Result<Arc<Mesh>> {
-    mesh!("Plane.obj", closed: false)
-}
+pub(crate) static PLANE: LazyLock<Result<Arc<Mesh>>> = LazyLock::new(|| mesh("Plane.obj", false));
 
 /// A sphere of radius 1.
-pub(crate) fn sphere() -> Result<Arc<Mesh>> {
-    mesh!("Sphere.obj", closed: true)
-}
+pub(crate) static SPHERE: LazyLock<Result<Arc<Mesh>>> = LazyLock::new(|| mesh("Sphere.obj", true));

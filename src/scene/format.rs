@@ -1,28 +1,31 @@
 //! Reads the top level of a scene, and `[world]`.
 
+use super::burst::{self, Burst};
 use super::document::{Node, Value};
+use super::files::Files;
+use super::force::{self, Force};
 use super::look::{VIEW_KEYS, ViewSettings};
-use super::names::{LISTS, Names, SINGLE_TABLES};
+use super::names::{LISTS, SINGLE_TABLES};
 use super::table::{COORDINATE, Table};
-use super::{KeySettings, Scene, ball, board, contact};
-use crate::error::Result;
-use crate::limits;
-use crate::physics::World;
+use super::{KeySettings, Scene, ball, board, body, contact, objects};
+use crate::error::{Result, excerpt, suggest};
+use crate::physics::{Body, BodyDef, BodyId, World};
 use glam::DVec3;
 
 /// The newest format that this program reads.
 const FORMAT: f64 = 1.0;
 
-const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below"];
+const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below", "exact"];
 
 /// The table in which a misplaced key would be right.
 pub(super) fn home_of(key: &str) -> Option<&'static str> {
-    let homes: [(&str, &[&[&str]]); 5] = [
+    let homes: [(&str, &[&[&str]]); 6] = [
         ("[world]", &[WORLD_KEYS]),
         ("[contact]", &[contact::KEYS]),
         ("[view]", &[VIEW_KEYS]),
         ("[board]", board::KEYS),
         ("[[ball]]", ball::KEYS),
+        ("[[body]]", body::KEYS),
     ];
     homes
         .into_iter()
@@ -30,38 +33,78 @@ pub(super) fn home_of(key: &str) -> Option<&'static str> {
         .map(|(home, _)| home)
 }
 
-pub(crate) fn read(name: &str, root: &Node) -> Result<Scene> {
+/// A scene that is being read.
+pub(crate) struct Builder<'a> {
+    pub scene: Scene,
+    pub files: &'a Files,
+}
+
+impl Builder<'_> {
+    pub fn add(&mut self, table: &Table, body: BodyDef) -> Result<BodyId> {
+        self.scene.world.add(body).map_err(|error| table.error("name", error))
+    }
+
+    /// The body whose name is the value of `key`.
+    pub fn body_named(&self, table: &Table, key: &str) -> Result<Option<&Body>> {
+        let world = &self.scene.world;
+        let unknown = |name| {
+            table.error(
+                key,
+                format_args!(
+                    "the scene has no `{}`; {}",
+                    excerpt(name),
+                    suggest(name, world.bodies().map(Body::name).take(1000))
+                ),
+            )
+        };
+        table.text(key)?.map(|name| world.body(name).ok_or_else(|| unknown(name))).transpose()
+    }
+}
+
+pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
     // First, because a newer format may well have keys that this one lacks.
     check_format(root)?;
-    let top = Table::new(root, "the scene", &[&["format", "description"], SINGLE_TABLES, LISTS])?;
-    let world = top.table("world", &[WORLD_KEYS])?;
-    let rate = world.number("rate", 1.0..=1e7)?.unwrap_or(240.0);
-    let material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
+    let top = Table::new(
+        root,
+        "the scene",
+        &[&["format", "description", "force", "burst"], SINGLE_TABLES, LISTS],
+    )?;
+    let settings = top.table("world", &[WORLD_KEYS])?;
+    let mut world = World::with_rate(settings.number("rate", 1.0..=1e7)?.unwrap_or(240.0))?;
+    world.gravity = gravity(&settings)?;
+    world.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
+    world.exact = settings.flag("exact")?.unwrap_or(true);
     let keys = top.table("keys", &[&["tap_w"]])?;
-    let mut scene = Scene {
+    let scene = Scene {
         name: name.to_owned(),
         description: top.text("description")?.unwrap_or_default().to_owned(),
-        world: World::new(gravity(&world)?, rate, material),
-        respawn_below: world.number("respawn_below", COORDINATE)?,
-        starts: Vec::new(),
-        looks: Vec::new(),
-        warnings: Vec::new(),
+        respawn_below: settings.number("respawn_below", COORDINATE)?,
         view: ViewSettings::read(&top.table("view", &[VIEW_KEYS])?)?,
         keys: KeySettings { tap_w: keys.flag("tap_w")?.unwrap_or(true) },
+        world,
+        starts: Vec::new(),
+        looks: Vec::new(),
+        forces: Vec::new(),
+        bursts: Vec::new(),
+        warnings: Vec::new(),
     };
+    let mut builder = Builder { scene, files };
     if top.has("board") {
-        board::read(&top.table("board", board::KEYS)?, &mut scene)?;
+        board::read(&top.table("board", board::KEYS)?, &mut builder)?;
     }
-    let balls = top.tables("ball", ball::KEYS)?;
-    if balls.len() > limits::BODIES {
-        return Err(top.error("ball", format_args!("the limit is {} bodies", limits::BODIES)));
-    }
-    let mut names = Names::default();
-    for (index, table) in balls.iter().enumerate() {
-        ball::read(table, index, &mut names, &mut scene)?;
-    }
-    check_respawn(&world, &scene)?;
-    Ok(scene)
+    objects::read(&top, &mut builder)?;
+    builder.scene.forces = top
+        .tables("force", &[force::KEYS])?
+        .iter()
+        .map(|table| Force::read(table, &builder))
+        .collect::<Result<_>>()?;
+    builder.scene.bursts = top
+        .tables("burst", &[burst::KEYS])?
+        .iter()
+        .map(|table| Burst::read(table, &builder))
+        .collect::<Result<_>>()?;
+    check_respawn(&settings, &builder.scene)?;
+    Ok(builder.scene)
 }
 
 fn check_format(root: &Node) -> Result<()> {
@@ -90,7 +133,7 @@ fn gravity(world: &Table) -> Result<DVec3> {
 /// A ball that starts below the line would start again in every step.
 fn check_respawn(world: &Table, scene: &Scene) -> Result<()> {
     let Some(line) = scene.respawn_below else { return Ok(()) };
-    let mut balls = scene.starts.iter().map(|start| &scene.world.bodies()[start.body]);
+    let mut balls = scene.starts.iter().flat_map(|start| scene.world.get(start.body));
     match balls.find(|ball| ball.pose().position.y < line) {
         Some(ball) => Err(world.error(
             "respawn_below",

@@ -2,11 +2,12 @@
 
 use super::table::{LENGTH, Table};
 use crate::error::{Result, excerpt};
-use crate::geometry::{Mesh, Pose};
+use crate::geometry::Mesh;
+use crate::physics::BodyId;
 use glam::DVec3;
 use std::sync::Arc;
 
-pub(crate) const KEYS: &[&str] = &["color"];
+pub(crate) const KEYS: &[&str] = &["color", "finish"];
 pub(crate) const VIEW_KEYS: &[&str] = &["wireframe", "distance", "pitch_deg"];
 
 /// The pattern on a surface. The shader knows these by number.
@@ -17,25 +18,62 @@ pub(crate) enum Finish {
     Quartered = 2,
 }
 
+pub(crate) const BALL_COLORS: [[u8; 3]; 5] = [
+    [0xff, 0x7a, 0x33],
+    [0x3d, 0xc9, 0x8b],
+    [0xe8, 0x4f, 0x8a],
+    [0xf2, 0xc2, 0x30],
+    [0x9b, 0x7b, 0xff],
+];
+
 /// One mesh, drawn where a body is.
 #[derive(Clone, Debug)]
 pub(crate) struct Look {
-    pub body: usize,
+    pub body: BodyId,
     pub mesh: Arc<Mesh>,
-    pub body_from_mesh: Pose,
+    /// Where the mesh's origin is in the body's frame.
+    pub offset: DVec3,
     pub scale: DVec3,
     /// sRGB.
     pub color: [u8; 3],
     pub finish: Finish,
     /// The length of one repeat of the finish's pattern.
     pub grain: f64,
+    pub casts_shadow: bool,
 }
 
-pub(crate) fn color(table: &Table, default: [u8; 3]) -> Result<[u8; 3]> {
-    let Some(text) = table.text("color")? else { return Ok(default) };
+impl Look {
+    pub fn new(
+        body: BodyId,
+        mesh: Arc<Mesh>,
+        scale: DVec3,
+        color: [u8; 3],
+        finish: Finish,
+    ) -> Self {
+        let grain = (scale * mesh.bounds.half_size()).max_element() / 5.0;
+        Self { body, mesh, offset: DVec3::ZERO, scale, color, finish, grain, casts_shadow: true }
+    }
+
+    /// With the table's own `color` and `finish`, where it has them.
+    pub fn styled(self, table: &Table) -> Result<Self> {
+        let finishes = [
+            ("plain", Finish::Plain),
+            ("checked", Finish::Checked),
+            ("quartered", Finish::Quartered),
+        ];
+        Ok(Self {
+            color: color(table)?.unwrap_or(self.color),
+            finish: table.choice("finish", &finishes)?.unwrap_or(self.finish),
+            ..self
+        })
+    }
+}
+
+pub(crate) fn color(table: &Table) -> Result<Option<[u8; 3]>> {
+    let Some(text) = table.text("color")? else { return Ok(None) };
     let digits = text.trim().trim_start_matches('#');
     match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue]),
+        Ok([_, red, green, blue]) if digits.len() == 6 => Ok(Some([red, green, blue])),
         _ => Err(table.error(
             "color",
             format_args!("`color` must be like \"#ff8a3d\", not \"{}\"", excerpt(text)),

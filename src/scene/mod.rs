@@ -2,15 +2,22 @@
 
 mod ball;
 mod board;
+mod body;
 pub(crate) mod builtin;
+pub(crate) mod burst;
 mod contact;
 mod document;
+mod files;
+mod force;
 mod format;
+mod grid;
 pub(crate) mod look;
 #[cfg(feature = "window")]
 pub(crate) mod manager;
+mod matter;
 mod names;
 mod obj;
+mod objects;
 mod overrides;
 mod source;
 mod table;
@@ -32,6 +39,8 @@ pub struct Scene {
     pub(crate) respawn_below: Option<f64>,
     pub(crate) starts: Vec<ball::Start>,
     pub(crate) looks: Vec<Look>,
+    pub(crate) forces: Vec<force::Force>,
+    pub(crate) bursts: Vec<burst::Burst>,
     pub(crate) view: ViewSettings,
     pub(crate) keys: KeySettings,
     warnings: Vec<String>,

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 pub(crate) const SINGLE_TABLES: &[&str] = &["world", "contact", "board", "keys", "view"];
 
 /// The tables that may repeat and have a name.
-pub(crate) const LISTS: &[&str] = &["ball"];
+pub(crate) const LISTS: &[&str] = &["ball", "body"];
 
 /// `ball`, `ball2`, `ball3`, ...
 pub(crate) fn default_name(list: &str, index: usize) -> String {

@@ -5,7 +5,13 @@ use super::names::{LISTS, SINGLE_TABLES, name_of};
 use crate::error::{Error, Result, excerpt, suggest};
 
 /// Setting the first key of a row drops the rest of that row, which would contradict it.
-const ALTERNATIVES: &[(&str, &[&str])] = &[("at", &["position"]), ("position", &["at", "rolling"])];
+const ALTERNATIVES: &[(&str, &[&str])] = &[
+    ("at", &["position"]),
+    ("position", &["at", "rolling"]),
+    ("box", &["sphere", "hull", "mesh"]),
+    ("sphere", &["box", "hull", "mesh"]),
+    ("hull", &["box", "sphere", "mesh"]),
+];
 
 pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     let place = Place { source: format!("--set {}", excerpt(setting)).into(), line: None };
@@ -13,7 +19,9 @@ pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     let (key, text) = setting.split_once('=').ok_or_else(usage)?;
     let (key, value) = (key.trim(), Node::parse_value(text.trim(), &place));
     let (first, path) = key.split_once('.').ok_or_else(usage)?;
-    if SINGLE_TABLES.contains(&first) {
+    if SINGLE_TABLES.contains(&first)
+        || (["force", "burst"].contains(&first) && root.get(first).is_some())
+    {
         return set(root, key, &value);
     }
 

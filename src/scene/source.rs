@@ -1,6 +1,7 @@
 //! A scene's text and the changes made to it, before any of it is checked.
 
 use super::document::Node;
+use super::files::Files;
 use super::{Scene, builtin, format, overrides, text};
 use crate::error::{Error, Result, suggest};
 use std::path::Path;
@@ -11,6 +12,7 @@ pub struct SceneSource {
     name: String,
     text: String,
     root: Node,
+    pub(crate) files: Files,
 }
 
 impl SceneSource {
@@ -33,7 +35,7 @@ impl SceneSource {
                 format_args!("no file or built-in scene has this name; {fix}"),
             ));
         }
-        Self::from_toml(&name, &text::read(path)?)
+        Ok(Self { files: Files::beside(path), ..Self::from_toml(&name, &text::read(path)?)? })
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Self> {
@@ -44,7 +46,12 @@ impl SceneSource {
 
     /// A scene from text. `name` stands for the file in messages.
     pub fn from_toml(name: &str, text: &str) -> Result<Self> {
-        Ok(Self { name: name.to_owned(), text: text.to_owned(), root: Node::parse(name, text)? })
+        Ok(Self {
+            name: name.to_owned(),
+            text: text.to_owned(),
+            root: Node::parse(name, text)?,
+            files: Files::default(),
+        })
     }
 
     /// The names of the built-in scenes.
@@ -59,7 +66,7 @@ impl SceneSource {
 
     /// Checks every key, and makes the scene.
     pub fn build(&self) -> Result<Scene> {
-        format::read(&self.name, &self.root)
+        format::read(&self.name, &self.root, &self.files)
     }
 
     pub(crate) fn text(&self) -> &str {

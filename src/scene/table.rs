@@ -79,31 +79,45 @@ impl<'a> Table<'a> {
         self.get(key).map(|node| number(node, key, &range)).transpose()
     }
 
+    pub fn whole(&self, key: &str, range: Range) -> Result<Option<u64>> {
+        match self.number(key, range)? {
+            Some(number) if number.fract() != 0.0 => {
+                Err(self.error(key, format_args!("`{key}` must be a whole number")))
+            }
+            number => Ok(number.map(|number| number as u64)),
+        }
+    }
+
     pub fn numbers<const N: usize>(
         &self,
         key: &str,
         default: [f64; N],
         range: Range,
     ) -> Result<[f64; N]> {
-        let Some(node) = self.get(key) else { return Ok(default) };
-        let elements: Vec<(usize, &Node)> = match &node.value {
-            Value::List(items) if items.len() == N => items.iter().enumerate().collect(),
-            Value::Elements(changes) => {
-                changes.iter().map(|(index, item)| (*index, item)).collect()
+        self.get(key).map_or(Ok(default), |node| numbers(node, key, default, &range))
+    }
+
+    /// One number for all, or a list with one for each.
+    pub fn one_or_each<const N: usize>(
+        &self,
+        key: &str,
+        default: f64,
+        range: Range,
+    ) -> Result<[f64; N]> {
+        match self.get(key) {
+            Some(node @ Node { value: Value::Number(_), .. }) => {
+                Ok([number(node, key, &range)?; N])
             }
-            other => {
-                return Err(node.error(format_args!(
-                    "`{key}` must be a list of {N} numbers such as {default:?}, not {other}"
-                )));
-            }
-        };
-        let mut numbers = default;
-        for (index, item) in elements {
-            let past_the_end =
-                || item.error(format_args!("`{key}` has the elements 0 to {}", N - 1));
-            *numbers.get_mut(index).ok_or_else(past_the_end)? = number(item, key, &range)?;
+            _ => self.numbers(key, [default; N], range),
         }
-        Ok(numbers)
+    }
+
+    /// A list of lists. It is empty if the key is no list.
+    pub fn rows<const N: usize>(&self, key: &str, range: Range) -> Result<Vec<[f64; N]>> {
+        let Some(Value::List(rows)) = self.get(key).map(|node| &node.value) else {
+            return Ok(Vec::new());
+        };
+        rows.iter().map(|row| numbers(row, key, [0.0; N], &range)).collect()
     }
 
     /// Zero if it is absent.
@@ -146,6 +160,29 @@ impl<'a> Table<'a> {
             }
         }
     }
+}
+
+fn numbers<const N: usize>(
+    node: &Node,
+    key: &str,
+    default: [f64; N],
+    range: &Range,
+) -> Result<[f64; N]> {
+    let elements: Vec<(usize, &Node)> = match &node.value {
+        Value::List(items) if items.len() == N => items.iter().enumerate().collect(),
+        Value::Elements(changes) => changes.iter().map(|(index, item)| (*index, item)).collect(),
+        other => {
+            return Err(node.error(format_args!(
+                "`{key}` must be a list of {N} numbers such as {default:?}, not {other}"
+            )));
+        }
+    };
+    let mut numbers = default;
+    for (index, item) in elements {
+        let past_the_end = || item.error(format_args!("`{key}` has the elements 0 to {}", N - 1));
+        *numbers.get_mut(index).ok_or_else(past_the_end)? = number(item, key, range)?;
+    }
+    Ok(numbers)
 }
 
 fn number(node: &Node, key: &str, range: &Range) -> Result<f64> {

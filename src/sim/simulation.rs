@@ -2,9 +2,9 @@
 
 use super::TiltLog;
 use crate::error::Result;
-use crate::physics::World;
+use crate::physics::{BodyId, Event, EventKind, World};
 use crate::scene::Scene;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// A scene in motion. A clone continues bit for bit.
@@ -41,6 +41,11 @@ impl Simulation {
         &self.world
     }
 
+    /// To push bodies, or add and remove them, between steps.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
     /// Hands the servo's target to a log.
     pub fn follow(&mut self, log: TiltLog) {
         self.log = Some(Arc::new(log));
@@ -55,10 +60,20 @@ impl Simulation {
     }
 
     /// Sets the servo's target (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
-    pub fn aim(&mut self, tilt: DVec2) {
-        if let Some(servo) = self.world.servo().filter(|_| tilt.is_finite()) {
-            servo.aim(tilt);
-        }
+    pub fn aim(&mut self, tilt: impl Into<DVec2>) {
+        self.world.aim(tilt);
+    }
+
+    /// Gives a dynamic body a sharp push above its middle and to one side, through the next step.
+    /// `away` is the direction of the push, as (x, z).
+    pub(crate) fn poke(&mut self, id: BodyId, away: DVec2) {
+        let Ok(body) = self.world.get(id) else { return };
+        let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.form.inner_radius);
+        // As fast as it would land if it fell off its own height.
+        let speed = (2.0 * self.world.gravity().length().max(1.0) * body.form.outer_radius).sqrt();
+        let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
+        let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
+        let _ = self.world.apply_force_at(id, force, point);
     }
 
     /// Moves the servo's target as keys do, by a direction times the seconds that it was held.
@@ -84,6 +99,7 @@ impl Simulation {
         if let Some(servo) = self.world.servo().filter(|_| self.returning) {
             servo.aim_home();
         }
+        self.scene.forces.iter().for_each(|force| force.apply(&mut self.world));
         self.world.step()?;
         self.jumped = false;
         self.respawn();
@@ -94,8 +110,12 @@ impl Simulation {
         let Some(line) = self.scene.respawn_below else { return };
         let alone = self.scene.starts.len() == 1;
         for start in &self.scene.starts {
-            if !self.returning && self.world.bodies()[start.body].pose().position.y >= line {
-                continue;
+            let Ok(ball) = self.world.get(start.body) else { continue };
+            if !self.returning {
+                if ball.pose().position.y >= line {
+                    continue;
+                }
+                self.world.events.push(Event::of(self.world.time(), EventKind::Fell, ball));
             }
             self.returning = alone
                 && self.world.servo().is_some_and(|servo| {

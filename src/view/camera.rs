@@ -29,6 +29,26 @@ pub(crate) struct Camera {
 pub(crate) struct Lens {
     pub eye: Vec3,
     pub clip_from_stage: Mat4,
+    rotation: Quat,
+    /// Of the picture, in points.
+    size: Vec2,
+}
+
+impl Lens {
+    fn focal_length(&self) -> f32 {
+        0.5 * self.size.y / (0.5 * FIELD_OF_VIEW).tan()
+    }
+
+    /// How large one stage unit looks at a place.
+    pub fn points_per_unit(&self, at: Vec3) -> f32 {
+        self.focal_length() / self.eye.distance(at)
+    }
+
+    /// From the eye through a point of the picture, which is counted from its top left.
+    pub fn direction(&self, point: Vec2) -> Vec3 {
+        let offset = point - 0.5 * self.size;
+        self.rotation * Vec3::new(offset.x, -offset.y, -self.focal_length())
+    }
 }
 
 impl Camera {
@@ -68,12 +88,13 @@ impl Camera {
         DVec2::from_angle(-f64::from(self.yaw)).rotate(direction)
     }
 
-    pub fn lens(&self, aspect: f32) -> Lens {
+    pub fn lens(&self, size: Vec2) -> Lens {
+        let aspect = size.x / size.y;
         let (rotation, offset) = (self.rotation(), self.first_offset(aspect) * self.zoom);
         let eye = rotation * offset;
         let camera_from_stage = Mat4::from_rotation_translation(rotation, eye).inverse();
         let projection = perspective_infinite_reverse(FIELD_OF_VIEW, aspect, 0.02 * offset.z);
-        Lens { eye, clip_from_stage: projection * camera_from_stage }
+        Lens { eye, clip_from_stage: projection * camera_from_stage, rotation, size }
     }
 
     fn rotation(&self) -> Quat {
@@ -112,7 +133,7 @@ mod tests {
             let stage = Stage::new(&scene);
             for aspect in [0.4, 1.0, 16.0 / 9.0, 4.0] {
                 let lens = Camera::new(&stage, &ViewSettings { distance: None, ..scene.view })
-                    .lens(aspect);
+                    .lens(Vec2::new(aspect, 1.0));
                 let seen =
                     stage.outline.iter().map(|&point| lens.clip_from_stage.project_point3(point));
                 let farthest_out =
@@ -129,8 +150,9 @@ mod tests {
         for _ in 0..12 {
             let seen = |direction: DVec2| {
                 let world = camera.world_from_screen(direction).as_vec2();
-                let project =
-                    |point: Vec3| camera.lens(1.0).clip_from_stage.project_point3(point).truncate();
+                let project = |point: Vec3| {
+                    camera.lens(Vec2::ONE).clip_from_stage.project_point3(point).truncate()
+                };
                 (project(0.01 * Vec3::new(world.x, 0.0, world.y)) - project(Vec3::ZERO)).normalize()
             };
             assert!(seen(DVec2::X).abs_diff_eq(Vec2::X, 0.01));

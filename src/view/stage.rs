@@ -1,7 +1,7 @@
 //! The part of the world that is on show, and the change from metres to stage units.
 
 use super::Stroke;
-use crate::geometry::{Bounds, Shape};
+use crate::geometry::{Bounds, Pose};
 use crate::scene::Scene;
 use glam::{DQuat, DVec3, Vec3};
 use std::f32::consts::TAU;
@@ -27,6 +27,10 @@ impl Stage {
 
     pub fn point(&self, world: DVec3) -> Vec3 {
         ((world - self.centre) / self.radius).as_vec3()
+    }
+
+    pub fn in_world(&self, point: Vec3) -> DVec3 {
+        self.centre + self.radius * point.as_dvec3()
     }
 
     pub fn length(&self, metres: f64) -> f32 {
@@ -56,22 +60,32 @@ impl Stage {
 fn outline(scene: &Scene) -> Vec<DVec3> {
     /// More things than this are taken as one box.
     const MOST_APART: usize = 64;
-    /// In radii. A ball with nothing around it is given this much room to move in.
+    /// In radii. With nothing to stand on, a falling body is given this much room to move in.
     const ROOM: f64 = 10.0;
-    let bodies = scene.world.bodies();
-    let only_balls = bodies.iter().all(|body| matches!(body.shape, Shape::Sphere { .. }));
+    let has_ground = scene.world.bodies().any(|body| body.path().is_none());
+    let room = if has_ground {
+        1.0
+    } else if scene.world.gravity() == DVec3::ZERO {
+        ROOM.sqrt()
+    } else {
+        ROOM
+    };
     let mut points = Vec::new();
     for look in &scene.looks {
-        let body = &bodies[look.body];
-        let scale = look.scale * if only_balls { ROOM } else { 1.0 };
-        let world_from_mesh = body.pose() * look.body_from_mesh;
+        let Ok(body) = scene.world.get(look.body) else { continue };
+        let scale = if room > 1.0 {
+            look.scale.map(|_| room * look.scale.max_element())
+        } else {
+            look.scale
+        };
+        let world_from_mesh = body.pose() * Pose::at(look.offset);
         let corners = look
             .mesh
             .bounds
             .corners()
             .map(|corner| world_from_mesh.transform_point(scale * corner));
         points.extend(corners);
-        let Some(drive) = &body.drive else { continue };
+        let Some(drive) = body.rig.as_ref().and_then(|rig| rig.drive.board) else { continue };
         let sway = 0.5 * drive.servo.limits.tilt.min(0.3);
         let mut turns = vec![DQuat::from_rotation_x(sway), DQuat::from_rotation_x(-sway)];
         if drive.spin != 0.0 {

@@ -2,23 +2,36 @@
 
 use super::friction::Regimes;
 use crate::geometry::Feature;
-use crate::physics::Material;
 use crate::physics::material::Coefficients;
+use crate::physics::{BodyId, Material};
 use glam::{DQuat, DVec3};
 
 /// What does not change during a step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ball<'a> {
+    pub id: BodyId,
     pub radius: f64,
     pub mass: f64,
     /// About the centre: I = k m r².
     pub inertia: f64,
+    /// With the applied force over the mass added to it.
     pub gravity: DVec3,
+    pub torque: DVec3,
+    pub damping: f64,
+    pub spin_damping: f64,
     pub textbook: bool,
     pub material: &'a Material,
 }
 
 impl Ball<'_> {
+    /// What v̇ and ω̇ would be with no contact.
+    pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
+        (
+            self.gravity - self.damping * velocity,
+            self.torque * self.inertia.recip() - self.spin_damping * spin,
+        )
+    }
+
     /// 1/k. A push at the surface speeds that point up 1/k times as much by turning the ball
     /// as it does by moving it.
     pub fn leverage(&self) -> f64 {

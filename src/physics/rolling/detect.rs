@@ -43,6 +43,7 @@ impl Outlook {
 
 pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Outlook {
     let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
+    outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
     let watch = |outlook: &mut Outlook, near: &Nearby| {
         outlook.approach(
             state,
@@ -53,7 +54,7 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         );
     };
     let Some(support) = &state.support else {
-        around.visit_nearby(ball, state, time, |near| watch(&mut outlook, &near));
+        around.visit_nearby(ball, state, time, |near, _| watch(&mut outlook, &near));
         return outlook;
     };
 
@@ -64,20 +65,23 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         outlook.require(dry.lasts());
         outlook.limit(dry.safe_substep());
     }
-    let pace = touch.normal_rate.length().max(around.bodies[support.body].pace());
+    let pace = touch
+        .normal_rate
+        .length()
+        .max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
     outlook.limit(TURN_PER_SUBSTEP / pace);
 
     // The support's feature runs on for ever, so ask the real shape whether it is still there.
     let mut supported = false;
-    around.visit_nearby(ball, state, time, |near| {
+    around.visit_nearby(ball, state, time, |near, extent| {
         let same_surface = near.gap.abs() <= TOUCH * ball.radius
             && near.probe.normal.abs_diff_eq(touch.normal, SAME_NORMAL);
         supported |= same_surface && near.body == support.body;
         // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
-        let height = ball.radius - near.probe.distance * near.probe.normal.dot(touch.normal);
-        let seam =
-            support.feature.is_face() && !near.feature.is_face() && height <= TOUCH * ball.radius;
-        if !same_surface && !seam {
+        let is_seam = || {
+            support.feature.is_face() && extent(touch.normal) + ball.radius <= TOUCH * ball.radius
+        };
+        if !same_surface && !is_seam() {
             watch(&mut outlook, &near);
         }
     });

@@ -13,18 +13,22 @@ pub(crate) trait Hybrid {
     fn resolve(&mut self, state: &mut Self::State, time: f64) -> Result<(), Declined>;
 }
 
-/// Advances `state` from time 0 to `duration`.
+/// Advances `state` from time 0 to `duration`. If `afresh`, it begins by choosing the mode.
 pub(crate) fn advance<H: Hybrid>(
     system: &mut H,
     mut state: H::State,
     duration: f64,
+    afresh: bool,
 ) -> Result<H::State, Declined> {
-    let (mut time, mut events) = (0.0, 0);
+    let (mut time, mut events) = (0.0, 0.0);
+    if afresh {
+        system.resolve(&mut state, time)?;
+    }
     let mut outlook = system.detect(&state, time);
     for _ in 0..MOST_SUBSTEPS {
         if !outlook.holds {
-            events += 1;
-            if events > MOST_EVENTS {
+            events += 1.0;
+            if events > MOST_EVENTS + MOST_EVENTS_A_SECOND * duration {
                 break;
             }
             system.resolve(&mut state, time)?;

@@ -15,8 +15,18 @@ pub(crate) struct Rates {
 }
 
 impl Rates {
-    pub fn flying(ball: &Ball, state: &State) -> Self {
-        Self { velocity: state.velocity, acceleration: ball.gravity, spin_rate: DVec3::ZERO }
+    pub fn of(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Self {
+        match &state.support {
+            Some(support) => {
+                Self::supported(ball, state, support, &around.motion(support.body, time))
+            }
+            None => Self::flying(ball, state),
+        }
+    }
+
+    fn flying(ball: &Ball, state: &State) -> Self {
+        let (acceleration, spin_rate) = ball.unopposed(state.velocity, state.spin);
+        Self { velocity: state.velocity, acceleration, spin_rate }
     }
 
     pub fn supported(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> Self {
@@ -31,7 +41,8 @@ impl Rates {
     /// Steps 1 to 3. Step 4 gave `touch` its velocity.
     fn rolling(ball: &Ball, touch: &Touch, support: &Support) -> Self {
         let inertia = steps::inertia_about_contact(ball, touch.normal);
-        let mut torque = steps::torque_about_contact(ball, touch.normal, touch.forced);
+        let mut torque = steps::torque_about_contact(ball, touch.normal, touch.pull, touch.forced)
+            + ball.inertia * touch.twirl;
         if support.regimes.resists() {
             torque += Forces::new(ball, touch, support).resistance(ball, touch.normal);
         }
@@ -48,8 +59,8 @@ impl Rates {
             friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
         Self {
             velocity: touch.velocity,
-            acceleration: ball.gravity + (forces.load * touch.normal + friction) / ball.mass,
-            spin_rate: torque / ball.inertia,
+            acceleration: touch.pull + (forces.load * touch.normal + friction) / ball.mass,
+            spin_rate: touch.twirl + torque / ball.inertia,
         }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Forces {
 
 /// N = m (n · b - ṅ · s + g n · up)
 pub(crate) fn load(ball: &Ball, touch: &Touch) -> f64 {
-    ball.mass * (touch.acceleration_to_follow() - ball.gravity.dot(touch.normal))
+    ball.mass * (touch.acceleration_to_follow() - touch.pull.dot(touch.normal))
 }
 
 impl Forces {
@@ -67,14 +67,14 @@ impl Forces {
             };
 
         let spin = touch.relative_spin;
-        let spin_rate = -touch.surface_spin_rate;
+        let spin_rate = touch.twirl - touch.surface_spin_rate;
         let mut slide = dry(
             regimes.slide,
             touch.tangential(touch.slip),
             coefficients.friction,
             coefficients.static_friction,
             (1.0 + leverage) / mass,
-            touch.tangential(ball.gravity - touch.forced),
+            touch.tangential(touch.pull - touch.forced) - touch.twirl.cross(arm),
         );
         let mut roll = dry(
             regimes.roll,

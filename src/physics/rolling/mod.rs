@@ -8,6 +8,7 @@ mod detect;
 mod dry;
 mod events;
 mod evolve;
+mod flock;
 mod friction;
 mod impact;
 mod resolve;
@@ -16,22 +17,38 @@ mod surroundings;
 mod touch;
 
 pub(crate) use ball::{Ball, State, Support};
+pub(crate) use flock::Flock;
 pub(crate) use surroundings::Surroundings;
 
-use super::BallState;
+use super::tolerances::LASTING_SPEED;
+use super::{BallState, Event};
 use detect::Outlook;
 use events::Hybrid;
 use friction::Forces;
+use glam::DVec3;
 use touch::Touch;
 
 /// The exact path cannot take this step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Declined;
 
+/// How a ball ends a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outcome {
+    pub state: State,
+    pub doing: BallState,
+    /// Of its support, if it has one.
+    pub normal: DVec3,
+    /// The fastest that it went after any event, or at the end.
+    pub top_speed: f64,
+}
+
 /// A ball that meets no other ball.
 pub(crate) struct Lone<'a> {
-    pub ball: Ball<'a>,
-    pub around: &'a Surroundings<'a>,
+    ball: Ball<'a>,
+    around: &'a Surroundings<'a>,
+    events: &'a mut Vec<Event>,
+    top_speed: f64,
 }
 
 impl Hybrid for Lone<'_> {
@@ -46,38 +63,49 @@ impl Hybrid for Lone<'_> {
     }
 
     fn resolve(&mut self, state: &mut State, time: f64) -> Result<(), Declined> {
-        resolve::resolve(&self.ball, state, self.around, time)
+        resolve::resolve(&self.ball, state, self.around, time, self.events)?;
+        self.top_speed = self.top_speed.max(state.velocity.length());
+        Ok(())
     }
 }
 
-impl Lone<'_> {
-    /// The state at the end of the step.
-    pub fn advance(&mut self, state: State) -> Result<State, Declined> {
-        events::advance(self, state, self.around.duration)
+impl<'a> Lone<'a> {
+    pub fn new(ball: Ball<'a>, around: &'a Surroundings<'a>, events: &'a mut Vec<Event>) -> Self {
+        Self { ball, around, events, top_speed: 0.0 }
+    }
+
+    pub fn advance(&mut self, state: State, afresh: bool) -> Result<Outcome, Declined> {
+        let state = events::advance(self, state, self.around.duration, afresh)?;
+        Ok(describe(&self.ball, state, self.around, self.top_speed))
     }
 
     /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
-    pub fn place(&mut self, state: State) -> State {
-        let mut closing = false;
-        self.around.visit_nearby(&self.ball, &state, 0.0, |near| {
-            closing |= near.closing_speed > super::tolerances::LASTING_SPEED;
+    pub fn place(&mut self, state: State) -> Outcome {
+        let (mut closing, mut touching) = (false, false);
+        self.around.visit_nearby(&self.ball, &state, 0.0, |near, _| {
+            closing |= near.closing_speed > LASTING_SPEED;
+            touching = true;
         });
         let mut placed = state;
-        if !closing && self.resolve(&mut placed, 0.0).is_ok() { placed } else { state }
+        let settled = touching && !closing && self.resolve(&mut placed, 0.0).is_ok();
+        describe(&self.ball, if settled { placed } else { state }, self.around, 0.0)
     }
+}
 
-    /// What the ball is doing at `time`, and the contact's normal if it has one.
-    pub fn describe(&self, state: &State, time: f64) -> (BallState, Option<glam::DVec3>) {
-        let Some(support) = &state.support else { return (BallState::Airborne, None) };
-        let touch = Touch::on(support, &self.ball, state, &self.around.motion(support.body, time));
-        let forces = Forces::new(&self.ball, &touch, support);
-        let doing = if !forces.slide.is_still() {
-            BallState::Slipping
-        } else if forces.roll.is_still() && forces.twist.is_still() {
-            BallState::Resting
-        } else {
-            BallState::Rolling
-        };
-        (doing, Some(touch.normal))
-    }
+/// What the ball is doing as the step ends.
+fn describe(ball: &Ball, state: State, around: &Surroundings, top_speed: f64) -> Outcome {
+    let top_speed = top_speed.max(state.velocity.length());
+    let Some(support) = &state.support else {
+        return Outcome { state, doing: BallState::Airborne, normal: DVec3::ZERO, top_speed };
+    };
+    let touch = Touch::on(support, ball, &state, &around.motion(support.body, around.duration));
+    let forces = Forces::new(ball, &touch, support);
+    let doing = if !forces.slide.is_still() {
+        BallState::Slipping
+    } else if forces.roll.is_still() && forces.twist.is_still() {
+        BallState::Resting
+    } else {
+        BallState::Rolling
+    };
+    Outcome { state, doing, normal: touch.normal, top_speed }
 }

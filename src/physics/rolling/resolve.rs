@@ -6,6 +6,7 @@ use super::friction::{Forces, Regimes, load};
 use super::surroundings::Nearby;
 use super::{Ball, Declined, State, Support, Surroundings, Touch, impact};
 use crate::geometry::Motion;
+use crate::physics::Event;
 use crate::physics::tolerances::*;
 
 pub(crate) fn resolve(
@@ -13,12 +14,26 @@ pub(crate) fn resolve(
     state: &mut State,
     around: &Surroundings,
     time: f64,
+    events: &mut Vec<Event>,
 ) -> Result<(), Declined> {
     state.support = None;
     for _ in 0..MOST_IMPACTS_AT_ONCE {
         let mut touches = touches(ball, state, around, time);
+        if touches.iter().any(|near| near.gap < -SHALLOW * ball.radius) {
+            break;
+        }
         let fastest = touches.iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
         if let Some(near) = fastest.filter(|near| near.closing_speed > LASTING_SPEED) {
+            if near.closing_speed >= PLASTIC_SPEED {
+                let point = state.centre - ball.radius * near.probe.normal;
+                events.push(Event::impact(
+                    around.start + time,
+                    ball.id,
+                    around.bodies[near.body].id,
+                    point,
+                    near.closing_speed,
+                ));
+            }
             bounce(ball, state, near, around, time);
             continue;
         }
@@ -36,7 +51,7 @@ pub(crate) fn resolve(
 fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<Nearby> {
     let touch = TOUCH * ball.radius;
     let mut found = Vec::new();
-    around.visit_nearby(ball, state, time, |near| {
+    around.visit_nearby(ball, state, time, |near, _| {
         if near.gap <= touch {
             found.push(near);
         }

@@ -30,8 +30,13 @@ pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> DMat3 {
 ///
 /// `up × n` already has length sin θ: normalising it would give NaN on a level board.
 /// b is the acceleration that a moving or curved surface forces on the ball, zero on a still plane.
-pub(crate) fn torque_about_contact(ball: &Ball, normal: DVec3, forced: DVec3) -> DVec3 {
-    let g_times_up = -ball.gravity;
+pub(crate) fn torque_about_contact(
+    ball: &Ball,
+    normal: DVec3,
+    gravity: DVec3,
+    forced: DVec3,
+) -> DVec3 {
+    let g_times_up = -gravity;
     ball.mass * ball.radius * (g_times_up.cross(normal) - normal.cross(forced))
 }
 

@@ -1,13 +1,15 @@
 //! What a ball can meet during a step: bodies whose motion is known in advance.
 
-use super::{Ball, State};
-use crate::geometry::{Feature, Motion, Probe};
+use super::{Ball, Declined, State};
+use crate::geometry::{Feature, Motion, Piece, Probe};
 use crate::physics::material::Coefficients;
-use crate::physics::{Body, Material};
+use crate::physics::tolerances::SHALLOW;
+use crate::physics::{Bodies, Material};
+use glam::DVec3;
 
 pub(crate) struct Surroundings<'a> {
-    pub bodies: &'a [Body],
-    /// The indices of the bodies to look at.
+    pub bodies: &'a Bodies,
+    /// The slots of the bodies to look at.
     pub obstacles: &'a [usize],
     pub material: &'a Material,
     /// The world's time when the step began. Every other time counts from there.
@@ -31,20 +33,30 @@ pub(crate) struct Nearby {
 
 impl Surroundings<'_> {
     pub fn motion(&self, body: usize, time: f64) -> Motion {
-        self.bodies[body].motion_in_step(self.start, time)
+        self.bodies.motion(body, time)
     }
 
     pub fn coefficients(&self, ball: &Ball, body: usize) -> Coefficients {
-        Coefficients::between(ball.material, &self.bodies[body].material, self.material)
+        Coefficients::between(ball.material, &self.bodies[body].form.material, self.material)
+    }
+
+    /// The move that ends every overlap as the step begins, unless one is too deep.
+    pub fn way_out(&self, ball: &Ball, state: &State) -> Result<DVec3, Declined> {
+        let mut way = DVec3::ZERO;
+        self.visit_nearby(ball, state, 0.0, |near, _| {
+            way -= (near.gap + way.dot(near.probe.normal)).min(0.0) * near.probe.normal
+        });
+        if way.length() <= SHALLOW * ball.radius { Ok(way) } else { Err(Declined) }
     }
 
     /// Visits every feature that the ball could reach before the step ends.
+    /// With each comes how far its piece reaches from the ball's centre in any direction.
     pub fn visit_nearby(
         &self,
         ball: &Ball,
         state: &State,
         time: f64,
-        mut visit: impl FnMut(Nearby),
+        mut visit: impl FnMut(Nearby, &dyn Fn(DVec3) -> f64),
     ) {
         for &body in self.obstacles {
             let motion = self.motion(body, time);
@@ -59,18 +71,25 @@ impl Surroundings<'_> {
             let reach = 1.01 * ball.radius + left * (speed + left * closing_acceleration);
 
             let centre = motion.pose.inverse_transform_point(state.centre);
-            self.bodies[body].shape.features_near(centre, reach, |feature| {
+            self.bodies[body].form.shape.pieces_near(centre, reach, |piece: Piece| {
+                let feature = piece.nearest(centre);
                 let Probe { distance, normal } = feature.probe(centre);
                 if distance <= reach {
                     let normal = motion.pose.rotation * normal;
-                    visit(Nearby {
-                        body,
-                        feature,
-                        probe: Probe { distance, normal },
-                        gap: distance - ball.radius,
-                        closing_speed: -velocity.dot(normal),
-                        closing_acceleration,
-                    });
+                    visit(
+                        Nearby {
+                            body,
+                            feature,
+                            probe: Probe { distance, normal },
+                            gap: distance - ball.radius,
+                            closing_speed: -velocity.dot(normal),
+                            closing_acceleration,
+                        },
+                        &|direction| {
+                            let direction = motion.pose.rotation.conjugate() * direction;
+                            piece.extent(direction) - direction.dot(centre)
+                        },
+                    );
                 }
             });
         }

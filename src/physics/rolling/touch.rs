@@ -21,6 +21,10 @@ pub(crate) struct Touch {
     pub relative_spin: DVec3,
     /// A.
     pub surface_spin_rate: DVec3,
+    /// Gravity, with any applied force and damping, as an acceleration.
+    pub pull: DVec3,
+    /// Any applied torque and damping, as a rate of spin.
+    pub twirl: DVec3,
 }
 
 impl Touch {
@@ -54,7 +58,10 @@ impl Touch {
             + surface.spin_rate.cross(contact - surface.pose.position)
             + surface.spin.cross(velocity - surface.velocity - radius * normal_rate)
             + radius * state.spin.cross(normal_rate);
+        let (pull, twirl) = ball.unopposed(velocity, state.spin);
         Self {
+            pull,
+            twirl,
             normal,
             normal_rate,
             forced,
@@ -74,12 +81,16 @@ impl Touch {
     fn textbook(ball: &Ball, state: &State, feature: &Feature, surface: &Motion) -> Self {
         let normal = feature.placed(&surface.pose).probe(state.centre).normal;
         let lift = surface.velocity_at(state.centre).project_onto_normalized(normal);
+        let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
+        let (pull, twirl) = ball.unopposed(velocity, state.spin);
         Self {
+            pull,
+            twirl,
             normal,
             normal_rate: DVec3::ZERO,
             forced: DVec3::ZERO,
             slip: DVec3::ZERO,
-            velocity: velocity_from_spin(state.spin, ball.radius * normal, lift),
+            velocity,
             relative_spin: state.spin,
             surface_spin_rate: DVec3::ZERO,
         }

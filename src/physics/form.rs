@@ -1,0 +1,97 @@
+//! What a body is, apart from where it is and how it moves. Copies of a body share one.
+
+use super::{Material, Model};
+use crate::geometry::Shape;
+use glam::{DMat3, DVec3};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Form {
+    pub shape: Shape,
+    pub material: Material,
+    pub model: Model,
+    pub mass: f64,
+    /// In the body's frame.
+    pub centre_of_mass: DVec3,
+    /// About the centre of mass, in the body's axes.
+    pub inertia: DMat3,
+    pub gravity_scale: f64,
+    /// In 1/s: left alone, the velocity falls as exp(-damping · t).
+    pub damping: f64,
+    pub spin_damping: f64,
+    /// Of a ball that fits inside it. Its tolerances scale with this.
+    pub inner_radius: f64,
+    /// Of the ball about its centre of mass that holds it.
+    pub outer_radius: f64,
+}
+
+impl Form {
+    /// An even solid of 1 kg.
+    pub fn new(shape: Shape) -> Self {
+        let (centre_of_mass, inertia) =
+            shape.mass_distribution().unwrap_or((shape.bounds().centre(), DMat3::IDENTITY));
+        let [inner_radius, outer_radius] = shape.radii(centre_of_mass);
+        Self {
+            shape,
+            material: Material::default(),
+            model: Model::Exact,
+            mass: 1.0,
+            centre_of_mass,
+            inertia,
+            gravity_scale: 1.0,
+            damping: 0.0,
+            spin_damping: 0.0,
+            inner_radius,
+            outer_radius,
+        }
+    }
+
+    pub fn is_sphere(&self) -> bool {
+        matches!(self.shape, Shape::Sphere { .. })
+    }
+
+    /// A ball is a sphere whose inertia is the same about every axis.
+    pub fn is_ball(&self) -> bool {
+        self.is_sphere()
+            && self.inertia == DMat3::from_diagonal(DVec3::splat(self.inertia.x_axis.x))
+    }
+
+    /// What is wrong with it, if anything.
+    pub fn fault(&self) -> Option<&'static str> {
+        let Self { inertia, material, .. } = self;
+        let positive = |number: f64| number.is_finite() && number > 0.0;
+        let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
+        let scaled = *inertia / inertia.x_axis.x.abs();
+        let minors = [
+            scaled.x_axis.x,
+            scaled.y_axis.y - scaled.x_axis.y * scaled.y_axis.x,
+            scaled.determinant(),
+        ];
+        let coefficients = [
+            material.friction,
+            material.static_friction,
+            material.restitution,
+            material.rolling_resistance,
+            material.spin_resistance,
+        ];
+        let is_solid = self.shape.mass_distribution().is_some();
+        if !positive(self.outer_radius) || (is_solid && !positive(self.inner_radius)) {
+            Some("its size must be positive")
+        } else if !positive(self.mass) {
+            Some("its mass must be positive")
+        } else if !minors.into_iter().all(positive) || !scaled.abs_diff_eq(scaled.transpose(), 1e-9)
+        {
+            Some("its inertia must be symmetric, and positive about every axis")
+        } else if !self.gravity_scale.is_finite()
+            || !at_least_zero(self.damping)
+            || !at_least_zero(self.spin_damping)
+        {
+            Some("its gravity scale must be finite, and its damping 0 or more")
+        } else if !coefficients.into_iter().flatten().all(at_least_zero)
+            || material.restitution > Some(1.0)
+        {
+            Some("its coefficients must be 0 or more, and its restitution at most 1")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Which bodies have entered and left each sensor.
+
+use super::mover::Mover;
+use super::{Body, Event, EventKind, World};
+use crate::geometry::Pose;
+use crate::geometry::cast::Sweep;
+use crate::geometry::convex::Patch;
+use glam::DVec3;
+
+impl World {
+    /// `movers` says where each body began the step that has just been taken from `start`.
+    pub(super) fn read_sensors(&mut self, movers: &[Mover], start: f64) {
+        let Self { bodies, sensed, events, rate, .. } = self;
+        for sensor in bodies.roster.sensors.iter().map(|&slot| &bodies[slot]) {
+            let before = bodies.motion(sensor.id.slot(), 0.0).pose;
+            for mover in movers {
+                let body = &bodies[mover.slot];
+                if bodies.ancestors(sensor.id.slot()).any(|ancestor| ancestor == mover.slot) {
+                    continue;
+                }
+                let pair = [sensor.id, body.id];
+                let (was_inside, is_inside) = (sensed.contains(&pair), overlap(body, sensor));
+                if was_inside && is_inside {
+                    continue;
+                }
+                // In the sensor's frame. A fast body may be in and out again within the step.
+                let ends = [
+                    before.inverse_transform_point(mover.centre),
+                    sensor.pose.inverse_transform_point(body.centre_of_mass()),
+                ];
+                let entered = if was_inside {
+                    None
+                } else {
+                    first_touch(body, sensor, ends).or(is_inside.then_some(1.0))
+                };
+                let left = (!is_inside && (was_inside || entered.is_some()))
+                    .then(|| 1.0 - first_touch(body, sensor, [ends[1], ends[0]]).unwrap_or(0.0));
+                for (kind, share) in [(EventKind::Enter, entered), (EventKind::Leave, left)] {
+                    events.extend(share.map(|share| Event {
+                        time: start + share / *rate,
+                        kind,
+                        body: body.id,
+                        other: Some(sensor.id),
+                        point: mover.centre.lerp(body.centre_of_mass(), share),
+                        speed: body.velocity.length(),
+                    }));
+                }
+                if is_inside {
+                    sensed.insert(pair);
+                } else if was_inside {
+                    sensed.remove(&pair);
+                }
+            }
+        }
+    }
+}
+
+fn overlap(body: &Body, sensor: &Body) -> bool {
+    let (centre, reach) =
+        (sensor.pose.inverse_transform_point(body.centre_of_mass()), body.form.outer_radius);
+    let near = sensor.form.shape.is_within(reach, centre);
+    if !near || body.form.is_sphere() {
+        return near;
+    }
+    let (mut patch, mut found) = (Patch::default(), false);
+    body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
+        sensor.form.shape.pieces_near(centre, reach, |piece| {
+            patch.find(&own, &piece, &(body.pose.inverse() * sensor.pose), 0.0, 0.0);
+            found |= !patch.points.is_empty();
+        });
+    });
+    found
+}
+
+/// The share of the way at which the ball inside `body` first touches the sensor.
+fn first_touch(body: &Body, sensor: &Body, [from, to]: [DVec3; 2]) -> Option<f64> {
+    let length = from.distance(to);
+    let sweep = Sweep {
+        origin: from,
+        direction: (to - from).try_normalize()?,
+        length,
+        radius: body.form.inner_radius,
+    };
+    sensor.meet(&Pose::IDENTITY, &sweep).map(|hit| hit.distance / length)
+}

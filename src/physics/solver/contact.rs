@@ -1,0 +1,79 @@
+//! A point at which two bodies touch, or may before the step ends.
+
+use crate::physics::material::Coefficients;
+use glam::{DVec3, Vec3};
+
+/// What a contact does to its first body. The second gets the opposite.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forces {
+    /// Along the normal.
+    pub load: f64,
+    pub friction: DVec3,
+    /// The torque of rolling and spin resistance.
+    pub resistance: DVec3,
+}
+
+/// A contact's second body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Other {
+    /// By rank.
+    Mover(u32),
+    /// By slot.
+    Obstacle(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    /// The first body, by rank.
+    pub mover: u32,
+    pub other: Other,
+    /// Its place in its neighbourhood's [`Palette`].
+    pub coefficients: u32,
+    /// From the second body to the first. It stays as it is through the step.
+    pub normal: DVec3,
+    /// From the first body's centre of mass to its surface.
+    pub arm: DVec3,
+    pub gap: f64,
+    /// It bore no load in the last step.
+    pub is_new: bool,
+    /// As the last step left them, and then as this one does.
+    pub forces: Forces,
+}
+
+/// A contact that bore a load in the last step. The next step starts from its forces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Remembered {
+    /// A slot.
+    pub other: u32,
+    /// These two only tell one contact from another, so f32 will do.
+    pub arm: Vec3,
+    pub normal: Vec3,
+    pub forces: Forces,
+}
+
+/// The coefficients of some contacts. In a crowd most pairs are alike, and share an entry.
+#[derive(Debug, Default)]
+pub(super) struct Palette(Vec<([usize; 2], Coefficients)>);
+
+impl Palette {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// `forms` are the addresses of the two bodies' forms.
+    pub fn find(&mut self, forms: [usize; 2], mix: impl FnOnce() -> Coefficients) -> u32 {
+        let recent = self.0.len().saturating_sub(6)..self.0.len();
+        recent.rev().find(|&index| self.0[index].0 == forms).unwrap_or_else(|| {
+            self.0.push((forms, mix()));
+            self.0.len() - 1
+        }) as u32
+    }
+
+    pub fn is_bouncy(&self) -> bool {
+        self.0.iter().any(|(_, pair)| pair.restitution > 0.0)
+    }
+
+    pub fn of(&self, contact: &Contact) -> &Coefficients {
+        &self.0[contact.coefficients as usize].1
+    }
+}

@@ -1,0 +1,296 @@
+//! The narrow phase: the contacts of each pair that the survey found.
+
+use super::Job;
+use super::contact::{Contact, Forces, Other, Palette};
+use crate::geometry::convex::Patch;
+use crate::geometry::{Motion, Piece, Pose, Probe};
+use crate::physics::material::Coefficients;
+use crate::physics::mover::{Fate, Mover, Neighbourhood};
+use crate::physics::tolerances::*;
+use glam::DVec3;
+
+/// The contacts whose first body is in one neighbourhood, in order of that body's rank.
+#[derive(Default)]
+pub(super) struct Contacts {
+    pub list: Vec<Contact>,
+    pub palette: Palette,
+    /// Where each body's contacts begin.
+    starts: Vec<u32>,
+    patch: Patch,
+    /// For the body in hand: the flat surfaces that it stands on, as outward normals and offsets.
+    floors: Vec<(DVec3, f64)>,
+}
+
+/// The second body of a pair.
+struct Counterpart {
+    other: Other,
+    slot: usize,
+    motion: Motion,
+    /// The farthest that its surface may come towards the first body.
+    advance: f64,
+}
+
+impl Contacts {
+    pub fn find(
+        &mut self,
+        job: &Job,
+        neighbourhood: &Neighbourhood,
+        ranks: std::ops::Range<usize>,
+    ) {
+        self.list.clear();
+        self.palette.clear();
+        self.starts.clear();
+        let (mut pairs, mut obstacles) = (&neighbourhood.pairs[..], &neighbourhood.obstacles[..]);
+        for rank in ranks {
+            let [pairs, obstacles] = [&mut pairs, &mut obstacles].map(|list| {
+                let count = list.iter().take_while(|pair| pair[0] as usize == rank).count();
+                list.split_off(..count).unwrap_or_default()
+            });
+            self.starts.push(self.list.len() as u32);
+            if job.movers[rank].fate != Fate::Solver {
+                continue;
+            }
+            let first = self.list.len();
+            for &[_, other] in pairs {
+                self.meet_mover(job, rank, other);
+            }
+            self.meet_obstacles(job, rank, obstacles);
+            for contact in &mut self.list[first..] {
+                contact.forces = recall(job, contact);
+                contact.is_new = contact.forces.load == 0.0;
+            }
+        }
+    }
+
+    /// The contacts of the body that has this place in the neighbourhood.
+    pub fn of(&self, index: usize) -> &[Contact] {
+        &self.list[self.starts[index] as usize
+            ..self.starts.get(index + 1).map_or(self.list.len(), |&end| end as usize)]
+    }
+
+    fn meet_mover(&mut self, job: &Job, rank: usize, other_rank: u32) {
+        let (mover, other) = (&job.movers[rank], &job.movers[other_rank as usize]);
+        if mover.is_sphere && other.is_sphere {
+            let (offset, travel) =
+                (mover.centre - other.centre, job.duration * (mover.velocity - other.velocity));
+            let (normal, gap) =
+                plane(&Piece::Sphere { radius: other.radius }, offset, travel, mover.radius);
+            if gap <= mover.advance(-normal) + other.advance(normal) {
+                self.add(
+                    job,
+                    rank,
+                    (Other::Mover(other_rank), other.slot, other.form),
+                    normal,
+                    -mover.radius * normal,
+                    gap,
+                );
+            }
+            return;
+        }
+        let motion = job.bodies[other.slot].coasting(0.0);
+        let counterpart = Counterpart {
+            other: Other::Mover(other_rank),
+            slot: other.slot,
+            motion,
+            advance: other.slack + other.travel.length(),
+        };
+        self.floors.clear();
+        self.meet(job, rank, &counterpart, false);
+    }
+
+    fn meet_obstacles(&mut self, job: &Job, rank: usize, obstacles: &[[u32; 2]]) {
+        let mover = &job.movers[rank];
+        self.floors.clear();
+        let first = self.list.len();
+        // The first round finds the floors. Only if it met more than they is a second needed, to drop the seams.
+        for drops_seams in [false, true] {
+            self.list.truncate(first);
+            for &[_, slot] in obstacles {
+                let motion = job.bodies.motion(slot as usize, 0.0);
+                let speed =
+                    motion.velocity_at(mover.centre).length() + motion.spin.length() * mover.radius;
+                let advance = job.duration
+                    * (speed + job.duration * motion.acceleration_at(mover.centre).length());
+                self.meet(
+                    job,
+                    rank,
+                    &Counterpart {
+                        other: Other::Obstacle(slot),
+                        slot: slot as usize,
+                        motion,
+                        advance,
+                    },
+                    drops_seams,
+                );
+            }
+            let is_floor =
+                |contact: &Contact| self.floors.iter().any(|(normal, _)| *normal == contact.normal);
+            if self.floors.is_empty()
+                || (mover.is_sphere && self.list[first..].iter().all(is_floor))
+            {
+                break;
+            }
+        }
+    }
+
+    fn meet(&mut self, job: &Job, rank: usize, counterpart: &Counterpart, drops_seams: bool) {
+        let (mover, Counterpart { motion, advance, .. }) = (&job.movers[rank], counterpart);
+        let (body, form) = (&job.bodies[mover.slot], &job.bodies[counterpart.slot].form);
+        let who = (counterpart.other, counterpart.slot, std::sync::Arc::as_ptr(form).addr());
+        let (pose, size) = (&motion.pose, body.form.inner_radius);
+        let margin = mover.slack + mover.travel.length() + advance;
+        let centre = pose.inverse_transform_point(mover.centre);
+        let first = self.list.len();
+        form.shape.pieces_near(centre, mover.radius + margin, |piece| {
+            // What lies wholly under a floor cannot be met, but its edge would look like a kerb.
+            let under = |&(normal, offset): &(DVec3, f64)| {
+                top(&piece, pose, normal) <= offset + SEAM * size
+            };
+            let covering = drops_seams.then(|| self.floors.iter().copied().find(under)).flatten();
+            let is_seam = |normal: DVec3| {
+                covering.is_some_and(|(floor, _)| !normal.abs_diff_eq(floor, SAME_CONTACT))
+            };
+            let is_floor;
+            let normal;
+            if mover.is_sphere {
+                let travel = pose.rotation.conjugate()
+                    * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)));
+                let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
+                normal = pose.rotation * own_normal;
+                let is_twin = |contact: &Contact| {
+                    contact.normal.abs_diff_eq(normal, SAME_NORMAL)
+                        && (contact.gap - gap).abs() <= SEAM * size
+                };
+                if gap > mover.advance(-normal) + advance
+                    || is_seam(normal)
+                    || self.list[first..].iter().any(is_twin)
+                {
+                    return;
+                }
+                self.add(job, rank, who, normal, -mover.radius * normal, gap);
+                is_floor = piece.nearest(centre).is_face();
+            } else {
+                body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
+                    self.patch.find(
+                        &own,
+                        &piece,
+                        &(body.pose.inverse() * *pose),
+                        margin,
+                        SAME_POINT * size,
+                    );
+                });
+                normal = body.pose.rotation * self.patch.normal;
+                if self.patch.points.is_empty() || is_seam(normal) {
+                    return;
+                }
+                for index in 0..self.patch.points.len() {
+                    let (point, gap) = self.patch.points[index];
+                    self.add(
+                        job,
+                        rank,
+                        who,
+                        normal,
+                        body.pose.transform_point(point) - mover.centre,
+                        gap,
+                    );
+                }
+                let touching = self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * size);
+                is_floor = touching && piece.nearest(centre).is_face();
+            }
+            if is_floor && !drops_seams {
+                self.floors.push((normal, top(&piece, pose, normal)));
+            }
+        });
+    }
+
+    /// `who` is the second body, its slot and the address of its form.
+    fn add(
+        &mut self,
+        job: &Job,
+        rank: usize,
+        (other, slot, form): (Other, usize, usize),
+        normal: DVec3,
+        arm: DVec3,
+        gap: f64,
+    ) {
+        let mover = &job.movers[rank];
+        let material = |slot: usize| &job.bodies[slot].form.material;
+        let coefficients = self.palette.find([mover.form, form], || {
+            Coefficients::between(material(mover.slot), material(slot), job.material)
+        });
+        self.list.push(Contact {
+            mover: rank as u32,
+            other,
+            coefficients,
+            normal,
+            arm,
+            gap,
+            is_new: true,
+            forces: Forces::default(),
+        });
+    }
+}
+
+/// How far a piece at `pose` reaches along `normal`, in the world.
+fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
+    piece.extent(pose.rotation.conjugate() * normal) + normal.dot(pose.position)
+}
+
+/// The normal of a plane that parts a ball from a piece through the whole step, and the gap to it.
+///
+/// The plane that parts them now may stand across the path of a ball that will miss. So a fast ball
+/// gets the plane from where it strikes, or else passes closest.
+fn plane(piece: &Piece, centre: DVec3, travel: DVec3, radius: f64) -> (DVec3, f64) {
+    let Probe { distance, normal } = piece.probe(centre);
+    let gap = distance - radius;
+    if gap <= 0.0
+        || gap + travel.dot(normal) >= 0.0
+        || travel.length_squared() < 0.04 * radius * radius
+    {
+        return (normal, gap);
+    }
+    let (mut share, mut plane) = (0.0, (normal, gap));
+    for halvings in 1..=12 {
+        let trial = share + 0.5f64.powi(halvings);
+        let Probe { distance, normal } = piece.probe(centre + trial * travel);
+        if distance > radius && travel.dot(normal) < 0.0 {
+            (share, plane) = (trial, (normal, distance - radius - trial * travel.dot(normal)));
+        }
+    }
+    plane
+}
+
+/// The forces that this contact ended the last step with. Either body may have kept them.
+fn recall(job: &Job, contact: &Contact) -> Forces {
+    let mover = &job.movers[contact.mover as usize];
+    let search = |owner: &Mover, other: usize, arm: DVec3, normal: DVec3| {
+        let body = &job.bodies[owner.slot];
+        let (arm, normal, near) =
+            (arm.as_vec3(), normal.as_vec3(), (0.5 * SAME_POINT * body.form.inner_radius) as f32);
+        let mut known = body.footing.contacts.iter().filter(|known| known.other as usize == other);
+        known
+            .find(|known| {
+                known.normal.dot(normal) > 0.98
+                    && (owner.is_sphere || known.arm.distance_squared(arm) < near * near)
+            })
+            .map(|known| known.forces)
+    };
+    if contact.gap > MARGIN * mover.radius {
+        return Forces::default();
+    }
+    let found = match contact.other {
+        Other::Obstacle(slot) => search(mover, slot as usize, contact.arm, contact.normal),
+        Other::Mover(rank) => {
+            let other = &job.movers[rank as usize];
+            search(mover, other.slot, contact.arm, contact.normal).or_else(|| {
+                let Forces { load, friction, resistance } =
+                    search(other, mover.slot, job.other_arm(contact, other), -contact.normal)?;
+                Some(Forces { load, friction: -friction, resistance: -resistance })
+            })
+        }
+    };
+    found.map_or(Forces::default(), |forces| Forces {
+        friction: forces.friction.reject_from_normalized(contact.normal),
+        ..forces
+    })
+}

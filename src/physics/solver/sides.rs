@@ -1,0 +1,298 @@
+//! The two ends of four contacts: how each body moves at the point, and what an impulse does to it.
+//!
+//! The normal that gives an arm points at the body in question.
+
+use super::Job;
+use super::contact::{Contact, Other};
+use super::lanes::{LANES, Reals, Vectors, reals};
+use super::state::State;
+use crate::physics::mover::Mover;
+use glam::{DMat3, DVec3};
+
+/// Four bodies' states.
+#[derive(Clone, Copy)]
+pub(super) struct States {
+    pub velocity: Vectors,
+    pub spin: Vectors,
+    moved: Vectors,
+    turned: Vectors,
+}
+
+/// Where a sweep stands in the step.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    /// The time up to which positions have moved.
+    pub moved: f64,
+    /// The middle of the substep.
+    pub middle: f64,
+}
+
+/// How readily one end gives way.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mobility {
+    /// The change of the point's velocity for a unit impulse: along the normal, and at most across it.
+    pub along: Reals,
+    pub across: Reals,
+    /// The greatest change of spin for a unit angular impulse.
+    pub turning: Reals,
+}
+
+/// What a side is made from: four contacts, and which of their ends.
+#[derive(Clone, Copy)]
+pub(super) struct Ends<'a> {
+    pub job: &'a Job<'a>,
+    pub contacts: [&'a Contact; LANES],
+    pub second: bool,
+    /// The rank of the first state in the slice that the sweeps will be given.
+    pub first_rank: usize,
+}
+
+impl Ends<'_> {
+    fn rank(&self, lane: usize) -> usize {
+        match self.contacts[lane].other {
+            Other::Mover(rank) if self.second => rank as usize,
+            _ => self.contacts[lane].mover as usize,
+        }
+    }
+
+    fn mover(&self, lane: usize) -> &Mover {
+        &self.job.movers[self.rank(lane)]
+    }
+
+    fn places(&self) -> Places {
+        Places(std::array::from_fn(|lane| (self.rank(lane) - self.first_rank) as u32))
+    }
+}
+
+pub(super) trait Side: Sized {
+    /// Whether a push along the normal can turn the body.
+    const PUSH_TURNS: bool;
+
+    fn new(ends: &Ends) -> (Self, Mobility);
+    fn read(&self, states: &[State], clock: Clock) -> States;
+    fn write(&self, states: &mut [State], new: &States, spin_changed: bool);
+    /// From the centre of mass to the point.
+    fn arm(&self, normal: Vectors) -> Vectors;
+    fn accelerate(&self, states: &mut States, impulse: Vectors);
+    fn turn(&self, states: &mut States, angular_impulse: Vectors);
+
+    /// The point's speed and its travel so far, along the normal.
+    #[inline(always)]
+    fn along(&self, states: &States, normal: Vectors) -> (Reals, Reals) {
+        let (speed, travel) = (states.velocity.dot(normal), states.moved.dot(normal));
+        if !Self::PUSH_TURNS {
+            return (speed, travel);
+        }
+        let lever = self.arm(normal).cross(normal);
+        (speed + states.spin.dot(lever), travel + states.turned.dot(lever))
+    }
+
+    #[inline(always)]
+    fn velocity(&self, states: &States, normal: Vectors) -> Vectors {
+        states.velocity + states.spin.cross(self.arm(normal))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Places([u32; LANES]);
+
+impl Places {
+    #[inline(always)]
+    fn read(&self, states: &[State]) -> States {
+        let [a, b, c, d] = self.0;
+        let four =
+            [&states[a as usize], &states[b as usize], &states[c as usize], &states[d as usize]];
+        States {
+            velocity: Vectors::gather(|lane| four[lane].velocity),
+            spin: Vectors::gather(|lane| four[lane].spin),
+            moved: Vectors::gather(|lane| four[lane].moved),
+            turned: Vectors::gather(|lane| four[lane].turned),
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+        for lane in 0..LANES {
+            let state = &mut states[self.0[lane] as usize];
+            state.velocity = new.velocity.lane(lane);
+            if spin_changed {
+                state.spin = new.spin.lane(lane);
+            }
+        }
+    }
+}
+
+/// Balls. The arm lies along the normal and the inertia is one number, so there is little to store.
+/// A ball's gap is taken from its centre: an anchor that turned with it would invent one.
+pub(super) struct Round {
+    places: Places,
+    minus_radius: Reals,
+    inverse_mass: Reals,
+    inverse_inertia: Reals,
+}
+
+impl Side for Round {
+    const PUSH_TURNS: bool = false;
+
+    #[inline(always)]
+    fn new(ends: &Ends) -> (Self, Mobility) {
+        let movers: [&Mover; LANES] = std::array::from_fn(|lane| ends.mover(lane));
+        let minus_radius = reals(|lane| -movers[lane].radius);
+        let (inverse_mass, inverse_inertia) =
+            (reals(|lane| movers[lane].inverse_mass), reals(|lane| movers[lane].inverse_inertia));
+        let mobility = Mobility {
+            along: inverse_mass,
+            across: inverse_mass + minus_radius * minus_radius * inverse_inertia,
+            turning: inverse_inertia,
+        };
+        (Self { places: ends.places(), minus_radius, inverse_mass, inverse_inertia }, mobility)
+    }
+
+    #[inline(always)]
+    fn read(&self, states: &[State], _: Clock) -> States {
+        self.places.read(states)
+    }
+
+    #[inline(always)]
+    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+        self.places.write(states, new, spin_changed);
+    }
+
+    #[inline(always)]
+    fn arm(&self, normal: Vectors) -> Vectors {
+        normal * self.minus_radius
+    }
+
+    #[inline(always)]
+    fn accelerate(&self, states: &mut States, impulse: Vectors) {
+        states.velocity += impulse * self.inverse_mass;
+    }
+
+    #[inline(always)]
+    fn turn(&self, states: &mut States, angular_impulse: Vectors) {
+        states.spin += angular_impulse * self.inverse_inertia;
+    }
+}
+
+/// Any bodies.
+pub(super) struct Angular {
+    places: Places,
+    arm: Vectors,
+    inverse_mass: Reals,
+    /// In the world's axes, as the step begins.
+    inverse_inertia: [Vectors; 3],
+}
+
+/// The most that a unit impulse across `normal` at `arm` speeds that point up by turning the body.
+pub(super) fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3) -> f64 {
+    let (first, second) = normal.any_orthonormal_pair();
+    let (first, second) = (arm.cross(first), arm.cross(second));
+    let (a, b, mixed) = (
+        first.dot(inverse_inertia * first),
+        second.dot(inverse_inertia * second),
+        first.dot(inverse_inertia * second),
+    );
+    0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
+}
+
+impl Side for Angular {
+    const PUSH_TURNS: bool = true;
+
+    fn new(ends: &Ends) -> (Self, Mobility) {
+        let Ends { job, contacts, second, .. } = ends;
+        let tensors: [DMat3; LANES] =
+            std::array::from_fn(|lane| job.inverse_inertia(ends.mover(lane)));
+        let arms: [DVec3; LANES] = std::array::from_fn(|lane| {
+            if *second {
+                job.other_arm(contacts[lane], ends.mover(lane))
+            } else {
+                contacts[lane].arm
+            }
+        });
+        let side = Self {
+            places: ends.places(),
+            arm: Vectors::gather(|lane| arms[lane]),
+            inverse_mass: reals(|lane| ends.mover(lane).inverse_mass),
+            inverse_inertia: [0, 1, 2].map(|row| Vectors::gather(|lane| tensors[lane].col(row))),
+        };
+        let lever = side.arm.cross(Vectors::gather(|lane| contacts[lane].normal));
+        let mobility = Mobility {
+            along: side.inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
+            across: side.inverse_mass
+                + reals(|lane| turning_across(&tensors[lane], arms[lane], contacts[lane].normal)),
+            turning: reals(|lane| (tensors[lane].abs() * DVec3::ONE).max_element()),
+        };
+        (side, mobility)
+    }
+
+    #[inline(always)]
+    fn read(&self, states: &[State], _: Clock) -> States {
+        self.places.read(states)
+    }
+
+    #[inline(always)]
+    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+        self.places.write(states, new, spin_changed);
+    }
+
+    #[inline(always)]
+    fn arm(&self, _: Vectors) -> Vectors {
+        self.arm
+    }
+
+    #[inline(always)]
+    fn accelerate(&self, states: &mut States, impulse: Vectors) {
+        states.velocity += impulse * self.inverse_mass;
+    }
+
+    #[inline(always)]
+    fn turn(&self, states: &mut States, angular_impulse: Vectors) {
+        states.spin += angular_impulse.through(&self.inverse_inertia);
+    }
+}
+
+/// Points of obstacles. Nothing moves them, so each is a velocity that changes steadily.
+pub(super) struct Driven {
+    velocity: Vectors,
+    acceleration: Vectors,
+    spin: Vectors,
+}
+
+impl Side for Driven {
+    const PUSH_TURNS: bool = false;
+
+    #[inline(always)]
+    fn new(ends: &Ends) -> (Self, Mobility) {
+        let points = ends.contacts.map(|contact| ends.job.obstacle_point(contact));
+        let side = Self {
+            velocity: Vectors::gather(|lane| points[lane].velocity),
+            acceleration: Vectors::gather(|lane| points[lane].acceleration),
+            spin: Vectors::gather(|lane| points[lane].spin),
+        };
+        (side, Mobility::default())
+    }
+
+    #[inline(always)]
+    fn read(&self, _: &[State], clock: Clock) -> States {
+        let at = |time: f64| self.velocity + self.acceleration * Reals::splat(time);
+        States {
+            velocity: at(clock.middle),
+            spin: self.spin,
+            moved: at(0.5 * clock.moved) * Reals::splat(clock.moved),
+            turned: Vectors::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn velocity(&self, states: &States, _: Vectors) -> Vectors {
+        states.velocity
+    }
+
+    fn arm(&self, _: Vectors) -> Vectors {
+        Vectors::default()
+    }
+
+    fn write(&self, _: &mut [State], _: &States, _: bool) {}
+    fn accelerate(&self, _: &mut States, _: Vectors) {}
+    fn turn(&self, _: &mut States, _: Vectors) {}
+}

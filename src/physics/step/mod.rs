@@ -1,0 +1,193 @@
+//! One step of the world, and the seam between the exact path and the solver.
+
+mod exact;
+mod grid;
+mod islands;
+mod survey;
+
+use super::mover::Fate;
+use super::rolling::Outcome;
+use super::solver::{Job, Solver};
+use super::tolerances::*;
+use super::{Event, World};
+use crate::error::{Error, Result};
+use glam::DVec3;
+use islands::Islands;
+use survey::Survey;
+
+/// Memory that a step reuses. Nothing in it outlives the step, so a clone starts without.
+#[derive(Default)]
+pub(super) struct Scratch(Option<Box<Step>>);
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
+}
+
+#[derive(Default)]
+struct Step {
+    survey: Survey,
+    islands: Islands,
+    solver: Solver,
+    solving: bool,
+    /// What the exact path found, by rank.
+    rolled: Vec<(usize, Outcome)>,
+    events: Vec<Event>,
+    obstacles: Vec<usize>,
+}
+
+impl World {
+    /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed.
+    pub fn step(&mut self) -> Result<()> {
+        let (start, h) = (self.time(), self.rate.recip());
+        self.bodies.plan_rigs(start, h);
+        let mut step = self.scratch.0.take().unwrap_or_default();
+        step.survey.extra_slack.clear();
+        for tries_left in (0..MOST_TRIES).rev() {
+            step.attempt(self, h);
+            if tries_left == 0 || step.stayed_in_reach(self, h) {
+                break;
+            }
+        }
+        let overflowed = step.commit(self, h);
+        self.bodies.finish_rigs();
+        self.read_sensors(&step.survey.movers, start);
+        self.events.sort_by(|a, b| a.time.total_cmp(&b.time));
+        self.scratch.0 = Some(step);
+        self.steps += 1;
+        match overflowed {
+            Some(slot) => Err(Error::at(
+                self.bodies[slot].name(),
+                format_args!(
+                    "at t = {start} s its motion overflowed; use smaller forces and speeds"
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Step {
+    /// Works out the step without changing the world, so that it can be tried again.
+    fn attempt(&mut self, world: &World, h: f64) {
+        self.rolled.clear();
+        self.events.clear();
+        self.survey.take(world, h);
+        let may_roll = world.exact && !self.survey.is_crowd();
+        if may_roll || self.survey.movers.iter().any(|mover| world.bodies[mover.slot].is_asleep()) {
+            self.share_out(world, may_roll);
+        }
+        self.solving = self.survey.movers.iter().any(|mover| mover.fate == Fate::Solver);
+        if self.solving {
+            self.solver.solve(&job(&self.survey, world, h), &mut self.events);
+        }
+    }
+
+    /// Gives each island to sleep, to the exact path, or else to the solver.
+    fn share_out(&mut self, world: &World, may_roll: bool) {
+        let Self { survey, islands, rolled, events, obstacles, .. } = self;
+        islands.find(survey);
+        for island in islands.iter() {
+            let bodies = island.clone().map(|rank| &world.bodies[survey.movers[rank].slot]);
+            let asleep = bodies.clone().all(|body| body.is_asleep());
+            let rolls = may_roll
+                && island.len() <= MOST_EXACT_BALLS
+                && bodies.clone().all(|body| body.form.is_ball() && body.footing.wait == 0);
+            if !asleep && !rolls {
+                continue;
+            }
+            obstacles.clear();
+            for rank in island.clone() {
+                let met = &survey.neighbourhoods[rank / survey.run].obstacles;
+                let own = met[met.partition_point(|pair| (pair[0] as usize) < rank)..]
+                    .iter()
+                    .take_while(|pair| pair[0] as usize == rank);
+                obstacles.extend(own.map(|pair| pair[1] as usize));
+            }
+            obstacles.sort_unstable();
+            obstacles.dedup();
+
+            let earlier_events = events.len();
+            let report = |index, outcome| {
+                rolled.extend(island.clone().nth(index).map(|rank| (rank, outcome)))
+            };
+            let fate = if asleep
+                && obstacles
+                    .iter()
+                    .all(|&slot| world.bodies[slot].rig.as_ref().is_some_and(|rig| !rig.moving))
+            {
+                Fate::Asleep
+            } else if rolls
+                && world.roll(bodies.map(|body| body.id.slot()), obstacles, events, report).is_ok()
+            {
+                Fate::Exact
+            } else {
+                events.truncate(earlier_events);
+                Fate::Solver
+            };
+            island.for_each(|rank| survey.movers[rank].fate = fate);
+        }
+    }
+
+    /// A blow can send a body farther than was surveyed, perhaps through a wall. If so, it gets more slack.
+    fn stayed_in_reach(&mut self, world: &World, h: f64) -> bool {
+        let Survey { movers, extra_slack, .. } = &mut self.survey;
+        let mut stayed = true;
+        let mut widen = |rank: usize, overrun: f64| {
+            if overrun > 0.0 {
+                extra_slack.resize(world.bodies.slots.len(), 0.0);
+                extra_slack[movers[rank].slot] += 2.0 * overrun + movers[rank].slack;
+                stayed = false;
+            }
+        };
+        for (rank, outcome) in &self.rolled {
+            widen(*rank, h * outcome.top_speed - movers[*rank].slack);
+        }
+        if self.solving {
+            self.solver.overruns().for_each(|(rank, overrun)| widen(rank, overrun));
+        }
+        stayed
+    }
+
+    /// Returns the slot of a body whose motion is no longer finite, if there is one.
+    fn commit(&mut self, world: &mut World, h: f64) -> Option<usize> {
+        let movers = &self.survey.movers;
+        for (rank, outcome) in &self.rolled {
+            exact::commit(&mut world.bodies[movers[*rank].slot], outcome);
+        }
+        if self.solving {
+            self.solver.commit(movers, &mut world.bodies, h);
+        }
+        std::mem::swap(&mut world.events, &mut self.events);
+        let mut overflowed = None;
+        for mover in movers {
+            let body = &mut world.bodies[mover.slot];
+            (body.force, body.torque) = (DVec3::ZERO, DVec3::ZERO);
+            if !(body.pose.position + body.velocity + body.spin).is_finite() {
+                overflowed = Some(mover.slot);
+            }
+        }
+        overflowed
+    }
+}
+
+fn job<'a>(survey: &'a Survey, world: &'a World, duration: f64) -> Job<'a> {
+    Job {
+        bodies: &world.bodies,
+        movers: &survey.movers,
+        neighbourhoods: &survey.neighbourhoods,
+        run: survey.run,
+        material: &world.material,
+        gravity: world.gravity,
+        start: world.time(),
+        duration,
+        substeps: if survey.is_crowd() { CROWD_SUBSTEPS } else { SUBSTEPS },
+    }
+}

@@ -1,0 +1,104 @@
+//! Finds what each dynamic body could meet in the coming step.
+
+use super::grid::{Grid, Sphere};
+use crate::physics::mover::{Mover, Neighbourhood};
+use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
+use crate::physics::{Bodies, World};
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    /// In the grid's order. A mover's place here is its rank.
+    pub movers: Vec<Mover>,
+    /// Each has `run` movers, but for the last.
+    pub neighbourhoods: Vec<Neighbourhood>,
+    pub run: usize,
+    /// By slot: slack that an earlier try at this step found a body to need. Empty at the first try.
+    pub extra_slack: Vec<f64>,
+    unsorted: Vec<Mover>,
+    grid: Grid,
+    obstacles: Grid,
+}
+
+impl Survey {
+    pub fn is_crowd(&self) -> bool {
+        self.movers.len() > CROWD
+    }
+
+    pub fn take(&mut self, world: &World, h: f64) {
+        let (bodies, count) = (&world.bodies, world.bodies.roster.dynamic.len());
+        let mover = |&slot: &usize| {
+            Mover::new(
+                &bodies[slot],
+                world.gravity,
+                h,
+                count > CROWD,
+                self.extra_slack.get(slot).copied().unwrap_or(0.0),
+            )
+        };
+        self.unsorted.clear();
+        self.unsorted.extend(bodies.roster.dynamic.iter().map(mover));
+        self.grid.build(
+            self.unsorted
+                .iter()
+                .map(Mover::swept)
+                .enumerate()
+                .map(|(index, (centre, radius))| Sphere { centre, radius, index }),
+        );
+        self.movers.clear();
+        self.movers.extend(self.grid.spheres.iter().map(|sphere| self.unsorted[sphere.index]));
+        self.obstacles
+            .build(bodies.roster.obstacles.iter().map(|&slot| swept_obstacle(bodies, slot, h)));
+
+        let runs = count.div_ceil(NEIGHBOURHOOD).next_power_of_two();
+        self.run = count.div_ceil(runs).max(1);
+        self.neighbourhoods.resize_with(count.div_ceil(self.run), Neighbourhood::default);
+        let Self { movers, neighbourhoods, run, grid, obstacles, .. } = self;
+        for (index, Neighbourhood { pairs, obstacles: met }) in
+            neighbourhoods.iter_mut().enumerate()
+        {
+            let ranks = index * *run..count.min((index + 1) * *run);
+            pairs.clear();
+            grid.pairs(ranks.clone(), |a, b| {
+                if could_meet(bodies, &movers[a], &movers[b]) {
+                    pairs.push([a as u32, b as u32]);
+                }
+            });
+            met.clear();
+            for rank in ranks {
+                obstacles.overlapping(&grid.spheres[rank], |obstacle| {
+                    if bodies
+                        .ancestors(obstacle.index)
+                        .all(|ancestor| ancestor != movers[rank].slot)
+                    {
+                        met.push([rank as u32, obstacle.index as u32]);
+                    }
+                });
+            }
+        }
+    }
+}
+
+fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
+    let form = &bodies[slot].form;
+    let [start, middle, end] = [0.0, 0.5 * h, h]
+        .map(|time| bodies.motion(slot, time).pose.transform_point(form.centre_of_mass));
+    Sphere {
+        centre: middle,
+        radius: form.outer_radius + middle.distance(start) + middle.distance(end),
+        index: slot,
+    }
+}
+
+/// A box's bounding sphere is loose, and would drag a passing ball off the exact path.
+fn could_meet(bodies: &Bodies, a: &Mover, b: &Mover) -> bool {
+    let (sphere, other) = match (a.is_sphere, b.is_sphere) {
+        (true, false) => (a, b),
+        (false, true) => (b, a),
+        _ => return true,
+    };
+    let ((centre, radius), body) = (sphere.swept(), &bodies[other.slot]);
+    body.form.shape.is_within(
+        radius + other.slack + other.travel.length(),
+        body.pose.inverse_transform_point(centre),
+    )
+}

@@ -1,0 +1,113 @@
+//! Finds and reads the meshes that a scene names.
+
+use super::table::Table;
+use super::{builtin, obj, text};
+use crate::error::{Result, excerpt};
+use crate::geometry::Mesh;
+use glam::DVec3;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Beside `hull` or `mesh`.
+pub(crate) const KEYS: &[&str] = &["scale", "up"];
+
+/// Clones share what has been read, so that building a scene again reads nothing twice.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Files {
+    /// Where the scene's file is. A built-in scene has no folder, and looks in the current one last.
+    folder: Option<PathBuf>,
+    /// Texts that came with the scene, by name. They win over the disk.
+    pub carried: Arc<BTreeMap<String, String>>,
+    read: Arc<Mutex<Read>>,
+}
+
+#[derive(Debug, Default)]
+struct Read {
+    meshes: HashMap<String, (Arc<Mesh>, Vec<String>)>,
+    /// Each name that was found on the disk, and where.
+    paths: BTreeMap<String, PathBuf>,
+}
+
+impl Files {
+    pub fn beside(scene: &Path) -> Self {
+        Self { folder: scene.parent().map(Path::to_owned), ..Self::default() }
+    }
+
+    fn read(&self) -> MutexGuard<'_, Read> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files on the disk that building has read so far, by the names that the scene has for them.
+    pub fn paths(&self) -> BTreeMap<String, PathBuf> {
+        self.read().paths.clone()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        // A scene that was written on Windows may use its separator.
+        self.folder.clone().unwrap_or_default().join(name.replace('\\', "/"))
+    }
+
+    /// `None` if there is no such file.
+    fn text(&self, name: &str) -> Result<Option<String>> {
+        let (path, built_in) = (self.path(name), builtin::file(name));
+        if let Some(text) = self.carried.get(name) {
+            Ok(Some(text.clone()))
+        } else if path.exists() && (self.folder.is_some() || built_in.is_none()) {
+            self.read().paths.insert(name.to_owned(), path.clone());
+            text::read(&path).map(Some)
+        } else {
+            Ok(built_in.map(str::to_owned))
+        }
+    }
+
+    /// The mesh as its file has it, or `None` if there is no such file.
+    pub fn mesh(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Arc<Mesh>>> {
+        let known = self.read().meshes.get(name).cloned();
+        let (mesh, own_warnings) = match known {
+            Some(known) => known,
+            None => {
+                let Some(text) = self.text(name)? else { return Ok(None) };
+                let mut beside = |other: &str| {
+                    self.text(Path::new(name).with_file_name(other).to_str()?).ok().flatten()
+                };
+                let mut own_warnings = Vec::new();
+                let mesh = obj::parse(
+                    &self.path(name).display().to_string(),
+                    &text,
+                    &mut beside,
+                    &mut own_warnings,
+                )?;
+                self.read()
+                    .meshes
+                    .entry(name.to_owned())
+                    .or_insert((Arc::new(mesh), own_warnings))
+                    .clone()
+            }
+        };
+        let new: Vec<String> =
+            own_warnings.into_iter().filter(|warning| !warnings.contains(warning)).collect();
+        warnings.extend(new);
+        Ok(Some(mesh))
+    }
+
+    /// The mesh that `key` names, with the table's `scale` and `up`.
+    pub fn mesh_for(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Mesh> {
+        let name = table.text(key)?.unwrap_or_default();
+        let scale = DVec3::from(table.one_or_each("scale", 1.0, 1e-9..=1e9)?);
+        let z_up = table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false);
+        let missing = || {
+            table.error(
+                key,
+                format_args!(
+                    "there is no `{}` beside the scene; check its name and folder",
+                    excerpt(name)
+                ),
+            )
+        };
+        let mesh = self.mesh(name, warnings)?.ok_or_else(missing)?;
+        Ok(mesh.transformed(|point| {
+            scale * if z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
+        }))
+    }
+}

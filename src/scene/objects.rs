@@ -1,0 +1,98 @@
+//! Adds a scene's balls and bodies, each after its parent.
+
+use super::format::Builder;
+use super::names::{Names, default_name};
+use super::table::Table;
+use super::{ball, body};
+use crate::error::{Result, excerpt, suggest};
+use crate::limits;
+use std::collections::HashMap;
+
+struct Object<'a> {
+    table: Table<'a>,
+    name: String,
+    is_ball: bool,
+}
+
+pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
+    let (mut objects, mut names, mut count) =
+        (Vec::new(), Names::default(), builder.scene.world.bodies().count());
+    // Bodies come first, so that a ball finds what it stands on.
+    for (list, keys) in [("body", body::KEYS), ("ball", ball::KEYS)] {
+        for (index, table) in top.tables(list, keys)?.into_iter().enumerate() {
+            let (name, is_ball) = (
+                table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned),
+                list == "ball",
+            );
+            names.claim(&name, &table)?;
+            count += if is_ball { ball::count(&table)? } else { 1 };
+            if count > limits::BODIES {
+                return Err(
+                    table.error("grid", format_args!("the limit is {} bodies", limits::BODIES))
+                );
+            }
+            objects.push(Object { table, name, is_ball });
+        }
+    }
+    let places: HashMap<&str, usize> =
+        objects.iter().enumerate().map(|(place, object)| (object.name.as_str(), place)).collect();
+    let mut added = vec![false; objects.len()];
+    for first in 0..objects.len() {
+        // From this object up to the first ancestor that is there already.
+        let mut line: Vec<usize> = Vec::new();
+        let mut next = Some(first);
+        while let Some(place) = next.filter(|&place| !added[place]) {
+            let Object { table, name, .. } = &objects[place];
+            if line.contains(&place) {
+                return Err(table.error(
+                    "parent",
+                    format_args!("`{name}` is its own ancestor; break the loop of `parent` keys"),
+                ));
+            } else if line.len() > limits::PARENTS {
+                return Err(table.error(
+                    "parent",
+                    format_args!("the limit is {} parents, one on another", limits::PARENTS),
+                ));
+            }
+            line.push(place);
+            next = table.text("parent")?.and_then(|parent| places.get(parent).copied());
+        }
+        for place in line.into_iter().rev() {
+            add(&objects[place], &objects, builder)?;
+            added[place] = true;
+        }
+    }
+    Ok(())
+}
+
+fn add(
+    Object { table, name, is_ball }: &Object,
+    all: &[Object],
+    builder: &mut Builder,
+) -> Result<()> {
+    if *is_ball {
+        return ball::read(table, name, builder);
+    }
+    let world = &builder.scene.world;
+    let find = |parent: &str| {
+        let known =
+            || {
+                world.board().map(|board| board.name()).into_iter().chain(
+                    all.iter().map(|object| object.name.as_str()).filter(|other| other != name),
+                )
+            };
+        let unknown = || {
+            table.error(
+                "parent",
+                format_args!(
+                    "the scene has no `{}` to ride on; {}",
+                    excerpt(parent),
+                    suggest(parent, known())
+                ),
+            )
+        };
+        world.body(parent).map(|parent| parent.id()).ok_or_else(unknown)
+    };
+    let parent = table.text("parent")?.map(find).transpose()?;
+    body::read(table, name, parent, builder)
+}

@@ -1,0 +1,47 @@
+//! A CSV file that is written as it happens.
+
+use std::io::{self, Write};
+
+pub(crate) struct Sheet<W: Write> {
+    csv: csv::Writer<W>,
+    digits: ryu::Buffer,
+}
+
+impl<W: Write> Sheet<W> {
+    pub fn new<'a>(out: W, header: impl IntoIterator<Item = &'a str>) -> io::Result<Self> {
+        let csv = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
+        let mut sheet = Self { csv, digits: ryu::Buffer::new() };
+        sheet.words(header)?;
+        sheet.end_row()?;
+        Ok(sheet)
+    }
+
+    pub fn words<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
+        words.into_iter().try_for_each(|word| self.csv.write_field(word)).map_err(io_error)
+    }
+
+    /// The shortest digits that read back to the same f64.
+    pub fn numbers(&mut self, numbers: &[f64]) -> io::Result<()> {
+        numbers.iter().try_for_each(|number| {
+            // Adding zero turns -0 into 0.
+            let text = self.digits.format(number + 0.0);
+            self.csv.write_field(text.strip_suffix(".0").unwrap_or(text)).map_err(io_error)
+        })
+    }
+
+    pub fn end_row(&mut self) -> io::Result<()> {
+        self.csv.write_record(None::<&[u8]>).map_err(io_error)
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        self.csv.into_inner().map_err(|error| error.into_error())
+    }
+}
+
+/// Keeps the kind of the failure, by which a closed pipe is known.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

@@ -1,0 +1,50 @@
+//! Draws lines at places in the world.
+
+use super::{Lens, Stage, Stroke};
+use glam::{DVec2, DVec3};
+
+pub(crate) struct Pen<'a> {
+    pub(super) stage: &'a Stage,
+    pub(super) lens: &'a Lens,
+    pub(super) strokes: &'a mut Vec<Stroke>,
+}
+
+impl Pen<'_> {
+    /// `widths` are in points, at each end.
+    pub fn line(&mut self, from: DVec3, to: DVec3, widths: [f32; 2], color: [u8; 4]) {
+        self.strokes.push(Stroke {
+            ends: [from, to].map(|end| self.stage.point(end).to_array()),
+            widths,
+            color,
+        });
+    }
+
+    pub fn circle(&mut self, centre: DVec3, axis: DVec3, radius: f64, width: f32, color: [u8; 4]) {
+        const SEGMENTS: u8 = 36;
+        let (first, second) = axis.any_orthonormal_pair();
+        let point = |segment: u8| {
+            let turn =
+                DVec2::from_angle(std::f64::consts::TAU * f64::from(segment) / f64::from(SEGMENTS));
+            centre + radius * (turn.x * first + turn.y * second)
+        };
+        (0..SEGMENTS)
+            .for_each(|segment| self.line(point(segment), point(segment + 1), [width; 2], color));
+    }
+
+    /// A small square.
+    pub fn dot(&mut self, centre: DVec3, width: f32, color: [u8; 4]) {
+        let half = 0.5
+            * f64::from(width)
+            * self.metres_per_point(centre)
+            * self.towards_eye(centre).any_orthonormal_vector();
+        self.line(centre - half, centre + half, [width; 2], color);
+    }
+
+    pub fn towards_eye(&self, from: DVec3) -> DVec3 {
+        (self.lens.eye - self.stage.point(from)).as_dvec3().normalize_or(DVec3::Z)
+    }
+
+    pub fn metres_per_point(&self, at: DVec3) -> f64 {
+        self.stage.radius / f64::from(self.lens.points_per_unit(self.stage.point(at)))
+    }
+}

@@ -1,0 +1,83 @@
+//! Turns a scene's looks and its debris into instances of meshes.
+
+use super::{Between, DrawList, Instance, Lens, MOST_SOFT_SHADOWS, Stage, pose_at};
+use crate::geometry::{Pose, rotation, solids};
+use crate::physics::Kind;
+use crate::scene::look::Finish;
+use crate::sim::{Debris, Simulation};
+use glam::DVec3;
+
+/// With more balls than this, one whose radius is under so many points gets a coarser mesh.
+const FEW_BALLS: usize = 24;
+const COARSE_BELOW: [f32; 3] = [5.0, 15.0, 45.0];
+
+fn instance(
+    stage: &Stage,
+    pose: Pose,
+    scale: DVec3,
+    [red, green, blue]: [u8; 3],
+    finish: Finish,
+    grain: f64,
+) -> Instance {
+    Instance {
+        position: stage.point(pose.position).to_array(),
+        grain: stage.length(grain),
+        rotation: pose.rotation.as_quat().to_array(),
+        scale: scale.to_array().map(|metres| stage.length(metres)),
+        finish: finish as u32,
+        color: [red, green, blue, u8::MAX],
+    }
+}
+
+pub(super) fn add_looks(
+    list: &mut DrawList,
+    stage: &Stage,
+    lens: &Lens,
+    simulation: &Simulation,
+    between: Option<Between>,
+) {
+    let looks = &simulation.scene().looks;
+    let balls = looks.iter().filter(|look| look.mesh.round).count();
+    for look in looks {
+        let Some(body) =
+            simulation.world().get(look.body).ok().filter(|body| body.kind() != Kind::Sensor)
+        else {
+            continue;
+        };
+        let instance = instance(
+            stage,
+            pose_at(body, between) * Pose::at(look.offset),
+            look.scale,
+            look.color,
+            look.finish,
+            look.grain,
+        );
+        let (mut mesh, mut in_shadow_map) = (&look.mesh, look.casts_shadow);
+        let ([x, y, z], radius) = (instance.position, instance.scale[0]);
+        if mesh.round && balls <= MOST_SOFT_SHADOWS {
+            list.soft_shadows.push([x, y, z, radius]);
+            in_shadow_map = false;
+        } else if mesh.round && balls > FEW_BALLS {
+            let points = radius * lens.points_per_unit(instance.position.into());
+            mesh = COARSE_BELOW
+                .iter()
+                .position(|&below| points < below)
+                .map_or(mesh, |level| &solids::COARSE_SPHERES[level]);
+        }
+        list.add(mesh, in_shadow_map, instance);
+    }
+}
+
+pub(super) fn add_debris(list: &mut DrawList, stage: &Stage, debris: &Debris) {
+    /// Seconds in which a particle shrinks away.
+    const FADE: f64 = 0.3;
+    for particle in &debris.particles {
+        let pose = Pose::new(particle.position, rotation::exp(particle.spin * particle.life_left));
+        let edge = 1.5 * particle.radius * (particle.life_left / FADE).min(1.0);
+        list.add(
+            &solids::CUBE,
+            false,
+            instance(stage, pose, DVec3::splat(edge), particle.color, Finish::Plain, edge),
+        );
+    }
+}
