@@ -87,6 +87,7 @@ pub const STRAY: f64 = 0.5;
 
 /// Substeps in a step. A few bodies can afford more, which stiffens stacks.
 pub const SUBSTEPS: u32 = 12;
+pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
 pub const CROWD_SUBSTEPS: u32 = 4;
 
 /// The most bodies that are solved as one run. Their state then fits a core's cache.

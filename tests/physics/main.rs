@@ -1,9 +1,14 @@
 //! The physics against closed forms, independent integrations and invariants.
 
+mod bodies;
+mod contacts;
 mod flight;
 mod friction;
 mod invariants;
+mod kinds;
 mod moving_board;
+mod queries;
+mod random_worlds;
 mod slopes;
 
 use tiltlab::{BallState, Body, DVec2, DVec3, SceneSource, Simulation};
@@ -22,6 +27,9 @@ fn start(toml: &str) -> Simulation {
 trait Run {
     fn until(&mut self, time: f64) -> &mut Self;
     fn get(&self, name: &str) -> &Body;
+    fn at(&self, name: &str) -> DVec3 {
+        self.get(name).pose().position
+    }
     fn ball(&self) -> &Body {
         self.get("ball")
     }
@@ -51,7 +59,7 @@ impl Run for Simulation {
     }
 
     fn energy(&self) -> f64 {
-        self.world().bodies().iter().map(|body| body.energy(self.world().gravity())).sum()
+        self.world().bodies().map(|body| body.energy(self.world().gravity())).sum()
     }
 }
 

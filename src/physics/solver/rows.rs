@@ -127,6 +127,10 @@ impl<A: Side, B: Side> Rows<A, B> {
             .select(gap * inverse_h, (gap * (RATE_TIMES_H * inverse_h)).fast_max(self.push_limit));
         let firmness = apart.select(Reals::ONE, Reals::splat(FIRMNESS));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
+        // A push that turns a body also makes it slip, and a stack would walk off on those slips.
+        if A::PUSH_TURNS {
+            self.grip(&mut bodies);
+        }
         self.write(states, &bodies, A::PUSH_TURNS);
     }
 
@@ -154,12 +158,7 @@ impl<A: Side, B: Side> Rows<A, B> {
                 + (wanted - rolling).clamp_length(resistance.spinning_arm * self.load);
             self.twist(&mut bodies, impulse - std::mem::replace(&mut resistance.impulse, impulse));
         }
-        let slip = self.first.velocity(&bodies.0, self.normal)
-            - self.second.velocity(&bodies.1, -self.normal);
-        let friction = (self.friction - slip.across(self.normal) * self.sliding_mass)
-            .clamp_length(self.friction_coefficient * self.load);
-        self.rub(&mut bodies, friction - self.friction);
-        self.friction = friction;
+        self.grip(&mut bodies);
         self.write(states, &bodies, true);
     }
 
@@ -193,6 +192,16 @@ impl<A: Side, B: Side> Rows<A, B> {
         let (first, second) =
             (self.first.along(&bodies.0, self.normal), self.second.along(&bodies.1, self.normal));
         (first.0 - second.0, self.gap + first.1 - second.1)
+    }
+
+    #[inline(always)]
+    fn grip(&mut self, bodies: &mut (States, States)) {
+        let slip = self.first.velocity(&bodies.0, self.normal)
+            - self.second.velocity(&bodies.1, -self.normal);
+        let friction = (self.friction - slip.across(self.normal) * self.sliding_mass)
+            .clamp_length(self.friction_coefficient * self.load);
+        self.rub(bodies, friction - self.friction);
+        self.friction = friction;
     }
 
     /// A contact can push, and never pull.

@@ -170,6 +170,9 @@ impl Step {
         for mover in movers {
             let body = &mut world.bodies[mover.slot];
             (body.force, body.torque) = (DVec3::ZERO, DVec3::ZERO);
+            if mover.fate == Fate::Asleep {
+                (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO);
+            }
             if !(body.pose.position + body.velocity + body.spin).is_finite() {
                 overflowed = Some(mover.slot);
             }
@@ -188,6 +191,20 @@ fn job<'a>(survey: &'a Survey, world: &'a World, duration: f64) -> Job<'a> {
         gravity: world.gravity,
         start: world.time(),
         duration,
-        substeps: if survey.is_crowd() { CROWD_SUBSTEPS } else { SUBSTEPS },
+        substeps: substeps(survey),
     }
+}
+
+/// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
+fn substeps(survey: &Survey) -> u32 {
+    if survey.is_crowd() {
+        return CROWD_SUBSTEPS;
+    }
+    let pairs = survey.neighbourhoods.iter().flat_map(|neighbourhood| &neighbourhood.pairs);
+    let movers = pairs.map(|pair| pair.map(|rank| &survey.movers[rank as usize]));
+    let ratios = movers
+        .filter(|[a, _]| a.fate == Fate::Solver)
+        .map(|[a, b]| a.inverse_mass / b.inverse_mass);
+    let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
+    ((2.0 * steepest.sqrt()) as u32).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
 }

@@ -1,0 +1,140 @@
+//! What must hold in any world.
+
+use crate::*;
+use fastrand::Rng;
+
+/// Up to twelve balls, boxes and hulls of about `size`, apart from each other, in the cube of edge 12 `size` above the origin.
+fn any_bodies(random: &mut Rng, size: f64, speed: f64) -> String {
+    let mut toml = format!(
+        "[contact]; friction={}; restitution={}; rolling_resistance={};",
+        random.f64(),
+        random.f64().powi(2),
+        0.02 * f64::from(random.u8(..2))
+    );
+    let (count, shapes) = (random.u8(2..=12), random.u8(1..=3));
+    for index in 0..count {
+        let mut vector = |length: f64| length * DVec3::from([(); 3].map(|()| signed(random)));
+        let place = size
+            * (3.5 * DVec3::from([index % 2, index / 4, index / 2 % 2].map(f64::from))
+                + DVec3::new(-1.75, 2.0, -1.75));
+        let motion = format!(
+            "position={place}; velocity={}; spin={}; rotation_deg={}",
+            vector(speed),
+            vector(0.3 * speed / size),
+            vector(180.0)
+        );
+        let shape = [
+            format!("sphere={}", size + vector(0.4 * size).x),
+            format!("box={}", 1.3 * size + vector(0.6 * size)),
+            format!("hull='Gem.obj'; scale={size}"),
+        ];
+        toml += &format!(
+            "[[body]]; {}; {motion}; mass={};",
+            shape[random.usize(..usize::from(shapes))],
+            10f64.powf(signed(random))
+        );
+    }
+    toml
+}
+
+fn closed_box(random: &mut Rng, speed: f64) -> (Simulation, f64) {
+    let size = 0.003 * 150f64.powf(random.f64());
+    let lid = format!(
+        "[[body]]; kind='fixed'; parent='board'; box=[{0},{1},{0}]; position=[0,{2},0];",
+        13.0 * size,
+        0.01 * size,
+        12.0 * size
+    );
+    let bodies = any_bodies(random, size, speed * (G * size).sqrt());
+    (start(&format!("{bodies} {lid} [board]; size={0}; walls={0}", 12.0 * size)), size)
+}
+
+#[test]
+fn nothing_leaves_a_closed_box_however_it_is_thrown_and_tilted() {
+    for seed in 0..SEEDS {
+        let random = &mut Rng::with_seed(seed);
+        let (mut run, size) = closed_box(random, [1.0, 30.0][seed as usize % 2]);
+        for _ in 0..8 {
+            run.aim(any_tilt(random));
+            let board = run.until(run.world().time() + 0.25).get("board").pose();
+            for body in run.world().bodies().filter(|body| body.path().is_some()) {
+                let from_middle =
+                    board.inverse_transform_point(body.centre_of_mass()) / size - 6.0 * DVec3::Y;
+                assert!(
+                    from_middle.abs().max_element() < 5.9,
+                    "seed {seed}: {} at {from_middle}",
+                    body.name()
+                );
+            }
+        }
+    }
+}
+
+/// A soft contact stores a little energy, and gives it back as it recovers. So the allowance is a hundredth of a radius in height.
+#[test]
+fn on_a_still_board_energy_never_grows() {
+    for seed in 0..SEEDS {
+        let (mut run, size) = closed_box(&mut Rng::with_seed(seed), 2.0);
+        let weight: f64 = run
+            .world()
+            .bodies()
+            .filter(|body| body.path().is_some())
+            .map(|body| G * body.mass())
+            .sum();
+        let mut least = run.energy();
+        for _ in 0..480 {
+            run.step().unwrap();
+            assert!(
+                run.energy() <= least + 0.01 * size * weight,
+                "seed {seed}: {} radii at {}",
+                (run.energy() - least) / (size * weight),
+                run.world().time()
+            );
+            least = least.min(run.energy());
+        }
+    }
+}
+
+#[test]
+fn collisions_keep_momentum() {
+    let momentum = |run: &Simulation| {
+        run.world().bodies().map(|body| body.mass() * body.velocity()).sum::<DVec3>()
+    };
+    let mut impacts = 0;
+    for seed in 0..SEEDS {
+        let mut run = start(&format!(
+            "[world]; gravity=0; {}",
+            any_bodies(&mut Rng::with_seed(seed), 0.1, 2.0)
+        ));
+        let before = momentum(&run);
+        for _ in 0..100 {
+            run.step().unwrap();
+            impacts += run.world().events().len() as u64;
+        }
+        near3(momentum(&run), before, 1e-11);
+    }
+    assert!(impacts > SEEDS);
+}
+
+#[test]
+fn a_clone_continues_bit_for_bit() {
+    let bits = |run: &mut Simulation| {
+        format!(
+            "{:?}",
+            run.until(1.0)
+                .world()
+                .bodies()
+                .map(|body| (body.pose(), body.velocity(), body.spin()))
+                .collect::<Vec<_>>()
+        )
+    };
+    let marbles = Simulation::new(tiltlab::Scene::open("marbles").unwrap());
+    for mut run in (0..10).map(|seed| closed_box(&mut Rng::with_seed(seed), 2.0).0).chain([marbles])
+    {
+        run.aim([0.2, 0.1]);
+        let mut clone = run.until(0.5).clone();
+        assert!(bits(&mut clone) == bits(&mut run));
+    }
+}
+
+const SEEDS: u64 = 300;
