@@ -136,12 +136,9 @@ impl Bodies {
     }
 
     /// Between steps, makes time 0 mean now, and not the start of the last step.
-    pub fn rest_rigs(&mut self) {
+    pub fn seat_all(&mut self, now: f64) {
         for index in 0..self.roster.animated.len() {
-            let slot = self.roster.animated[index];
-            if let Some(rig) = &mut self[slot].rig {
-                rig.motions[0] = rig.motions[2];
-            }
+            self.seat(self.roster.animated[index], now);
         }
     }
 

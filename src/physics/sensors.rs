@@ -28,13 +28,20 @@ impl World {
                     before.inverse_transform_point(mover.centre),
                     sensor.pose.inverse_transform_point(body.centre_of_mass()),
                 ];
-                let entered = if was_inside {
-                    None
-                } else {
-                    first_touch(body, sensor, ends).or(is_inside.then_some(1.0))
+                let inwards = || first_touch(body, sensor, ends);
+                let outwards =
+                    || first_touch(body, sensor, [ends[1], ends[0]]).map(|share| 1.0 - share);
+                let (entered, left) = match (was_inside, is_inside) {
+                    (true, _) => (None, outwards().or(Some(1.0))),
+                    (_, true) => (inwards().or(Some(1.0)), None),
+                    // A touch at either end of the step belongs to the step beside it.
+                    _ => inwards()
+                        .filter(|&share| share > 0.0)
+                        .and_then(|entered| {
+                            Some((entered, outwards().filter(|&share| share < 1.0)?))
+                        })
+                        .unzip(),
                 };
-                let left = (!is_inside && (was_inside || entered.is_some()))
-                    .then(|| 1.0 - first_touch(body, sensor, [ends[1], ends[0]]).unwrap_or(0.0));
                 for (kind, share) in [(EventKind::Enter, entered), (EventKind::Leave, left)] {
                     events.extend(share.map(|share| Event {
                         time: start + share / *rate,

@@ -94,17 +94,21 @@ pub const CROWD_SUBSTEPS: u32 = 4;
 pub const NEIGHBOURHOOD: usize = 1500;
 
 /// A contact is a spring with this many cycles a substep, and this damping ratio.
-/// A stiffer one would be unstable, and a livelier one would bounce.
-pub const CONTACT_CYCLES: f64 = 0.25;
+/// Past √2/2π cycles a heavy body on a light one starts to rock, and with less damping it would bounce.
+pub const CONTACT_CYCLES: f64 = 0.16;
 pub const CONTACT_DAMPING: f64 = 10.0;
 
-/// Radii a second. No overlap is pushed apart faster.
-pub const PUSH_SPEED: f64 = 30.0;
+/// m/s, for a radius of 1 m, and as its root for others. No overlap is pushed apart faster.
+/// It is the speed of a fall from a tenth of the radius.
+pub const PUSH_SPEED: f64 = 1.4;
 
 /// Radii. However heavy the load, a body sinks no deeper than this into an obstacle.
 pub const DEEPEST: f64 = 0.5;
 
-/// Radii. A contact that lies this near one from the last step starts from that one's force.
+/// A cosine. A patch whose normal agrees this well with one from the last step starts from that one's forces.
+pub const SAME_PATCH: f32 = 0.98;
+
+/// Radii. Two points of a patch that are nearer than this are one.
 pub const SAME_POINT: f64 = 0.2;
 
 /// Radii. What rises less than this above the surface that holds a body is a seam.

@@ -31,7 +31,7 @@ fn on_a_sliding_slab_a_ball_follows_by_two_sevenths() {
     let mut run = start(
         "[[body]]; kind='kinematic'; box=[9,1,9]; position=[0,-0.5,0]; slide=[0.2,0,0]; slide_hz=0.5; [[ball]]; position=[0,0.05,0]",
     );
-    near(run.until(2.5).centre().x, 0.2 * 2.0 / 7.0, 1e-9);
+    near(run.until(2.0).ball().velocity().x, 0.2 * std::f64::consts::PI * 2.0 / 7.0, 1e-9);
 }
 
 #[test]

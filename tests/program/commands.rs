@@ -76,3 +76,19 @@ fn bad_usage_is_status_2_and_help_has_examples() {
 fn with_no_display_it_points_to_simulate() {
     Folder::new().refuses("", &["tiltlab simulate"]);
 }
+
+#[test]
+fn the_events_file_times_the_race_and_reports_a_fall() {
+    let folder = Folder::new();
+    folder.ok("simulate race --seconds 4.5 --events race.csv");
+    let events = folder.text("race.csv");
+    assert!(events.starts_with("t,event,body,other"));
+    let finishers: Vec<_> = events
+        .lines()
+        .filter(|row| row.contains(",enter,"))
+        .map(|row| row.split(',').nth(2).unwrap())
+        .collect();
+    assert_eq!(finishers, ["sliding", "solid", "hollow"]);
+    folder.ok("simulate rolling --seconds 3 --set board.tilt_deg=[10,0] --events fall.csv");
+    assert_eq!(folder.text("fall.csv").matches(",fell,ball,").count(), 1);
+}

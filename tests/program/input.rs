@@ -13,6 +13,12 @@ fn a_bad_scene_gets_its_file_its_line_and_the_fix() {
         ("[ball]\nradius = 1", ["s.toml:1", "[[ball]]"]),
         ("[[ball]]\nname = '=1+1'", ["s.toml:2", "formula"]),
         ("[board]\n[[ball]]\nat = [9, 0]", ["s.toml:3", "off the board"]),
+        ("[[body]]\nbox = 1\nmass = 0", ["s.toml:3", "positive"]),
+        ("[[body]]\nhull = 'Plane.obj'", ["s.toml:2", "flat"]),
+        ("[[body]]\nbox = 1\nparent = 'body'", ["s.toml:3", "loop"]),
+        ("[[body]]\nbox = 1\nsphere = 1", ["s.toml:3", "one shape"]),
+        ("[[ball]]\n[[force]]\nbody = 'bal'", ["s.toml:3", "`ball`"]),
+        ("[[ball]]\ngrid = { count = [1000, 1000, 1000] }", ["s.toml:2", "limit"]),
         ("format = 2\n[future]", ["s.toml:1", "update"]),
     ] {
         Folder::new().with("s.toml", text).refuses("simulate s.toml --seconds 1", &words);

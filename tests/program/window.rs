@@ -108,3 +108,19 @@ fn a_tap_on_w_only_changes_the_picture_and_each_held_key_rolls_the_ball_its_way(
             .all(|(x, z)| x * z == 0.0)
     );
 }
+
+#[test]
+fn a_click_selects_a_body_and_space_pokes_it_once() {
+    let scene = "[world]\ngravity = 0\n[[ball]]\nposition = [-0.3, 0, 0]\n[[ball]]\nposition = [0.3, 0, 0]\n[[body]]\nbox = 0.3\ncolor = '#4f9be8'";
+    let folder = Folder::new().with("three.toml", scene);
+    let Some(window) = Window::open(&folder, "run three.toml --out played.csv") else { return };
+    window.send("mousemove --window ID 240 135 sleep 0.5 click 1 sleep 0.5 keydown space sleep 1 keyup space");
+    window.quit();
+    let csv = folder.text("played.csv");
+    let mut speeds = column(&csv, "body", "vz");
+    speeds.dedup();
+    assert!(
+        speeds.len() == 2 && speeds[1] < 0.0 && column(&csv, "body", "wy").last() != Some(&0.0)
+    );
+    assert_eq!(column(&csv, "ball", "vz").last(), Some(&0.0));
+}

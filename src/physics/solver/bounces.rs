@@ -51,11 +51,6 @@ impl Job<'_> {
     }
 }
 
-/// The runs of contacts that join the same two bodies along one normal.
-pub(super) fn patches(contacts: &[Contact]) -> impl Iterator<Item = &[Contact]> {
-    contacts.chunk_by(|a, b| a.mover == b.mover && a.other == b.other && a.normal == b.normal)
-}
-
 impl Bounces {
     pub fn resolve<'a>(
         &mut self,
@@ -79,7 +74,7 @@ impl Bounces {
             self.due.clear();
             for index in bouncy.clone() {
                 let (Contacts { list, palette, .. }, mut end) = (contacts(index), 0);
-                for patch in patches(list) {
+                for patch in list.chunk_by(Contact::shares_a_patch) {
                     end += patch.len();
                     if palette.of(&patch[0]).restitution > 0.0 {
                         self.due.extend(

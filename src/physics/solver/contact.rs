@@ -40,6 +40,13 @@ pub(super) struct Contact {
     pub forces: Forces,
 }
 
+impl Contact {
+    /// Whether the two join the same bodies along the same normal.
+    pub fn shares_a_patch(&self, other: &Self) -> bool {
+        self.mover == other.mover && self.other == other.other && self.normal == other.normal
+    }
+}
+
 /// A contact that bore a load in the last step. The next step starts from its forces.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Remembered {

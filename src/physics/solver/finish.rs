@@ -1,6 +1,5 @@
 //! Turns the solver's result into the bodies' new state.
 
-use super::bounces::patches;
 use super::contact::{Contact, Other, Remembered};
 use super::state::State;
 use super::{Block, Job};
@@ -37,7 +36,7 @@ impl Block {
         self.holds.resize(self.drift.gains.len(), Hold::default());
         self.holds_elsewhere.clear();
         self.events.clear();
-        for patch in patches(&self.contacts.list) {
+        for patch in self.contacts.list.chunk_by(Contact::shares_a_patch) {
             for contact in patch.iter().filter(|contact| contact.forces.load > 0.0) {
                 let (slip, spin) = job.relative(contact, states, job.duration - 0.5 * h);
                 let size = job.size(contact);
@@ -58,10 +57,8 @@ impl Block {
                 }
             }
             // Bouncy impacts have been reported already.
-            let struck = patch
-                .iter()
-                .find(|contact| contact.forces.load > 0.0)
-                .filter(|_| patch.iter().all(|contact| contact.is_new));
+            let struck =
+                patch.iter().find(|contact| contact.forces.load > 0.0).filter(|_| patch[0].is_new);
             if let Some(contact) =
                 struck.filter(|contact| self.contacts.palette.of(contact).restitution == 0.0)
             {

@@ -5,7 +5,7 @@ use super::contact::{Contact, Forces, Other, Palette};
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Pose, Probe};
 use crate::physics::material::Coefficients;
-use crate::physics::mover::{Fate, Mover, Neighbourhood};
+use crate::physics::mover::{Fate, Neighbourhood};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -55,10 +55,9 @@ impl Contacts {
                 self.meet_mover(job, rank, other);
             }
             self.meet_obstacles(job, rank, obstacles);
-            for contact in &mut self.list[first..] {
-                contact.forces = recall(job, contact);
-                contact.is_new = contact.forces.load == 0.0;
-            }
+            self.list[first..]
+                .chunk_by_mut(Contact::shares_a_patch)
+                .for_each(|patch| recall(job, patch));
         }
     }
 
@@ -260,37 +259,39 @@ fn plane(piece: &Piece, centre: DVec3, travel: DVec3, radius: f64) -> (DVec3, f6
     plane
 }
 
-/// The forces that this contact ended the last step with. Either body may have kept them.
-fn recall(job: &Job, contact: &Contact) -> Forces {
-    let mover = &job.movers[contact.mover as usize];
-    let search = |owner: &Mover, other: usize, arm: DVec3, normal: DVec3| {
-        let body = &job.bodies[owner.slot];
-        let (arm, normal, near) =
-            (arm.as_vec3(), normal.as_vec3(), (0.5 * SAME_POINT * body.form.inner_radius) as f32);
-        let mut known = body.footing.contacts.iter().filter(|known| known.other as usize == other);
-        known
-            .find(|known| {
-                known.normal.dot(normal) > 0.98
-                    && (owner.is_sphere || known.arm.distance_squared(arm) < near * near)
-            })
-            .map(|known| known.forces)
-    };
-    if contact.gap > MARGIN * mover.radius {
-        return Forces::default();
+/// Gives a patch the forces that it ended the last step with. Either body may have kept them.
+///
+/// Its points come and go as edges cross, so each old force goes to the nearest point, and none is lost.
+fn recall(job: &Job, patch: &mut [Contact]) {
+    let (first, mover) = (patch[0], job.first(&patch[0]));
+    if patch.len() == 1 && first.gap > MARGIN * mover.inner_radius {
+        return;
     }
-    let found = match contact.other {
-        Other::Obstacle(slot) => search(mover, slot as usize, contact.arm, contact.normal),
-        Other::Mover(rank) => {
-            let other = &job.movers[rank as usize];
-            search(mover, other.slot, contact.arm, contact.normal).or_else(|| {
-                let Forces { load, friction, resistance } =
-                    search(other, mover.slot, job.other_arm(contact, other), -contact.normal)?;
-                Some(Forces { load, friction: -friction, resistance: -resistance })
-            })
+    let other_slot = job.other_slot(&first);
+    let keepers =
+        [Some((mover, other_slot, 1.0)), job.second(&first).map(|other| (other, mover.slot, -1.0))];
+    for (keeper, partner, sign) in keepers.into_iter().flatten() {
+        let normal = (sign * first.normal).as_vec3();
+        let known = job.bodies[keeper.slot].footing.contacts.iter();
+        let mut found = false;
+        for known in known.filter(|known| {
+            known.other as usize == partner && known.normal.dot(normal) > SAME_PATCH
+        }) {
+            let arm = keeper.centre + known.arm.as_dvec3() - mover.centre;
+            let remoteness = |contact: &Contact| contact.arm.distance_squared(arm);
+            if let Some(Contact { forces, .. }) =
+                patch.iter_mut().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
+            {
+                forces.load += known.forces.load;
+                forces.friction +=
+                    sign * known.forces.friction.reject_from_normalized(first.normal);
+                forces.resistance += sign * known.forces.resistance;
+                found = true;
+            }
         }
-    };
-    found.map_or(Forces::default(), |forces| Forces {
-        friction: forces.friction.reject_from_normalized(contact.normal),
-        ..forces
-    })
+        if found {
+            patch[0].is_new = false;
+            return;
+        }
+    }
 }

@@ -97,7 +97,7 @@ impl<A: Side, B: Side> Rows<A, B> {
             gap: reals(|lane| four[lane].gap),
             mass: Reals::ONE / (a.along + b.along),
             sliding_mass: Reals::ONE / (a.across + b.across),
-            push_limit: size * -PUSH_SPEED,
+            push_limit: size.sqrt() * -PUSH_SPEED,
             friction_coefficient,
             load: reals(|lane| four[lane].forces.load) * h,
             friction: Vectors::gather(|lane| four[lane].forces.friction) * h,

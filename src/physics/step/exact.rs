@@ -57,7 +57,7 @@ impl World {
     pub(in crate::physics) fn settle(&mut self, slot: usize) {
         self.bodies.seat(slot, self.time());
         if self.steps > 0 {
-            self.bodies.rest_rigs();
+            self.bodies.seat_all(self.time());
         }
         let body = &self.bodies[slot];
         if body.kind == Kind::Dynamic && body.form.is_ball() {
