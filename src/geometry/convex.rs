@@ -22,7 +22,13 @@ fn with_solid(piece: &Piece, then: impl FnOnce(&dyn Shape, DVec3)) {
         Piece::Sphere { radius } => then(&Ball::new(*radius), DVec3::ZERO),
         Piece::Block(block) => then(&Cuboid::new(block.half_size()), block.centre()),
         Piece::Hull(hull) => then(&hull.solid, DVec3::ZERO),
-        Piece::Plate(plate) => then(&Cuboid::new(plate.floor().half_size()), DVec3::ZERO),
+        Piece::Plate(plate) => {
+            // A hair low, so that a body that lies half in it is pushed up.
+            then(
+                &Cuboid::new(plate.floor().half_size()),
+                DVec3::new(0.0, -1e-13 * plate.half_size.min_element(), 0.0),
+            );
+        }
     }
 }
 

@@ -80,7 +80,8 @@ impl Mover {
 
     /// How far past its slack a move by `moved` has taken it.
     pub fn overrun(&self, moved: DVec3) -> f64 {
-        let share = (moved.dot(self.travel) / self.travel.length_squared()).max(0.0).min(1.0);
+        let share = (moved.dot(self.travel) / self.travel.length_squared().max(f64::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
         (moved - share * self.travel).length() - self.slack
     }
 }

@@ -124,3 +124,6 @@ pub const SLEEP_TIME: f64 = 0.5;
 
 /// Contacts that one step may look through for bounces. It always gets a few rounds.
 pub const BOUNCE_BUDGET: usize = 10_000;
+
+/// Radii. Points that are this near when the first one lands share its impact.
+pub const TOGETHER: f64 = 0.01;

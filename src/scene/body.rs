@@ -49,6 +49,18 @@ pub(crate) fn read(
         .velocity(table.vector("velocity", SPEED)?)
         .spin(table.vector("spin", COORDINATE)?);
     body.parent = parent;
+    if let Some(board) = builder
+        .scene
+        .world
+        .board()
+        .filter(|_| kind == Kind::Dynamic && parent.is_none() && !table.has("position"))
+    {
+        // Like a ball, it starts on the middle of the board.
+        let depth =
+            body.form.shape.bounds().extent(body.drive.pose.rotation.conjugate() * DVec3::NEG_Y);
+        let top = board.form.shape.top_at(glam::DVec2::ZERO).map_or(DVec3::ZERO, |(top, _)| top);
+        body = body.parent(board.id()).position(top + depth * DVec3::Y);
+    }
     body.drive.swing = sway(table, "swing_deg", "swing_hz", radians("swing_deg")?)?;
     body.drive.slide = sway(table, "slide", "slide_hz", table.vector("slide", COORDINATE)?)?;
 

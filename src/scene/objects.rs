@@ -62,7 +62,23 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
             added[place] = true;
         }
     }
+    objects.iter().for_each(|object| warn_if_buried(object, &mut builder.scene));
     Ok(())
+}
+
+/// It is pushed out by the shortest way, which may be blocked.
+fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene) {
+    let Some(body) = scene.world.body(name).filter(|body| body.path().is_some()) else { return };
+    let mut obstacles =
+        scene.world.bodies.roster.obstacles.iter().map(|&slot| &scene.world.bodies[slot]);
+    let buries = |other: &&crate::physics::Body| {
+        other.form.shape.is_within(0.0, other.pose().inverse_transform_point(body.centre_of_mass()))
+    };
+    if let Some(other) = obstacles.find(buries) {
+        let message =
+            format!("`{name}` starts inside `{}`, and may not get out; move it", other.name());
+        scene.warnings.push(table.error("position", message).to_string());
+    }
 }
 
 fn add(
@@ -93,6 +109,9 @@ fn add(
         };
         world.body(parent).map(|parent| parent.id()).ok_or_else(unknown)
     };
+    if table.text("parent")? == Some("board") && world.board().is_none() {
+        return Err(table.error("parent", "the scene has no board to ride on; add a [board]"));
+    }
     let parent = table.text("parent")?.map(find).transpose()?;
     body::read(table, name, parent, builder)
 }

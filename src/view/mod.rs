@@ -77,7 +77,7 @@ impl View {
             .or_else(|| world.bodies().find(|body| body.kind() == Kind::Dynamic))
     }
 
-    /// Picks the body under a point of a picture of `size`. Anything that cannot be poked picks nothing.
+    /// Picks the body under a point of a picture of `size`. One that cannot be poked changes nothing.
     pub fn pick(&mut self, world: &World, point: Vec2, size: Vec2) {
         let lens = self.camera.lens(size);
         let hit = world.cast_ray(
@@ -85,9 +85,10 @@ impl View {
             lens.direction(point).as_dvec3(),
             f64::INFINITY,
         );
-        self.picked = hit
-            .map(|hit| hit.body)
-            .filter(|&id| world.get(id).is_ok_and(|body| body.kind() == Kind::Dynamic));
+        if hit.is_none_or(|hit| world.get(hit.body).is_ok_and(|body| body.kind() == Kind::Dynamic))
+        {
+            self.picked = hit.map(|hit| hit.body);
+        }
     }
 
     /// `size` is the picture's, in points.

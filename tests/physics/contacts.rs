@@ -182,3 +182,32 @@ fn bodies_that_start_inside_each_other_part_gently() {
         assert!(run.at("body").distance(run.at("body2")) > 0.199 && run.at("body").y > 0.099);
     }
 }
+
+#[test]
+fn boxes_that_meet_face_on_swap_speeds_without_turning_even_on_the_border_of_a_step() {
+    for place in [0.25, 0.2513] {
+        let mut run = start(&format!(
+            "[world]; gravity=0; [contact]; friction=0; restitution=1; [[body]]; box=0.1; velocity=[0.2,0,0]; [[body]]; box=0.1; position=[{place},0,0]"
+        ));
+        near3(run.until(2.0).get("body2").velocity(), [0.2, 0.0, 0.0], 1e-9);
+        near3(run.get("body2").spin(), DVec3::ZERO, 1e-9);
+    }
+}
+
+#[test]
+fn a_fast_die_that_lands_on_a_corner_is_set_spinning() {
+    let mut run =
+        start("[board]; [[body]]; box=0.016; rotation_deg=[10,20,30]; position=[0,1.5,0]");
+    assert!(run.until(0.58).get("body").spin().length() > 20.0);
+}
+
+#[test]
+fn a_body_with_no_position_or_half_in_the_board_ends_up_on_it() {
+    for position in ["", "position=[0,0,0]"] {
+        near(
+            start(&format!("[board]; [[body]]; box=0.2; {position}")).until(2.0).at("body").y,
+            0.1,
+            SAG,
+        );
+    }
+}

@@ -14,7 +14,9 @@ use glam::{DMat3, DVec3};
 
 const FEWEST_ROUNDS: usize = 3;
 /// For a patch of several points, which share an impact between them.
-const PATCH_SWEEPS: usize = 24;
+const PATCH_SWEEPS: usize = 200;
+/// Steps. It looks a little beyond this one, so that an impact on the border is not left to the substeps.
+const LOOK_AHEAD: f64 = 1.1;
 const MOST_POINTS: usize = 8;
 
 /// An impact's closing speed, and its neighbourhood and places among that one's contacts.
@@ -23,6 +25,8 @@ type Due = (f64, usize, std::ops::Range<usize>);
 #[derive(Default)]
 pub(super) struct Bounces {
     due: Vec<Due>,
+    /// The pairs whose impact has been reported. A squeezed body rattles, and once a step is enough.
+    reported: std::collections::HashSet<(u32, Other)>,
 }
 
 impl Job<'_> {
@@ -35,7 +39,8 @@ impl Job<'_> {
     fn closing(&self, contact: &Contact, states: &[State]) -> Option<f64> {
         let speed = -self.relative(contact, states, 0.0).0.dot(contact.normal);
         let falling = (-self.gravity.dot(contact.normal)).max(0.0) * self.duration;
-        (speed > 0.0 && contact.gap <= (speed + falling) * self.duration).then_some(speed)
+        (speed > 0.0 && contact.gap <= LOOK_AHEAD * (speed + falling) * self.duration)
+            .then_some(speed)
     }
 
     pub(super) fn impact(&self, contact: &Contact, speed: f64) -> Event {
@@ -62,6 +67,7 @@ impl Bounces {
         let bouncy =
             (0..job.neighbourhoods.len()).filter(|&index| contacts(index).palette.is_bouncy());
         let count: usize = bouncy.clone().map(|index| contacts(index).list.len()).sum();
+        self.reported.clear();
         let least = job.least_impact();
         let fastest = |patch: &[Contact], states: &[State]| {
             patch
@@ -94,7 +100,9 @@ impl Bounces {
                 let (palette, patch) =
                     (&contacts(*index).palette, &contacts(*index).list[places.clone()]);
                 if let Some(speed) = fastest(patch, states) {
-                    events.push(job.impact(&patch[0], speed));
+                    if self.reported.insert((patch[0].mover, patch[0].other)) {
+                        events.push(job.impact(&patch[0], speed));
+                    }
                     let coefficients = palette.of(&patch[0]);
                     bounce(job, patch, states, coefficients.restitution, coefficients.friction);
                 }
@@ -103,18 +111,36 @@ impl Bounces {
     }
 }
 
-/// The bodies at one point of an impact.
+/// One body's end of an impact.
+#[derive(Clone, Copy)]
+struct End {
+    rank: usize,
+    inverse_mass: f64,
+    inverse_inertia: DMat3,
+    arm: DVec3,
+    /// Of the impulse that it gets.
+    sign: f64,
+}
+
+/// One point of an impact, and the impulses there so far.
 struct Blow<'a> {
     contact: &'a Contact,
-    /// For each that can move: its rank, its inverse mass and inertia, its arm, and the sign of its impulse.
-    ends: [Option<(usize, f64, DMat3, DVec3, f64)>; 2],
+    ends: [Option<End>; 2],
+    push: f64,
+    rub: DVec3,
 }
 
 impl<'a> Blow<'a> {
     fn new(job: &Job, contact: &'a Contact) -> Self {
         let end = |rank: u32, arm: DVec3, sign: f64| {
             let mover = &job.movers[rank as usize];
-            (rank as usize, mover.inverse_mass, job.inverse_inertia(mover), arm, sign)
+            End {
+                rank: rank as usize,
+                inverse_mass: mover.inverse_mass,
+                inverse_inertia: job.inverse_inertia(mover),
+                arm,
+                sign,
+            }
         };
         let second = match contact.other {
             Other::Mover(rank) => {
@@ -122,21 +148,38 @@ impl<'a> Blow<'a> {
             }
             Other::Obstacle(_) => None,
         };
-        Self { contact, ends: [Some(end(contact.mover, contact.arm, 1.0)), second] }
+        Self {
+            contact,
+            ends: [Some(end(contact.mover, contact.arm, 1.0)), second],
+            push: 0.0,
+            rub: DVec3::ZERO,
+        }
     }
 
     fn mobility(&self, turning: impl Fn(&DMat3, DVec3) -> f64) -> f64 {
         self.ends
             .iter()
             .flatten()
-            .map(|(_, inverse_mass, tensor, arm, _)| inverse_mass + turning(tensor, *arm))
+            .map(|end| end.inverse_mass + turning(&end.inverse_inertia, end.arm))
             .sum()
     }
 
     fn apply(&self, states: &mut [State], impulse: DVec3) {
-        for &(rank, inverse_mass, tensor, arm, sign) in self.ends.iter().flatten() {
-            states[rank].velocity += sign * inverse_mass * impulse;
-            states[rank].spin += sign * (tensor * arm.cross(impulse));
+        for end in self.ends.iter().flatten() {
+            states[end.rank].velocity += end.sign * end.inverse_mass * impulse;
+            states[end.rank].spin += end.sign * (end.inverse_inertia * end.arm.cross(impulse));
+        }
+    }
+}
+
+/// Repeats `correct`, which returns the size of its change, over the points until they agree.
+fn converge(blows: &mut [Option<Blow>], mut correct: impl FnMut(&mut Blow) -> f64) {
+    let mut total = 0.0;
+    for _ in 0..if blows[1].is_some() { PATCH_SWEEPS } else { 1 } {
+        let change: f64 = blows.iter_mut().flatten().map(&mut correct).sum();
+        total += change;
+        if change <= 1e-14 * total {
+            break;
         }
     }
 }
@@ -144,32 +187,40 @@ impl<'a> Blow<'a> {
 /// Stops the closing, gives e times those impulses again, then lets friction oppose the slip.
 /// No stage can add energy. For a ball it is the same law as on the exact path.
 fn bounce(job: &Job, patch: &[Contact], states: &mut [State], restitution: f64, friction: f64) {
-    let mut due = patch.iter().filter(|contact| job.closing(contact, states).is_some());
-    let mut points: [_; MOST_POINTS] = std::array::from_fn(|_| {
-        due.next().map(|contact| (Blow::new(job, contact), 0.0, DVec3::ZERO))
+    let (normal, together) = (patch[0].normal, TOGETHER * job.size(&patch[0]));
+    let velocity = |contact: &Contact, states: &[State]| job.relative(contact, states, 0.0).0;
+    // Only the points that land first take part. The others get their turn afterwards.
+    let landing = |contact: &Contact| {
+        Some(
+            contact.gap.max(0.0)
+                / job.closing(contact, states).filter(|&speed| speed > job.least_impact())?,
+        )
+    };
+    let first = patch.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
+    let mut landed = patch
+        .iter()
+        .filter(|contact| contact.gap + first * velocity(contact, states).dot(normal) <= together);
+    let mut blows: [_; MOST_POINTS] =
+        std::array::from_fn(|_| landed.next().map(|contact| Blow::new(job, contact)));
+
+    converge(&mut blows, |blow| {
+        let mobility =
+            blow.mobility(|tensor, arm| arm.cross(normal).dot(tensor * arm.cross(normal)));
+        let change = (-velocity(blow.contact, states).dot(normal) / mobility).max(-blow.push);
+        blow.apply(states, change * normal);
+        blow.push += change;
+        change.abs()
     });
-    let (normal, sweeps) = (patch[0].normal, if patch.len() == 1 { 1 } else { PATCH_SWEEPS });
-    for _ in 0..sweeps {
-        for (blow, push, _) in points.iter_mut().flatten() {
-            let mobility =
-                blow.mobility(|tensor, arm| arm.cross(normal).dot(tensor * arm.cross(normal)));
-            let change =
-                (-job.relative(blow.contact, states, 0.0).0.dot(normal) / mobility).max(-*push);
-            blow.apply(states, change * normal);
-            *push += change;
-        }
+    for blow in blows.iter().flatten() {
+        blow.apply(states, restitution * blow.push * normal);
     }
-    for (blow, push, _) in points.iter().flatten() {
-        blow.apply(states, restitution * push * normal);
-    }
-    for _ in 0..sweeps {
-        for (blow, push, rub) in points.iter_mut().flatten() {
-            let slip = job.relative(blow.contact, states, 0.0).0.reject_from_normalized(normal);
-            let wanted =
-                *rub - slip / blow.mobility(|tensor, arm| turning_across(tensor, arm, normal));
-            let allowed = wanted.clamp_length_max(friction * (1.0 + restitution) * *push);
-            blow.apply(states, allowed - *rub);
-            *rub = allowed;
-        }
-    }
+    converge(&mut blows, |blow| {
+        let slip = velocity(blow.contact, states).reject_from_normalized(normal);
+        let wanted =
+            blow.rub - slip / blow.mobility(|tensor, arm| turning_across(tensor, arm, normal));
+        let change = wanted.clamp_length_max(friction * (1.0 + restitution) * blow.push) - blow.rub;
+        blow.apply(states, change);
+        blow.rub += change;
+        change.length()
+    });
 }

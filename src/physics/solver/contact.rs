@@ -14,7 +14,7 @@ pub(crate) struct Forces {
 }
 
 /// A contact's second body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Other {
     /// By rank.
     Mover(u32),

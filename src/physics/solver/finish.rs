@@ -70,9 +70,9 @@ impl Block {
             }
         }
         self.overruns.clear();
-        for rank in first_rank..first_rank + self.holds.len() {
+        for (rank, state) in (first_rank..).zip(&states[first_rank..][..self.holds.len()]) {
             let mover = &job.movers[rank];
-            let overrun = mover.overrun(states[rank].moved);
+            let overrun = mover.overrun(state.moved);
             if overrun > STRAY * mover.inner_radius && mover.fate == Fate::Solver {
                 self.overruns.push((rank, overrun));
             }
