@@ -6,6 +6,9 @@
 // As `Finish` in src/scene/look.rs.
 const CHECKED = 1u;
 const QUARTERED = 2u;
+const WOOD = 3u;
+const STEEL = 4u;
+const RINGED = 5u;
 
 struct Surface {
     @builtin(position) clip: vec4f,
@@ -41,6 +44,11 @@ fn soft_sign(value: vec3f, width: vec3f) -> vec3f {
     return clamp(2.0 * value / max(width, vec3f(1e-6)), vec3f(-1.0), vec3f(1.0));
 }
 
+// From 0 to 1 and back, smoothly, once for each unit. It is cheaper than a sine.
+fn wave(x: f32) -> f32 {
+    return smoothstep(0.0, 0.5, abs(fract(x) - 0.5));
+}
+
 fn paint(surface: Surface, pixel: vec3f) -> vec3f {
     if surface.finish == CHECKED {
         let side = soft_sign(abs(fract(0.5 * surface.pattern + 0.25) - 0.5) - 0.25, 0.5 * pixel);
@@ -50,7 +58,26 @@ fn paint(surface: Surface, pixel: vec3f) -> vec3f {
         let side = soft_sign(surface.pattern, pixel);
         return mix(surface.color, vec3f(0.98, 0.96, 0.92), 0.5 + 0.5 * side.x * side.y * side.z);
     }
+    if surface.finish == WOOD {
+        // Growth rings run along x, and wander. Between them lie finer streaks, while a pixel is small enough to show them.
+        let p = surface.pattern;
+        let across = 2.1 * (surface.pattern.z + surface.pattern.y) + 0.9 * wave(0.07 * p.x + 0.13 * p.z) + 0.35 * wave(0.17 * p.x - 0.31 * p.z);
+        let ring = wave(across);
+        let streak = wave(4.3 * across + wave(0.3 * p.x)) * saturate(1.0 - 20.0 * (pixel.z + pixel.y));
+        return surface.color * (1.0 - ring * ring * vec3f(0.06, 0.09, 0.13) - 0.04 * streak);
+    }
+    if surface.finish == RINGED {
+        let rings = 1.4 * length(vec3f(surface.pattern.xz, surface.pattern.y));
+        return surface.color * (0.94 + 0.06 * soft_sign(vec3f(abs(fract(0.5 * rings + 0.25) - 0.5) - 0.25), vec3f(0.7 * length(pixel))).x);
+    }
     return surface.color;
+}
+
+// What polished steel shows in a direction: a warm table below, a dim room, and a bright ceiling.
+fn reflection(direction: vec3f) -> vec3f {
+    let room = mix(vec3f(0.03, 0.035, 0.05), vec3f(0.62, 0.68, 0.78), smoothstep(0.1, 0.85, direction.y));
+    let lamp = 2.0 * smoothstep(0.9, 0.96, dot(direction, frame.towards_light));
+    return mix(vec3f(0.42, 0.28, 0.13), room + lamp, smoothstep(-0.15, 0.0, direction.y));
 }
 
 // How much of the lamp (x) and of the sky (y) the nearby balls leave in sight.
@@ -106,6 +133,7 @@ fn fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0
     let shine = gloss * open.x * pow(aligned, 70.0);
 
     // Squaring and the root stand in for the sRGB curve.
-    let shown = sqrt(color * color * light + shine);
+    let mirrored = reflection(reflect(-towards_eye, normal));
+    let shown = sqrt(color * color * select(light, mirrored, surface.finish == STEEL) + shine);
     return to_target(select(shown, 0.24 * shown + vec3f(0.0, 0.005, 0.02), frame.wireframe != 0u), 1.0);
 }

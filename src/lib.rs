@@ -36,4 +36,4 @@ pub use physics::{
     BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Kind, Material, Model, Path, World,
 };
 pub use scene::{Scene, SceneSource};
-pub use sim::{Simulation, TiltLog};
+pub use sim::{Reading, Simulation, TiltLog};

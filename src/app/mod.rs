@@ -1,14 +1,17 @@
 //! The window: its events, its keys and its panels.
 
+mod best_times;
 mod bindings;
 mod frame_times;
 mod keys;
 mod overlay;
 mod play;
 mod screen;
+mod steering;
 mod visibility;
 mod window;
 
+pub(crate) use best_times::BestTimes;
 pub(crate) use play::Play;
 
 use crate::error::{Error, Result};

@@ -32,6 +32,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         if !scene.description().is_empty() {
             ui.label(scene.description());
         }
+        if let Some(notice) = &play.notice {
+            ui.label(RichText::new(notice).color(ACCENT));
+        }
         if let Some(fault) = &play.fault {
             ui.label(RichText::new(format!("{fault}\nR starts again.")).color(ACCENT));
         } else if play.paused {
@@ -40,6 +43,16 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     });
     if width > 420.0 {
         corner(ui, Align2::RIGHT_TOP, |ui| readings(ui, play));
+    }
+    if let Some((seconds, is_record)) = play.finish {
+        corner(ui, Align2::CENTER_CENTER, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.label(RichText::new(format!("Finished in {seconds:.2} s")).size(28.0).color(BRIGHT));
+            if is_record {
+                ui.label(RichText::new("Your best time!").size(18.0).color(ACCENT));
+            }
+            ui.label("R plays again, and N opens the next scene.");
+        });
     }
     corner(ui, Align2::CENTER_BOTTOM, |ui| help(ui, play, width));
 }
@@ -56,8 +69,18 @@ fn steer_camera(ui: &mut Ui, play: &mut Play) {
     }
     let camera = &mut play.view.camera;
     // In its first frame a drag's delta also holds the way that the pointer came before the press.
-    if !picture.drag_started() {
-        camera.orbit(Vec2::new(picture.drag_delta().x, picture.drag_delta().y));
+    let drag = if picture.drag_started() { egui::Vec2::ZERO } else { picture.drag_delta() };
+    let drag = Vec2::new(drag.x, drag.y);
+    let tilting_button = if play.simulation.scene().keys.drag_tilts {
+        egui::PointerButton::Primary
+    } else {
+        egui::PointerButton::Secondary
+    };
+    if picture.dragged_by(tilting_button) {
+        *play.steering.drag.get_or_insert_default() += drag.as_dvec2();
+    } else {
+        play.steering.drag = None;
+        camera.orbit(drag);
     }
     if picture.double_clicked() {
         camera.reset();
@@ -101,6 +124,21 @@ fn readings(ui: &mut Ui, play: &Play) {
             match world.tilt() {
                 Some(tilt) => row("tilt", format!("{:.1}°", tilt.length().to_degrees()), BRIGHT),
                 None => row("time", format!("{:.1} s", world.time()), BRIGHT),
+            }
+            if play.simulation.is_piloted() {
+                row("driver", "autopilot".to_owned(), ACCENT);
+            }
+            if !play.simulation.scene().goals.is_empty() {
+                row(
+                    "time",
+                    format!("{:.1} s", play.simulation.attempt.seconds(world.time())),
+                    ACCENT,
+                );
+                row(
+                    "best",
+                    play.best.map_or("none yet".to_owned(), |best| format!("{best:.2} s")),
+                    BRIGHT,
+                );
             }
             if let Some(body) = play.view.selected(world) {
                 if world.bodies.roster.dynamic.len() > 1 {
@@ -154,9 +192,13 @@ fn help(ui: &mut Ui, play: &Play, width: f32) {
     };
     let lines: &[&[&str]] = match play.shows_help {
         true => &[
-            &[tilting, wireframe, "*L*: level", "*R*: restart", "*Space*: poke"],
+            &[tilting, wireframe, "*L*: level", "*R*: restart", "*Space*: poke", "*O*: autopilot"],
             &[
-                "*drag*: orbit",
+                if play.simulation.scene().keys.drag_tilts {
+                    "*drag*: tilt, *right drag*: orbit"
+                } else {
+                    "*drag*: orbit"
+                },
                 "*wheel*: zoom",
                 "*click*: select",
                 "*G*: contacts",

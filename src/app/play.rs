@@ -1,7 +1,8 @@
 //! A scene being played: keys in, fixed steps, a draw list out. It knows of no window.
 
+use super::BestTimes;
 use super::bindings::{self, Command};
-use super::keys::TiltKeys;
+use super::steering::Steering;
 use crate::geometry::Pose;
 use crate::scene::manager::SceneManager;
 use crate::sim::Simulation;
@@ -26,8 +27,14 @@ pub(crate) struct Play {
     pub(super) quitting: bool,
     /// Why the scene has stopped, if it has.
     pub(super) fault: Option<String>,
+    /// Something to tell the user that stops nothing.
+    pub(super) notice: Option<String>,
+    pub(super) best: Option<f64>,
+    /// The last finish, until the ball next moves off: its seconds, and whether they are a record.
+    pub(super) finish: Option<(f64, bool)>,
+    best_times: BestTimes,
     scenes: SceneManager,
-    keys: TiltKeys,
+    pub(super) steering: Steering,
     /// The play clock: real seconds, less the stalls.
     clock: f64,
     /// How far on that clock the steps have come.
@@ -40,8 +47,13 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub fn new(simulation: Simulation, scenes: SceneManager) -> Self {
+    pub fn new(simulation: Simulation, scenes: SceneManager, best_times: BestTimes) -> Self {
         Self {
+            best: best_times.best(simulation.scene()),
+            best_times,
+            finish: None,
+            notice: None,
+
             view: View::new(simulation.scene()),
             simulation,
             paused: false,
@@ -49,7 +61,7 @@ impl Play {
             quitting: false,
             fault: None,
             scenes,
-            keys: TiltKeys::default(),
+            steering: Steering::default(),
             clock: 0.0,
             stepped_until: 0.0,
             single_steps: 0,
@@ -65,7 +77,7 @@ impl Play {
             _ if repeat => {}
             Some(Command::Tilt(edge)) => {
                 let can_tap = key == KeyCode::KeyW && self.simulation.scene().keys.tap_w;
-                self.keys.press(key, edge, can_tap, self.clock + late.min(LONGEST_FRAME));
+                self.steering.keys.press(key, edge, can_tap, self.clock + late.min(LONGEST_FRAME));
             }
             Some(command) => self.obey(command),
             None => {}
@@ -73,13 +85,13 @@ impl Play {
     }
 
     pub(super) fn release(&mut self, key: KeyCode, late: f64) {
-        if self.keys.release(key, self.clock + late.min(LONGEST_FRAME)) {
+        if self.steering.keys.release(key, self.clock + late.min(LONGEST_FRAME)) {
             self.obey(Command::Wireframe);
         }
     }
 
     pub(super) fn lose_focus(&mut self) {
-        self.keys.clear();
+        self.steering.keys.clear();
     }
 
     fn obey(&mut self, command: Command) {
@@ -93,12 +105,16 @@ impl Play {
                         .poke(body.id(), self.view.camera.world_from_screen(DVec2::NEG_Y));
                 }
             }
+            Command::Autopilot if self.simulation.is_piloted() => self.simulation.take_over(),
+            Command::Autopilot => {
+                self.notice = self.simulation.start_autopilot().err().map(|error| error.to_string())
+            }
             Command::Level => self.simulation.aim(DVec2::ZERO),
             Command::Restart => {
                 self.simulation.restart();
                 self.before.clear();
                 self.view.debris.particles.clear();
-                self.fault = None;
+                (self.fault, self.notice, self.finish) = (None, None, None);
             }
             Command::Pause => self.paused ^= true,
             Command::Step => self.single_steps += u32::from(self.paused),
@@ -106,6 +122,7 @@ impl Play {
                 Ok(scene) => {
                     self.played = (self.seconds_played(), 0);
                     self.view = View::new(&scene);
+                    self.best = self.best_times.best(&scene);
                     self.simulation = Simulation::new(scene);
                     self.paused = false;
                     self.obey(Command::Restart);
@@ -127,26 +144,54 @@ impl Play {
         while self.stepped_until + h <= self.clock {
             if self.paused || self.fault.is_some() || began.elapsed() > STEP_BUDGET {
                 self.stepped_until = self.clock;
-                self.obey_tilt_keys();
+                self.obey_tilt_keys(0.0);
                 self.before.clear();
             } else {
                 self.stepped_until += h;
-                self.obey_tilt_keys();
+                self.obey_tilt_keys(h);
                 self.step(watcher);
             }
         }
     }
 
     /// In a pause too, the keys move the servo's target. The board follows when time runs again.
-    fn obey_tilt_keys(&mut self) {
-        let held = self.keys.take(self.stepped_until);
-        if held != DVec2::ZERO {
-            self.simulation.push(self.view.camera.world_from_screen(held));
+    fn obey_tilt_keys(&mut self, seconds: f64) {
+        let right = self.view.camera.world_from_screen(DVec2::X);
+        let (by, by_hand) =
+            self.steering.take(self.stepped_until, seconds, &self.simulation, right);
+        if by_hand && self.simulation.is_piloted() {
+            self.simulation.take_over();
+        }
+        if by != DVec2::ZERO {
+            self.simulation.nudge(by);
+        }
+    }
+
+    fn keep_score(&mut self) {
+        let (attempt, world) = (self.simulation.attempt, self.simulation.world());
+        if attempt.finished.is_none() && attempt.seconds(world.time()) > 3.0 {
+            self.finish = None;
+        }
+        let Some(seconds) = attempt
+            .finished
+            .filter(|_| world.events().iter().any(|event| event.kind == crate::EventKind::Goal))
+        else {
+            return;
+        };
+        let is_record = !attempt.assisted && self.best.is_none_or(|best| seconds < best);
+        self.finish = Some((seconds, is_record));
+        if is_record {
+            self.best = Some(seconds);
+            self.notice = self
+                .best_times
+                .offer(self.simulation.scene(), seconds)
+                .err()
+                .map(|error| error.to_string());
         }
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.paused && !self.keys.is_busy()
+        self.paused && !self.steering.keys.is_busy()
     }
 
     fn step(&mut self, watcher: Watcher) {
@@ -163,6 +208,7 @@ impl Play {
             Ok(()) => {
                 self.played.1 += 1;
                 self.view.follow(&self.simulation);
+                self.keep_score();
                 self.quitting |= !watcher(self.seconds_played(), &self.simulation);
             }
             Err(error) => self.fault = Some(error.to_string()),
@@ -194,7 +240,11 @@ mod tests {
 
     fn rolling() -> Play {
         let source = SceneSource::open("rolling").unwrap();
-        Play::new(Simulation::new(source.build().unwrap()), SceneManager::new(source).unwrap())
+        Play::new(
+            Simulation::new(source.build().unwrap()),
+            SceneManager::new(source).unwrap(),
+            BestTimes::nowhere(),
+        )
     }
 
     fn run(play: &mut Play, seconds: f64, frame_rate: f64) {

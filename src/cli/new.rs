@@ -33,6 +33,9 @@ pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
         let _ = fs::remove_file(&file);
         return Err(fail(error).into());
     }
+    if let Err(error) = SceneSource::open(&file).and_then(|copy| copy.build()) {
+        say(format_args!("warning: {error}"));
+    }
     say(format_args!("Wrote {0}. Edit it, then play it with: tiltlab {0}", file.display()));
     Ok(())
 }

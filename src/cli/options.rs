@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct SceneOptions {
-    /// A scene's TOML file, or a built-in name from `tiltlab list`
+    /// A scene's TOML file, an OBJ file, or a built-in name from `tiltlab list`
     #[arg(default_value = "rolling")]
     scene: PathBuf,
     /// Override a key: board.tilt_deg=[0,-10], balls.inertia=hollow, NAME.mass=2
@@ -18,11 +18,20 @@ pub(super) struct SceneOptions {
     /// Drive the board from a CSV with the columns t, tilt_x_deg, tilt_z_deg
     #[arg(long, value_name = "FILE")]
     tilt: Option<PathBuf>,
+    /// Let a controller drive the board
+    #[arg(long, conflicts_with = "tilt")]
+    autopilot: bool,
 }
 
 impl SceneOptions {
     pub fn source(&self) -> Result<SceneSource> {
         let mut source = SceneSource::open(&self.scene)?;
+        if let Some(assumed) = &source.assumed {
+            say(format_args!(
+                "{0}: {assumed}.\nTo change that, use --set, or edit the scene from: tiltlab new mine.toml --from {0}",
+                source.name()
+            ));
+        }
         self.set.iter().try_for_each(|setting| source.set(setting))?;
         Ok(source)
     }
@@ -42,6 +51,9 @@ impl SceneOptions {
         }
         if let Some(path) = &self.tilt {
             simulation.follow(open_log(path, &simulation)?);
+        }
+        if self.autopilot {
+            simulation.start_autopilot()?;
         }
         Ok(simulation)
     }

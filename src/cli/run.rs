@@ -37,7 +37,7 @@ pub(super) fn run(Arguments { scene, logs, frame_times }: Arguments) -> Outcome 
     let interrupted = catch_interrupt();
     let mut logs = Logs::create(&logs, &scene.inputs(&source))?;
     let (mut written, mut began) = (logs.bodies(0.0, simulation.world()), false);
-    let play = Play::new(simulation, SceneManager::new(source)?);
+    let play = Play::new(simulation, SceneManager::new(source)?, app::BestTimes::of_the_user());
     let played = app::run(play, &interrupted, &mut |time, simulation| {
         began = true;
         if written.is_ok() {

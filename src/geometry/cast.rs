@@ -1,9 +1,10 @@
 //! Moves a ball along a line until it meets a shape. A ray is a ball of no radius.
 
-use super::{Piece, Probe, Shape};
+use super::{Bounds, Piece, Plate, Probe, Shape};
 use glam::DVec3;
 
 const MOST_ADVANCES: usize = 200;
+const MOST_CAUTIOUS_ADVANCES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
@@ -22,11 +23,59 @@ impl Sweep {
     /// How far it gets, and what it then sees. One that starts in overlap gets nowhere.
     pub fn against(&self, shape: &Shape) -> Option<(f64, Probe)> {
         let mut first: Option<(f64, Probe)> = None;
-        shape.pieces_near(self.at(0.5 * self.length), 0.5 * self.length + self.radius, |piece| {
+        let mut try_piece = |piece: Piece| {
             let length = first.map_or(self.length, |(distance, _)| distance);
             first = Self { length, ..*self }.against_piece(&piece).or(first);
-        });
+        };
+        match shape {
+            Shape::Mesh(surface) => surface.triangles(
+                |bounds| self.crosses(bounds),
+                |triangle| try_piece(Piece::Triangle(triangle)),
+            ),
+            Shape::Bowl(_) | Shape::Plate(Plate { holes: Some(_), .. }) => {
+                return self.against_curves(shape);
+            }
+            _ => shape.pieces_near(
+                self.at(0.5 * self.length),
+                0.5 * self.length + self.radius,
+                try_piece,
+            ),
+        }
         first
+    }
+
+    fn crosses(&self, bounds: &Bounds) -> bool {
+        let grown = self.radius + 1e-12 * self.length;
+        let aabb = parry3d_f64::bounding_volume::Aabb::new(bounds.min - grown, bounds.max + grown);
+        parry3d_f64::query::RayCast::intersects_local_ray(
+            &aabb,
+            &parry3d_f64::query::Ray::new(self.origin, self.direction),
+            self.length,
+        )
+    }
+
+    /// A hollow shape gives no plane to trust, so each advance is only as long as the gap.
+    fn against_curves(&self, shape: &Shape) -> Option<(f64, Probe)> {
+        let mut distance = 0.0;
+        for _ in 0..MOST_CAUTIOUS_ADVANCES {
+            let (point, mut nearest) = (self.at(distance), None::<Probe>);
+            shape.features_near(point, 0.0, self.radius + self.length - distance, |piece| {
+                nearest = [Some(piece.probe(point)), nearest]
+                    .into_iter()
+                    .flatten()
+                    .min_by(|a, b| a.distance.total_cmp(&b.distance));
+            });
+            let (gap, close_enough) =
+                (nearest?.distance - self.radius, 1e-13 * (self.length + self.origin.length()));
+            if gap <= close_enough {
+                return Some((distance, nearest?));
+            }
+            distance += gap - 0.5 * close_enough;
+            if distance > self.length {
+                break;
+            }
+        }
+        None
     }
 
     /// Newton's method on the gap. A convex piece lies behind its tangent plane, so it never overshoots.

@@ -4,7 +4,7 @@ use super::{Piece, Pose};
 use glam::DVec3;
 use parry3d_f64::math::Pose as ParryPose;
 use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
-use parry3d_f64::shape::{Ball, Cuboid, Shape};
+use parry3d_f64::shape::{Ball, Cuboid, Shape, Triangle};
 
 /// Where two solids touch, or nearly do. It is kept from call to call for its memory alone.
 #[derive(Default)]
@@ -22,6 +22,11 @@ fn with_solid(piece: &Piece, then: impl FnOnce(&dyn Shape, DVec3)) {
         Piece::Sphere { radius } => then(&Ball::new(*radius), DVec3::ZERO),
         Piece::Block(block) => then(&Cuboid::new(block.half_size()), block.centre()),
         Piece::Hull(hull) => then(&hull.solid, DVec3::ZERO),
+        Piece::Triangle(super::Triangle { corners: [a, b, c] }) => {
+            then(&Triangle::new(*a, *b, *c), DVec3::ZERO)
+        }
+        // Only balls are given these.
+        Piece::InPlane { .. } | Piece::Curved(_) => {}
         Piece::Plate(plate) => {
             // A hair low, so that a body that lies half in it is pushed up.
             then(

@@ -14,6 +14,10 @@ pub(crate) enum Feature {
     Edge { point: DVec3, direction: DVec3 },
     /// The outside of a sphere. A corner is a dome of no radius.
     Dome { centre: DVec3, radius: f64 },
+    /// The inside of a sphere.
+    Bowl { centre: DVec3, radius: f64 },
+    /// A circle about a unit axis.
+    Rim { centre: DVec3, axis: DVec3, radius: f64 },
 }
 
 /// What a feature looks like from one point.
@@ -27,6 +31,26 @@ pub(crate) struct Probe {
 impl Feature {
     pub fn corner(point: DVec3) -> Self {
         Self::Dome { centre: point, radius: 0.0 }
+    }
+
+    /// The side of the plane `normal · x = offset` that `point` is on.
+    pub fn face_towards(normal: DVec3, offset: f64, point: DVec3) -> Self {
+        if normal.dot(point) >= offset {
+            Self::Face { normal, offset }
+        } else {
+            Self::Face { normal: -normal, offset: -offset }
+        }
+    }
+
+    /// The part of a segment that is nearest to `point`.
+    pub fn on_segment([start, end]: [DVec3; 2], point: DVec3) -> Self {
+        if (point - start).dot(end - start) <= 0.0 {
+            Self::corner(start)
+        } else if (point - end).dot(end - start) >= 0.0 {
+            Self::corner(end)
+        } else {
+            Self::Edge { point: start, direction: (end - start).normalize() }
+        }
     }
 
     pub fn is_face(&self) -> bool {
@@ -47,6 +71,14 @@ impl Feature {
             Self::Dome { centre, radius } => {
                 Self::Dome { centre: pose.transform_point(centre), radius }
             }
+            Self::Bowl { centre, radius } => {
+                Self::Bowl { centre: pose.transform_point(centre), radius }
+            }
+            Self::Rim { centre, axis, radius } => Self::Rim {
+                centre: pose.transform_point(centre),
+                axis: pose.rotation * axis,
+                radius,
+            },
         }
     }
 
@@ -57,12 +89,19 @@ impl Feature {
                 Probe::along((from - point).reject_from_normalized(direction), 0.0)
             }
             Self::Dome { centre, radius } => Probe::along(from - centre, radius),
+            Self::Bowl { centre, radius } => {
+                let inwards = Probe::along(centre - from, radius);
+                Probe { distance: -inwards.distance, ..inwards }
+            }
+            Self::Rim { centre, axis, radius } => {
+                Probe::along(from - centre - radius * outwards(from - centre, axis), 0.0)
+            }
         }
     }
 
-    /// H, the Hessian of the distance where `probe` was taken: moving by dx turns the normal by H dx.
+    /// H, the Hessian of the distance at `from`, where `probe` was taken: moving by dx turns the normal by H dx.
     /// A face has none.
-    pub fn curvature(&self, probe: &Probe) -> Option<DMat3> {
+    pub fn curvature(&self, from: DVec3, probe: &Probe) -> Option<DMat3> {
         let tangent_plane = || DMat3::IDENTITY - outer(probe.normal);
         match *self {
             Self::Face { .. } => None,
@@ -70,6 +109,16 @@ impl Feature {
                 Some((tangent_plane() - outer(direction)) / probe.distance)
             }
             Self::Dome { radius, .. } => Some(tangent_plane() / (probe.distance + radius)),
+            Self::Bowl { radius, .. } => Some(tangent_plane() / (probe.distance - radius)),
+            // Across the rim it is a straight edge. Along it the normal also swings round the axis.
+            Self::Rim { centre, axis, radius } => {
+                let outwards = outwards(from - centre, axis);
+                let from_axis = outwards.dot(from - centre).max(1e-9 * radius);
+                Some(
+                    (tangent_plane() - outer(axis.cross(outwards)) * (radius / from_axis))
+                        / probe.distance,
+                )
+            }
         }
     }
 }
@@ -81,6 +130,14 @@ impl Probe {
         let normal = if length > 0.0 { offset / length } else { DVec3::Y };
         Self { distance: length - radius, normal }
     }
+}
+
+/// The unit direction from an axis to `offset`.
+fn outwards(offset: DVec3, axis: DVec3) -> DVec3 {
+    offset
+        .reject_from_normalized(axis)
+        .try_normalize()
+        .unwrap_or_else(|| axis.any_orthonormal_vector())
 }
 
 /// u uᵀ.
@@ -100,12 +157,14 @@ mod tests {
             Feature::Edge { point, direction },
             Feature::corner(point),
             Feature::Dome { centre: point, radius: 0.4 },
+            Feature::Bowl { centre: point, radius: 1.4 },
+            Feature::Rim { centre: point, axis: direction, radius: 0.9 },
         ];
         let (from, nudge) = (DVec3::new(0.5, 0.4, 0.2), DVec3::new(1e-6, 2e-6, -3e-6));
         for feature in features {
             let [before, here, after] =
                 [from - nudge, from, from + nudge].map(|x| feature.probe(x));
-            let turn = feature.curvature(&here).unwrap_or(DMat3::ZERO) * nudge;
+            let turn = feature.curvature(from, &here).unwrap_or(DMat3::ZERO) * nudge;
             assert!(
                 (after.distance - before.distance - 2.0 * here.normal.dot(nudge)).abs() < 1e-14
             );

@@ -81,7 +81,7 @@ impl Mesh {
     }
 
     pub fn triangle(&self, index: usize) -> Triangle {
-        Triangle::new(self.triangles[index].map(|corner| self.positions[corner as usize]))
+        Triangle { corners: self.triangles[index].map(|corner| self.positions[corner as usize]) }
     }
 
     /// `change` must not mirror it.

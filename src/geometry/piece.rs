@@ -1,6 +1,6 @@
 //! The simple parts that shapes are made of. Each has one feature that is nearest to a point.
 
-use super::{Bounds, Feature, Hull, Plate, Probe};
+use super::{Bounds, Feature, Hull, Plate, Probe, Triangle};
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,11 +10,25 @@ pub(crate) enum Piece<'a> {
     },
     Block(Bounds),
     Hull(&'a Hull),
-    /// The plate alone, without its walls.
+    /// A plate with no holes, without its walls.
     Plate(&'a Plate),
+    Triangle(Triangle),
+    // These two are not convex solids. Each is one feature, found for one place of one ball.
+    /// A part of something that lies in the plane `normal · x = offset`.
+    InPlane {
+        feature: Feature,
+        normal: DVec3,
+        offset: f64,
+    },
+    Curved(Feature),
 }
 
 impl Piece<'_> {
+    /// The side of a plane that faces `point`.
+    pub fn flat(normal: DVec3, offset: f64, point: DVec3) -> Self {
+        Self::InPlane { feature: Feature::face_towards(normal, offset, point), normal, offset }
+    }
+
     /// Inside a solid piece, the feature's distance is negative.
     pub fn nearest(&self, point: DVec3) -> Feature {
         match self {
@@ -22,6 +36,8 @@ impl Piece<'_> {
             Self::Block(block) => block.nearest(point),
             Self::Hull(hull) => hull.nearest(point),
             Self::Plate(plate) => plate.nearest(point),
+            Self::Triangle(triangle) => triangle.nearest(point),
+            Self::InPlane { feature, .. } | Self::Curved(feature) => *feature,
         }
     }
 
@@ -29,13 +45,20 @@ impl Piece<'_> {
         self.nearest(point).probe(point)
     }
 
-    /// The greatest `direction · x` of any point x in it.
+    /// No point x in it has a greater `direction · x`.
     pub fn extent(&self, direction: DVec3) -> f64 {
         match self {
             Self::Sphere { radius } => *radius,
             Self::Block(block) => block.extent(direction),
             Self::Hull(hull) => extent(&hull.mesh.positions, direction),
             Self::Plate(plate) => plate.floor().extent(direction),
+            Self::Triangle(triangle) => extent(&triangle.corners, direction),
+            Self::InPlane { normal, offset, .. }
+                if normal.cross(direction).length_squared() < 1e-20 =>
+            {
+                offset * normal.dot(direction)
+            }
+            Self::InPlane { .. } | Self::Curved(_) => f64::INFINITY,
         }
     }
 }

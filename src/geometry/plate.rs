@@ -1,13 +1,14 @@
 //! A rectangle of no thickness in the plane y = 0, solid from both sides, and the walls on it.
 
-use super::{Bounds, Feature};
+use super::{Bounds, Feature, Holes};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Plate {
     /// Along x and z.
     pub half_size: DVec2,
     pub walls: Vec<Bounds>,
+    pub holes: Option<Box<Holes>>,
 }
 
 impl Plate {
@@ -25,7 +26,7 @@ impl Plate {
             wall([-outer.x, -inner.y], [-inner.x, inner.y]),
             wall([inner.x, -inner.y], [outer.x, inner.y]),
         ];
-        Self { half_size, walls: if height > 0.0 { rim.to_vec() } else { Vec::new() } }
+        Self { half_size, holes: None, walls: if height > 0.0 { rim.to_vec() } else { Vec::new() } }
     }
 
     pub fn floor(&self) -> Bounds {
@@ -38,6 +39,18 @@ impl Plate {
         )
     }
 
+    pub fn walls_near<'a>(
+        &self,
+        point: DVec3,
+        reach: f64,
+    ) -> impl Iterator<Item = super::Piece<'a>> {
+        self.walls
+            .iter()
+            .filter(move |wall| wall.is_within(reach, point))
+            .map(|wall| super::Piece::Block(*wall))
+    }
+
+    /// As if it had no holes.
     pub fn nearest(&self, point: DVec3) -> Feature {
         let inside = point.xz().clamp(-self.half_size, self.half_size);
         let foot = DVec3::new(inside.x, 0.0, inside.y);

@@ -1,7 +1,7 @@
 //! The shapes that a body can have. Everything here is in the shape's own frame.
 
-use super::{Bounds, Hull, Piece, Plate};
-use glam::{DMat3, DVec2, DVec3};
+use super::{Bounds, Bowl, Hull, Piece, Plate, Probe, Surface, cast::Sweep};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -10,10 +10,12 @@ pub(crate) enum Shape {
     Cuboid { half_size: DVec3 },
     Hull(Arc<Hull>),
     Plate(Plate),
+    Bowl(Bowl),
+    Mesh(Arc<Surface>),
 }
 
 impl Shape {
-    /// Visits the pieces within `reach` of `point`. It may visit farther ones too.
+    /// Visits the convex pieces within `reach` of `point`, and perhaps farther ones. Curves come cut into triangles.
     pub fn pieces_near<'a>(&'a self, point: DVec3, reach: f64, mut visit: impl FnMut(Piece<'a>)) {
         match self {
             Self::Sphere { radius } => visit(Piece::Sphere { radius: *radius }),
@@ -24,18 +26,66 @@ impl Shape {
                 }
             }
             Self::Plate(plate) => {
-                visit(Piece::Plate(plate));
-                for wall in plate.walls.iter().filter(|wall| wall.is_within(reach, point)) {
-                    visit(Piece::Block(*wall));
+                match &plate.holes {
+                    Some(holes) => holes.faceted.pieces_near(point, reach, &mut visit),
+                    None => visit(Piece::Plate(plate)),
+                }
+                plate.walls_near(point, reach).for_each(visit);
+            }
+            Self::Bowl(Bowl { faceted: surface, .. }) | Self::Mesh(surface) => {
+                surface.pieces_near(point, reach, visit)
+            }
+        }
+    }
+
+    /// The same for a ball of `radius` about `point`, which meets true curves and sees no seams.
+    pub fn features_near<'a>(
+        &'a self,
+        point: DVec3,
+        radius: f64,
+        reach: f64,
+        mut visit: impl FnMut(Piece<'a>),
+    ) {
+        match self {
+            Self::Plate(plate @ Plate { holes: Some(holes), .. }) => {
+                holes.features_near(point, radius, reach, &mut visit);
+                plate.walls_near(point, reach).for_each(visit);
+            }
+            Self::Bowl(bowl) => bowl.features_near(point, radius, visit),
+            Self::Mesh(surface) => surface.features_near(point, reach, visit),
+            _ => self.pieces_near(point, reach, visit),
+        }
+    }
+
+    pub fn has_borders(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::Plate(Plate { holes: Some(_), .. }))
+    }
+
+    /// Visits the nearby lines at which a flat face ends, but may begin again farther on.
+    pub fn borders_near(&self, point: DVec3, reach: f64, mut visit: impl FnMut(Probe)) {
+        match self {
+            Self::Plate(Plate { holes: Some(holes), .. }) => {
+                for circle in holes.circles.iter().filter(|circle| {
+                    circle.centre.distance_squared(point.xz()) < (circle.radius + reach).powi(2)
+                }) {
+                    let offset = point.xz() - circle.centre;
+                    visit(Probe {
+                        distance: offset.length() - circle.radius,
+                        normal: DVec3::new(offset.x, 0.0, offset.y).normalize_or_zero(),
+                    });
                 }
             }
+            Self::Mesh(surface) => surface.borders_near(point, reach, visit),
+            _ => {}
         }
     }
 
     /// Whether a ball of this radius about `point` overlaps it.
     pub fn is_within(&self, radius: f64, point: DVec3) -> bool {
         let mut found = false;
-        self.pieces_near(point, radius, |piece| found |= piece.probe(point).distance <= radius);
+        self.features_near(point, radius, radius, |piece| {
+            found |= piece.probe(point).distance <= radius
+        });
         found
     }
 
@@ -45,6 +95,8 @@ impl Shape {
             Self::Cuboid { half_size } => Bounds::centred(*half_size),
             Self::Hull(hull) => hull.mesh.bounds,
             Self::Plate(plate) => plate.bounds(),
+            Self::Bowl(bowl) => bowl.bounds(),
+            Self::Mesh(surface) => surface.mesh.bounds,
         }
     }
 
@@ -60,7 +112,7 @@ impl Shape {
                 Some((DVec3::ZERO, DMat3::from_diagonal(mass.principal_inertia() / mass.mass())))
             }
             Self::Hull(hull) => Some((hull.centre_of_mass, hull.inertia)),
-            Self::Plate(_) => None,
+            Self::Plate(_) | Self::Bowl(_) | Self::Mesh(_) => None,
         }
     }
 
@@ -82,6 +134,33 @@ impl Shape {
         match self {
             Self::Plate(plate) if at.abs().cmple(plate.half_size).all() => {
                 Some((DVec3::new(at.x, 0.0, at.y), DVec3::Y))
+            }
+            Self::Bowl(bowl) => bowl.top_at(at),
+            Self::Mesh(surface) => {
+                let (Bounds { min, max }, size) =
+                    (surface.mesh.bounds, surface.mesh.bounds.half_size().length());
+                let origin = DVec3::new(at.x, max.y + size, at.y);
+                // Not quite a ray, which could slip through a crack. The face that it finds then gives the exact height.
+                let sweep = Sweep {
+                    origin,
+                    direction: DVec3::NEG_Y,
+                    length: 2.0 * size + max.y - min.y,
+                    radius: 4e-6 * size,
+                };
+                let near = sweep.at(sweep.against(self)?.0);
+                let mut top = None;
+                surface.features_near(near, 2.0 * sweep.radius, |piece| {
+                    match piece.nearest(near) {
+                        super::Feature::Face { normal, offset } if normal.y > 1e-3 => {
+                            top = Some((
+                                near.with_y((offset - normal.xz().dot(at)) / normal.y),
+                                normal,
+                            ))
+                        }
+                        _ => {}
+                    }
+                });
+                top.or(Some((near - sweep.radius * DVec3::Y, DVec3::Y)))
             }
             _ => None,
         }

@@ -22,6 +22,25 @@ pub(crate) static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| unit_box(&BOX_FAC
 /// The cube without its top.
 pub(crate) static TRAY: LazyLock<Arc<Mesh>> = LazyLock::new(|| unit_box(&BOX_FACES[..5]));
 
+/// A level strip of this width along some points (x, z).
+pub(crate) fn ribbon(line: &[glam::DVec2], width: f64) -> Mesh {
+    let across = |index: usize| {
+        0.5 * width
+            * (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)])
+                .normalize_or_zero()
+                .perp()
+    };
+    let edges = (0..line.len())
+        .flat_map(|index| [line[index] - across(index), line[index] + across(index)]);
+    let quads: Vec<[u32; 4]> = (1..line.len() as u32)
+        .map(|index| [2 * index - 2, 2 * index - 1, 2 * index + 1, 2 * index])
+        .collect();
+    Mesh::from_polygons(
+        edges.map(|point| DVec3::new(point.x, 0.0, point.y)).collect(),
+        quads.iter().map(|quad| &quad[..]),
+    )
+}
+
 /// Spheres of radius 1 with 20, 80 and 320 faces, for balls that look small.
 pub(crate) static COARSE_SPHERES: LazyLock<[Arc<Mesh>; 3]> = LazyLock::new(|| {
     let golden = 0.5 * (1.0 + 5f64.sqrt());

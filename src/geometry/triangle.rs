@@ -7,50 +7,61 @@ use glam::DVec3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Triangle {
     pub corners: [DVec3; 3],
-    /// How far the face is taken to run on past each side, to bridge a crack in a flat surface.
-    /// Side i runs from corner i to the next.
-    pub overhang: [f64; 3],
 }
 
 impl Triangle {
-    pub fn new(corners: [DVec3; 3]) -> Self {
-        Self { corners, overhang: [0.0; 3] }
+    fn cross(&self) -> DVec3 {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a)
     }
 
     pub fn normal(&self) -> DVec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a).normalize_or(DVec3::Y)
+        self.cross().normalize_or(DVec3::Y)
     }
 
-    pub fn side(&self, index: usize) -> [DVec3; 2] {
-        [self.corners[index], self.corners[(index + 1) % 3]]
+    pub fn area(&self) -> f64 {
+        0.5 * self.cross().length()
     }
 
     pub fn nearest(&self, point: DVec3) -> Feature {
-        let normal = self.normal();
-        let mut nearest: Option<(f64, Feature)> = None;
-        for index in 0..3 {
-            let [start, end] = self.side(index);
-            let (run, offset) = (end - start, point - start);
-            let length = run.length();
-            if offset.dot(run.cross(normal)) <= self.overhang[index] * length {
-                continue;
+        let ([a, b, c], cross) = (self.corners, self.cross());
+        let is_beyond =
+            |[start, end]: &[DVec3; 2]| (point - start).dot((end - start).cross(cross)) > 0.0;
+        let mut sides = [[a, b], [b, c], [c, a]]
+            .into_iter()
+            .filter(is_beyond)
+            .map(|side| Feature::on_segment(side, point));
+        match (sides.next(), sides.next()) {
+            // Beyond two sides it is nearest to the corner that they share, unless it is abreast of one.
+            (Some(Feature::Dome { .. }), Some(second @ Feature::Edge { .. })) => second,
+            (Some(first @ Feature::Dome { .. }), Some(second))
+                if second.probe(point).distance < first.probe(point).distance =>
+            {
+                second
             }
-            let along = offset.dot(run) / length;
-            let distance = (offset - run * (along / length).clamp(0.0, 1.0)).length_squared();
-            if nearest.is_none_or(|(least, _)| distance < least) {
-                let feature = match along {
-                    ..=0.0 => Feature::corner(start),
-                    _ if along >= length => Feature::corner(end),
-                    _ => Feature::Edge { point: start, direction: run / length },
-                };
-                nearest = Some((distance, feature));
-            }
+            (Some(first), _) => first,
+            (None, _) => Feature::face_towards(self.normal(), self.normal().dot(a), point),
         }
-        let facing = normal * 1f64.copysign(normal.dot(point - self.corners[0]));
-        nearest.map_or(
-            Feature::Face { normal: facing, offset: facing.dot(self.corners[0]) },
-            |(_, feature)| feature,
-        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use parry3d_f64::query::PointQuery;
+
+    #[test]
+    fn the_distance_agrees_with_parry() {
+        let mut random = crate::random::Random::new(1);
+        for _ in 0..5000 {
+            let ([a, b, c], point) = ([(); 3].map(|()| random.vector()), 2.0 * random.vector());
+            let expected =
+                parry3d_f64::shape::Triangle::new(a, b, c).distance_to_local_point(point, true);
+            assert!(
+                (Triangle { corners: [a, b, c] }.nearest(point).probe(point).distance - expected)
+                    .abs()
+                    < 1e-12
+            );
+        }
     }
 }

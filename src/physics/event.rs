@@ -15,10 +15,13 @@ pub enum EventKind {
     Leave,
     /// A ball fell below its scene's `respawn_below`.
     Fell,
+    /// A ball entered a sensor that is a goal.
+    Goal,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Impact, Self::Enter, Self::Leave, Self::Fell];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Impact, Self::Enter, Self::Leave, Self::Fell, Self::Goal];
 
     /// The word in the events file.
     pub fn name(self) -> &'static str {
@@ -27,6 +30,7 @@ impl EventKind {
             Self::Enter => "enter",
             Self::Leave => "leave",
             Self::Fell => "fell",
+            Self::Goal => "goal",
         }
     }
 }

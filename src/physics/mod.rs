@@ -27,6 +27,7 @@ pub use casts::Hit;
 pub use definition::BodyDef;
 pub use event::{Event, EventKind};
 pub(crate) use form::Form;
+pub(crate) use material::Coefficients;
 pub use material::Material;
 pub(crate) use rig::Sway;
 pub(crate) use servo::{Servo, ServoLimits};

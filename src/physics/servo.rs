@@ -59,6 +59,10 @@ impl Servo {
             (self.target + by).clamp_length_max(self.limits.tilt.max(self.target.length()));
     }
 
+    pub fn target(&self) -> DVec2 {
+        self.target
+    }
+
     pub fn aim_home(&mut self) {
         self.target = self.home;
     }

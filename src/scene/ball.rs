@@ -5,7 +5,7 @@ use super::format::Builder;
 use super::grid::Grid;
 use super::look::{self, Finish, Look};
 use super::table::{COORDINATE, LENGTH, SPEED, Table};
-use super::{builtin, contact, matter};
+use super::{builtin, contact, matter, maze};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::physics::{BodyDef, BodyId, Model, World};
@@ -62,25 +62,41 @@ impl Launch {
     }
 }
 
-fn radius(table: &Table) -> Result<f64> {
-    Ok(table.number("radius", LENGTH)?.unwrap_or(0.05))
+/// What a ball is if its table does not say.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Defaults {
+    radius: f64,
+    mass: f64,
+    pub at: DVec2,
+    is_steel: bool,
 }
 
-/// How many balls the table makes.
-pub(crate) fn count(table: &Table) -> Result<usize> {
-    Ok(Grid::read(table, radius(table)?)?.map_or(1, |grid| grid.len()))
+impl Defaults {
+    pub const PLAIN: Self = Self { radius: 0.05, mass: 1.0, at: DVec2::ZERO, is_steel: false };
+    pub const IN_A_MAZE: Self =
+        Self { radius: maze::BALL_RADIUS, mass: maze::BALL_MASS, at: DVec2::ZERO, is_steel: true };
+
+    pub fn radius(&self, table: &Table) -> Result<f64> {
+        Ok(table.number("radius", LENGTH)?.unwrap_or(self.radius))
+    }
+
+    /// How many balls the table makes.
+    pub fn count(&self, table: &Table) -> Result<usize> {
+        Ok(Grid::read(table, self.radius(table)?)?.map_or(1, |grid| grid.len()))
+    }
 }
 
 pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<()> {
-    let radius = radius(table)?;
+    let defaults = builder.ball;
+    let radius = defaults.radius(table)?;
     let model = table
         .choice("model", &[("exact", Model::Exact), ("textbook", Model::Textbook)])?
         .unwrap_or_default();
-    let ball = matter::read(table, BodyDef::ball(name, radius))?.model(model);
+    let ball = matter::read(table, BodyDef::ball(name, radius), defaults.mass)?.model(model);
     let inertia = inertia_factor(table)? * ball.form.mass * radius * radius;
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
 
-    let place = Place::read(table, radius, &builder.scene.world)?;
+    let place = Place::read(table, radius, defaults.at, &builder.scene.world)?;
     let mut add = |name: &str, launch: Launch| -> Result<()> {
         let [centre, velocity, spin] = launch.in_world(&builder.scene.world, model);
         let body = builder.add(
@@ -91,16 +107,15 @@ pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<(
                 .spin(spin),
         )?;
         let scene = &mut builder.scene;
-        let color = look::BALL_COLORS[scene.starts.len() % look::BALL_COLORS.len()];
+        let (color, finish) = match defaults.is_steel {
+            true => ([0xe4, 0xe8, 0xee], Finish::Steel),
+            false => {
+                (look::BALL_COLORS[scene.starts.len() % look::BALL_COLORS.len()], Finish::Quartered)
+            }
+        };
         scene.looks.push(
-            Look::new(
-                body,
-                builtin::SPHERE.clone()?,
-                DVec3::splat(radius),
-                color,
-                Finish::Quartered,
-            )
-            .styled(table)?,
+            Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish)
+                .styled(table)?,
         );
         scene.starts.push(Start { body, launch });
         Ok(())
@@ -140,15 +155,17 @@ struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    fn read(table: &'a Table, radius: f64, world: &World) -> Result<Self> {
+    fn read(table: &'a Table, radius: f64, at: DVec2, world: &World) -> Result<Self> {
         let launch = Launch {
             centre: table.vector("position", COORDINATE)?,
             velocity: table.vector("velocity", SPEED)?,
             spin: table.vector("spin", COORDINATE)?,
             normal: None,
         };
-        let (at, rolling) =
-            (table.pair("at", COORDINATE)?, table.flag("rolling")?.unwrap_or(false));
+        let (at, rolling) = (
+            table.numbers("at", at.into(), COORDINATE)?.into(),
+            table.flag("rolling")?.unwrap_or(false),
+        );
         let on =
             world.board().filter(|_| !table.has("position")).map(|board| (board.form.clone(), at));
         if table.has("at") && table.has("position") {

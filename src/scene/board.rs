@@ -2,60 +2,164 @@
 
 use super::format::Builder;
 use super::look::{self, Finish, Look};
-use super::table::{LENGTH, Table};
-use super::{builtin, contact};
+use super::maze::Layout;
+use super::table::{COORDINATE, LENGTH, Table};
+use super::{builtin, contact, files};
 use crate::error::Result;
-use crate::geometry::{Bounds, Plate, Shape, solids};
-use crate::physics::{BoardDrive, BodyDef, Servo, ServoLimits, Wobble};
-use glam::{DVec2, DVec3};
+use crate::geometry::{Bounds, Bowl, Circle, Holes, Plate, Shape, solids};
+use crate::physics::{BoardDrive, BodyDef, BodyId, Servo, ServoLimits, Wobble};
+use glam::DVec3;
+use std::sync::Arc;
+
+const PLATE_KEYS: &[&str] = &["size", "walls", "holes"];
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["size", "walls", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
+    PLATE_KEYS,
+    &["bowl", "mesh", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
     &["max_tilt_deg", "tilt_speed_deg", "tilt_accel_deg"],
+    files::KEYS,
     contact::KEYS,
     look::KEYS,
 ];
 
 const COLOR: [u8; 3] = [0x5b, 0x8f, 0xb9];
+const PINE: [u8; 3] = [0xe6, 0xc0, 0x88];
+const MOST_HOLES: usize = 5000;
 
-pub(crate) fn read(table: &Table, builder: &mut Builder) -> Result<()> {
-    let size = DVec2::from(table.one_or_each("size", 4.0, LENGTH)?);
-    let plate = Plate::new(size, table.number("walls", 0.0..=1e6)?.unwrap_or(0.0));
-    let board = BodyDef::driven_board(Shape::Plate(plate.clone()), drive(table)?);
-    let body = builder.add(table, board.material(contact::read(table)?))?;
-    let scene = &mut builder.scene;
+pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<()> {
+    let board = BodyDef::driven_board(shape(table, maze, builder)?, drive(table)?)
+        .material(contact::read(table)?);
+    let form = board.form.clone();
+    let body = builder.add(table, board)?;
     if table.has("wobble_deg") && !table.has("wobble_hz") {
-        scene.warnings.push(
+        builder.scene.warnings.push(
             table.error("wobble_deg", "`wobble_deg` does nothing without `wobble_hz`").to_string(),
         );
     }
+    let (color, finish) =
+        if maze.is_some() { (PINE, Finish::Wood) } else { (COLOR, Finish::Checked) };
+    builder.scene.looks.extend(looks(body, &form.shape, table, color, finish)?);
+    Ok(())
+}
 
-    let top = Look::new(
-        body,
-        builtin::PLANE.clone()?,
-        DVec3::new(size.x, 1.0, size.y),
-        COLOR,
-        Finish::Checked,
-    )
-    .styled(table)?;
-    let top = Look { casts_shadow: false, ..top };
+fn shape(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<Shape> {
+    let plate_key =
+        PLATE_KEYS.iter().copied().find(|key| table.has(key)).or(maze.map(|_| "[maze]"));
+    let given: Vec<&str> = plate_key
+        .into_iter()
+        .chain(["bowl", "mesh"].into_iter().filter(|key| table.has(key)))
+        .collect();
+    if let [first, second, ..] = given[..] {
+        return Err(table.error(
+            second,
+            format_args!("a board has `{first}` or `{second}`; remove one of them"),
+        ));
+    } else if table.has("mesh") {
+        return Ok(Shape::Mesh(builder.files.surface_for(table, &mut builder.scene.warnings)?));
+    } else if let Some(key) = files::KEYS.iter().find(|key| table.has(key)) {
+        return Err(table.error(key, format_args!("`{key}` goes with `mesh`; remove it")));
+    } else if let Some(radius) = table.number("bowl", LENGTH)? {
+        return Ok(Shape::Bowl(Bowl::new(radius)));
+    }
+
+    let size = maze.map_or(table.one_or_each("size", 4.0, LENGTH)?.into(), |maze| maze.size);
+    let mut plate = Plate::new(size, table.number("walls", 0.0..=1e6)?.unwrap_or(0.0));
+    let mut circles = table
+        .tables("holes", &[&["at", "radius"]])?
+        .iter()
+        .map(|hole| circle(hole, &plate))
+        .collect::<Result<Vec<_>>>()?;
+    if let Some(maze) = maze {
+        plate.walls.extend(&maze.walls);
+        circles.extend(&maze.holes);
+    }
+    if circles.len() > MOST_HOLES {
+        return Err(table.error("holes", format_args!("the limit is {MOST_HOLES} holes")));
+    } else if !circles.is_empty() {
+        let holes = Holes::new(plate.half_size, circles).ok_or_else(|| {
+            table.error("holes", "these holes leave nothing of the board; make them smaller")
+        })?;
+        plate.holes = Some(Box::new(holes));
+    }
+    Ok(Shape::Plate(plate))
+}
+
+fn circle(hole: &Table, plate: &Plate) -> Result<Circle> {
+    let radius = hole
+        .number("radius", LENGTH)?
+        .ok_or_else(|| hole.error("radius", "a hole needs a `radius`"))?;
+    let circle = Circle { centre: hole.pair("at", COORDINATE)?, radius };
+    match circle.holds(circle.centre.clamp(-plate.half_size, plate.half_size)) {
+        true => Ok(circle),
+        false => Err(hole.error("at", "this hole is off the board, whose middle is [0, 0]")),
+    }
+}
+
+fn looks(
+    body: BodyId,
+    shape: &Shape,
+    table: &Table,
+    color: [u8; 3],
+    finish: Finish,
+) -> Result<Vec<Look>> {
+    let look = |mesh, scale, finish| Look::new(body, mesh, scale, color, finish).styled(table);
+    let plate = match shape {
+        Shape::Plate(plate) => plate,
+        Shape::Bowl(bowl) => {
+            return Ok(vec![Look {
+                casts_shadow: false,
+                ..look(bowl.faceted.mesh.clone(), DVec3::ONE, Finish::Ringed)?
+            }]);
+        }
+        Shape::Mesh(surface) => {
+            return Ok(vec![look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?]);
+        }
+        _ => return Ok(Vec::new()),
+    };
+    let (size, Bounds { min, max }) = (2.0 * plate.half_size, plate.bounds());
+    let top = Look {
+        casts_shadow: false,
+        ..look(builtin::PLANE.clone()?, DVec3::new(size.x, 1.0, size.y), finish)?
+    };
+    let (finish, color) = match top.finish {
+        Finish::Wood => (
+            Finish::Wood,
+            (DVec3::from(top.color.map(f64::from)) * DVec3::new(0.8, 0.66, 0.52))
+                .to_array()
+                .map(|part| part as u8),
+        ),
+        _ => (Finish::Plain, top.color),
+    };
     let block = |block: &Bounds| Look {
         mesh: solids::CUBE.clone(),
         offset: block.centre(),
         scale: 2.0 * block.half_size(),
-        finish: Finish::Plain,
+        finish,
+        color,
         casts_shadow: true,
         ..top.clone()
     };
     // The physics has no thickness, but the eye wants a little.
-    let Bounds { min, max } = plate.bounds();
-    let slab = Bounds { min: min.with_y(-size.min_element() / 70.0), max: max.with_y(0.0) };
-    scene.looks.extend([
-        top.clone(),
-        Look { mesh: solids::TRAY.clone(), casts_shadow: false, ..block(&slab) },
-    ]);
-    scene.looks.extend(plate.walls.iter().map(block));
-    Ok(())
+    let thickness = size.min_element() / 70.0;
+    let slab = Look {
+        mesh: solids::TRAY.clone(),
+        casts_shadow: false,
+        ..block(&Bounds { min: min.with_y(-thickness), max: max.with_y(0.0) })
+    };
+    let floor = match &plate.holes {
+        None => [top.clone(), slab],
+        Some(holes) => [
+            Look { mesh: holes.faceted.mesh.clone(), scale: DVec3::ONE, ..top.clone() },
+            Look {
+                mesh: Arc::new(holes.sides()),
+                offset: DVec3::ZERO,
+                scale: DVec3::ONE.with_y(thickness),
+                color: color.map(|part| part / 2),
+                ..slab
+            },
+        ],
+    };
+    Ok(floor.into_iter().chain(plate.walls.iter().map(block)).collect())
 }
 
 fn drive(table: &Table) -> Result<BoardDrive> {

@@ -11,11 +11,11 @@ use crate::physics::{BodyDef, BodyId, Kind, Sway};
 use glam::{DMat3, DVec3};
 use std::sync::Arc;
 
-pub(crate) const SHAPES: &[&str] = &["box", "sphere", "hull"];
+pub(crate) const SHAPES: &[&str] = &["box", "sphere", "hull", "mesh"];
 const SWAYS: &[&str] = &["swing_deg", "swing_hz", "slide", "slide_hz"];
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["name", "kind", "parent", "position", "rotation_deg", "velocity", "spin"],
+    &["name", "kind", "goal", "parent", "position", "rotation_deg", "velocity", "spin"],
     SHAPES,
     SWAYS,
     files::KEYS,
@@ -42,7 +42,7 @@ pub(crate) fn read(
     let (body, mesh, scale) = shape(table, name, builder)?;
     let radians =
         |key| table.vector(key, -3600.0..=3600.0).map(|degrees| degrees.map(f64::to_radians));
-    let mut body = inertia(table, matter::read(table, body)?)?
+    let mut body = inertia(table, matter::read(table, body, 1.0)?)?
         .kind(kind)
         .position(table.vector("position", COORDINATE)?)
         .rotation(rotation::exp(radians("rotation_deg")?))
@@ -85,6 +85,11 @@ pub(crate) fn read(
         _ => ([0x9a, 0xa5, 0xb8], Finish::Plain),
     };
     let id = builder.add(table, body)?;
+    match table.flag("goal")? {
+        Some(true) if kind == Kind::Sensor => builder.scene.goals.push(id),
+        Some(true) => return Err(table.error("goal", "a goal is a sensor; add kind = \"sensor\"")),
+        _ => {}
+    }
     let look = Look::new(id, mesh, scale, color, finish).styled(table)?;
     builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
     Ok(())
@@ -122,6 +127,15 @@ fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, A
                 Arc::new(mesh)
             };
             Ok((body, shown, DVec3::ONE))
+        }
+        ["mesh"] if table.choice("kind", KINDS)?.unwrap_or_default() == Kind::Dynamic => Err(table
+            .error(
+                "mesh",
+                "a mesh is a surface, so it cannot be dynamic; add kind = \"fixed\", or use `hull`",
+            )),
+        ["mesh"] => {
+            let surface = builder.files.surface_for(table, &mut builder.scene.warnings)?;
+            Ok((BodyDef::new(name, Shape::Mesh(surface.clone())), surface.mesh.clone(), DVec3::ONE))
         }
         _ => Err(table.error(
             given.last().unwrap_or(&""),

@@ -12,9 +12,10 @@ macro_rules! texts {
 }
 
 /// Names and texts, in the order that N shows them. The first is the default.
-pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "race", "cradle", "tumble", "playground", "marbles"];
+pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "race", "cradle", "tumble", "playground", "marbles", "bowl", "putt", "balance", "labyrinth", "spiral", "gauntlet", "course"];
 
-const FILES: &[(&str, &str)] = texts!["meshes", "": "Plane.obj", "Sphere.obj", "Gem.obj"];
+const FILES: &[(&str, &str)] =
+    texts!["meshes", "": "Plane.obj", "Sphere.obj", "Gem.obj", "Course.obj", "Course.mtl"];
 
 fn find(texts: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
     texts.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)

@@ -38,6 +38,20 @@ impl Burst {
         })
     }
 
+    /// For a goal that a ball of this radius reaches.
+    pub fn confetti(radius: f64) -> Self {
+        Self {
+            on: EventKind::Goal,
+            body: None,
+            min_speed: 0.0,
+            count: 90,
+            speed: 18.0 * radius.sqrt(),
+            size: Some(0.6 * radius),
+            color: None,
+            life: 2.5,
+        }
+    }
+
     pub fn is_set_off_by(&self, event: &Event) -> bool {
         let concerns = |body| event.body == body || event.other == Some(body);
         event.kind == self.on && event.speed >= self.min_speed && self.body.is_none_or(concerns)

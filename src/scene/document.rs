@@ -79,6 +79,34 @@ impl Node {
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
+    /// Differs between scenes that play differently, and not for comments, order or looks.
+    /// Best times are filed under it, so it must be the same in every version. It is FNV-1a.
+    pub fn fingerprint(&self) -> u64 {
+        const LOOKS: [&str; 8] =
+            ["description", "format", "view", "keys", "autopilot", "burst", "color", "finish"];
+        let hash = |bytes: &[u8], start: u64| {
+            bytes
+                .iter()
+                .fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        };
+        let start = 0xcbf2_9ce4_8422_2325;
+        match &self.value {
+            Value::Number(number) => hash(&number.to_le_bytes(), start),
+            Value::Flag(flag) => hash(&[u8::from(*flag)], start),
+            Value::Text(text) => hash(text.as_bytes(), start),
+            Value::List(items) => {
+                items.iter().fold(start, |sum, item| hash(&item.fingerprint().to_le_bytes(), sum))
+            }
+            Value::Elements(items) => items.iter().fold(start, |sum, (index, item)| {
+                hash(&(*index as u64).to_le_bytes(), sum ^ item.fingerprint())
+            }),
+            Value::Table(entries) => entries
+                .iter()
+                .filter(|(key, _)| !LOOKS.contains(&key.as_str()))
+                .fold(start, |sum, (key, item)| sum ^ hash(key.as_bytes(), item.fingerprint())),
+        }
+    }
+
     pub fn error(&self, message: impl fmt::Display) -> Error {
         Error::at(&self.place, message)
     }

@@ -1,21 +1,21 @@
 //! Finds and reads the meshes that a scene names.
 
-use super::table::Table;
+use super::table::{COORDINATE, Table};
 use super::{builtin, obj, text};
 use crate::error::{Result, excerpt};
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, Surface};
 use glam::DVec3;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Beside `hull` or `mesh`.
-pub(crate) const KEYS: &[&str] = &["scale", "up"];
+pub(crate) const KEYS: &[&str] = &["scale", "up", "offset"];
 
 /// Clones share what has been read, so that building a scene again reads nothing twice.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Files {
-    /// Where the scene's file is. A built-in scene has no folder, and looks in the current one last.
+    /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
     /// Texts that came with the scene, by name. They win over the disk.
     pub carried: Arc<BTreeMap<String, String>>,
@@ -25,6 +25,8 @@ pub(crate) struct Files {
 #[derive(Debug, Default)]
 struct Read {
     meshes: HashMap<String, (Arc<Mesh>, Vec<String>)>,
+    /// By the name and the keys that place it.
+    surfaces: HashMap<String, Arc<Surface>>,
     /// Each name that was found on the disk, and where.
     paths: BTreeMap<String, PathBuf>,
 }
@@ -91,11 +93,30 @@ impl Files {
         Ok(Some(mesh))
     }
 
-    /// The mesh that `key` names, with the table's `scale` and `up`.
+    /// The mesh that `key` names, with the table's `scale`, `up` and `offset`.
     pub fn mesh_for(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Mesh> {
+        let placing = Placing::read(table)?;
+        Ok(placing.apply(&*self.named(table, key, warnings)?))
+    }
+
+    /// The same for `mesh`, ready to roll on.
+    pub fn surface_for(&self, table: &Table, warnings: &mut Vec<String>) -> Result<Arc<Surface>> {
+        /// A sweep of `scale` must not keep every one.
+        const MOST_KEPT: usize = 16;
+        let (placing, mesh) = (Placing::read(table)?, self.named(table, "mesh", warnings)?);
+        let (key, mut read) = (format!("{:?} {placing:?}", table.text("mesh")?), self.read());
+        if read.surfaces.len() > MOST_KEPT {
+            read.surfaces.clear();
+        }
+        Ok(read
+            .surfaces
+            .entry(key)
+            .or_insert_with(|| Arc::new(Surface::new(Arc::new(placing.apply(&mesh)))))
+            .clone())
+    }
+
+    fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Arc<Mesh>> {
         let name = table.text(key)?.unwrap_or_default();
-        let scale = DVec3::from(table.one_or_each("scale", 1.0, 1e-9..=1e9)?);
-        let z_up = table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false);
         let missing = || {
             table.error(
                 key,
@@ -105,9 +126,31 @@ impl Files {
                 ),
             )
         };
-        let mesh = self.mesh(name, warnings)?.ok_or_else(missing)?;
-        Ok(mesh.transformed(|point| {
-            scale * if z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
-        }))
+        self.mesh(name, warnings)?.ok_or_else(missing)
+    }
+}
+
+#[derive(Debug)]
+struct Placing {
+    scale: DVec3,
+    z_up: bool,
+    offset: DVec3,
+}
+
+impl Placing {
+    fn read(table: &Table) -> Result<Self> {
+        Ok(Self {
+            scale: table.one_or_each("scale", 1.0, 1e-15..=1e15)?.into(),
+            z_up: table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false),
+            offset: table.vector("offset", COORDINATE)?,
+        })
+    }
+
+    fn apply(&self, mesh: &Mesh) -> Mesh {
+        mesh.transformed(|point| {
+            self.offset
+                + self.scale
+                    * if self.z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
+        })
     }
 }

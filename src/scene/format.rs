@@ -1,10 +1,12 @@
 //! Reads the top level of a scene, and `[world]`.
 
+use super::autopilot::{self, AutopilotSettings};
 use super::burst::{self, Burst};
 use super::document::{Node, Value};
 use super::files::Files;
 use super::force::{self, Force};
 use super::look::{VIEW_KEYS, ViewSettings};
+use super::maze::{self, Maze};
 use super::names::{LISTS, SINGLE_TABLES};
 use super::table::{COORDINATE, Table};
 use super::{KeySettings, Scene, ball, board, body, contact, objects};
@@ -37,6 +39,7 @@ pub(super) fn home_of(key: &str) -> Option<&'static str> {
 pub(crate) struct Builder<'a> {
     pub scene: Scene,
     pub files: &'a Files,
+    pub ball: ball::Defaults,
 }
 
 impl Builder<'_> {
@@ -74,13 +77,22 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
     world.gravity = gravity(&settings)?;
     world.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
     world.exact = settings.flag("exact")?.unwrap_or(true);
-    let keys = top.table("keys", &[&["tap_w"]])?;
+    let keys = top.table("keys", &[&["tap_w", "self_level", "drag"]])?;
+    let pilot = top.table("autopilot", &[autopilot::KEYS])?;
     let scene = Scene {
         name: name.to_owned(),
         description: top.text("description")?.unwrap_or_default().to_owned(),
         respawn_below: settings.number("respawn_below", COORDINATE)?,
         view: ViewSettings::read(&top.table("view", &[VIEW_KEYS])?)?,
-        keys: KeySettings { tap_w: keys.flag("tap_w")?.unwrap_or(true) },
+        keys: KeySettings {
+            tap_w: keys.flag("tap_w")?.unwrap_or(true),
+            self_level: keys.flag("self_level")?.unwrap_or(false),
+            drag_tilts: keys.choice("drag", &[("orbit", false), ("tilt", true)])?.unwrap_or(false),
+        },
+        autopilot: AutopilotSettings::read(&pilot, None)?,
+        goals: Vec::new(),
+        route: None,
+        fingerprint: root.fingerprint(),
         world,
         starts: Vec::new(),
         looks: Vec::new(),
@@ -88,23 +100,42 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         bursts: Vec::new(),
         warnings: Vec::new(),
     };
-    let mut builder = Builder { scene, files };
-    if top.has("board") {
-        board::read(&top.table("board", board::KEYS)?, &mut builder)?;
+    let mut builder = Builder { scene, files, ball: ball::Defaults::PLAIN };
+    let board = top.table("board", board::KEYS)?;
+    if top.has("maze") {
+        read_maze(&top, &board, &mut builder)?;
+    } else if top.has("board") {
+        board::read(&board, None, &mut builder)?;
     }
     objects::read(&top, &mut builder)?;
+    let first_ball = builder.scene.world.bodies().find(|body| body.state().is_some());
+    builder.scene.autopilot.ball = builder.body_named(&pilot, "ball")?.or(first_ball).map(Body::id);
     builder.scene.forces = top
         .tables("force", &[force::KEYS])?
         .iter()
         .map(|table| Force::read(table, &builder))
         .collect::<Result<_>>()?;
-    builder.scene.bursts = top
-        .tables("burst", &[burst::KEYS])?
-        .iter()
-        .map(|table| Burst::read(table, &builder))
-        .collect::<Result<_>>()?;
+    for table in top.tables("burst", &[burst::KEYS])? {
+        let burst = Burst::read(&table, &builder)?;
+        builder.scene.bursts.push(burst);
+    }
     check_respawn(&settings, &builder.scene)?;
     Ok(builder.scene)
+}
+
+fn read_maze(top: &Table, board: &Table, builder: &mut Builder) -> Result<()> {
+    let (table, defaults) = (top.table("maze", &[maze::KEYS])?, ball::Defaults::IN_A_MAZE);
+    let radius =
+        defaults.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
+    let maze = Maze::read(&table, board, radius)?;
+    board::read(board, Some(&maze.layout), builder)?;
+    maze.furnish(&table, builder)?;
+    builder.ball = defaults;
+    builder.ball.at = maze.layout.start;
+    let lowest = 0.5 * maze.layout.size.length() + 10.0 * radius;
+    builder.scene.respawn_below.get_or_insert(-lowest);
+    builder.scene.route = Some(maze.route);
+    Ok(())
 }
 
 fn check_format(root: &Node) -> Result<()> {

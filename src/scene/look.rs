@@ -16,6 +16,9 @@ pub(crate) enum Finish {
     Plain = 0,
     Checked = 1,
     Quartered = 2,
+    Wood = 3,
+    Steel = 4,
+    Ringed = 5,
 }
 
 pub(crate) const BALL_COLORS: [[u8; 3]; 5] = [
@@ -60,6 +63,9 @@ impl Look {
             ("plain", Finish::Plain),
             ("checked", Finish::Checked),
             ("quartered", Finish::Quartered),
+            ("wood", Finish::Wood),
+            ("steel", Finish::Steel),
+            ("ringed", Finish::Ringed),
         ];
         Ok(Self {
             color: color(table)?.unwrap_or(self.color),

@@ -8,10 +8,10 @@ use crate::physics::BodyDef;
 pub(crate) const KEYS: &[&str] = &["mass", "inertia", "gravity_scale", "damping", "spin_damping"];
 
 /// Everything but `inertia`, which the two write differently.
-pub(crate) fn read(table: &Table, body: BodyDef) -> Result<BodyDef> {
+pub(crate) fn read(table: &Table, body: BodyDef, default_mass: f64) -> Result<BodyDef> {
     let damping = |key| table.number(key, 0.0..=1e3).map(|damping| damping.unwrap_or(0.0));
     Ok(body
-        .mass(table.number("mass", MASS)?.unwrap_or(1.0))
+        .mass(table.number("mass", MASS)?.unwrap_or(default_mass))
         .gravity_scale(table.number("gravity_scale", -1e3..=1e3)?.unwrap_or(1.0))
         .damping(damping("damping")?, damping("spin_damping")?)
         .material(contact::read(table)?))

@@ -1,6 +1,8 @@
 //! The scene format, the meshes that it names, and the built-in scenes.
 
+pub(crate) mod autopilot;
 mod ball;
+mod bare_obj;
 mod board;
 mod body;
 pub(crate) mod builtin;
@@ -15,6 +17,7 @@ pub(crate) mod look;
 #[cfg(feature = "window")]
 pub(crate) mod manager;
 mod matter;
+pub(crate) mod maze;
 mod names;
 mod obj;
 mod objects;
@@ -41,6 +44,11 @@ pub struct Scene {
     pub(crate) looks: Vec<Look>,
     pub(crate) forces: Vec<force::Force>,
     pub(crate) bursts: Vec<burst::Burst>,
+    /// The sensors that end a game.
+    pub(crate) goals: Vec<crate::physics::BodyId>,
+    pub(crate) route: Option<std::sync::Arc<maze::Route>>,
+    pub(crate) autopilot: autopilot::AutopilotSettings,
+    pub(crate) fingerprint: u64,
     pub(crate) view: ViewSettings,
     pub(crate) keys: KeySettings,
     warnings: Vec<String>,
@@ -50,6 +58,10 @@ pub struct Scene {
 pub(crate) struct KeySettings {
     /// A tap on W toggles wireframe. Otherwise W only tilts.
     pub tap_w: bool,
+    /// The board levels itself when it is let go.
+    pub self_level: bool,
+    /// The left button tilts and the right one orbits, instead of the other way round.
+    pub drag_tilts: bool,
 }
 
 impl Scene {

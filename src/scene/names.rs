@@ -5,7 +5,8 @@ use super::table::Table;
 use crate::error::{Result, excerpt};
 use std::collections::HashSet;
 
-pub(crate) const SINGLE_TABLES: &[&str] = &["world", "contact", "board", "keys", "view"];
+pub(crate) const SINGLE_TABLES: &[&str] =
+    &["world", "contact", "board", "keys", "view", "maze", "autopilot"];
 
 /// The tables that may repeat and have a name.
 pub(crate) const LISTS: &[&str] = &["ball", "body"];

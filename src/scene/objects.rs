@@ -19,13 +19,17 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
         (Vec::new(), Names::default(), builder.scene.world.bodies().count());
     // Bodies come first, so that a ball finds what it stands on.
     for (list, keys) in [("body", body::KEYS), ("ball", ball::KEYS)] {
-        for (index, table) in top.tables(list, keys)?.into_iter().enumerate() {
+        let mut tables = top.tables(list, keys)?;
+        if tables.is_empty() && list == "ball" && top.has("maze") {
+            tables.push(top.empty());
+        }
+        for (index, table) in tables.into_iter().enumerate() {
             let (name, is_ball) = (
                 table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned),
                 list == "ball",
             );
             names.claim(&name, &table)?;
-            count += if is_ball { ball::count(&table)? } else { 1 };
+            count += if is_ball { builder.ball.count(&table)? } else { 1 };
             if count > limits::BODIES {
                 return Err(
                     table.error("grid", format_args!("the limit is {} bodies", limits::BODIES))

@@ -6,6 +6,9 @@ use crate::error::{Error, Result, excerpt, suggest};
 
 /// Setting the first key of a row drops the rest of that row, which would contradict it.
 const ALTERNATIVES: &[(&str, &[&str])] = &[
+    ("mesh", &["size", "walls", "holes", "bowl", "box", "sphere", "hull"]),
+    ("bowl", &["size", "walls", "holes", "mesh", "scale", "up", "offset"]),
+    ("seed", &["rows"]),
     ("at", &["position"]),
     ("position", &["at", "rolling"]),
     ("box", &["sphere", "hull", "mesh"]),

@@ -2,7 +2,7 @@
 
 use super::document::Node;
 use super::files::Files;
-use super::{Scene, builtin, format, overrides, text};
+use super::{Scene, bare_obj, builtin, format, overrides, text};
 use crate::error::{Error, Result, suggest};
 use std::path::Path;
 
@@ -12,17 +12,24 @@ pub struct SceneSource {
     name: String,
     text: String,
     root: Node,
+    /// What was guessed, if the scene was made for a bare OBJ.
+    pub(crate) assumed: Option<String>,
     pub(crate) files: Files,
 }
 
 impl SceneSource {
-    /// A TOML file or, if there is no such file, the built-in scene of that name.
+    /// A TOML file, an OBJ file to make a board of or, if there is no such file, the built-in scene of that name.
     pub fn open(scene: impl AsRef<Path>) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.display().to_string();
         let is_file = path.exists() && !path.is_dir();
         if !is_file && builtin::scene(&name).is_some() {
             return Self::built_in(&name);
+        }
+        if bare_obj::is_model(path) {
+            let files = if is_file { Files::beside(Path::new("here")) } else { Files::default() };
+            let (text, assumed) = bare_obj::scene(&name, &files)?;
+            return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });
         }
         if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
             let with_ending = path.with_extension("toml");
@@ -51,6 +58,7 @@ impl SceneSource {
             text: text.to_owned(),
             root: Node::parse(name, text)?,
             files: Files::default(),
+            assumed: None,
         })
     }
 

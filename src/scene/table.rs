@@ -59,8 +59,12 @@ impl<'a> Table<'a> {
     pub fn table(&self, key: &str, known: &[&[&str]]) -> Result<Self> {
         match self.get(key) {
             Some(node) => Self::new(node, &format!("[{key}]"), known),
-            None => Ok(Self { entries: &[], place: self.place }),
+            None => Ok(self.empty()),
         }
+    }
+
+    pub fn empty(&self) -> Self {
+        Self { entries: &[], place: self.place }
     }
 
     /// The tables `[[key]]`.

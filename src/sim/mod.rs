@@ -1,6 +1,8 @@
 //! A running scene: what drives its board, its rules, and what it writes.
 
+mod attempt;
 mod debris;
+mod pilot;
 pub(crate) mod rows;
 mod sheet;
 mod simulation;
@@ -8,6 +10,7 @@ mod tilt_log;
 
 #[cfg(feature = "gpu")]
 pub(crate) use debris::Debris;
+pub use pilot::Reading;
 pub(crate) use sheet::Sheet;
 pub use simulation::Simulation;
 pub use tilt_log::TiltLog;

@@ -1,18 +1,30 @@
 //! A world that runs by its scene's rules.
 
-use super::TiltLog;
+use super::attempt::Attempt;
+use super::pilot::Pilot;
+use super::{Reading, TiltLog};
 use crate::error::Result;
-use crate::physics::{BodyId, Event, EventKind, World};
+use crate::physics::{BallState, BodyId, Event, EventKind, World};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
+
+/// What sets the servo's target.
+#[derive(Clone, Debug)]
+enum Driver {
+    /// The keys, or the program that owns the simulation.
+    Hand,
+    Log(Arc<TiltLog>),
+    Pilot(Box<Pilot>),
+}
 
 /// A scene in motion. A clone continues bit for bit.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     scene: Arc<Scene>,
     world: World,
-    log: Option<Arc<TiltLog>>,
+    driver: Driver,
+    pub(crate) attempt: Attempt,
     /// The only ball has fallen, and the board is on its way back to its starting tilt.
     returning: bool,
     /// A ball started again in the last step.
@@ -22,10 +34,13 @@ pub struct Simulation {
 impl Simulation {
     /// The scene at t = 0.
     pub fn new(scene: Scene) -> Self {
+        let pilot = scene.autopilot.on.then(|| Pilot::new(&scene, None).ok()).flatten();
+        let driver = pilot.map_or(Driver::Hand, |pilot| Driver::Pilot(Box::new(pilot)));
         Self {
             world: scene.world.clone(),
             scene: Arc::new(scene),
-            log: None,
+            driver,
+            attempt: Attempt::default(),
             returning: false,
             jumped: false,
         }
@@ -48,11 +63,37 @@ impl Simulation {
 
     /// Hands the servo's target to a log.
     pub fn follow(&mut self, log: TiltLog) {
-        self.log = Some(Arc::new(log));
+        self.driver = Driver::Log(Arc::new(log));
+    }
+
+    /// Hands it to the scene's autopilot. It fails if there is no board or no ball.
+    pub fn start_autopilot(&mut self) -> Result<()> {
+        self.driver = Driver::Pilot(Box::new(Pilot::new(&self.scene, None)?));
+        Ok(())
+    }
+
+    /// Hands it to your own controller, which returns a tilt for each reading.
+    /// The readings come with the rate, delay and noise of the scene's `[autopilot]`.
+    /// When the ball starts again, so does a fresh clone of the controller.
+    pub fn control_with(
+        &mut self,
+        controller: impl FnMut(&Reading) -> DVec2 + Clone + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.driver = Driver::Pilot(Box::new(Pilot::new(&self.scene, Some(Box::new(controller)))?));
+        Ok(())
+    }
+
+    /// Takes it back from a log or a controller, so that [`aim`](Self::aim) sets it.
+    pub fn take_over(&mut self) {
+        self.driver = Driver::Hand;
     }
 
     pub(crate) fn follows_a_log(&self) -> bool {
-        self.log.is_some()
+        matches!(self.driver, Driver::Log(_))
+    }
+
+    pub(crate) fn is_piloted(&self) -> bool {
+        matches!(self.driver, Driver::Pilot(_))
     }
 
     pub(crate) fn has_jumped(&self) -> bool {
@@ -73,15 +114,14 @@ impl Simulation {
         let speed = (2.0 * self.world.gravity().length().max(1.0) * body.form.outer_radius).sqrt();
         let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
         let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
+        self.attempt.assisted = true;
         let _ = self.world.apply_force_at(id, force, point);
     }
 
-    /// Moves the servo's target as keys do, by a direction times the seconds that it was held.
-    pub(crate) fn push(&mut self, held: DVec2) {
-        // Slower than the servo, so that the board keeps up and stops soon after the key is let go.
-        const SHARE_OF_SERVO_SPEED: f64 = 2.0 / 3.0;
+    /// Moves the servo's target by so many radians.
+    pub(crate) fn nudge(&mut self, by: DVec2) {
         if let Some(servo) = self.world.servo() {
-            servo.nudge(held * servo.limits.speed * SHARE_OF_SERVO_SPEED);
+            servo.nudge(by);
         }
     }
 
@@ -89,12 +129,24 @@ impl Simulation {
     pub fn restart(&mut self) {
         self.world = self.scene.world.clone();
         self.returning = false;
+        self.begin_again();
+    }
+
+    fn begin_again(&mut self) {
+        self.attempt = Attempt::default();
+        if let Driver::Pilot(pilot) = &mut self.driver {
+            pilot.forget();
+        }
     }
 
     /// Advances by one step of `1 / rate` seconds.
     pub fn step(&mut self) -> Result<()> {
-        if let Some(log) = &self.log {
-            self.aim(log.at(self.world.time() + self.world.rate().recip()));
+        match &mut self.driver {
+            Driver::Hand => {}
+            Driver::Log(log) => {
+                self.world.aim(log.at(self.world.time() + self.world.rate().recip()))
+            }
+            Driver::Pilot(pilot) => pilot.steer(&mut self.world),
         }
         if let Some(servo) = self.world.servo().filter(|_| self.returning) {
             servo.aim_home();
@@ -102,8 +154,38 @@ impl Simulation {
         self.scene.forces.iter().for_each(|force| force.apply(&mut self.world));
         self.world.step()?;
         self.jumped = false;
+        self.score();
         self.respawn();
+        if self.jumped && self.scene.starts.len() == 1 {
+            self.begin_again();
+        }
         Ok(())
+    }
+
+    /// Runs the timer, and reports the first ball of an attempt that enters a goal.
+    fn score(&mut self) {
+        if self.scene.goals.is_empty() || self.attempt.finished.is_some() {
+            return;
+        }
+        if self
+            .world
+            .bodies()
+            .any(|body| body.state().is_some_and(|state| state != BallState::Resting))
+        {
+            self.attempt.begin(self.world.time() - self.world.rate().recip());
+            self.attempt.assisted |= !matches!(self.driver, Driver::Hand);
+        }
+        let scores = |event: &Event| {
+            let is_ball = self.world.get(event.body).is_ok_and(|body| body.state().is_some());
+            is_ball
+                && event.kind == EventKind::Enter
+                && event.other.is_some_and(|sensor| self.scene.goals.contains(&sensor))
+        };
+        if let Some(index) = self.world.events.iter().position(scores) {
+            let goal = Event { kind: EventKind::Goal, ..self.world.events[index] };
+            self.attempt.finish(goal.time);
+            self.world.events.insert(index + 1, goal);
+        }
     }
 
     fn respawn(&mut self) {

@@ -55,6 +55,12 @@ fn outline(pen: &mut Pen, piece: &Piece, pose: &Pose, color: [u8; 4]) {
             .for_each(|&axis| pen.circle(pose.position, pose.rotation * axis, *radius, 1.0, color)),
         Piece::Block(bounds) => block(*bounds),
         Piece::Hull(hull) => edges(&hull.mesh, &|corner| corner),
+        Piece::Triangle(triangle) => (0..3).for_each(|side| {
+            let [from, to] =
+                [side, (side + 1) % 3].map(|corner| pose.transform_point(triangle.corners[corner]));
+            pen.line(from, to, [1.0; 2], color);
+        }),
+        Piece::InPlane { .. } | Piece::Curved(_) => {}
         Piece::Plate(plate) => block(plate.floor()),
     }
 }

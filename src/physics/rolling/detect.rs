@@ -71,6 +71,16 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         .max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
     outlook.limit(TURN_PER_SUBSTEP / pace);
 
+    if support.feature.is_face() {
+        // Or it could cross a narrow gap unseen.
+        let contact = state.centre - ball.radius * touch.normal;
+        outlook.limit(
+            around
+                .time_to_border(support.body, contact, touch.velocity, time)
+                .max(SHORTEST_APPROACH),
+        );
+    }
+
     // The support's feature runs on for ever, so ask the real shape whether it is still there.
     let mut supported = false;
     around.visit_nearby(ball, state, time, |near, extent| {

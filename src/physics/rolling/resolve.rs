@@ -5,7 +5,7 @@ use super::evolve::{Rates, constrain};
 use super::friction::{Forces, Regimes, load};
 use super::surroundings::Nearby;
 use super::{Ball, Declined, State, Support, Surroundings, Touch, impact};
-use crate::geometry::Motion;
+use crate::geometry::{Feature, Motion};
 use crate::physics::Event;
 use crate::physics::tolerances::*;
 
@@ -99,7 +99,8 @@ fn choose_support(
     let mut pressed = false;
     for (index, near) in touches.iter().enumerate() {
         // Past an edge a textbook ball is like any other.
-        let textbook = ball.textbook && near.feature.is_face();
+        let textbook =
+            ball.textbook && matches!(near.feature, Feature::Face { .. } | Feature::Bowl { .. });
         let bears_load = if textbook {
             ball.gravity.dot(near.probe.normal) < 0.0
         } else {

@@ -40,6 +40,28 @@ impl Surroundings<'_> {
         Coefficients::between(ball.material, &self.bodies[body].form.material, self.material)
     }
 
+    /// The soonest that a ball on a flat face could roll to a hole or a gap in it.
+    pub fn time_to_border(&self, body: usize, contact: DVec3, velocity: DVec3, time: f64) -> f64 {
+        let shape = &self.bodies[body].form.shape;
+        let mut soonest = f64::INFINITY;
+        if shape.has_borders() {
+            let motion = self.motion(body, time);
+            let velocity =
+                motion.pose.rotation.conjugate() * (velocity - motion.velocity_at(contact));
+            shape.borders_near(
+                motion.pose.inverse_transform_point(contact),
+                velocity.length() * (self.duration - time),
+                |border| {
+                    soonest = soonest.min(
+                        border.distance.abs()
+                            / (-velocity.dot(border.normal)).max(f64::MIN_POSITIVE),
+                    );
+                },
+            );
+        }
+        soonest
+    }
+
     /// The move that ends every overlap as the step begins, unless one is too deep.
     pub fn way_out(&self, ball: &Ball, state: &State) -> Result<DVec3, Declined> {
         let mut way = DVec3::ZERO;
@@ -71,27 +93,39 @@ impl Surroundings<'_> {
             let reach = 1.01 * ball.radius + left * (speed + left * closing_acceleration);
 
             let centre = motion.pose.inverse_transform_point(state.centre);
-            self.bodies[body].form.shape.pieces_near(centre, reach, |piece: Piece| {
-                let feature = piece.nearest(centre);
-                let Probe { distance, normal } = feature.probe(centre);
-                if distance <= reach {
-                    let normal = motion.pose.rotation * normal;
-                    visit(
-                        Nearby {
-                            body,
-                            feature,
-                            probe: Probe { distance, normal },
-                            gap: distance - ball.radius,
-                            closing_speed: -velocity.dot(normal),
-                            closing_acceleration,
-                        },
-                        &|direction| {
-                            let direction = motion.pose.rotation.conjugate() * direction;
-                            piece.extent(direction) - direction.dot(centre)
-                        },
-                    );
-                }
-            });
+            self.bodies[body].form.shape.features_near(
+                centre,
+                ball.radius,
+                reach,
+                |piece: Piece| {
+                    let feature = piece.nearest(centre);
+                    let Probe { distance, normal } = feature.probe(centre);
+                    if distance <= reach {
+                        let normal = motion.pose.rotation * normal;
+                        // A bowl curves round to meet a ball that flies straight.
+                        let closing_acceleration = match feature {
+                            Feature::Bowl { radius, .. } => {
+                                closing_acceleration + speed * speed / radius
+                            }
+                            _ => closing_acceleration,
+                        };
+                        visit(
+                            Nearby {
+                                body,
+                                feature,
+                                probe: Probe { distance, normal },
+                                gap: distance - ball.radius,
+                                closing_speed: -velocity.dot(normal),
+                                closing_acceleration,
+                            },
+                            &|direction| {
+                                let direction = motion.pose.rotation.conjugate() * direction;
+                                piece.extent(direction) - direction.dot(centre)
+                            },
+                        );
+                    }
+                },
+            );
         }
     }
 }

@@ -51,7 +51,7 @@ impl Touch {
         let velocity = if grips { rolling } else { state.velocity };
 
         let mut normal_rate = surface.spin.cross(normal);
-        if let Some(curvature) = feature.curvature(&probe) {
+        if let Some(curvature) = feature.curvature(state.centre, &probe) {
             normal_rate += curvature * (velocity - surface.velocity_at(state.centre));
         }
         let forced = surface.acceleration

@@ -140,7 +140,7 @@ impl Contacts {
         let margin = mover.slack + mover.travel.length() + advance;
         let centre = pose.inverse_transform_point(mover.centre);
         let first = self.list.len();
-        form.shape.pieces_near(centre, mover.radius + margin, |piece| {
+        let meet_piece = |piece: Piece| {
             // What lies wholly under a floor cannot be met, but its edge would look like a kerb.
             let under = |&(normal, offset): &(DVec3, f64)| {
                 top(&piece, pose, normal) <= offset + SEAM * size
@@ -199,7 +199,13 @@ impl Contacts {
             if is_floor && !drops_seams {
                 self.floors.push((normal, top(&piece, pose, normal)));
             }
-        });
+        };
+        match mover.is_sphere {
+            true => {
+                form.shape.features_near(centre, mover.radius, mover.radius + margin, meet_piece)
+            }
+            false => form.shape.pieces_near(centre, mover.radius + margin, meet_piece),
+        }
     }
 
     /// `who` is the second body, its slot and the address of its form.

@@ -1,0 +1,123 @@
+//! The player's best times, in their data folder.
+
+use crate::error::{Error, Result};
+use crate::scene::{Scene, text};
+use std::io::Write;
+use std::path::PathBuf;
+use toml::{Table, Value};
+
+const FORMAT: i64 = 1;
+
+pub(crate) struct BestTimes {
+    file: Option<PathBuf>,
+}
+
+impl BestTimes {
+    pub fn of_the_user() -> Self {
+        Self { file: dirs::data_dir().map(|folder| folder.join("tiltlab").join("best-times.toml")) }
+    }
+
+    #[cfg(test)]
+    pub fn nowhere() -> Self {
+        Self { file: None }
+    }
+
+    /// Whatever else the file holds is kept as it is.
+    fn read(&self) -> Result<Table> {
+        let Some(file) = self.file.as_ref().filter(|file| file.exists()) else {
+            return Ok(Table::new());
+        };
+        let refuse = |fault: &str| {
+            Error::at(
+                file.display(),
+                format_args!("{fault}, so it is left alone; move it away to keep new times"),
+            )
+        };
+        let table: Table = text::read(file)?.parse().map_err(|_| refuse("it is damaged"))?;
+        match table.get("format").map(Value::as_integer) {
+            None | Some(Some(FORMAT)) => Ok(table),
+            _ => Err(refuse("a newer tiltlab wrote it")),
+        }
+    }
+
+    pub fn best(&self, scene: &Scene) -> Option<f64> {
+        best(&self.read().ok()?, scene)
+    }
+
+    /// Keeps the time if it is the best so far. It reads the file afresh, in case another window has written it.
+    pub fn offer(&self, scene: &Scene, seconds: f64) -> Result<()> {
+        let mut table = self.read()?;
+        let Some(file) =
+            self.file.as_ref().filter(|_| best(&table, scene).is_none_or(|best| seconds < best))
+        else {
+            return Ok(());
+        };
+        table.insert("format".to_owned(), FORMAT.into());
+        table.insert(
+            key(scene),
+            Table::from_iter([
+                ("scene".to_owned(), scene.name().into()),
+                ("seconds".to_owned(), seconds.into()),
+            ])
+            .into(),
+        );
+        let write = || -> std::io::Result<()> {
+            let folder = file.parent().unwrap_or(file);
+            std::fs::create_dir_all(folder)?;
+            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            draft.write_all(table.to_string().as_bytes())?;
+            draft.as_file().sync_all()?;
+            draft.persist(file).map(drop).map_err(Into::into)
+        };
+        write().map_err(|error| {
+            Error::at(file.display(), format_args!("cannot save your time: {error}"))
+        })
+    }
+}
+
+fn key(scene: &Scene) -> String {
+    format!("{:016x}", scene.fingerprint)
+}
+
+fn best(table: &Table, scene: &Scene) -> Option<f64> {
+    let seconds = table.get(&key(scene))?.get("seconds")?;
+    seconds.as_float().or(seconds.as_integer().map(|whole| whole as f64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::SceneSource;
+
+    fn scene(toml: &str) -> Scene {
+        SceneSource::from_toml("test", toml).unwrap().build().unwrap()
+    }
+
+    #[test]
+    fn only_a_better_time_is_kept_and_only_for_the_same_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let times = BestTimes { file: Some(folder.path().join("new/times.toml")) };
+        for seconds in [30.0, 20.0, 25.0] {
+            times.offer(&scene("[maze]\nseed = 1"), seconds).unwrap();
+        }
+        assert_eq!(
+            times.best(&scene("# Mine\n[view]\npitch_deg = 50\n[maze]\nseed=1.0")),
+            Some(20.0)
+        );
+        assert_eq!(times.best(&scene("[maze]\nseed = 2")), None);
+    }
+
+    #[test]
+    fn format_1_is_read_and_a_damaged_or_newer_file_is_left_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let (times, maze) =
+            (BestTimes { file: Some(file.to_path_buf()) }, scene("[maze]\nseed = 1"));
+        std::fs::write(&file, "format = 1\n[FINGERPRINT]\nscene = 'a'\nseconds = 12.5").unwrap();
+        assert_eq!(times.best(&maze), Some(12.5), "{}", key(&maze));
+        for text in ["format = 2", "[[["] {
+            std::fs::write(&file, text).unwrap();
+            assert!(times.offer(&maze, 1.0).is_err());
+            assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+        }
+    }
+}

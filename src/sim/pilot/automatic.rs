@@ -1,0 +1,83 @@
+//! The controller that tunes itself.
+//!
+//! To first order the ball's centre obeys ẍ = gain · tilt + d, where d is whatever else pushes it.
+//! An observer estimates ẋ and d from the readings. The tilt then cancels d, and makes the error a
+//! critically damped spring that is as stiff as the servo can afford for an error of that size.
+
+use super::{Plant, Reading};
+use crate::physics::Servo;
+use glam::DVec2;
+
+#[derive(Clone, Debug)]
+pub(super) struct Automatic {
+    plant: Plant,
+    estimate: Option<Estimate>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Estimate {
+    position: DVec2,
+    velocity: DVec2,
+    disturbance: DVec2,
+    tilt: DVec2,
+    time: f64,
+    readings: f64,
+    /// A gentler twin of the servo. The real one follows it, and so never drops from under the ball.
+    gentle: Servo,
+}
+
+impl Automatic {
+    pub fn new(plant: Plant) -> Self {
+        Self { plant, estimate: None }
+    }
+
+    pub fn tilt(&mut self, reading: &Reading) -> DVec2 {
+        let Plant { gain, limits, delay, noise, .. } = self.plant;
+        let known = self.estimate.get_or_insert(Estimate {
+            position: reading.position,
+            velocity: DVec2::ZERO,
+            disturbance: DVec2::ZERO,
+            tilt: reading.tilt,
+            time: reading.time - reading.interval,
+            readings: 0.0,
+            gentle: Servo::new(reading.tilt, limits),
+        });
+        let (h, calm) = ((reading.time - known.time).max(1e-9), self.plant.bandwidth(0.0));
+        let acceleration = gain * 0.5 * (known.tilt + reading.tilt) + known.disturbance;
+        let expected = known.position + h * (known.velocity + 0.5 * h * acceleration);
+        // Both poles of the observer lie at `kept`. The first readings are trusted whole.
+        known.readings += 1.0;
+        let kept = if noise > 0.0 {
+            libm::exp(-3.0 * calm * h).min(1.0 - 2.0 / known.readings.max(2.0))
+        } else {
+            0.0
+        };
+        let (surprise, correction) = (reading.position - expected, (1.0 - kept).powi(2) / h);
+        known.position = expected + (1.0 - kept * kept) * surprise;
+        known.velocity += h * acceleration + correction * surprise;
+        (known.tilt, known.time) = (reading.tilt, reading.time);
+
+        let lag = delay + 0.5 * reading.interval;
+        let error =
+            reading.target + lag * reading.target_velocity - known.position - lag * known.velocity;
+        let slowness = reading.target_velocity + lag * reading.target_acceleration
+            - known.velocity
+            - lag * acceleration;
+        let pace = self.plant.bandwidth(
+            error.length() + slowness.length() / self.plant.bandwidth(error.length()).min(calm),
+        );
+        if known.readings > 3.0 {
+            // A blow from a wall is no lasting push, so each surprise counts only for so much.
+            let most = 0.3 * gain * limits.tilt;
+            known.disturbance = (known.disturbance
+                + 0.4 * pace * (correction * surprise).clamp_length_max(most * h))
+            .clamp_length_max(most);
+        }
+        let wanted = pace * pace * error + 2.0 * pace * slowness + reading.target_acceleration
+            - known.disturbance;
+        known.gentle.aim(wanted / gain);
+        known.gentle.plan(reading.interval);
+        known.gentle.finish(reading.interval);
+        known.gentle.at(0.5 * reading.interval)[0]
+    }
+}

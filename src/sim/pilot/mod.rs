@@ -1,0 +1,154 @@
+//! A controller at the board's servo, behind a sensor that may be slow, late and noisy.
+
+mod automatic;
+mod pid;
+mod plant;
+mod target;
+
+use crate::error::{Error, Result};
+use crate::physics::{BodyId, World};
+use crate::random::Random;
+use crate::scene::Scene;
+use automatic::Automatic;
+use glam::{DVec2, Vec3Swizzles};
+use pid::Pid;
+use plant::Plant;
+use std::collections::VecDeque;
+use target::Target;
+
+/// What a controller is told. Points are (x, z) in the world's frame, as a camera over the board sees them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// When it was taken. The controller gets it the scene's `delay` later.
+    pub time: f64,
+    /// Seconds between readings.
+    pub interval: f64,
+    /// The ball's centre, with the scene's `noise`.
+    pub position: DVec2,
+    /// The board's tilt, in radians.
+    pub tilt: DVec2,
+    /// Where the scene wants the ball.
+    pub target: DVec2,
+    /// How fast that point moves, and speeds up, if it goes round a circle.
+    pub target_velocity: DVec2,
+    /// See `target_velocity`.
+    pub target_acceleration: DVec2,
+}
+
+/// Turns readings into tilts.
+pub(super) trait Controller: Send + Sync {
+    fn tilt(&mut self, reading: &Reading) -> DVec2;
+    fn duplicate(&self) -> Box<dyn Controller>;
+}
+
+impl<F: FnMut(&Reading) -> DVec2 + Clone + Send + Sync + 'static> Controller for F {
+    fn tilt(&mut self, reading: &Reading) -> DVec2 {
+        self(reading)
+    }
+
+    fn duplicate(&self) -> Box<dyn Controller> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Controller> {
+    fn clone(&self) -> Self {
+        (**self).duplicate()
+    }
+}
+
+impl std::fmt::Debug for dyn Controller {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("a controller")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pilot {
+    ball: BodyId,
+    /// As they were at first, and as they are.
+    fresh: (Box<dyn Controller>, Target),
+    controller: Box<dyn Controller>,
+    target: Target,
+    interval: f64,
+    delay: f64,
+    noise: f64,
+    random: Random,
+    /// When the next reading is due, once one has been taken.
+    due: Option<f64>,
+    on_their_way: VecDeque<Reading>,
+}
+
+impl Pilot {
+    /// With no `controller` of the caller's, it has the scene's PID or else the automatic one.
+    pub fn new(scene: &Scene, controller: Option<Box<dyn Controller>>) -> Result<Self> {
+        let settings = &scene.autopilot;
+        let lacking = || Error::at(scene.name(), "the autopilot needs a [board] and a [[ball]]");
+        let (ball, interval) = (
+            settings.ball.ok_or_else(lacking)?,
+            settings.rate.unwrap_or(f64::INFINITY).min(scene.world.rate()).recip(),
+        );
+        let plant = Plant::of(scene, ball, interval).ok_or_else(lacking)?;
+        let controller = controller.unwrap_or_else(|| match settings.gains {
+            Some(gains) => {
+                let mut pid = Pid::new(gains, plant.limits.tilt);
+                Box::new(move |reading: &Reading| pid.tilt(reading))
+            }
+            None => {
+                let mut automatic = Automatic::new(plant);
+                Box::new(move |reading: &Reading| automatic.tilt(reading))
+            }
+        });
+        let target = Target::new(scene, &plant);
+        Ok(Self {
+            ball,
+            fresh: (controller.clone(), target.clone()),
+            controller,
+            target,
+            interval,
+            delay: settings.delay,
+            noise: settings.noise,
+            random: Random::new(settings.seed),
+            due: None,
+            on_their_way: VecDeque::new(),
+        })
+    }
+
+    /// For a ball that has started again.
+    pub fn forget(&mut self) {
+        (self.controller, self.target) = self.fresh.clone();
+        self.due = None;
+        self.on_their_way.clear();
+    }
+
+    /// Call it before each step.
+    pub fn steer(&mut self, world: &mut World) {
+        let (time, half_step) = (world.time(), 0.5 / world.rate());
+        let due = *self.due.get_or_insert(time);
+        if let (true, Ok(ball), Some(tilt)) =
+            (time + half_step > due, world.get(self.ball), world.tilt())
+        {
+            self.due = Some(due + self.interval);
+            let noise =
+                if self.noise > 0.0 { self.noise * self.random.normal_pair() } else { DVec2::ZERO };
+            let position = ball.pose().position.xz() + noise;
+            let [target, target_velocity, target_acceleration] =
+                self.target.at(time, position, world);
+            self.on_their_way.push_back(Reading {
+                time,
+                interval: self.interval,
+                position,
+                tilt,
+                target,
+                target_velocity,
+                target_acceleration,
+            });
+        }
+        while let Some(reading) =
+            self.on_their_way.pop_front_if(|reading| time + half_step > reading.time + self.delay)
+        {
+            world.aim(self.controller.tilt(&reading));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What a controller needs to know of a scene's physics.
+
+use crate::physics::{BodyId, ServoLimits};
+use crate::scene::Scene;
+use glam::Vec3Swizzles;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plant {
+    /// The ball's acceleration for each radian of tilt: g/(1 + k), or g if it slides.
+    pub gain: f64,
+    /// The servo's, less whatever would throw the ball off the board.
+    pub limits: ServoLimits,
+    pub radius: f64,
+    /// From the board's middle to its nearest edge.
+    pub reach: f64,
+    pub delay: f64,
+    pub interval: f64,
+    pub noise: f64,
+}
+
+impl Plant {
+    pub fn of(scene: &Scene, ball: BodyId, interval: f64) -> Option<Self> {
+        let (world, settings) = (&scene.world, &scene.autopilot);
+        let (form, board) = (&world.get(ball).ok()?.form, &world.board()?.form);
+        let (radius, half_size) = (form.outer_radius, board.shape.bounds().half_size().xz());
+        let gravity = (-world.gravity().y * form.gravity_scale).max(1e-6);
+        let grips =
+            crate::physics::Coefficients::between(&form.material, &board.material, &world.material)
+                .static_friction
+                > 0.01;
+        let k = if grips { form.inertia.x_axis.x / (form.mass * radius * radius) } else { 0.0 };
+        let mut limits = world.servo_limits()?;
+        limits.acceleration =
+            limits.acceleration.min(0.6 * gravity / half_size.min_element().max(radius));
+        Some(Self {
+            gain: gravity / (1.0 + k),
+            limits,
+            radius,
+            reach: half_size.min_element(),
+            delay: settings.delay,
+            interval,
+            noise: settings.noise,
+        })
+    }
+
+    /// The highest frequency ω, in rad/s, at which the ball can be swung through a `distance`.
+    /// That takes a tilt of ω² distance/gain, whose rate is ω times that, and so on.
+    pub fn bandwidth(&self, distance: f64) -> f64 {
+        let ServoLimits { tilt, speed, acceleration } = self.limits;
+        let per_radian = self.gain / distance.max(0.1 * self.radius).max(30.0 * self.noise);
+        let servo = (1.5 * (tilt * per_radian).sqrt())
+            .min(0.8 * libm::cbrt(speed * per_radian))
+            .min(0.6 * (acceleration * per_radian).sqrt().sqrt());
+        // A ball of this size has no need to be quicker, and old news bounds it too.
+        servo
+            .min(0.6 * (self.gain / self.radius).sqrt())
+            .min(0.25 / (0.6 * self.delay + self.interval))
+            .max(1e-6)
+    }
+}
