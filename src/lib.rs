@@ -37,3 +37,7 @@ pub use physics::{
 };
 pub use scene::{Scene, SceneSource};
 pub use sim::{Reading, Simulation, TiltLog};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/autopilot.md")]
+struct AutopilotPage;

@@ -112,8 +112,9 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         let (times, maze) =
             (BestTimes { file: Some(file.to_path_buf()) }, scene("[maze]\nseed = 1"));
-        std::fs::write(&file, "format = 1\n[FINGERPRINT]\nscene = 'a'\nseconds = 12.5").unwrap();
-        assert_eq!(times.best(&maze), Some(12.5), "{}", key(&maze));
+        std::fs::write(&file, "format = 1\n[25d8c8b4155a571a]\nscene = 'a'\nseconds = 12.5")
+            .unwrap();
+        assert_eq!(times.best(&maze), Some(12.5));
         for text in ["format = 2", "[[["] {
             std::fs::write(&file, text).unwrap();
             assert!(times.offer(&maze, 1.0).is_err());

@@ -1,11 +1,15 @@
 //! The physics against closed forms, independent integrations and invariants.
 
+mod autopilot;
 mod bodies;
 mod contacts;
+mod curves;
 mod flight;
 mod friction;
 mod invariants;
 mod kinds;
+mod mazes;
+mod meshes;
 mod moving_board;
 mod queries;
 mod random_worlds;
@@ -22,6 +26,13 @@ fn start(toml: &str) -> Simulation {
     Simulation::new(
         SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
     )
+}
+
+/// A built-in scene with some keys overridden.
+fn built_in(name: &str, settings: &[&str]) -> Simulation {
+    let mut source = SceneSource::open(name).unwrap();
+    settings.iter().for_each(|setting| source.set(setting).unwrap());
+    Simulation::new(source.build().unwrap())
 }
 
 trait Run {

@@ -19,6 +19,10 @@ fn a_bad_scene_gets_its_file_its_line_and_the_fix() {
         ("[[body]]\nbox = 1\nsphere = 1", ["s.toml:3", "one shape"]),
         ("[[ball]]\n[[force]]\nbody = 'bal'", ["s.toml:3", "`ball`"]),
         ("[[ball]]\ngrid = { count = [1000, 1000, 1000] }", ["s.toml:2", "limit"]),
+        ("[board]\nmesh = 'nowhere.obj'", ["s.toml:2", "nowhere.obj"]),
+        ("[board]\nsize = 1\nbowl = 1", ["s.toml:3", "remove one"]),
+        ("[maze]\nrows = '''\nS...\n..x.\n...G'''", ["s.toml:4", "'x'"]),
+        ("[maze]\nrows = ['..#..', 'S.#.G', '..#..']", ["s.toml:2", "cannot get from S to G"]),
         ("format = 2\n[future]", ["s.toml:1", "update"]),
     ] {
         Folder::new().with("s.toml", text).refuses("simulate s.toml --seconds 1", &words);
@@ -55,4 +59,25 @@ fn a_bad_tilt_log_gets_its_line() {
         let folder = Folder::new().with("log.csv", format!("t,tilt_x_deg,tilt_z_deg\n{rows}"));
         folder.refuses("simulate rolling --seconds 1 --tilt log.csv", &["log.csv:3"]);
     }
+}
+
+#[test]
+fn a_bare_obj_gets_a_scene_that_says_what_it_assumed_and_can_be_saved() {
+    let plate = "mtllib lost.mtl\nv 100 100 7\nv 400 100 7\nv 400 300 7\nv 100 300 7\nf 1 2 3 4";
+    let folder =
+        Folder::new().with("plate.obj", plate).with("part.stl", "solid part\nfacet normal 0 0 1");
+    let ran = folder.run("simulate plate.obj --seconds 2 --every 2");
+    assert!(
+        ["millimetres", "z up", "lost.mtl"].iter().all(|word| ran.err.contains(word)),
+        "{}",
+        ran.err
+    );
+    assert!(
+        (column(&ran.out, "ball", "y")[1] - 0.0067).abs() < 1e-12
+            && ran.out.ends_with("resting,exact\n")
+    );
+    folder.ok("new mine.toml --from plate.obj");
+    assert_eq!(folder.ok("simulate mine.toml --seconds 2 --every 2"), ran.out);
+    folder.refuses("simulate part.stl --seconds 1", &["part.stl", "STL", "not an OBJ"]);
+    folder.refuses("simulate mine.toml --seconds 1 --out plate.obj", &["input"]);
 }

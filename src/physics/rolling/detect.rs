@@ -41,7 +41,13 @@ impl Outlook {
     }
 }
 
-pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Outlook {
+/// `span` is the time, and how many seconds ahead to look.
+pub(crate) fn detect(
+    ball: &Ball,
+    state: &State,
+    around: &Surroundings,
+    span @ [time, _]: [f64; 2],
+) -> Outlook {
     let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
     outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
     let watch = |outlook: &mut Outlook, near: &Nearby| {
@@ -54,7 +60,7 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         );
     };
     let Some(support) = &state.support else {
-        around.visit_nearby(ball, state, time, |near, _| watch(&mut outlook, &near));
+        around.visit_nearby(ball, state, span, |near, _| watch(&mut outlook, &near));
         return outlook;
     };
 
@@ -76,14 +82,14 @@ pub(crate) fn detect(ball: &Ball, state: &State, around: &Surroundings, time: f6
         let contact = state.centre - ball.radius * touch.normal;
         outlook.limit(
             around
-                .time_to_border(support.body, contact, touch.velocity, time)
+                .time_to_border(support.body, contact, touch.velocity, span)
                 .max(SHORTEST_APPROACH),
         );
     }
 
     // The support's feature runs on for ever, so ask the real shape whether it is still there.
     let mut supported = false;
-    around.visit_nearby(ball, state, time, |near, extent| {
+    around.visit_nearby(ball, state, span, |near, extent| {
         let same_surface = near.gap.abs() <= TOUCH * ball.radius
             && near.probe.normal.abs_diff_eq(touch.normal, SAME_NORMAL);
         supported |= same_surface && near.body == support.body;

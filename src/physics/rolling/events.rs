@@ -8,7 +8,8 @@ use crate::physics::tolerances::*;
 pub(crate) trait Hybrid {
     type State;
 
-    fn detect(&self, state: &Self::State, time: f64) -> Outlook;
+    /// `span` is the time, and how many seconds ahead to look.
+    fn detect(&self, state: &Self::State, span: [f64; 2]) -> Outlook;
     fn evolve(&self, state: &Self::State, start: f64, end: f64) -> Self::State;
     fn resolve(&mut self, state: &mut Self::State, time: f64) -> Result<(), Declined>;
 }
@@ -21,10 +22,11 @@ pub(crate) fn advance<H: Hybrid>(
     afresh: bool,
 ) -> Result<H::State, Declined> {
     let (mut time, mut events) = (0.0, 0.0);
+    let span = |time: f64| [time, (duration - time).min(LONGEST_SUBSTEP)];
     if afresh {
         system.resolve(&mut state, time)?;
     }
-    let mut outlook = system.detect(&state, time);
+    let mut outlook = system.detect(&state, span(time));
     for _ in 0..MOST_SUBSTEPS {
         if !outlook.holds {
             events += 1.0;
@@ -32,7 +34,7 @@ pub(crate) fn advance<H: Hybrid>(
                 break;
             }
             system.resolve(&mut state, time)?;
-            outlook = system.detect(&state, time);
+            outlook = system.detect(&state, span(time));
         }
         if time >= duration {
             return Ok(state);
@@ -44,14 +46,14 @@ pub(crate) fn advance<H: Hybrid>(
         }
         let mut end = duration.min(time + outlook.safe_substep);
         let mut next = system.evolve(&state, time, end);
-        outlook = system.detect(&next, end);
+        outlook = system.detect(&next, span(end));
 
         // Bisect, and stop just after the event.
         let mut before = time;
         while !outlook.holds && !on_a_border && end - before > EVENT_TIME {
             let middle = 0.5 * (before + end);
             let trial = system.evolve(&state, time, middle);
-            if system.detect(&trial, middle).holds {
+            if system.detect(&trial, [middle, 0.0]).holds {
                 before = middle;
             } else {
                 (end, next) = (middle, trial);

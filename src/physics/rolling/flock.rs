@@ -115,10 +115,10 @@ impl Flock<'_> {
 impl Hybrid for Flock<'_> {
     type State = Vec<State>;
 
-    fn detect(&self, states: &Self::State, time: f64) -> Outlook {
+    fn detect(&self, states: &Self::State, span: [f64; 2]) -> Outlook {
         let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
         for (ball, state) in self.balls.iter().zip(states) {
-            let own = detect(ball, state, self.around, time);
+            let own = detect(ball, state, self.around, span);
             outlook.require(own.holds);
             outlook.limit(own.safe_substep);
         }

@@ -54,8 +54,8 @@ pub(crate) struct Lone<'a> {
 impl Hybrid for Lone<'_> {
     type State = State;
 
-    fn detect(&self, state: &State, time: f64) -> Outlook {
-        detect::detect(&self.ball, state, self.around, time)
+    fn detect(&self, state: &State, span: [f64; 2]) -> Outlook {
+        detect::detect(&self.ball, state, self.around, span)
     }
 
     fn evolve(&self, state: &State, start: f64, end: f64) -> State {
@@ -82,7 +82,7 @@ impl<'a> Lone<'a> {
     /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
     pub fn place(&mut self, state: State) -> Outcome {
         let (mut closing, mut touching) = (false, false);
-        self.around.visit_nearby(&self.ball, &state, 0.0, |near, _| {
+        self.around.visit_nearby(&self.ball, &state, [0.0; 2], |near, _| {
             closing |= near.closing_speed > LASTING_SPEED;
             touching = true;
         });

@@ -51,7 +51,7 @@ pub(crate) fn resolve(
 fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<Nearby> {
     let touch = TOUCH * ball.radius;
     let mut found = Vec::new();
-    around.visit_nearby(ball, state, time, |near, _| {
+    around.visit_nearby(ball, state, [time, 0.0], |near, _| {
         if near.gap <= touch {
             found.push(near);
         }

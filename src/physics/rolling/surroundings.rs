@@ -3,7 +3,7 @@
 use super::{Ball, Declined, State};
 use crate::geometry::{Feature, Motion, Piece, Probe};
 use crate::physics::material::Coefficients;
-use crate::physics::tolerances::SHALLOW;
+use crate::physics::tolerances::{SHALLOW, TOUCH};
 use crate::physics::{Bodies, Material};
 use glam::DVec3;
 
@@ -41,16 +41,22 @@ impl Surroundings<'_> {
     }
 
     /// The soonest that a ball on a flat face could roll to a hole or a gap in it.
-    pub fn time_to_border(&self, body: usize, contact: DVec3, velocity: DVec3, time: f64) -> f64 {
+    pub fn time_to_border(
+        &self,
+        body: usize,
+        contact: DVec3,
+        velocity: DVec3,
+        [time, ahead]: [f64; 2],
+    ) -> f64 {
         let shape = &self.bodies[body].form.shape;
         let mut soonest = f64::INFINITY;
-        if shape.has_borders() {
+        if ahead > 0.0 && shape.has_borders() {
             let motion = self.motion(body, time);
             let velocity =
                 motion.pose.rotation.conjugate() * (velocity - motion.velocity_at(contact));
             shape.borders_near(
                 motion.pose.inverse_transform_point(contact),
-                velocity.length() * (self.duration - time),
+                velocity.length() * ahead,
                 |border| {
                     soonest = soonest.min(
                         border.distance.abs()
@@ -65,19 +71,19 @@ impl Surroundings<'_> {
     /// The move that ends every overlap as the step begins, unless one is too deep.
     pub fn way_out(&self, ball: &Ball, state: &State) -> Result<DVec3, Declined> {
         let mut way = DVec3::ZERO;
-        self.visit_nearby(ball, state, 0.0, |near, _| {
+        self.visit_nearby(ball, state, [0.0; 2], |near, _| {
             way -= (near.gap + way.dot(near.probe.normal)).min(0.0) * near.probe.normal
         });
         if way.length() <= SHALLOW * ball.radius { Ok(way) } else { Err(Declined) }
     }
 
-    /// Visits every feature that the ball could reach before the step ends.
+    /// Visits every feature that the ball could reach within `ahead` seconds of `time`.
     /// With each comes how far its piece reaches from the ball's centre in any direction.
     pub fn visit_nearby(
         &self,
         ball: &Ball,
         state: &State,
-        time: f64,
+        [time, ahead]: [f64; 2],
         mut visit: impl FnMut(Nearby, &dyn Fn(DVec3) -> f64),
     ) {
         for &body in self.obstacles {
@@ -89,8 +95,8 @@ impl Surroundings<'_> {
                 - motion.acceleration_at(state.centre)
                 - 2.0 * motion.spin.cross(velocity);
             let closing_acceleration = apparent.abs().element_sum();
-            let left = self.duration - time;
-            let reach = 1.01 * ball.radius + left * (speed + left * closing_acceleration);
+            let reach =
+                (1.0 + 4.0 * TOUCH) * ball.radius + ahead * (speed + ahead * closing_acceleration);
 
             let centre = motion.pose.inverse_transform_point(state.centre);
             self.bodies[body].form.shape.features_near(

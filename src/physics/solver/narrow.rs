@@ -30,6 +30,28 @@ struct Counterpart {
     advance: f64,
 }
 
+impl Counterpart {
+    fn margin(&self, mover: &crate::physics::mover::Mover) -> f64 {
+        mover.slack + mover.travel.length() + self.advance
+    }
+
+    fn who(&self, job: &Job) -> (Other, usize, usize) {
+        (self.other, self.slot, std::sync::Arc::as_ptr(&job.bodies[self.slot].form).addr())
+    }
+}
+
+/// A mover, and one piece of its counterpart.
+struct Meeting<'a> {
+    job: &'a Job<'a>,
+    rank: usize,
+    counterpart: &'a Counterpart,
+    piece: Piece<'a>,
+    /// The mover's, in the counterpart's frame.
+    centre: DVec3,
+    /// The normal of a floor that the piece lies wholly under.
+    cover: Option<DVec3>,
+}
+
 impl Contacts {
     pub fn find(
         &mut self,
@@ -133,79 +155,97 @@ impl Contacts {
     }
 
     fn meet(&mut self, job: &Job, rank: usize, counterpart: &Counterpart, drops_seams: bool) {
-        let (mover, Counterpart { motion, advance, .. }) = (&job.movers[rank], counterpart);
-        let (body, form) = (&job.bodies[mover.slot], &job.bodies[counterpart.slot].form);
-        let who = (counterpart.other, counterpart.slot, std::sync::Arc::as_ptr(form).addr());
-        let (pose, size) = (&motion.pose, body.form.inner_radius);
-        let margin = mover.slack + mover.travel.length() + advance;
-        let centre = pose.inverse_transform_point(mover.centre);
-        let first = self.list.len();
+        let (mover, pose) = (&job.movers[rank], &counterpart.motion.pose);
+        let (shape, first) = (&job.bodies[counterpart.slot].form.shape, self.list.len());
+        let (centre, reach) =
+            (pose.inverse_transform_point(mover.centre), mover.radius + counterpart.margin(mover));
         let meet_piece = |piece: Piece| {
             // What lies wholly under a floor cannot be met, but its edge would look like a kerb.
             let under = |&(normal, offset): &(DVec3, f64)| {
-                top(&piece, pose, normal) <= offset + SEAM * size
+                top(&piece, pose, normal) <= offset + SEAM * mover.inner_radius
             };
-            let covering = drops_seams.then(|| self.floors.iter().copied().find(under)).flatten();
-            let is_seam = |normal: DVec3| {
-                covering.is_some_and(|(floor, _)| !normal.abs_diff_eq(floor, SAME_CONTACT))
-            };
-            let is_floor;
-            let normal;
-            if mover.is_sphere {
-                let travel = pose.rotation.conjugate()
-                    * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)));
-                let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
-                normal = pose.rotation * own_normal;
-                let is_twin = |contact: &Contact| {
-                    contact.normal.abs_diff_eq(normal, SAME_NORMAL)
-                        && (contact.gap - gap).abs() <= SEAM * size
-                };
-                if gap > mover.advance(-normal) + advance
-                    || is_seam(normal)
-                    || self.list[first..].iter().any(is_twin)
-                {
-                    return;
-                }
-                self.add(job, rank, who, normal, -mover.radius * normal, gap);
-                is_floor = piece.nearest(centre).is_face();
+            let cover = drops_seams
+                .then(|| self.floors.iter().copied().find(under))
+                .flatten()
+                .map(|(normal, _)| normal);
+            let meeting = Meeting { job, rank, counterpart, piece, centre, cover };
+            let floor = if mover.is_sphere {
+                self.add_sphere(&meeting, first)
             } else {
-                body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
-                    self.patch.find(
-                        &own,
-                        &piece,
-                        &(body.pose.inverse() * *pose),
-                        margin,
-                        SAME_POINT * size,
-                    );
-                });
-                normal = body.pose.rotation * self.patch.normal;
-                if self.patch.points.is_empty() || is_seam(normal) {
-                    return;
-                }
-                for index in 0..self.patch.points.len() {
-                    let (point, gap) = self.patch.points[index];
-                    self.add(
-                        job,
-                        rank,
-                        who,
-                        normal,
-                        body.pose.transform_point(point) - mover.centre,
-                        gap,
-                    );
-                }
-                let touching = self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * size);
-                is_floor = touching && piece.nearest(centre).is_face();
-            }
-            if is_floor && !drops_seams {
+                self.add_solid(&meeting)
+            };
+            if let Some(normal) = floor.filter(|_| !drops_seams) {
                 self.floors.push((normal, top(&piece, pose, normal)));
             }
         };
         match mover.is_sphere {
-            true => {
-                form.shape.features_near(centre, mover.radius, mover.radius + margin, meet_piece)
-            }
-            false => form.shape.pieces_near(centre, mover.radius + margin, meet_piece),
+            true => shape.features_near(centre, mover.radius, reach, meet_piece),
+            false => shape.pieces_near(centre, reach, meet_piece),
         }
+    }
+
+    /// Returns the normal, if the piece is a floor. The pair's earlier contacts begin at `first`.
+    fn add_sphere(
+        &mut self,
+        &Meeting { job, rank, counterpart, piece, centre, cover }: &Meeting,
+        first: usize,
+    ) -> Option<DVec3> {
+        let (mover, motion) = (&job.movers[rank], &counterpart.motion);
+        let travel = motion.pose.rotation.conjugate()
+            * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)));
+        let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
+        let normal = motion.pose.rotation * own_normal;
+        let is_seam = cover.is_some_and(|floor| !normal.abs_diff_eq(floor, SAME_CONTACT));
+        let is_twin = |contact: &Contact| {
+            contact.normal.abs_diff_eq(normal, SAME_NORMAL)
+                && (contact.gap - gap).abs() <= SEAM * mover.radius
+        };
+        if gap > mover.advance(-normal) + counterpart.advance
+            || is_seam
+            || self.list[first..].iter().any(is_twin)
+        {
+            return None;
+        }
+        self.add(job, rank, counterpart.who(job), normal, -mover.radius * normal, gap);
+        piece.nearest(centre).is_face().then_some(normal)
+    }
+
+    /// Returns the normal of the piece's face, if that is a floor.
+    fn add_solid(
+        &mut self,
+        &Meeting { job, rank, counterpart, piece, centre, cover }: &Meeting,
+    ) -> Option<DVec3> {
+        let (mover, pose) = (&job.movers[rank], &counterpart.motion.pose);
+        let body = &job.bodies[mover.slot];
+        body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
+            self.patch.find(
+                &own,
+                &piece,
+                &(body.pose.inverse() * *pose),
+                counterpart.margin(mover),
+                SAME_POINT * mover.inner_radius,
+            );
+        });
+        let found = body.pose.rotation * self.patch.normal;
+        let is_along = |normal: &DVec3| normal.dot(found) > SAME_PATCH.into();
+        let normal = cover.map_or(Some(found), |floor| Some(floor).filter(is_along))?;
+        for index in 0..self.patch.points.len() {
+            let (point, gap) = self.patch.points[index];
+            self.add(
+                job,
+                rank,
+                counterpart.who(job),
+                normal,
+                body.pose.transform_point(point) - mover.centre,
+                gap,
+            );
+        }
+        let touches =
+            self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * mover.inner_radius);
+        piece
+            .face_towards(centre)
+            .map(|normal| pose.rotation * normal)
+            .filter(|normal| touches && is_along(normal))
     }
 
     /// `who` is the second body, its slot and the address of its form.
