@@ -20,7 +20,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
-    let source = SceneSource::open(from)?;
+    // A mesh is looked for beside its scene, so a scene in another folder needs the whole path.
+    let is_elsewhere =
+        file.parent().is_some_and(|folder| !folder.as_os_str().is_empty()) && from.is_file();
+    let source = SceneSource::open(
+        std::path::absolute(&from).ok().filter(|_| is_elsewhere).unwrap_or(from),
+    )?;
     source.build()?;
     let fail = |error: std::io::Error| match error.kind() {
         ErrorKind::AlreadyExists => {

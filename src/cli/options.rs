@@ -26,13 +26,13 @@ pub(super) struct SceneOptions {
 impl SceneOptions {
     pub fn source(&self) -> Result<SceneSource> {
         let mut source = SceneSource::open(&self.scene)?;
+        self.set.iter().try_for_each(|setting| source.set(setting))?;
         if let Some(assumed) = &source.assumed {
             say(format_args!(
                 "{0}: {assumed}.\nTo change that, use --set, or edit the scene from: tiltlab new mine.toml --from {0}",
                 source.name()
             ));
         }
-        self.set.iter().try_for_each(|setting| source.set(setting))?;
         Ok(source)
     }
 

@@ -129,6 +129,25 @@ impl Shape {
         }
     }
 
+    /// The centre of a ball that stands on a board at `at` = (x, z), and the normal under it.
+    /// Where it would not fit, as in a groove, it is lowered from above until it touches.
+    pub fn seat_at(&self, at: DVec2, radius: f64) -> Option<(DVec3, DVec3)> {
+        let seat = self.top_at(at).map(|(top, normal)| (top + radius * normal, normal));
+        if matches!(self, Self::Plate(_))
+            || seat.is_some_and(|(centre, _)| !self.is_within(radius * (1.0 - 1e-9), centre))
+        {
+            return seat;
+        }
+        let Bounds { min, max } = self.bounds();
+        let sweep = Sweep {
+            origin: DVec3::new(at.x, max.y + 2.0 * radius, at.y),
+            direction: DVec3::NEG_Y,
+            length: max.y - min.y + 2.0 * radius,
+            radius,
+        };
+        sweep.against(self).map(|(distance, probe)| (sweep.at(distance), probe.normal))
+    }
+
     /// The highest point of a board over `at` = (x, z), and the normal there.
     pub fn top_at(&self, at: DVec2) -> Option<(DVec3, DVec3)> {
         match self {

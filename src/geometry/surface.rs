@@ -65,7 +65,7 @@ impl Surface {
             let triangle = mesh.triangle(index);
             // Any direction that real faces are seldom square to would do, to choose between n and -n.
             let normal = triangle.normal()
-                * 1f64.copysign(triangle.normal().dot(DVec3::new(0.318, 0.827, 0.464)));
+                * 1f64.copysign(triangle.normal().dot(DVec3::new(0.331, 0.827, 0.464)));
             let plane = normal.extend(normal.dot(triangle.corners[0] - middle) / size);
             (plane.to_array().map(|part| (part / SAME_PLANE).round() as i32), index as u32)
         };

@@ -42,6 +42,19 @@ pub(crate) struct AutopilotSettings {
 }
 
 impl AutopilotSettings {
+    pub fn stays_within(&self, board: &crate::geometry::Bounds) -> bool {
+        let within = |point: &DVec2, by: f64| {
+            (board.min.x + by..=board.max.x - by).contains(&point.x)
+                && (board.min.z + by..=board.max.z - by).contains(&point.y)
+        };
+        match &self.aim {
+            Aim::Default => true,
+            Aim::Point(point) => within(point, 0.0),
+            Aim::Circle { centre, radius, .. } => within(centre, *radius),
+            Aim::Route(points) => points.iter().all(|point| within(point, 0.0)),
+        }
+    }
+
     pub fn read(table: &Table, ball: Option<BodyId>) -> Result<Self> {
         let (centre, period) =
             (table.pair("target", COORDINATE)?, table.number("period", 1e-3..=1e6)?);
@@ -51,6 +64,15 @@ impl AutopilotSettings {
             _ if table.has("route") && route.is_empty() => {
                 return Err(table
                     .error("route", "`route` must be a list of points, such as [[0, 0], [1, 0]]"));
+            }
+            _ if table.has("route") && (table.has("target") || table.has("circle")) => {
+                return Err(table.error(
+                    "route",
+                    "the autopilot has a `route` or a `target`; remove one of them",
+                ));
+            }
+            None if period.is_some() => {
+                return Err(table.error("period", "`period` goes with `circle`; add that"));
             }
             Some(radius) => Aim::Circle { centre, radius, period },
             None if table.has("target") => Aim::Point(centre),

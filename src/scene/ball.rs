@@ -194,11 +194,11 @@ impl<'a> Place<'a> {
                 ),
             )
         };
-        let (contact, normal) = board.shape.top_at(at).ok_or_else(off)?;
+        let (centre, normal) = board.shape.seat_at(at, self.radius).ok_or_else(off)?;
         let Launch { velocity, spin, .. } = self.launch;
         let spin = if self.rolling { spin + normal.cross(velocity) / self.radius } else { spin };
         Ok(Launch {
-            centre: contact + self.radius * normal + (offset.y + half_height) * DVec3::Y,
+            centre: centre + (offset.y + half_height) * DVec3::Y,
             velocity,
             spin,
             normal: Some(normal),

@@ -1,11 +1,11 @@
 //! Writes a scene for an OBJ file that comes with none.
 
+use super::document::{Node, Value};
 use super::files::Files;
 use crate::error::{Error, Result};
-use crate::geometry::{Mesh, Shape, Surface};
+use crate::geometry::Mesh;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::path::Path;
-use std::sync::Arc;
 
 /// Files that hold a model and not a scene. The OBJ reader explains the ones that it cannot read.
 pub(super) fn is_model(path: &Path) -> bool {
@@ -19,25 +19,43 @@ fn tidy(number: f64) -> f64 {
     format!("{number:.1e}").parse().unwrap_or(number)
 }
 
-/// The scene's text, and one line on what was assumed.
-pub(super) fn scene(name: &str, files: &Files) -> Result<(String, String)> {
+/// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
+pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
     let mesh = files
         .mesh(name, &mut Vec::new())?
         .ok_or_else(|| Error::at(name, "there is no such file; check its name and folder"))?;
-    let size = 2.0 * mesh.bounds.half_size();
-    // A board is wide and low.
-    let z_up = size.z < 0.8 * size.x.min(size.y);
-    let (scale, unit) = match size.max_element() {
-        0.02..=20.0 => (1.0, "metres".to_owned()),
-        20.0..=20_000.0 => (1e-3, "millimetres".to_owned()),
-        largest => (tidy(largest.recip()), format!("units of {:e} m", tidy(largest.recip()))),
+    let given = |key| given.and_then(|board| board.get(key)).map(|node| &node.value);
+    let scale = match (given("scale"), 2.0 * mesh.bounds.half_size().max_element()) {
+        (Some(&Value::Number(scale)), _) if scale.is_normal() && scale > 0.0 => scale,
+        (_, 0.02..=20.0) => 1.0,
+        (_, 20.0..=20_000.0) => 1e-3,
+        (_, largest) => tidy(largest.recip()),
     };
+    let unit = match scale {
+        1.0 => "metres".to_owned(),
+        1e-3 => "millimetres".to_owned(),
+        _ => format!("units of {scale:e} m"),
+    };
+    // Most of a board faces up. A file in millimetres probably comes from CAD, where that is z.
+    let facing: DVec3 = (0..mesh.triangles.len())
+        .map(|index| mesh.triangle(index))
+        .map(|triangle| triangle.area() * triangle.normal().abs())
+        .sum();
+    let z_up = match given("up") {
+        Some(Value::Text(axis)) => axis.eq_ignore_ascii_case("z"),
+        _ => facing.z * if scale == 1e-3 { 2.0 } else { 0.4 } > facing.y,
+    };
+    let middle = mesh.bounds.centre();
     let mesh = mesh.transformed(|point| {
-        scale * if z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
+        scale
+            * if z_up {
+                (point - middle).xzy() * DVec3::new(1.0, 1.0, -1.0)
+            } else {
+                point - middle
+            }
     });
-    let (offset, size) = (-mesh.bounds.centre(), 2.0 * mesh.bounds.half_size());
+    let size = 2.0 * mesh.bounds.half_size();
     let (radius, up) = (tidy(size.max_element() / 45.0), if z_up { "z" } else { "y" });
-    let drop = offset + landing_place(mesh) + 3.0 * radius * DVec3::Y;
 
     let assumed = format!(
         "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m",
@@ -45,7 +63,6 @@ pub(super) fn scene(name: &str, files: &Files) -> Result<(String, String)> {
         tidy(size.z),
         tidy(size.y)
     );
-    let list = |vector: DVec3| format!("{:?}", (vector + 0.0).to_array());
     let text = format!(
         "description = \"Your own board, and a ball of radius {radius} m\"\n\n\
          [world]\nrespawn_below = {fall:?}\n\n\
@@ -53,33 +70,29 @@ pub(super) fn scene(name: &str, files: &Files) -> Result<(String, String)> {
          [board]\nmesh = {mesh}\n\
          scale = {scale:?}   # metres in one of the file's units\n\
          up = \"{up}\"      # the file's axis that points up\n\
-         offset = {offset}   # puts its middle on the pivot\n\
+         offset = \"centre\"   # puts its middle on the pivot\n\
          max_tilt_deg = 15\ntilt_speed_deg = 30\ntilt_accel_deg = {accel:?}\n\n\
-         [[ball]]\nradius = {radius:?}\nposition = {drop}\n",
+         [[ball]]\nradius = {radius:?}\nat = {at:?}\n",
         fall = -tidy(1.5 * size.length()),
         mesh = toml::Value::String(name.to_owned()),
         accel = tidy((400.0 / size.length()).min(400.0)),
-        offset = list(offset),
-        drop = list(drop),
+        at = landing_place(&mesh).to_array(),
     );
     Ok((text, assumed))
 }
 
-/// The top of its middle or, if there is nothing there, of the face that looks largest from above.
-fn landing_place(mesh: Mesh) -> DVec3 {
-    let triangles = (0..mesh.triangles.len()).map(|index| mesh.triangle(index));
-    let seen = triangles.map(|triangle| {
-        (triangle.area() * triangle.normal().y.abs(), triangle.corners.iter().sum::<DVec3>() / 3.0)
-    });
-    let largest = seen.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec3::ZERO, |(_, middle)| middle);
-    let places: [DVec2; 2] = [mesh.bounds.centre().xz(), largest.xz()];
-    // Only the triangles over those places are needed, and a tree of them all would be built twice.
-    let is_over = |index: &usize| {
-        let bounds = crate::geometry::Bounds::around(mesh.triangle(*index).corners);
-        places.iter().any(|place| place.clamp(bounds.min.xz(), bounds.max.xz()) == *place)
+/// Its middle or, if there is nothing there, the middle of the face that looks largest from above.
+fn landing_place(mesh: &Mesh) -> DVec2 {
+    let shadows = (0..mesh.triangles.len())
+        .map(|index| mesh.triangle(index).corners.map(|corner| corner.xz()));
+    let area = |[a, b, c]: &[DVec2; 3]| (b - a).perp_dot(c - a).abs();
+    let covers_middle = |corners @ [a, b, c]: [DVec2; 3]| {
+        let parts = a.perp_dot(b).abs() + b.perp_dot(c).abs() + c.perp_dot(a).abs();
+        parts < area(&corners) * (1.0 + 1e-9)
     };
-    let triangles =
-        (0..mesh.triangles.len()).filter(is_over).map(|index| mesh.triangles[index]).collect();
-    let shape = Shape::Mesh(Arc::new(Surface::new(Arc::new(Mesh { triangles, ..mesh }))));
-    places.into_iter().find_map(|place| shape.top_at(place)).map_or(largest, |(top, _)| top)
+    let largest = shadows
+        .clone()
+        .max_by(|a, b| area(a).total_cmp(&area(b)))
+        .filter(|_| !shadows.clone().any(covers_middle));
+    largest.map_or(DVec2::ZERO, |corners| corners.iter().sum::<DVec2>() / 3.0)
 }

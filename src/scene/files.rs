@@ -134,7 +134,8 @@ impl Files {
 struct Placing {
     scale: DVec3,
     z_up: bool,
-    offset: DVec3,
+    /// `None` puts its middle on the origin.
+    offset: Option<DVec3>,
 }
 
 impl Placing {
@@ -142,15 +143,20 @@ impl Placing {
         Ok(Self {
             scale: table.one_or_each("scale", 1.0, 1e-15..=1e15)?.into(),
             z_up: table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false),
-            offset: table.vector("offset", COORDINATE)?,
+            offset: match table.get("offset").map(|node| &node.value) {
+                Some(super::document::Value::Text(_)) => {
+                    table.choice("offset", &[("centre", None), ("center", None)])?.flatten()
+                }
+                _ => Some(table.vector("offset", COORDINATE)?),
+            },
         })
     }
 
     fn apply(&self, mesh: &Mesh) -> Mesh {
-        mesh.transformed(|point| {
-            self.offset
-                + self.scale
-                    * if self.z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
-        })
+        let place = |point: DVec3| {
+            self.scale * if self.z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
+        };
+        let offset = self.offset.unwrap_or(-place(mesh.bounds.centre()));
+        mesh.transformed(|point| place(point) + offset)
     }
 }

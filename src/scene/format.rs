@@ -86,8 +86,10 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         view: ViewSettings::read(&top.table("view", &[VIEW_KEYS])?)?,
         keys: KeySettings {
             tap_w: keys.flag("tap_w")?.unwrap_or(true),
-            self_level: keys.flag("self_level")?.unwrap_or(false),
-            drag_tilts: keys.choice("drag", &[("orbit", false), ("tilt", true)])?.unwrap_or(false),
+            self_level: keys.flag("self_level")?.unwrap_or(top.has("maze")),
+            drag_tilts: keys
+                .choice("drag", &[("orbit", false), ("tilt", true)])?
+                .unwrap_or(top.has("maze")),
         },
         autopilot: AutopilotSettings::read(&pilot, None)?,
         goals: Vec::new(),
@@ -108,6 +110,17 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         board::read(&board, None, &mut builder)?;
     }
     objects::read(&top, &mut builder)?;
+    if builder
+        .scene
+        .world
+        .board()
+        .is_some_and(|board| !builder.scene.autopilot.stays_within(&board.form.shape.bounds()))
+    {
+        builder
+            .scene
+            .warnings
+            .push(pilot.error("target", "the autopilot aims off the board").to_string());
+    }
     let first_ball = builder.scene.world.bodies().find(|body| body.state().is_some());
     builder.scene.autopilot.ball = builder.body_named(&pilot, "ball")?.or(first_ball).map(Body::id);
     builder.scene.forces = top

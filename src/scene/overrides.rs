@@ -9,6 +9,9 @@ const ALTERNATIVES: &[(&str, &[&str])] = &[
     ("mesh", &["size", "walls", "holes", "bowl", "box", "sphere", "hull"]),
     ("bowl", &["size", "walls", "holes", "mesh", "scale", "up", "offset"]),
     ("seed", &["rows"]),
+    ("route", &["target", "circle", "period"]),
+    ("target", &["route"]),
+    ("circle", &["route"]),
     ("at", &["position"]),
     ("position", &["at", "rolling"]),
     ("box", &["sphere", "hull", "mesh"]),
@@ -28,6 +31,11 @@ pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
         return set(root, key, &value);
     }
 
+    if root.get("maze").is_some() && root.get("ball").is_none() {
+        // A maze has a ball without saying so.
+        let node = |value| Node { value, place: place.clone() };
+        set(root, "ball", &node(Value::List(vec![node(Value::Table(Vec::new()))])))?;
+    }
     let mut names: Vec<String> = SINGLE_TABLES.iter().map(|&name| name.to_owned()).collect();
     let mut found = false;
     let Value::Table(tables) = &mut root.value else { return Ok(()) };

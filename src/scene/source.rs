@@ -12,6 +12,8 @@ pub struct SceneSource {
     name: String,
     text: String,
     root: Node,
+    /// What has been given to [`set`](Self::set), in order.
+    pub(crate) settings: Vec<String>,
     /// What was guessed, if the scene was made for a bare OBJ.
     pub(crate) assumed: Option<String>,
     pub(crate) files: Files,
@@ -28,7 +30,7 @@ impl SceneSource {
         }
         if bare_obj::is_model(path) {
             let files = if is_file { Files::beside(Path::new("here")) } else { Files::default() };
-            let (text, assumed) = bare_obj::scene(&name, &files)?;
+            let (text, assumed) = bare_obj::scene(&name, &files, None)?;
             return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });
         }
         if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
@@ -59,6 +61,7 @@ impl SceneSource {
             root: Node::parse(name, text)?,
             files: Files::default(),
             assumed: None,
+            settings: Vec::new(),
         })
     }
 
@@ -69,7 +72,23 @@ impl SceneSource {
 
     /// Overrides a key, as `--set` does: `"board.tilt_deg=[0,-10]"`.
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        overrides::apply(&mut self.root, setting)
+        overrides::apply(&mut self.root, setting)?;
+        // A slider sets one key again and again.
+        let key = |setting: &str| setting.split('=').next().map(|key| key.trim().to_owned());
+        self.settings.pop_if(|last| key(last) == key(setting));
+        self.settings.push(setting.to_owned());
+        if self.assumed.is_some()
+            && ["board.scale", "board.up"].iter().any(|guessed| setting.starts_with(guessed))
+        {
+            // The other guesses follow from these two.
+            let (text, assumed) = bare_obj::scene(&self.name, &self.files, self.root.get("board"))?;
+            (self.root, self.text, self.assumed) =
+                (Node::parse(&self.name, &text)?, text, Some(assumed));
+            self.settings
+                .iter()
+                .try_for_each(|setting| overrides::apply(&mut self.root, setting))?;
+        }
+        Ok(())
     }
 
     /// Checks every key, and makes the scene.

@@ -9,7 +9,7 @@ use std::f32::consts::FRAC_PI_2;
 /// Radians, from the top of the picture to the bottom.
 const FIELD_OF_VIEW: f32 = 0.6;
 /// The share of the picture that the scene fills at first.
-const FILL: f32 = 0.86;
+const FILL: f32 = 0.8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {

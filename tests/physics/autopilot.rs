@@ -105,3 +105,14 @@ fn a_closure_gets_readings_at_the_scenes_rate_and_after_its_delay() {
     let readings: Vec<Reading> = readings.try_iter().collect();
     assert_eq!((readings.len(), readings[0].position), (30, DVec2::new(0.075, -0.06)));
 }
+
+#[test]
+fn in_a_bowl_it_damps_the_swing() {
+    for radius in [0.2, 0.5, 2.0] {
+        let mut run = built_in(
+            "bowl",
+            &["autopilot.on=true", &format!("board.bowl={radius}"), "ball.at=[0.1,0]"],
+        );
+        near(worst_error(&mut run, 30.0, 32.0, |_| DVec2::ZERO), 0.0, 1e-3);
+    }
+}

@@ -148,3 +148,14 @@ fn on_rough_ground_a_ball_never_sinks_in_or_gains_energy() {
         }
     }
 }
+
+#[test]
+fn a_ball_that_is_put_in_a_groove_sits_on_both_sides_and_rolls_along_it() {
+    let obj = "v -9 1 -1\nv 9 1 -1\nv 9 0 0\nv -9 0 0\nv 9 1 1\nv -9 1 1\nf 1 2 3 4\nf 4 3 5 6";
+    let mut run = with_mesh(obj, "[board]; mesh=MESH; tilt_deg=[5,0]; [[ball]]");
+    near3(
+        run.until(1.0).on_board(),
+        [0.5 * G * 5f64.to_radians().sin() / 1.8, R * 2f64.sqrt(), 0.0],
+        2e-4,
+    );
+}

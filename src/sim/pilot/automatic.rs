@@ -75,7 +75,16 @@ impl Automatic {
         }
         let wanted = pace * pace * error + 2.0 * pace * slowness + reading.target_acceleration
             - known.disturbance;
-        known.gentle.aim(wanted / gain);
+        // A steep bowl brings the ball back faster than the servo could. Then only its swing needs damping.
+        let swing = self.plant.swing;
+        let wanted = if swing > 0.5 * self.plant.bandwidth(0.3 * self.plant.reach) {
+            let most = 0.5 * (limits.speed / swing).min(limits.acceleration / (swing * swing));
+            (swing * swing * reading.target) / gain
+                + (0.25 * swing * slowness / gain).clamp_length_max(most)
+        } else {
+            wanted / gain
+        };
+        known.gentle.aim(wanted);
         known.gentle.plan(reading.interval);
         known.gentle.finish(reading.interval);
         known.gentle.at(0.5 * reading.interval)[0]

@@ -13,6 +13,8 @@ pub(super) struct Plant {
     pub radius: f64,
     /// From the board's middle to its nearest edge.
     pub reach: f64,
+    /// rad/s. How fast the ball swings by itself, if the board is a bowl. Otherwise 0.
+    pub swing: f64,
     pub delay: f64,
     pub interval: f64,
     pub noise: f64,
@@ -32,7 +34,15 @@ impl Plant {
         let mut limits = world.servo_limits()?;
         limits.acceleration =
             limits.acceleration.min(0.6 * gravity / half_size.min_element().max(radius));
+        let (middle, aside) =
+            (board.shape.bounds().centre().xz(), 0.4 * half_size.min_element() * glam::DVec2::X);
+        let [left, right] =
+            [middle - aside, middle + aside].map(|at| board.shape.seat_at(at, radius));
+        let hollowness = left.zip(right).map_or(0.0, |(left, right)| {
+            (left.1.x - right.1.x) / (right.0.x - left.0.x).max(0.1 * radius)
+        });
         Some(Self {
+            swing: (gravity / (1.0 + k) * hollowness.max(0.0)).sqrt(),
             gain: gravity / (1.0 + k),
             limits,
             radius,

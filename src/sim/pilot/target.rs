@@ -78,7 +78,7 @@ impl Target {
             }
             Self::Waypoints { points, next, lead } => {
                 let here = on_board(0.0);
-                while *next + 1 < points.len() && points[*next].distance(here) < 0.5 * *lead {
+                while *next + 1 < points.len() && points[*next].distance(here) < 0.2 * *lead {
                     *next += 1;
                 }
                 dangled((points[*next] - here).clamp_length_max(*lead))
