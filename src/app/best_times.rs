@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::scene::{Scene, text};
-use std::io::Write;
 use std::path::PathBuf;
 use toml::{Table, Value};
 
@@ -13,13 +12,8 @@ pub(crate) struct BestTimes {
 }
 
 impl BestTimes {
-    pub fn of_the_user() -> Self {
-        Self { file: dirs::data_dir().map(|folder| folder.join("tiltlab").join("best-times.toml")) }
-    }
-
-    #[cfg(test)]
-    pub fn nowhere() -> Self {
-        Self { file: None }
+    pub fn new(folders: &super::Folders) -> Self {
+        Self { file: folders.data.as_ref().map(|folder| folder.join("best-times.toml")) }
     }
 
     /// Whatever else the file holds is kept as it is.
@@ -61,17 +55,7 @@ impl BestTimes {
             ])
             .into(),
         );
-        let write = || -> std::io::Result<()> {
-            let folder = file.parent().unwrap_or(file);
-            std::fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(table.to_string().as_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(file).map(drop).map_err(Into::into)
-        };
-        write().map_err(|error| {
-            Error::at(file.display(), format_args!("cannot save your time: {error}"))
-        })
+        super::files::replace(file, &table.to_string())
     }
 }
 

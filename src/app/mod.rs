@@ -2,16 +2,27 @@
 
 mod best_times;
 mod bindings;
+mod clock;
+mod commands;
+mod files;
 mod frame_times;
+mod help;
 mod keys;
+mod lab;
+mod mouse;
 mod overlay;
 mod play;
+mod readings;
+mod score;
 mod screen;
 mod steering;
+#[cfg(test)]
+mod tests;
+mod theme;
 mod visibility;
 mod window;
 
-pub(crate) use best_times::BestTimes;
+pub(crate) use files::Folders;
 pub(crate) use play::Play;
 
 use crate::error::{Error, Result};
@@ -31,7 +42,7 @@ pub(crate) fn run(play: Play, interrupted: &AtomicBool, watcher: Watcher) -> Res
     let event_loop = event_loop()?;
     let mut app = App::new(play, interrupted, watcher);
     let ended = event_loop.run_app(&mut app);
-    app.outcome?;
+    app.outcome.and(app.play.session.save())?;
     ended.map_err(|error| Error::new(format!("the window failed: {error}")))?;
     Ok(app.frame_times)
 }

@@ -1,7 +1,7 @@
 //! A window's surface, and the drawing of one frame on it.
 
 use crate::error::{Error, Result};
-use crate::render::{Gpu, Renderer};
+use crate::render::{Gpu, PanelPass, Panels, Picture, Renderer};
 use crate::view::DrawList;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Current;
@@ -17,14 +17,7 @@ pub(super) struct Screen {
     configured: bool,
     pub gpu: Gpu,
     renderer: Renderer,
-    panels: egui_wgpu::Renderer,
-}
-
-/// What egui has drawn.
-pub(super) struct Panels {
-    pub shapes: Vec<egui::ClippedPrimitive>,
-    pub textures: egui::TexturesDelta,
-    pub pixels_per_point: f32,
+    panels: PanelPass,
 }
 
 fn surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
@@ -52,8 +45,7 @@ impl Screen {
         // Multisampling would halve a software adapter's frame rate.
         let samples = if gpu.is_software() { 1 } else { gpu.best_samples(config.format) };
         let renderer = Renderer::new(&gpu, config.format, samples);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let panels = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let panels = PanelPass::new(&gpu, config.format);
         Ok(Self {
             window,
             instance,
@@ -98,45 +90,33 @@ impl Screen {
         Ok(None)
     }
 
+    fn draw(&mut self, view: &wgpu::TextureView, list: &DrawList, panels: &mut Panels) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.renderer.draw(&self.gpu, &mut encoder, view, panels.pixels_per_point, list);
+        self.panels.finish(&self.gpu, encoder, view, panels);
+    }
+
+    /// A window's own pixels cannot always be read, so the frame is drawn once more.
+    pub fn capture(&mut self, list: &DrawList, panels: &mut Panels) -> Result<Picture> {
+        let view = self.gpu.texture(
+            [self.config.width, self.config.height],
+            self.config.format,
+            1,
+            wgpu::TextureUsages::COPY_SRC,
+        );
+        self.draw(&view, list, panels);
+        Picture::read(&self.gpu, view.texture())
+    }
+
     pub fn finish_frame(
         &mut self,
         frame: wgpu::SurfaceTexture,
         list: &DrawList,
-        mut panels: Panels,
+        panels: &mut Panels,
     ) -> Result<()> {
-        let Gpu { device, queue, .. } = &self.gpu;
-        let view = frame.texture.create_view(&Default::default());
-        let mut encoder = device.create_command_encoder(&Default::default());
-        self.renderer.draw(&self.gpu, &mut encoder, &view, panels.pixels_per_point, list);
-
-        for (id, changes) in &panels.textures.set {
-            changes
-                .iter()
-                .for_each(|change| self.panels.update_texture(device, queue, *id, change));
-        }
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [self.config.width, self.config.height],
-            pixels_per_point: panels.pixels_per_point,
-        };
-        let uploads =
-            self.panels.update_buffers(device, queue, &mut encoder, &panels.shapes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })],
-            ..Default::default()
-        });
-        self.panels.render(&mut pass.forget_lifetime(), &panels.shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        panels.textures.free.iter().for_each(|id| self.panels.free_texture(id));
-        panels.textures.clear();
-
+        self.draw(&frame.texture.create_view(&Default::default()), list, panels);
         self.window.pre_present_notify();
-        queue.present(frame);
+        self.gpu.queue.present(frame);
         self.gpu.check()
     }
 }

@@ -17,16 +17,19 @@ pub(super) struct Steering {
 }
 
 impl Steering {
-    /// The move for the `seconds` up to `time`, in radians, and whether the player made it.
+    /// The move for a step of `seconds`, in radians, and whether the player made it.
     /// `right` is the direction (x, z) that is rightwards on the screen.
     pub fn take(
         &mut self,
-        time: f64,
+        clock: &super::clock::Clock,
         seconds: f64,
         simulation: &Simulation,
         right: DVec2,
     ) -> (DVec2, bool) {
-        let (held, dragged) = (self.keys.take(time), self.drag.as_mut().map(std::mem::take));
+        let (held, dragged) = (
+            self.keys.take(clock.stepped_until) * clock.speed,
+            self.drag.as_mut().map(std::mem::take),
+        );
         let Some(servo) = simulation.world().board_drive().map(|drive| &drive.servo) else {
             return (DVec2::ZERO, false);
         };

@@ -1,10 +1,11 @@
 //! The winit event loop.
 
 use super::play::{Play, Watcher};
-use super::screen::{Panels, Screen};
+use super::screen::Screen;
 use super::visibility::Visibility;
-use super::{FrameTimes, overlay};
+use super::{FrameTimes, overlay, theme};
 use crate::error::{Error, Result};
+use crate::render::Panels;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -31,7 +32,7 @@ struct Open {
 }
 
 pub(super) struct App<'a> {
-    play: Play,
+    pub play: Play,
     interrupted: &'a AtomicBool,
     watcher: Watcher<'a>,
     open: Option<Open>,
@@ -62,7 +63,7 @@ impl<'a> App<'a> {
     }
 
     fn title(&self) -> String {
-        format!("tiltlab: {}", self.play.simulation.scene().name())
+        format!("tiltlab: {}", self.play.session.simulation().scene().name())
     }
 
     fn open(&self, event_loop: &ActiveEventLoop) -> Result<Open> {
@@ -76,7 +77,7 @@ impl<'a> App<'a> {
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
         let longest_side = Some(screen.gpu.longest_side() as usize);
         let input = egui_winit::State::new(
-            overlay::context(),
+            theme::context(),
             egui::ViewportId::ROOT,
             &window,
             None,
@@ -113,7 +114,7 @@ impl<'a> App<'a> {
         let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
         let Some(frame) = frame else {
             self.next_frame = now + HIDDEN_POLL;
-            return Ok(());
+            return self.play.session.save();
         };
         let idle = self.play.is_idle() && now - self.last_input > IDLE_POLL;
         self.next_frame = now + if idle { IDLE_POLL } else { *shortest_frame };
@@ -122,22 +123,22 @@ impl<'a> App<'a> {
         self.play.advance(seconds, self.watcher);
 
         let context = input.egui_ctx().clone();
-        let output =
-            context.run_ui(input.take_egui_input(window), |ui| overlay::show(ui, &mut self.play));
+        let mut list = None;
+        let output = context.run_ui(input.take_egui_input(window), |ui| {
+            list = Some(overlay::show(ui, &mut self.play))
+        });
         input.handle_platform_output(window, output.platform_output);
-        let pixels_per_point = output.pixels_per_point;
-        let panels = Panels {
-            shapes: context.tessellate(output.shapes, pixels_per_point),
-            textures: output.textures_delta,
-            pixels_per_point,
-        };
-        let list =
-            self.play.draw(glam::UVec2::from(self.frame_times.size).as_vec2() / pixels_per_point);
+        let mut panels = Panels::new(&context, output.shapes, output.textures_delta);
+        let list = list.ok_or_else(|| screen.gpu.error("the panels were not laid out"))?;
+        if std::mem::take(&mut self.play.wants_screenshot) {
+            let picture = screen.capture(&list, &mut panels)?;
+            self.play.save_file("png", |file| picture.write_png(file));
+        }
         if *shown_title != title {
             window.set_title(&title);
             *shown_title = title;
         }
-        screen.finish_frame(frame, &list, panels)
+        screen.finish_frame(frame, &list, &mut panels)
     }
 }
 
@@ -155,15 +156,28 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(Open { input, window, shortest_frame, .. }) = &mut self.open else { return };
-        // Whether egui wants the event is ignored: after Tab it would claim every key.
-        let _ = input.on_window_event(window, &event);
-        let typing = input.egui_ctx().text_edit_focused();
+        // The panels get keys only while a number is being typed, and never the letters that tilt.
+        let mut typing = input.egui_ctx().text_edit_focused();
+        if let WindowEvent::KeyboardInput {
+            event: KeyEvent { physical_key: PhysicalKey::Code(key), logical_key, .. },
+            ..
+        } = &event
+        {
+            typing &= !(self.play.bindings.tilts(*key)
+                && logical_key.to_text().is_some_and(|text| text.chars().all(char::is_alphabetic)));
+        }
+        if typing
+            || !matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
+        {
+            let _ = input.on_window_event(window, &event);
+        }
         if event != WindowEvent::RedrawRequested {
             self.last_input = Instant::now();
             self.next_frame = self.next_frame.min(self.last_frame + *shortest_frame);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
+            WindowEvent::DroppedFile(path) => self.play.open_file(&path),
             WindowEvent::Focused(false) => self.play.lose_focus(),
             WindowEvent::Occluded(occluded) => self.visibility.occluded = occluded,
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {

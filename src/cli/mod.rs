@@ -44,7 +44,7 @@ enum Command {
     New(new::Arguments),
     /// Print a scene's trajectory as CSV; needs no GPU or display
     Simulate(simulate::Arguments),
-    /// Save a picture of a scene; needs no display
+    /// Save a picture or a GIF of a scene; needs no display
     Render(render::Arguments),
 }
 

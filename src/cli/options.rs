@@ -4,14 +4,14 @@ use super::say;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scene::SceneSource;
+use crate::sim::session::{Action, Replay, Session};
 use crate::sim::{Simulation, TiltLog};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct SceneOptions {
-    /// A scene's TOML file, an OBJ file, or a built-in name from `tiltlab list`
-    #[arg(default_value = "rolling")]
-    scene: PathBuf,
+    /// A scene's TOML file, an OBJ file, or a built-in name from `tiltlab list` [default: rolling]
+    scene: Option<PathBuf>,
     /// Override a key: board.tilt_deg=[0,-10], balls.inertia=hollow, NAME.mass=2
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -23,9 +23,19 @@ pub(super) struct SceneOptions {
     autopilot: bool,
 }
 
+/// A scene, or a replay that carries one.
+#[derive(clap::Args)]
+pub(super) struct SessionOptions {
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// Play again what `run --record` wrote
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+}
+
 impl SceneOptions {
     pub fn source(&self) -> Result<SceneSource> {
-        let mut source = SceneSource::open(&self.scene)?;
+        let mut source = SceneSource::open(self.scene.as_deref().unwrap_or(Path::new("rolling")))?;
         self.set.iter().try_for_each(|setting| source.set(setting))?;
         if let Some(assumed) = &source.assumed {
             say(format_args!(
@@ -36,26 +46,12 @@ impl SceneOptions {
         Ok(source)
     }
 
-    pub fn start(&self, source: &SceneSource) -> Result<Simulation> {
-        let mut simulation = Simulation::new(source.build()?);
-        simulation
-            .scene()
-            .warnings()
-            .iter()
-            .for_each(|warning| say(format_args!("warning: {warning}")));
-        if simulation.world().bodies().next().is_none() {
-            say(format_args!(
-                "warning: {}: the scene is empty; add a [board] and a [[ball]]",
-                source.name()
-            ));
-        }
-        if let Some(path) = &self.tilt {
-            simulation.follow(open_log(path, &simulation)?);
-        }
-        if self.autopilot {
-            simulation.start_autopilot()?;
-        }
-        Ok(simulation)
+    /// What hands the board to a log or to the autopilot.
+    pub fn driver(&self, simulation: &Simulation) -> Result<Option<Action>> {
+        let log = self.tilt.as_ref().map(|path| open_log(path, simulation)).transpose()?;
+        Ok(log
+            .map(|log| Action::Follow(log.rows()))
+            .or(self.autopilot.then_some(Action::Autopilot(true))))
     }
 
     /// The files that an output must not replace.
@@ -63,11 +59,68 @@ impl SceneOptions {
         source
             .files
             .paths()
-            .into_values()
-            .chain([self.scene.clone()])
+            .into_iter()
+            .chain(self.scene.clone())
             .chain(self.tilt.clone())
             .collect()
     }
+}
+
+impl SessionOptions {
+    pub fn start(&self, record: Option<&Path>) -> Result<Session> {
+        let mut session = match &self.replay {
+            Some(path) => self.replay(path)?,
+            None => Session::new(self.scene.source()?)?,
+        };
+        warn(&mut session);
+        if session.world().bodies().next().is_none() {
+            say(format_args!(
+                "warning: {}: the scene is empty; add a [board] and a [[ball]]",
+                session.source().name()
+            ));
+        }
+        if let Some(path) = record {
+            session.record(path.to_owned());
+        }
+        if self.replay.is_none() {
+            self.scene
+                .driver(session.simulation())?
+                .map_or(Ok(()), |action| session.act(action))?;
+        }
+        Ok(session)
+    }
+
+    fn replay(&self, path: &Path) -> Result<Session> {
+        let session = Session::replaying(Replay::open(path)?)?;
+        let SceneOptions { scene, set, tilt, autopilot } = &self.scene;
+        let differs = || {
+            self.scene
+                .source()
+                .ok()
+                .is_none_or(|named| named.fingerprint() != session.source().fingerprint())
+        };
+        if (scene.is_some() || !set.is_empty()) && differs() {
+            say(format_args!(
+                "warning: {}: its own scene differs from the one that was named, and is used instead",
+                path.display()
+            ));
+        } else if tilt.is_some() || *autopilot {
+            say(format_args!(
+                "warning: {}: it drives the board itself, so --tilt and --autopilot do nothing",
+                path.display()
+            ));
+        }
+        Ok(session)
+    }
+
+    pub fn inputs(&self, session: &Session) -> Vec<PathBuf> {
+        self.scene.inputs(session.source()).into_iter().chain(self.replay.clone()).collect()
+    }
+}
+
+/// Prints what the session has to say.
+pub(super) fn warn(session: &mut Session) {
+    session.warnings.drain(..).for_each(|warning| say(format_args!("warning: {warning}")));
 }
 
 fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {

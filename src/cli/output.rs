@@ -48,7 +48,10 @@ impl Output {
         };
         // Through a link, the file itself is replaced.
         let destination = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == destination)) {
+        if inputs
+            .iter()
+            .any(|input| input.canonicalize().unwrap_or_else(|_| input.clone()) == destination)
+        {
             return Err(Error::at(path.display(), "this file is also an input; write to another"));
         }
         let label = Label(path.display().to_string());

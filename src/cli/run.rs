@@ -2,17 +2,22 @@
 
 use super::Outcome;
 use super::logs::LogOptions;
-use super::options::SceneOptions;
+use super::options::SessionOptions;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltlab run bounce --set contact.restitution=0.95
-  tiltlab run rolling --out played.csv")]
+  tiltlab run rolling --out played.csv
+  tiltlab run labyrinth --record game.replay
+  tiltlab run --replay game.replay")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    scene: SceneOptions,
+    scene: SessionOptions,
     #[command(flatten)]
     logs: LogOptions,
+    /// Write everything that you do to this file, for --replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<std::path::PathBuf>,
     /// On quitting, say how long frames took, and on which adapter
     #[arg(long)]
     frame_times: bool,
@@ -26,18 +31,21 @@ pub(super) fn run(_: Arguments) -> Outcome {
 }
 
 #[cfg(feature = "window")]
-pub(super) fn run(Arguments { scene, logs, frame_times }: Arguments) -> Outcome {
+pub(super) fn run(Arguments { scene, logs, record, frame_times }: Arguments) -> Outcome {
     use super::logs::Logs;
     use super::progress::catch_interrupt;
     use crate::app::{self, Play};
-    use crate::scene::manager::SceneManager;
 
-    let source = scene.source()?;
-    let simulation = scene.start(&source)?;
-    let interrupted = catch_interrupt();
-    let mut logs = Logs::create(&logs, &scene.inputs(&source))?;
-    let (mut written, mut began) = (logs.bodies(0.0, simulation.world()), false);
-    let play = Play::new(simulation, SceneManager::new(source)?, app::BestTimes::of_the_user());
+    let session = scene.start(record.as_deref())?;
+    let (interrupted, mut inputs) = (catch_interrupt(), scene.inputs(&session));
+    if let Some(path) = record {
+        // Only to find out now, and not in the first step, whether it can be written.
+        super::output::Output::create(Some(&path), &inputs)?;
+        inputs.push(path);
+    }
+    let mut logs = Logs::create(&logs, &inputs)?;
+    let (mut written, mut began) = (logs.bodies(0.0, session.world()), false);
+    let play = Play::new(session, app::Folders::of_the_user());
     let played = app::run(play, &interrupted, &mut |time, simulation| {
         began = true;
         if written.is_ok() {

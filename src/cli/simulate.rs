@@ -2,32 +2,35 @@
 
 use super::Outcome;
 use super::logs::{LogOptions, Logs};
-use super::options::{self, SceneOptions};
+use super::options::{self, SessionOptions};
 use super::progress::Progress;
+use crate::sim::session::Session;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltlab simulate turntable --seconds 10 --every 0.1
   tiltlab simulate rolling --seconds 0.8 --set 'board.tilt_deg=[10,0]' --set balls.inertia=hollow
-  tiltlab simulate rig.toml --seconds 60 --tilt log.csv --out path.csv")]
+  tiltlab simulate rig.toml --seconds 60 --tilt log.csv --out path.csv
+  tiltlab simulate --replay lesson.replay")]
 pub(super) struct Arguments {
-    /// How long to run
-    #[arg(long, value_name = "T", value_parser = options::seconds, allow_negative_numbers = true)]
-    seconds: f64,
+    /// How long to run [default with --replay: all of it]
+    #[arg(long, value_name = "T", value_parser = options::seconds, allow_negative_numbers = true, required_unless_present = "replay")]
+    seconds: Option<f64>,
     /// Seconds between rows [default: one step]
     #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
     every: Option<f64>,
     #[command(flatten)]
-    scene: SceneOptions,
+    scene: SessionOptions,
     #[command(flatten)]
     logs: LogOptions,
 }
 
 pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> Outcome {
-    let source = scene.source()?;
-    let mut simulation = scene.start(&source)?;
-    let rate = simulation.world().rate();
-    let steps = options::steps("--seconds", seconds, rate)?;
+    let mut session = scene.start(None)?;
+    let rate = session.world().rate();
+    let steps = seconds.map_or(Ok(session.steps_to_replay()), |seconds| {
+        options::steps("--seconds", seconds, rate)
+    })?;
     let wanted = every.unwrap_or(0.0);
     let every = options::steps("--every", wanted, rate)?.max(1);
     if wanted > 0.0 && (every as f64 / rate / wanted - 1.0).abs() > 0.01 {
@@ -39,14 +42,21 @@ pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> O
 
     let mut progress = Progress::new(steps, logs.out.is_none());
     logs.out.get_or_insert_with(|| "-".into());
-    let mut logs = Logs::create(&logs, &scene.inputs(&source))?;
-    logs.bodies(0.0, simulation.world())?;
-    for step in 1..=steps {
-        simulation.step()?;
-        let time = step as f64 / rate;
-        logs.events(time, simulation.world())?;
-        if step % every == 0 || step == steps {
-            logs.bodies(time, simulation.world())?;
+    let mut logs = Logs::create(&logs, &scene.inputs(&session))?;
+    logs.bodies(0.0, session.world())?;
+    let mut step = 0;
+    // A replay may go on to a scene with another rate, so this goes by the clock and not by a count.
+    let is_over = |session: &Session| match seconds {
+        Some(_) => session.seconds_played() + 0.5 / session.world().rate() > steps as f64 / rate,
+        None => !session.is_replaying(),
+    };
+    while !is_over(&session) {
+        session.step()?;
+        step += 1;
+        options::warn(&mut session);
+        logs.events(session.seconds_played(), session.world())?;
+        if step % every == 0 || is_over(&session) {
+            logs.bodies(session.seconds_played(), session.world())?;
         }
         progress.reach(step)?;
     }

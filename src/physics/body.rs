@@ -109,6 +109,8 @@ pub(crate) struct Footing {
     pub wait: u8,
     /// Seconds for which it has been held and still.
     pub calm: f64,
+    /// Of the last step, if the world audits.
+    pub ledger: super::rolling::Ledger,
 }
 
 /// A rigid body in a [`World`](super::World).

@@ -74,7 +74,7 @@ impl World {
             return None;
         }
         let mut first = None;
-        for body in self.bodies().filter(|body| body.kind.is_solid()) {
+        for body in self.bodies().filter(|body| body.kind.is_solid() && !body.form.is_ghost) {
             if let Some(hit) = body.meet(&body.pose, &sweep) {
                 (first, sweep.length) = (Some(hit), hit.distance);
             }

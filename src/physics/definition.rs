@@ -131,6 +131,10 @@ impl BodyDef {
         self.with_form(|form| (form.damping, form.spin_damping) = (linear, angular))
     }
 
+    pub(crate) fn ghost(self, is_ghost: bool) -> Self {
+        self.with_form(|form| form.is_ghost = is_ghost)
+    }
+
     fn with_form(mut self, change: impl FnOnce(&mut Form)) -> Self {
         change(Arc::make_mut(&mut self.form));
         self

@@ -9,6 +9,8 @@ pub(crate) struct Form {
     pub shape: Shape,
     pub material: Material,
     pub model: Model,
+    /// It meets nothing but the board.
+    pub is_ghost: bool,
     pub mass: f64,
     /// In the body's frame.
     pub centre_of_mass: DVec3,
@@ -34,6 +36,7 @@ impl Form {
             shape,
             material: Material::default(),
             model: Model::Exact,
+            is_ghost: false,
             mass: 1.0,
             centre_of_mass,
             inertia,

@@ -8,8 +8,10 @@ mod definition;
 mod event;
 mod forces;
 mod form;
+mod inspect;
 mod material;
 mod mover;
+mod retune;
 mod rig;
 mod rolling;
 mod sensors;
@@ -32,3 +34,5 @@ pub use material::Material;
 pub(crate) use rig::Sway;
 pub(crate) use servo::{Servo, ServoLimits};
 pub use world::World;
+#[cfg(feature = "gpu")]
+pub(crate) use {inspect::Grip, rolling::Ledger};

@@ -32,6 +32,7 @@ pub(crate) struct Mover {
     /// The address of its form. Bodies that share one are made of the same stuff.
     pub form: usize,
     pub is_sphere: bool,
+    pub is_ghost: bool,
     pub fate: Fate,
 }
 
@@ -60,6 +61,7 @@ impl Mover {
             inverse_inertia: if form.is_ball() { form.inertia.x_axis.x.recip() } else { 0.0 },
             form: std::sync::Arc::as_ptr(&body.form).addr(),
             is_sphere: form.is_sphere(),
+            is_ghost: form.is_ghost,
             fate: Fate::Solver,
         }
     }

@@ -13,7 +13,7 @@ impl World {
         let Self { bodies, sensed, events, rate, .. } = self;
         for sensor in bodies.roster.sensors.iter().map(|&slot| &bodies[slot]) {
             let before = bodies.motion(sensor.id.slot(), 0.0).pose;
-            for mover in movers {
+            for mover in movers.iter().filter(|mover| !mover.is_ghost) {
                 let body = &bodies[mover.slot];
                 if bodies.ancestors(sensor.id.slot()).any(|ancestor| ancestor == mover.slot) {
                     continue;

@@ -63,6 +63,14 @@ impl Servo {
         self.target
     }
 
+    /// If `other` starts somewhere else, makes that its home, and goes there.
+    pub fn rehome(&mut self, other: &Self) {
+        self.limits = other.limits;
+        if self.home != other.home {
+            (self.home, self.target) = (other.home, other.home);
+        }
+    }
+
     pub fn aim_home(&mut self) {
         self.target = self.home;
     }

@@ -17,6 +17,8 @@ pub struct World {
     pub(crate) material: Material,
     /// If false, the solver moves every ball.
     pub(crate) exact: bool,
+    /// If true, each body keeps a ledger of its energy.
+    pub(crate) audits: bool,
     pub(crate) bodies: Bodies,
     pub(crate) events: Vec<Event>,
     pub(super) rate: f64,
@@ -33,6 +35,7 @@ impl Default for World {
             gravity: DVec3::new(0.0, -9.81, 0.0),
             material: Material::default(),
             exact: true,
+            audits: false,
             bodies: Bodies::default(),
             events: Vec::new(),
             rate: 240.0,
@@ -78,6 +81,10 @@ impl World {
     /// Seconds since the start.
     pub fn time(&self) -> f64 {
         self.steps as f64 / self.rate
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
     }
 
     /// Every body.

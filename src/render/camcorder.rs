@@ -1,35 +1,20 @@
 //! Pictures without a window.
 
-use super::{Gpu, Renderer};
+use super::{Gpu, PanelPass, Panels, Picture, Renderer, paint_labels};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::view::DrawList;
-use glam::{Mat4, UVec2, Vec2};
-use std::io::{self, Write};
+use glam::{UVec2, Vec2};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// A larger picture is drawn in pieces: whole, with four samples a pixel, it could take gigabytes.
 const TILE_SIDE: u32 = 2048;
 
-/// Rows of sRGB pixels, from the top.
-pub(crate) struct Picture {
-    pub size: UVec2,
-    pub pixels: Vec<[u8; 3]>,
-}
-
-impl Picture {
-    pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        Ok(writer.finish()?)
-    }
-}
-
 pub(crate) struct Camcorder {
     gpu: Gpu,
     renderer: Renderer,
+    panels: PanelPass,
+    text: egui::Context,
     size: UVec2,
     tile: wgpu::TextureView,
 }
@@ -53,7 +38,14 @@ impl Camcorder {
             1,
             wgpu::TextureUsages::COPY_SRC,
         );
-        Ok(Self { gpu, renderer, size, tile })
+        Ok(Self {
+            panels: PanelPass::new(&gpu, FORMAT),
+            text: egui::Context::default(),
+            gpu,
+            renderer,
+            size,
+            tile,
+        })
     }
 
     /// Lines keep their share of the picture as it grows.
@@ -75,52 +67,47 @@ impl Camcorder {
                     (UVec2::new(left, top).as_vec2() + 0.5 * tile.as_vec2()) / size.as_vec2();
                 let (middle, half) =
                     ((2.0 * middle - 1.0) * Vec2::new(1.0, -1.0), tile.as_vec2() / size.as_vec2());
-                list.part = [middle.x, middle.y, half.x, half.y];
-                list.clip_from_stage = Mat4::from_scale(half.recip().extend(1.0))
-                    * Mat4::from_translation(-middle.extend(0.0))
-                    * whole;
-                let rows = self.draw_tile(&list)?;
+                list.reframe(whole, middle, half);
+                let drawn = self.draw_tile(&list, UVec2::new(left, top))?;
                 for (row, drawn) in pixels
                     .chunks_mut(size.x as usize)
                     .skip(top as usize)
-                    .zip(rows.chunks(rows.len() / tile.y as usize))
+                    .zip(drawn.pixels.chunks(tile.x as usize))
                 {
-                    for (pixel, [red, green, blue, _]) in
-                        row[left as usize..].iter_mut().zip(&drawn[..tile.x as usize])
-                    {
-                        *pixel = [*red, *green, *blue];
-                    }
+                    row[left as usize..]
+                        .iter_mut()
+                        .zip(drawn)
+                        .for_each(|(pixel, drawn)| *pixel = *drawn);
                 }
             }
         }
         Ok(Picture { size, pixels })
     }
 
-    /// The tile's rows, each padded at its end.
-    fn draw_tile(&mut self, list: &DrawList) -> Result<Vec<[u8; 4]>> {
-        let (gpu, texture) = (&self.gpu, self.tile.texture());
-        let row_bytes = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: (row_bytes * texture.height()).into(),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
+    fn draw_tile(&mut self, list: &DrawList, corner: UVec2) -> Result<Picture> {
+        let (gpu, pixels_per_point) = (&self.gpu, self.pixels_per_point());
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let pixels_per_point = self.pixels_per_point();
         self.renderer.draw(gpu, &mut encoder, &self.tile, pixels_per_point, list);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
+
+        let size = egui::Vec2::from(self.size_in_points().to_array());
+        let picture = egui::Rect::from_min_size(
+            (-corner.as_vec2() / pixels_per_point).to_array().into(),
+            size,
         );
-        gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| gpu.error(error))?;
-        gpu.check()?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| gpu.error(error))?;
-        Ok(bytes.as_chunks().0.to_vec())
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        let output =
+            self.text.run_ui(input, |ui| paint_labels(ui.painter(), picture, &list.labels));
+        self.panels.finish(
+            gpu,
+            encoder,
+            &self.tile,
+            &mut Panels::new(&self.text, output.shapes, output.textures_delta),
+        );
+        Picture::read(gpu, self.tile.texture())
     }
 }

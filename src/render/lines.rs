@@ -60,7 +60,10 @@ impl LinePass {
     }
 
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, groups: &[Group], list: &DrawList) {
-        for Group { batch, mesh, instances } in groups.iter().filter(|_| list.wireframe) {
+        for Group { batch, mesh, instances } in groups
+            .iter()
+            .filter(|group| list.wireframe || group.batch.style == crate::view::Style::Ghost)
+        {
             let few = batch.mesh.edges.len() * batch.instances.len() <= MOST_STRIPS;
             let (pipeline, edges) = if few {
                 (&self.strips, mesh.strips(gpu))

@@ -1,17 +1,23 @@
 //! The wgpu passes. They draw a list into a view that is handed in, and never see the world.
 
+mod animation;
 mod camcorder;
 mod gpu;
 mod lines;
 mod meshes;
+mod panels;
+mod picture;
 mod pipeline;
 mod shadow;
 mod solid;
 
+pub(crate) use animation::{Animation, FRAMES_A_SECOND};
 pub(crate) use camcorder::Camcorder;
 pub(crate) use gpu::Gpu;
 #[cfg(feature = "window")]
 pub(crate) use gpu::NO_ADAPTER;
+pub(crate) use panels::{PanelPass, Panels, paint_labels};
+pub(crate) use picture::Picture;
 
 use crate::view::{Batch, DrawList, MOST_SOFT_SHADOWS};
 use bytemuck::{Pod, Zeroable};
@@ -113,8 +119,8 @@ impl Renderer {
         };
         let groups: Vec<Group> = list.batches.iter().map(group).collect();
 
-        let has_shadow_map =
-            !list.wireframe && list.batches.iter().any(|batch| batch.in_shadow_map);
+        let has_shadow_map = !list.wireframe
+            && list.batches.iter().any(|batch| batch.style == crate::view::Style::Casting);
         if has_shadow_map {
             self.shadow.draw(gpu, encoder, &self.frame_group, &groups);
         }

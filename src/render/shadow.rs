@@ -81,7 +81,8 @@ impl ShadowPass {
         });
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, frame, &[]);
-        for group in groups.iter().filter(|group| group.batch.in_shadow_map) {
+        for group in groups.iter().filter(|group| group.batch.style == crate::view::Style::Casting)
+        {
             group.mesh.faces(gpu).draw(&mut pass, &group.instances);
         }
     }

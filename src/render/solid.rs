@@ -47,7 +47,9 @@ impl SolidPass {
     ) {
         pass.set_bind_group(1, &self.shadow_map, &[]);
         // The board comes first in a scene and lies behind the rest, so backwards shades fewest pixels.
-        for group in groups.iter().rev() {
+        for group in
+            groups.iter().rev().filter(|group| group.batch.style != crate::view::Style::Ghost)
+        {
             pass.set_pipeline(
                 &self.surfaces[usize::from(has_shadow_map)][usize::from(group.batch.mesh.closed)],
             );

@@ -12,7 +12,7 @@ use crate::physics::{BodyDef, BodyId, Model, World};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["name", "radius", "model", "grid"],
+    &["name", "radius", "model", "grid", "ghost"],
     &["at", "position", "velocity", "spin", "rolling"],
     matter::KEYS,
     contact::KEYS,
@@ -87,12 +87,40 @@ impl Defaults {
 }
 
 pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<()> {
+    read_one(table, name, false, builder)?;
+    let Some(ghost) = table.get("ghost").filter(|node| !matches!(node.value, Value::Flag(false)))
+    else {
+        return Ok(());
+    };
+    let (Value::Table(_), false) = (&ghost.value, table.has("grid")) else {
+        return Err(ghost.error("`ghost` is for a single ball, and holds the keys that differ, as in { model = \"textbook\" }"));
+    };
+    let own = Table::new(
+        ghost,
+        "`ghost`",
+        &[
+            &["radius", "model", "velocity", "spin", "rolling", "color"],
+            matter::KEYS,
+            contact::KEYS,
+        ],
+    )?;
+    let entries = own.over(table, "color");
+    read_one(&own.with_entries(&entries), &format!("{name}_ghost"), true, builder)?;
+    let scene = &mut builder.scene;
+    let ghost = scene.starts.pop();
+    scene.ghosts.extend(ghost.zip(scene.starts.last().map(|ball| ball.body)));
+    Ok(())
+}
+
+fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) -> Result<()> {
     let defaults = builder.ball;
     let radius = defaults.radius(table)?;
     let model = table
         .choice("model", &[("exact", Model::Exact), ("textbook", Model::Textbook)])?
         .unwrap_or_default();
-    let ball = matter::read(table, BodyDef::ball(name, radius), defaults.mass)?.model(model);
+    let ball = matter::read(table, BodyDef::ball(name, radius), defaults.mass)?
+        .model(model)
+        .ghost(is_ghost);
     let inertia = inertia_factor(table)? * ball.form.mass * radius * radius;
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
 
@@ -108,6 +136,7 @@ pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<(
         )?;
         let scene = &mut builder.scene;
         let (color, finish) = match defaults.is_steel {
+            _ if is_ghost => ([0xd2, 0xe6, 0xff], Finish::Plain),
             true => ([0xe4, 0xe8, 0xee], Finish::Steel),
             false => {
                 (look::BALL_COLORS[scene.starts.len() % look::BALL_COLORS.len()], Finish::Quartered)

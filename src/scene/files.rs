@@ -17,8 +17,8 @@ pub(crate) const KEYS: &[&str] = &["scale", "up", "offset"];
 pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
-    /// Texts that came with the scene, by name. They win over the disk.
-    pub carried: Arc<BTreeMap<String, String>>,
+    /// The texts that came with a replay's scene, by name.
+    carried: Option<Arc<BTreeMap<String, String>>>,
     read: Arc<Mutex<Read>>,
 }
 
@@ -27,8 +27,8 @@ struct Read {
     meshes: HashMap<String, (Arc<Mesh>, Vec<String>)>,
     /// By the name and the keys that place it.
     surfaces: HashMap<String, Arc<Surface>>,
-    /// Each name that was found on the disk, and where.
-    paths: BTreeMap<String, PathBuf>,
+    /// Every file that has been asked for, whether it was there or not.
+    names: std::collections::BTreeSet<String>,
 }
 
 impl Files {
@@ -40,23 +40,38 @@ impl Files {
         self.read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The files on the disk that building has read so far, by the names that the scene has for them.
-    pub fn paths(&self) -> BTreeMap<String, PathBuf> {
-        self.read().paths.clone()
+    /// Where building has looked for files so far.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.read().names.iter().map(|name| self.path(name)).collect()
+    }
+
+    /// The files that building has used so far, by the names that the scene has for them.
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        let names = self.read().names.clone();
+        names.into_iter().filter_map(|name| Some((name.clone(), self.text(&name).ok()??))).collect()
+    }
+
+    /// From now on these are the only files that there are.
+    pub fn carry(&mut self, texts: Arc<BTreeMap<String, String>>) {
+        self.carried = Some(texts);
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.folder.clone().unwrap_or_default()
     }
 
     fn path(&self, name: &str) -> PathBuf {
         // A scene that was written on Windows may use its separator.
-        self.folder.clone().unwrap_or_default().join(name.replace('\\', "/"))
+        self.folder().join(name.replace('\\', "/"))
     }
 
     /// `None` if there is no such file.
     fn text(&self, name: &str) -> Result<Option<String>> {
         let (path, built_in) = (self.path(name), builtin::file(name));
-        if let Some(text) = self.carried.get(name) {
-            Ok(Some(text.clone()))
+        self.read().names.insert(name.to_owned());
+        if let Some(carried) = &self.carried {
+            Ok(carried.get(name).cloned())
         } else if path.exists() && (self.folder.is_some() || built_in.is_none()) {
-            self.read().paths.insert(name.to_owned(), path.clone());
             text::read(&path).map(Some)
         } else {
             Ok(built_in.map(str::to_owned))

@@ -93,6 +93,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         },
         autopilot: AutopilotSettings::read(&pilot, None)?,
         goals: Vec::new(),
+        ghosts: Vec::new(),
         route: None,
         fingerprint: root.fingerprint(),
         world,

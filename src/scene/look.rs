@@ -8,7 +8,7 @@ use glam::DVec3;
 use std::sync::Arc;
 
 pub(crate) const KEYS: &[&str] = &["color", "finish"];
-pub(crate) const VIEW_KEYS: &[&str] = &["wireframe", "distance", "pitch_deg"];
+pub(crate) const VIEW_KEYS: &[&str] = &["wireframe", "distance", "pitch_deg", "trail", "arrows"];
 
 /// The pattern on a surface. The shader knows these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,9 +88,12 @@ pub(crate) fn color(table: &Table) -> Result<Option<[u8; 3]>> {
 }
 
 /// How the scene is first shown.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {
     pub wireframe: bool,
+    /// These two are shown even with the lab closed.
+    pub trail: bool,
+    pub arrows: bool,
     /// From the camera to what it looks at. By default, whatever fits the scene in.
     pub distance: Option<f64>,
     /// Radians above the horizon.
@@ -101,6 +104,8 @@ impl ViewSettings {
     pub fn read(table: &Table) -> Result<Self> {
         Ok(Self {
             wireframe: table.flag("wireframe")?.unwrap_or(false),
+            trail: table.flag("trail")?.unwrap_or(false),
+            arrows: table.flag("arrows")?.unwrap_or(false),
             distance: table.number("distance", LENGTH)?,
             pitch: table.number("pitch_deg", -89.0..=89.0)?.unwrap_or(32.0).to_radians(),
         })

@@ -22,6 +22,8 @@ mod names;
 mod obj;
 mod objects;
 mod overrides;
+#[cfg(feature = "window")]
+mod save;
 mod source;
 mod table;
 pub(crate) mod text;
@@ -49,6 +51,8 @@ pub struct Scene {
     pub(crate) route: Option<std::sync::Arc<maze::Route>>,
     pub(crate) autopilot: autopilot::AutopilotSettings,
     pub(crate) fingerprint: u64,
+    /// Each ghost, with the ball that it shadows.
+    pub(crate) ghosts: Vec<(ball::Start, crate::physics::BodyId)>,
     pub(crate) view: ViewSettings,
     pub(crate) keys: KeySettings,
     warnings: Vec<String>,

@@ -11,7 +11,7 @@ use std::path::Path;
 pub struct SceneSource {
     name: String,
     text: String,
-    root: Node,
+    pub(super) root: Node,
     /// What has been given to [`set`](Self::set), in order.
     pub(crate) settings: Vec<String>,
     /// What was guessed, if the scene was made for a bare OBJ.
@@ -94,6 +94,24 @@ impl SceneSource {
     /// Checks every key, and makes the scene.
     pub fn build(&self) -> Result<Scene> {
         format::read(&self.name, &self.root, &self.files)
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.root.fingerprint()
+    }
+
+    /// The name that settings know a body by. A grid's copies share their table's.
+    pub(crate) fn table_of(&self, body: &str) -> String {
+        let tables = self.root.get("ball").into_iter().flat_map(|node| {
+            if let super::document::Value::List(items) = &node.value { &items[..] } else { &[] }
+        });
+        let mut grids = tables
+            .enumerate()
+            .filter(|(_, table)| table.get("grid").is_some())
+            .map(|(index, table)| super::names::name_of("ball", index, table));
+        grids
+            .find(|grid| body.rsplit_once('_').is_some_and(|(name, _)| name == grid))
+            .unwrap_or_else(|| body.to_owned())
     }
 
     pub(crate) fn text(&self) -> &str {

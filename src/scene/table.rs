@@ -63,6 +63,19 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Its own entries, and then those of `other` but for one.
+    pub fn over(&self, other: &Self, except: &str) -> Entries {
+        self.entries
+            .iter()
+            .chain(other.entries.iter().filter(|(key, _)| key != except))
+            .cloned()
+            .collect()
+    }
+
+    pub fn with_entries(&self, entries: &'a Entries) -> Self {
+        Self { entries, place: self.place }
+    }
+
     pub fn empty(&self) -> Self {
         Self { entries: &[], place: self.place }
     }

@@ -4,6 +4,7 @@ mod attempt;
 mod debris;
 mod pilot;
 pub(crate) mod rows;
+pub(crate) mod session;
 mod sheet;
 mod simulation;
 mod tilt_log;

@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use super::pilot::Pilot;
 use super::{Reading, TiltLog};
 use crate::error::Result;
-use crate::physics::{BallState, BodyId, Event, EventKind, World};
+use crate::physics::{BallState, Event, EventKind, World};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -107,22 +107,32 @@ impl Simulation {
 
     /// Gives a dynamic body a sharp push above its middle and to one side, through the next step.
     /// `away` is the direction of the push, as (x, z).
-    pub(crate) fn poke(&mut self, id: BodyId, away: DVec2) {
-        let Ok(body) = self.world.get(id) else { return };
+    pub(crate) fn poke(&mut self, name: &str, away: DVec2) {
+        let Some(body) = self.world.body(name) else { return };
         let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.form.inner_radius);
         // As fast as it would land if it fell off its own height.
         let speed = (2.0 * self.world.gravity().length().max(1.0) * body.form.outer_radius).sqrt();
         let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
         let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
         self.attempt.assisted = true;
-        let _ = self.world.apply_force_at(id, force, point);
+        let _ = self.world.apply_force_at(body.id(), force, point);
     }
 
     /// Moves the servo's target by so many radians.
     pub(crate) fn nudge(&mut self, by: DVec2) {
-        if let Some(servo) = self.world.servo() {
+        if let Some(servo) = self.world.servo().filter(|_| by.abs().max_element() < 1e6) {
             servo.nudge(by);
         }
+    }
+
+    /// Carries on as `scene`, which is this one with other values. If it has other bodies, it starts again.
+    pub(crate) fn retune(&mut self, scene: Scene) {
+        let carries_on = self.world.rate() == scene.world.rate() && self.world.retune(&scene.world);
+        self.scene = Arc::new(scene);
+        if self.is_piloted() && self.start_autopilot().is_err() {
+            self.take_over();
+        }
+        if carries_on { self.attempt.assisted = true } else { self.restart() }
     }
 
     /// Goes back to t = 0.
@@ -206,6 +216,11 @@ impl Simulation {
                 });
             if !self.returning {
                 start.place(&mut self.world);
+                self.scene
+                    .ghosts
+                    .iter()
+                    .filter(|(_, ball)| *ball == start.body)
+                    .for_each(|(ghost, _)| ghost.place(&mut self.world));
                 self.jumped = true;
             }
         }

@@ -42,6 +42,22 @@ impl TiltLog {
         }
     }
 
+    pub(crate) fn rows(&self) -> Vec<[f64; 3]> {
+        self.rows.iter().map(|(time, tilt)| [*time, tilt.x, tilt.y]).collect()
+    }
+
+    pub(crate) fn from_rows(rows: &[[f64; 3]]) -> Result<Self> {
+        match !rows.is_empty() && rows.is_sorted_by_key(|row| row[0]) {
+            true => Ok(Self {
+                rows: rows
+                    .iter()
+                    .map(|&[time, along_x, along_z]| (time, DVec2::new(along_x, along_z)))
+                    .collect(),
+            }),
+            false => Err(Error::new("a tilt log needs rows, in order of time")),
+        }
+    }
+
     pub(crate) fn first_time(&self) -> f64 {
         self.rows[0].0
     }

@@ -11,8 +11,21 @@ const FIELD_OF_VIEW: f32 = 0.6;
 /// The share of the picture that the scene fills at first.
 const FILL: f32 = 0.8;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Viewpoint {
+    Whole,
+    /// It keeps the selected body in the middle.
+    Following,
+    Above,
+}
+
+impl Viewpoint {
+    pub const ALL: [Self; 3] = [Self::Whole, Self::Following, Self::Above];
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {
+    viewpoint: Viewpoint,
     /// About y. At zero the camera looks along -z.
     yaw: f32,
     /// Above the horizon.
@@ -21,7 +34,6 @@ pub(crate) struct Camera {
     zoom: f32,
     first_pitch: f32,
     first_distance: Option<f32>,
-    /// The stage's outline in the first view's axes.
     outline: Vec<Vec3>,
 }
 
@@ -44,6 +56,13 @@ impl Lens {
         self.focal_length() / self.eye.distance(at)
     }
 
+    /// In points from the picture's top left, unless it is behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.rotation.inverse() * (point - self.eye);
+        (seen.z < 0.0)
+            .then(|| 0.5 * self.size + Vec2::new(-seen.x, seen.y) * self.focal_length() / seen.z)
+    }
+
     /// From the eye through a point of the picture, which is counted from its top left.
     pub fn direction(&self, point: Vec2) -> Vec3 {
         let offset = point - 0.5 * self.size;
@@ -54,17 +73,34 @@ impl Lens {
 impl Camera {
     pub fn new(stage: &Stage, settings: &ViewSettings) -> Self {
         let first_distance = settings.distance.map(|metres| stage.length(metres));
-        let mut camera = Self {
+        let pitch = settings.pitch as f32;
+        Self {
+            viewpoint: Viewpoint::Whole,
             yaw: 0.0,
-            pitch: settings.pitch as f32,
+            pitch,
             zoom: 1.0,
-            first_pitch: settings.pitch as f32,
+            first_pitch: pitch,
             first_distance,
-            outline: Vec::new(),
-        };
-        camera.outline =
-            stage.outline.iter().map(|&point| camera.rotation().inverse() * point).collect();
-        camera
+            outline: stage.outline.clone(),
+        }
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        self.viewpoint
+    }
+
+    pub fn look_from(&mut self, viewpoint: Viewpoint) {
+        self.viewpoint = viewpoint;
+        self.reset();
+    }
+
+    pub fn turn_as(&mut self, other: &Self) {
+        (self.viewpoint, self.yaw, self.pitch, self.zoom) =
+            (other.viewpoint, other.yaw, other.pitch, other.zoom);
+    }
+
+    fn home_pitch(&self) -> f32 {
+        if self.viewpoint == Viewpoint::Above { FRAC_PI_2 } else { self.first_pitch }
     }
 
     /// `drag` is in points, rightwards and downwards.
@@ -80,7 +116,7 @@ impl Camera {
     }
 
     pub fn reset(&mut self) {
-        (self.yaw, self.pitch, self.zoom) = (0.0, self.first_pitch, 1.0);
+        (self.yaw, self.pitch, self.zoom) = (0.0, self.home_pitch(), 1.0);
     }
 
     /// Turns (rightwards, nearer) on the screen into (x, z) in the world.
@@ -88,10 +124,15 @@ impl Camera {
         DVec2::from_angle(-f64::from(self.yaw)).rotate(direction)
     }
 
-    pub fn lens(&self, size: Vec2) -> Lens {
+    /// `followed` is where the selected body is.
+    pub fn lens(&self, size: Vec2, followed: Option<Vec3>) -> Lens {
         let aspect = size.x / size.y;
         let (rotation, offset) = (self.rotation(), self.first_offset(aspect) * self.zoom);
-        let eye = rotation * offset;
+        let (focus, offset) = match followed.filter(|_| self.viewpoint == Viewpoint::Following) {
+            Some(body) => (body, 0.6 * offset.z * Vec3::Z),
+            None => (Vec3::ZERO, offset),
+        };
+        let eye = focus + rotation * offset;
         let camera_from_stage = Mat4::from_rotation_translation(rotation, eye).inverse();
         let projection = perspective_infinite_reverse(FIELD_OF_VIEW, aspect, 0.02 * offset.z);
         Lens { eye, clip_from_stage: projection * camera_from_stage, rotation, size }
@@ -108,9 +149,11 @@ impl Camera {
         }
         // A point p is inside the edge of the picture that faces `side` if
         //     side · (p - eye) ≤ slope (eye.z - p.z)
+        let view_from_stage = Quat::from_rotation_x(self.home_pitch());
         let reach = |side: Vec3, slope: f32| {
             self.outline
                 .iter()
+                .map(|&point| view_from_stage * point)
                 .map(|point| point.dot(side) + slope * point.z)
                 .fold(f32::MIN, f32::max)
         };
@@ -133,7 +176,7 @@ mod tests {
             let stage = Stage::new(&scene);
             for aspect in [0.4, 1.0, 16.0 / 9.0, 4.0] {
                 let lens = Camera::new(&stage, &ViewSettings { distance: None, ..scene.view })
-                    .lens(Vec2::new(aspect, 1.0));
+                    .lens(Vec2::new(aspect, 1.0), None);
                 let seen =
                     stage.outline.iter().map(|&point| lens.clip_from_stage.project_point3(point));
                 let farthest_out =
@@ -151,7 +194,7 @@ mod tests {
             let seen = |direction: DVec2| {
                 let world = camera.world_from_screen(direction).as_vec2();
                 let project = |point: Vec3| {
-                    camera.lens(Vec2::ONE).clip_from_stage.project_point3(point).truncate()
+                    camera.lens(Vec2::ONE, None).clip_from_stage.project_point3(point).truncate()
                 };
                 (project(0.01 * Vec3::new(world.x, 0.0, world.y)) - project(Vec3::ZERO)).normalize()
             };

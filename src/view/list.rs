@@ -5,7 +5,7 @@
 
 use crate::geometry::Mesh;
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use std::sync::Arc;
 
 pub(crate) struct DrawList {
@@ -21,6 +21,26 @@ pub(crate) struct DrawList {
     pub lines: Vec<Stroke>,
     /// Lines in front of everything.
     pub marks: Vec<Stroke>,
+    pub labels: Vec<Label>,
+}
+
+pub(crate) struct Label {
+    /// In points from the picture's top left.
+    pub at: Vec2,
+    /// The side of that point to stand on.
+    pub away: Vec2,
+    pub text: String,
+    pub color: [u8; 3],
+}
+
+/// How a batch is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Solid,
+    /// Solid, and also into the shadow map.
+    Casting,
+    /// Only its edges.
+    Ghost,
 }
 
 /// As in `shaders/frame.wgsl`.
@@ -29,7 +49,7 @@ pub(crate) const MOST_SOFT_SHADOWS: usize = 4;
 /// Every copy of one mesh, for one draw call.
 pub(crate) struct Batch {
     pub mesh: Arc<Mesh>,
-    pub in_shadow_map: bool,
+    pub style: Style,
     pub instances: Vec<Instance>,
 }
 
@@ -55,17 +75,21 @@ pub(crate) struct Stroke {
 }
 
 impl DrawList {
-    pub fn add(&mut self, mesh: &Arc<Mesh>, in_shadow_map: bool, instance: Instance) {
-        let same = |batch: &&mut Batch| {
-            Arc::ptr_eq(&batch.mesh, mesh) && batch.in_shadow_map == in_shadow_map
-        };
+    /// Puts the picture into another frame. The part of it with this middle and half size fills that frame.
+    pub fn reframe(&mut self, whole: Mat4, middle: Vec2, half: Vec2) {
+        self.part = [middle.x, middle.y, half.x, half.y];
+        self.clip_from_stage = Mat4::from_scale(half.recip().extend(1.0))
+            * Mat4::from_translation(-middle.extend(0.0))
+            * whole;
+    }
+
+    pub fn add(&mut self, mesh: &Arc<Mesh>, style: Style, instance: Instance) {
+        let same = |batch: &&mut Batch| Arc::ptr_eq(&batch.mesh, mesh) && batch.style == style;
         match self.batches.iter_mut().rfind(same) {
             Some(batch) => batch.instances.push(instance),
-            None => self.batches.push(Batch {
-                mesh: mesh.clone(),
-                in_shadow_map,
-                instances: vec![instance],
-            }),
+            None => {
+                self.batches.push(Batch { mesh: mesh.clone(), style, instances: vec![instance] })
+            }
         }
     }
 }

@@ -1,18 +1,24 @@
 //! The camera, and a running scene turned into a plain draw list.
 
+mod arrows;
 mod camera;
 mod debug;
 mod list;
 mod pen;
 mod stage;
 mod surfaces;
+mod trace;
+mod trail;
 
-pub(crate) use list::{Batch, DrawList, Instance, MOST_SOFT_SHADOWS, Stroke};
+pub(crate) use list::{Batch, DrawList, Instance, Label, MOST_SOFT_SHADOWS, Stroke, Style};
+pub(crate) use trace::{Sample, Trace};
+#[cfg(feature = "window")]
+pub(crate) use {arrows::Arrow, camera::Viewpoint, trail::state_color};
 
 use crate::geometry::Pose;
 use crate::physics::{Body, BodyId, Kind, World};
 use crate::scene::Scene;
-use crate::sim::{Debris, Simulation};
+use crate::sim::{Debris, Simulation, session::Session};
 use camera::{Camera, Lens};
 use glam::Vec2;
 use pen::Pen;
@@ -27,7 +33,27 @@ pub(crate) struct View {
     /// What was clicked on last.
     pub picked: Option<BodyId>,
     pub debris: Debris,
+    pub trace: Trace,
+    pub marks: Marks,
     stage: Stage,
+    /// Which of a session's scenes this is for, and the address of its last values.
+    opening: u64,
+    values: usize,
+}
+
+/// What is drawn on the selected body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Marks {
+    /// In the order of `Arrow::ALL`.
+    pub arrows: [bool; 8],
+    pub trail: bool,
+    pub trace: bool,
+}
+
+impl Marks {
+    pub fn new(arrows: bool, trail: bool) -> Self {
+        Self { arrows: [arrows; 8], trail, trace: trail }
+    }
 }
 
 /// A moment inside the last step.
@@ -51,6 +77,10 @@ fn pose_at(body: &Body, between: Option<Between>) -> Pose {
     )
 }
 
+fn centre_at(body: &Body, between: Option<Between>) -> glam::DVec3 {
+    pose_at(body, between).transform_point(body.form.centre_of_mass)
+}
+
 impl View {
     pub fn new(scene: &Scene) -> Self {
         let stage = Stage::new(scene);
@@ -60,13 +90,53 @@ impl View {
             debug: false,
             picked: None,
             debris: Debris::default(),
+            trace: Trace::default(),
+            marks: Marks::new(scene.view.arrows, scene.view.trail),
+            opening: 0,
+            values: std::ptr::from_ref(scene).addr(),
             stage,
         }
     }
 
+    /// Starts afresh if the session has opened another scene, and says whether it has.
+    pub fn catch_up(&mut self, session: &Session) -> bool {
+        let is_new = self.opening != session.openings;
+        if is_new {
+            *self = Self { opening: session.openings, ..Self::new(session.simulation().scene()) };
+        }
+        is_new
+    }
+
+    /// Takes over the way that another view looks at its scene.
+    pub fn look_as(&mut self, other: &Self) {
+        self.camera.turn_as(&other.camera);
+        (self.wireframe, self.debug) = (other.wireframe, other.debug);
+    }
+
+    /// The radius in metres of all that is on show.
+    pub fn size_of_scene(&self) -> f64 {
+        self.stage.radius
+    }
+
     /// Call it after each step.
-    pub fn follow(&mut self, simulation: &Simulation) {
-        self.debris.follow(simulation.world(), &simulation.scene().bursts);
+    pub fn follow(&mut self, session: &Session) {
+        let (simulation, world) = (session.simulation(), session.world());
+        self.debris.follow(world, &simulation.scene().bursts);
+        let values = std::ptr::from_ref(simulation.scene()).addr();
+        let retuned = std::mem::replace(&mut self.values, values) != values;
+        if let Some(body) = self.selected(world) {
+            self.trace.follow(
+                world,
+                body,
+                retuned
+                    || (simulation.has_jumped() && body.pose().rotation == glam::DQuat::IDENTITY),
+            );
+        }
+    }
+
+    fn lens(&self, world: &World, between: Option<Between>, size: Vec2) -> Lens {
+        self.camera
+            .lens(size, self.selected(world).map(|body| self.stage.point(centre_at(body, between))))
     }
 
     /// What was picked, or else the first ball, or else the first dynamic body.
@@ -79,7 +149,7 @@ impl View {
 
     /// Picks the body under a point of a picture of `size`. One that cannot be poked changes nothing.
     pub fn pick(&mut self, world: &World, point: Vec2, size: Vec2) {
-        let lens = self.camera.lens(size);
+        let lens = self.lens(world, None, size);
         let hit = world.cast_ray(
             self.stage.in_world(lens.eye),
             lens.direction(point).as_dvec3(),
@@ -92,8 +162,15 @@ impl View {
     }
 
     /// `size` is the picture's, in points.
-    pub fn draw(&self, simulation: &Simulation, between: Option<Between>, size: Vec2) -> DrawList {
-        let (stage, lens, world) = (&self.stage, self.camera.lens(size), simulation.world());
+    pub fn draw(
+        &self,
+        simulation: &Simulation,
+        between: Option<Between>,
+        size: Vec2,
+        marks: &Marks,
+    ) -> DrawList {
+        let (stage, lens, world) =
+            (&self.stage, self.lens(simulation.world(), between, size), simulation.world());
         let mut list = DrawList {
             clip_from_stage: lens.clip_from_stage,
             part: [0.0, 0.0, 1.0, 1.0],
@@ -103,18 +180,54 @@ impl View {
             soft_shadows: Vec::new(),
             lines: stage.floor().collect(),
             marks: Vec::new(),
+            labels: Vec::new(),
         };
         surfaces::add_looks(&mut list, stage, &lens, simulation, between);
         surfaces::add_debris(&mut list, stage, &self.debris);
-        let mut pen = Pen { stage, lens: &lens, strokes: &mut list.marks };
+        let mut pen =
+            Pen { stage, lens: &lens, strokes: &mut list.lines, labels: &mut list.labels };
+        if let Some(board) = world.board().filter(|_| marks.trace) {
+            trail::draw_trace(&mut pen, &self.trace, world.time(), &pose_at(board, between));
+        }
+        if marks.trail {
+            trail::draw_trail(&mut pen, &self.trace, world.time());
+        }
+        pen.strokes = &mut list.marks;
+        self.draw_marks(&mut pen, simulation, between, marks);
+        list
+    }
+
+    fn draw_marks(
+        &self,
+        pen: &mut Pen,
+        simulation: &Simulation,
+        between: Option<Between>,
+        marks: &Marks,
+    ) {
+        let world = simulation.world();
         if self.debug {
-            debug::draw(&mut pen, world);
+            debug::draw(pen, world);
         }
         if let Some(body) = self.picked.and_then(|id| world.get(id).ok()) {
-            let centre = pose_at(body, between).transform_point(body.form.centre_of_mass);
+            let centre = centre_at(body, between);
             let radius = body.form.outer_radius + 4.0 * pen.metres_per_point(centre);
             pen.circle(centre, pen.towards_eye(centre), radius, 1.5, [255, 255, 255, 200]);
         }
-        list
+        if let Some(body) = self.selected(world) {
+            arrows::draw(pen, world, body, centre_at(body, between), &marks.arrows);
+        }
+        for (ghost, ball) in &simulation.scene().ghosts {
+            let (Ok(ghost), Ok(ball)) = (world.get(ghost.body), world.get(*ball)) else { continue };
+            let (from, to, radius) =
+                (centre_at(ball, between), centre_at(ghost, between), ghost.form.outer_radius);
+            pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
+            let apart = ball.pose().position.distance(ghost.pose().position);
+            let text = if apart < 1.0 {
+                format!("ghost: {:.1} mm apart", 1e3 * apart)
+            } else {
+                format!("ghost: {apart:.2} m apart")
+            };
+            pen.write(to + 1.1 * radius * glam::DVec3::Y, text, [210, 230, 255]);
+        }
     }
 }

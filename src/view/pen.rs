@@ -1,12 +1,13 @@
 //! Draws lines at places in the world.
 
-use super::{Lens, Stage, Stroke};
+use super::{Label, Lens, Stage, Stroke};
 use glam::{DVec2, DVec3};
 
 pub(crate) struct Pen<'a> {
     pub(super) stage: &'a Stage,
     pub(super) lens: &'a Lens,
     pub(super) strokes: &'a mut Vec<Stroke>,
+    pub(super) labels: &'a mut Vec<Label>,
 }
 
 impl Pen<'_> {
@@ -29,6 +30,36 @@ impl Pen<'_> {
         };
         (0..SEGMENTS)
             .for_each(|segment| self.line(point(segment), point(segment + 1), [width; 2], color));
+    }
+
+    pub fn arrow(&mut self, from: DVec3, to: DVec3, [red, green, blue]: [u8; 3], label: &str) {
+        const HEAD_POINTS: f32 = 12.0;
+        let [Some(tail), Some(tip)] =
+            [from, to].map(|end| self.lens.project(self.stage.point(end)))
+        else {
+            return;
+        };
+        let neck = to.lerp(from, f64::from((HEAD_POINTS / tail.distance(tip)).min(0.6)));
+        // A dark edge sets it off from whatever is behind.
+        for (extra, color) in [(2.0, [0, 0, 0, 130]), (0.0, [red, green, blue, u8::MAX])] {
+            self.line(from, neck, [2.4 + extra; 2], color);
+            self.line(neck, to, [10.0 + extra, extra], color);
+        }
+        self.labels.push(Label {
+            at: tip,
+            away: (tip - tail).normalize_or(glam::Vec2::X),
+            text: label.to_owned(),
+            color: [red, green, blue],
+        });
+    }
+
+    pub fn write(&mut self, at: DVec3, text: String, color: [u8; 3]) {
+        self.labels.extend(self.lens.project(self.stage.point(at)).map(|at| Label {
+            at,
+            away: glam::Vec2::new(0.6, -0.8),
+            text,
+            color,
+        }));
     }
 
     /// A small square.

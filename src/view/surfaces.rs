@@ -1,6 +1,6 @@
 //! Turns a scene's looks and its debris into instances of meshes.
 
-use super::{Between, DrawList, Instance, Lens, MOST_SOFT_SHADOWS, Stage, pose_at};
+use super::{Between, DrawList, Instance, Lens, MOST_SOFT_SHADOWS, Stage, Style, pose_at};
 use crate::geometry::{Pose, rotation, solids};
 use crate::physics::Kind;
 use crate::scene::look::Finish;
@@ -52,11 +52,14 @@ pub(super) fn add_looks(
             look.finish,
             look.grain,
         );
-        let (mut mesh, mut in_shadow_map) = (&look.mesh, look.casts_shadow);
+        let (mut mesh, mut style) =
+            (&look.mesh, if look.casts_shadow { Style::Casting } else { Style::Solid });
         let ([x, y, z], radius) = (instance.position, instance.scale[0]);
-        if mesh.round && balls <= MOST_SOFT_SHADOWS {
+        if body.form.is_ghost {
+            (mesh, style) = (&solids::COARSE_SPHERES[1], Style::Ghost);
+        } else if mesh.round && balls <= MOST_SOFT_SHADOWS {
             list.soft_shadows.push([x, y, z, radius]);
-            in_shadow_map = false;
+            style = Style::Solid;
         } else if mesh.round && balls > FEW_BALLS {
             let points = radius * lens.points_per_unit(instance.position.into());
             mesh = COARSE_BELOW
@@ -64,7 +67,7 @@ pub(super) fn add_looks(
                 .position(|&below| points < below)
                 .map_or(mesh, |level| &solids::COARSE_SPHERES[level]);
         }
-        list.add(mesh, in_shadow_map, instance);
+        list.add(mesh, style, instance);
     }
 }
 
@@ -76,7 +79,7 @@ pub(super) fn add_debris(list: &mut DrawList, stage: &Stage, debris: &Debris) {
         let edge = 1.5 * particle.radius * (particle.life_left / FADE).min(1.0);
         list.add(
             &solids::CUBE,
-            false,
+            Style::Solid,
             instance(stage, pose, DVec3::splat(edge), particle.color, Finish::Plain, edge),
         );
     }

@@ -16,7 +16,10 @@ pub(crate) struct Ball<'a> {
     pub inertia: f64,
     /// With the applied force over the mass added to it.
     pub gravity: DVec3,
+    pub force: DVec3,
     pub torque: DVec3,
+    /// Its ledger is kept.
+    pub audited: bool,
     pub damping: f64,
     pub spin_damping: f64,
     pub textbook: bool,
@@ -46,6 +49,8 @@ pub(crate) struct State {
     pub rotation: DQuat,
     pub velocity: DVec3,
     pub spin: DVec3,
+    /// Since the step began.
+    pub ledger: super::Ledger,
     /// `None` in flight.
     pub support: Option<Support>,
 }
@@ -64,6 +69,11 @@ pub(crate) struct Support {
 }
 
 impl State {
+    /// The velocity of the point of the ball that faces a surface with this normal.
+    pub fn velocity_towards(&self, ball: &Ball, normal: DVec3) -> DVec3 {
+        self.velocity - self.spin.cross(ball.radius * normal)
+    }
+
     /// Applies an impulse at the point of the ball that faces a surface with this normal.
     pub fn strike(&mut self, ball: &Ball, normal: DVec3, impulse: DVec3) {
         self.velocity += impulse / ball.mass;

@@ -2,7 +2,7 @@
 
 use super::dry::Regime;
 use super::friction::Forces;
-use super::{Ball, State, Support, Surroundings, Touch, steps};
+use super::{Ball, Ledger, State, Support, Surroundings, Touch, steps};
 use crate::geometry::{Motion, rotation};
 use glam::DVec3;
 
@@ -12,6 +12,7 @@ pub(crate) struct Rates {
     pub velocity: DVec3,
     pub acceleration: DVec3,
     pub spin_rate: DVec3,
+    power: Ledger,
 }
 
 impl Rates {
@@ -26,15 +27,25 @@ impl Rates {
 
     fn flying(ball: &Ball, state: &State) -> Self {
         let (acceleration, spin_rate) = ball.unopposed(state.velocity, state.spin);
-        Self { velocity: state.velocity, acceleration, spin_rate }
+        Self { velocity: state.velocity, acceleration, spin_rate, power: Ledger::default() }
+            .audited(ball, state, None)
     }
 
     pub fn supported(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> Self {
         let touch = Touch::on(support, ball, state, surface);
-        if support.regimes.grips() {
+        let rates = if support.regimes.grips() {
             Self::rolling(ball, &touch, support)
         } else {
             Self::slipping(ball, &touch, support)
+        };
+        rates.audited(ball, state, Some(&touch))
+    }
+
+    fn audited(self, ball: &Ball, state: &State, touch: Option<&Touch>) -> Self {
+        if ball.audited {
+            Self { power: Ledger::power(ball, state, touch, &self), ..self }
+        } else {
+            self
         }
     }
 
@@ -48,7 +59,7 @@ impl Rates {
         }
         let spin_rate = steps::spin_acceleration(inertia, torque);
         let acceleration = spin_rate.cross(ball.radius * touch.normal) + touch.forced;
-        Self { velocity: touch.velocity, acceleration, spin_rate }
+        Self { velocity: touch.velocity, acceleration, spin_rate, power: Ledger::default() }
     }
 
     /// Newton's and Euler's equations about the centre, with friction at its limit.
@@ -61,6 +72,7 @@ impl Rates {
             velocity: touch.velocity,
             acceleration: touch.pull + (forces.load * touch.normal + friction) / ball.mass,
             spin_rate: touch.twirl + torque / ball.inertia,
+            power: Ledger::default(),
         }
     }
 }
@@ -90,6 +102,7 @@ fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) ->
         centre: state.centre + by * rates.velocity,
         velocity: state.velocity + by * rates.acceleration,
         spin: state.spin + by * rates.spin_rate,
+        ledger: state.ledger.plus(rates.power, by),
         ..*state
     };
     let k1 = rates(state, 0);
@@ -101,6 +114,7 @@ fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) ->
         velocity: sum(|k| k.velocity),
         acceleration: sum(|k| k.acceleration),
         spin_rate: sum(|k| k.spin_rate),
+        power: k1.power.plus(k2.power, 2.0).plus(k3.power, 2.0).plus(k4.power, 1.0),
     };
     let mut next = ahead(&sums, h / 6.0);
 

@@ -97,8 +97,16 @@ impl Flock<'_> {
             first.mass.recip() + second.mass.recip(),
             (1.0 + first.leverage()) / first.mass + (1.0 + second.leverage()) / second.mass,
         );
+        let surfaces = |states: &[State]| {
+            [states[a].velocity_towards(first, normal), states[b].velocity_towards(second, -normal)]
+        };
+        let before = surfaces(states);
         states[a].strike(first, normal, impulse);
         states[b].strike(second, -normal, -impulse);
+        // The two share the loss.
+        let [own, other] = [0, 1].map(|side| 0.5 * (before[side] + surfaces(states)[side]));
+        states[a].ledger.blow(impulse, own, 0.5 * (own + other));
+        states[b].ledger.blow(-impulse, other, 0.5 * (own + other));
     }
 
     /// Whether two balls that touch are being pressed together.

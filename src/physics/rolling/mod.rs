@@ -8,16 +8,20 @@ mod detect;
 mod dry;
 mod events;
 mod evolve;
+mod explain;
 mod flock;
 mod friction;
 mod impact;
+mod ledger;
 mod resolve;
 mod steps;
 mod surroundings;
 mod touch;
 
 pub(crate) use ball::{Ball, State, Support};
+pub(crate) use explain::explain;
 pub(crate) use flock::Flock;
+pub(crate) use ledger::Ledger;
 pub(crate) use surroundings::Surroundings;
 
 use super::tolerances::LASTING_SPEED;

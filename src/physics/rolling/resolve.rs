@@ -82,7 +82,13 @@ fn bounce(ball: &Ball, state: &mut State, near: &Nearby, around: &Surroundings, 
         ball.mass.recip(),
         sliding_mobility,
     );
+    let before = state.velocity_towards(ball, touch.normal);
     state.strike(ball, touch.normal, impulse);
+    state.ledger.blow(
+        impulse,
+        0.5 * (before + state.velocity_towards(ball, touch.normal)),
+        before - touch.slip,
+    );
 }
 
 /// Finds the one touch, or none, that keeps the ball out of all the others.

@@ -3,16 +3,17 @@
 use crate::geometry::Pose;
 use crate::physics::rolling::{Ball, Declined, Flock, Lone, Outcome, State, Surroundings};
 use crate::physics::{BallState, Body, Event, Kind, Model, World};
-use glam::DVec3;
 
-fn ball(body: &Body, gravity: DVec3) -> Ball<'_> {
+fn ball<'a>(body: &'a Body, world: &World) -> Ball<'a> {
     let form = &*body.form;
     Ball {
         id: body.id,
         radius: form.outer_radius,
         mass: form.mass,
         inertia: form.inertia.x_axis.x,
-        gravity: body.acceleration(gravity),
+        gravity: body.acceleration(world.gravity),
+        force: body.force,
+        audited: world.audits,
         torque: body.torque,
         damping: form.damping,
         spin_damping: form.spin_damping,
@@ -28,17 +29,19 @@ fn state(body: &Body) -> State {
         rotation: pose.rotation,
         velocity,
         spin,
+        ledger: Default::default(),
         support: body.footing.support.map(|(support, _)| support),
     }
 }
 
 pub(super) fn commit(body: &mut Body, outcome: &Outcome) {
-    let State { centre, rotation, velocity, spin, support } = outcome.state;
+    let State { centre, rotation, velocity, spin, support, ledger } = outcome.state;
     (body.pose, body.velocity, body.spin) = (Pose::new(centre, rotation), velocity, spin);
     let footing = &mut body.footing;
     (footing.state, footing.support) =
         (Some(outcome.doing), support.map(|support| (support, outcome.normal)));
     (footing.in_solver, footing.disturbed, footing.calm) = (false, false, 0.0);
+    footing.ledger = ledger;
     footing.contacts.clear();
 }
 
@@ -53,6 +56,14 @@ impl World {
         }
     }
 
+    pub(in crate::physics) fn exact_grip(
+        &self,
+        body: &Body,
+    ) -> Option<crate::physics::inspect::Grip> {
+        let surface = self.bodies.motion_between_steps(body.footing.support?.0.body);
+        crate::physics::rolling::explain(&ball(body, self), &state(body), &surface)
+    }
+
     /// Finds what holds a body that has just been put somewhere.
     pub(in crate::physics) fn settle(&mut self, slot: usize) {
         self.bodies.seat(slot, self.time());
@@ -62,8 +73,7 @@ impl World {
         let body = &self.bodies[slot];
         if body.kind == Kind::Dynamic && body.form.is_ball() {
             let around = self.surroundings(&self.bodies.roster.obstacles, 0.0);
-            let outcome =
-                Lone::new(ball(body, self.gravity), &around, &mut Vec::new()).place(state(body));
+            let outcome = Lone::new(ball(body, self), &around, &mut Vec::new()).place(state(body));
             commit(&mut self.bodies[slot], &outcome);
         }
         let body = &mut self.bodies[slot];
@@ -80,7 +90,7 @@ impl World {
         mut report: impl FnMut(usize, Outcome),
     ) -> Result<(), Declined> {
         let around = self.surroundings(obstacles, self.rate.recip());
-        let mut starts = slots.map(|slot| start(&self.bodies[slot], self.gravity, &around));
+        let mut starts = slots.map(|slot| start(&self.bodies[slot], self, &around));
         if starts.len() == 1 {
             let (ball, state, afresh) = starts.next().ok_or(Declined)??;
             report(0, Lone::new(ball, &around, events).advance(state, afresh)?);
@@ -98,10 +108,10 @@ impl World {
 /// The ball, its state, and whether its mode must be chosen afresh.
 fn start<'a>(
     body: &'a Body,
-    gravity: DVec3,
+    world: &World,
     around: &Surroundings,
 ) -> Result<(Ball<'a>, State, bool), Declined> {
-    let (ball, mut state) = (ball(body, gravity), state(body));
+    let (ball, mut state) = (ball(body, world), state(body));
     if body.footing.in_solver {
         // The solver's soft contacts overlap a little. Lifting the ball out is paid for from its motion.
         let lift = around.way_out(&ball, &state)?;

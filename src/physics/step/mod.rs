@@ -165,6 +165,12 @@ impl Step {
         if self.solving {
             self.solver.commit(movers, &mut world.bodies, h);
         }
+        if world.audits {
+            movers
+                .iter()
+                .filter(|mover| mover.fate != Fate::Exact)
+                .for_each(|mover| world.audit_solved(mover.slot, h));
+        }
         std::mem::swap(&mut world.events, &mut self.events);
         let mut overflowed = None;
         for mover in movers {

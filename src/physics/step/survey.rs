@@ -66,9 +66,12 @@ impl Survey {
             met.clear();
             for rank in ranks {
                 obstacles.overlapping(&grid.spheres[rank], |obstacle| {
-                    if bodies
-                        .ancestors(obstacle.index)
-                        .all(|ancestor| ancestor != movers[rank].slot)
+                    let is_real =
+                        !movers[rank].is_ghost || bodies.roster.board == Some(obstacle.index);
+                    if is_real
+                        && bodies
+                            .ancestors(obstacle.index)
+                            .all(|ancestor| ancestor != movers[rank].slot)
                     {
                         met.push([rank as u32, obstacle.index as u32]);
                     }
@@ -92,6 +95,7 @@ fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
 /// A box's bounding sphere is loose, and would drag a passing ball off the exact path.
 fn could_meet(bodies: &Bodies, a: &Mover, b: &Mover) -> bool {
     let (sphere, other) = match (a.is_sphere, b.is_sphere) {
+        _ if a.is_ghost || b.is_ghost => return false,
         (true, false) => (a, b),
         (false, true) => (b, a),
         _ => return true,

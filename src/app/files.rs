@@ -1,0 +1,64 @@
+//! Where the window keeps things, and how it writes them without losing any.
+
+use crate::error::{Error, Result};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Folders {
+    /// For best times and for keys. With none, those are not kept.
+    pub(super) data: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
+    /// For screenshots, exported data and saved scenes.
+    pub(super) output: PathBuf,
+}
+
+impl Folders {
+    pub fn of_the_user() -> Self {
+        let own = |folder: PathBuf| folder.join("tiltlab");
+        Self {
+            data: dirs::data_dir().map(own),
+            config: dirs::config_dir().map(own),
+            output: PathBuf::new(),
+        }
+    }
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Error {
+    Error::at(path.display(), format_args!("cannot write it: {error}"))
+}
+
+/// All at once, or not at all.
+pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(Into::into)
+    };
+    write().map_err(|error| cannot_write(path, error))
+}
+
+/// Writes `STEM-1.ENDING`, or the first of its successors that does not exist, and returns its path.
+pub(super) fn write_fresh(
+    folder: &Path,
+    stem: &str,
+    ending: &str,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<PathBuf> {
+    let mut number = 1u64;
+    loop {
+        let path = folder.join(format!("{stem}-{number}.{ending}"));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(cannot_write(&path, error)),
+            Ok(mut file) => {
+                let written = write(&mut file).inspect_err(|_| drop(std::fs::remove_file(&path)));
+                return written.map_err(|error| cannot_write(&path, error)).map(|()| path);
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Sliders that change the running scene. Each is a `--set`, so it is recorded and can be saved.
+
+use super::heading;
+use crate::app::play::Play;
+use crate::physics::{Body, Coefficients, Material};
+use crate::sim::session::Action;
+use egui::{Slider, SliderClamping, Ui};
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+/// Each with what it sets `ghost` to.
+const GHOSTS: [(&str, &str); 4] = [
+    ("none", "false"),
+    ("textbook", "{model='textbook'}"),
+    ("hollow", "{inertia='hollow'}"),
+    ("slippery", "{friction=0.01}"),
+];
+
+/// The settings that the sliders have asked for in this frame.
+struct Sliders<'a> {
+    ui: &'a mut Ui,
+    settings: Vec<String>,
+}
+
+impl Sliders<'_> {
+    /// Returns the new value, if it was moved. A range above zero is logarithmic.
+    fn add(
+        &mut self,
+        label: &str,
+        unit: &str,
+        old: f64,
+        range: RangeInclusive<f64>,
+    ) -> Option<f64> {
+        let (mut value, logarithmic) = (old, *range.start() > 0.0);
+        let slider = Slider::new(&mut value, range)
+            .text(label)
+            .suffix(unit)
+            .logarithmic(logarithmic)
+            .clamping(SliderClamping::Never);
+        self.ui
+            .add(slider.custom_formatter(|value, _| short(value)))
+            .changed()
+            .then_some(value)
+            .filter(|&value| value != old && value.is_finite())
+    }
+
+    fn set(&mut self, key: &str, label: &str, unit: &str, old: f64, range: RangeInclusive<f64>) {
+        let value = self.add(label, unit, old, range);
+        self.settings.extend(value.map(|value| format!("{key}={value}")));
+    }
+}
+
+/// To three significant digits, with no trailing zeros.
+fn short(value: f64) -> String {
+    format!("{value:.2e}").parse::<f64>().map_or_else(
+        |_| String::new(),
+        |value| if value.abs() < 1e-9 { 0.0 } else { value }.to_string(),
+    )
+}
+
+pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    ui.spacing_mut().slider_width = 125.0;
+    ui.spacing_mut().interact_size.x = 72.0;
+    let mut sliders = Sliders { ui, settings: Vec::new() };
+    let world = play.session.world();
+    let gravity = world.gravity();
+    if let Some(size) = sliders.add("gravity", " m/s²", gravity.length(), 0.0..=25.0) {
+        let is_down = gravity.x == 0.0 && gravity.z == 0.0 && gravity.y <= 0.0;
+        sliders.settings.push(if is_down {
+            format!("world.gravity={size}")
+        } else {
+            format!("world.gravity={}", size * gravity.normalize())
+        });
+    }
+    let mut aim = None;
+    if let Some(servo) = world.board_drive().map(|drive| drive.servo) {
+        let (tilt, most) =
+            (servo.target().map(f64::to_degrees), servo.limits.tilt.to_degrees().max(1.0));
+        let [x, z] = [("tilt x", tilt.x), ("tilt z", tilt.y)]
+            .map(|(label, old)| sliders.add(label, "°", old, -most..=most));
+        if x.or(z).is_some() {
+            let tilt = [x.unwrap_or(tilt.x), z.unwrap_or(tilt.y)];
+            // The keys may have moved the board since it was last given this very tilt.
+            aim = Some(Action::Nudge(
+                (glam::DVec2::from(tilt.map(f64::to_radians)) - servo.target()).into(),
+            ));
+            sliders.settings.push(format!("board.tilt_deg={tilt:?}"));
+        }
+    }
+    let body = play.view.selected(world);
+    let table = body.map(|body| play.session.source().table_of(body.name()));
+    contact(&mut sliders, play, body.zip(table.as_deref()));
+    if let Some((body, table)) = body.zip(table.as_deref()) {
+        matter(&mut sliders, play, body, table);
+    }
+
+    let settings = sliders.settings;
+    aim.into_iter()
+        .chain(settings.into_iter().map(Action::Set))
+        .for_each(|action| play.act(action));
+    ui.add_space(8.0);
+    ui.horizontal(|ui| {
+        if ui.button("Save as a scene").clicked() {
+            match play.session.source().text_with_settings() {
+                Ok(text) => play.save_file("toml", |file| file.write_all(text.as_bytes())),
+                Err(error) => play.report(Err(error)),
+            }
+        }
+        if ui.button("Undo all changes").clicked() {
+            play.reload();
+        }
+    });
+}
+
+fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) {
+    heading(sliders.ui, "Contact");
+    let world = play.session.world();
+    let (own, board) = (
+        selected.map(|(body, _)| body.form.material).unwrap_or_default(),
+        world.board().map(|board| board.form.material).unwrap_or_default(),
+    );
+    let plain = Coefficients::between(&Material::default(), &Material::default(), &world.material);
+    // Each slider moves the key that wins for the selected body.
+    let mut row =
+        |key: &str, label: &str, of: fn(&Material) -> Option<f64>, plain: f64, most: f64| {
+            let (table, old) = of(&own)
+                .zip(selected)
+                .map(|(old, (_, table))| (table, old))
+                .or(of(&board).map(|old| ("board", old)))
+                .unwrap_or(("contact", plain));
+            sliders.set(&format!("{table}.{key}"), label, "", old, 0.0..=most);
+        };
+    row("friction", "friction", |material| material.friction, plain.friction, 1.5);
+    if [own, board, world.material].iter().any(|material| material.static_friction.is_some()) {
+        row(
+            "static_friction",
+            "static friction",
+            |material| material.static_friction,
+            plain.static_friction,
+            1.5,
+        );
+    }
+    row("restitution", "restitution", |material| material.restitution, plain.restitution, 1.0);
+    row(
+        "rolling_resistance",
+        "roll resistance",
+        |material| material.rolling_resistance,
+        plain.rolling_resistance,
+        0.1,
+    );
+    row(
+        "spin_resistance",
+        "spin resistance",
+        |material| material.spin_resistance,
+        plain.spin_resistance,
+        0.1,
+    );
+}
+
+fn matter(sliders: &mut Sliders, play: &Play, body: &Body, table: &str) {
+    heading(sliders.ui, table);
+    let (scene, form) = (play.session.simulation().scene(), &body.form);
+    let is_ball = scene.starts.iter().any(|start| start.body == body.id());
+    if is_ball {
+        let room = play.view.size_of_scene();
+        sliders.set(
+            &format!("{table}.radius"),
+            "radius",
+            " m",
+            form.outer_radius,
+            room / 200.0..=room / 4.0,
+        );
+    }
+    sliders.set(&format!("{table}.mass"), "mass", " kg", form.mass, 1e-3..=100.0);
+    if form.is_ball() {
+        let k = form.inertia.x_axis.x / (form.mass * form.outer_radius.powi(2));
+        sliders.set(&format!("{table}.inertia"), "inertia k", "", k, 0.05..=1.0);
+        sliders.ui.small("I = k m r². A solid ball has 0.4, and a shell 0.667.");
+    }
+    if is_ball && table == body.name() {
+        heading(sliders.ui, "Start again beside a ghost");
+        sliders.ui.horizontal(|ui| {
+            ui.spacing_mut().interact_size.x = 40.0;
+            for (name, value) in GHOSTS {
+                if ui.button(name).clicked() {
+                    sliders
+                        .settings
+                        .extend(["false", value].map(|value| format!("{table}.ghost={value}")));
+                }
+            }
+        });
+    }
+}

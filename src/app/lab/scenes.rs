@@ -1,0 +1,32 @@
+//! The scene picker.
+
+use crate::app::play::Play;
+use egui::Ui;
+
+pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    let (names, mut chosen) = (play.scenes.names(), None);
+    ui.columns(2, |columns| {
+        for (index, name) in names.iter().enumerate() {
+            let short =
+                std::path::Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            if columns[2 * index / names.len()]
+                .selectable_label(name == play.session.source().name(), short)
+                .clicked()
+            {
+                chosen = Some(index);
+            }
+        }
+    });
+    if let Some(index) = chosen {
+        play.open_scene(index);
+    }
+    ui.style_mut().wrap_mode = None;
+    ui.separator();
+    ui.label(
+        egui::RichText::new(play.session.simulation().scene().description())
+            .color(crate::app::theme::BRIGHT),
+    );
+    ui.add_space(8.0);
+    ui.label("Drop a scene or an OBJ file on the window to open it. Whenever you save it, it is read again.");
+}

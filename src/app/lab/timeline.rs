@@ -1,0 +1,50 @@
+//! Pause, single step, slow motion and the scrubber.
+
+use crate::app::bindings::Command;
+use crate::app::clock::SPEEDS;
+use crate::app::play::Play;
+use crate::sim::session::Action;
+use egui::{Button, Ui};
+
+pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    ui.horizontal(|ui| {
+        if ui
+            .add_sized([56.0, 22.0], Button::new(if play.paused { "Play" } else { "Pause" }))
+            .clicked()
+        {
+            play.obey(Command::Pause);
+        }
+        if ui.button("Step").clicked() {
+            play.paused = true;
+            play.obey(Command::Step);
+        }
+        if ui.button("Restart").clicked() {
+            play.obey(Command::Restart);
+        }
+        for speed in SPEEDS {
+            ui.selectable_value(&mut play.clock.speed, speed, format!("{speed}x"));
+        }
+        let (Some(span), rate, now) =
+            (play.session.span(), play.session.world().rate(), play.session.world().steps())
+        else {
+            return;
+        };
+        let mut seconds = now as f64 / rate;
+        ui.spacing_mut().slider_width = (ui.available_width() - 128.0).max(20.0);
+        ui.spacing_mut().interact_size.x = 80.0;
+        let slider = egui::Slider::new(
+            &mut seconds,
+            *span.start() as f64 / rate..=*span.end() as f64 / rate,
+        )
+        .text("time")
+        .smart_aim(false);
+        let scrubber =
+            ui.add(slider.custom_formatter(|seconds, _| format!("{seconds:.3}")).suffix(" s"));
+        let step = (seconds * rate).round() as u64;
+        play.paused |= scrubber.is_pointer_button_down_on();
+        if scrubber.changed() && step != now {
+            play.paused = true;
+            play.act(Action::Rewind(step));
+        }
+    });
+}

@@ -1,0 +1,75 @@
+//! The tilt, the timer and the selected body, in a corner of the picture.
+
+use super::play::Play;
+use super::theme::{ACCENT, BRIGHT, FAINT, rgb};
+use crate::view::state_color;
+use egui::{Color32, RichText, Sense, Stroke, Ui, vec2};
+use glam::DVec2;
+
+pub(super) fn show(ui: &mut Ui, play: &Play) {
+    let world = play.session.simulation().world();
+    ui.horizontal_top(|ui| {
+        if let (Some(tilt), Some(limits)) = (world.tilt(), world.servo_limits()) {
+            let [right, near] =
+                [DVec2::X, DVec2::Y].map(|side| play.view.camera.world_from_screen(side).dot(tilt));
+            dial(
+                ui,
+                vec2(right as f32, near as f32) / limits.tilt.max(tilt.length()).max(1e-9) as f32,
+            );
+        }
+        egui::Grid::new("readings").spacing([0.0, 2.0]).min_col_width(52.0).show(ui, |ui| {
+            let mut row = |name: &str, value: String, color: Color32| {
+                ui.label(name);
+                ui.label(RichText::new(format!("{value:<10}")).monospace().color(color));
+                ui.end_row();
+            };
+            match world.tilt() {
+                Some(tilt) => row("tilt", format!("{:.1}°", tilt.length().to_degrees()), BRIGHT),
+                None => row("time", format!("{:.1} s", world.time()), BRIGHT),
+            }
+            if play.session.simulation().is_piloted() {
+                row("driver", "autopilot".to_owned(), ACCENT);
+            }
+            if !play.session.simulation().scene().goals.is_empty() {
+                row(
+                    "time",
+                    format!("{:.1} s", play.session.simulation().attempt.seconds(world.time())),
+                    ACCENT,
+                );
+                row(
+                    "best",
+                    play.score.best.map_or("none yet".to_owned(), |best| format!("{best:.2} s")),
+                    BRIGHT,
+                );
+            }
+            if let Some(body) = play.view.selected(world) {
+                if world.bodies.roster.dynamic.len() > 1 {
+                    row("body", body.name().chars().take(14).collect(), BRIGHT);
+                }
+                row("speed", format!("{:.2} m/s", body.velocity().length()), BRIGHT);
+                match body.state() {
+                    Some(state) => {
+                        row("state", state.name().to_owned(), rgb(state_color(Some(state))))
+                    }
+                    None => row("spin", format!("{:.1} rad/s", body.spin().length()), BRIGHT),
+                }
+                if let Some(path) = body.path().filter(|_| play.view.debug || play.lab.is_open) {
+                    row("path", path.name().to_owned(), BRIGHT);
+                }
+            }
+        });
+    });
+}
+
+/// A dot that lies towards the low edge, and on the rim at the steepest tilt.
+fn dial(ui: &mut Ui, tilt: egui::Vec2) {
+    const RADIUS: f32 = 25.0;
+    let (area, painter) =
+        ui.allocate_painter(egui::Vec2::splat(2.0 * RADIUS + 8.0), Sense::hover());
+    let (middle, stroke) = (area.rect.center(), Stroke::new(1.0, FAINT));
+    painter.circle_stroke(middle, RADIUS, stroke);
+    for arm in [vec2(RADIUS, 0.0), vec2(0.0, RADIUS)] {
+        painter.line_segment([middle - arm, middle + arm], stroke);
+    }
+    painter.circle_filled(middle + RADIUS * tilt, 4.0, ACCENT);
+}

@@ -1,0 +1,213 @@
+//! The window's logic and its panels, with no window.
+
+use super::clock::LONGEST_FRAME;
+use super::{Folders, Play, overlay};
+use crate::scene::SceneSource;
+use crate::sim::session::Session;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use std::path::Path;
+use winit::keyboard::KeyCode;
+
+fn play(scene: impl AsRef<Path>, folders: Folders) -> Play {
+    Play::new(Session::new(SceneSource::open(scene).unwrap()).unwrap(), folders)
+}
+
+fn rolling() -> Play {
+    play("rolling", Folders::default())
+}
+
+/// The lab, open at one of its pages.
+fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
+    play.press(KeyCode::Tab, false, 0.0);
+    let mut lab = Harness::builder()
+        .with_size([1280.0, 720.0])
+        .build_ui_state(|ui, play| drop(overlay::show(ui, play)), play);
+    press(&mut lab, page);
+    lab
+}
+
+fn press(lab: &mut Harness<Play>, label: &str) {
+    lab.get_by_label(label).click();
+    lab.run_steps(3);
+}
+
+fn slide(lab: &mut Harness<Play>, label: &str, value: f64) {
+    lab.run_steps(2);
+    lab.get_by_role_and_label(egui::accesskit::Role::Slider, label).set_value_accesskit(value);
+    lab.run_steps(2);
+}
+
+fn ball(play: &Play) -> (crate::Pose, glam::DVec3) {
+    play.session.world().body("ball").map(|ball| (ball.pose(), ball.velocity())).unwrap()
+}
+
+fn run(play: &mut Play, seconds: f64, frame_rate: f64) {
+    for _ in 0..(seconds * frame_rate).round() as u32 {
+        play.advance(frame_rate.recip(), &mut |_, _| true);
+    }
+}
+
+#[test]
+fn the_same_keys_tilt_the_same_at_any_frame_rate() {
+    let tilts = [16.0, 64.0, 512.0].map(|frame_rate| {
+        let mut play = rolling();
+        play.press(KeyCode::KeyW, false, 0.0);
+        run(&mut play, 0.375, frame_rate);
+        play.release(KeyCode::KeyW, 0.0);
+        run(&mut play, 0.5, frame_rate);
+        play.session.world().tilt().unwrap()
+    });
+    assert!(tilts[0].y < -0.1 && tilts[0].x == 0.0);
+    assert!(tilts.iter().all(|tilt| tilt.abs_diff_eq(tilts[0], 1e-12)), "{tilts:?}");
+}
+
+#[test]
+fn a_long_stall_is_not_caught_up() {
+    let mut play = rolling();
+    play.advance(30.0, &mut |_, _| true);
+    assert!(play.session.world().time() <= LONGEST_FRAME);
+}
+
+#[test]
+fn a_pause_stops_time_and_the_full_stop_takes_one_step() {
+    let mut play = rolling();
+    play.press(KeyCode::KeyP, false, 0.0);
+    run(&mut play, 1.0, 60.0);
+    assert_eq!(play.session.world().time(), 0.0);
+    play.press(KeyCode::KeyD, false, 0.0);
+    play.release(KeyCode::KeyD, 0.0);
+    run(&mut play, 0.1, 60.0);
+    play.press(KeyCode::Period, false, 0.0);
+    run(&mut play, 1.0, 60.0);
+    assert_eq!(play.session.world().time(), 1.0 / 240.0);
+    assert!(play.session.world().tilt().unwrap().x > 0.0);
+}
+
+#[test]
+fn the_time_in_the_file_runs_on_through_restarts_and_new_scenes() {
+    let (mut play, mut times) = (rolling(), vec![0.0]);
+    for key in [KeyCode::KeyL, KeyCode::KeyR, KeyCode::KeyN, KeyCode::KeyR] {
+        play.press(key, false, 0.0);
+        play.advance(0.05, &mut |time, _| {
+            times.push(time);
+            true
+        });
+    }
+    assert_eq!(play.session.simulation().scene().name(), "turntable");
+    assert!(times.len() > 40);
+    assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - 1.0 / 240.0).abs() < 1e-12));
+}
+
+#[test]
+fn a_slider_changes_the_motion_at_once_and_the_result_can_be_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut lab = lab(
+        play("rolling", Folders { output: folder.path().to_owned(), ..Folders::default() }),
+        "Change",
+    );
+    slide(&mut lab, "tilt x", 2.0);
+    run(lab.state_mut(), 0.5, 64.0);
+    slide(&mut lab, "gravity", 5.0);
+    let before = ball(lab.state()).1;
+    run(lab.state_mut(), 0.5, 64.0);
+    let gained = (ball(lab.state()).1 - before).length();
+    assert!((gained / (0.5 * 5.0 * 2f64.to_radians().sin() / 1.4) - 1.0).abs() < 0.01, "{gained}");
+
+    press(&mut lab, "Save as a scene");
+    let saved =
+        crate::Simulation::new(crate::Scene::open(folder.path().join("rolling-1.toml")).unwrap());
+    assert_eq!(
+        (saved.world().gravity().y, saved.world().tilt().unwrap().x),
+        (-5.0, 2f64.to_radians())
+    );
+}
+
+#[test]
+fn after_a_scrub_back_it_continues_identically() {
+    let mut lab = lab(play("bounce", Folders::default()), "Plots");
+    let mut passes = [Vec::new(), Vec::new()];
+    for pass in &mut passes {
+        while lab.state().session.world().time() < 2.0 {
+            lab.state_mut().advance(0.05, &mut |_, simulation| {
+                pass.push(simulation.world().body("ball").unwrap().pose());
+                true
+            });
+        }
+        slide(&mut lab, "time", 0.75);
+        assert_eq!(lab.state().session.world().time(), 0.75);
+        press(&mut lab, "Play");
+    }
+    assert_eq!(passes[0][180..480], passes[1][..300]);
+}
+
+#[test]
+fn a_broken_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_reloads() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, mesh) = (folder.path().join("mine.toml"), folder.path().join("mine.obj"));
+    let floor = |height: f64| format!("v -1 {height} -1\nv 0 {height} 1\nv 1 {height} -1\nf 1 2 3");
+    std::fs::write(&mesh, floor(0.0)).unwrap();
+    std::fs::write(&scene, "[board]\nmesh = 'mine.obj'\n[[ball]]").unwrap();
+    let mut lab = lab(play(&scene, Folders::default()), "See");
+    std::fs::write(&scene, "[board]\nmesh = 'mine.obj'\n[[ball]]\nradus = 0.25").unwrap();
+    run(lab.state_mut(), 1.0, 64.0);
+    lab.run_steps(2);
+    assert!(
+        lab.query_by_label_contains("mine.toml:4: unknown key").is_some()
+            && lab.state().session.world().time() > 0.99
+    );
+
+    std::fs::write(&scene, "[board]\nmesh = 'mine.obj'\n[[ball]]\nradius = 0.25").unwrap();
+    run(lab.state_mut(), 1.0, 64.0);
+    assert_eq!((ball(lab.state()).0.position.y, &lab.state().notice), (0.25, &None));
+    std::fs::write(&mesh, floor(0.5)).unwrap();
+    run(lab.state_mut(), 1.0, 64.0);
+    assert_eq!(ball(lab.state()).0.position.y, 0.75);
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene() {
+    let mut play = rolling();
+    play.open_file(Path::new("Cargo.lock"));
+    assert!(play.notice.is_some() && play.session.source().name() == "rolling");
+    play.open_file(Path::new("meshes/Course.obj"));
+    assert_eq!(play.session.source().name(), "meshes/Course.obj");
+}
+
+#[test]
+fn exporting_twice_overwrites_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut lab = lab(
+        play("bounce", Folders { output: folder.path().to_owned(), ..Folders::default() }),
+        "Plots",
+    );
+    for _ in 0..2 {
+        run(lab.state_mut(), 1.0, 64.0);
+        press(&mut lab, "Export as CSV");
+    }
+    let rows = ["bounce-1.csv", "bounce-2.csv"]
+        .map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap().lines().count());
+    assert_eq!(rows, [121, 241]);
+}
+
+#[test]
+fn a_key_that_is_bound_anew_works_and_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let folders = Folders { config: Some(folder.path().to_owned()), ..Folders::default() };
+    let mut lab = lab(play("rolling", folders.clone()), "Keys");
+    press(&mut lab, "P");
+    lab.state_mut().press(KeyCode::KeyX, false, 0.0);
+    let mut next_time = play("rolling", folders);
+    for (key, paused) in [(KeyCode::KeyP, false), (KeyCode::KeyX, true)] {
+        next_time.press(key, false, 0.0);
+        assert_eq!(next_time.paused, paused);
+    }
+}
+
+#[test]
+fn slow_motion_slows_the_scene() {
+    let mut play = rolling();
+    play.press(KeyCode::KeyM, false, 0.0);
+    run(&mut play, 2.0, 64.0);
+    assert!((play.session.world().time() - 1.0).abs() < 0.005);
+}

@@ -1,0 +1,107 @@
+//! Everything that a user can do to a running scene. These are also the entries of a replay file.
+
+use crate::error::Result;
+use crate::scene::SceneSource;
+use crate::sim::{Simulation, TiltLog};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Action {
+    /// Moves the servo's target by so many radians.
+    Nudge([f64; 2]),
+    Aim([f64; 2]),
+    /// `away` is the direction (x, z) of the push.
+    Poke {
+        body: String,
+        away: [f64; 2],
+    },
+    Autopilot(bool),
+    /// The rows of a tilt log, in seconds and radians.
+    Follow(Vec<[f64; 3]>),
+    /// As `--set`, but on the running scene.
+    Set(String),
+    Restart,
+    /// Goes back to this many steps after the scene's start.
+    Rewind(u64),
+    Open(Package),
+    /// Changes nothing. It is a hash of the state, by which a replay knows that it is on course.
+    Check(String),
+}
+
+/// A scene with all that it needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Package {
+    name: String,
+    text: String,
+    settings: Vec<String>,
+    files: Arc<BTreeMap<String, String>>,
+}
+
+impl Package {
+    pub fn of(source: &SceneSource) -> Self {
+        Self {
+            name: source.name().to_owned(),
+            text: source.text().to_owned(),
+            settings: source.settings.clone(),
+            files: Arc::new(source.files.texts()),
+        }
+    }
+
+    pub fn unpack(&self) -> Result<SceneSource> {
+        let mut source = SceneSource::from_toml(&self.name, &self.text)?;
+        source.files.carry(self.files.clone());
+        self.settings.iter().try_for_each(|setting| source.set(setting))?;
+        Ok(source)
+    }
+}
+
+/// A running scene, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Running {
+    pub simulation: Simulation,
+    pub source: Arc<SceneSource>,
+}
+
+impl Running {
+    pub fn start(source: SceneSource) -> Result<Self> {
+        Ok(Self { simulation: Simulation::new(source.build()?), source: Arc::new(source) })
+    }
+
+    /// If it fails, nothing has changed. Opening and rewinding are for the session to do.
+    pub fn apply(&mut self, action: &Action) -> Result<()> {
+        let simulation = &mut self.simulation;
+        match action {
+            Action::Nudge(by) => simulation.nudge((*by).into()),
+            Action::Aim(tilt) => simulation.aim(*tilt),
+            Action::Poke { body, away } => simulation.poke(body, (*away).into()),
+            Action::Autopilot(true) => simulation.start_autopilot()?,
+            Action::Autopilot(false) => simulation.take_over(),
+            Action::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
+            Action::Set(setting) => {
+                let mut source = SceneSource::clone(&self.source);
+                source.set(setting)?;
+                simulation.retune(source.build()?);
+                self.source = Arc::new(source);
+            }
+            Action::Restart => simulation.restart(),
+            Action::Rewind(_) | Action::Open(_) | Action::Check(_) => {}
+        }
+        Ok(())
+    }
+
+    pub fn hash(&self) -> String {
+        let numbers = self.simulation.world().bodies().flat_map(|body| {
+            let vectors =
+                [body.pose().position, body.pose().rotation.xyz(), body.velocity(), body.spin()];
+            vectors.into_iter().flat_map(|vector| vector.to_array())
+        });
+        format!(
+            "{:016x}",
+            numbers.fold(0u64, |hash, number| (hash.rotate_left(23) ^ number.to_bits())
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        )
+    }
+}

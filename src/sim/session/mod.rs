@@ -1,0 +1,246 @@
+//! A sitting at the program: scene after scene, and all that is done to them.
+//!
+//! Every change goes through [`Session::act`]. That is what makes it possible to rewind, to record,
+//! and to replay bit for bit.
+
+mod action;
+mod replay;
+mod timeline;
+
+pub(crate) use action::Action;
+pub(crate) use replay::Replay;
+#[cfg(feature = "gpu")]
+pub(crate) use timeline::SECONDS_KEPT;
+
+use super::Simulation;
+use crate::error::{Error, Result};
+use crate::physics::World;
+use crate::scene::SceneSource;
+use action::{Package, Running};
+use replay::Recorder;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use timeline::Timeline;
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    running: Running,
+    timeline: Option<Timeline>,
+    /// Nothing has happened since the last rewind.
+    rewound: bool,
+    recorder: Option<Recorder>,
+    replay: Option<Replay>,
+    off_course: bool,
+    /// In all scenes together. It never goes back.
+    steps: u64,
+    /// The seconds and the steps that had been played when the rate last changed.
+    earlier: (f64, u64),
+    /// How many scenes have been opened after the first.
+    pub openings: u64,
+    /// For the user to see, and the caller to take.
+    pub warnings: Vec<String>,
+}
+
+impl Session {
+    pub fn new(source: SceneSource) -> Result<Self> {
+        let running = Running::start(source)?;
+        let warnings = running.simulation.scene().warnings().to_vec();
+        Ok(Self {
+            running,
+            timeline: None,
+            rewound: false,
+            recorder: None,
+            replay: None,
+            off_course: false,
+            steps: 0,
+            earlier: (0.0, 0),
+            openings: 0,
+            warnings,
+        })
+    }
+
+    pub fn replaying(replay: Replay) -> Result<Self> {
+        let mut session =
+            Self::new(replay.source.clone()).map_err(|error| Error::at(&replay.file, error))?;
+        if replay.rewinds() {
+            session.keep_history();
+        }
+        session.replay = Some(replay);
+        Ok(session)
+    }
+
+    pub fn keep_history(&mut self) {
+        self.timeline.get_or_insert_with(|| Timeline::new(&self.running));
+    }
+
+    /// Makes balls account for their energy, which takes a little time and changes no result.
+    pub fn audit(&mut self) {
+        self.running.simulation.world_mut().audits = true;
+    }
+
+    /// Call it before anything is done.
+    pub fn record(&mut self, path: PathBuf) {
+        self.recorder
+            .insert(Recorder::new(path))
+            .note(0, Action::Open(Package::of(&self.running.source)));
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.running.simulation
+    }
+
+    pub fn world(&self) -> &World {
+        self.running.simulation.world()
+    }
+
+    pub fn source(&self) -> &SceneSource {
+        &self.running.source
+    }
+
+    /// It runs on through restarts, rewinds and other scenes.
+    pub fn seconds_played(&self) -> f64 {
+        self.earlier.0 + (self.steps - self.earlier.1) as f64 / self.world().rate()
+    }
+
+    /// The steps of this scene that can be rewound to.
+    pub fn span(&self) -> Option<RangeInclusive<u64>> {
+        self.timeline.as_ref().map(Timeline::span)
+    }
+
+    /// Whether a replay has steps left.
+    pub fn is_replaying(&self) -> bool {
+        self.steps_to_replay() > 0
+    }
+
+    pub fn steps_to_replay(&self) -> u64 {
+        self.replay
+            .as_ref()
+            .and_then(|replay| replay.entries.back())
+            .map_or(0, |last| last.0.saturating_sub(self.steps))
+    }
+
+    /// Does what the user asks, which ends any replay. If it fails, nothing has changed.
+    pub fn act(&mut self, action: Action) -> Result<()> {
+        self.perform(action)?;
+        self.replay = None;
+        Ok(())
+    }
+
+    /// Goes on to another scene. If it does not build, nothing has changed.
+    pub fn open(&mut self, source: SceneSource) -> Result<()> {
+        self.switch(source)?;
+        self.replay = None;
+        Ok(())
+    }
+
+    fn switch(&mut self, source: SceneSource) -> Result<()> {
+        let running = Running::start(source)?;
+        self.replace(running);
+        self.timeline = self.timeline.as_ref().map(|_| Timeline::new(&self.running));
+        self.openings += 1;
+        self.warnings.extend_from_slice(self.running.simulation.scene().warnings());
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note(self.steps, Action::Open(Package::of(&self.running.source)));
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, running: Running) {
+        if running.simulation.world().rate() != self.world().rate() {
+            self.earlier = (self.seconds_played(), self.steps);
+        }
+        self.running = running;
+    }
+
+    fn perform(&mut self, action: Action) -> Result<()> {
+        match (&action, &mut self.timeline) {
+            (Action::Open(package), _) => return self.switch(package.unpack()?),
+            (Action::Rewind(step), Some(timeline)) => {
+                let running = timeline.at(*step)?;
+                self.replace(running);
+                (self.rewound, self.running.simulation.attempt.assisted) = (true, true);
+            }
+            (_, None) => self.running.apply(&action)?,
+            (_, Some(timeline)) => {
+                let before = self.running.simulation.world().steps();
+                self.running.apply(&action)?;
+                if matches!(action, Action::Restart)
+                    || self.running.simulation.world().steps() != before
+                {
+                    *timeline = Timeline::new(&self.running);
+                } else {
+                    timeline.carry_on_from(&self.running, self.rewound);
+                    timeline.note_action(&self.running, &action);
+                }
+                self.rewound = false;
+            }
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note(self.steps, action);
+        }
+        Ok(())
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        self.play_back()?;
+        if let Some(timeline) = &mut self.timeline {
+            timeline.carry_on_from(&self.running, std::mem::take(&mut self.rewound));
+        }
+        self.running.simulation.step()?;
+        self.steps += 1;
+        if let Some(timeline) = &mut self.timeline {
+            timeline.note_step(&self.running);
+        }
+        self.check_course();
+        if self.recorder.as_ref().is_some_and(|recorder| recorder.is_due(self.seconds_played())) {
+            self.save()?;
+        }
+        Ok(())
+    }
+
+    /// Brings the recording up to date, if there is one.
+    pub fn save(&mut self) -> Result<()> {
+        let seconds = self.seconds_played();
+        let Some(recorder) =
+            self.recorder.as_mut().filter(|recorder| recorder.has_news(seconds) && self.steps > 0)
+        else {
+            return Ok(());
+        };
+        recorder.note(self.steps, Action::Check(self.running.hash()));
+        recorder.save(seconds)
+    }
+
+    /// Does what the replay did before this step.
+    fn play_back(&mut self) -> Result<()> {
+        let steps = self.steps;
+        loop {
+            self.check_course();
+            let Some(replay) = &mut self.replay else { return Ok(()) };
+            let Some((_, action, line)) = replay.entries.pop_front_if(|entry| entry.0 <= steps)
+            else {
+                return Ok(());
+            };
+            let file = replay.file.clone();
+            self.perform(action).map_err(|error| Error::on_line(&file, line, error))?;
+        }
+    }
+
+    fn check_course(&mut self) {
+        let seconds = self.seconds_played();
+        let Some(Replay { entries, file, written_by, .. }) = &mut self.replay else { return };
+        while let Some((_, Action::Check(hash), line)) = entries
+            .pop_front_if(|entry| entry.0 <= self.steps && matches!(entry.1, Action::Check(_)))
+        {
+            if !self.off_course && hash != self.running.hash() {
+                self.off_course = true;
+                self.warnings.push(format!(
+                    "{file}:{line}: by t = {seconds:.2} s this differs from what tiltlab {written_by} recorded. \
+                     Its physics was different, or the file was edited. The replay plays on"
+                ));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,148 @@
+//! Replay files: a header, and then one line of JSON for each action, with the step that it came before.
+
+use super::action::Action;
+use crate::error::{Error, Result};
+use crate::scene::{SceneSource, text};
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const FORMAT: u32 = 1;
+/// The file is brought up to date this often, on the wall clock and on the scene's.
+const SAVE_EVERY: Duration = Duration::from_millis(400);
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    tiltlab_replay: u32,
+    #[serde(default)]
+    written_by: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Replay {
+    pub(super) file: String,
+    pub(super) written_by: String,
+    pub(crate) source: SceneSource,
+    /// Each with its line.
+    pub(super) entries: VecDeque<(u64, Action, usize)>,
+}
+
+impl Replay {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (file, text) = (path.display().to_string(), text::read(path)?);
+        let mut lines =
+            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
+        let header = lines.next().and_then(|(_, line)| serde_json::from_str::<Header>(line).ok());
+        let Header { tiltlab_replay, written_by } = header.ok_or_else(|| {
+            Error::on_line(&file, 1, "this is no replay; make one with `tiltlab run --record FILE`")
+        })?;
+        if tiltlab_replay > FORMAT {
+            return Err(Error::on_line(
+                &file,
+                1,
+                format_args!(
+                    "this replay has format {tiltlab_replay}, and this tiltlab reads format {FORMAT}; update tiltlab"
+                ),
+            ));
+        }
+        let mut entries: VecDeque<(u64, Action, usize)> = VecDeque::new();
+        while let Some((number, line)) = lines.next() {
+            match serde_json::from_str::<(u64, Action)>(line) {
+                Ok((step, action))
+                    if entries.back().is_none_or(|last| last.0 <= step)
+                        && step as f64 <= crate::limits::STEPS =>
+                {
+                    entries.push_back((step, action, number))
+                }
+                // The program was killed as it wrote this line.
+                Err(error) if error.is_eof() && lines.peek().is_none() => {}
+                _ => {
+                    return Err(Error::on_line(
+                        &file,
+                        number,
+                        "this line is damaged; to play what comes before it, delete it and the rest",
+                    ));
+                }
+            }
+        }
+        match entries.pop_front() {
+            Some((0, Action::Open(package), line)) => Ok(Self {
+                source: package.unpack().map_err(|error| Error::on_line(&file, line, error))?,
+                file,
+                written_by,
+                entries,
+            }),
+            _ => Err(Error::on_line(&file, 2, "the replay has no scene; record it again")),
+        }
+    }
+
+    pub(super) fn rewinds(&self) -> bool {
+        self.entries.iter().any(|(_, action, _)| matches!(action, Action::Rewind(_)))
+    }
+}
+
+/// Writes a replay as it happens. The file is not touched until the first step.
+#[derive(Debug)]
+pub(super) struct Recorder {
+    path: PathBuf,
+    file: Option<BufWriter<File>>,
+    unwritten: Vec<(u64, Action)>,
+    /// When it was last saved, on the two clocks.
+    saved: (Instant, f64),
+}
+
+impl Recorder {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, file: None, unwritten: Vec::new(), saved: (Instant::now(), f64::NEG_INFINITY) }
+    }
+
+    pub fn note(&mut self, step: u64, action: Action) {
+        // Only where a scrub along the timeline ends matters.
+        self.unwritten.pop_if(|last| {
+            last.0 == step && matches!((&last.1, &action), (Action::Rewind(_), Action::Rewind(_)))
+        });
+        self.unwritten.push((step, action));
+    }
+
+    pub fn is_due(&self, seconds_played: f64) -> bool {
+        self.saved.0.elapsed() > SAVE_EVERY
+            || seconds_played - self.saved.1 > SAVE_EVERY.as_secs_f64()
+    }
+
+    pub fn has_news(&self, seconds_played: f64) -> bool {
+        seconds_played > self.saved.1
+    }
+
+    pub fn save(&mut self, seconds_played: f64) -> Result<()> {
+        self.saved = (Instant::now(), seconds_played);
+        self.write().map_err(|error| {
+            Error::at(self.path.display(), format_args!("cannot write it: {error}"))
+        })
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => {
+                let file = none.insert(BufWriter::new(File::create(&self.path)?));
+                serde_json::to_writer(
+                    &mut *file,
+                    &Header {
+                        tiltlab_replay: FORMAT,
+                        written_by: env!("CARGO_PKG_VERSION").to_owned(),
+                    },
+                )?;
+                writeln!(file)?;
+                file
+            }
+        };
+        for entry in self.unwritten.drain(..) {
+            serde_json::to_writer(&mut *file, &entry)?;
+            writeln!(file)?;
+        }
+        file.flush()
+    }
+}

@@ -1,0 +1,97 @@
+use super::*;
+
+fn session(scene: &str) -> Session {
+    let mut session = Session::new(SceneSource::open(scene).unwrap()).unwrap();
+    session.keep_history();
+    session
+}
+
+fn run(session: &mut Session, steps: u32) -> Vec<String> {
+    (0..steps).map(|_| session.step().map(|()| session.running.hash()).unwrap()).collect()
+}
+
+#[test]
+fn any_moment_can_be_gone_back_to_and_continues_identically() {
+    let (mut session, mut hashes) = (session("playground"), Vec::new());
+    let poke = Action::Poke { body: "block4".to_owned(), away: [1.0, 0.0] };
+    for action in [Action::Nudge([0.05, -0.1]), poke, Action::Set("ball.radius=0.12".to_owned())] {
+        session.act(action).unwrap();
+        hashes.extend(run(&mut session, 150));
+    }
+    for step in [1, 449, 150, 151, 333] {
+        session.act(Action::Rewind(step)).unwrap();
+        assert_eq!(session.running.hash(), hashes[step as usize - 1]);
+    }
+    assert_eq!(run(&mut session, 117), hashes[333..]);
+}
+
+#[test]
+fn the_timeline_holds_two_minutes_and_stops_growing() {
+    let mut session = session("turntable");
+    let sizes = [(); 2].map(|()| {
+        for _ in 0..130 * 240 {
+            session.act(Action::Nudge([0.0, 0.0])).and_then(|()| session.step()).unwrap();
+        }
+        session.timeline.as_ref().unwrap().size()
+    });
+    assert_eq!((sizes[0], session.span()), (sizes[1], Some(140 * 240..=260 * 240)));
+}
+
+#[test]
+fn a_recording_of_every_action_replays_bit_for_bit_even_if_it_is_cut_short() {
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let (mut played, mut hashes) = (session("rolling"), Vec::new());
+    played.record(file.to_path_buf());
+    let set = |setting: &str| Action::Set(setting.to_owned());
+    let poke = Action::Poke { body: "ball".to_owned(), away: [0.6, 0.8] };
+    let course = Action::Open(Package::of(
+        &Running::start(SceneSource::open("course").unwrap()).unwrap().source,
+    ));
+    let follow = Action::Follow(vec![[0.0; 3], [1.0, 0.1, 0.0]]);
+    for action in [
+        Action::Nudge([0.1 / 3.0, 0.0]),
+        poke,
+        set("world.gravity=3"),
+        Action::Rewind(150),
+        set("ball.ghost={model='textbook'}"),
+        follow,
+        course,
+        Action::Autopilot(true),
+        Action::Restart,
+    ] {
+        played.act(action).unwrap();
+        hashes.extend(run(&mut played, 110));
+    }
+    played.save().unwrap();
+
+    let text = std::fs::read_to_string(&file).unwrap();
+    for (kept, least_steps) in [(text.len(), 990), (text.len() - 9, 890)] {
+        std::fs::write(&file, &text[..kept]).unwrap();
+        let (mut replayed, mut steps) =
+            (Session::replaying(Replay::open(&file).unwrap()).unwrap(), 0);
+        while replayed.is_replaying() {
+            assert_eq!(run(&mut replayed, 1)[0], hashes[steps]);
+            steps += 1;
+        }
+        assert!(steps >= least_steps && replayed.warnings.is_empty());
+    }
+}
+
+#[test]
+fn a_setting_acts_at_once_and_a_bad_one_changes_nothing() {
+    let mut session = session("rolling");
+    session.act(Action::Set("board.tilt_deg=[2,0]".to_owned())).unwrap();
+    run(&mut session, 240);
+    let before = session.running.hash();
+    assert!(
+        session.act(Action::Set("ball.mass=-1".to_owned())).is_err()
+            && session.running.hash() == before
+    );
+    for setting in ["ball.radius=0.2", "ball.inertia=0.5", "world.gravity=20"] {
+        session.act(Action::Set(setting.to_owned())).unwrap();
+    }
+    let speed = |session: &Session| session.world().body("ball").unwrap().velocity().length();
+    let before = speed(&session);
+    run(&mut session, 120);
+    assert!((speed(&session) - before - 0.5 * 20.0 * 2f64.to_radians().sin() / 1.5).abs() < 1e-12);
+}

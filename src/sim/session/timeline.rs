@@ -1,0 +1,94 @@
+//! The last two minutes of a scene, in bounded memory.
+//!
+//! It keeps a copy of the scene every so often, and all that was done in between. Any moment is
+//! then a copy and a short re-run, which gives the same bits as the first time.
+
+use super::action::{Action, Running};
+use crate::error::Result;
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+/// Replays rewind by up to this much, so it may grow but never shrink.
+pub(crate) const SECONDS_KEPT: f64 = 120.0;
+/// A larger world gets fewer copies, and takes longer to rewind.
+const MOST_COPIES: usize = 240;
+const MOST_BODIES_KEPT: usize = 300_000;
+
+#[derive(Debug)]
+pub(super) struct Timeline {
+    copies: VecDeque<Running>,
+    /// Each with the number of steps that had been taken.
+    actions: VecDeque<(u64, Action)>,
+    /// The most steps that have been taken. After a rewind this lies ahead.
+    end: u64,
+}
+
+fn steps(running: &Running) -> u64 {
+    running.simulation.world().steps()
+}
+
+impl Timeline {
+    pub fn new(running: &Running) -> Self {
+        Self { copies: [running.clone()].into(), actions: VecDeque::new(), end: steps(running) }
+    }
+
+    pub fn span(&self) -> RangeInclusive<u64> {
+        let (first, rate) = self
+            .copies
+            .front()
+            .map_or((0, 1.0), |copy| (steps(copy), copy.simulation.world().rate()));
+        first.max(self.end.saturating_sub((SECONDS_KEPT * rate) as u64))..=self.end
+    }
+
+    /// Call it before anything changes. What lay ahead of a rewind is then dropped.
+    pub fn carry_on_from(&mut self, running: &Running, was_rewound: bool) {
+        if was_rewound {
+            self.end = steps(running);
+            self.copies.retain(|copy| steps(copy) <= self.end);
+            self.actions.retain(|(step, _)| *step < self.end);
+        }
+    }
+
+    pub fn note_action(&mut self, running: &Running, action: &Action) {
+        self.actions.push_back((steps(running), action.clone()));
+    }
+
+    pub fn note_step(&mut self, running: &Running) {
+        let world = running.simulation.world();
+        let copies = (MOST_BODIES_KEPT / world.bodies.len().max(1)).clamp(2, MOST_COPIES);
+        self.end = steps(running);
+        if self.copies.back().is_none_or(|last| {
+            (self.end - steps(last)) as f64 >= SECONDS_KEPT * world.rate() / copies as f64
+        }) {
+            self.copies.push_back(running.clone());
+        }
+        while self.copies.get(1).is_some_and(|second| steps(second) <= *self.span().start()) {
+            self.copies.pop_front();
+        }
+        let first = self.copies.front().map_or(0, steps);
+        while self.actions.pop_front_if(|(step, _)| *step < first).is_some() {}
+    }
+
+    /// The scene as a step left it, before whatever was done next.
+    pub fn at(&self, step: u64) -> Result<Running> {
+        let step = step.clamp(*self.span().start(), self.end);
+        let mut running =
+            self.copies[self.copies.partition_point(|copy| steps(copy) <= step).max(1) - 1].clone();
+        let mut actions = self
+            .actions
+            .range(self.actions.partition_point(|(taken, _)| *taken < steps(&running))..)
+            .peekable();
+        for now in steps(&running)..step {
+            while let Some((_, action)) = actions.next_if(|(taken, _)| *taken == now) {
+                running.apply(action)?;
+            }
+            running.simulation.step()?;
+        }
+        Ok(running)
+    }
+
+    #[cfg(test)]
+    pub fn size(&self) -> usize {
+        self.copies.len() + self.actions.len()
+    }
+}

@@ -1,0 +1,84 @@
+//! Labelled arrows on the selected body.
+
+use super::Pen;
+use crate::physics::{Body, World};
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrow {
+    Up,
+    Normal,
+    Torque,
+    Spin,
+    Velocity,
+    Weight,
+    Load,
+    Friction,
+}
+
+impl Arrow {
+    pub const ALL: [Self; 8] = [
+        Self::Up,
+        Self::Normal,
+        Self::Torque,
+        Self::Spin,
+        Self::Velocity,
+        Self::Weight,
+        Self::Load,
+        Self::Friction,
+    ];
+
+    pub fn label(self) -> &'static str {
+        ["up", "normal", "torque", "ω", "v", "weight", "load", "friction"][self as usize]
+    }
+
+    pub fn color(self) -> [u8; 3] {
+        [
+            [205, 212, 224],
+            [110, 220, 255],
+            [255, 120, 235],
+            [255, 220, 80],
+            [120, 245, 150],
+            [255, 150, 90],
+            [170, 160, 255],
+            [255, 100, 100],
+        ][self as usize]
+    }
+}
+
+/// `centre` is where the body is drawn, which may be a moment before where it is.
+///
+/// Friction is often a fiftieth of the weight. So that all can be seen, each has a scale of its own,
+/// and a length goes as the root of the size.
+pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, shown: &[bool; 8]) {
+    let (radius, gravity) = (body.form.outer_radius, world.gravity() * body.form.gravity_scale);
+    let unit = (2.2 * radius).max(0.2 * pen.stage.radius).min(pen.stage.radius);
+    let pull = if gravity == DVec3::ZERO { 9.81 } else { gravity.length() };
+    let (weight, pace) = (body.mass() * pull, 0.4 * (pull * pen.stage.radius).sqrt());
+    let grip = world.grip(body);
+    let contact = grip.map_or(centre, |grip| grip.point + centre - body.centre_of_mass());
+    if grip.is_some() && shown.contains(&true) {
+        pen.dot(contact, 6.0, [255; 4]);
+    }
+    for arrow in Arrow::ALL.into_iter().filter(|&arrow| shown[arrow as usize]) {
+        // Each is a multiple of its own natural size.
+        let (from, vector) = match (arrow, grip) {
+            (Arrow::Up, _) => (centre, -1.9 * gravity / pull),
+            (Arrow::Weight, _) => (centre, gravity / pull),
+            (Arrow::Velocity, _) => (centre, body.velocity() / pace),
+            (Arrow::Spin, _) => (centre, body.spin() * radius / pace),
+            (Arrow::Normal, Some(grip)) => (centre, 1.2 * grip.normal),
+            (Arrow::Load, Some(grip)) => (contact, grip.load * grip.normal / weight),
+            (Arrow::Friction, Some(grip)) => (contact, grip.friction / (0.1 * weight)),
+            (Arrow::Torque, Some(grip)) => (
+                contact,
+                grip.steps.map_or(DVec3::ZERO, |steps| steps.torque / (0.2 * weight * radius)),
+            ),
+            (_, None) => continue,
+        };
+        let length = unit * vector.length().sqrt().min(2.2);
+        if length > 0.08 * unit {
+            pen.arrow(from, from + length * vector.normalize(), arrow.color(), arrow.label());
+        }
+    }
+}

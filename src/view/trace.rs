@@ -1,0 +1,234 @@
+//! The recent past of one body: what the trail and the plots show.
+
+use crate::physics::{BallState, Body, BodyId, Grip, Ledger, World};
+use crate::sim::session::SECONDS_KEPT;
+use glam::DVec3;
+use std::collections::VecDeque;
+
+const SAMPLES_A_SECOND: f64 = 120.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// Counts up from the first.
+    pub number: u64,
+    pub time: f64,
+    pub position: DVec3,
+    /// Where it touches the board, in the board's frame.
+    pub on_board: Option<DVec3>,
+    pub state: Option<BallState>,
+    pub speed: f64,
+    pub spin: f64,
+    pub slip: f64,
+    /// Of translation, of rotation and of height.
+    pub energies: [f64; 3],
+    /// Since the trace began.
+    pub ledger: Ledger,
+    /// The position and speed by the closed form, while it rolls on a still slope.
+    pub closed_form: Option<(DVec3, f64)>,
+    /// It did not travel here from the sample before.
+    pub jumped: bool,
+}
+
+impl Sample {
+    pub fn total(&self) -> f64 {
+        self.energies.iter().sum::<f64>() + self.ledger.loss - self.ledger.work
+    }
+}
+
+/// x = x₀ + v₀ t + a t²/2, with a = g sin θ/(1 + k) straight downhill.
+#[derive(Clone, Copy, Debug)]
+struct Parabola {
+    start: f64,
+    position: DVec3,
+    velocity: DVec3,
+    acceleration: DVec3,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trace {
+    body: Option<BodyId>,
+    samples: VecDeque<Sample>,
+    ledger: Ledger,
+    /// The time and the body's energy after the last step that it saw.
+    last: Option<(f64, f64)>,
+    parabola: Option<Parabola>,
+    jumped: bool,
+}
+
+impl Trace {
+    /// The samples of the `seconds` up to `now`. After a rewind, later ones wait to be scrubbed to.
+    pub fn recent(
+        &self,
+        now: f64,
+        seconds: f64,
+    ) -> impl ExactSizeIterator<Item = &Sample> + DoubleEndedIterator + Clone {
+        let [from, to] = [now - seconds, now]
+            .map(|time| self.samples.partition_point(|sample| sample.time <= time));
+        self.samples.range(from..to)
+    }
+
+    /// Call it after each step. `changed` says that something besides the step has changed the body.
+    pub fn follow(&mut self, world: &World, body: &Body, changed: bool) {
+        let (time, h) = (world.time(), world.rate().recip());
+        if self.body.replace(body.id()) != Some(body.id()) {
+            *self = Self { body: self.body, ..Self::default() };
+        }
+        let (energies, energy) = (body.energies(world.gravity()), body.energy(world.gravity()));
+        let unbroken = self
+            .last
+            .filter(|(last, _)| (time - h - last).abs() < 0.5 * h)
+            .map(|(_, energy)| energy);
+        if unbroken.is_none() {
+            self.samples
+                .truncate(self.samples.partition_point(|sample| sample.time < time - 0.5 * h));
+            self.ledger = self.samples.back().map_or(Ledger::default(), |sample| sample.ledger);
+        }
+        let before = unbroken
+            .or(self.samples.back().map(|sample| sample.energies.iter().sum()))
+            .unwrap_or(energy);
+        let step = body.footing.ledger;
+        let is_exact =
+            body.path() == Some(crate::Path::Exact) && body.form.model == crate::Model::Exact;
+        // Only the exact path can account for everything. Otherwise the remainder is loss, or if it is a gain, work.
+        let remainder = before + step.work - step.loss - energy;
+        self.ledger = self.ledger.plus(step, 1.0);
+        if changed
+            || unbroken.is_none()
+            || (!is_exact && (remainder < 0.0 || body.form.model == crate::Model::Textbook))
+        {
+            self.ledger.work -= remainder;
+        } else if !is_exact {
+            self.ledger.loss += remainder;
+        }
+        self.last = Some((time, energy));
+
+        let grip = world.grip(body);
+        let struck = world.events().iter().any(|event| {
+            event.kind == crate::EventKind::Impact
+                && [Some(event.body), event.other].contains(&Some(body.id()))
+        });
+        let kept = self.parabola.filter(|_| !changed && !struck && unbroken.is_some());
+        self.parabola = grip.and_then(|grip| downhill(world, body, &grip)).map(|acceleration| {
+            let same = kept.filter(|kept| kept.acceleration.abs_diff_eq(acceleration, 1e-9));
+            same.unwrap_or(Parabola {
+                start: time,
+                position: body.pose().position,
+                velocity: body.velocity(),
+                acceleration,
+            })
+        });
+        self.jumped |= self.samples.back().is_some_and(|last| {
+            changed && last.position.distance(body.centre_of_mass()) > body.form.outer_radius
+        });
+        if self
+            .samples
+            .back()
+            .is_none_or(|last| time + 0.5 * h - last.time >= SAMPLES_A_SECOND.recip())
+        {
+            self.sample(world, body, grip, energies);
+        }
+    }
+
+    fn sample(&mut self, world: &World, body: &Body, grip: Option<Grip>, energies: [f64; 3]) {
+        let time = world.time();
+        let closed_form = |parabola: Parabola| {
+            let (since, Parabola { position, velocity, acceleration, .. }) =
+                (time - parabola.start, parabola);
+            (
+                position + since * (velocity + 0.5 * since * acceleration),
+                (velocity + since * acceleration).length(),
+            )
+        };
+        let board = world.board().zip(grip).filter(|(board, grip)| board.id().slot() == grip.other);
+        self.samples.push_back(Sample {
+            number: self.samples.back().map_or(0, |last| last.number + 1),
+            time,
+            position: body.centre_of_mass(),
+            on_board: board.map(|(board, grip)| board.pose().inverse_transform_point(grip.point)),
+            state: body.state(),
+            speed: body.velocity().length(),
+            spin: body.spin().length(),
+            slip: grip.map_or(0.0, |grip| grip.slip.length()),
+            energies,
+            ledger: self.ledger,
+            closed_form: self.parabola.map(closed_form),
+            jumped: std::mem::take(&mut self.jumped),
+        });
+        self.samples.pop_front_if(|first| first.time < time - SECONDS_KEPT);
+    }
+}
+
+/// The closed form's acceleration, if the ball is rolling on a still slope with nothing else at work.
+fn downhill(world: &World, body: &Body, grip: &Grip) -> Option<DVec3> {
+    let ((support, _), form) = (body.footing.support?, &body.form);
+    let is_still = world.bodies[grip.other].rig.as_ref().is_some_and(|rig| !rig.moving);
+    let is_free = support.coefficients.rolling_resistance + form.damping + form.spin_damping == 0.0
+        && body.footing.ledger.work.abs() < 1e-15 * form.mass;
+    let k = form.inertia.x_axis.x / (form.mass * form.outer_radius.powi(2));
+    let acceleration =
+        (form.gravity_scale * world.gravity()).reject_from_normalized(grip.normal) / (1.0 + k);
+    (is_still && is_free && support.feature.is_face() && body.state() == Some(BallState::Rolling))
+        .then_some(acceleration)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{SceneSource, Simulation};
+
+    fn trace(toml: &str) -> Vec<Sample> {
+        let mut run = Simulation::new(
+            SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
+        );
+        let mut trace = Trace::default();
+        run.world_mut().audits = true;
+        for _ in 0..960 {
+            run.step().unwrap();
+            assert_eq!(run.world().body("ball").unwrap().path(), Some(crate::Path::Exact));
+            trace.follow(run.world(), run.world().body("ball").unwrap(), false);
+        }
+        trace.samples.into()
+    }
+
+    /// On the exact path the work and the loss are each integrated from the forces, so nothing makes this hold but the physics.
+    #[test]
+    fn the_energies_the_loss_and_the_work_sum_to_a_constant() {
+        let board = "[contact]; friction=0.2; restitution=0.6; rolling_resistance=0.01; spin_resistance=0.01; [board]; size=30; wobble_deg=[7,4]; wobble_hz=[0.6,0.9]; spin=0.5;";
+        for rest in [
+            "[[ball]]; position=[0.3,0.5,0]; velocity=[1,0,0]; spin=[9,9,9]",
+            "[[ball]]; damping=0.3; spin_damping=0.2; [[force]]; body='ball'; force=[0.5,0,0]; torque=[0.01,0,0]; until=2",
+            "[[ball]]; position=[0,0.5,0]; [[ball]]; position=[0.5,0.5,0.02]; velocity=[-3,0,0]; spin=[0,30,0]",
+        ] {
+            let samples = trace(&format!("{board} {rest}"));
+            let drift = samples
+                .iter()
+                .map(|sample| (sample.total() - samples[0].total()).abs())
+                .fold(0.0, f64::max);
+            let last = samples.last().unwrap().ledger;
+            assert!(
+                drift < 1e-6 && last.loss > 0.05 && last.work.abs() > 0.05,
+                "{drift:e} J adrift, with {last:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn on_a_still_slope_the_closed_form_is_the_measured_curve() {
+        let last = *trace(
+            "[board]; size=30; tilt_deg=[5,3]; [[ball]]; inertia='hollow'; velocity=[0,0,-2]",
+        )
+        .last()
+        .unwrap();
+        let (position, speed) = last.closed_form.unwrap();
+        assert!(
+            position.distance(last.position) < 1e-11
+                && (speed - last.speed).abs() < 1e-11
+                && speed > 1.0
+        );
+        assert!(
+            trace("[board]; spin=1; [[ball]]; at=[0.1,0]")
+                .iter()
+                .all(|sample| sample.closed_form.is_none())
+        );
+    }
+}

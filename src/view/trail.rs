@@ -1,0 +1,58 @@
+//! Where the selected body has been.
+
+use super::{Pen, Sample, Trace};
+use crate::geometry::Pose;
+use crate::physics::BallState;
+
+const TRAIL_SECONDS: f64 = 5.0;
+const TRACE_SECONDS: f64 = 30.0;
+
+pub(crate) fn state_color(state: Option<BallState>) -> [u8; 3] {
+    match state {
+        Some(BallState::Airborne) => [130, 190, 255],
+        Some(BallState::Slipping) => [255, 120, 110],
+        Some(BallState::Rolling) => [120, 225, 160],
+        _ => [236, 240, 247],
+    }
+}
+
+/// Pairs of samples that follow each other, with how fresh the later one is, from 0 to 1.
+fn stretches(
+    trace: &Trace,
+    now: f64,
+    seconds: f64,
+) -> impl Iterator<Item = (&Sample, &Sample, f64)> {
+    let samples = trace.recent(now, seconds);
+    let pairs = samples
+        .clone()
+        .zip(samples.skip(1))
+        .filter(|(from, to)| !to.jumped && from.position != to.position);
+    pairs.map(move |(from, to)| (from, to, 1.0 - (now - to.time) / seconds))
+}
+
+/// The path of its centre through the air, coloured by its state.
+pub(super) fn draw_trail(pen: &mut Pen, trace: &Trace, now: f64) {
+    for (from, to, freshness) in stretches(trace, now, TRAIL_SECONDS) {
+        let [red, green, blue] = state_color(to.state);
+        pen.line(
+            from.position,
+            to.position,
+            [2.2; 2],
+            [red, green, blue, (400.0 * freshness) as u8],
+        );
+    }
+}
+
+/// The path of its contact over the board, as if it were inked.
+pub(super) fn draw_trace(pen: &mut Pen, trace: &Trace, now: f64, board: &Pose) {
+    for (from, to, freshness) in stretches(trace, now, TRACE_SECONDS) {
+        if let (Some(from), Some(to)) = (from.on_board, to.on_board) {
+            pen.line(
+                board.transform_point(from),
+                board.transform_point(to),
+                [1.3; 2],
+                [255, 236, 190, (500.0 * freshness).min(200.0) as u8],
+            );
+        }
+    }
+}
