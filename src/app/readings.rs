@@ -43,8 +43,23 @@ pub(super) fn show(ui: &mut Ui, play: &Play) {
                 );
             }
             if let Some(body) = play.view.selected(world) {
-                if world.bodies.roster.dynamic.len() > 1 {
+                if world.bodies.roster.dynamic.len()
+                    > 1 + play.session.simulation().scene().ghosts.len()
+                {
                     row("body", body.name().chars().take(14).collect(), BRIGHT);
+                }
+                for (ghost, _) in play
+                    .session
+                    .simulation()
+                    .scene()
+                    .ghosts
+                    .iter()
+                    .filter(|(_, ball)| *ball == body.id())
+                {
+                    let apart = world
+                        .get(ghost.body)
+                        .map_or(0.0, |ghost| ghost.pose().position.distance(body.pose().position));
+                    row("ghost", format!("{:.1} mm", 1e3 * apart), BRIGHT);
                 }
                 row("speed", format!("{:.2} m/s", body.velocity().length()), BRIGHT);
                 match body.state() {

@@ -83,14 +83,14 @@ pub(crate) fn paint_labels(painter: &egui::Painter, picture: Rect, labels: &[Lab
         } else {
             egui::Vec2::ZERO
         });
-        let shifts = [[0.0, 0.0], [-1.2, 0.0], [0.0, -1.0], [0.0, 1.0], [0.0, -2.0], [0.0, 2.0]];
-        let mut places = shifts
-            .into_iter()
-            .map(|shift| first.translate(egui::Vec2::from(shift) * (size + vec2(6.0, 1.0))));
-        let place = places
-            .find(|place| !taken.iter().any(|other| other.intersects(*place)))
-            .unwrap_or(first);
-        if picture.contains_rect(place) {
+        let shifts = [[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0], [-1, -1], [1, 1], [0, -2], [0, 2]];
+        let mut places = shifts.into_iter().map(|[x, y]: [i8; 2]| {
+            first.translate(vec2(x.into(), y.into()) * (size + vec2(14.0, 1.0)))
+        });
+        let is_free = |place: &Rect| {
+            picture.contains_rect(*place) && !taken.iter().any(|other| other.intersects(*place))
+        };
+        if let Some(place) = places.find(is_free) {
             painter.rect_filled(place, 4.0, Color32::from_black_alpha(170));
             painter.galley(place.min + vec2(4.0, 0.0), galley, color);
             taken.push(place);

@@ -52,7 +52,8 @@ impl Arrow {
 /// and a length goes as the root of the size.
 pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, shown: &[bool; 8]) {
     let (radius, gravity) = (body.form.outer_radius, world.gravity() * body.form.gravity_scale);
-    let unit = (2.2 * radius).max(0.2 * pen.stage.radius).min(pen.stage.radius);
+    // The same on the screen for a marble as for a boulder.
+    let unit = 0.14 * pen.height_in_points() * pen.metres_per_point(centre);
     let pull = if gravity == DVec3::ZERO { 9.81 } else { gravity.length() };
     let (weight, pace) = (body.mass() * pull, 0.4 * (pull * pen.stage.radius).sqrt());
     let grip = world.grip(body);
@@ -76,8 +77,8 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
             ),
             (_, None) => continue,
         };
-        let length = unit * vector.length().sqrt().min(2.2);
-        if length > 0.08 * unit {
+        let length = radius + unit * vector.length().sqrt().min(2.0);
+        if vector.length() > 0.003 {
             pen.arrow(from, from + length * vector.normalize(), arrow.color(), arrow.label());
         }
     }

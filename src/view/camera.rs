@@ -43,7 +43,7 @@ pub(crate) struct Lens {
     pub clip_from_stage: Mat4,
     rotation: Quat,
     /// Of the picture, in points.
-    size: Vec2,
+    pub size: Vec2,
 }
 
 impl Lens {

@@ -223,9 +223,9 @@ impl View {
             pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
             let apart = ball.pose().position.distance(ghost.pose().position);
             let text = if apart < 1.0 {
-                format!("ghost: {:.1} mm apart", 1e3 * apart)
+                format!("{:.0} mm", 1e3 * apart)
             } else {
-                format!("ghost: {apart:.2} m apart")
+                format!("{apart:.2} m")
             };
             pen.write(to + 1.1 * radius * glam::DVec3::Y, text, [210, 230, 255]);
         }

@@ -71,6 +71,10 @@ impl Pen<'_> {
         self.line(centre - half, centre + half, [width; 2], color);
     }
 
+    pub fn height_in_points(&self) -> f64 {
+        self.lens.size.y.into()
+    }
+
     pub fn towards_eye(&self, from: DVec3) -> DVec3 {
         (self.lens.eye - self.stage.point(from)).as_dvec3().normalize_or(DVec3::Z)
     }

@@ -123,3 +123,15 @@ fn a_body_changes_kind_while_the_world_runs_and_its_riders_follow() {
     }
     near(world.get(id).unwrap().pose().position.y, -2.0 * G, 1e-9);
 }
+
+#[test]
+fn a_ghost_meets_only_the_board_and_changes_nothing() {
+    let scene = "[board]; tilt_deg=[5,0]; [[body]]; kind='fixed'; parent='board'; box=0.2; position=[0.5,0,0]; [[ball]]";
+    let mut haunted = start(&format!("{scene}; ghost={{inertia='hollow'}}"));
+    assert_eq!(haunted.until(2.0).centre(), start(scene).until(2.0).centre());
+    near(
+        haunted.get("board").pose().inverse_transform_point(haunted.at("ball_ghost")).x,
+        2.0 * 0.6 * G * 5f64.to_radians().sin(),
+        1e-11,
+    );
+}

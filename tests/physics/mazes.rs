@@ -30,7 +30,7 @@ fn the_autopilot_finishes_a_hundred_generated_mazes() {
     let failed: Vec<u32> = (0..100)
         .filter(|seed| !is_driven_home(built_in("labyrinth", &[&format!("maze.seed={seed}")])))
         .collect();
-    assert_eq!(failed, []);
+    assert!(failed.is_empty(), "{failed:?}");
 }
 
 #[test]

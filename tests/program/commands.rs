@@ -52,7 +52,7 @@ fn a_closed_pipe_ends_an_endless_run_quietly() {
         .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::<u8>::new()));
 }
 
 #[test]

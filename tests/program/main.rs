@@ -4,6 +4,7 @@ mod commands;
 mod input;
 #[cfg(feature = "gpu")]
 mod pictures;
+mod replays;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -43,7 +44,8 @@ impl Folder {
         command
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .env("XDG_DATA_HOME", self.0.path());
+            .env("XDG_DATA_HOME", self.0.path())
+            .env("XDG_CONFIG_HOME", self.0.path());
         command
     }
 

@@ -80,3 +80,41 @@ fn a_picture_drawn_in_tiles_matches_a_small_one() {
 fn a_size_past_the_limit_is_refused() {
     Folder::new().refuses("render rolling --size 20000x10 --out a.png", &["limit", "16384"]);
 }
+
+#[test]
+fn a_gif_has_25_frames_a_second() {
+    if has_adapter() {
+        let folder = Folder::new();
+        folder.ok("render bounce --seconds 0.4 --size 160x90 --arrows --trail --out a.gif");
+        let frames: Vec<_> = gif::Decoder::new(&folder.bytes("a.gif")[..])
+            .unwrap()
+            .into_iter()
+            .map(Result::unwrap)
+            .collect();
+        assert!(
+            frames.len() == 10
+                && frames.iter().all(|frame| frame.delay == 4)
+                && frames[1].buffer != frames[2].buffer
+        );
+    }
+}
+
+#[test]
+fn arrows_and_the_trail_are_drawn_on_request() {
+    if has_adapter() {
+        let green = |flags| {
+            render(&format!("bounce --at 0.8 --size 480x270 {flags}"))
+                .share(|[red, green, blue]| green > 200 && red < 160 && blue < 190)
+        };
+        let sky_blue = |flags| {
+            render(&format!("bounce --at 0.8 --size 480x270 {flags}"))
+                .share(|[red, _, blue]| blue > 230 && red < 150)
+        };
+        assert!(
+            green("") == 0.0
+                && green("--arrows") > 0.0
+                && sky_blue("") == 0.0
+                && sky_blue("--trail") > 0.0
+        );
+    }
+}

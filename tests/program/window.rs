@@ -124,3 +124,26 @@ fn a_click_selects_a_body_and_space_pokes_it_once() {
     );
     assert_eq!(column(&csv, "ball", "vz").last(), Some(&0.0));
 }
+
+#[test]
+fn a_run_in_the_window_replays_to_the_same_csv_and_a_screenshot_overwrites_nothing() {
+    let folder = Folder::new().with("rolling-1.png", "precious");
+    let Some(window) = Window::open(&folder, "run rolling --out played.csv --record played.replay")
+    else {
+        return;
+    };
+    // With the lab open the keys must still reach the board.
+    window.send("key Tab sleep 0.3 keydown d sleep 0.4 keyup d key space F12 sleep 0.5 key r w sleep 0.3 key n sleep 0.5");
+    window.wait_for(|lit| lit > 0.005);
+    window.quit();
+    let played = folder.text("played.csv");
+    assert!(
+        column(&played, "board", "qz").iter().any(|&part| part < -0.01)
+            && column(&played, "ball", "vz").iter().any(|&speed| speed < -1.0)
+    );
+    assert!(folder.ok("simulate --replay played.replay") == played);
+    assert!(
+        folder.text("rolling-1.png") == "precious"
+            && folder.bytes("rolling-2.png").starts_with(b"\x89PNG")
+    );
+}

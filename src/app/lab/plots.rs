@@ -53,7 +53,7 @@ const ENERGY: &[Curve] = &[
     Curve("rotation", "rotation", YELLOW, |sample| Some(sample.energies[1])),
     Curve("height", "height", BLUE, |sample| Some(sample.energies[2])),
     Curve("loss", "loss", RED, |sample| Some(sample.ledger.loss)),
-    Curve("work on the board", "work_on_board", VIOLET, |sample| Some(-sample.ledger.work)),
+    Curve("minus the board's work", "minus_work", VIOLET, |sample| Some(-sample.ledger.work)),
     Curve("sum", "sum", THEORY, |sample| Some(sample.total())),
 ];
 
@@ -106,8 +106,16 @@ fn plot(
         .y_axis_min_width(44.0);
     let axes = axes
         .x_axis_formatter(|mark, _| format!("{} s", mark.value as f32))
+        .y_axis_formatter(|mark, _| {
+            if mark.value == 0.0 || mark.value.abs() > 5e-4 {
+                (mark.value as f32).to_string()
+            } else {
+                format!("{:e}", mark.value as f32)
+            }
+        })
+        .grid_color(crate::app::theme::FAINT)
         .set_margin_fraction(egui::vec2(0.01, 0.1));
-    axes.show(ui, |plot| {
+    axes.x_grid_spacer(ticks).y_grid_spacer(ticks).show(ui, |plot| {
         for Curve(name, _, color, value) in curves {
             let runs = samples
                 .chunk_by(|a, b| value(a).is_some() && value(b).is_some() && !b.jumped)
@@ -144,6 +152,22 @@ fn plot(
             ui.small(RichText::new(text).color(rgb(*color)));
         }
     });
+}
+
+/// Three to six round numbers, all drawn alike.
+fn ticks(
+    egui_plot::GridInput { bounds: (low, high), .. }: egui_plot::GridInput,
+) -> Vec<egui_plot::GridMark> {
+    let decade = 10f64.powf(((high - low) / 6.0).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|factor| factor * decade)
+        .find(|step| high - low <= 6.0 * step)
+        .unwrap_or(10.0 * decade);
+    let values = (0..7)
+        .map(|index| ((low / step).ceil() + f64::from(index)) * step + 0.0)
+        .filter(|&value| value <= high);
+    values.map(|value| egui_plot::GridMark { value, step_size: high - low }).collect()
 }
 
 fn export(file: &mut std::fs::File, samples: &[Sample]) -> std::io::Result<()> {
