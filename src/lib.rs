@@ -36,7 +36,7 @@ pub use physics::{
     BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Kind, Material, Model, Path, World,
 };
 pub use scene::{Scene, SceneSource};
-pub use sim::{Reading, Simulation, TiltLog};
+pub use sim::{Reading, Simulation, Sweep, TiltLog};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/autopilot.md")]

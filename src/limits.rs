@@ -3,6 +3,7 @@
 pub const BODIES: usize = 1_000_000;
 pub const PARENTS: usize = 64;
 pub const TRIANGLES: usize = 5_000_000;
+pub const RUNS: usize = 10_000_000;
 pub const FILE_BYTES: u64 = 1 << 30;
 #[cfg(feature = "gpu")]
 pub const PIXELS_A_SIDE: u32 = 16_384;

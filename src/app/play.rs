@@ -92,7 +92,11 @@ impl Play {
     pub(super) fn act(&mut self, action: Action) {
         let jumps = matches!(action, Action::Restart | Action::Rewind(_) | Action::Set(_));
         match self.session.act(action) {
-            Err(error) => self.tell(error.to_string()),
+            // A slider is a `--set`, but its user need not know that.
+            Err(error) => {
+                let message = error.to_string();
+                self.tell(message.strip_prefix("--set").and_then(|rest| rest.split_once(": ")).map_or(&*message, |(_, cause)| cause).to_owned());
+            }
             Ok(()) if jumps => self.jump(),
             Ok(()) => {}
         }

@@ -163,7 +163,7 @@ impl ApplicationHandler for App<'_> {
             ..
         } = &event
         {
-            typing &= !(self.play.bindings.tilts(*key)
+            typing &= input.egui_input().modifiers.command || !(self.play.bindings.tilts(*key)
                 && logical_key.to_text().is_some_and(|text| text.chars().all(char::is_alphabetic)));
         }
         if typing

@@ -9,6 +9,7 @@ mod progress;
 mod render;
 mod run;
 mod simulate;
+mod sweep;
 
 use crate::error::Error;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -46,6 +47,8 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Save a picture or a GIF of a scene; needs no display
     Render(render::Arguments),
+    /// Run a scene for every combination of some values, on all cores
+    Sweep(sweep::Arguments),
 }
 
 /// Why a command stopped early.
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::List => list::run(),
         Command::New(arguments) => new::run(arguments),
         Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Sweep(arguments) => sweep::run(arguments),
         Command::Render(arguments) => render::run(arguments),
     };
     match outcome {

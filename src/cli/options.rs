@@ -21,6 +21,9 @@ pub(super) struct SceneOptions {
     /// Let a controller drive the board
     #[arg(long, conflicts_with = "tilt")]
     autopilot: bool,
+    /// How many threads to use, which never changes a result [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 /// A scene, or a replay that carries one.
@@ -34,6 +37,14 @@ pub(super) struct SessionOptions {
 }
 
 impl SceneOptions {
+    pub fn start_threads(&self) -> Result<()> {
+        let Some(count) = self.threads else { return Ok(()) };
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(count.into())
+            .build_global()
+            .map_err(|error| Error::at("--threads", error))
+    }
+
     pub fn source(&self) -> Result<SceneSource> {
         let mut source = SceneSource::open(self.scene.as_deref().unwrap_or(Path::new("rolling")))?;
         self.set.iter().try_for_each(|setting| source.set(setting))?;
@@ -68,6 +79,7 @@ impl SceneOptions {
 
 impl SessionOptions {
     pub fn start(&self, record: Option<&Path>) -> Result<Session> {
+        self.scene.start_threads()?;
         let mut session = match &self.replay {
             Some(path) => self.replay(path)?,
             None => Session::new(self.scene.source()?)?,
@@ -92,7 +104,7 @@ impl SessionOptions {
 
     fn replay(&self, path: &Path) -> Result<Session> {
         let session = Session::replaying(Replay::open(path)?)?;
-        let SceneOptions { scene, set, tilt, autopilot } = &self.scene;
+        let SceneOptions { scene, set, tilt, autopilot, .. } = &self.scene;
         let differs = || {
             self.scene
                 .source()

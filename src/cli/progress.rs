@@ -47,6 +47,10 @@ impl Progress {
         }
     }
 
+    pub fn interrupted(&self) -> Arc<AtomicBool> {
+        self.interrupted.clone()
+    }
+
     /// Fails after Ctrl-C.
     pub fn reach(&mut self, done: u64) -> Result<()> {
         if self.due.take_if(|due| Instant::now() > *due).is_some() {

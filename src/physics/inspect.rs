@@ -33,9 +33,8 @@ pub(crate) struct Grip {
 }
 
 impl World {
-    /// The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
-    pub(super) fn audit_solved(&mut self, slot: usize, h: f64) {
-        let body = &self.bodies[slot];
+    /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
+    pub(crate) fn ledger(&self, body: &Body) -> super::rolling::Ledger {
         let obstacles = body
             .footing
             .contacts
@@ -49,9 +48,7 @@ impl World {
                 .dot(surface.velocity_at(point))
                 + forces.resistance.dot(surface.spin)
         });
-        let work =
-            h * (powers.sum::<f64>() + body.force.dot(body.velocity) + body.torque.dot(body.spin));
-        self.bodies[slot].footing.ledger = super::rolling::Ledger { work, loss: 0.0 };
+        body.footing.ledger.plus(super::rolling::Ledger { work: powers.sum(), loss: 0.0 }, self.rate().recip())
     }
 
     pub(crate) fn grip(&self, body: &Body) -> Option<Grip> {

@@ -18,6 +18,7 @@ mod sensors;
 mod servo;
 mod solver;
 mod step;
+mod threads;
 mod tolerances;
 mod world;
 

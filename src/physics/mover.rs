@@ -33,6 +33,8 @@ pub(crate) struct Mover {
     pub form: usize,
     pub is_sphere: bool,
     pub is_ghost: bool,
+    /// It has been still for long enough to sleep.
+    pub is_drowsy: bool,
     pub fate: Fate,
 }
 
@@ -62,6 +64,7 @@ impl Mover {
             form: std::sync::Arc::as_ptr(&body.form).addr(),
             is_sphere: form.is_sphere(),
             is_ghost: form.is_ghost,
+            is_drowsy: body.is_asleep(),
             fate: Fate::Solver,
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod rows;
 pub(crate) mod session;
 mod sheet;
 mod simulation;
+mod sweep;
 mod tilt_log;
 
 #[cfg(feature = "gpu")]
@@ -14,4 +15,5 @@ pub(crate) use debris::Debris;
 pub use pilot::Reading;
 pub(crate) use sheet::Sheet;
 pub use simulation::Simulation;
+pub use sweep::Sweep;
 pub use tilt_log::TiltLog;

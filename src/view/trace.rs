@@ -67,6 +67,12 @@ impl Trace {
         self.samples.range(from..to)
     }
 
+    /// The same, but only since the body last started again.
+    pub fn this_run(&self, now: f64, seconds: f64) -> impl ExactSizeIterator<Item = &Sample> + Clone {
+        let recent = self.recent(now, seconds);
+        recent.clone().skip(recent.clone().rposition(|sample| sample.jumped).unwrap_or(0))
+    }
+
     /// Call it after each step. `changed` says that something besides the step has changed the body.
     pub fn follow(&mut self, world: &World, body: &Body, changed: bool) {
         let (time, h) = (world.time(), world.rate().recip());
@@ -86,7 +92,7 @@ impl Trace {
         let before = unbroken
             .or(self.samples.back().map(|sample| sample.energies.iter().sum()))
             .unwrap_or(energy);
-        let step = body.footing.ledger;
+        let step = world.ledger(body);
         let is_exact =
             body.path() == Some(crate::Path::Exact) && body.form.model == crate::Model::Exact;
         // Only the exact path can account for everything. Otherwise the remainder is loss, or if it is a gain, work.

@@ -22,11 +22,11 @@ fn stretches(
     now: f64,
     seconds: f64,
 ) -> impl Iterator<Item = (&Sample, &Sample, f64)> {
-    let samples = trace.recent(now, seconds);
+    let samples = trace.this_run(now, seconds);
     let pairs = samples
         .clone()
         .zip(samples.skip(1))
-        .filter(|(from, to)| !to.jumped && from.position != to.position);
+        .filter(|(from, to)| from.position != to.position);
     pairs.map(move |(from, to)| (from, to, 1.0 - (now - to.time) / seconds))
 }
 

@@ -65,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         }
     });
     let (now, (name, unit, curves)) = (play.session.world().time(), MOTION[play.lab.plotted]);
-    let recent = play.view.trace.recent(now, SECONDS_SHOWN);
+    let recent = play.view.trace.this_run(now, SECONDS_SHOWN);
     // Counted from the first sample ever, so that the same ones are kept from frame to frame.
     let stride = (recent.len() / MOST_POINTS + 1) as u64;
     let samples: Vec<&Sample> = recent
@@ -118,7 +118,7 @@ fn plot(
     axes.x_grid_spacer(ticks).y_grid_spacer(ticks).show(ui, |plot| {
         for Curve(name, _, color, value) in curves {
             let runs = samples
-                .chunk_by(|a, b| value(a).is_some() && value(b).is_some() && !b.jumped)
+                .chunk_by(|a, b| value(a).is_some() && value(b).is_some())
                 .filter(|run| run.len() > 1);
             for run in runs {
                 let line = Line::new(
@@ -129,9 +129,9 @@ fn plot(
                 )
                 .color(rgb(*color));
                 plot.line(if *color == THEORY {
-                    line.width(1.2).style(LineStyle::dashed_loose())
+                    line.width(1.0).style(LineStyle::dashed_loose())
                 } else {
-                    line.width(2.4)
+                    line.width(3.0)
                 });
             }
         }

@@ -21,8 +21,8 @@ mod state;
 pub(crate) use contact::Remembered;
 pub(crate) use job::Job;
 
-use super::mover::{Fate, Mover};
-use super::{Bodies, Event};
+use super::mover::Mover;
+use super::{Event, threads};
 use batch::{Batch, Easel, Sweep};
 use bounces::Bounces;
 use contact::Other;
@@ -113,36 +113,33 @@ impl Solver {
         self.blocks.iter().flat_map(|block| block.overruns.iter().copied())
     }
 
-    pub fn commit(&self, movers: &[Mover], bodies: &mut Bodies, duration: f64) {
-        for (rank, mover) in
-            movers.iter().enumerate().filter(|(_, mover)| mover.fate == Fate::Solver)
-        {
-            self.blocks[rank / self.run].commit(
-                &mut bodies[mover.slot],
-                movers,
-                rank,
-                rank % self.run,
-                &self.states[rank],
-                duration,
-            );
-        }
+    pub fn commit(&self, body: &mut super::Body, movers: &[Mover], rank: usize, duration: f64) {
+        self.blocks[rank / self.run].commit(
+            body,
+            movers,
+            rank,
+            rank % self.run,
+            &self.states[rank],
+            duration,
+        );
     }
 
     /// Gives each block its first rank, and a run of states that begins `shift` after that.
-    fn each_block(&mut self, shift: usize, work: impl Fn(&mut Block, usize, &mut [State])) {
+    fn each_block(&mut self, shift: usize, work: impl Fn(&mut Block, usize, &mut [State]) + Sync) {
         let run = self.run;
-        for (index, (block, states)) in
-            self.blocks.iter_mut().zip(self.states[shift..].chunks_mut(run)).enumerate()
-        {
-            work(block, index * run, states);
-        }
+        threads::for_each_with_run(
+            &mut self.blocks,
+            &mut self.states[shift..],
+            run,
+            |index, block, states| work(block, index * run, states),
+        );
     }
 
     /// Gives each block its first rank, and every state.
-    fn each_block_reading(&mut self, work: impl Fn(&mut Block, usize, &[State])) {
-        for (index, block) in self.blocks.iter_mut().enumerate() {
-            work(block, index * self.run, &self.states);
-        }
+    fn each_block_reading(&mut self, work: impl Fn(&mut Block, usize, &[State]) + Sync) {
+        threads::for_each(&mut self.blocks, |index, block| {
+            work(block, index * self.run, &self.states)
+        });
     }
 
     fn sweep_between_blocks(&mut self, sweep: Sweep, clock: Clock, inverse_h: f64) {

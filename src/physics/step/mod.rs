@@ -9,7 +9,7 @@ use super::mover::Fate;
 use super::rolling::Outcome;
 use super::solver::{Job, Solver};
 use super::tolerances::*;
-use super::{Event, World};
+use super::{Body, Event, World, threads};
 use crate::error::{Error, Result};
 use glam::DVec3;
 use islands::Islands;
@@ -45,7 +45,18 @@ struct Step {
 
 impl World {
     /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed.
+    ///
+    /// A crowd of thousands is shared among the threads of the current rayon pool, with the same result for any number.
     pub fn step(&mut self) -> Result<()> {
+        // From inside the pool, handing out work does not put this thread to sleep each time.
+        if self.bodies.roster.dynamic.len() > NEIGHBOURHOOD {
+            rayon::scope(|_| self.advance())
+        } else {
+            self.advance()
+        }
+    }
+
+    fn advance(&mut self) -> Result<()> {
         let (start, h) = (self.time(), self.rate.recip());
         self.bodies.plan_rigs(start, h);
         let mut step = self.scratch.0.take().unwrap_or_default();
@@ -81,7 +92,7 @@ impl Step {
         self.events.clear();
         self.survey.take(world, h);
         let may_roll = world.exact && !self.survey.is_crowd();
-        if may_roll || self.survey.movers.iter().any(|mover| world.bodies[mover.slot].is_asleep()) {
+        if may_roll || self.survey.movers.iter().any(|mover| mover.is_drowsy) {
             self.share_out(world, may_roll);
         }
         self.solving = self.survey.movers.iter().any(|mover| mover.fate == Fate::Solver);
@@ -162,28 +173,33 @@ impl Step {
         for (rank, outcome) in &self.rolled {
             exact::commit(&mut world.bodies[movers[*rank].slot], outcome);
         }
-        if self.solving {
-            self.solver.commit(movers, &mut world.bodies, h);
-        }
-        if world.audits {
-            movers
-                .iter()
-                .filter(|mover| mover.fate != Fate::Exact)
-                .for_each(|mover| world.audit_solved(mover.slot, h));
-        }
-        std::mem::swap(&mut world.events, &mut self.events);
-        let mut overflowed = None;
-        for mover in movers {
-            let body = &mut world.bodies[mover.slot];
+        let (overflowed, audits) = (std::sync::Mutex::new(None), world.audits);
+        let finish = |body: &mut Body, rank: usize| {
+            match movers[rank].fate {
+                Fate::Solver => self.solver.commit(body, movers, rank, h),
+                Fate::Asleep => (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO),
+                Fate::Exact => {}
+            }
+            if audits && movers[rank].fate != Fate::Exact {
+                body.footing.ledger = super::rolling::Ledger {
+                    work: h * (body.force.dot(body.velocity) + body.torque.dot(body.spin)),
+                    loss: 0.0,
+                };
+            }
             (body.force, body.torque) = (DVec3::ZERO, DVec3::ZERO);
-            if mover.fate == Fate::Asleep {
-                (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO);
+            if !(body.pose.position + body.velocity + body.spin).is_finite()
+                && let Ok(mut first) = overflowed.lock()
+            {
+                *first = Some(body.id.slot().min(first.unwrap_or(usize::MAX)));
             }
-            if !(body.pose.position + body.velocity + body.spin).is_finite() {
-                overflowed = Some(mover.slot);
+        };
+        threads::for_each_run(&mut world.bodies.slots, NEIGHBOURHOOD, |_, slots| {
+            for body in slots.iter_mut().flatten().filter(|body| body.rig.is_none()) {
+                finish(body, self.survey.ranks[body.id.slot()] as usize);
             }
-        }
-        overflowed
+        });
+        std::mem::swap(&mut world.events, &mut self.events);
+        overflowed.into_inner().ok().flatten()
     }
 }
 

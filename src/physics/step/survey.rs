@@ -3,12 +3,14 @@
 use super::grid::{Grid, Sphere};
 use crate::physics::mover::{Mover, Neighbourhood};
 use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
-use crate::physics::{Bodies, World};
+use crate::physics::{Bodies, World, threads};
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
     /// In the grid's order. A mover's place here is its rank.
     pub movers: Vec<Mover>,
+    /// By slot.
+    pub ranks: Vec<u32>,
     /// Each has `run` movers, but for the last.
     pub neighbourhoods: Vec<Neighbourhood>,
     pub run: usize,
@@ -35,8 +37,12 @@ impl Survey {
                 self.extra_slack.get(slot).copied().unwrap_or(0.0),
             )
         };
-        self.unsorted.clear();
-        self.unsorted.extend(bodies.roster.dynamic.iter().map(mover));
+        self.unsorted.resize(count, Mover::default());
+        threads::for_each_run(&mut self.unsorted, NEIGHBOURHOOD, |first, run| {
+            run.iter_mut()
+                .zip(&bodies.roster.dynamic[first..])
+                .for_each(|(place, slot)| *place = mover(slot));
+        });
         self.grid.build(
             self.unsorted
                 .iter()
@@ -44,8 +50,16 @@ impl Survey {
                 .enumerate()
                 .map(|(index, (centre, radius))| Sphere { centre, radius, index }),
         );
-        self.movers.clear();
-        self.movers.extend(self.grid.spheres.iter().map(|sphere| self.unsorted[sphere.index]));
+        self.movers.resize(count, Mover::default());
+        threads::for_each_run(&mut self.movers, NEIGHBOURHOOD, |first, run| {
+            run.iter_mut()
+                .zip(&self.grid.spheres[first..])
+                .for_each(|(place, sphere)| *place = self.unsorted[sphere.index]);
+        });
+        self.ranks.resize(bodies.slots.len(), 0);
+        for (rank, sphere) in (0..).zip(&self.grid.spheres) {
+            self.ranks[bodies.roster.dynamic[sphere.index]] = rank;
+        }
         self.obstacles
             .build(bodies.roster.obstacles.iter().map(|&slot| swept_obstacle(bodies, slot, h)));
 
@@ -53,9 +67,7 @@ impl Survey {
         self.run = count.div_ceil(runs).max(1);
         self.neighbourhoods.resize_with(count.div_ceil(self.run), Neighbourhood::default);
         let Self { movers, neighbourhoods, run, grid, obstacles, .. } = self;
-        for (index, Neighbourhood { pairs, obstacles: met }) in
-            neighbourhoods.iter_mut().enumerate()
-        {
+        threads::for_each(neighbourhoods, |index, Neighbourhood { pairs, obstacles: met }| {
             let ranks = index * *run..count.min((index + 1) * *run);
             pairs.clear();
             grid.pairs(ranks.clone(), |a, b| {
@@ -77,7 +89,7 @@ impl Survey {
                     }
                 });
             }
-        }
+        });
     }
 }
 

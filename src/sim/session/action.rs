@@ -31,6 +31,23 @@ pub(crate) enum Action {
     Check(String),
 }
 
+impl Action {
+    /// Does those that need nothing but the simulation.
+    pub fn apply_to(&self, simulation: &mut Simulation) -> Result<()> {
+        match self {
+            Self::Nudge(by) => simulation.nudge((*by).into()),
+            Self::Aim(tilt) => simulation.aim(*tilt),
+            Self::Poke { body, away } => simulation.poke(body, (*away).into()),
+            Self::Autopilot(true) => simulation.start_autopilot()?,
+            Self::Autopilot(false) => simulation.take_over(),
+            Self::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
+            Self::Restart => simulation.restart(),
+            Self::Set(_) | Self::Rewind(_) | Self::Open(_) | Self::Check(_) => {}
+        }
+        Ok(())
+    }
+}
+
 /// A scene with all that it needs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Package {
@@ -72,23 +89,11 @@ impl Running {
 
     /// If it fails, nothing has changed. Opening and rewinding are for the session to do.
     pub fn apply(&mut self, action: &Action) -> Result<()> {
-        let simulation = &mut self.simulation;
-        match action {
-            Action::Nudge(by) => simulation.nudge((*by).into()),
-            Action::Aim(tilt) => simulation.aim(*tilt),
-            Action::Poke { body, away } => simulation.poke(body, (*away).into()),
-            Action::Autopilot(true) => simulation.start_autopilot()?,
-            Action::Autopilot(false) => simulation.take_over(),
-            Action::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
-            Action::Set(setting) => {
-                let mut source = SceneSource::clone(&self.source);
-                source.set(setting)?;
-                simulation.retune(source.build()?);
-                self.source = Arc::new(source);
-            }
-            Action::Restart => simulation.restart(),
-            Action::Rewind(_) | Action::Open(_) | Action::Check(_) => {}
-        }
+        let Action::Set(setting) = action else { return action.apply_to(&mut self.simulation) };
+        let mut source = SceneSource::clone(&self.source);
+        source.set(setting)?;
+        self.simulation.retune(source.build()?);
+        self.source = Arc::new(source);
         Ok(())
     }
 

@@ -1,0 +1,36 @@
+//! Runs the same scenes in tiltlab and in Rapier, and prints error and time side by side as Markdown.
+//!
+//! With no arguments it runs every part. Otherwise it runs those that are named.
+
+mod accuracy;
+mod engine;
+mod meshes;
+mod rapier;
+mod speed;
+
+const PARTS: [(&str, fn()); 6] = [
+    ("accuracy", accuracy::report),
+    ("ball", speed::one_ball),
+    ("tray", speed::small_tray),
+    ("crowd", speed::large_tray),
+    ("scale", speed::scale),
+    ("meshes", meshes::report),
+];
+
+fn main() {
+    let asked: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(unknown) = asked.iter().find(|name| PARTS.iter().all(|(part, _)| part != name)) {
+        eprintln!("there is no part `{unknown}`; use {}", PARTS.map(|(part, _)| part).join(", "));
+        std::process::exit(2);
+    }
+    for (_, report) in
+        PARTS.iter().filter(|(part, _)| asked.is_empty() || asked.iter().any(|name| name == part))
+    {
+        on_threads(1, report);
+        println!();
+    }
+}
+
+fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads").install(work)
+}

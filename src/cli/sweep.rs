@@ -1,0 +1,112 @@
+//! `tiltlab sweep`
+
+use super::options::{self, SceneOptions};
+use super::output::Output;
+use super::progress::Progress;
+use super::{Outcome, say};
+use crate::error::{Error, Result};
+use crate::sim::{Sheet, Simulation, Sweep, rows};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tiltlab sweep bounce --seconds 2 --vary contact.restitution=0:1:11
+  tiltlab sweep rolling --seconds 0.5 --vary board.tilt_deg.0=0:40:41 --vary contact.friction=0:0.3:31 --out slip.csv")]
+pub(super) struct Arguments {
+    /// How long each run is
+    #[arg(long, value_name = "T", value_parser = options::seconds, allow_negative_numbers = true)]
+    seconds: f64,
+    /// Give a key COUNT evenly spaced values; repeat it for every combination
+    #[arg(long, value_name = "KEY=FROM:TO:COUNT", value_parser = axis, required = true)]
+    vary: Vec<(String, f64, f64, usize)>,
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// Write the CSV to this file instead of stdout
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+fn axis(text: &str) -> Result<(String, f64, f64, usize), &'static str> {
+    let parse = || {
+        let (key, numbers) = text.split_once('=')?;
+        let numbers: Vec<f64> = numbers
+            .split(':')
+            .map(|number| number.trim().parse().ok().filter(|number: &f64| number.is_finite()))
+            .collect::<Option<_>>()?;
+        let [from, to, count] = numbers[..] else { return None };
+        (count >= 1.0 && count.fract() == 0.0)
+            .then(|| (key.trim().to_owned(), from, to, count as usize))
+    };
+    parse().ok_or("give a key, two ends and a whole count, such as contact.friction=0:1:11")
+}
+
+pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome {
+    scene.start_threads()?;
+    let source = scene.source()?;
+    let sweep =
+        vary.iter().try_fold(Sweep::new(source.clone()), |sweep, (key, from, to, count)| {
+            sweep.vary(key, *from, *to, *count)
+        })?;
+    let sample = sweep.any_start()?;
+    sample.scene().warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    let driver = scene.driver(&sample)?;
+    driver.iter().try_for_each(|action| action.apply_to(&mut sample.clone()))?;
+    options::steps("--seconds", seconds, sample.world().rate())?;
+
+    let mut progress = Progress::new(sweep.runs() as u64, out.is_none());
+    let interrupted = progress.interrupted();
+    let (output, label) = Output::create(out.as_deref(), &scene.inputs(&source))?;
+    let keys = vary.iter().map(|(key, ..)| key.as_str());
+    let mut sheet =
+        label.check(Sheet::new(output, keys.chain(rows::TRAJECTORY).chain(["error"])))?;
+    let trial = |mut simulation: Simulation| {
+        driver.iter().try_for_each(|action| action.apply_to(&mut simulation))?;
+        for _ in 0..options::steps("--seconds", seconds, simulation.world().rate())? {
+            simulation.step()?;
+            if interrupted.load(Ordering::Relaxed) {
+                return Err(Error::new("interrupted"));
+            }
+        }
+        Ok((
+            simulation.world().time(),
+            simulation.world().gravity(),
+            rows::tracked(simulation.world()).cloned().collect::<Vec<_>>(),
+        ))
+    };
+
+    let mut failures = 0;
+    for (done, (values, outcome)) in (1..).zip(sweep.run(trial)) {
+        progress.reach(done)?;
+        failures += usize::from(outcome.is_err());
+        label.check(match outcome {
+            Ok((time, gravity, bodies)) => bodies.iter().try_for_each(|body| {
+                sheet
+                    .numbers(&values)
+                    .and_then(|()| sheet.body(time, body, gravity))
+                    .and_then(|()| sheet.words([""]))?;
+                sheet.end_row()
+            }),
+            // The word in front keeps a spreadsheet from running `--set …` as a formula.
+            Err(error) => sheet
+                .numbers(&values)
+                .and_then(|()| {
+                    sheet.words(
+                        rows::TRAJECTORY
+                            .map(|_| "")
+                            .into_iter()
+                            .chain([format!("failed: {error}").as_str()]),
+                    )
+                })
+                .and_then(|()| sheet.end_row()),
+        })?;
+    }
+    drop(progress);
+    if failures > 0 {
+        say(format_args!(
+            "warning: {failures} of {} runs failed; the `error` column says why",
+            sweep.runs()
+        ));
+    }
+    label.check(sheet.finish().and_then(Output::keep))
+}

@@ -1,0 +1,43 @@
+//! Shares work among the threads of the current rayon pool.
+//!
+//! How work is divided never depends on the number of threads, so nor does any result.
+
+use rayon::prelude::*;
+
+/// Does `work` on each item, with its index.
+pub(super) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    for_each_run(items, 1, |index, run| work(index, &mut run[0]));
+}
+
+/// Does `work` on each run of `length` items, with the index of its first.
+pub(super) fn for_each_run<T: Send>(
+    items: &mut [T],
+    length: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    match items.len() <= length {
+        true if items.is_empty() => {}
+        true => work(0, items),
+        false => items
+            .par_chunks_mut(length)
+            .enumerate()
+            .for_each(|(index, run)| work(index * length, run)),
+    }
+}
+
+/// Does `work` on each item together with its own run of `others`.
+pub(super) fn for_each_with_run<T: Send, U: Send>(
+    items: &mut [T],
+    others: &mut [U],
+    length: usize,
+    work: impl Fn(usize, &mut T, &mut [U]) + Sync,
+) {
+    match items {
+        [only] => work(0, only, others),
+        _ => items
+            .par_iter_mut()
+            .zip(others.par_chunks_mut(length))
+            .enumerate()
+            .for_each(|(index, (item, run))| work(index, item, run)),
+    }
+}

@@ -1,0 +1,118 @@
+//! Many independent runs of one scene, on all cores.
+
+use super::Simulation;
+use crate::error::{Error, Result, excerpt};
+use crate::limits;
+use crate::scene::SceneSource;
+use rayon::prelude::*;
+use std::time::{Duration, Instant};
+
+/// Runs are made in batches, and handed out in order. A batch grows until it takes about this long.
+const BATCH_TIME: Duration = Duration::from_millis(100);
+const LARGEST_BATCH: usize = 4096;
+
+#[derive(Clone, Debug)]
+struct Axis {
+    key: String,
+    from: f64,
+    to: f64,
+    count: usize,
+}
+
+impl Axis {
+    fn value(&self, index: usize) -> f64 {
+        if index == 0 || index + 1 == self.count {
+            return if index == 0 { self.from } else { self.to };
+        }
+        // Rounded at the last digit of the ends, so that 0.3 is not 0.30000000000000004.
+        let value = self.from + (self.to - self.from) * (index as f64 / (self.count - 1) as f64);
+        let decimals =
+            (14.0 - self.from.abs().max(self.to.abs()).log10().floor()).clamp(0.0, 330.0);
+        format!("{value:.*}", decimals as usize).parse().unwrap_or(value)
+    }
+}
+
+/// One run for each combination of some keys' values.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    source: SceneSource,
+    axes: Vec<Axis>,
+}
+
+impl Sweep {
+    /// With nothing varied, it has one run.
+    pub fn new(source: SceneSource) -> Self {
+        Self { source, axes: Vec::new() }
+    }
+
+    /// Gives a key, written as for [`SceneSource::set`], `count` evenly spaced values.
+    /// The key that is varied last changes fastest.
+    pub fn vary(mut self, key: &str, from: f64, to: f64, count: usize) -> Result<Self> {
+        let refuse = |fault: &dyn std::fmt::Display| {
+            Err(Error::at(format_args!("--vary {}", excerpt(key)), fault))
+        };
+        if !(to - from).is_finite() || count == 0 {
+            return refuse(&"it needs two finite ends, and a count of 1 or more");
+        } else if self.runs().saturating_mul(count) > limits::RUNS {
+            return refuse(&format_args!("the limit is {} runs in a sweep", limits::RUNS));
+        } else if self.axes.iter().any(|axis| axis.key == key) {
+            return refuse(&"this key is varied twice");
+        }
+        self.axes.push(Axis { key: key.to_owned(), from, to, count });
+        Ok(self)
+    }
+
+    /// How many runs there are.
+    pub fn runs(&self) -> usize {
+        self.axes.iter().map(|axis| axis.count).product()
+    }
+
+    fn values(&self, mut run: usize) -> Vec<f64> {
+        let mut values = vec![0.0; self.axes.len()];
+        for (value, axis) in values.iter_mut().zip(&self.axes).rev() {
+            (*value, run) = (axis.value(run % axis.count), run / axis.count);
+        }
+        values
+    }
+
+    fn start(&self, values: &[f64]) -> Result<Simulation> {
+        let mut source = self.source.clone();
+        self.axes
+            .iter()
+            .zip(values)
+            .try_for_each(|(axis, value)| source.set(&format!("{}={value:?}", axis.key)))?;
+        source.build().map(Simulation::new)
+    }
+
+    /// One of the runs, from a sample across them all. If none of those starts, a key is probably misspelt.
+    pub(crate) fn any_start(&self) -> Result<Simulation> {
+        const SAMPLE: usize = 37;
+        let mut runs: Vec<usize> =
+            (1..=SAMPLE).map(|share| (self.runs() - 1) * share / SAMPLE).collect();
+        runs.dedup();
+        self.start(&self.values(0)).or_else(|error| {
+            runs.into_iter().find_map(|run| self.start(&self.values(run)).ok()).ok_or(error)
+        })
+    }
+
+    /// Gives each run's simulation to `trial`, on the threads of the current rayon pool.
+    /// The varied values and the outcomes come in a fixed order, as they are ready. One that fails loses no other.
+    pub fn run<T: Send>(
+        &self,
+        trial: impl Fn(Simulation) -> Result<T> + Sync,
+    ) -> impl Iterator<Item = (Vec<f64>, Result<T>)> {
+        let (mut next, mut size) = (0, rayon::current_num_threads());
+        let batches = std::iter::from_fn(move || {
+            let (runs, began) = (next..self.runs().min(next + size), Instant::now());
+            next = runs.end;
+            let outcome = |values: Vec<f64>| {
+                let outcome = self.start(&values).and_then(&trial);
+                (values, outcome)
+            };
+            let batch: Vec<_> = runs.into_par_iter().map(|run| outcome(self.values(run))).collect();
+            size = LARGEST_BATCH.min(if began.elapsed() < BATCH_TIME { 2 * size } else { size });
+            Some(batch).filter(|batch| !batch.is_empty())
+        });
+        batches.flatten()
+    }
+}
