@@ -118,9 +118,9 @@ impl Play {
             self.act(Action::Autopilot(true));
         }
         self.paused = paused;
- if self.notice.is_none() {
- self.tell("The scene is as its file has it.".to_owned());
-}
+        if self.notice.is_none() {
+            self.tell("The scene is as its file has it.".to_owned());
+        }
     }
 
     /// Writes a new file that is named after the scene, and says so.

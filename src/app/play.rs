@@ -95,7 +95,13 @@ impl Play {
             // A slider is a `--set`, but its user need not know that.
             Err(error) => {
                 let message = error.to_string();
-                self.tell(message.strip_prefix("--set").and_then(|rest| rest.split_once(": ")).map_or(&*message, |(_, cause)| cause).to_owned());
+                self.tell(
+                    message
+                        .strip_prefix("--set")
+                        .and_then(|rest| rest.split_once(": "))
+                        .map_or(&*message, |(_, cause)| cause)
+                        .to_owned(),
+                );
             }
             Ok(()) if jumps => self.jump(),
             Ok(()) => {}

@@ -160,7 +160,7 @@ fn a_broken_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_reloads() {
     std::fs::write(&scene, "[board]\nmesh = 'mine.obj'\n[[ball]]\nradius = 0.25").unwrap();
     run(lab.state_mut(), 1.0, 64.0);
     assert_eq!(ball(lab.state()).0.position.y, 0.25);
- assert!(lab.state().notice.as_ref().is_some_and(|(notice, _)| !notice.contains("unknown")));
+    assert!(lab.state().notice.as_ref().is_some_and(|(notice, _)| !notice.contains("unknown")));
     std::fs::write(&mesh, floor(0.5)).unwrap();
     run(lab.state_mut(), 1.0, 64.0);
     assert_eq!(ball(lab.state()).0.position.y, 0.75);

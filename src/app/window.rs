@@ -163,8 +163,11 @@ impl ApplicationHandler for App<'_> {
             ..
         } = &event
         {
-            typing &= input.egui_input().modifiers.command || !(self.play.bindings.tilts(*key)
-                && logical_key.to_text().is_some_and(|text| text.chars().all(char::is_alphabetic)));
+            typing &= input.egui_input().modifiers.command
+                || !(self.play.bindings.tilts(*key)
+                    && logical_key
+                        .to_text()
+                        .is_some_and(|text| text.chars().all(char::is_alphabetic)));
         }
         if typing
             || !matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())

@@ -58,6 +58,7 @@ impl Feature {
     }
 
     /// The same feature in the outer frame of `pose`.
+    #[inline(always)]
     pub fn placed(&self, pose: &Pose) -> Self {
         match *self {
             Self::Face { normal, offset } => {
@@ -82,6 +83,7 @@ impl Feature {
         }
     }
 
+    #[inline(always)]
     pub fn probe(&self, from: DVec3) -> Probe {
         match *self {
             Self::Face { normal, offset } => Probe { distance: normal.dot(from) - offset, normal },
@@ -101,6 +103,7 @@ impl Feature {
 
     /// H, the Hessian of the distance at `from`, where `probe` was taken: moving by dx turns the normal by H dx.
     /// A face has none.
+    #[inline(always)]
     pub fn curvature(&self, from: DVec3, probe: &Probe) -> Option<DMat3> {
         let tangent_plane = || DMat3::IDENTITY - outer(probe.normal);
         match *self {
@@ -141,7 +144,7 @@ fn outwards(offset: DVec3, axis: DVec3) -> DVec3 {
 }
 
 /// u uᵀ.
-pub(crate) fn outer(u: DVec3) -> DMat3 {
+fn outer(u: DVec3) -> DMat3 {
     DMat3::from_cols(u * u.x, u * u.y, u * u.z)
 }
 

@@ -21,7 +21,7 @@ mod triangle;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use bowl::Bowl;
-pub(crate) use feature::{Feature, Probe, outer};
+pub(crate) use feature::{Feature, Probe};
 pub(crate) use holes::Holes;
 pub(crate) use hull::Hull;
 pub(crate) use mesh::{Mesh, Paint};

@@ -30,6 +30,7 @@ impl Piece<'_> {
     }
 
     /// Inside a solid piece, the feature's distance is negative.
+    #[inline(always)]
     pub fn nearest(&self, point: DVec3) -> Feature {
         match self {
             Self::Sphere { radius } => Feature::Dome { centre: DVec3::ZERO, radius: *radius },
@@ -54,11 +55,13 @@ impl Piece<'_> {
         feature.is_face().then(|| feature.probe(point).normal)
     }
 
+    #[inline(always)]
     pub fn probe(&self, point: DVec3) -> Probe {
         self.nearest(point).probe(point)
     }
 
     /// No point x in it has a greater `direction · x`.
+    #[inline(always)]
     pub fn extent(&self, direction: DVec3) -> f64 {
         match self {
             Self::Sphere { radius } => *radius,
@@ -76,6 +79,7 @@ impl Piece<'_> {
     }
 }
 
+#[inline(always)]
 fn extent(points: &[DVec3], direction: DVec3) -> f64 {
     points.iter().map(|point| point.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
 }

@@ -51,6 +51,7 @@ impl Plate {
     }
 
     /// As if it had no holes.
+    #[inline(always)]
     pub fn nearest(&self, point: DVec3) -> Feature {
         let inside = point.xz().clamp(-self.half_size, self.half_size);
         let foot = DVec3::new(inside.x, 0.0, inside.y);

@@ -28,6 +28,7 @@ fn polynomial(terms: [f64; 8], x: f64) -> (f64, f64) {
 }
 
 /// The rotation by |φ| about φ. It never divides by a small angle, so φ may be zero.
+#[inline(always)]
 pub(crate) fn exp(phi: DVec3) -> DQuat {
     let half = 0.5 * phi;
     let squared = half.length_squared();
@@ -47,6 +48,7 @@ pub(crate) fn exp(phi: DVec3) -> DQuat {
 /// Ω = J(φ) φ̇,   J(φ) u = u + α φ × u + β φ × (φ × u)
 /// α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
 /// ```
+#[inline(always)]
 pub(crate) fn spin_of_exp(phi: DVec3, rate: DVec3, acceleration: DVec3) -> (DVec3, DVec3) {
     let squared = phi.length_squared();
     // Each with its slope against θ².

@@ -16,6 +16,7 @@ pub(crate) enum Shape {
 
 impl Shape {
     /// Visits the convex pieces within `reach` of `point`, and perhaps farther ones. Curves come cut into triangles.
+    #[inline(always)]
     pub fn pieces_near<'a>(&'a self, point: DVec3, reach: f64, mut visit: impl FnMut(Piece<'a>)) {
         match self {
             Self::Sphere { radius } => visit(Piece::Sphere { radius: *radius }),
@@ -39,6 +40,7 @@ impl Shape {
     }
 
     /// The same for a ball of `radius` about `point`, which meets true curves and sees no seams.
+    #[inline(always)]
     pub fn features_near<'a>(
         &'a self,
         point: DVec3,

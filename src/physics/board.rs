@@ -33,6 +33,7 @@ pub(crate) fn sine(amplitude: f64, frequency: f64, start: f64, time: f64) -> [f6
 
 impl BoardDrive {
     /// The tilt (a, b) and its two derivatives, `time` into the step that began at `start`.
+    #[inline(always)]
     pub fn tilt(&self, start: f64, time: f64) -> [DVec2; 3] {
         let Wobble { amplitude, frequency } = self.wobble;
         let along_x = sine(amplitude.x, frequency.x, start, time);
@@ -42,6 +43,7 @@ impl BoardDrive {
     }
 
     /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
+    #[inline(always)]
     pub fn motion(&self, start: f64, time: f64) -> Motion {
         let [phi, rate, acceleration] =
             self.tilt(start, time).map(|tilt| DVec3::new(tilt.y, 0.0, -tilt.x));

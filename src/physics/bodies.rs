@@ -57,6 +57,7 @@ pub(crate) struct Bodies {
     pub slots: Vec<Option<Body>>,
     /// It seldom changes, so copies of a world share it.
     pub roster: Arc<Roster>,
+    pub memory: super::solver::Memory,
     free: Vec<u32>,
     added: u64,
 }
@@ -111,6 +112,18 @@ impl Bodies {
         let mut roster = Roster::default();
         bodies.into_iter().for_each(|body| roster.enrol(body));
         self.roster = Arc::new(roster);
+    }
+
+    /// The points and normals of the loaded contacts that a body keeps. One between two bodies is kept by either.
+    pub fn contacts(&self, body: &Body) -> impl Iterator<Item = (glam::DVec3, glam::DVec3)> {
+        let exact =
+            body.footing.support.map(|(_, normal)| (-body.form.outer_radius * normal, normal));
+        let solved = self
+            .memory
+            .on(body.footing.contacts)
+            .iter()
+            .map(|contact| (contact.arm.as_dvec3(), contact.normal.as_dvec3()));
+        exact.into_iter().chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
     }
 
     /// The parent of the body in `slot`, that body's parent, and so on.

@@ -4,7 +4,7 @@ use super::BodyId;
 use super::form::Form;
 use super::rig::Rig;
 use super::rolling::Support;
-use super::solver::Remembered;
+use super::solver::Shelf;
 use crate::geometry::{Motion, Pose, rotation};
 use glam::{DMat3, DVec3};
 use std::sync::Arc;
@@ -102,9 +102,11 @@ pub(crate) struct Footing {
     pub support: Option<(Support, DVec3)>,
     /// Something outside the step has changed its motion, so its mode must be chosen afresh.
     pub disturbed: bool,
+    /// The safe substep that the exact path found at the end of the last step, if it holds for the next.
+    pub checked: Option<f64>,
     pub in_solver: bool,
     /// In the solver, the forces at its contacts.
-    pub contacts: Vec<Remembered>,
+    pub contacts: Shelf,
     /// Steps before it may try the exact path again.
     pub wait: u8,
     /// Seconds for which it has been held and still.
@@ -244,16 +246,8 @@ impl Body {
             .carry(&Motion::still(Pose::at(-self.form.centre_of_mass)))
     }
 
-    /// The points and normals of the loaded contacts that it keeps. One between two bodies is kept by either.
-    pub(crate) fn contacts(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let exact =
-            self.footing.support.map(|(_, normal)| (-self.form.outer_radius * normal, normal));
-        let solved = self
-            .footing
-            .contacts
-            .iter()
-            .map(|contact| (contact.arm.as_dvec3(), contact.normal.as_dvec3()));
-        exact.into_iter().chain(solved).map(|(arm, normal)| (self.centre_of_mass() + arm, normal))
+    pub(crate) fn is_unloaded(&self) -> bool {
+        self.force == DVec3::ZERO && self.torque == DVec3::ZERO
     }
 
     pub(crate) fn is_asleep(&self) -> bool {

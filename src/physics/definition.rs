@@ -148,8 +148,10 @@ impl BodyDef {
             && spin.is_finite())
         {
             Some("its pose and velocities must be finite")
-        } else if board.is_some() && self.kind != Kind::Kinematic {
-            Some("the board is always kinematic")
+        } else if board.is_some()
+            && (self.kind != Kind::Kinematic || self.parent.is_some() || *pose != Pose::IDENTITY)
+        {
+            Some("the board is always kinematic, and pivots on the origin")
         } else {
             self.form.fault().or(self.kind.fault_with(&self.form))
         }

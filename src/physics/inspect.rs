@@ -35,11 +35,11 @@ pub(crate) struct Grip {
 impl World {
     /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
     pub(crate) fn ledger(&self, body: &Body) -> super::rolling::Ledger {
-        let obstacles = body
-            .footing
-            .contacts
-            .iter()
-            .filter(|contact| self.bodies[contact.other as usize].rig.is_some());
+        let obstacles = self.bodies.memory.on(body.footing.contacts).iter().filter(|contact| {
+            self.bodies.slots[contact.other as usize]
+                .as_ref()
+                .is_some_and(|other| other.rig.is_some())
+        });
         let powers = obstacles.map(|contact| {
             let (surface, forces) =
                 (self.bodies.motion_between_steps(contact.other as usize), contact.forces);
@@ -48,14 +48,17 @@ impl World {
                 .dot(surface.velocity_at(point))
                 + forces.resistance.dot(surface.spin)
         });
-        body.footing.ledger.plus(super::rolling::Ledger { work: powers.sum(), loss: 0.0 }, self.rate().recip())
+        body.footing
+            .ledger
+            .plus(super::rolling::Ledger { work: powers.sum(), loss: 0.0 }, self.rate().recip())
     }
 
     pub(crate) fn grip(&self, body: &Body) -> Option<Grip> {
         self.exact_grip(body).or_else(|| {
-            let contact = body
-                .footing
-                .contacts
+            let contact = self
+                .bodies
+                .memory
+                .on(body.footing.contacts)
                 .iter()
                 .max_by(|a, b| a.forces.load.total_cmp(&b.forces.load))?;
             let other = self.bodies.slots.get(contact.other as usize)?.as_ref()?;

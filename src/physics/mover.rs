@@ -19,6 +19,8 @@ pub(crate) struct Mover {
     /// Of mass, when the step begins.
     pub centre: DVec3,
     pub velocity: DVec3,
+    pub spin: DVec3,
+    pub shelf: super::solver::Shelf,
     /// Its centre is expected to stay within `slack` of the line from `centre` to `centre + travel`.
     pub travel: DVec3,
     pub slack: f64,
@@ -32,6 +34,8 @@ pub(crate) struct Mover {
     /// The address of its form. Bodies that share one are made of the same stuff.
     pub form: usize,
     pub is_sphere: bool,
+    /// A ball that only gravity and contacts act on.
+    pub is_plain: bool,
     pub is_ghost: bool,
     /// It has been still for long enough to sleep.
     pub is_drowsy: bool,
@@ -41,26 +45,40 @@ pub(crate) struct Mover {
 impl Mover {
     /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
     /// `extra` is slack that an earlier try at this step found it to need.
+    #[inline(always)]
     pub fn new(body: &Body, gravity: DVec3, h: f64, in_crowd: bool, extra: f64) -> Self {
         let form = &*body.form;
+        let is_ball = form.is_ball();
         let path = h * body.velocity;
         let turn = if form.is_sphere() {
             0.0
         } else {
             (h * body.spin.length()).min(2.0) * form.outer_radius
         };
-        let slack =
-            MARGIN * form.inner_radius + h * h * body.acceleration(gravity).length() + turn + extra;
+        let pull = if body.force == DVec3::ZERO {
+            gravity * form.gravity_scale
+        } else {
+            body.acceleration(gravity)
+        }
+        .abs()
+        .element_sum();
+        let slack = MARGIN * form.inner_radius + h * h * pull + turn + extra;
         Self {
             slot: body.id.slot(),
             centre: body.centre_of_mass(),
             velocity: body.velocity,
+            spin: body.spin,
+            shelf: body.footing.contacts,
+            is_plain: is_ball
+                && body.is_unloaded()
+                && form.damping + form.spin_damping == 0.0
+                && form.gravity_scale == 1.0,
             travel: if in_crowd { path } else { DVec3::ZERO },
             slack: if in_crowd { slack } else { slack + path.length() },
             radius: form.outer_radius,
             inner_radius: form.inner_radius,
             inverse_mass: form.mass.recip(),
-            inverse_inertia: if form.is_ball() { form.inertia.x_axis.x.recip() } else { 0.0 },
+            inverse_inertia: if is_ball { form.inertia.x_axis.x.recip() } else { 0.0 },
             form: std::sync::Arc::as_ptr(&body.form).addr(),
             is_sphere: form.is_sphere(),
             is_ghost: form.is_ghost,

@@ -15,11 +15,13 @@ impl World {
             return false;
         }
         (self.gravity, self.material) = (other.gravity, other.material);
-        for (body, model) in self.bodies.slots.iter_mut().flatten().zip(other.bodies()) {
+        for model in other.bodies() {
+            let normals: DVec3 =
+                self.bodies.contacts(&self.bodies[model.id.slot()]).map(|(_, normal)| normal).sum();
+            let body = &mut self.bodies[model.id.slot()];
             let (old, new) = (body.form.outer_radius, model.form.outer_radius);
             // A ball that grows stays on what holds it, and goes on rolling.
             if body.form.is_ball() && old != new {
-                let normals: DVec3 = body.contacts().map(|(_, normal)| normal).sum();
                 body.pose.position += (new - old) * normals;
                 body.spin += (old / new - 1.0)
                     * body.spin.reject_from_normalized(normals.normalize_or_zero());

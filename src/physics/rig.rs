@@ -6,6 +6,7 @@ use super::board::sine;
 use super::{BoardDrive, Bodies};
 use crate::geometry::{Motion, Pose, rotation};
 use glam::DVec3;
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 
 /// `amplitude · sin(2π · frequency · t)`.
@@ -50,6 +51,7 @@ impl Drive {
         self.motion(now, 0.0).pose
     }
 
+    #[inline(always)]
     fn motion(&self, start: f64, time: f64) -> Motion {
         if let Some(board) = &self.board {
             return board.motion(start, time);
@@ -75,7 +77,7 @@ impl Drive {
     fn moves(&self) -> bool {
         self.pace() > 0.0
             || self.velocity != DVec3::ZERO
-            || self.board.is_some_and(|board| !board.servo.has_arrived())
+            || self.board.as_ref().is_some_and(|board| !board.servo.has_arrived())
     }
 }
 
@@ -95,6 +97,7 @@ pub(crate) struct Rig {
     pub motions: [Motion; 3],
     /// The world's time when the step began, and the step's length.
     span: [f64; 2],
+    servo_was_still: bool,
 }
 
 impl Rig {
@@ -105,20 +108,29 @@ impl Rig {
 
 impl Bodies {
     /// How the body in `slot` moves, `time` into the step.
-    pub fn motion(&self, slot: usize, time: f64) -> Motion {
-        let body = &self[slot];
-        match &body.rig {
-            None => body.coasting(time),
-            Some(rig) if !rig.moving || time == 0.0 => rig.motions[0],
-            Some(rig) if time == rig.span[1] => rig.motions[2],
-            Some(rig) if time == 0.5 * rig.span[1] => rig.motions[1],
-            Some(rig) => self.compose(rig, rig.span[0], time),
+    #[inline(always)]
+    pub fn motion(&self, slot: usize, time: f64) -> Cow<'_, Motion> {
+        match &self[slot].rig {
+            Some(rig) if !rig.moving || time == 0.0 => Cow::Borrowed(&rig.motions[0]),
+            Some(rig) if time == rig.span[1] => Cow::Borrowed(&rig.motions[2]),
+            Some(rig) if time == 0.5 * rig.span[1] => Cow::Borrowed(&rig.motions[1]),
+            Some(rig) => Cow::Owned(self.work_out(rig, time)),
+            None => Cow::Owned(self[slot].coasting(time)),
         }
     }
 
+    #[inline(always)]
     fn compose(&self, rig: &Rig, start: f64, time: f64) -> Motion {
-        let own = rig.drive.motion(start, time);
-        rig.parent.map_or(own, |parent| self.motion(parent, time).carry(&own))
+        match rig.parent {
+            Some(parent) => self.motion(parent, time).carry(&rig.drive.motion(start, time)),
+            None => rig.drive.motion(start, time),
+        }
+    }
+
+    /// Kept out of line, because it is needed only at events.
+    #[inline(never)]
+    fn work_out(&self, rig: &Rig, time: f64) -> Motion {
+        self.compose(rig, rig.span[0], time)
     }
 
     /// Puts a body that is not dynamic where its drive and its parent have it at the time `now`.
@@ -176,8 +188,17 @@ impl Bodies {
                     (rig.moving || moving, rig.jolted || jolted, rig.pace + pace);
             }
             rig.span = [start, h];
+            let servo_was_still = std::mem::replace(
+                &mut rig.servo_was_still,
+                rig.drive.board.as_ref().is_some_and(|board| board.servo.has_arrived()),
+            );
             if rig.moving || was_moving {
-                rig.motions = [0.0, 0.5 * h, h].map(|time| self.compose(&rig, start, time));
+                // A board whose servo stands still begins a step as it ended the last.
+                let carries_on = was_moving && servo_was_still && rig.servo_was_still;
+                rig.motions[0] =
+                    if carries_on { rig.motions[2] } else { self.compose(&rig, start, 0.0) };
+                rig.motions[1] = self.compose(&rig, start, 0.5 * h);
+                rig.motions[2] = self.compose(&rig, start, h);
             }
             self[slot].rig = Some(rig);
         }
@@ -188,7 +209,7 @@ impl Bodies {
         for index in 0..self.roster.animated.len() {
             let slot = self.roster.animated[index];
             let body = &mut self[slot];
-            let Some(rig) = &mut body.rig else { continue };
+            let Some(rig) = body.rig.as_mut() else { continue };
             let ([start, h], Rig { drive, moving, parent, .. }) = (rig.span, &mut **rig);
             let (moving, parent) = (*moving, *parent);
             if let Some(board) = &mut drive.board {
@@ -203,7 +224,7 @@ impl Bodies {
             if let Some(target) = rig.target.take() {
                 rig.drive = Drive::still(target);
             }
-            let end = rig.motions[2];
+            let end = &rig.motions[2];
             (body.pose, body.velocity, body.spin) = (end.pose, end.velocity, end.spin);
             // A dynamic parent has not gone quite where it was expected to.
             if parent.is_some() && self.ancestors(slot).any(|ancestor| self[ancestor].rig.is_none())

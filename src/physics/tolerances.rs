@@ -88,7 +88,11 @@ pub const STRAY: f64 = 0.5;
 /// Substeps in a step. A few bodies can afford more, which stiffens stacks.
 pub const SUBSTEPS: u32 = 12;
 pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
+/// A crowd begins with this many, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
+
+/// Radii, times the square of the substeps. A crowd whose deepest overlap passes this gets another substep.
+pub const CROWD_OVERLAP: f64 = 0.008;
 
 /// The most bodies that are solved as one run. Their state then fits a core's cache.
 pub const NEIGHBOURHOOD: usize = 1500;

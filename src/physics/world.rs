@@ -23,6 +23,8 @@ pub struct World {
     pub(crate) events: Vec<Event>,
     pub(super) rate: f64,
     pub(super) steps: u64,
+    /// How many a crowd needs just now.
+    pub(super) crowd_substeps: u32,
     /// Each sensor with each body that overlaps it.
     pub(super) sensed: BTreeSet<[BodyId; 2]>,
     pub(super) scratch: Scratch,
@@ -40,6 +42,7 @@ impl Default for World {
             events: Vec::new(),
             rate: 240.0,
             steps: 0,
+            crowd_substeps: super::tolerances::CROWD_SUBSTEPS,
             sensed: BTreeSet::new(),
             scratch: Scratch::default(),
         }

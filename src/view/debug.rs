@@ -31,7 +31,7 @@ pub(super) fn draw(pen: &mut Pen, world: &World) {
                 outline(pen, &piece, &pose, color);
             }
         });
-        for (point, normal) in body.contacts() {
+        for (point, normal) in world.bodies.contacts(body) {
             pen.line(point, point + 1.2 * body.form.inner_radius * normal, [1.5; 2], NORMAL);
             pen.dot(point, 6.0, CONTACT);
         }

@@ -68,7 +68,11 @@ impl Trace {
     }
 
     /// The same, but only since the body last started again.
-    pub fn this_run(&self, now: f64, seconds: f64) -> impl ExactSizeIterator<Item = &Sample> + Clone {
+    pub fn this_run(
+        &self,
+        now: f64,
+        seconds: f64,
+    ) -> impl ExactSizeIterator<Item = &Sample> + Clone {
         let recent = self.recent(now, seconds);
         recent.clone().skip(recent.clone().rposition(|sample| sample.jumped).unwrap_or(0))
     }

@@ -23,10 +23,8 @@ fn stretches(
     seconds: f64,
 ) -> impl Iterator<Item = (&Sample, &Sample, f64)> {
     let samples = trace.this_run(now, seconds);
-    let pairs = samples
-        .clone()
-        .zip(samples.skip(1))
-        .filter(|(from, to)| from.position != to.position);
+    let pairs =
+        samples.clone().zip(samples.skip(1)).filter(|(from, to)| from.position != to.position);
     pairs.map(move |(from, to)| (from, to, 1.0 - (now - to.time) / seconds))
 }
 

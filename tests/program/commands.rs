@@ -92,3 +92,43 @@ fn the_events_file_times_the_race_and_reports_a_fall() {
     folder.ok("simulate rolling --seconds 3 --set board.tilt_deg=[10,0] --events fall.csv");
     assert_eq!(folder.text("fall.csv").matches(",fell,ball,").count(), 1);
 }
+
+#[test]
+fn a_sweep_has_a_row_for_each_combination_in_order_and_survives_a_failed_run() {
+    let sweep = |threads: u8| {
+        Folder::new().run(&format!("sweep bounce --seconds 0.5 --vary ball.mass=-1:2:2 --vary contact.restitution=0:0.3:4 --threads {threads}"))
+    };
+    let ran = sweep(1);
+    assert!(
+        ran.status == Some(0) && ran.err.contains("4 of 8 runs failed") && ran.out == sweep(3).out
+    );
+    let rows: Vec<&str> = ran.out.lines().collect();
+    assert!(
+        rows[0].starts_with("ball.mass,contact.restitution,t,body,x")
+            && rows.len() == 1 + 4 + 4 * 2
+    );
+    assert!(rows[2].starts_with("-1,0.1,,") && rows[2].contains("must be positive"));
+    let alone = Folder::new()
+        .ok("simulate bounce --seconds 0.5 --set ball.mass=2 --set contact.restitution=0.2");
+    assert_eq!(rows[10], format!("2,0.2,{},", alone.lines().last().unwrap()));
+}
+
+#[test]
+fn a_sweep_that_cannot_work_is_refused_at_once() {
+    Folder::new()
+        .refuses("sweep rolling --seconds 1 --vary contact.fricton=0:1:9999", &["`friction`"]);
+    Folder::new().refuses(
+        "sweep rolling --seconds 1 --vary ball.mass=1:2:9999 --vary ball.radius=1:2:9999",
+        &["limit"],
+    );
+}
+
+#[test]
+fn the_number_of_threads_changes_no_bit_of_a_crowd() {
+    let scene = "[board]\nsize = 0.9\nwalls = 0.3\ntilt_deg = [9, 4]\n[[ball]]\nradius = 0.01\ngrid = { count = [40, 3, 40], jitter = 0.001 }\n[[body]]\nbox = 0.2\nposition = [0, 0.2, 0]";
+    let folder = Folder::new().with("crowd.toml", scene);
+    let [one, three] = [1, 3].map(|threads| {
+        folder.ok(&format!("simulate crowd.toml --seconds 0.5 --every 0.5 --threads {threads}"))
+    });
+    assert!(one == three && column(&one, "body", "y")[1] < 0.19);
+}

@@ -37,10 +37,16 @@ impl Sliders<'_> {
             .suffix(unit)
             .logarithmic(logarithmic)
             .clamping(SliderClamping::Never);
-        let slider = slider.update_while_editing(false).custom_parser(|text| text.trim().replace(',', ".").parse().ok());
+        let slider = slider
+            .update_while_editing(false)
+            .custom_parser(|text| text.trim().replace(',', ".").parse().ok());
         let response = self.ui.add(slider.custom_formatter(|value, _| short(value)));
         // A drag gives the very number that is shown, so that a sum by hand agrees.
-        let value = if response.is_pointer_button_down_on() { short(value).parse().unwrap_or(value) } else { value };
+        let value = if response.is_pointer_button_down_on() {
+            short(value).parse().unwrap_or(value)
+        } else {
+            value
+        };
         response.changed().then_some(value).filter(|&value| value != old && value.is_finite())
     }
 
@@ -80,7 +86,8 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             .map(|(label, old)| sliders.add(label, "°", old, -most..=most));
         if x.or(z).is_some() {
             let shown = |old: f64| short(old).parse().unwrap_or(old);
- let tilt = [x.unwrap_or(shown(tilt.x)), z.unwrap_or(shown(tilt.y))].map(|degrees| degrees.clamp(-89.0, 89.0));
+            let tilt = [x.unwrap_or(shown(tilt.x)), z.unwrap_or(shown(tilt.y))]
+                .map(|degrees| degrees.clamp(-89.0, 89.0));
             // The keys may have moved the board since it was last given this very tilt.
             aim = Some(Action::Nudge(
                 (glam::DVec2::from(tilt.map(f64::to_radians)) - servo.target()).into(),

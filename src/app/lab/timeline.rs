@@ -37,14 +37,27 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             *span.start() as f64 / rate..=*span.end() as f64 / rate,
         )
         .text("time")
-        .smart_aim(false).update_while_editing(false);
+        .smart_aim(false)
+        .update_while_editing(false);
         let scrubber =
             ui.add(slider.custom_formatter(|seconds, _| format!("{seconds:.3}")).suffix(" s"));
         // A slider misses a tap whose press and release come in one frame.
-        let rail = egui::Rect::from_min_size(scrubber.rect.min, egui::vec2(ui.spacing().slider_width, scrubber.rect.height()));
-        let tap = ui.input(|input| input.pointer.interact_pos().filter(|&at| input.pointer.primary_pressed() && input.pointer.primary_released() && rail.contains(at)));
+        let rail = egui::Rect::from_min_size(
+            scrubber.rect.min,
+            egui::vec2(ui.spacing().slider_width, scrubber.rect.height()),
+        );
+        let tap = ui.input(|input| {
+            input.pointer.interact_pos().filter(|&at| {
+                input.pointer.primary_pressed()
+                    && input.pointer.primary_released()
+                    && rail.contains(at)
+            })
+        });
         if let Some(at) = tap {
-            seconds = egui::lerp(*span.start() as f64..=*span.end() as f64, f64::from((at.x - rail.left()) / rail.width())) / rate;
+            seconds = egui::lerp(
+                *span.start() as f64..=*span.end() as f64,
+                f64::from((at.x - rail.left()) / rail.width()),
+            ) / rate;
         }
         let step = (seconds * rate).round() as u64;
         play.paused |= scrubber.is_pointer_button_down_on();

@@ -14,6 +14,7 @@ pub(crate) struct Ball<'a> {
     pub mass: f64,
     /// About the centre: I = k m r².
     pub inertia: f64,
+    pub inverse_inertia: f64,
     /// With the applied force over the mass added to it.
     pub gravity: DVec3,
     pub force: DVec3,
@@ -31,14 +32,14 @@ impl Ball<'_> {
     pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
         (
             self.gravity - self.damping * velocity,
-            self.torque * self.inertia.recip() - self.spin_damping * spin,
+            self.torque * self.inverse_inertia - self.spin_damping * spin,
         )
     }
 
     /// 1/k. A push at the surface speeds that point up 1/k times as much by turning the ball
     /// as it does by moving it.
     pub fn leverage(&self) -> f64 {
-        self.mass * self.radius * self.radius / self.inertia
+        self.mass * self.radius * self.radius * self.inverse_inertia
     }
 }
 

@@ -3,7 +3,9 @@
 use super::friction::Forces;
 use super::surroundings::Nearby;
 use super::{Ball, State, Surroundings, Touch};
+use crate::physics::BallState;
 use crate::physics::tolerances::*;
+use glam::DVec3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outlook {
@@ -11,15 +13,31 @@ pub(crate) struct Outlook {
     pub holds: bool,
     /// A substep this short is accurate, and cannot hide an event.
     pub safe_substep: f64,
+    /// What a lone ball is doing, and the normal of its support if it has one.
+    pub doing: BallState,
+    pub normal: DVec3,
 }
 
 impl Outlook {
+    pub const CLEAR: Self = Self {
+        holds: true,
+        safe_substep: LONGEST_SUBSTEP,
+        doing: BallState::Airborne,
+        normal: DVec3::ZERO,
+    };
+
     pub fn require(&mut self, condition: bool) {
         self.holds &= condition;
     }
 
     pub fn limit(&mut self, substep: f64) {
         self.safe_substep = self.safe_substep.min(substep);
+    }
+
+    #[inline(always)]
+    fn heed(&mut self, dry: &super::dry::Dry) {
+        self.require(dry.lasts());
+        self.limit(dry.safe_substep());
     }
 
     /// Watches a gap that is not meant to close.
@@ -48,8 +66,10 @@ pub(crate) fn detect(
     around: &Surroundings,
     span @ [time, _]: [f64; 2],
 ) -> Outlook {
-    let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
-    outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
+    let mut outlook = Outlook::CLEAR;
+    if ball.damping + ball.spin_damping > 0.0 {
+        outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
+    }
     let watch = |outlook: &mut Outlook, near: &Nearby| {
         outlook.approach(
             state,
@@ -67,15 +87,26 @@ pub(crate) fn detect(
     let touch = Touch::on(support, ball, state, &around.motion(support.body, time));
     let forces = Forces::new(ball, &touch, support);
     outlook.require(forces.load >= 0.0 || support.textbook);
-    for dry in forces.all() {
-        outlook.require(dry.lasts());
-        outlook.limit(dry.safe_substep());
+    outlook.heed(&forces.slide);
+    if support.regimes.resists() {
+        outlook.heed(&forces.roll);
+        outlook.heed(&forces.twist);
     }
+    outlook.normal = touch.normal;
+    outlook.doing = if !forces.slide.is_still() {
+        BallState::Slipping
+    } else if forces.roll.is_still() && forces.twist.is_still() {
+        BallState::Resting
+    } else {
+        BallState::Rolling
+    };
     let pace = touch
         .normal_rate
         .length()
         .max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
-    outlook.limit(TURN_PER_SUBSTEP / pace);
+    if pace * outlook.safe_substep > TURN_PER_SUBSTEP {
+        outlook.limit(TURN_PER_SUBSTEP / pace);
+    }
 
     if support.feature.is_face() {
         // Or it could cross a narrow gap unseen.

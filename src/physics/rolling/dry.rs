@@ -36,6 +36,7 @@ pub(crate) struct Dry {
 }
 
 impl Dry {
+    #[inline(always)]
     pub fn force(&self) -> DVec3 {
         match self.regime {
             Regime::Free => DVec3::ZERO,
@@ -46,6 +47,7 @@ impl Dry {
     }
 
     /// Whether the regime still describes it.
+    #[inline(always)]
     pub fn lasts(&self) -> bool {
         let stopped = || self.velocity.length() <= 0.5 * STILL_SPEED;
         match self.regime {
@@ -56,8 +58,11 @@ impl Dry {
         }
     }
 
+    #[inline(always)]
     pub fn can_hold(&self) -> bool {
-        (self.need.length() - self.holding_limit.max(0.0)) * self.mobility <= STILL_ACCELERATION
+        let limit = self.holding_limit.max(0.0);
+        self.need.length_squared() <= limit * limit
+            || (self.need.length() - limit) * self.mobility <= STILL_ACCELERATION
     }
 
     /// Whether the motion is slow and lined up, by tolerances that are `slack` times the usual.
@@ -68,14 +73,17 @@ impl Dry {
     }
 
     /// There is no motion, and none is starting.
+    #[inline(always)]
     pub fn is_still(&self) -> bool {
         let starting =
             || ((self.force() - self.need) * self.mobility).length() > STILL_ACCELERATION;
-        self.regime == Regime::Held || (self.velocity.length() <= STILL_SPEED && !starting())
+        self.regime == Regime::Held
+            || (self.velocity.length_squared() <= STILL_SPEED * STILL_SPEED && !starting())
     }
 
     /// A slip is a vector and never changes sign, so a fixed step would hover around zero.
     /// Substeps shrink with it instead, whether it dies, turns or grows.
+    #[inline(always)]
     pub fn safe_substep(&self) -> f64 {
         match self.regime {
             Regime::Sliding => SLIP_SHARE * self.turning_time(),

@@ -14,30 +14,44 @@ pub(crate) trait Hybrid {
     fn resolve(&mut self, state: &mut Self::State, time: f64) -> Result<(), Declined>;
 }
 
-/// Advances `state` from time 0 to `duration`. If `afresh`, it begins by choosing the mode.
+/// What is known of the mode as a step begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Start {
+    /// Something has disturbed it, so it must be chosen afresh.
+    Afresh,
+    Unchecked,
+    /// The last step ended by finding that it holds, with this safe substep.
+    Checked(f64),
+}
+
+/// Advances `state` from time 0 to `duration`, and returns the outlook there.
+#[inline(always)]
 pub(crate) fn advance<H: Hybrid>(
     system: &mut H,
-    mut state: H::State,
+    state: &mut H::State,
     duration: f64,
-    afresh: bool,
-) -> Result<H::State, Declined> {
+    start: Start,
+) -> Result<Outlook, Declined> {
     let (mut time, mut events) = (0.0, 0.0);
-    let span = |time: f64| [time, (duration - time).min(LONGEST_SUBSTEP)];
-    if afresh {
-        system.resolve(&mut state, time)?;
+    let span = |time: f64| [time, duration.min(LONGEST_SUBSTEP)];
+    if start == Start::Afresh {
+        system.resolve(state, time)?;
     }
-    let mut outlook = system.detect(&state, span(time));
+    let mut outlook = match start {
+        Start::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
+        _ => system.detect(state, span(time)),
+    };
     for _ in 0..MOST_SUBSTEPS {
         if !outlook.holds {
             events += 1.0;
             if events > MOST_EVENTS + MOST_EVENTS_A_SECOND * duration {
                 break;
             }
-            system.resolve(&mut state, time)?;
-            outlook = system.detect(&state, span(time));
+            system.resolve(state, time)?;
+            outlook = system.detect(state, span(time));
         }
         if time >= duration {
-            return Ok(state);
+            return Ok(outlook);
         }
         // On the very border between two modes neither may hold. A moment later one does.
         let on_a_border = !outlook.holds;
@@ -45,21 +59,22 @@ pub(crate) fn advance<H: Hybrid>(
             outlook.limit(SHORTEST_APPROACH);
         }
         let mut end = duration.min(time + outlook.safe_substep);
-        let mut next = system.evolve(&state, time, end);
+        let mut next = system.evolve(state, time, end);
         outlook = system.detect(&next, span(end));
 
         // Bisect, and stop just after the event.
         let mut before = time;
         while !outlook.holds && !on_a_border && end - before > EVENT_TIME {
             let middle = 0.5 * (before + end);
-            let trial = system.evolve(&state, time, middle);
+            let trial = system.evolve(state, time, middle);
             if system.detect(&trial, [middle, 0.0]).holds {
                 before = middle;
             } else {
                 (end, next) = (middle, trial);
             }
         }
-        (state, time) = (next, end);
+        *state = next;
+        time = end;
     }
     Err(Declined)
 }

@@ -1,9 +1,9 @@
 //! Moves a ball through a substep in which its mode does not change.
 
 use super::dry::Regime;
-use super::friction::Forces;
+use super::friction::{Forces, Regimes};
 use super::{Ball, Ledger, State, Support, Surroundings, Touch, steps};
-use crate::geometry::{Motion, rotation};
+use crate::geometry::{Feature, Motion, rotation};
 use glam::DVec3;
 
 /// ẋ, v̇ and ω̇.
@@ -31,16 +31,18 @@ impl Rates {
             .audited(ball, state, None)
     }
 
+    #[inline(always)]
     pub fn supported(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> Self {
         let touch = Touch::on(support, ball, state, surface);
         let rates = if support.regimes.grips() {
             Self::rolling(ball, &touch, support)
         } else {
-            Self::slipping(ball, &touch, support)
+            Self::slipping(ball, touch, support)
         };
         rates.audited(ball, state, Some(&touch))
     }
 
+    #[inline(always)]
     fn audited(self, ball: &Ball, state: &State, touch: Option<&Touch>) -> Self {
         if ball.audited {
             Self { power: Ledger::power(ball, state, touch, &self), ..self }
@@ -50,6 +52,7 @@ impl Rates {
     }
 
     /// Steps 1 to 3. Step 4 gave `touch` its velocity.
+    #[inline(always)]
     fn rolling(ball: &Ball, touch: &Touch, support: &Support) -> Self {
         let inertia = steps::inertia_about_contact(ball, touch.normal);
         let mut torque = steps::torque_about_contact(ball, touch.normal, touch.pull, touch.forced)
@@ -63,8 +66,9 @@ impl Rates {
     }
 
     /// Newton's and Euler's equations about the centre, with friction at its limit.
-    fn slipping(ball: &Ball, touch: &Touch, support: &Support) -> Self {
-        let forces = Forces::new(ball, touch, support);
+    #[inline(never)]
+    fn slipping(ball: &Ball, touch: Touch, support: &Support) -> Self {
+        let forces = Forces::new(ball, &touch, support);
         let friction = forces.slide.force();
         let torque =
             friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
@@ -78,6 +82,7 @@ impl Rates {
 }
 
 /// The state at `end`, from the state at `start`.
+#[inline(always)]
 pub(crate) fn evolve(
     ball: &Ball,
     state: &State,
@@ -88,15 +93,52 @@ pub(crate) fn evolve(
     let Some(support) = &state.support else {
         return runge_kutta(state, end - start, |stage, _| Rates::flying(ball, stage));
     };
-    let surface = [start, 0.5 * (start + end), end].map(|time| around.motion(support.body, time));
-    let mut next = runge_kutta(state, end - start, |stage, instant| {
-        Rates::supported(ball, stage, support, &surface[instant])
-    });
-    constrain(ball, &mut next, support, &surface[2]);
+    // Both arms are the same code. In the first the compiler knows the commonest case, and drops the rest.
+    match *support {
+        Support {
+            feature: Feature::Face { normal, offset },
+            regimes: Regimes::ROLLING,
+            textbook: false,
+            ..
+        } if !ball.audited => {
+            let support = Support {
+                feature: Feature::Face { normal, offset },
+                regimes: Regimes::ROLLING,
+                textbook: false,
+                ..*support
+            };
+            on_support(&Ball { audited: false, ..*ball }, state, &support, around, [start, end])
+        }
+        _ => on_support(ball, state, support, around, [start, end]),
+    }
+}
+
+#[inline(always)]
+fn on_support(
+    ball: &Ball,
+    state: &State,
+    support: &Support,
+    around: &Surroundings,
+    [start, end]: [f64; 2],
+) -> State {
+    let (first, middle, last) = (
+        around.motion(support.body, start),
+        around.motion(support.body, 0.5 * (start + end)),
+        around.motion(support.body, end),
+    );
+    let surface: [&Motion; 3] = [&first, &middle, &last];
+    let mut next = runge_kutta(
+        state,
+        end - start,
+        #[inline(always)]
+        |stage, instant| Rates::supported(ball, stage, support, surface[instant]),
+    );
+    constrain(ball, &mut next, support, surface[2]);
     next
 }
 
 /// One step of RK4. `rates` is told the instant: 0 at the start, 1 in the middle, 2 at the end.
+#[inline(always)]
 fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) -> State {
     let ahead = |rates: &Rates, by: f64| State {
         centre: state.centre + by * rates.velocity,
@@ -127,6 +169,7 @@ fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) ->
 }
 
 /// Step 5, and the same for the velocities: removes the rounding from all that the contact holds.
+#[inline(always)]
 pub(crate) fn constrain(ball: &Ball, state: &mut State, support: &Support, surface: &Motion) {
     let probe = support.feature.placed(&surface.pose).probe(state.centre);
     state.centre = steps::constrain_to_surface(state.centre, &probe, ball.radius);

@@ -9,7 +9,7 @@ pub(crate) fn explain(ball: &Ball, state: &State, surface: &Motion) -> Option<Gr
     let support = state.support.as_ref()?;
     let touch = Touch::on(support, ball, state, surface);
     let (forces, normal) = (Forces::new(ball, &touch, support), touch.normal);
-    let (arm, across) = (ball.radius * normal, normal.any_orthonormal_vector());
+    let arm = ball.radius * normal;
     let inertia = steps::inertia_about_contact(ball, normal);
     let torque = steps::torque_about_contact(ball, normal, touch.pull, touch.forced)
         + ball.inertia * touch.twirl
@@ -29,7 +29,7 @@ pub(crate) fn explain(ball: &Ball, state: &State, surface: &Motion) -> Option<Gr
             },
         slip: touch.slip,
         steps: grips.then(|| Steps {
-            inertia: across.dot(inertia * across),
+            inertia: inertia.along_surface,
             torque,
             spin_rate: steps::spin_acceleration(inertia, torque),
             velocity: touch.velocity,

@@ -40,11 +40,20 @@ impl Pair {
 }
 
 impl Flock<'_> {
-    pub fn advance(mut self, states: Vec<State>, afresh: bool) -> Result<Vec<Outcome>, Declined> {
+    pub fn advance(
+        mut self,
+        mut states: Vec<State>,
+        afresh: bool,
+    ) -> Result<Vec<Outcome>, Declined> {
         let (duration, before) = (self.around.duration, self.events.len());
         let fastest_at_first =
             states.iter().map(|state| state.velocity.length()).fold(0.0, f64::max);
-        let states = events::advance(&mut self, states, duration, afresh)?;
+        events::advance(
+            &mut self,
+            &mut states,
+            duration,
+            if afresh { events::Start::Afresh } else { events::Start::Unchecked },
+        )?;
         // No blow leaves a ball faster than what struck it, plus the closing speed.
         let top_speed = self.events[before..]
             .iter()
@@ -124,7 +133,7 @@ impl Hybrid for Flock<'_> {
     type State = Vec<State>;
 
     fn detect(&self, states: &Self::State, span: [f64; 2]) -> Outlook {
-        let mut outlook = Outlook { holds: true, safe_substep: LONGEST_SUBSTEP };
+        let mut outlook = Outlook::CLEAR;
         for (ball, state) in self.balls.iter().zip(states) {
             let own = detect(ball, state, self.around, span);
             outlook.require(own.holds);

@@ -24,6 +24,9 @@ pub(crate) struct Regimes {
 }
 
 impl Regimes {
+    /// It grips, and nothing resists it.
+    pub const ROLLING: Self = Self { slide: Regime::Held, roll: Regime::Free, twist: Regime::Free };
+
     pub fn grips(&self) -> bool {
         self.slide == Regime::Held
     }
@@ -51,6 +54,7 @@ pub(crate) fn load(ball: &Ball, touch: &Touch) -> f64 {
 }
 
 impl Forces {
+    #[inline(always)]
     pub fn new(ball: &Ball, touch: &Touch, support: &Support) -> Self {
         let Support { coefficients, regimes, .. } = support;
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
@@ -95,7 +99,12 @@ impl Forces {
         if support.textbook {
             slide.holding_limit = f64::INFINITY;
         }
-        couple(&mut slide, &mut roll, leverage / (1.0 + leverage));
+        if roll.regime == Regime::Free && slide.regime == Regime::Held {
+            // The usual case, in which only the rolling feels the other.
+            roll.need += slide.need;
+        } else {
+            couple(&mut slide, &mut roll, leverage / (1.0 + leverage));
+        }
         Self { load, slide, roll, twist }
     }
 
@@ -115,6 +124,7 @@ impl Forces {
 /// f needed = (f needed alone) + share · q
 /// q needed = (q needed alone) + f
 /// ```
+#[inline(always)]
 fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
     let (slide_alone, roll_alone) = (slide.need, roll.need);
     let roll_if_both_hold = (roll_alone + slide_alone) / (1.0 - share);

@@ -19,6 +19,7 @@ mod surroundings;
 mod touch;
 
 pub(crate) use ball::{Ball, State, Support};
+pub(crate) use events::Start;
 pub(crate) use explain::explain;
 pub(crate) use flock::Flock;
 pub(crate) use ledger::Ledger;
@@ -28,7 +29,6 @@ use super::tolerances::LASTING_SPEED;
 use super::{BallState, Event};
 use detect::Outlook;
 use events::Hybrid;
-use friction::Forces;
 use glam::DVec3;
 use touch::Touch;
 
@@ -45,11 +45,13 @@ pub(crate) struct Outcome {
     pub normal: DVec3,
     /// The fastest that it went after any event, or at the end.
     pub top_speed: f64,
+    /// The safe substep from here, if all that it could meet is what holds it.
+    pub checked: Option<f64>,
 }
 
 /// A ball that meets no other ball.
 pub(crate) struct Lone<'a> {
-    ball: Ball<'a>,
+    pub ball: Ball<'a>,
     around: &'a Surroundings<'a>,
     events: &'a mut Vec<Event>,
     top_speed: f64,
@@ -62,6 +64,7 @@ impl Hybrid for Lone<'_> {
         detect::detect(&self.ball, state, self.around, span)
     }
 
+    #[inline(always)]
     fn evolve(&self, state: &State, start: f64, end: f64) -> State {
         evolve::evolve(&self.ball, state, self.around, start, end)
     }
@@ -78,9 +81,14 @@ impl<'a> Lone<'a> {
         Self { ball, around, events, top_speed: 0.0 }
     }
 
-    pub fn advance(&mut self, state: State, afresh: bool) -> Result<Outcome, Declined> {
-        let state = events::advance(self, state, self.around.duration, afresh)?;
-        Ok(describe(&self.ball, state, self.around, self.top_speed))
+    #[inline(always)]
+    pub fn advance(&mut self, outcome: &mut Outcome, start: Start) -> Result<(), Declined> {
+        let outlook = events::advance(self, &mut outcome.state, self.around.duration, start)?;
+        (outcome.doing, outcome.normal) = (outlook.doing, outlook.normal);
+        outcome.checked = (outlook.holds && self.around.is_only_support(&outcome.state))
+            .then_some(outlook.safe_substep);
+        outcome.top_speed = self.top_speed.max(outcome.state.velocity.length());
+        Ok(())
     }
 
     /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
@@ -98,18 +106,13 @@ impl<'a> Lone<'a> {
 
 /// What the ball is doing as the step ends.
 fn describe(ball: &Ball, state: State, around: &Surroundings, top_speed: f64) -> Outcome {
-    let top_speed = top_speed.max(state.velocity.length());
-    let Some(support) = &state.support else {
-        return Outcome { state, doing: BallState::Airborne, normal: DVec3::ZERO, top_speed };
-    };
-    let touch = Touch::on(support, ball, &state, &around.motion(support.body, around.duration));
-    let forces = Forces::new(ball, &touch, support);
-    let doing = if !forces.slide.is_still() {
-        BallState::Slipping
-    } else if forces.roll.is_still() && forces.twist.is_still() {
-        BallState::Resting
-    } else {
-        BallState::Rolling
-    };
-    Outcome { state, doing, normal: touch.normal, top_speed }
+    let Outlook { doing, normal, .. } =
+        detect::detect(ball, &state, around, [around.duration, 0.0]);
+    Outcome {
+        state,
+        doing,
+        normal,
+        checked: None,
+        top_speed: top_speed.max(state.velocity.length()),
+    }
 }

@@ -7,8 +7,16 @@
 //! to the centre is therefore +r n.
 
 use super::Ball;
-use crate::geometry::{Probe, outer};
-use glam::{DMat3, DVec3};
+use crate::geometry::Probe;
+use glam::DVec3;
+
+/// An inertia tensor that is the same about every axis along the surface.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Inertia {
+    normal: DVec3,
+    pub about_normal: f64,
+    pub along_surface: f64,
+}
 
 /// Step 1. The inertia about the contact, by the parallel-axis theorem.
 ///
@@ -17,9 +25,12 @@ use glam::{DMat3, DVec3};
 /// ```
 ///
 /// Nothing is added about the normal, because that axis still passes through the centre.
-pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> DMat3 {
-    let central = DMat3::IDENTITY * ball.inertia;
-    central + (DMat3::IDENTITY - outer(normal)) * (ball.mass * ball.radius * ball.radius)
+pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
+    Inertia {
+        normal,
+        about_normal: ball.inertia,
+        along_surface: ball.inertia + ball.mass * ball.radius * ball.radius,
+    }
 }
 
 /// Step 2. The torque about the contact.
@@ -45,8 +56,11 @@ pub(crate) fn torque_about_contact(
 /// ```text
 /// ω̇ = I_c⁻¹ τ
 /// ```
-pub(crate) fn spin_acceleration(inertia: DMat3, torque: DVec3) -> DVec3 {
-    inertia.inverse() * torque
+///
+/// Each part of the torque is divided by the inertia about its own axis.
+pub(crate) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
+    let twisting = torque.project_onto_normalized(inertia.normal);
+    twisting * inertia.about_normal.recip() + (torque - twisting) * inertia.along_surface.recip()
 }
 
 /// Step 4. The centre swings about the contact, which the surface carries along.

@@ -32,8 +32,13 @@ pub(crate) struct Nearby {
 }
 
 impl Surroundings<'_> {
-    pub fn motion(&self, body: usize, time: f64) -> Motion {
+    #[inline(always)]
+    pub fn motion(&self, body: usize, time: f64) -> std::borrow::Cow<'_, Motion> {
         self.bodies.motion(body, time)
+    }
+
+    pub fn is_only_support(&self, state: &State) -> bool {
+        state.support.as_ref().is_some_and(|support| self.obstacles == [support.body])
     }
 
     pub fn coefficients(&self, ball: &Ball, body: usize) -> Coefficients {
@@ -79,6 +84,7 @@ impl Surroundings<'_> {
 
     /// Visits every feature that the ball could reach within `ahead` seconds of `time`.
     /// With each comes how far its piece reaches from the ball's centre in any direction.
+    #[inline(always)]
     pub fn visit_nearby(
         &self,
         ball: &Ball,

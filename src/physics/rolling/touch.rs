@@ -36,6 +36,7 @@ impl Touch {
     /// ṅ = Ω × n + H (v - Ω × x)
     /// b = A × c + Ω × (v - r ṅ) + r ω × ṅ
     /// ```
+    #[inline(always)]
     pub fn new(
         ball: &Ball,
         state: &State,
@@ -78,6 +79,7 @@ impl Touch {
     /// ```text
     /// ẋ = ω × r n - n (ṅ · x)
     /// ```
+    #[inline(always)]
     fn textbook(ball: &Ball, state: &State, feature: &Feature, surface: &Motion) -> Self {
         let normal = feature.placed(&surface.pose).probe(state.centre).normal;
         let lift = surface.velocity_at(state.centre).project_onto_normalized(normal);
@@ -96,6 +98,7 @@ impl Touch {
         }
     }
 
+    #[inline(always)]
     pub fn on(support: &Support, ball: &Ball, state: &State, surface: &Motion) -> Self {
         if support.textbook {
             Self::textbook(ball, state, &support.feature, surface)

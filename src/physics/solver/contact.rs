@@ -58,6 +58,26 @@ pub(crate) struct Remembered {
     pub forces: Forces,
 }
 
+/// Where a body's remembered contacts are.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Shelf {
+    pub(super) block: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+/// The last step's contacts, block by block. They lie in the order that the next step will want them in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory(pub(super) Vec<Vec<Remembered>>);
+
+impl Memory {
+    pub fn on(&self, shelf: Shelf) -> &[Remembered] {
+        self.0
+            .get(shelf.block as usize)
+            .map_or(&[], |block| &block[shelf.start as usize..shelf.end as usize])
+    }
+}
+
 /// The coefficients of some contacts. In a crowd most pairs are alike, and share an entry.
 #[derive(Debug, Default)]
 pub(super) struct Palette(Vec<([usize; 2], Coefficients)>);

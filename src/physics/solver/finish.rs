@@ -36,16 +36,19 @@ impl Block {
         self.holds.resize(self.drift.gains.len(), Hold::default());
         self.holds_elsewhere.clear();
         self.events.clear();
+        self.deepest_overlap = 0.0;
         for patch in self.contacts.list.chunk_by(Contact::shares_a_patch) {
             for contact in patch.iter().filter(|contact| contact.forces.load > 0.0) {
-                let (slip, spin) = job.relative(contact, states, job.duration - 0.5 * h);
                 let size = job.size(contact);
-                let slips = slip.reject_from_normalized(contact.normal).length_squared()
-                    > (GRIP_SPEED * size).powi(2);
+                if -contact.gap > self.deepest_overlap * size {
+                    self.deepest_overlap = -contact.gap / size;
+                }
+                let (slip, spin) = job.relative(contact, states, job.duration - 0.5 * h);
+                let across = slip.length_squared() - slip.dot(contact.normal).powi(2);
                 let hold = Hold {
                     contacts: 1,
                     touches_a_mover: matches!(contact.other, Other::Mover(_)),
-                    slips,
+                    slips: across > (GRIP_SPEED * size).powi(2),
                     moves: spin.length_squared() > GRIP_SPEED * GRIP_SPEED,
                 };
                 self.holds[contact.mover as usize - first_rank].join(hold);
@@ -94,9 +97,13 @@ impl Block {
                 state.moved -= 0.5 * job.substep() * gained;
             }
         }
-        for contact in self.contacts.list.iter().filter(|contact| {
-            matches!(contact.other, Other::Obstacle(_)) && contact.forces.load > 0.0
-        }) {
+        // A contact gives about this much, so most need no second look.
+        let gives = |contact: &Contact| {
+            contact.forces.load * job.first(contact).inverse_mass * job.duration * job.duration
+        };
+        let held =
+            self.contacts.list.iter().filter(|contact| matches!(contact.other, Other::Obstacle(_)));
+        for contact in held.filter(|contact| gives(contact) > DEEPEST * job.size(contact)) {
             let (state, point) =
                 (&mut states[contact.mover as usize - first_rank], job.obstacle_point(contact));
             let surface_moved =
@@ -132,8 +139,8 @@ impl Block {
         (body.velocity, body.spin) = (state.velocity, state.spin);
 
         let slowest = SLEEP_SPEED * mover.inner_radius;
-        let speeds = [state.velocity, state.moved / duration, state.spin * mover.radius];
-        let unloaded = body.force == DVec3::ZERO && body.torque == DVec3::ZERO;
+        let speeds = [state.velocity, state.moved * duration.recip(), state.spin * mover.radius];
+        let unloaded = body.is_unloaded();
         let calm = hold.contacts > 0
             && unloaded
             && speeds.iter().all(|speed| speed.length_squared() < slowest * slowest);
@@ -151,23 +158,33 @@ impl Block {
             Hold { moves: true, .. } => BallState::Rolling,
             _ => BallState::Resting,
         });
+    }
 
+    /// Notes the loaded contacts for the next step. A sleeper keeps those that it had.
+    pub(super) fn remember(&mut self, job: &Job, first_rank: usize) {
         let remember = |contact: &Contact| Remembered {
-            other: match contact.other {
-                Other::Mover(rank) => movers[rank as usize].slot as u32,
-                Other::Obstacle(slot) => slot,
-            },
+            other: job.other_slot(contact) as u32,
             arm: contact.arm.as_vec3(),
             normal: contact.normal.as_vec3(),
             forces: contact.forces,
         };
-        footing.contacts.clear();
-        footing.contacts.extend(
-            self.contacts
-                .of(index)
-                .iter()
-                .filter(|contact| contact.forces.load > 0.0)
-                .map(remember),
-        );
+        self.remembered.clear();
+        self.shelves.clear();
+        self.shelves.push(0);
+        for (index, mover) in job.movers[first_rank..][..self.holds.len()].iter().enumerate() {
+            match mover.fate {
+                Fate::Asleep => {
+                    self.remembered.extend_from_slice(job.bodies.memory.on(mover.shelf))
+                }
+                _ => self.remembered.extend(
+                    self.contacts
+                        .of(index)
+                        .iter()
+                        .filter(|contact| contact.forces.load > 0.0)
+                        .map(remember),
+                ),
+            }
+            self.shelves.push(self.remembered.len() as u32);
+        }
     }
 }

@@ -71,6 +71,7 @@ impl Job<'_> {
     }
 
     /// Nothing, if the second body is no obstacle.
+    #[inline(always)]
     pub(super) fn obstacle_point(&self, contact: &Contact) -> Point {
         let Other::Obstacle(slot) = contact.other else { return Point::default() };
         let Some(rig) = self.bodies[slot as usize].rig.as_ref().filter(|rig| rig.moving) else {
@@ -86,6 +87,7 @@ impl Job<'_> {
     }
 
     /// The velocity and spin of the first body's point, relative to the second's, `time` into the step.
+    #[inline(always)]
     pub(super) fn relative(
         &self,
         contact: &Contact,

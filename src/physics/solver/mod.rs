@@ -18,14 +18,14 @@ mod rows;
 mod sides;
 mod state;
 
-pub(crate) use contact::Remembered;
+pub(crate) use contact::{Memory, Shelf};
 pub(crate) use job::Job;
 
 use super::mover::Mover;
 use super::{Event, threads};
 use batch::{Batch, Easel, Sweep};
 use bounces::Bounces;
-use contact::Other;
+use contact::{Other, Remembered};
 use finish::Hold;
 use narrow::Contacts;
 use sides::Clock;
@@ -44,10 +44,15 @@ struct Block {
     far: Batch,
     easel: Easel,
     holds: Vec<Hold>,
+    remembered: Vec<Remembered>,
+    /// Where each body's remembered contacts begin, and then where the last ones end.
+    shelves: Vec<u32>,
     /// What its contacts do for bodies in other blocks, by rank.
     holds_elsewhere: Vec<(usize, Hold)>,
     events: Vec<Event>,
     overruns: Vec<(usize, f64)>,
+    /// In radii, as the step began.
+    deepest_overlap: f64,
 }
 
 #[derive(Default)]
@@ -99,7 +104,10 @@ impl Solver {
             }
             block.correct(job, states, first_rank);
         });
-        self.each_block_reading(|block, first_rank, states| block.review(job, states, first_rank));
+        self.each_block_reading(|block, first_rank, states| {
+            block.review(job, states, first_rank);
+            block.remember(job, first_rank);
+        });
         for index in 0..self.blocks.len() {
             events.append(&mut self.blocks[index].events);
             while let Some((rank, hold)) = self.blocks[index].holds_elsewhere.pop() {
@@ -111,6 +119,25 @@ impl Solver {
     /// The ranks of the bodies that went beyond what was surveyed, and by how much.
     pub fn overruns(&self) -> impl Iterator<Item = (usize, f64)> {
         self.blocks.iter().flat_map(|block| block.overruns.iter().copied())
+    }
+
+    pub fn deepest_overlap(&self) -> f64 {
+        self.blocks.iter().map(|block| block.deepest_overlap).fold(0.0, f64::max)
+    }
+
+    /// Its old contents become room for the next step's.
+    pub fn store(&mut self, memory: &mut Memory) {
+        memory.0.resize_with(self.blocks.len(), Vec::new);
+        self.blocks
+            .iter_mut()
+            .zip(&mut memory.0)
+            .for_each(|(block, kept)| std::mem::swap(&mut block.remembered, kept));
+    }
+
+    pub fn shelf(&self, rank: usize) -> Shelf {
+        let (block, index) = (rank / self.run, rank % self.run);
+        let shelves = &self.blocks[block].shelves;
+        Shelf { block: block as u32, start: shelves[index], end: shelves[index + 1] }
     }
 
     pub fn commit(&self, body: &mut super::Body, movers: &[Mover], rank: usize, duration: f64) {

@@ -22,15 +22,15 @@ pub(super) struct Contacts {
 }
 
 /// The second body of a pair.
-struct Counterpart {
+struct Counterpart<'a> {
     other: Other,
     slot: usize,
-    motion: Motion,
+    motion: &'a Motion,
     /// The farthest that its surface may come towards the first body.
     advance: f64,
 }
 
-impl Counterpart {
+impl Counterpart<'_> {
     fn margin(&self, mover: &crate::physics::mover::Mover) -> f64 {
         mover.slack + mover.travel.length() + self.advance
     }
@@ -44,7 +44,7 @@ impl Counterpart {
 struct Meeting<'a> {
     job: &'a Job<'a>,
     rank: usize,
-    counterpart: &'a Counterpart,
+    counterpart: &'a Counterpart<'a>,
     piece: Piece<'a>,
     /// The mover's, in the counterpart's frame.
     centre: DVec3,
@@ -108,7 +108,7 @@ impl Contacts {
             }
             return;
         }
-        let motion = job.bodies[other.slot].coasting(0.0);
+        let motion = &job.bodies[other.slot].coasting(0.0);
         let counterpart = Counterpart {
             other: Other::Mover(other_rank),
             slot: other.slot,
@@ -127,11 +127,14 @@ impl Contacts {
         for drops_seams in [false, true] {
             self.list.truncate(first);
             for &[_, slot] in obstacles {
-                let motion = job.bodies.motion(slot as usize, 0.0);
-                let speed =
-                    motion.velocity_at(mover.centre).length() + motion.spin.length() * mover.radius;
+                let motion = &*job.bodies.motion(slot as usize, 0.0);
+                // Sums of components bound the lengths without a square root.
+                let speed = (motion.velocity_at(mover.centre).abs()
+                    + motion.spin.abs() * mover.radius)
+                    .element_sum();
                 let advance = job.duration
-                    * (speed + job.duration * motion.acceleration_at(mover.centre).length());
+                    * (speed
+                        + job.duration * motion.acceleration_at(mover.centre).abs().element_sum());
                 self.meet(
                     job,
                     rank,
@@ -154,6 +157,7 @@ impl Contacts {
         }
     }
 
+    #[inline(always)]
     fn meet(&mut self, job: &Job, rank: usize, counterpart: &Counterpart, drops_seams: bool) {
         let (mover, pose) = (&job.movers[rank], &counterpart.motion.pose);
         let (shape, first) = (&job.bodies[counterpart.slot].form.shape, self.list.len());
@@ -185,12 +189,13 @@ impl Contacts {
     }
 
     /// Returns the normal, if the piece is a floor. The pair's earlier contacts begin at `first`.
+    #[inline(always)]
     fn add_sphere(
         &mut self,
         &Meeting { job, rank, counterpart, piece, centre, cover }: &Meeting,
         first: usize,
     ) -> Option<DVec3> {
-        let (mover, motion) = (&job.movers[rank], &counterpart.motion);
+        let (mover, motion) = (&job.movers[rank], counterpart.motion);
         let travel = motion.pose.rotation.conjugate()
             * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)));
         let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
@@ -249,6 +254,7 @@ impl Contacts {
     }
 
     /// `who` is the second body, its slot and the address of its form.
+    #[inline(always)]
     fn add(
         &mut self,
         job: &Job,
@@ -277,6 +283,7 @@ impl Contacts {
 }
 
 /// How far a piece at `pose` reaches along `normal`, in the world.
+#[inline(always)]
 fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
     piece.extent(pose.rotation.conjugate() * normal) + normal.dot(pose.position)
 }
@@ -285,6 +292,7 @@ fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
 ///
 /// The plane that parts them now may stand across the path of a ball that will miss. So a fast ball
 /// gets the plane from where it strikes, or else passes closest.
+#[inline(always)]
 fn plane(piece: &Piece, centre: DVec3, travel: DVec3, radius: f64) -> (DVec3, f64) {
     let Probe { distance, normal } = piece.probe(centre);
     let gap = distance - radius;
@@ -318,13 +326,14 @@ fn recall(job: &Job, patch: &mut [Contact]) {
         [Some((mover, other_slot, 1.0)), job.second(&first).map(|other| (other, mover.slot, -1.0))];
     for (keeper, partner, sign) in keepers.into_iter().flatten() {
         let normal = (sign * first.normal).as_vec3();
-        let known = job.bodies[keeper.slot].footing.contacts.iter();
+        let known = job.bodies.memory.on(keeper.shelf).iter();
         let mut found = false;
         for known in known.filter(|known| {
             known.other as usize == partner && known.normal.dot(normal) > SAME_PATCH
         }) {
-            let arm = keeper.centre + known.arm.as_dvec3() - mover.centre;
-            let remoteness = |contact: &Contact| contact.arm.distance_squared(arm);
+            let remoteness = |contact: &Contact| {
+                (mover.centre + contact.arm).distance_squared(keeper.centre + known.arm.as_dvec3())
+            };
             if let Some(Contact { forces, .. }) =
                 patch.iter_mut().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
             {

@@ -48,6 +48,7 @@ pub(super) struct Ends<'a> {
 }
 
 impl Ends<'_> {
+    #[inline(always)]
     fn rank(&self, lane: usize) -> usize {
         match self.contacts[lane].other {
             Other::Mover(rank) if self.second => rank as usize,
@@ -55,10 +56,12 @@ impl Ends<'_> {
         }
     }
 
+    #[inline(always)]
     fn mover(&self, lane: usize) -> &Mover {
         &self.job.movers[self.rank(lane)]
     }
 
+    #[inline(always)]
     fn places(&self) -> Places {
         Places(std::array::from_fn(|lane| (self.rank(lane) - self.first_rank) as u32))
     }
@@ -263,7 +266,8 @@ impl Side for Driven {
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
-        let points = ends.contacts.map(|contact| ends.job.obstacle_point(contact));
+        let point = |lane: usize| ends.job.obstacle_point(ends.contacts[lane]);
+        let points = [point(0), point(1), point(2), point(3)];
         let side = Self {
             velocity: Vectors::gather(|lane| points[lane].velocity),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),

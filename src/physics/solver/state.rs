@@ -51,14 +51,15 @@ impl Drift {
             |damping: f64| if damping > 0.0 { -libm::expm1(-damping * h) / damping } else { h };
         for (index, (state, mover)) in states.iter_mut().zip(&job.movers[first_rank..]).enumerate()
         {
+            *state = State { velocity: mover.velocity, spin: mover.spin, ..State::default() };
+            if mover.is_plain {
+                self.gains.push(job.gravity * h);
+                continue;
+            }
             let body = &job.bodies[mover.slot];
             let form = &*body.form;
-            *state = State { velocity: body.velocity, spin: body.spin, ..State::default() };
             self.gains.push(body.acceleration(job.gravity) * seconds(form.damping));
-            let is_plain = mover.is_ball()
-                && body.torque == DVec3::ZERO
-                && form.damping + form.spin_damping == 0.0;
-            if !is_plain && mover.fate == Fate::Solver {
+            if mover.fate == Fate::Solver {
                 self.tumblers.push(Tumbler {
                     index,
                     rotation: body.pose.rotation,

@@ -1,9 +1,10 @@
 //! Hands an island of balls to the exact path, and takes it back.
 
 use crate::geometry::Pose;
-use crate::physics::rolling::{Ball, Declined, Flock, Lone, Outcome, State, Surroundings};
+use crate::physics::rolling::{Ball, Declined, Flock, Lone, Outcome, Start, State, Surroundings};
 use crate::physics::{BallState, Body, Event, Kind, Model, World};
 
+#[inline(always)]
 fn ball<'a>(body: &'a Body, world: &World) -> Ball<'a> {
     let form = &*body.form;
     Ball {
@@ -11,6 +12,7 @@ fn ball<'a>(body: &'a Body, world: &World) -> Ball<'a> {
         radius: form.outer_radius,
         mass: form.mass,
         inertia: form.inertia.x_axis.x,
+        inverse_inertia: form.inertia.x_axis.x.recip(),
         gravity: body.acceleration(world.gravity),
         force: body.force,
         audited: world.audits,
@@ -22,6 +24,7 @@ fn ball<'a>(body: &'a Body, world: &World) -> Ball<'a> {
     }
 }
 
+#[inline(always)]
 fn state(body: &Body) -> State {
     let Body { pose, velocity, spin, .. } = *body;
     State {
@@ -37,12 +40,13 @@ fn state(body: &Body) -> State {
 pub(super) fn commit(body: &mut Body, outcome: &Outcome) {
     let State { centre, rotation, velocity, spin, support, ledger } = outcome.state;
     (body.pose, body.velocity, body.spin) = (Pose::new(centre, rotation), velocity, spin);
+    let is_unloaded = body.is_unloaded();
     let footing = &mut body.footing;
     (footing.state, footing.support) =
         (Some(outcome.doing), support.map(|support| (support, outcome.normal)));
     (footing.in_solver, footing.disturbed, footing.calm) = (false, false, 0.0);
-    footing.ledger = ledger;
-    footing.contacts.clear();
+    (footing.ledger, footing.checked) = (ledger, outcome.checked.filter(|_| is_unloaded));
+    footing.contacts = Default::default();
 }
 
 impl World {
@@ -81,40 +85,65 @@ impl World {
         body.footing.disturbed = body.footing.state == Some(BallState::Airborne);
     }
 
-    /// Moves the balls in `slots` through a step, and reports how each ends it.
-    pub(super) fn roll(
-        &self,
-        slots: impl ExactSizeIterator<Item = usize>,
+    /// Moves the balls of an island through a step, and adds how each ends it to `rolled`, with its rank.
+    pub(super) fn roll<'a>(
+        &'a self,
+        mut island: impl ExactSizeIterator<Item = (usize, &'a Body)> + Clone,
         obstacles: &[usize],
         events: &mut Vec<Event>,
-        mut report: impl FnMut(usize, Outcome),
+        rolled: &mut Vec<(usize, Outcome)>,
     ) -> Result<(), Declined> {
         let around = self.surroundings(obstacles, self.rate.recip());
-        let mut starts = slots.map(|slot| start(&self.bodies[slot], self, &around));
-        if starts.len() == 1 {
-            let (ball, state, afresh) = starts.next().ok_or(Declined)??;
-            report(0, Lone::new(ball, &around, events).advance(state, afresh)?);
-        } else {
-            let starts = starts.collect::<Result<Vec<_>, _>>()?;
-            let (balls, states) = starts.iter().map(|&(ball, state, _)| (ball, state)).unzip();
-            let outcomes = Flock { balls, around: &around, events }
-                .advance(states, starts.iter().any(|start| start.2))?;
-            outcomes.into_iter().enumerate().for_each(|(index, outcome)| report(index, outcome));
+        if island.len() == 1 {
+            let (rank, body) = island.next().ok_or(Declined)?;
+            // It is worked on where it will stay, because copying it would take a tenth of the step.
+            let (_, outcome) = rolled.push_mut((
+                rank,
+                Outcome {
+                    state: state(body),
+                    doing: BallState::Airborne,
+                    normal: glam::DVec3::ZERO,
+                    top_speed: 0.0,
+                    checked: None,
+                },
+            ));
+            let mut lone = Lone::new(ball(body, self), &around, events);
+            let afresh = take_over(body, &lone.ball, &mut outcome.state, &around)?;
+            let checked = body
+                .footing
+                .checked
+                .filter(|_| body.is_unloaded() && around.is_only_support(&outcome.state));
+            return lone.advance(
+                outcome,
+                if afresh {
+                    Start::Afresh
+                } else {
+                    checked.map_or(Start::Unchecked, Start::Checked)
+                },
+            );
         }
+        let (balls, mut states): (Vec<_>, Vec<_>) =
+            island.clone().map(|(_, body)| (ball(body, self), state(body))).unzip();
+        let mut afresh = false;
+        for (((_, body), ball), state) in island.clone().zip(&balls).zip(&mut states) {
+            afresh |= take_over(body, ball, state, &around)?;
+        }
+        let outcomes = Flock { balls, around: &around, events }.advance(states, afresh)?;
+        rolled.extend(island.map(|(rank, _)| rank).zip(outcomes));
         Ok(())
     }
 }
 
-/// The ball, its state, and whether its mode must be chosen afresh.
-fn start<'a>(
-    body: &'a Body,
-    world: &World,
+/// Returns whether the ball's mode must be chosen afresh.
+fn take_over(
+    body: &Body,
+    ball: &Ball,
+    state: &mut State,
     around: &Surroundings,
-) -> Result<(Ball<'a>, State, bool), Declined> {
-    let (ball, mut state) = (ball(body, world), state(body));
+) -> Result<bool, Declined> {
     if body.footing.in_solver {
         // The solver's soft contacts overlap a little. Lifting the ball out is paid for from its motion.
-        let lift = around.way_out(&ball, &state)?;
+        let lift = around.way_out(ball, state)?;
         let cost = (-ball.mass * ball.gravity.dot(lift)).max(0.0);
         let kinetic = 0.5
             * (ball.mass * state.velocity.length_squared()
@@ -126,8 +155,8 @@ fn start<'a>(
         (state.centre, state.velocity, state.spin) =
             (state.centre + lift, kept * state.velocity, kept * state.spin);
     }
-    let jolted = state.support.is_some_and(|support| {
+    let jolted = state.support.as_ref().is_some_and(|support| {
         around.bodies[support.body].rig.as_ref().is_some_and(|rig| rig.jolted)
     });
-    Ok((ball, state, body.footing.in_solver || body.footing.disturbed || jolted))
+    Ok(body.footing.in_solver || body.footing.disturbed || jolted)
 }

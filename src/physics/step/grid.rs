@@ -92,23 +92,36 @@ impl Grid {
             COLUMNS.map(|column| keys.partition_point(|&(key, _)| key + 1 < first_key + column));
         for rank in owners {
             let sphere = &self.spheres[rank];
-            let mut try_rank = |other: usize| {
-                if sphere.overlaps(&self.spheres[other]) {
-                    visit(rank, other);
-                }
-            };
             if let Some(&(key, _)) = keys.get(rank) {
                 cursors[0] = rank + 1;
+                // Whether two overlap is a toss-up, so they are counted without a branch.
+                let (mut found, mut count) = ([0; 32], 0);
                 for (cursor, column) in cursors.iter_mut().zip(COLUMNS) {
                     *cursor += keys[*cursor..]
                         .iter()
                         .take_while(|&&(other, _)| other + 1 < key + column)
                         .count();
-                    (*cursor..keys.len())
-                        .take_while(|&other| keys[other].0 <= key + column + 1)
-                        .for_each(&mut try_rank);
+                    for other in
+                        (*cursor..keys.len()).take_while(|&other| keys[other].0 <= key + column + 1)
+                    {
+                        found[count] = other;
+                        count += usize::from(sphere.overlaps(&self.spheres[other]));
+                        if count == found.len() {
+                            found[..std::mem::take(&mut count)]
+                                .iter()
+                                .for_each(|&other| visit(rank, other));
+                        }
+                    }
                 }
-            } else if self.small == 0 {
+                found[..count].iter().for_each(|&other| visit(rank, other));
+                continue;
+            }
+            let mut try_rank = |other: usize| {
+                if sphere.overlaps(&self.spheres[other]) {
+                    visit(rank, other);
+                }
+            };
+            if self.small == 0 {
                 (rank + 1..self.spheres.len()).for_each(try_rank);
             } else {
                 self.small_near(sphere, &mut try_rank);

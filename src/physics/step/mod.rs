@@ -125,10 +125,7 @@ impl Step {
             obstacles.sort_unstable();
             obstacles.dedup();
 
-            let earlier_events = events.len();
-            let report = |index, outcome| {
-                rolled.extend(island.clone().nth(index).map(|rank| (rank, outcome)))
-            };
+            let earlier = (events.len(), rolled.len());
             let fate = if asleep
                 && obstacles
                     .iter()
@@ -136,11 +133,12 @@ impl Step {
             {
                 Fate::Asleep
             } else if rolls
-                && world.roll(bodies.map(|body| body.id.slot()), obstacles, events, report).is_ok()
+                && world.roll(island.clone().zip(bodies), obstacles, events, rolled).is_ok()
             {
                 Fate::Exact
             } else {
-                events.truncate(earlier_events);
+                events.truncate(earlier.0);
+                rolled.truncate(earlier.1);
                 Fate::Solver
             };
             island.for_each(|rank| survey.movers[rank].fate = fate);
@@ -173,12 +171,20 @@ impl Step {
         for (rank, outcome) in &self.rolled {
             exact::commit(&mut world.bodies[movers[*rank].slot], outcome);
         }
+        if self.solving {
+            world.crowd_substeps =
+                crowd_substeps(world.crowd_substeps, self.solver.deepest_overlap());
+            self.solver.store(&mut world.bodies.memory);
+        }
         let (overflowed, audits) = (std::sync::Mutex::new(None), world.audits);
         let finish = |body: &mut Body, rank: usize| {
             match movers[rank].fate {
                 Fate::Solver => self.solver.commit(body, movers, rank, h),
                 Fate::Asleep => (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO),
                 Fate::Exact => {}
+            }
+            if self.solving {
+                body.footing.contacts = self.solver.shelf(rank);
             }
             if audits && movers[rank].fate != Fate::Exact {
                 body.footing.ledger = super::rolling::Ledger {
@@ -213,15 +219,12 @@ fn job<'a>(survey: &'a Survey, world: &'a World, duration: f64) -> Job<'a> {
         gravity: world.gravity,
         start: world.time(),
         duration,
-        substeps: substeps(survey),
+        substeps: if survey.is_crowd() { world.crowd_substeps } else { substeps(survey) },
     }
 }
 
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
 fn substeps(survey: &Survey) -> u32 {
-    if survey.is_crowd() {
-        return CROWD_SUBSTEPS;
-    }
     let pairs = survey.neighbourhoods.iter().flat_map(|neighbourhood| &neighbourhood.pairs);
     let movers = pairs.map(|pair| pair.map(|rank| &survey.movers[rank as usize]));
     let ratios = movers
@@ -229,4 +232,18 @@ fn substeps(survey: &Survey) -> u32 {
         .map(|[a, b]| a.inverse_mass / b.inverse_mass);
     let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
     ((2.0 * steepest.sqrt()) as u32).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+}
+
+/// Contacts give as 1/substeps², so a light load needs few. It takes one fewer only with room to spare, or it would flicker.
+fn crowd_substeps(now: u32, deepest_overlap: f64) -> u32 {
+    let fits = |substeps: u32, spare: f64| {
+        spare * deepest_overlap * f64::from(now * now) <= CROWD_OVERLAP * f64::from(substeps.pow(4))
+    };
+    if !fits(now, 1.0) {
+        (now + 1).min(2 * CROWD_SUBSTEPS)
+    } else if now > 2 && fits(now - 1, 1.5) {
+        now - 1
+    } else {
+        now
+    }
 }

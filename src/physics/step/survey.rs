@@ -3,7 +3,7 @@
 use super::grid::{Grid, Sphere};
 use crate::physics::mover::{Mover, Neighbourhood};
 use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
-use crate::physics::{Bodies, World, threads};
+use crate::physics::{Bodies, Body, World, threads};
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
@@ -37,6 +37,9 @@ impl Survey {
                 self.extra_slack.get(slot).copied().unwrap_or(0.0),
             )
         };
+        if let [slot] = bodies.roster.dynamic[..] {
+            return self.take_alone(mover(&slot), bodies, h);
+        }
         self.unsorted.resize(count, Mover::default());
         threads::for_each_run(&mut self.unsorted, NEIGHBOURHOOD, |first, run| {
             run.iter_mut()
@@ -78,23 +81,49 @@ impl Survey {
             met.clear();
             for rank in ranks {
                 obstacles.overlapping(&grid.spheres[rank], |obstacle| {
-                    let is_real =
-                        !movers[rank].is_ghost || bodies.roster.board == Some(obstacle.index);
-                    if is_real
-                        && bodies
-                            .ancestors(obstacle.index)
-                            .all(|ancestor| ancestor != movers[rank].slot)
-                    {
+                    if is_solid_to(bodies, &movers[rank], obstacle.index) {
                         met.push([rank as u32, obstacle.index as u32]);
                     }
                 });
             }
         });
     }
+
+    /// One body has no pairs, and nothing to be sorted among.
+    fn take_alone(&mut self, mover: Mover, bodies: &Bodies, h: f64) {
+        let (centre, radius) = mover.swept();
+        let own = Sphere { centre, radius, index: 0 };
+        let near = bodies.roster.obstacles.iter().filter(|&&slot| {
+            is_solid_to(bodies, &mover, slot) && own.overlaps(&swept_obstacle(bodies, slot, h))
+        });
+        self.neighbourhoods.resize_with(1, Neighbourhood::default);
+        let Neighbourhood { pairs, obstacles } = &mut self.neighbourhoods[0];
+        pairs.clear();
+        obstacles.clear();
+        obstacles.extend(near.map(|&slot| [0, slot as u32]));
+        self.ranks.resize(bodies.slots.len(), 0);
+        (self.ranks[mover.slot], self.run) = (0, 1);
+        self.movers.clear();
+        self.movers.push(mover);
+    }
+}
+
+/// A ghost meets only the board, and nothing meets its own riders.
+fn is_solid_to(bodies: &Bodies, mover: &Mover, obstacle: usize) -> bool {
+    bodies.roster.board == Some(obstacle)
+        || (!mover.is_ghost && bodies.ancestors(obstacle).all(|ancestor| ancestor != mover.slot))
 }
 
 fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
-    let form = &bodies[slot].form;
+    let Body { form, pose, .. } = &bodies[slot];
+    if bodies.roster.board == Some(slot) {
+        // It turns about its origin.
+        return Sphere {
+            centre: pose.position,
+            radius: form.outer_radius + form.centre_of_mass.length(),
+            index: slot,
+        };
+    }
     let [start, middle, end] = [0.0, 0.5 * h, h]
         .map(|time| bodies.motion(slot, time).pose.transform_point(form.centre_of_mass));
     Sphere {

@@ -226,6 +226,9 @@ impl Session {
     }
 
     fn check_course(&mut self) {
+        if self.replay.is_none() {
+            return;
+        }
         let seconds = self.seconds_played();
         let Some(Replay { entries, file, written_by, .. }) = &mut self.replay else { return };
         while let Some((_, Action::Check(hash), line)) = entries
