@@ -66,7 +66,7 @@ fn bad_usage_is_status_2_and_help_has_examples() {
     ] {
         assert_eq!(folder.run(arguments).status, Some(2), "{arguments}");
     }
-    for command in ["", "run", "new", "simulate", "render"] {
+    for command in ["", "run", "new", "simulate", "render", "sweep"] {
         assert!(folder.ok(&format!("{command} --help")).contains("Examples:"));
     }
 }

@@ -54,7 +54,7 @@ fn incline(engine: &mut dyn Engine) -> (f64, f64) {
 }
 
 /// The ball and beam, integrated in tiny steps: (7/5)(s̈ - r φ̈) = s φ̇² - g sin φ.
-fn tilting(engine: &mut dyn Engine) -> (f64, f64) {
+fn ball_and_beam() -> f64 {
     let rate = |time: f64, [along, speed]: [f64; 2]| {
         let (phi, turning) = (-0.1 * (2.0 * time).sin(), -0.2 * (2.0 * time).cos());
         [speed, -4.0 * phi * R + (along * turning * turning - G * phi.sin()) / 1.4]
@@ -69,8 +69,14 @@ fn tilting(engine: &mut dyn Engine) -> (f64, f64) {
         let k4 = rate(time + h, ahead(state, k3, h));
         ahead(state, [0, 1].map(|i| k1[i] + 2.0 * (k2[i] + k3[i]) + k4[i]), h / 6.0)
     });
+    along
+}
+
+fn tilting(engine: &mut dyn Engine) -> (f64, f64) {
+    // Worked out once, so that it is in no engine's best time.
+    static EXPECTED: std::sync::LazyLock<f64> = std::sync::LazyLock::new(ball_and_beam);
     run(engine, 2.0);
-    ((engine.centres()[0].x - along).abs(), 2.0)
+    ((engine.centres()[0].x - *EXPECTED).abs(), 2.0)
 }
 
 /// It circles at 2 rad/s, and so at -5 rad/s as the table sees it.

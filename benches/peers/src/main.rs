@@ -23,11 +23,19 @@ fn main() {
         eprintln!("there is no part `{unknown}`; use {}", PARTS.map(|(part, _)| part).join(", "));
         std::process::exit(2);
     }
-    for (_, report) in
-        PARTS.iter().filter(|(part, _)| asked.is_empty() || asked.iter().any(|name| name == part))
-    {
+    let parts: Vec<_> = PARTS
+        .iter()
+        .filter(|(part, _)| asked.is_empty() || asked.iter().any(|name| name == part))
+        .collect();
+    if let [(_, report)] = parts[..] {
         on_threads(1, report);
-        println!();
+        return println!();
+    }
+    // Each in a process of its own, or one's memory would be counted against the next.
+    for (part, _) in parts {
+        let status = std::env::current_exe()
+            .and_then(|program| std::process::Command::new(program).arg(part).status());
+        assert!(status.is_ok_and(|status| status.success()), "`{part}` failed");
     }
 }
 
