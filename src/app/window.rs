@@ -38,6 +38,8 @@ pub(super) struct App<'a> {
     open: Option<Open>,
     visibility: Visibility,
     last_input: Instant,
+    /// Ctrl or Cmd is down, so that A means "select all" to a number box.
+    shortcut: bool,
     /// When the play clock last moved.
     last_frame: Instant,
     next_frame: Instant,
@@ -55,6 +57,7 @@ impl<'a> App<'a> {
             open: None,
             visibility: Visibility::default(),
             last_input: now,
+            shortcut: false,
             last_frame: now,
             next_frame: now,
             frame_times: FrameTimes::default(),
@@ -163,7 +166,7 @@ impl ApplicationHandler for App<'_> {
             ..
         } = &event
         {
-            typing &= input.egui_input().modifiers.command
+            typing &= self.shortcut
                 || !(self.play.bindings.tilts(*key)
                     && logical_key
                         .to_text()
@@ -181,6 +184,9 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
             WindowEvent::DroppedFile(path) => self.play.open_file(&path),
+            WindowEvent::ModifiersChanged(keys) => {
+                self.shortcut = keys.state().control_key() || keys.state().super_key()
+            }
             WindowEvent::Focused(false) => self.play.lose_focus(),
             WindowEvent::Occluded(occluded) => self.visibility.occluded = occluded,
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
