@@ -28,6 +28,7 @@ fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
 }
 
 fn press(lab: &mut Harness<Play>, label: &str) {
+    lab.run_steps(2);
     lab.get_by_label(label).click();
     lab.run_steps(3);
 }
