@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         title(ui, play, area.width() > 700.0 || !play.lab.is_open);
     });
     if has_readings {
-        card(ui, area, Align2::RIGHT_TOP, |ui| readings::show(ui, play));
+        card(ui, area, Align2::RIGHT_TOP, |ui| readings::show(ui, play, area.width() < 1100.0));
     }
     if let Some((seconds, is_record)) = play.score.finish {
         card(ui, area, Align2::CENTER_CENTER, |ui| finish(ui, play, seconds, is_record));

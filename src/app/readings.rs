@@ -6,7 +6,7 @@ use crate::view::state_color;
 use egui::{Color32, RichText, Sense, Stroke, Ui, vec2};
 use glam::DVec2;
 
-pub(super) fn show(ui: &mut Ui, play: &Play) {
+pub(super) fn show(ui: &mut Ui, play: &Play, is_cramped: bool) {
     let world = play.session.simulation().world();
     ui.horizontal_top(|ui| {
         if let (Some(tilt), Some(limits)) = (world.tilt(), world.servo_limits()) {
@@ -42,7 +42,9 @@ pub(super) fn show(ui: &mut Ui, play: &Play) {
                     BRIGHT,
                 );
             }
-            if let Some(body) = play.view.selected(world) {
+            // A game's board fills the picture, and a taller card would hide a corner of it.
+            let is_full = is_cramped && !play.session.simulation().scene().goals.is_empty();
+            if let Some(body) = play.view.selected(world).filter(|_| !is_full) {
                 if world.bodies.roster.dynamic.len()
                     > 1 + play.session.simulation().scene().ghosts.len()
                 {
