@@ -52,7 +52,7 @@ impl Sweep {
             Err(Error::at(format_args!("--vary {}", excerpt(key)), fault))
         };
         if !(to - from).is_finite() || count == 0 {
-            return refuse(&"it needs two finite ends, and a count of 1 or more");
+            return refuse(&"it needs two ends a finite way apart, and a count of 1 or more");
         } else if self.runs().saturating_mul(count) > limits::RUNS {
             return refuse(&format_args!("the limit is {} runs in a sweep", limits::RUNS));
         } else if self.axes.iter().any(|axis| axis.key == key) {
@@ -77,11 +77,23 @@ impl Sweep {
 
     fn start(&self, values: &[f64]) -> Result<Simulation> {
         let mut source = self.source.clone();
-        self.axes
+        let settings: Vec<String> = self
+            .axes
             .iter()
             .zip(values)
-            .try_for_each(|(axis, value)| source.set(&format!("{}={value:?}", axis.key)))?;
-        source.build().map(Simulation::new)
+            .map(|(axis, value)| format!("{}={value:?}", axis.key))
+            .collect();
+        let built = settings
+            .iter()
+            .try_for_each(|setting| source.set(setting))
+            .and_then(|()| source.build());
+        // Each value goes in as a `--set`, which is not what its user typed.
+        built.map(Simulation::new).map_err(|error| match error.to_string().strip_prefix("--set ") {
+            Some(rest) if settings.iter().any(|setting| rest.starts_with(setting)) => {
+                Error::new(format!("--vary {rest}"))
+            }
+            _ => error,
+        })
     }
 
     /// One of the runs, from a sample across them all. If none of those starts, a key is probably misspelt.
@@ -91,7 +103,11 @@ impl Sweep {
             (1..=SAMPLE).map(|share| (self.runs() - 1) * share / SAMPLE).collect();
         runs.dedup();
         self.start(&self.values(0)).or_else(|error| {
-            runs.into_iter().find_map(|run| self.start(&self.values(run)).ok()).ok_or(error)
+            runs.into_iter().find_map(|run| self.start(&self.values(run)).ok()).ok_or_else(|| {
+                Error::new(format!(
+                    "{error}\nNo run in a sample across the sweep could start, so none was made"
+                ))
+            })
         })
     }
 

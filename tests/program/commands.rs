@@ -115,8 +115,10 @@ fn a_sweep_has_a_row_for_each_combination_in_order_and_survives_a_failed_run() {
 
 #[test]
 fn a_sweep_that_cannot_work_is_refused_at_once() {
-    Folder::new()
-        .refuses("sweep rolling --seconds 1 --vary contact.fricton=0:1:9999", &["`friction`"]);
+    Folder::new().refuses(
+        "sweep rolling --seconds 1 --vary contact.fricton=0:1:9999",
+        &["--vary contact.fricton", "`friction`"],
+    );
     Folder::new().refuses(
         "sweep rolling --seconds 1 --vary ball.mass=1:2:9999 --vary ball.radius=1:2:9999",
         &["limit"],
