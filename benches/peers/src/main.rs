@@ -18,7 +18,7 @@ const PARTS: [(&str, fn()); 6] = [
 ];
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).collect();
+    let asked: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let Some(unknown) = asked.iter().find(|name| PARTS.iter().all(|(part, _)| part != name)) {
         eprintln!("there is no part `{unknown}`; use {}", PARTS.map(|(part, _)| part).join(", "));
         std::process::exit(2);
