@@ -4,15 +4,18 @@ use super::play::Play;
 use egui::{PointerButton, Rect, Sense, Ui};
 use glam::Vec2;
 
+pub(super) fn to_glam(vector: egui::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
 pub(super) fn handle(ui: &mut Ui, area: Rect, play: &mut Play) {
     let picture = ui.interact(area, ui.scope_id().with("picture"), Sense::click_and_drag());
-    let convert = |vector: egui::Vec2| Vec2::new(vector.x, vector.y);
     if let Some(pointer) = picture.interact_pointer_pos().filter(|_| picture.clicked()) {
-        play.view.pick(play.session.world(), convert(pointer - area.min), convert(area.size()));
+        play.view.pick(play.session.world(), to_glam(pointer - area.min), to_glam(area.size()));
     }
     let camera = &mut play.view.camera;
     // In its first frame a drag's delta also holds the way that the pointer came before the press.
-    let drag = if picture.drag_started() { Vec2::ZERO } else { convert(picture.drag_delta()) };
+    let drag = if picture.drag_started() { Vec2::ZERO } else { to_glam(picture.drag_delta()) };
     let tilting_button = if play.session.simulation().scene().keys.drag_tilts {
         PointerButton::Primary
     } else {

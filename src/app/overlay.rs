@@ -1,6 +1,7 @@
 //! Lays out the window: the lab, the picture beside it, and the cards over the picture.
 
 use super::bindings::Command;
+use super::mouse::to_glam;
 use super::play::Play;
 use super::theme::{ACCENT, BRIGHT};
 use super::{help, lab, mouse, readings};
@@ -19,13 +20,12 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
     }
     let area = ui.available_rect_before_wrap();
     mouse::handle(ui, area, play);
-    let convert = |vector: egui::Vec2| Vec2::new(vector.x, vector.y);
-    let size = convert(area.size()).max(Vec2::ONE);
+    let size = to_glam(area.size()).max(Vec2::ONE);
     let mut list = play.draw(size);
     list.reframe(
         list.clip_from_stage,
-        convert(window.center() - area.center()) * Vec2::new(2.0, -2.0) / size,
-        convert(window.size()).max(Vec2::ONE) / size,
+        to_glam(window.center() - area.center()) * Vec2::new(2.0, -2.0) / size,
+        to_glam(window.size()).max(Vec2::ONE) / size,
     );
     paint_labels(ui.painter(), area, &list.labels);
 

@@ -1,7 +1,7 @@
 //! Writes a scene for an OBJ file that comes with none.
 
 use super::document::{Node, Value};
-use super::files::Files;
+use super::files::{Files, upright};
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -46,14 +46,7 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
         _ => facing.z * if scale == 1e-3 { 2.0 } else { 0.4 } > facing.y,
     };
     let middle = mesh.bounds.centre();
-    let mesh = mesh.transformed(|point| {
-        scale
-            * if z_up {
-                (point - middle).xzy() * DVec3::new(1.0, 1.0, -1.0)
-            } else {
-                point - middle
-            }
-    });
+    let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));
     let size = 2.0 * mesh.bounds.half_size();
     let (radius, up) = (tidy(size.max_element() / 45.0), if z_up { "z" } else { "y" });
 

@@ -145,6 +145,11 @@ impl Files {
     }
 }
 
+/// A file's point in the world's axes, in which y is up.
+pub(super) fn upright(point: DVec3, z_up: bool) -> DVec3 {
+    if z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
+}
+
 #[derive(Debug)]
 struct Placing {
     scale: DVec3,
@@ -168,9 +173,7 @@ impl Placing {
     }
 
     fn apply(&self, mesh: &Mesh) -> Mesh {
-        let place = |point: DVec3| {
-            self.scale * if self.z_up { DVec3::new(point.x, point.z, -point.y) } else { point }
-        };
+        let place = |point: DVec3| self.scale * upright(point, self.z_up);
         let offset = self.offset.unwrap_or(-place(mesh.bounds.centre()));
         mesh.transformed(|point| place(point) + offset)
     }
