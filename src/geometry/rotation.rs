@@ -42,6 +42,14 @@ pub(crate) fn exp(phi: DVec3) -> DQuat {
     DQuat::from_vec4((sinc * half).extend(cos))
 }
 
+/// `rotation`, and then the rotation by φ.
+#[inline(always)]
+pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
+    let turned = exp(phi) * rotation;
+    // Only rounding has changed its length, so one Newton step for 1/√x restores it.
+    turned * (1.5 - 0.5 * turned.length_squared())
+}
+
 /// The angular velocity and acceleration of `exp(φ)`, from φ and its two derivatives.
 ///
 /// ```text

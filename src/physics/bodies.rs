@@ -116,8 +116,11 @@ impl Bodies {
 
     /// The points and normals of the loaded contacts that a body keeps. One between two bodies is kept by either.
     pub fn contacts(&self, body: &Body) -> impl Iterator<Item = (glam::DVec3, glam::DVec3)> {
-        let exact =
-            body.footing.support.map(|(_, normal)| (-body.form.outer_radius * normal, normal));
+        let exact = body
+            .footing
+            .seat
+            .as_ref()
+            .map(|seat| (-body.form.outer_radius * seat.normal, seat.normal));
         let solved = self
             .memory
             .on(body.footing.contacts)

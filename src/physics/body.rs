@@ -94,16 +94,22 @@ impl Path {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    pub support: Support,
+    pub normal: DVec3,
+    /// The safe substep that the exact path found at the end of the last step, if it holds for the next.
+    pub checked: Option<f64>,
+}
+
 /// What a dynamic body's contacts carry from one step to the next.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Footing {
     pub state: Option<BallState>,
-    /// On the exact path, its one lasting contact and the normal there.
-    pub support: Option<(Support, DVec3)>,
+    /// On the exact path, its one lasting contact. It is boxed, because no ball of a crowd has one.
+    pub seat: Option<Box<Seat>>,
     /// Something outside the step has changed its motion, so its mode must be chosen afresh.
     pub disturbed: bool,
-    /// The safe substep that the exact path found at the end of the last step, if it holds for the next.
-    pub checked: Option<f64>,
     pub in_solver: bool,
     /// In the solver, the forces at its contacts.
     pub contacts: Shelf,
@@ -165,9 +171,9 @@ impl Body {
     /// In m/s, in the world's axes: of the centre of mass if it is dynamic, and otherwise of its origin.
     /// A textbook ball reports ω × r n alone.
     pub fn velocity(&self) -> DVec3 {
-        match self.footing.support {
-            Some((Support { textbook: true, .. }, normal)) => {
-                self.velocity.reject_from_normalized(normal)
+        match &self.footing.seat {
+            Some(seat) if seat.support.textbook => {
+                self.velocity.reject_from_normalized(seat.normal)
             }
             _ => self.velocity,
         }

@@ -44,9 +44,10 @@ impl World {
             let (surface, forces) =
                 (self.bodies.motion_between_steps(contact.other as usize), contact.forces);
             let point = body.centre_of_mass() + contact.arm.as_dvec3();
-            (forces.load * contact.normal.as_dvec3() + forces.friction)
+            (forces.load * contact.normal + forces.friction)
+                .as_dvec3()
                 .dot(surface.velocity_at(point))
-                + forces.resistance.dot(surface.spin)
+                + forces.resistance.as_dvec3().dot(surface.spin)
         });
         body.footing
             .ledger
@@ -72,9 +73,9 @@ impl World {
                 other: other.id.slot(),
                 point,
                 normal,
-                load: contact.forces.load,
-                friction: contact.forces.friction,
-                friction_limit: coefficients.static_friction * contact.forces.load,
+                load: contact.forces.load.into(),
+                friction: contact.forces.friction.into(),
+                friction_limit: coefficients.static_friction * f64::from(contact.forces.load),
                 slip: slip.reject_from_normalized(normal),
                 steps: None,
             })

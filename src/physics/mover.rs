@@ -1,7 +1,7 @@
 //! A dynamic body as one step sees it: small, and stored beside its neighbours in space.
 
 use super::Body;
-use super::tolerances::MARGIN;
+use super::tolerances::{MARGIN, STRAY};
 use glam::DVec3;
 
 /// Who moves it in this step.
@@ -92,6 +92,7 @@ impl Mover {
     }
 
     /// The centre and radius of a ball that holds it all through the step.
+    #[inline(always)]
     pub fn swept(&self) -> (DVec3, f64) {
         (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.travel.length())
     }
@@ -101,11 +102,16 @@ impl Mover {
         self.travel.dot(direction).max(0.0) + self.slack
     }
 
-    /// How far past its slack a move by `moved` has taken it.
-    pub fn overrun(&self, moved: DVec3) -> f64 {
+    /// How far past its slack a move by `moved` has taken it, if that is far enough to matter.
+    pub fn overrun(&self, moved: DVec3) -> Option<f64> {
+        let allowed = self.slack + STRAY * self.inner_radius;
+        if moved.distance_squared(self.travel) <= allowed * allowed {
+            return None;
+        }
         let share = (moved.dot(self.travel) / self.travel.length_squared().max(f64::MIN_POSITIVE))
             .clamp(0.0, 1.0);
-        (moved - share * self.travel).length() - self.slack
+        let strayed = moved.distance(share * self.travel);
+        (strayed > allowed).then_some(strayed - self.slack)
     }
 }
 

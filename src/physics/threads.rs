@@ -3,6 +3,20 @@
 //! How work is divided never depends on the number of threads, so nor does any result.
 
 use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
+
+/// Working memory that is lent to one thread at a time. What it holds must not affect any result.
+#[derive(Default)]
+pub(super) struct Spares<T>(Mutex<Vec<T>>);
+
+impl<T: Default> Spares<T> {
+    pub fn with(&self, work: impl FnOnce(&mut T)) {
+        let spares = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spare = spares().pop().unwrap_or_default();
+        work(&mut spare);
+        spares().push(spare);
+    }
+}
 
 /// Does `work` on each item, with its index.
 pub(super) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
@@ -25,6 +39,23 @@ pub(super) fn for_each_run<T: Send>(
     }
 }
 
+/// The same for two lists that go together.
+pub(super) fn for_each_run_of_both<T: Send, U: Send>(
+    items: &mut [T],
+    others: &mut [U],
+    length: usize,
+    work: impl Fn(usize, &mut [T], &mut [U]) + Sync,
+) {
+    match items.len() <= length {
+        true => work(0, items, others),
+        false => items
+            .par_chunks_mut(length)
+            .zip(others.par_chunks_mut(length))
+            .enumerate()
+            .for_each(|(index, (run, others))| work(index * length, run, others)),
+    }
+}
+
 /// Does `work` on each item together with its own run of `others`.
 pub(super) fn for_each_with_run<T: Send, U: Send>(
     items: &mut [T],
@@ -39,5 +70,20 @@ pub(super) fn for_each_with_run<T: Send, U: Send>(
             .zip(others.par_chunks_mut(length))
             .enumerate()
             .for_each(|(index, (item, run))| work(index, item, run)),
+    }
+}
+
+/// Splits the keys at their median, so that two threads can each sort a half, down to runs of `length`.
+pub(super) fn sort(keys: &mut [u64], length: usize) {
+    fn in_parts(keys: &mut [u64], parts: usize) {
+        if parts <= 1 {
+            return keys.sort_unstable();
+        }
+        let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
+        rayon::join(|| in_parts(low, parts / 2), || in_parts(high, parts / 2));
+    }
+    match keys.len() / length {
+        0 | 1 => keys.sort_unstable(),
+        runs => in_parts(keys, runs.min(rayon::current_num_threads())),
     }
 }

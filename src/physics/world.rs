@@ -212,7 +212,7 @@ impl World {
         self.bodies.sort();
         self.disturb_all();
         for body in self.bodies.slots.iter_mut().flatten() {
-            body.footing.support = None;
+            body.footing.seat = None;
         }
     }
 

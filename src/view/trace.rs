@@ -170,7 +170,7 @@ impl Trace {
 
 /// The closed form's acceleration, if the ball is rolling on a still slope with nothing else at work.
 fn downhill(world: &World, body: &Body, grip: &Grip) -> Option<DVec3> {
-    let ((support, _), form) = (body.footing.support?, &body.form);
+    let (support, form) = (&body.footing.seat.as_ref()?.support, &body.form);
     let is_still = world.bodies[grip.other].rig.as_ref().is_some_and(|rig| !rig.moving);
     let is_free = support.coefficients.rolling_resistance + form.damping + form.spin_damping == 0.0
         && body.footing.ledger.work.abs() < 1e-15 * form.mass;

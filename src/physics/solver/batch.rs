@@ -1,17 +1,12 @@
-//! Contacts among one run of bodies, coloured so that no two of one colour share a body.
-//! Four of one colour can then be solved at once.
+//! A block's contacts, packed into rows in the order that they are swept in.
 
 use super::Job;
-use super::contact::{Contact, Other};
-use super::lanes::LANES;
-use super::narrow::Contacts;
-use super::rows::{Resistance, Rows};
+use super::colours::{Colouring, ZONES, Zone};
+use super::contact::{Contact, Palette};
+use super::lanes::each_lane;
+use super::rows::{Loaded, Resistance, Rows};
 use super::sides::{Angular, Clock, Driven, Ends, Round, Side};
 use super::state::State;
-
-/// The last colour takes whatever is left, one contact at a time.
-const COLOURS: usize = 64;
-const KINDS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) enum Sweep {
@@ -20,151 +15,118 @@ pub(super) enum Sweep {
     Relax,
 }
 
+/// The rows of one kind, zone by zone.
+struct List<A, B> {
+    rows: Vec<Rows<A, B>>,
+    /// Where each zone begins, and then where the last one ends.
+    starts: [usize; ZONES + 1],
+}
+
+impl<A, B> Default for List<A, B> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), starts: [0; ZONES + 1] }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Batch {
-    /// Places among the neighbourhood's contacts.
-    pub members: Vec<u32>,
-    balls: Vec<Rows<Round, Round>>,
-    solids: Vec<Rows<Angular, Angular>>,
+    balls: List<Round, Round>,
+    solids: List<Angular, Angular>,
     /// These come last, so that an obstacle has the last word.
-    held_balls: Vec<Rows<Round, Driven>>,
-    held_solids: Vec<Rows<Angular, Driven>>,
+    held_balls: List<Round, Driven>,
+    held_solids: List<Angular, Driven>,
     resistances: Vec<Resistance>,
 }
 
-/// Does the same with each list of rows, whatever its type.
+/// Does the same with each list, whatever its type. They come in the order of the colouring's kinds.
 macro_rules! for_each_list {
-    ($batch:ident, $list:ident => $work:expr) => {{
-        let $list = &mut $batch.balls;
-        $work;
-    }
-    {
-        let $list = &mut $batch.solids;
-        $work;
-    }
-    {
-        let $list = &mut $batch.held_balls;
-        $work;
-    }
-    {
-        let $list = &mut $batch.held_solids;
-        $work;
-    }};
+    ($batch:ident, $list:ident => $work:expr) => {
+        for_each_list!($batch, $list => $work, balls solids held_balls held_solids)
+    };
+    ($batch:ident, $list:ident => $work:expr, $($field:ident)*) => {
+        $({
+            let $list = &mut $batch.$field;
+            $work;
+        })*
+    };
 }
 
-/// Memory for colouring.
-#[derive(Default)]
-pub(super) struct Easel {
-    /// For each body, the colours that it has among movers and among obstacles.
-    used: Vec<[u64; 2]>,
-    buckets: Vec<u8>,
-    sorted: Vec<u32>,
+/// What a batch is made from.
+pub(super) struct Source<'a> {
+    pub job: &'a Job<'a>,
+    pub contacts: &'a [Contact],
+    pub palette: &'a Palette,
+    pub colouring: &'a Colouring,
+    pub first_rank: usize,
 }
 
 impl Batch {
-    /// `states` begins at `first_rank`, and holds every body of the members.
-    pub fn prepare(
-        &mut self,
-        job: &Job,
-        contacts: &Contacts,
-        first_rank: usize,
-        states: &[State],
-        easel: &mut Easel,
-    ) {
-        for_each_list!(self, list => list.clear());
+    pub fn pack(&mut self, source: &Source) {
         self.resistances.clear();
-        if self.members.is_empty() {
-            return;
-        }
-        let ends = easel.sort(job, &self.members, &contacts.list, first_rank, states.len());
-        let mut start = 0;
-        for (bucket, end) in ends.into_iter().enumerate() {
-            let width = if bucket % COLOURS == COLOURS - 1 { 1 } else { LANES };
-            for group in easel.sorted[std::mem::replace(&mut start, end)..end].chunks(width) {
-                let places: [u32; LANES] =
-                    std::array::from_fn(|lane| *group.get(lane).unwrap_or(&group[0]));
-                let ends = Ends {
-                    job,
-                    contacts: places.map(|place| &contacts.list[place as usize]),
-                    second: false,
-                    first_rank,
-                };
-                let (palette, resistances) = (&contacts.palette, &mut self.resistances);
-                match bucket / COLOURS {
-                    0 => self.balls.push(Rows::new(ends, places, palette, states, resistances)),
-                    1 => self.solids.push(Rows::new(ends, places, palette, states, resistances)),
-                    2 => {
-                        self.held_balls.push(Rows::new(ends, places, palette, states, resistances))
-                    }
-                    _ => {
-                        self.held_solids.push(Rows::new(ends, places, palette, states, resistances))
-                    }
-                }
-            }
-        }
+        let mut kinds = 0..;
+        for_each_list!(self, list => list.pack(source, kinds.next().unwrap_or(0), &mut self.resistances));
     }
 
-    pub fn sweep(&mut self, sweep: Sweep, states: &mut [State], clock: Clock, inverse_h: f64) {
-        for_each_list!(self, list => sweep_list(list, sweep, states, &mut self.resistances, clock, inverse_h));
+    /// `states` are those of the zone's ranks.
+    pub fn sweep(&mut self, sweep: Sweep, zone: Zone, states: &mut [State], clock: Clock) {
+        for_each_list!(self, list => list.sweep(sweep, zone, states, &mut self.resistances, clock));
     }
 
-    pub fn report(&mut self, contacts: &mut [Contact], inverse_h: f64) {
-        for_each_list!(self, list => list.iter().for_each(|rows| rows.report(contacts, &self.resistances, inverse_h)));
+    pub fn lift(&self, states: &mut [State], clock: Clock) {
+        self.held_balls.rows.iter().for_each(|rows| rows.lift(states, clock));
+        self.held_solids.rows.iter().for_each(|rows| rows.lift(states, clock));
     }
-}
 
-fn sweep_list<A: Side, B: Side>(
-    list: &mut [Rows<A, B>],
-    sweep: Sweep,
-    states: &mut [State],
-    resistances: &mut [Resistance],
-    clock: Clock,
-    inverse_h: f64,
-) {
-    match sweep {
-        Sweep::Warm => list.iter().for_each(|rows| rows.warm(states, resistances, clock)),
-        Sweep::Push => list.iter_mut().for_each(|rows| rows.push(states, clock, inverse_h)),
-        Sweep::Relax => {
-            list.iter_mut().for_each(|rows| rows.relax(states, resistances, clock, inverse_h))
-        }
-    }
-}
-
-impl Easel {
-    /// Sorts `members` by kind and then by colour, and returns where each such bucket ends.
-    fn sort(
+    #[inline(always)]
+    pub fn report(
         &mut self,
-        job: &Job,
-        members: &[u32],
-        contacts: &[Contact],
-        first_rank: usize,
-        bodies: usize,
-    ) -> [usize; KINDS * COLOURS] {
-        self.used.clear();
-        self.used.resize(bodies, [0; 2]);
-        self.buckets.clear();
-        let mut places = [0; KINDS * COLOURS];
-        for contact in members.iter().map(|&member| &contacts[member as usize]) {
-            let (other, held) = match contact.other {
-                Other::Mover(rank) => (rank, 0),
-                Other::Obstacle(_) => (contact.mover, 1),
-            };
-            let ranks = [contact.mover as usize, other as usize];
-            let taken =
-                self.used[ranks[0] - first_rank][held] | self.used[ranks[1] - first_rank][held];
-            let colour = (taken.trailing_ones() as usize).min(COLOURS - 1);
-            ranks.iter().for_each(|rank| self.used[rank - first_rank][held] |= 1 << colour);
-            let kind =
-                2 * held + usize::from(!ranks.iter().all(|&rank| job.movers[rank].is_ball()));
-            self.buckets.push((kind * COLOURS + colour) as u8);
-            places[kind * COLOURS + colour] += 1;
+        zone: Zone,
+        states: &[State],
+        clock: Clock,
+        mut visit: impl FnMut(Loaded),
+    ) {
+        for_each_list!(self, list => for rows in list.in_zone(zone) {
+            rows.report(states, &self.resistances, clock, #[inline(always)] |loaded| visit(loaded));
+        });
+    }
+}
+
+impl<A: Side, B: Side> List<A, B> {
+    fn pack(&mut self, source: &Source, kind: usize, resistances: &mut Vec<Resistance>) {
+        let &Source { job, contacts, palette, colouring, first_rank } = source;
+        let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
+        super::make_room(&mut self.rows, colours.map(|groups| groups.len()).sum());
+        for zone in Zone::ALL {
+            let first_rank = zone.ranks(job, first_rank).start;
+            for groups in colouring.colours(zone, kind) {
+                self.rows.extend(groups.map(|group| {
+                    let contacts =
+                        each_lane(|lane| &contacts[*group.get(lane).unwrap_or(&group[0]) as usize]);
+                    let ends = Ends { job, contacts, second: false, first_rank };
+                    Rows::new(ends, group.len(), palette, resistances)
+                }));
+            }
+            self.starts[zone as usize + 1] = self.rows.len();
         }
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        self.sorted.resize(members.len(), 0);
-        for (&member, &bucket) in members.iter().zip(&self.buckets) {
-            self.sorted[places[usize::from(bucket)]] = member;
-            places[usize::from(bucket)] += 1;
+    }
+
+    fn in_zone(&mut self, zone: Zone) -> std::slice::IterMut<'_, Rows<A, B>> {
+        self.rows[self.starts[zone as usize]..self.starts[zone as usize + 1]].iter_mut()
+    }
+
+    fn sweep(
+        &mut self,
+        sweep: Sweep,
+        zone: Zone,
+        states: &mut [State],
+        resistances: &mut [Resistance],
+        clock: Clock,
+    ) {
+        let list = self.in_zone(zone);
+        match sweep {
+            Sweep::Warm => list.for_each(|rows| rows.warm(states, resistances, clock)),
+            Sweep::Push => list.for_each(|rows| rows.push(states, clock)),
+            Sweep::Relax => list.for_each(|rows| rows.relax(states, resistances, clock)),
         }
-        places
     }
 }

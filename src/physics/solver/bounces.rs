@@ -4,8 +4,7 @@
 //! The price of this way is that a bounce comes up to one step early.
 
 use super::Job;
-use super::contact::{Contact, Other};
-use super::narrow::Contacts;
+use super::contact::{Contact, Other, Palette};
 use super::sides::turning_across;
 use super::state::State;
 use crate::physics::Event;
@@ -37,7 +36,7 @@ impl Job<'_> {
 
     /// The closing speed, if the gap would be gone before the step is.
     fn closing(&self, contact: &Contact, states: &[State]) -> Option<f64> {
-        let speed = -self.relative(contact, states, 0.0).0.dot(contact.normal);
+        let speed = -self.relative(contact, |rank| states[rank], 0.0).dot(contact.normal);
         let falling = (-self.gravity.dot(contact.normal)).max(0.0) * self.duration;
         (speed > 0.0 && contact.gap <= LOOK_AHEAD * (speed + falling) * self.duration)
             .then_some(speed)
@@ -57,16 +56,16 @@ impl Job<'_> {
 }
 
 impl Bounces {
+    /// `bouncy` gives a neighbourhood's contacts that have some restitution.
     pub fn resolve<'a>(
         &mut self,
         job: &Job,
-        contacts: impl Fn(usize) -> &'a Contacts,
+        bouncy: impl Fn(usize) -> (&'a [Contact], &'a Palette),
         states: &mut [State],
         events: &mut Vec<Event>,
     ) {
-        let bouncy =
-            (0..job.neighbourhoods.len()).filter(|&index| contacts(index).palette.is_bouncy());
-        let count: usize = bouncy.clone().map(|index| contacts(index).list.len()).sum();
+        let blocks = 0..job.neighbourhoods.len();
+        let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
         self.reported.clear();
         let least = job.least_impact();
         let fastest = |patch: &[Contact], states: &[State]| {
@@ -78,16 +77,13 @@ impl Bounces {
         };
         for _ in 0..FEWEST_ROUNDS.max(BOUNCE_BUDGET / count.max(50)) {
             self.due.clear();
-            for index in bouncy.clone() {
-                let (Contacts { list, palette, .. }, mut end) = (contacts(index), 0);
-                for patch in list.chunk_by(Contact::shares_a_patch) {
+            for index in blocks.clone() {
+                let mut end = 0;
+                for patch in bouncy(index).0.chunk_by(Contact::shares_a_patch) {
                     end += patch.len();
-                    if palette.of(&patch[0]).restitution > 0.0 {
-                        self.due.extend(
-                            fastest(patch, states)
-                                .map(|speed| (speed, index, end - patch.len()..end)),
-                        );
-                    }
+                    self.due.extend(
+                        fastest(patch, states).map(|speed| (speed, index, end - patch.len()..end)),
+                    );
                 }
             }
             if self.due.is_empty() {
@@ -97,8 +93,8 @@ impl Bounces {
                 b.0.total_cmp(&a.0).then((a.1, a.2.start).cmp(&(b.1, b.2.start)))
             });
             for (_, index, places) in &self.due {
-                let (palette, patch) =
-                    (&contacts(*index).palette, &contacts(*index).list[places.clone()]);
+                let (contacts, palette) = bouncy(*index);
+                let patch = &contacts[places.clone()];
                 if let Some(speed) = fastest(patch, states) {
                     if self.reported.insert((patch[0].mover, patch[0].other)) {
                         events.push(job.impact(&patch[0], speed));
@@ -187,8 +183,9 @@ fn converge(blows: &mut [Option<Blow>], mut correct: impl FnMut(&mut Blow) -> f6
 /// Stops the closing, gives e times those impulses again, then lets friction oppose the slip.
 /// No stage can add energy. For a ball it is the same law as on the exact path.
 fn bounce(job: &Job, patch: &[Contact], states: &mut [State], restitution: f64, friction: f64) {
-    let (normal, together) = (patch[0].normal, TOGETHER * job.size(&patch[0]));
-    let velocity = |contact: &Contact, states: &[State]| job.relative(contact, states, 0.0).0;
+    let (normal, together) = (patch[0].normal, TOGETHER * patch[0].size);
+    let velocity =
+        |contact: &Contact, states: &[State]| job.relative(contact, |rank| states[rank], 0.0);
     // Only the points that land first take part. The others get their turn afterwards.
     let landing = |contact: &Contact| {
         Some(

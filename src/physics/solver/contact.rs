@@ -4,13 +4,15 @@ use crate::physics::material::Coefficients;
 use glam::{DVec3, Vec3};
 
 /// What a contact does to its first body. The second gets the opposite.
+///
+/// These are only where the next step starts from, and what the lab shows, so f32 will do.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Forces {
     /// Along the normal.
-    pub load: f64,
-    pub friction: DVec3,
+    pub load: f32,
+    pub friction: Vec3,
     /// The torque of rolling and spin resistance.
-    pub resistance: DVec3,
+    pub resistance: Vec3,
 }
 
 /// A contact's second body.
@@ -34,9 +36,9 @@ pub(super) struct Contact {
     /// From the first body's centre of mass to its surface.
     pub arm: DVec3,
     pub gap: f64,
-    /// It bore no load in the last step.
-    pub is_new: bool,
-    /// As the last step left them, and then as this one does.
+    /// The radius that its tolerances scale with.
+    pub size: f64,
+    /// As the last step left them.
     pub forces: Forces,
 }
 
@@ -48,11 +50,11 @@ impl Contact {
 }
 
 /// A contact that bore a load in the last step. The next step starts from its forces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Remembered {
     /// A slot.
     pub other: u32,
-    /// These two only tell one contact from another, so f32 will do.
+    /// These two only tell one contact from another.
     pub arm: Vec3,
     pub normal: Vec3,
     pub forces: Forces,
@@ -88,6 +90,7 @@ impl Palette {
     }
 
     /// `forms` are the addresses of the two bodies' forms.
+    #[inline(always)]
     pub fn find(&mut self, forms: [usize; 2], mix: impl FnOnce() -> Coefficients) -> u32 {
         let recent = self.0.len().saturating_sub(6)..self.0.len();
         recent.rev().find(|&index| self.0[index].0 == forms).unwrap_or_else(|| {
@@ -96,8 +99,8 @@ impl Palette {
         }) as u32
     }
 
-    pub fn is_bouncy(&self) -> bool {
-        self.0.iter().any(|(_, pair)| pair.restitution > 0.0)
+    pub fn any(&self, test: impl Fn(&Coefficients) -> bool) -> bool {
+        self.0.iter().any(|(_, pair)| test(pair))
     }
 
     pub fn of(&self, contact: &Contact) -> &Coefficients {

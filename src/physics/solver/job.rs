@@ -3,6 +3,7 @@
 use super::contact::{Contact, Other};
 use super::state::State;
 use crate::physics::mover::{Mover, Neighbourhood};
+use crate::physics::tolerances::GRIP_SPEED;
 use crate::physics::{Bodies, Material};
 use glam::{DMat3, DVec3};
 
@@ -86,36 +87,44 @@ impl Job<'_> {
         }
     }
 
-    /// The velocity and spin of the first body's point, relative to the second's, `time` into the step.
+    /// The velocity of the first body's point over the second's, `time` into the step. `state` is by rank.
     #[inline(always)]
     pub(super) fn relative(
         &self,
         contact: &Contact,
-        states: &[State],
+        state: impl Fn(usize) -> State,
         time: f64,
-    ) -> (DVec3, DVec3) {
-        let own = &states[contact.mover as usize];
-        let (velocity, spin) = match contact.other {
+    ) -> DVec3 {
+        let own = state(contact.mover as usize);
+        let velocity = match contact.other {
             Other::Mover(rank) => {
-                let other = &states[rank as usize];
-                (
-                    other.velocity
-                        + other.spin.cross(self.other_arm(contact, &self.movers[rank as usize])),
-                    other.spin,
-                )
+                let other = state(rank as usize);
+                other.velocity
+                    + other.spin.cross(self.other_arm(contact, &self.movers[rank as usize]))
             }
             Other::Obstacle(_) => {
                 let point = self.obstacle_point(contact);
-                (point.velocity + time * point.acceleration, point.spin)
+                point.velocity + time * point.acceleration
             }
         };
-        (own.velocity + own.spin.cross(contact.arm) - velocity, own.spin - spin)
+        own.velocity + own.spin.cross(contact.arm) - velocity
     }
 
-    /// The radius that the contact's tolerances scale with.
-    pub(super) fn size(&self, contact: &Contact) -> f64 {
-        let size = self.first(contact).inner_radius;
-        self.second(contact).map_or(size, |other| size.min(other.inner_radius))
+    /// How fast the first body's centre comes at the second, as the step begins.
+    #[inline(always)]
+    pub(super) fn approach(&self, contact: &Contact) -> f64 {
+        let other = self
+            .second(contact)
+            .map_or_else(|| self.obstacle_point(contact).velocity, |other| other.velocity);
+        (other - self.first(contact).velocity).dot(contact.normal)
+    }
+
+    /// Whether the last step ended with no slip here.
+    #[inline(never)]
+    pub(super) fn grips(&self, contact: &Contact) -> bool {
+        let slip =
+            self.relative(contact, |rank| State::of(&self.movers[rank]), -0.5 * self.substep());
+        slip.reject_from_normalized(contact.normal).length() <= GRIP_SPEED * contact.size
     }
 
     /// The radius that the resistances scale with: 1/r = 1/r₁ + 1/r₂ over the spheres, or 0 with none.

@@ -7,9 +7,25 @@ pub(super) const LANES: usize = 4;
 
 pub(super) type Reals = wide::f64x4;
 
+/// `array::from_fn`, but sure to be inlined.
 #[inline(always)]
-pub(super) fn reals(lane: impl FnMut(usize) -> f64) -> Reals {
-    Reals::from_array(std::array::from_fn(lane))
+pub(super) fn each_lane<T>(lane: impl Fn(usize) -> T) -> [T; LANES] {
+    [lane(0), lane(1), lane(2), lane(3)]
+}
+
+#[inline(always)]
+pub(super) fn reals(lane: impl Fn(usize) -> f64) -> Reals {
+    Reals::from_array(each_lane(lane))
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(super) fn lanes_in(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then_some(mask.trailing_zeros() as usize % LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +38,7 @@ pub(super) struct Vectors {
 impl Vectors {
     #[inline(always)]
     pub fn gather(lane: impl Fn(usize) -> DVec3) -> Self {
-        let lanes = [lane(0), lane(1), lane(2), lane(3)];
+        let lanes: [DVec3; LANES] = each_lane(lane);
         Self { x: reals(|i| lanes[i].x), y: reals(|i| lanes[i].y), z: reals(|i| lanes[i].z) }
     }
 

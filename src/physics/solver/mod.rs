@@ -8,12 +8,15 @@
 //! can be swept on its own.
 
 mod batch;
+mod block;
 mod bounces;
+mod colours;
 mod contact;
 mod finish;
 mod job;
 mod lanes;
 mod narrow;
+mod recall;
 mod rows;
 mod sides;
 mod state;
@@ -21,99 +24,72 @@ mod state;
 pub(crate) use contact::{Memory, Shelf};
 pub(crate) use job::Job;
 
-use super::mover::Mover;
-use super::{Event, threads};
-use batch::{Batch, Easel, Sweep};
+use super::mover::Fate;
+use super::threads::{self, Spares};
+use super::{Body, Event};
+use batch::Sweep;
+use block::{Bench, Block};
 use bounces::Bounces;
-use contact::{Other, Remembered};
-use finish::Hold;
-use narrow::Contacts;
+use colours::Zone;
 use sides::Clock;
-use state::{Drift, State};
-
-/// One neighbourhood's share of the work.
-#[derive(Default)]
-struct Block {
-    drift: Drift,
-    contacts: Contacts,
-    /// The contacts among its own bodies.
-    inner: Batch,
-    /// Those between its second half and the next block's first half.
-    seam: Batch,
-    /// The rest.
-    far: Batch,
-    easel: Easel,
-    holds: Vec<Hold>,
-    remembered: Vec<Remembered>,
-    /// Where each body's remembered contacts begin, and then where the last ones end.
-    shelves: Vec<u32>,
-    /// What its contacts do for bodies in other blocks, by rank.
-    holds_elsewhere: Vec<(usize, Hold)>,
-    events: Vec<Event>,
-    overruns: Vec<(usize, f64)>,
-    /// In radii, as the step began.
-    deepest_overlap: f64,
-}
+use state::State;
 
 #[derive(Default)]
 pub(crate) struct Solver {
     /// By rank.
     states: Vec<State>,
     blocks: Vec<Block>,
+    benches: Spares<Bench>,
     bounces: Bounces,
     run: usize,
 }
 
 impl Solver {
+    /// Works out the step, and reports its bounces.
     pub fn solve(&mut self, job: &Job, events: &mut Vec<Event>) {
         self.run = job.run;
         self.states.resize(job.movers.len(), State::default());
         self.blocks.resize_with(job.neighbourhoods.len(), Block::default);
+        threads::for_each_with_run(
+            &mut self.blocks,
+            &mut self.states,
+            job.run,
+            |index, block, states| {
+                let ranks = index * job.run..index * job.run + states.len();
+                states
+                    .iter_mut()
+                    .zip(&job.movers[ranks.clone()])
+                    .for_each(|(state, mover)| *state = State::of(mover));
+                self.benches.with(|bench| block.set_up(job, ranks, bench));
+            },
+        );
+        let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].palette);
+        self.bounces.resolve(job, bouncy, &mut self.states, events);
+
+        let (h, [start, _]) = (job.substep(), Clock::around(job, 0));
         self.each_block(0, |block, first_rank, states| {
             block.drift.begin(job, first_rank, states);
-            block.contacts.find(
-                job,
-                &job.neighbourhoods[first_rank / job.run],
-                first_rank..first_rank + states.len(),
-            );
+            block.drift.accelerate(states, h);
+            block.batch.sweep(Sweep::Warm, Zone::Inner, states, start);
         });
-        self.bounces.resolve(job, |index| &self.blocks[index].contacts, &mut self.states, events);
-        self.each_block_reading(|block, first_rank, states| block.prepare(job, first_rank, states));
-
-        let (h, inverse_h) = (job.substep(), job.substep().recip());
-        for substep in (0..job.substeps).map(f64::from) {
-            let before = Clock { moved: substep * h, middle: (substep + 0.5) * h };
-            let after = Clock { moved: (substep + 1.0) * h, ..before };
-            self.sweep_between_blocks(Sweep::Warm, before, inverse_h);
+        self.sweep_between_blocks(Sweep::Warm, start);
+        for substep in 0..job.substeps {
+            let [before, after] = Clock::around(job, substep);
             self.each_block(0, |block, _, states| {
-                block.drift.accelerate(states, h);
-                block.inner.sweep(Sweep::Warm, states, before, inverse_h);
-                block.inner.sweep(Sweep::Push, states, before, inverse_h);
+                if substep > 0 {
+                    block.drift.accelerate(states, h);
+                }
+                block.batch.sweep(Sweep::Push, Zone::Inner, states, before);
             });
-            self.sweep_between_blocks(Sweep::Push, before, inverse_h);
+            self.sweep_between_blocks(Sweep::Push, before);
             self.each_block(0, |block, _, states| {
                 block.drift.displace(states, h);
-                block.inner.sweep(Sweep::Relax, states, after, inverse_h);
+                block.batch.sweep(Sweep::Relax, Zone::Inner, states, after);
             });
-            self.sweep_between_blocks(Sweep::Relax, after, inverse_h);
+            self.sweep_between_blocks(Sweep::Relax, after);
         }
-
-        self.each_block(0, |block, first_rank, states| {
-            for batch in [&mut block.inner, &mut block.seam, &mut block.far] {
-                batch.report(&mut block.contacts.list, inverse_h);
-            }
-            block.correct(job, states, first_rank);
-        });
-        self.each_block_reading(|block, first_rank, states| {
-            block.review(job, states, first_rank);
-            block.remember(job, first_rank);
-        });
-        for index in 0..self.blocks.len() {
-            events.append(&mut self.blocks[index].events);
-            while let Some((rank, hold)) = self.blocks[index].holds_elsewhere.pop() {
-                self.blocks[rank / job.run].take_hold(rank % job.run, hold);
-            }
-        }
+        let [_, end] = Clock::around(job, job.substeps - 1);
+        self.each_block(0, |block, first_rank, states| block.correct(job, states, first_rank, end));
     }
 
     /// The ranks of the bodies that went beyond what was surveyed, and by how much.
@@ -125,30 +101,31 @@ impl Solver {
         self.blocks.iter().map(|block| block.deepest_overlap).fold(0.0, f64::max)
     }
 
-    /// Its old contents become room for the next step's.
-    pub fn store(&mut self, memory: &mut Memory) {
+    /// Accepts the step: overwrites `memory` with its contacts, and reports its other impacts.
+    pub fn accept(&mut self, job: &Job, memory: &mut Memory, events: &mut Vec<Event>) {
+        let [_, end] = Clock::around(job, job.substeps - 1);
         memory.0.resize_with(self.blocks.len(), Vec::new);
-        self.blocks
-            .iter_mut()
-            .zip(&mut memory.0)
-            .for_each(|(block, kept)| std::mem::swap(&mut block.remembered, kept));
+        threads::for_each_with_run(&mut self.blocks, &mut memory.0, 1, |index, block, kept| {
+            block.remember(job, &self.states, index * job.run, end, &mut kept[0]);
+            block.report_impacts(job, index * job.run, &kept[0]);
+        });
+        for index in 0..self.blocks.len() {
+            events.append(&mut self.blocks[index].events);
+            while let Some((rank, hold)) = self.blocks[index].holds_elsewhere.pop() {
+                self.blocks[rank as usize / job.run].holds[rank as usize % job.run].join(hold);
+            }
+        }
     }
 
-    pub fn shelf(&self, rank: usize) -> Shelf {
-        let (block, index) = (rank / self.run, rank % self.run);
-        let shelves = &self.blocks[block].shelves;
-        Shelf { block: block as u32, start: shelves[index], end: shelves[index + 1] }
-    }
-
-    pub fn commit(&self, body: &mut super::Body, movers: &[Mover], rank: usize, duration: f64) {
-        self.blocks[rank / self.run].commit(
-            body,
-            movers,
-            rank,
-            rank % self.run,
-            &self.states[rank],
-            duration,
-        );
+    /// Every mover gets its new shelf, whoever moved it.
+    #[inline(always)]
+    pub fn commit(&self, body: &mut Body, rank: u32, fate: Fate, duration: f64) {
+        let run = self.run as u32;
+        let (block, index) = (&self.blocks[(rank / run) as usize], (rank % run) as usize);
+        body.footing.contacts = block.shelves[index];
+        if fate == Fate::Solver {
+            block.commit(body, index, &self.states[rank as usize], duration);
+        }
     }
 
     /// Gives each block its first rank, and a run of states that begins `shift` after that.
@@ -162,45 +139,23 @@ impl Solver {
         );
     }
 
-    /// Gives each block its first rank, and every state.
-    fn each_block_reading(&mut self, work: impl Fn(&mut Block, usize, &[State]) + Sync) {
-        threads::for_each(&mut self.blocks, |index, block| {
-            work(block, index * self.run, &self.states)
-        });
-    }
-
-    fn sweep_between_blocks(&mut self, sweep: Sweep, clock: Clock, inverse_h: f64) {
+    fn sweep_between_blocks(&mut self, sweep: Sweep, clock: Clock) {
         if self.blocks.len() > 1 {
             self.each_block(self.run / 2, |block, _, states| {
-                block.seam.sweep(sweep, states, clock, inverse_h)
+                block.batch.sweep(sweep, Zone::Seam, states, clock)
             });
             for block in &mut self.blocks {
-                block.far.sweep(sweep, &mut self.states, clock, inverse_h);
+                block.batch.sweep(sweep, Zone::Far, &mut self.states, clock);
             }
         }
     }
 }
 
-impl Block {
-    fn prepare(&mut self, job: &Job, first_rank: usize, states: &[State]) {
-        let run_from = |rank: usize| rank.min(states.len())..(rank + job.run).min(states.len());
-        let mut batches = [
-            (&mut self.inner, run_from(first_rank)),
-            (&mut self.seam, run_from(first_rank + job.run / 2)),
-            (&mut self.far, 0..states.len()),
-        ];
-        batches.iter_mut().for_each(|(batch, _)| batch.members.clear());
-        for (place, contact) in self.contacts.list.iter().enumerate() {
-            let other = if let Other::Mover(rank) = contact.other { rank } else { contact.mover };
-            let holds_both = |ranks: &std::ops::Range<usize>| {
-                ranks.contains(&(contact.mover as usize)) && ranks.contains(&(other as usize))
-            };
-            if let Some((batch, _)) = batches.iter_mut().find(|(_, ranks)| holds_both(ranks)) {
-                batch.members.push(place as u32);
-            }
-        }
-        for (batch, ranks) in batches {
-            batch.prepare(job, &self.contacts, ranks.start, &states[ranks], &mut self.easel);
-        }
+/// Empties a list and makes room for `count` items, with little to spare: these lists are most of a crowd's memory.
+fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    list.clear();
+    if count > list.capacity() {
+        *list = Vec::new();
+        list.reserve_exact(count + count / 8 + 8);
     }
 }

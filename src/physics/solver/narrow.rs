@@ -5,17 +5,16 @@ use super::contact::{Contact, Forces, Other, Palette};
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Pose, Probe};
 use crate::physics::material::Coefficients;
-use crate::physics::mover::{Fate, Neighbourhood};
+use crate::physics::mover::Mover;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
-/// The contacts whose first body is in one neighbourhood, in order of that body's rank.
+/// Finds the contacts whose first body is in one neighbourhood.
 #[derive(Default)]
-pub(super) struct Contacts {
+pub(super) struct Narrow {
+    /// In order of that body's rank.
     pub list: Vec<Contact>,
     pub palette: Palette,
-    /// Where each body's contacts begin.
-    starts: Vec<u32>,
     patch: Patch,
     /// For the body in hand: the flat surfaces that it stands on, as outward normals and offsets.
     floors: Vec<(DVec3, f64)>,
@@ -31,7 +30,7 @@ struct Counterpart<'a> {
 }
 
 impl Counterpart<'_> {
-    fn margin(&self, mover: &crate::physics::mover::Mover) -> f64 {
+    fn margin(&self, mover: &Mover) -> f64 {
         mover.slack + mover.travel.length() + self.advance
     }
 
@@ -52,48 +51,22 @@ struct Meeting<'a> {
     cover: Option<DVec3>,
 }
 
-impl Contacts {
-    pub fn find(
-        &mut self,
-        job: &Job,
-        neighbourhood: &Neighbourhood,
-        ranks: std::ops::Range<usize>,
-    ) {
-        self.list.clear();
-        self.palette.clear();
-        self.starts.clear();
-        let (mut pairs, mut obstacles) = (&neighbourhood.pairs[..], &neighbourhood.obstacles[..]);
-        for rank in ranks {
-            let [pairs, obstacles] = [&mut pairs, &mut obstacles].map(|list| {
-                let count = list.iter().take_while(|pair| pair[0] as usize == rank).count();
-                list.split_off(..count).unwrap_or_default()
-            });
-            self.starts.push(self.list.len() as u32);
-            if job.movers[rank].fate != Fate::Solver {
-                continue;
-            }
-            let first = self.list.len();
-            for &[_, other] in pairs {
-                self.meet_mover(job, rank, other);
-            }
-            self.meet_obstacles(job, rank, obstacles);
-            self.list[first..]
-                .chunk_by_mut(Contact::shares_a_patch)
-                .for_each(|patch| recall(job, patch));
+impl Narrow {
+    /// Adds the contacts of one body with the movers and the obstacles that it could meet.
+    #[inline(always)]
+    pub fn find(&mut self, job: &Job, rank: usize, pairs: &[[u32; 2]], obstacles: &[[u32; 2]]) {
+        for &[_, other] in pairs {
+            self.meet_mover(job, rank, other);
         }
+        self.meet_obstacles(job, rank, obstacles);
     }
 
-    /// The contacts of the body that has this place in the neighbourhood.
-    pub fn of(&self, index: usize) -> &[Contact] {
-        &self.list[self.starts[index] as usize
-            ..self.starts.get(index + 1).map_or(self.list.len(), |&end| end as usize)]
-    }
-
+    #[inline(always)]
     fn meet_mover(&mut self, job: &Job, rank: usize, other_rank: u32) {
         let (mover, other) = (&job.movers[rank], &job.movers[other_rank as usize]);
         if mover.is_sphere && other.is_sphere {
             let (offset, travel) =
-                (mover.centre - other.centre, job.duration * (mover.velocity - other.velocity));
+                (mover.centre - other.centre, || job.duration * (mover.velocity - other.velocity));
             let (normal, gap) =
                 plane(&Piece::Sphere { radius: other.radius }, offset, travel, mover.radius);
             if gap <= mover.advance(-normal) + other.advance(normal) {
@@ -106,8 +79,14 @@ impl Contacts {
                     gap,
                 );
             }
-            return;
+        } else {
+            self.meet_angular_mover(job, rank, other_rank);
         }
+    }
+
+    #[inline(never)]
+    fn meet_angular_mover(&mut self, job: &Job, rank: usize, other_rank: u32) {
+        let other = &job.movers[other_rank as usize];
         let motion = &job.bodies[other.slot].coasting(0.0);
         let counterpart = Counterpart {
             other: Other::Mover(other_rank),
@@ -178,8 +157,8 @@ impl Contacts {
             } else {
                 self.add_solid(&meeting)
             };
-            if let Some(normal) = floor.filter(|_| !drops_seams) {
-                self.floors.push((normal, top(&piece, pose, normal)));
+            if let Some(floor) = floor.filter(|_| !drops_seams) {
+                self.floors.push(floor);
             }
         };
         match mover.is_sphere {
@@ -188,16 +167,18 @@ impl Contacts {
         }
     }
 
-    /// Returns the normal, if the piece is a floor. The pair's earlier contacts begin at `first`.
+    /// Returns its plane, if the piece is a floor. The pair's earlier contacts begin at `first`.
     #[inline(always)]
     fn add_sphere(
         &mut self,
         &Meeting { job, rank, counterpart, piece, centre, cover }: &Meeting,
         first: usize,
-    ) -> Option<DVec3> {
+    ) -> Option<(DVec3, f64)> {
         let (mover, motion) = (&job.movers[rank], counterpart.motion);
-        let travel = motion.pose.rotation.conjugate()
-            * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)));
+        let travel = || {
+            motion.pose.rotation.conjugate()
+                * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)))
+        };
         let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
         let normal = motion.pose.rotation * own_normal;
         let is_seam = cover.is_some_and(|floor| !normal.abs_diff_eq(floor, SAME_CONTACT));
@@ -212,14 +193,18 @@ impl Contacts {
             return None;
         }
         self.add(job, rank, counterpart.who(job), normal, -mover.radius * normal, gap);
-        piece.nearest(centre).is_face().then_some(normal)
+        piece
+            .nearest(centre)
+            .is_face()
+            .then(|| (normal, normal.dot(mover.centre) - mover.radius - gap))
     }
 
-    /// Returns the normal of the piece's face, if that is a floor.
+    /// Returns the plane of the piece's face, if that is a floor.
+    #[inline(never)]
     fn add_solid(
         &mut self,
         &Meeting { job, rank, counterpart, piece, centre, cover }: &Meeting,
-    ) -> Option<DVec3> {
+    ) -> Option<(DVec3, f64)> {
         let (mover, pose) = (&job.movers[rank], &counterpart.motion.pose);
         let body = &job.bodies[mover.slot];
         body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
@@ -251,6 +236,7 @@ impl Contacts {
             .face_towards(centre)
             .map(|normal| pose.rotation * normal)
             .filter(|normal| touches && is_along(normal))
+            .map(|normal| (normal, top(&piece, pose, normal)))
     }
 
     /// `who` is the second body, its slot and the address of its form.
@@ -276,7 +262,12 @@ impl Contacts {
             normal,
             arm,
             gap,
-            is_new: true,
+            size: match other {
+                Other::Mover(rank) => {
+                    mover.inner_radius.min(job.movers[rank as usize].inner_radius)
+                }
+                Other::Obstacle(_) => mover.inner_radius,
+            },
             forces: Forces::default(),
         });
     }
@@ -293,13 +284,19 @@ fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
 /// The plane that parts them now may stand across the path of a ball that will miss. So a fast ball
 /// gets the plane from where it strikes, or else passes closest.
 #[inline(always)]
-fn plane(piece: &Piece, centre: DVec3, travel: DVec3, radius: f64) -> (DVec3, f64) {
+fn plane(
+    piece: &Piece,
+    centre: DVec3,
+    travel: impl FnOnce() -> DVec3,
+    radius: f64,
+) -> (DVec3, f64) {
     let Probe { distance, normal } = piece.probe(centre);
     let gap = distance - radius;
-    if gap <= 0.0
-        || gap + travel.dot(normal) >= 0.0
-        || travel.length_squared() < 0.04 * radius * radius
-    {
+    if gap <= 0.0 {
+        return (normal, gap);
+    }
+    let travel = travel();
+    if travel.length_squared() < 0.04 * radius * radius || gap + travel.dot(normal) >= 0.0 {
         return (normal, gap);
     }
     let (mut share, mut plane) = (0.0, (normal, gap));
@@ -311,42 +308,4 @@ fn plane(piece: &Piece, centre: DVec3, travel: DVec3, radius: f64) -> (DVec3, f6
         }
     }
     plane
-}
-
-/// Gives a patch the forces that it ended the last step with. Either body may have kept them.
-///
-/// Its points come and go as edges cross, so each old force goes to the nearest point, and none is lost.
-fn recall(job: &Job, patch: &mut [Contact]) {
-    let (first, mover) = (patch[0], job.first(&patch[0]));
-    if patch.len() == 1 && first.gap > MARGIN * mover.inner_radius {
-        return;
-    }
-    let other_slot = job.other_slot(&first);
-    let keepers =
-        [Some((mover, other_slot, 1.0)), job.second(&first).map(|other| (other, mover.slot, -1.0))];
-    for (keeper, partner, sign) in keepers.into_iter().flatten() {
-        let normal = (sign * first.normal).as_vec3();
-        let known = job.bodies.memory.on(keeper.shelf).iter();
-        let mut found = false;
-        for known in known.filter(|known| {
-            known.other as usize == partner && known.normal.dot(normal) > SAME_PATCH
-        }) {
-            let remoteness = |contact: &Contact| {
-                (mover.centre + contact.arm).distance_squared(keeper.centre + known.arm.as_dvec3())
-            };
-            if let Some(Contact { forces, .. }) =
-                patch.iter_mut().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
-            {
-                forces.load += known.forces.load;
-                forces.friction +=
-                    sign * known.forces.friction.reject_from_normalized(first.normal);
-                forces.resistance += sign * known.forces.resistance;
-                found = true;
-            }
-        }
-        if found {
-            patch[0].is_new = false;
-            return;
-        }
-    }
 }

@@ -1,17 +1,18 @@
 //! The laws of contact, for four contacts that share no body. Start reading the solver here.
 //!
-//! Each substep makes three sweeps over the contacts:
+//! A step begins with [`Rows::warm`], which applies the impulses that the last one ended with.
+//! Each substep then makes two sweeps over the contacts:
 //!
-//! 1. [`Rows::warm`] applies the impulses that the last substep ended with.
-//! 2. [`Rows::push`] corrects the loads, and pushes overlaps apart like a stiff, damped spring.
-//! 3. After the bodies have moved, [`Rows::relax`] takes back the speed that the push gave,
+//! 1. [`Rows::push`] corrects the loads, and pushes overlaps apart like a stiff, damped spring.
+//! 2. After the bodies have moved, [`Rows::relax`] takes back the speed that the push gave,
 //!    and applies friction.
 
-use super::contact::{Contact, Forces, Palette};
-use super::lanes::{LANES, Reals, Vectors, reals};
+use super::contact::{Forces, Other, Palette};
+use super::lanes::{Reals, Vectors, each_lane, lanes_in, reals};
 use super::sides::{Clock, Ends, Side, States};
 use super::state::State;
 use crate::physics::tolerances::*;
+use glam::DVec3;
 use std::f64::consts::TAU;
 
 /// A spring of frequency ω and damping ratio ζ, integrated implicitly over a substep h, changes
@@ -48,36 +49,42 @@ pub(super) struct Rows<A, B> {
     /// The impulses of this substep.
     load: Reals,
     friction: Vectors,
-    /// Places among the neighbourhood's contacts. A lane that is spare repeats the first.
-    contacts: [u32; LANES],
+    /// A bit for each lane that is in use. One that is spare repeats the first.
+    used: u32,
     /// A place among the batch's resistances.
     resistance: Option<u32>,
 }
 
+/// How a contact that bears a load ends the step.
+pub(super) struct Loaded {
+    pub bodies: [Other; 2],
+    pub arm: DVec3,
+    pub normal: DVec3,
+    pub forces: Forces,
+    pub slips: bool,
+    /// One body turns on the other.
+    pub turns: bool,
+}
+
 impl<A: Side, B: Side> Rows<A, B> {
+    /// `count` of the lanes are in use.
+    #[inline(always)]
     pub fn new(
         ends: Ends,
-        contacts: [u32; LANES],
+        count: usize,
         palette: &Palette,
-        states: &[State],
         resistances: &mut Vec<Resistance>,
     ) -> Self {
         let Ends { job, contacts: four, .. } = ends;
         let ((first, a), (second, b)) = (A::new(&ends), B::new(&Ends { second: true, ..ends }));
         let (normal, h) = (Vectors::gather(|lane| four[lane].normal), Reals::splat(job.substep()));
-        let coefficients = four.map(|contact| palette.of(contact));
-        let size = reals(|lane| job.size(four[lane]));
-
-        let mut friction_coefficient = reals(|lane| coefficients[lane].friction);
-        if coefficients.iter().any(|pair| pair.static_friction > pair.friction) {
-            let clock = Clock { moved: 0.0, middle: -0.5 * job.substep() };
-            let slip = (first.velocity(&first.read(states, clock), normal)
-                - second.velocity(&second.read(states, clock), -normal))
-            .across(normal);
-            let grips = slip.dot(slip).sqrt().simd_le(size * GRIP_SPEED);
-            friction_coefficient = grips
-                .select(reals(|lane| coefficients[lane].static_friction), friction_coefficient);
-        }
+        let coefficients = each_lane(|lane| palette.of(four[lane]));
+        let friction_coefficient = reals(|lane| match coefficients[lane] {
+            pair if pair.static_friction > pair.friction && job.grips(four[lane]) => {
+                pair.static_friction
+            }
+            pair => pair.friction,
+        });
         let resists =
             coefficients.iter().any(|pair| pair.rolling_resistance + pair.spin_resistance > 0.0);
         let resistance = resists.then(|| {
@@ -86,7 +93,7 @@ impl<A: Side, B: Side> Rows<A, B> {
                 inertia: Reals::ONE / (a.turning + b.turning),
                 rolling_arm: radius * reals(|lane| coefficients[lane].rolling_resistance),
                 spinning_arm: radius * reals(|lane| coefficients[lane].spin_resistance),
-                impulse: Vectors::gather(|lane| four[lane].forces.resistance) * h,
+                impulse: Vectors::gather(|lane| four[lane].forces.resistance.into()) * h,
             });
             resistances.len() as u32 - 1
         });
@@ -97,11 +104,11 @@ impl<A: Side, B: Side> Rows<A, B> {
             gap: reals(|lane| four[lane].gap),
             mass: Reals::ONE / (a.along + b.along),
             sliding_mass: Reals::ONE / (a.across + b.across),
-            push_limit: size.sqrt() * -PUSH_SPEED,
+            push_limit: reals(|lane| four[lane].size).sqrt() * -PUSH_SPEED,
             friction_coefficient,
-            load: reals(|lane| four[lane].forces.load) * h,
-            friction: Vectors::gather(|lane| four[lane].forces.friction) * h,
-            contacts,
+            load: reals(|lane| four[lane].forces.load.into()) * h,
+            friction: Vectors::gather(|lane| four[lane].forces.friction.into()) * h,
+            used: (1 << count) - 1,
             resistance,
         }
     }
@@ -118,13 +125,15 @@ impl<A: Side, B: Side> Rows<A, B> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, states: &mut [State], clock: Clock, inverse_h: f64) {
+    pub fn push(&mut self, states: &mut [State], clock: Clock) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
         let apart = gap.simd_gt(Reals::ZERO);
         // Bodies that are apart may close the gap in this substep, and no more.
-        let bias = apart
-            .select(gap * inverse_h, (gap * (RATE_TIMES_H * inverse_h)).fast_max(self.push_limit));
+        let bias = apart.select(
+            gap * clock.inverse_h,
+            (gap * (RATE_TIMES_H * clock.inverse_h)).fast_max(self.push_limit),
+        );
         let firmness = apart.select(Reals::ONE, Reals::splat(FIRMNESS));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.
@@ -135,18 +144,12 @@ impl<A: Side, B: Side> Rows<A, B> {
     }
 
     #[inline(always)]
-    pub fn relax(
-        &mut self,
-        states: &mut [State],
-        resistances: &mut [Resistance],
-        clock: Clock,
-        inverse_h: f64,
-    ) {
+    pub fn relax(&mut self, states: &mut [State], resistances: &mut [Resistance], clock: Clock) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
         self.set_load(
             &mut bodies,
-            self.load - self.mass * (speed + gap.fast_max(Reals::ZERO) * inverse_h),
+            self.load - self.mass * (speed + gap.fast_max(Reals::ZERO) * clock.inverse_h),
         );
 
         // Each dry friction takes the impulse that would stop its motion, cut to what the load allows.
@@ -162,17 +165,58 @@ impl<A: Side, B: Side> Rows<A, B> {
         self.write(states, &bodies, true);
     }
 
-    /// Hands the last substep's impulses back, as forces.
-    pub fn report(&self, contacts: &mut [Contact], resistances: &[Resistance], inverse_h: f64) {
-        let resistance =
-            self.resistance.map_or(Vectors::default(), |index| resistances[index as usize].impulse);
-        for (lane, &index) in self.contacts.iter().enumerate() {
-            contacts[index as usize].forces = Forces {
-                load: self.load.as_array()[lane] * inverse_h,
-                friction: self.friction.lane(lane) * inverse_h,
-                resistance: resistance.lane(lane) * inverse_h,
-            };
+    /// A light body under a very heavy one would be pressed through a thin floor, so this lifts it back.
+    #[inline(always)]
+    pub fn lift(&self, states: &mut [State], clock: Clock) {
+        let sunk =
+            self.gap.fast_min(self.size() * -DEEPEST) - self.opening(&self.read(states, clock)).1;
+        for lane in lanes_in(self.used & sunk.simd_gt(Reals::ZERO).to_bitmask()) {
+            if let Other::Mover(index) = self.first.body(lane) {
+                states[index as usize].moved += sunk.as_array()[lane] * self.normal.lane(lane);
+            }
         }
+    }
+
+    /// Visits the contacts that bore a load in the last substep.
+    #[inline(always)]
+    pub fn report(
+        &self,
+        states: &[State],
+        resistances: &[Resistance],
+        clock: Clock,
+        mut visit: impl FnMut(Loaded),
+    ) {
+        let bodies = self.read(states, clock);
+        let exceeds =
+            |vector: Vectors, limit: Reals| vector.dot(vector).simd_gt(limit * limit).to_bitmask();
+        let slips = exceeds(self.slip(&bodies), self.size() * GRIP_SPEED);
+        let turns = exceeds(bodies.0.spin - bodies.1.spin, Reals::splat(GRIP_SPEED));
+        let (arm, per_second) =
+            (self.first.arm(&bodies.0, self.normal), Reals::splat(clock.inverse_h));
+        let (load, friction) = (self.load * per_second, self.friction * per_second);
+        let resistance = self.resistance.map(|index| &resistances[index as usize].impulse);
+        for lane in lanes_in(self.used & load.simd_gt(Reals::ZERO).to_bitmask()) {
+            visit(Loaded {
+                bodies: [self.first.body(lane), self.second.body(lane)],
+                arm: arm.lane(lane),
+                normal: self.normal.lane(lane),
+                forces: Forces {
+                    load: load.as_array()[lane] as f32,
+                    friction: friction.lane(lane).as_vec3(),
+                    resistance: resistance
+                        .map_or(DVec3::ZERO, |impulse| impulse.lane(lane) * clock.inverse_h)
+                        .as_vec3(),
+                },
+                slips: slips >> lane & 1 == 1,
+                turns: turns >> lane & 1 == 1,
+            });
+        }
+    }
+
+    /// The radius that the tolerances scale with.
+    #[inline(always)]
+    fn size(&self) -> Reals {
+        self.push_limit * self.push_limit * (1.0 / (PUSH_SPEED * PUSH_SPEED))
     }
 
     #[inline(always)]
@@ -194,11 +238,17 @@ impl<A: Side, B: Side> Rows<A, B> {
         (first.0 - second.0, self.gap + first.1 - second.1)
     }
 
+    /// The velocity of the first body's surface over the second's.
+    #[inline(always)]
+    fn slip(&self, bodies: &(States, States)) -> Vectors {
+        (self.first.velocity(&bodies.0, self.normal)
+            - self.second.velocity(&bodies.1, -self.normal))
+        .across(self.normal)
+    }
+
     #[inline(always)]
     fn grip(&mut self, bodies: &mut (States, States)) {
-        let slip = self.first.velocity(&bodies.0, self.normal)
-            - self.second.velocity(&bodies.1, -self.normal);
-        let friction = (self.friction - slip.across(self.normal) * self.sliding_mass)
+        let friction = (self.friction - self.slip(bodies) * self.sliding_mass)
             .clamp_length(self.friction_coefficient * self.load);
         self.rub(bodies, friction - self.friction);
         self.friction = friction;
@@ -227,8 +277,8 @@ impl<A: Side, B: Side> Rows<A, B> {
         self.first.accelerate(first, impulse);
         self.second.accelerate(second, -impulse);
         if turns {
-            self.first.turn(first, self.first.arm(self.normal).cross(impulse));
-            self.second.turn(second, impulse.cross(self.second.arm(-self.normal)));
+            self.first.turn(first, self.first.arm(first, self.normal).cross(impulse));
+            self.second.turn(second, impulse.cross(self.second.arm(second, -self.normal)));
         }
     }
 

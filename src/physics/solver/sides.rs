@@ -4,18 +4,22 @@
 
 use super::Job;
 use super::contact::{Contact, Other};
-use super::lanes::{LANES, Reals, Vectors, reals};
+use super::lanes::{LANES, Reals, Vectors, each_lane, reals};
 use super::state::State;
 use crate::physics::mover::Mover;
 use glam::{DMat3, DVec3};
 
 /// Four bodies' states.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct States {
     pub velocity: Vectors,
     pub spin: Vectors,
     moved: Vectors,
     turned: Vectors,
+    inverse_mass: Reals,
+    /// These two are for balls.
+    radius: Reals,
+    inverse_inertia: Reals,
 }
 
 /// Where a sweep stands in the step.
@@ -25,6 +29,20 @@ pub(super) struct Clock {
     pub moved: f64,
     /// The middle of the substep.
     pub middle: f64,
+    /// Substeps a second.
+    pub inverse_h: f64,
+}
+
+impl Clock {
+    /// Before and after the bodies move in a substep.
+    pub fn around(job: &Job, substep: u32) -> [Self; 2] {
+        let (h, done) = (job.substep(), f64::from(substep));
+        [done, done + 1.0].map(|moves| Self {
+            moved: moves * h,
+            middle: (done + 0.5) * h,
+            inverse_h: h.recip(),
+        })
+    }
 }
 
 /// How readily one end gives way.
@@ -63,7 +81,7 @@ impl Ends<'_> {
 
     #[inline(always)]
     fn places(&self) -> Places {
-        Places(std::array::from_fn(|lane| (self.rank(lane) - self.first_rank) as u32))
+        Places(each_lane(|lane| (self.rank(lane) - self.first_rank) as u32))
     }
 }
 
@@ -74,10 +92,16 @@ pub(super) trait Side: Sized {
     fn new(ends: &Ends) -> (Self, Mobility);
     fn read(&self, states: &[State], clock: Clock) -> States;
     fn write(&self, states: &mut [State], new: &States, spin_changed: bool);
+    /// Which body is in a lane. A mover's rank counts from the first of the states.
+    fn body(&self, lane: usize) -> Other;
     /// From the centre of mass to the point.
-    fn arm(&self, normal: Vectors) -> Vectors;
-    fn accelerate(&self, states: &mut States, impulse: Vectors);
+    fn arm(&self, states: &States, normal: Vectors) -> Vectors;
     fn turn(&self, states: &mut States, angular_impulse: Vectors);
+
+    #[inline(always)]
+    fn accelerate(&self, states: &mut States, impulse: Vectors) {
+        states.velocity += impulse * states.inverse_mass;
+    }
 
     /// The point's speed and its travel so far, along the normal.
     #[inline(always)]
@@ -86,13 +110,13 @@ pub(super) trait Side: Sized {
         if !Self::PUSH_TURNS {
             return (speed, travel);
         }
-        let lever = self.arm(normal).cross(normal);
+        let lever = self.arm(states, normal).cross(normal);
         (speed + states.spin.dot(lever), travel + states.turned.dot(lever))
     }
 
     #[inline(always)]
     fn velocity(&self, states: &States, normal: Vectors) -> Vectors {
-        states.velocity + states.spin.cross(self.arm(normal))
+        states.velocity + states.spin.cross(self.arm(states, normal))
     }
 }
 
@@ -102,14 +126,15 @@ struct Places([u32; LANES]);
 impl Places {
     #[inline(always)]
     fn read(&self, states: &[State]) -> States {
-        let [a, b, c, d] = self.0;
-        let four =
-            [&states[a as usize], &states[b as usize], &states[c as usize], &states[d as usize]];
+        let four = each_lane(|lane| &states[self.0[lane] as usize]);
         States {
             velocity: Vectors::gather(|lane| four[lane].velocity),
             spin: Vectors::gather(|lane| four[lane].spin),
             moved: Vectors::gather(|lane| four[lane].moved),
             turned: Vectors::gather(|lane| four[lane].turned),
+            inverse_mass: reals(|lane| four[lane].inverse_mass),
+            radius: reals(|lane| four[lane].radius),
+            inverse_inertia: reals(|lane| four[lane].inverse_inertia),
         }
     }
 
@@ -125,13 +150,10 @@ impl Places {
     }
 }
 
-/// Balls. The arm lies along the normal and the inertia is one number, so there is little to store.
+/// Balls. The arm lies along the normal and the inertia is one number, so there is nothing to store.
 /// A ball's gap is taken from its centre: an anchor that turned with it would invent one.
 pub(super) struct Round {
     places: Places,
-    minus_radius: Reals,
-    inverse_mass: Reals,
-    inverse_inertia: Reals,
 }
 
 impl Side for Round {
@@ -139,16 +161,14 @@ impl Side for Round {
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
-        let movers: [&Mover; LANES] = std::array::from_fn(|lane| ends.mover(lane));
-        let minus_radius = reals(|lane| -movers[lane].radius);
-        let (inverse_mass, inverse_inertia) =
-            (reals(|lane| movers[lane].inverse_mass), reals(|lane| movers[lane].inverse_inertia));
-        let mobility = Mobility {
-            along: inverse_mass,
-            across: inverse_mass + minus_radius * minus_radius * inverse_inertia,
-            turning: inverse_inertia,
-        };
-        (Self { places: ends.places(), minus_radius, inverse_mass, inverse_inertia }, mobility)
+        let movers = each_lane(|lane| ends.mover(lane));
+        let (radius, along, turning) = (
+            reals(|lane| movers[lane].radius),
+            reals(|lane| movers[lane].inverse_mass),
+            reals(|lane| movers[lane].inverse_inertia),
+        );
+        let mobility = Mobility { along, across: along + radius * radius * turning, turning };
+        (Self { places: ends.places() }, mobility)
     }
 
     #[inline(always)]
@@ -162,18 +182,18 @@ impl Side for Round {
     }
 
     #[inline(always)]
-    fn arm(&self, normal: Vectors) -> Vectors {
-        normal * self.minus_radius
+    fn body(&self, lane: usize) -> Other {
+        Other::Mover(self.places.0[lane])
     }
 
     #[inline(always)]
-    fn accelerate(&self, states: &mut States, impulse: Vectors) {
-        states.velocity += impulse * self.inverse_mass;
+    fn arm(&self, states: &States, normal: Vectors) -> Vectors {
+        normal * -states.radius
     }
 
     #[inline(always)]
     fn turn(&self, states: &mut States, angular_impulse: Vectors) {
-        states.spin += angular_impulse * self.inverse_inertia;
+        states.spin += angular_impulse * states.inverse_inertia;
     }
 }
 
@@ -181,7 +201,6 @@ impl Side for Round {
 pub(super) struct Angular {
     places: Places,
     arm: Vectors,
-    inverse_mass: Reals,
     /// In the world's axes, as the step begins.
     inverse_inertia: [Vectors; 3],
 }
@@ -215,13 +234,13 @@ impl Side for Angular {
         let side = Self {
             places: ends.places(),
             arm: Vectors::gather(|lane| arms[lane]),
-            inverse_mass: reals(|lane| ends.mover(lane).inverse_mass),
             inverse_inertia: [0, 1, 2].map(|row| Vectors::gather(|lane| tensors[lane].col(row))),
         };
+        let inverse_mass = reals(|lane| ends.mover(lane).inverse_mass);
         let lever = side.arm.cross(Vectors::gather(|lane| contacts[lane].normal));
         let mobility = Mobility {
-            along: side.inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
-            across: side.inverse_mass
+            along: inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
+            across: inverse_mass
                 + reals(|lane| turning_across(&tensors[lane], arms[lane], contacts[lane].normal)),
             turning: reals(|lane| (tensors[lane].abs() * DVec3::ONE).max_element()),
         };
@@ -239,13 +258,13 @@ impl Side for Angular {
     }
 
     #[inline(always)]
-    fn arm(&self, _: Vectors) -> Vectors {
-        self.arm
+    fn body(&self, lane: usize) -> Other {
+        Other::Mover(self.places.0[lane])
     }
 
     #[inline(always)]
-    fn accelerate(&self, states: &mut States, impulse: Vectors) {
-        states.velocity += impulse * self.inverse_mass;
+    fn arm(&self, _: &States, _: Vectors) -> Vectors {
+        self.arm
     }
 
     #[inline(always)]
@@ -256,6 +275,7 @@ impl Side for Angular {
 
 /// Points of obstacles. Nothing moves them, so each is a velocity that changes steadily.
 pub(super) struct Driven {
+    slots: [u32; LANES],
     velocity: Vectors,
     acceleration: Vectors,
     spin: Vectors,
@@ -266,9 +286,12 @@ impl Side for Driven {
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
-        let point = |lane: usize| ends.job.obstacle_point(ends.contacts[lane]);
-        let points = [point(0), point(1), point(2), point(3)];
+        let points = each_lane(
+            #[inline(always)]
+            |lane| ends.job.obstacle_point(ends.contacts[lane]),
+        );
         let side = Self {
+            slots: each_lane(|lane| ends.job.other_slot(ends.contacts[lane]) as u32),
             velocity: Vectors::gather(|lane| points[lane].velocity),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),
             spin: Vectors::gather(|lane| points[lane].spin),
@@ -283,7 +306,7 @@ impl Side for Driven {
             velocity: at(clock.middle),
             spin: self.spin,
             moved: at(0.5 * clock.moved) * Reals::splat(clock.moved),
-            turned: Vectors::default(),
+            ..States::default()
         }
     }
 
@@ -292,7 +315,11 @@ impl Side for Driven {
         states.velocity
     }
 
-    fn arm(&self, _: Vectors) -> Vectors {
+    fn body(&self, lane: usize) -> Other {
+        Other::Obstacle(self.slots[lane])
+    }
+
+    fn arm(&self, _: &States, _: Vectors) -> Vectors {
         Vectors::default()
     }
 

@@ -2,22 +2,49 @@
 
 use super::Job;
 use crate::geometry::rotation;
-use crate::physics::mover::Fate;
+use crate::physics::mover::{Fate, Mover};
 use glam::{DMat3, DQuat, DVec3};
 
 /// Each sweep gains about as many digits as a substep is short against a turn.
 const MOST_MIDPOINT_SWEEPS: usize = 40;
 
-/// What every contact reads and writes.
+/// What every contact reads and writes. A push between balls needs only the first cache line.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(super) struct State {
     pub velocity: DVec3,
+    pub inverse_mass: f64,
     /// Since the step began.
     pub moved: DVec3,
+    pub radius: f64,
     pub spin: DVec3,
+    /// Only for a ball.
+    pub inverse_inertia: f64,
     /// The spin's integral since the step began.
     pub turned: DVec3,
+    pub slot: u32,
+}
+
+impl State {
+    pub fn of(mover: &Mover) -> Self {
+        let &Mover { velocity, inverse_mass, radius, spin, inverse_inertia, slot, .. } = mover;
+        Self {
+            velocity,
+            inverse_mass,
+            radius,
+            spin,
+            inverse_inertia,
+            slot: slot as u32,
+            ..Self::default()
+        }
+    }
+}
+
+/// What a body's velocity and spin would be, had its contacts done nothing in this substep.
+#[derive(Clone, Copy, Debug)]
+struct Unopposed {
+    velocity: DVec3,
+    spin: DVec3,
 }
 
 /// A body that needs more than a plain ball does: it has an inertia tensor, a torque or damping.
@@ -28,6 +55,8 @@ pub(super) struct Tumbler {
     pub rotation: DQuat,
     inertia: DMat3,
     inverse_inertia: DMat3,
+    /// The velocity that it gains in a substep.
+    gain: DVec3,
     torque: DVec3,
     /// The shares of the velocity and of the spin that a substep's damping leaves.
     kept: [f64; 2],
@@ -36,51 +65,68 @@ pub(super) struct Tumbler {
 /// What moves the bodies of one neighbourhood, apart from their contacts.
 #[derive(Debug, Default)]
 pub(super) struct Drift {
-    /// The velocity that each gains in a substep.
-    pub gains: Vec<DVec3>,
-    pub tumblers: Vec<Tumbler>,
+    /// The velocity that a plain ball gains in a substep.
+    gain: DVec3,
+    unopposed: Vec<Unopposed>,
+    tumblers: Vec<Tumbler>,
 }
 
 impl Drift {
-    pub fn begin(&mut self, job: &Job, first_rank: usize, states: &mut [State]) {
+    pub fn begin(&mut self, job: &Job, first_rank: usize, states: &[State]) {
         let h = job.substep();
-        self.gains.clear();
+        self.gain = h * job.gravity;
+        self.unopposed.clear();
+        self.unopposed.extend(
+            states.iter().map(|&State { velocity, spin, .. }| Unopposed { velocity, spin }),
+        );
         self.tumblers.clear();
         // v̇ = a - c v has the solution v exp(-c h) + a (1 - exp(-c h))/c, whatever the step.
         let seconds =
             |damping: f64| if damping > 0.0 { -libm::expm1(-damping * h) / damping } else { h };
-        for (index, (state, mover)) in states.iter_mut().zip(&job.movers[first_rank..]).enumerate()
-        {
-            *state = State { velocity: mover.velocity, spin: mover.spin, ..State::default() };
-            if mover.is_plain {
-                self.gains.push(job.gravity * h);
+        for (index, mover) in job.movers[first_rank..][..states.len()].iter().enumerate() {
+            if mover.is_plain || mover.fate != Fate::Solver {
                 continue;
             }
             let body = &job.bodies[mover.slot];
             let form = &*body.form;
-            self.gains.push(body.acceleration(job.gravity) * seconds(form.damping));
-            if mover.fate == Fate::Solver {
-                self.tumblers.push(Tumbler {
-                    index,
-                    rotation: body.pose.rotation,
-                    inertia: form.inertia,
-                    inverse_inertia: form.inertia.inverse(),
-                    torque: body.torque * (seconds(form.spin_damping) / h),
-                    kept: [form.damping, form.spin_damping].map(|damping| libm::exp(-damping * h)),
-                });
-            }
+            self.tumblers.push(Tumbler {
+                index,
+                rotation: body.pose.rotation,
+                inertia: form.inertia,
+                inverse_inertia: form.inertia.inverse(),
+                gain: body.acceleration(job.gravity) * seconds(form.damping),
+                torque: body.torque * (seconds(form.spin_damping) / h),
+                kept: [form.damping, form.spin_damping].map(|damping| libm::exp(-damping * h)),
+            });
         }
     }
 
-    pub fn accelerate(&self, states: &mut [State], h: f64) {
-        for Tumbler { index, rotation, inverse_inertia, torque, kept, .. } in &self.tumblers {
-            let state = &mut states[*index];
-            state.velocity *= kept[0];
-            state.spin = kept[1] * state.spin
-                + h * (rotation * (inverse_inertia * (rotation.conjugate() * torque)));
-        }
-        for (state, gain) in states.iter_mut().zip(&self.gains) {
-            state.velocity += gain;
+    pub fn tumbler(&self, index: usize) -> Option<&Tumbler> {
+        let found = self.tumblers.binary_search_by_key(&index, |tumbler| tumbler.index);
+        found.ok().map(|found| &self.tumblers[found])
+    }
+
+    /// The velocity that a body gains in a substep.
+    pub fn gain(&self, index: usize) -> DVec3 {
+        self.tumbler(index).map_or(self.gain, |tumbler| tumbler.gain)
+    }
+
+    /// Begins a substep: applies the forces, and then whatever the contacts did in the last one.
+    ///
+    /// Their impulses and normals are as they were, so that warm start needs no sweep over them.
+    pub fn accelerate(&mut self, states: &mut [State], h: f64) {
+        let mut tumblers = self.tumblers.iter().peekable();
+        for (index, (state, unopposed)) in states.iter_mut().zip(&mut self.unopposed).enumerate() {
+            let warm = (state.velocity - unopposed.velocity, state.spin - unopposed.spin);
+            *unopposed = match tumblers.next_if(|tumbler| tumbler.index == index) {
+                None => Unopposed { velocity: state.velocity + self.gain, spin: state.spin },
+                Some(Tumbler { rotation, inverse_inertia, gain, torque, kept, .. }) => Unopposed {
+                    velocity: kept[0] * state.velocity + gain,
+                    spin: kept[1] * state.spin
+                        + h * (rotation * (inverse_inertia * (rotation.conjugate() * torque))),
+                },
+            };
+            (state.velocity, state.spin) = (unopposed.velocity + warm.0, unopposed.spin + warm.1);
         }
     }
 
@@ -90,7 +136,10 @@ impl Drift {
             state.turned += h * state.spin;
         }
         for tumbler in &mut self.tumblers {
-            tumbler.turn(&mut states[tumbler.index].spin, h);
+            let state = &mut states[tumbler.index];
+            let warm = state.spin - self.unopposed[tumbler.index].spin;
+            tumbler.turn(&mut state.spin, h);
+            self.unopposed[tumbler.index].spin = state.spin - warm;
         }
     }
 }

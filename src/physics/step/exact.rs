@@ -1,7 +1,9 @@
 //! Hands an island of balls to the exact path, and takes it back.
 
 use crate::geometry::Pose;
+use crate::physics::body::Seat;
 use crate::physics::rolling::{Ball, Declined, Flock, Lone, Outcome, Start, State, Surroundings};
+use crate::physics::tolerances::CROWD;
 use crate::physics::{BallState, Body, Event, Kind, Model, World};
 
 #[inline(always)]
@@ -33,7 +35,7 @@ fn state(body: &Body) -> State {
         velocity,
         spin,
         ledger: Default::default(),
-        support: body.footing.support.map(|(support, _)| support),
+        support: body.footing.seat.as_ref().map(|seat| seat.support),
     }
 }
 
@@ -42,10 +44,16 @@ pub(super) fn commit(body: &mut Body, outcome: &Outcome) {
     (body.pose, body.velocity, body.spin) = (Pose::new(centre, rotation), velocity, spin);
     let is_unloaded = body.is_unloaded();
     let footing = &mut body.footing;
-    (footing.state, footing.support) =
-        (Some(outcome.doing), support.map(|support| (support, outcome.normal)));
+    let checked = outcome.checked.filter(|_| is_unloaded);
+    match (
+        support.map(|support| Seat { support, normal: outcome.normal, checked }),
+        &mut footing.seat,
+    ) {
+        (Some(seat), Some(kept)) => **kept = seat,
+        (seat, kept) => *kept = seat.map(Box::new),
+    }
     (footing.in_solver, footing.disturbed, footing.calm) = (false, false, 0.0);
-    (footing.ledger, footing.checked) = (ledger, outcome.checked.filter(|_| is_unloaded));
+    (footing.ledger, footing.state) = (ledger, Some(outcome.doing));
     footing.contacts = Default::default();
 }
 
@@ -64,7 +72,7 @@ impl World {
         &self,
         body: &Body,
     ) -> Option<crate::physics::inspect::Grip> {
-        let surface = self.bodies.motion_between_steps(body.footing.support?.0.body);
+        let surface = self.bodies.motion_between_steps(body.footing.seat.as_ref()?.support.body);
         crate::physics::rolling::explain(&ball(body, self), &state(body), &surface)
     }
 
@@ -80,9 +88,11 @@ impl World {
             let outcome = Lone::new(ball(body, self), &around, &mut Vec::new()).place(state(body));
             commit(&mut self.bodies[slot], &outcome);
         }
+        let in_crowd = self.bodies.roster.dynamic.len() > CROWD;
         let body = &mut self.bodies[slot];
         body.footing.in_solver = !(self.exact && body.form.is_ball());
-        body.footing.disturbed = body.footing.state == Some(BallState::Airborne);
+        body.footing.disturbed = in_crowd || body.footing.state == Some(BallState::Airborne);
+        body.footing.seat.take_if(|_| in_crowd);
     }
 
     /// Moves the balls of an island through a step, and adds how each ends it to `rolled`, with its rank.
@@ -111,7 +121,9 @@ impl World {
             let afresh = take_over(body, &lone.ball, &mut outcome.state, &around)?;
             let checked = body
                 .footing
-                .checked
+                .seat
+                .as_ref()
+                .and_then(|seat| seat.checked)
                 .filter(|_| body.is_unloaded() && around.is_only_support(&outcome.state));
             return lone.advance(
                 outcome,

@@ -1,13 +1,17 @@
 //! The broad phase: finds which of many spheres overlap, by sorting them into cells.
 
+use crate::physics::threads;
+use crate::physics::tolerances::NEIGHBOURHOOD;
 use glam::DVec3;
 
 /// With no more spheres than this, trying every pair is quicker than sorting.
 const FEW: usize = 12;
-/// A cell's key holds x, then z, then y, in this many bits each.
-const BITS: u32 = 21;
-const X: u64 = 1 << (2 * BITS);
-const Z: u64 = 1 << BITS;
+/// From its high bits down, a key holds a cell's x, y and z, and then a sphere's index.
+/// These are the steps from a cell to the next.
+const Z: u64 = 1 << 20;
+const Y: u64 = Z << 15;
+const X: u64 = Y << 13;
+const _: () = assert!(crate::limits::BODIES as u64 <= Z);
 /// Marks a sphere that is too large for the cells. Such keys sort last, by their least x.
 const LARGE: u64 = 1 << 63;
 
@@ -15,8 +19,6 @@ const LARGE: u64 = 1 << 63;
 pub(super) struct Sphere {
     pub centre: DVec3,
     pub radius: f64,
-    /// What the caller knows it by.
-    pub index: usize,
 }
 
 impl Sphere {
@@ -28,10 +30,10 @@ impl Sphere {
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
-    /// In order of their keys, so that neighbours in space are mostly neighbours here.
+    /// In the order of `keys`, once [`Grid::sort`] has been followed up.
     pub spheres: Vec<Sphere>,
-    keys: Vec<(u64, u32)>,
-    unsorted: Vec<Sphere>,
+    /// Sorted, so that neighbours in space are mostly neighbours here.
+    keys: Vec<u64>,
     /// How many come before the large ones.
     small: usize,
     origin: DVec3,
@@ -40,70 +42,94 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn build(&mut self, spheres: impl Iterator<Item = Sphere>) {
-        self.spheres.clear();
-        self.spheres.extend(spheres);
+    /// Takes any spheres, and sorts them.
+    pub fn build(&mut self, count: usize, sphere: impl Fn(usize) -> Sphere + Sync) {
+        self.sort(count, &sphere);
+        for (place, &key) in self.spheres.iter_mut().zip(&self.keys) {
+            *place = sphere(index(key));
+        }
+    }
+
+    /// Finds the order of some spheres, and leaves it to the caller to put them in it.
+    pub fn sort(&mut self, count: usize, sphere: impl Fn(usize) -> Sphere + Sync) {
+        self.spheres.resize(count, Sphere::default());
+        self.keys.clear();
+        self.keys.extend(0..count as u64);
         self.small = 0;
-        if self.spheres.len() <= FEW {
+        if count <= FEW {
             return;
         }
-        let spheres = std::mem::replace(&mut self.spheres, std::mem::take(&mut self.unsorted));
-        let mut sample: [Sphere; 31] = std::array::from_fn(|i| spheres[i * spheres.len() / 31]);
+        threads::for_each_run(&mut self.spheres, NEIGHBOURHOOD, |first, run| {
+            run.iter_mut().zip(first..).for_each(|(place, index)| *place = sphere(index));
+        });
+        let mut sample: [Sphere; 31] = std::array::from_fn(|i| self.spheres[i * count / 31]);
         let median = *sample.select_nth_unstable_by(15, |a, b| a.radius.total_cmp(&b.radius)).1;
-        let radii = spheres.iter().map(|sphere| sphere.radius);
-        self.largest_small =
-            radii.filter(|&radius| radius <= 2.0 * median.radius).fold(0.0, f64::max);
         self.origin = median.centre;
+        self.largest_small = median.radius;
+        for &Sphere { radius, .. } in &self.spheres {
+            if radius > self.largest_small && radius <= 2.0 * median.radius {
+                self.largest_small = radius;
+            }
+        }
 
         let mut keys = std::mem::take(&mut self.keys);
-        keys.clear();
-        keys.extend(spheres.iter().zip(0..).map(|(sphere, index)| {
-            match sphere.radius <= self.largest_small {
-                true => (self.key(sphere.centre), index),
-                false => (LARGE | self.key(sphere.centre - sphere.radius), index),
+        threads::for_each_run(&mut keys, NEIGHBOURHOOD, |first, run| {
+            for (key, sphere) in run.iter_mut().zip(&self.spheres[first..]) {
+                *key |= match sphere.radius <= self.largest_small {
+                    true => self.key(sphere.centre),
+                    false => LARGE | self.key(sphere.centre - sphere.radius),
+                };
             }
-        }));
-        keys.sort_unstable();
-        self.small = keys.partition_point(|&(key, _)| key < LARGE);
-        self.spheres.clear();
-        self.spheres.extend(keys.iter().map(|&(_, index)| spheres[index as usize]));
-        (self.keys, self.unsorted) = (keys, spheres);
+        });
+        threads::sort(&mut keys, NEIGHBOURHOOD);
+        self.small = keys.partition_point(|&key| key < LARGE);
+        self.keys = keys;
+    }
+
+    /// Which of the caller's spheres has this rank.
+    pub fn index(&self, rank: usize) -> usize {
+        index(self.keys[rank])
     }
 
     /// What lies beyond the outermost cells counts as in them.
+    #[inline(always)]
     fn cell(&self, point: DVec3) -> [u64; 3] {
-        let cell = (point - self.origin) * (0.5 / self.largest_small) + (Z / 2) as f64;
-        cell.to_array().map(|index| u64::from((index as u32).clamp(1, Z as u32 - 3)))
+        const CELLS: DVec3 = DVec3::new((LARGE / X) as f64, (X / Y) as f64, (Y / Z) as f64);
+        let cell = (point - self.origin) * (0.5 / self.largest_small) + 0.5 * CELLS;
+        cell.max(DVec3::ONE).min(CELLS - 3.0).as_uvec3().as_u64vec3().to_array()
     }
 
+    #[inline(always)]
     fn key(&self, point: DVec3) -> u64 {
         let [x, y, z] = self.cell(point);
-        x * X + z * Z + y
+        x * X + y * Y + z * Z
     }
 
     /// Visits each overlapping pair whose owner's rank is in `owners`, with the owner first.
     /// Every pair has one owner.
     pub fn pairs(&self, owners: std::ops::Range<usize>, mut visit: impl FnMut(usize, usize)) {
         let keys = &self.keys[..self.small];
-        // Three cells one above another are one run of keys. Five such columns are half the neighbours.
-        const COLUMNS: [u64; 5] = [0, Z, X - Z, X, X + Z];
-        let first_key = keys.get(owners.start).map_or(0, |&(key, _)| key);
-        let mut cursors =
-            COLUMNS.map(|column| keys.partition_point(|&(key, _)| key + 1 < first_key + column));
+        // Three cells in a row along z are one run of keys. Five such rows are half the neighbours.
+        const ROWS: [u64; 5] = [0, Y, X - Y, X, X + Y];
+        let cell_of = |key: u64| key / Z * Z;
+        let first_cell = keys.get(owners.start).map_or(Z, |&key| cell_of(key));
+        let mut cursors = ROWS.map(|row| keys.partition_point(|&key| key < first_cell + row - Z));
+        let mut found = [0; 32];
         for rank in owners {
             let sphere = &self.spheres[rank];
-            if let Some(&(key, _)) = keys.get(rank) {
+            if let Some(cell) = keys.get(rank).copied().map(cell_of) {
                 cursors[0] = rank + 1;
-                // Whether two overlap is a toss-up, so they are counted without a branch.
-                let (mut found, mut count) = ([0; 32], 0);
-                for (cursor, column) in cursors.iter_mut().zip(COLUMNS) {
-                    *cursor += keys[*cursor..]
-                        .iter()
-                        .take_while(|&&(other, _)| other + 1 < key + column)
-                        .count();
+                let mut count = 0;
+                for (cursor, row) in cursors.iter_mut().zip(ROWS) {
+                    let is_before =
+                        |other: usize, end: u64| keys.get(other).is_some_and(|&key| key < end);
+                    while is_before(*cursor, cell + row - Z) {
+                        *cursor += 1;
+                    }
                     for other in
-                        (*cursor..keys.len()).take_while(|&other| keys[other].0 <= key + column + 1)
+                        (*cursor..).take_while(|&other| is_before(other, cell + row + 2 * Z))
                     {
+                        // Whether two overlap is a toss-up, so they are counted without a branch.
                         found[count] = other;
                         count += usize::from(sphere.overlaps(&self.spheres[other]));
                         if count == found.len() {
@@ -127,17 +153,18 @@ impl Grid {
                 self.small_near(sphere, &mut try_rank);
                 let end = LARGE | self.key(sphere.centre + sphere.radius) | (X - 1);
                 (rank + 1..self.spheres.len())
-                    .take_while(|&other| self.keys[other].0 <= end)
+                    .take_while(|&other| self.keys[other] <= end)
                     .for_each(try_rank);
             }
         }
     }
 
-    /// Visits the spheres that overlap one from outside the grid.
-    pub fn overlapping(&self, sphere: &Sphere, mut visit: impl FnMut(&Sphere)) {
+    /// Visits the indices of the spheres that overlap one from outside the grid.
+    #[inline(always)]
+    pub fn overlapping(&self, sphere: &Sphere, mut visit: impl FnMut(usize)) {
         let mut try_rank = |rank: usize| {
             if sphere.overlaps(&self.spheres[rank]) {
-                visit(&self.spheres[rank]);
+                visit(self.index(rank));
             }
         };
         if self.small > 0 {
@@ -149,15 +176,20 @@ impl Grid {
     fn small_near(&self, sphere: &Sphere, visit: &mut impl FnMut(usize)) {
         let (keys, reach) = (&self.keys[..self.small], sphere.radius + self.largest_small);
         let (low, high) = (self.cell(sphere.centre - reach), self.cell(sphere.centre + reach));
-        if high[0] - low[0] > keys.len() as u64 {
+        if (high[0] - low[0] + 1) * (high[1] - low[1] + 1) > keys.len() as u64 {
             return (0..keys.len()).for_each(visit);
         }
-        for x in low[0]..=high[0] {
-            let [from, to] = [low[2], high[2] + 1]
-                .map(|z| keys.partition_point(|&(key, _)| key < x * X + z * Z));
-            (from..to).for_each(&mut *visit);
+        for row in (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |y| x * X + y * Y)) {
+            let from = keys.partition_point(|&key| key < row + low[2] * Z);
+            (from..keys.len())
+                .take_while(|&rank| keys[rank] < row + (high[2] + 1) * Z)
+                .for_each(&mut *visit);
         }
     }
+}
+
+fn index(key: u64) -> usize {
+    (key % Z) as usize
 }
 
 #[cfg(test)]
@@ -173,15 +205,14 @@ mod tests {
                     centre: DVec3::new(random.f64(), random.f64(), random.f64())
                         + if index % 50 == 3 { 1e9 } else { 0.0 },
                     radius: 0.03 + 0.5 * random.f64().powi(9),
-                    index,
                 })
                 .collect();
             let mut grid = Grid::default();
-            grid.build(spheres.iter().copied());
+            grid.build(count, |index| spheres[index]);
             let mut found = Vec::new();
             for owners in [0..count / 3, count / 3..count] {
                 grid.pairs(owners, |a, b| {
-                    let [a, b] = [a, b].map(|rank| grid.spheres[rank].index);
+                    let [a, b] = [a, b].map(|rank| grid.index(rank));
                     found.push((a.min(b), a.max(b)));
                 });
             }

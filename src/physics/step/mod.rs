@@ -172,21 +172,24 @@ impl Step {
             exact::commit(&mut world.bodies[movers[*rank].slot], outcome);
         }
         if self.solving {
-            world.crowd_substeps =
-                crowd_substeps(world.crowd_substeps, self.solver.deepest_overlap());
-            self.solver.store(&mut world.bodies.memory);
+            let mut memory = std::mem::take(&mut world.bodies.memory);
+            self.solver.accept(&job(&self.survey, world, h), &mut memory, &mut self.events);
+            world.bodies.memory = memory;
+            if self.survey.is_crowd() {
+                world.crowd_substeps =
+                    crowd_substeps(world.crowd_substeps, self.solver.deepest_overlap());
+            }
         }
         let (overflowed, audits) = (std::sync::Mutex::new(None), world.audits);
-        let finish = |body: &mut Body, rank: usize| {
-            match movers[rank].fate {
-                Fate::Solver => self.solver.commit(body, movers, rank, h),
-                Fate::Asleep => (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO),
-                Fate::Exact => {}
-            }
+        let finish = |body: &mut Body, rank: u32| {
+            let fate = movers[rank as usize].fate;
             if self.solving {
-                body.footing.contacts = self.solver.shelf(rank);
+                self.solver.commit(body, rank, fate, h);
             }
-            if audits && movers[rank].fate != Fate::Exact {
+            if fate == Fate::Asleep {
+                (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO);
+            }
+            if audits && fate != Fate::Exact {
                 body.footing.ledger = super::rolling::Ledger {
                     work: h * (body.force.dot(body.velocity) + body.torque.dot(body.spin)),
                     loss: 0.0,
@@ -201,7 +204,7 @@ impl Step {
         };
         threads::for_each_run(&mut world.bodies.slots, NEIGHBOURHOOD, |_, slots| {
             for body in slots.iter_mut().flatten().filter(|body| body.rig.is_none()) {
-                finish(body, self.survey.ranks[body.id.slot()] as usize);
+                finish(body, self.survey.ranks[body.id.slot()]);
             }
         });
         std::mem::swap(&mut world.events, &mut self.events);

@@ -1,6 +1,7 @@
 //! Finds what each dynamic body could meet in the coming step.
 
 use super::grid::{Grid, Sphere};
+use crate::physics::bodies::Roster;
 use crate::physics::mover::{Mover, Neighbourhood};
 use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
 use crate::physics::{Bodies, Body, World, threads};
@@ -16,7 +17,6 @@ pub(super) struct Survey {
     pub run: usize,
     /// By slot: slack that an earlier try at this step found a body to need. Empty at the first try.
     pub extra_slack: Vec<f64>,
-    unsorted: Vec<Mover>,
     grid: Grid,
     obstacles: Grid,
 }
@@ -28,43 +28,41 @@ impl Survey {
 
     pub fn take(&mut self, world: &World, h: f64) {
         let (bodies, count) = (&world.bodies, world.bodies.roster.dynamic.len());
+        let extra_slack = &self.extra_slack[..];
         let mover = |&slot: &usize| {
             Mover::new(
                 &bodies[slot],
                 world.gravity,
                 h,
                 count > CROWD,
-                self.extra_slack.get(slot).copied().unwrap_or(0.0),
+                extra_slack.get(slot).copied().unwrap_or(0.0),
             )
         };
         if let [slot] = bodies.roster.dynamic[..] {
             return self.take_alone(mover(&slot), bodies, h);
         }
-        self.unsorted.resize(count, Mover::default());
-        threads::for_each_run(&mut self.unsorted, NEIGHBOURHOOD, |first, run| {
-            run.iter_mut()
-                .zip(&bodies.roster.dynamic[first..])
-                .for_each(|(place, slot)| *place = mover(slot));
-        });
-        self.grid.build(
-            self.unsorted
-                .iter()
-                .map(Mover::swept)
-                .enumerate()
-                .map(|(index, (centre, radius))| Sphere { centre, radius, index }),
-        );
+        let Roster { dynamic, obstacles: obstacle_slots, .. } = &*bodies.roster;
+        self.grid.sort(count, |index| swept(&mover(&dynamic[index])));
         self.movers.resize(count, Mover::default());
-        threads::for_each_run(&mut self.movers, NEIGHBOURHOOD, |first, run| {
-            run.iter_mut()
-                .zip(&self.grid.spheres[first..])
-                .for_each(|(place, sphere)| *place = self.unsorted[sphere.index]);
-        });
+        let mut spheres = std::mem::take(&mut self.grid.spheres);
+        threads::for_each_run_of_both(
+            &mut self.movers,
+            &mut spheres,
+            NEIGHBOURHOOD,
+            |first, movers, spheres| {
+                for ((place, sphere), rank) in movers.iter_mut().zip(spheres).zip(first..) {
+                    *place = mover(&dynamic[self.grid.index(rank)]);
+                    *sphere = swept(place);
+                }
+            },
+        );
+        self.grid.spheres = spheres;
         self.ranks.resize(bodies.slots.len(), 0);
-        for (rank, sphere) in (0..).zip(&self.grid.spheres) {
-            self.ranks[bodies.roster.dynamic[sphere.index]] = rank;
+        for rank in 0..count {
+            self.ranks[dynamic[self.grid.index(rank)]] = rank as u32;
         }
         self.obstacles
-            .build(bodies.roster.obstacles.iter().map(|&slot| swept_obstacle(bodies, slot, h)));
+            .build(obstacle_slots.len(), |index| swept_obstacle(bodies, obstacle_slots[index], h));
 
         let runs = count.div_ceil(NEIGHBOURHOOD).next_power_of_two();
         self.run = count.div_ceil(runs).max(1);
@@ -80,9 +78,9 @@ impl Survey {
             });
             met.clear();
             for rank in ranks {
-                obstacles.overlapping(&grid.spheres[rank], |obstacle| {
-                    if is_solid_to(bodies, &movers[rank], obstacle.index) {
-                        met.push([rank as u32, obstacle.index as u32]);
+                obstacles.overlapping(&grid.spheres[rank], |index| {
+                    if is_solid_to(bodies, &movers[rank], obstacle_slots[index]) {
+                        met.push([rank as u32, obstacle_slots[index] as u32]);
                     }
                 });
             }
@@ -91,8 +89,7 @@ impl Survey {
 
     /// One body has no pairs, and nothing to be sorted among.
     fn take_alone(&mut self, mover: Mover, bodies: &Bodies, h: f64) {
-        let (centre, radius) = mover.swept();
-        let own = Sphere { centre, radius, index: 0 };
+        let own = swept(&mover);
         let near = bodies.roster.obstacles.iter().filter(|&&slot| {
             is_solid_to(bodies, &mover, slot) && own.overlaps(&swept_obstacle(bodies, slot, h))
         });
@@ -114,6 +111,12 @@ fn is_solid_to(bodies: &Bodies, mover: &Mover, obstacle: usize) -> bool {
         || (!mover.is_ghost && bodies.ancestors(obstacle).all(|ancestor| ancestor != mover.slot))
 }
 
+#[inline(always)]
+fn swept(mover: &Mover) -> Sphere {
+    let (centre, radius) = mover.swept();
+    Sphere { centre, radius }
+}
+
 fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
     let Body { form, pose, .. } = &bodies[slot];
     if bodies.roster.board == Some(slot) {
@@ -121,7 +124,6 @@ fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
         return Sphere {
             centre: pose.position,
             radius: form.outer_radius + form.centre_of_mass.length(),
-            index: slot,
         };
     }
     let [start, middle, end] = [0.0, 0.5 * h, h]
@@ -129,7 +131,6 @@ fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
     Sphere {
         centre: middle,
         radius: form.outer_radius + middle.distance(start) + middle.distance(end),
-        index: slot,
     }
 }
 
