@@ -22,8 +22,16 @@ impl Bounds {
         Self { min: -half_size, max: half_size }
     }
 
+    #[inline(always)]
     pub fn is_within(&self, reach: f64, point: DVec3) -> bool {
-        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared() <= reach * reach
+        // Most walls are ruled out by one comparison.
+        let is_near = |axis: usize| {
+            point[axis] + reach >= self.min[axis] && point[axis] - reach <= self.max[axis]
+        };
+        is_near(0)
+            && is_near(2)
+            && (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
+                <= reach * reach
     }
 
     /// The greatest `direction · x` of any point x in it.

@@ -62,24 +62,21 @@ impl Feature {
     pub fn placed(&self, pose: &Pose) -> Self {
         match *self {
             Self::Face { normal, offset } => {
-                let normal = pose.rotation * normal;
+                let normal = pose.rotate(normal);
                 Self::Face { normal, offset: offset + normal.dot(pose.position) }
             }
-            Self::Edge { point, direction } => Self::Edge {
-                point: pose.transform_point(point),
-                direction: pose.rotation * direction,
-            },
+            Self::Edge { point, direction } => {
+                Self::Edge { point: pose.transform_point(point), direction: pose.rotate(direction) }
+            }
             Self::Dome { centre, radius } => {
                 Self::Dome { centre: pose.transform_point(centre), radius }
             }
             Self::Bowl { centre, radius } => {
                 Self::Bowl { centre: pose.transform_point(centre), radius }
             }
-            Self::Rim { centre, axis, radius } => Self::Rim {
-                centre: pose.transform_point(centre),
-                axis: pose.rotation * axis,
-                radius,
-            },
+            Self::Rim { centre, axis, radius } => {
+                Self::Rim { centre: pose.transform_point(centre), axis: pose.rotate(axis), radius }
+            }
         }
     }
 

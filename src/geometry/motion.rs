@@ -37,6 +37,17 @@ impl Motion {
         }
     }
 
+    /// A bound on how far any point within `distance` of the origin goes in a short `time`.
+    #[inline(always)]
+    pub fn farthest_travel(&self, distance: f64, time: f64) -> f64 {
+        // Sums of components bound the lengths without a square root.
+        let size = |vector: DVec3| vector.abs().element_sum();
+        let spin = size(self.spin);
+        let acceleration =
+            size(self.acceleration) + (size(self.spin_rate) + spin * spin) * distance;
+        time * (size(self.velocity) + spin * distance + time * acceleration)
+    }
+
     /// The velocity of the frame's own point that is now at `point`.
     pub fn velocity_at(&self, point: DVec3) -> DVec3 {
         self.velocity + self.spin.cross(point - self.pose.position)

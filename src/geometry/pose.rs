@@ -30,13 +30,26 @@ impl Pose {
     }
 
     /// Takes a point from the inner frame to the outer one.
+    #[inline(always)]
     pub fn transform_point(&self, point: DVec3) -> DVec3 {
-        self.rotation * point + self.position
+        self.rotate(point) + self.position
     }
 
     /// Takes a point from the outer frame to the inner one.
+    #[inline(always)]
     pub fn inverse_transform_point(&self, point: DVec3) -> DVec3 {
-        self.rotation.conjugate() * (point - self.position)
+        self.rotate_back(point - self.position)
+    }
+
+    /// Takes a direction from the inner frame to the outer one.
+    #[inline(always)]
+    pub(crate) fn rotate(&self, direction: DVec3) -> DVec3 {
+        rotate(self.rotation.xyz(), self.rotation.w, direction)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rotate_back(&self, direction: DVec3) -> DVec3 {
+        rotate(self.rotation.xyz(), -self.rotation.w, direction)
     }
 
     /// Turns `a_from_b` into `b_from_a`.
@@ -44,6 +57,13 @@ impl Pose {
         let rotation = self.rotation.conjugate();
         Self::new(rotation * -self.position, rotation)
     }
+}
+
+/// glam's product is longer, and is not always inlined. That cost a tenth of a lone ball's step.
+#[inline(always)]
+fn rotate(axis: DVec3, w: f64, vector: DVec3) -> DVec3 {
+    let twice = 2.0 * axis.cross(vector);
+    vector + w * twice + axis.cross(twice)
 }
 
 impl Mul for Pose {

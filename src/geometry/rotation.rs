@@ -1,6 +1,6 @@
 //! Rotation vectors: the exponential map and its derivatives.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 /// Below this θ² the closed forms lose digits to cancellation, and eight terms of a series lose none.
 const SERIES_BELOW: f64 = 0.25;
@@ -50,14 +50,14 @@ pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
     turned * (1.5 - 0.5 * turned.length_squared())
 }
 
-/// The angular velocity and acceleration of `exp(φ)`, from φ and its two derivatives.
+/// The angular velocity and acceleration of `exp(φ)`, from φ and its two derivatives, all of which are level: (x, z).
 ///
 /// ```text
-/// Ω = J(φ) φ̇,   J(φ) u = u + α φ × u + β φ × (φ × u)
-/// α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
+/// Ω = φ̇ + α φ × φ̇ + β φ × (φ × φ̇) = φ̇ + s (α up + β φ × up)
+/// s = up · φ × φ̇,   α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
 /// ```
 #[inline(always)]
-pub(crate) fn spin_of_exp(phi: DVec3, rate: DVec3, acceleration: DVec3) -> (DVec3, DVec3) {
+pub(crate) fn spin_of_tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DVec3, DVec3) {
     let squared = phi.length_squared();
     // Each with its slope against θ².
     let ((alpha, alpha_slope), (beta, beta_slope)) = if squared < SERIES_BELOW {
@@ -71,12 +71,16 @@ pub(crate) fn spin_of_exp(phi: DVec3, rate: DVec3, acceleration: DVec3) -> (DVec
             (beta, 0.5 * (alpha - 3.0 * beta) / squared),
         )
     };
-    let jacobian = |u: DVec3| u + alpha * phi.cross(u) + beta * phi.cross(phi.cross(u));
-    let across = phi.cross(rate);
-    let from_change_of_jacobian =
-        2.0 * phi.dot(rate) * (alpha_slope * across + beta_slope * phi.cross(across))
-            + beta * rate.cross(across);
-    (jacobian(rate), jacobian(acceleration) + from_change_of_jacobian)
+    let (s, s_rate) = (rate.perp_dot(phi), acceleration.perp_dot(phi));
+    let s_times_squared_rate = 2.0 * s * phi.dot(rate);
+    let spin = rate + beta * s * phi.perp();
+    let spin_rate = acceleration
+        + (beta_slope * s_times_squared_rate + beta * s_rate) * phi.perp()
+        + beta * s * rate.perp();
+    (
+        DVec3::new(spin.x, alpha * s, spin.y),
+        DVec3::new(spin_rate.x, alpha_slope * s_times_squared_rate + alpha * s_rate, spin_rate.y),
+    )
 }
 
 #[cfg(test)]
@@ -93,13 +97,14 @@ mod tests {
 
     #[test]
     fn spin_and_its_rate_match_finite_differences() {
-        let (rate, acceleration) = (DVec3::new(0.7, 0.2, -1.1), DVec3::new(-2.0, 0.5, 0.3));
+        let (rate, acceleration) = (DVec2::new(0.7, -1.1), DVec2::new(-2.0, 0.3));
         for size in [0.0, 1e-3, 0.49, 0.51, 2.0] {
-            let start = size * DVec3::new(0.6, 0.0, 0.8);
+            let start = size * DVec2::new(0.6, 0.8);
             let phi = |t: f64| start + rate * t + 0.5 * acceleration * t * t;
-            let motion = |t: f64| spin_of_exp(phi(t), rate + acceleration * t, acceleration);
+            let motion = |t: f64| spin_of_tilt(phi(t), rate + acceleration * t, acceleration);
             let h = 1e-5;
-            let turned = (exp(phi(h)) * exp(phi(-h)).conjugate()).xyz() / h;
+            let rotation = |t: f64| exp(DVec3::new(phi(t).x, 0.0, phi(t).y));
+            let turned = (rotation(h) * rotation(-h).conjugate()).xyz() / h;
             assert!(motion(0.0).0.abs_diff_eq(turned, 1e-9));
             assert!(motion(0.0).1.abs_diff_eq((motion(h).0 - motion(-h).0) / (2.0 * h), 1e-9));
         }

@@ -26,9 +26,14 @@ pub(crate) fn sine(amplitude: f64, frequency: f64, start: f64, time: f64) -> [f6
         return [0.0; 3];
     }
     // Whole turns go first, or after an hour `time` would lose its last digits in the sum.
-    let (sin, cos) = libm::sincos(TAU * ((frequency * start).fract() + frequency * time));
+    let (sin, cos) = libm::sincos(TAU * (fraction(frequency * start) + frequency * time));
     let pace = TAU * frequency;
     [amplitude * sin, amplitude * pace * cos, -amplitude * pace * pace * sin]
+}
+
+/// `f64::fract` is a library call on plain x86-64.
+fn fraction(turns: f64) -> f64 {
+    turns - (turns as i64) as f64
 }
 
 impl BoardDrive {
@@ -46,9 +51,9 @@ impl BoardDrive {
     #[inline(always)]
     pub fn motion(&self, start: f64, time: f64) -> Motion {
         let [phi, rate, acceleration] =
-            self.tilt(start, time).map(|tilt| DVec3::new(tilt.y, 0.0, -tilt.x));
-        let mut rotation = rotation::exp(phi);
-        let (mut spin, mut spin_rate) = rotation::spin_of_exp(phi, rate, acceleration);
+            self.tilt(start, time).map(|tilt| DVec2::new(tilt.y, -tilt.x));
+        let mut rotation = rotation::exp(DVec3::new(phi.x, 0.0, phi.y));
+        let (mut spin, mut spin_rate) = rotation::spin_of_tilt(phi, rate, acceleration);
         if self.spin != 0.0 {
             let about_normal = self.spin * (rotation * DVec3::Y);
             spin_rate += spin.cross(about_normal);

@@ -139,12 +139,14 @@ impl Bodies {
 impl Index<usize> for Bodies {
     type Output = Body;
 
+    #[inline(always)]
     fn index(&self, slot: usize) -> &Body {
         self.slots[slot].as_ref().expect("a slot that is in use")
     }
 }
 
 impl IndexMut<usize> for Bodies {
+    #[inline(always)]
     fn index_mut(&mut self, slot: usize) -> &mut Body {
         self.slots[slot].as_mut().expect("a slot that is in use")
     }

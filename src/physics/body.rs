@@ -161,10 +161,11 @@ impl Body {
     }
 
     /// In the world's frame.
+    #[inline(always)]
     pub fn centre_of_mass(&self) -> DVec3 {
-        match self.form.centre_of_mass {
-            DVec3::ZERO => self.pose.position,
-            offset => self.pose.transform_point(offset),
+        match self.form.is_sphere() {
+            true => self.pose.position,
+            false => self.pose.transform_point(self.form.centre_of_mass),
         }
     }
 
@@ -238,7 +239,7 @@ impl Body {
 
     /// What gravity and the applied force would do to it alone.
     pub(crate) fn acceleration(&self, gravity: DVec3) -> DVec3 {
-        gravity * self.form.gravity_scale + self.force / self.form.mass
+        gravity * self.form.gravity_scale + self.force * self.form.inverse_mass
     }
 
     /// Where a dynamic body would be after `time` at its present velocities.
@@ -252,8 +253,20 @@ impl Body {
             .carry(&Motion::still(Pose::at(-self.form.centre_of_mass)))
     }
 
+    #[inline(always)]
     pub(crate) fn is_unloaded(&self) -> bool {
-        self.force == DVec3::ZERO && self.torque == DVec3::ZERO
+        (self.force.abs() + self.torque.abs()).element_sum() == 0.0
+    }
+
+    /// Whether the exact path may try its next step.
+    pub(crate) fn may_roll(&self) -> bool {
+        self.form.is_ball() && self.footing.wait == 0
+    }
+
+    /// Clears the applied force and torque. Returns whether its motion is still finite.
+    pub(crate) fn end_step(&mut self) -> bool {
+        (self.force, self.torque) = (DVec3::ZERO, DVec3::ZERO);
+        (self.pose.position + self.velocity + self.spin).is_finite()
     }
 
     pub(crate) fn is_asleep(&self) -> bool {

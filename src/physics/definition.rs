@@ -136,7 +136,9 @@ impl BodyDef {
     }
 
     fn with_form(mut self, change: impl FnOnce(&mut Form)) -> Self {
-        change(Arc::make_mut(&mut self.form));
+        let form = Arc::make_mut(&mut self.form);
+        change(form);
+        form.invert();
         self
     }
 

@@ -24,6 +24,10 @@ pub(crate) struct Form {
     pub inner_radius: f64,
     /// Of the ball about its centre of mass that holds it.
     pub outer_radius: f64,
+    /// These two follow from the rest, by [`Form::invert`].
+    pub inverse_mass: f64,
+    /// Only for a ball, whose inertia is one number. Otherwise zero.
+    pub inverse_inertia: f64,
 }
 
 impl Form {
@@ -32,7 +36,7 @@ impl Form {
         let (centre_of_mass, inertia) =
             shape.mass_distribution().unwrap_or((shape.bounds().centre(), DMat3::IDENTITY));
         let [inner_radius, outer_radius] = shape.radii(centre_of_mass);
-        Self {
+        let mut form = Self {
             shape,
             material: Material::default(),
             model: Model::Exact,
@@ -45,7 +49,20 @@ impl Form {
             spin_damping: 0.0,
             inner_radius,
             outer_radius,
-        }
+            inverse_mass: 0.0,
+            inverse_inertia: 0.0,
+        };
+        form.invert();
+        form
+    }
+
+    /// Call it after any change to the mass or the inertia.
+    pub fn invert(&mut self) {
+        let moment = self.inertia.x_axis.x;
+        let is_ball =
+            self.is_sphere() && self.inertia == DMat3::from_diagonal(DVec3::splat(moment));
+        self.inverse_mass = self.mass.recip();
+        self.inverse_inertia = if is_ball { moment.recip() } else { 0.0 };
     }
 
     pub fn is_sphere(&self) -> bool {
@@ -54,8 +71,7 @@ impl Form {
 
     /// A ball is a sphere whose inertia is the same about every axis.
     pub fn is_ball(&self) -> bool {
-        self.is_sphere()
-            && self.inertia == DMat3::from_diagonal(DVec3::splat(self.inertia.x_axis.x))
+        self.inverse_inertia > 0.0
     }
 
     /// What is wrong with it, if anything.

@@ -48,20 +48,13 @@ impl Mover {
     #[inline(always)]
     pub fn new(body: &Body, gravity: DVec3, h: f64, in_crowd: bool, extra: f64) -> Self {
         let form = &*body.form;
-        let is_ball = form.is_ball();
         let path = h * body.velocity;
         let turn = if form.is_sphere() {
             0.0
         } else {
             (h * body.spin.length()).min(2.0) * form.outer_radius
         };
-        let pull = if body.force == DVec3::ZERO {
-            gravity * form.gravity_scale
-        } else {
-            body.acceleration(gravity)
-        }
-        .abs()
-        .element_sum();
+        let pull = body.acceleration(gravity).abs().element_sum();
         let slack = MARGIN * form.inner_radius + h * h * pull + turn + extra;
         Self {
             slot: body.id.slot(),
@@ -69,7 +62,7 @@ impl Mover {
             velocity: body.velocity,
             spin: body.spin,
             shelf: body.footing.contacts,
-            is_plain: is_ball
+            is_plain: form.is_ball()
                 && body.is_unloaded()
                 && form.damping + form.spin_damping == 0.0
                 && form.gravity_scale == 1.0,
@@ -77,8 +70,8 @@ impl Mover {
             slack: if in_crowd { slack } else { slack + path.length() },
             radius: form.outer_radius,
             inner_radius: form.inner_radius,
-            inverse_mass: form.mass.recip(),
-            inverse_inertia: if is_ball { form.inertia.x_axis.x.recip() } else { 0.0 },
+            inverse_mass: form.inverse_mass,
+            inverse_inertia: form.inverse_inertia,
             form: std::sync::Arc::as_ptr(&body.form).addr(),
             is_sphere: form.is_sphere(),
             is_ghost: form.is_ghost,

@@ -1,6 +1,5 @@
 //! Which bodies have entered and left each sensor.
 
-use super::mover::Mover;
 use super::{Body, Event, EventKind, World};
 use crate::geometry::Pose;
 use crate::geometry::cast::Sweep;
@@ -8,14 +7,20 @@ use crate::geometry::convex::Patch;
 use glam::DVec3;
 
 impl World {
-    /// `movers` says where each body began the step that has just been taken from `start`.
-    pub(super) fn read_sensors(&mut self, movers: &[Mover], start: f64) {
+    /// `movers` gives each dynamic body's slot, and where its centre began the step that has just been taken from `start`.
+    pub(super) fn read_sensors(
+        &mut self,
+        movers: impl Iterator<Item = (usize, DVec3)> + Clone,
+        start: f64,
+    ) {
         let Self { bodies, sensed, events, rate, .. } = self;
         for sensor in bodies.roster.sensors.iter().map(|&slot| &bodies[slot]) {
             let before = bodies.motion(sensor.id.slot(), 0.0).pose;
-            for mover in movers.iter().filter(|mover| !mover.is_ghost) {
-                let body = &bodies[mover.slot];
-                if bodies.ancestors(sensor.id.slot()).any(|ancestor| ancestor == mover.slot) {
+            for (slot, began) in movers.clone() {
+                let body = &bodies[slot];
+                if body.form.is_ghost
+                    || bodies.ancestors(sensor.id.slot()).any(|ancestor| ancestor == slot)
+                {
                     continue;
                 }
                 let pair = [sensor.id, body.id];
@@ -25,7 +30,7 @@ impl World {
                 }
                 // In the sensor's frame. A fast body may be in and out again within the step.
                 let ends = [
-                    before.inverse_transform_point(mover.centre),
+                    before.inverse_transform_point(began),
                     sensor.pose.inverse_transform_point(body.centre_of_mass()),
                 ];
                 let inwards = || first_touch(body, sensor, ends);
@@ -48,7 +53,7 @@ impl World {
                         kind,
                         body: body.id,
                         other: Some(sensor.id),
-                        point: mover.centre.lerp(body.centre_of_mass(), share),
+                        point: began.lerp(body.centre_of_mass(), share),
                         speed: body.velocity.length(),
                     }));
                 }

@@ -28,12 +28,18 @@ pub(crate) struct Ball<'a> {
 }
 
 impl Ball<'_> {
+    pub fn is_damped(&self) -> bool {
+        self.damping + self.spin_damping > 0.0
+    }
+
     /// What v̇ and ω̇ would be with no contact.
+    #[inline(always)]
     pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
-        (
-            self.gravity - self.damping * velocity,
-            self.torque * self.inverse_inertia - self.spin_damping * spin,
-        )
+        let twirl = self.torque * self.inverse_inertia;
+        match self.is_damped() {
+            true => (self.gravity - self.damping * velocity, twirl - self.spin_damping * spin),
+            false => (self.gravity, twirl),
+        }
     }
 
     /// 1/k. A push at the surface speeds that point up 1/k times as much by turning the ball
@@ -67,6 +73,30 @@ pub(crate) struct Support {
     pub regimes: Regimes,
     /// The ball sees the slope but not the surface's motion, and neither slips nor lifts off.
     pub textbook: bool,
+}
+
+impl Support {
+    /// Both arms do the same work. In the first the compiler knows the commonest case, a ball that
+    /// simply rolls on a face, and drops the rest. For that, `work` must lend neither of its
+    /// arguments to a call that is not inlined.
+    #[inline(always)]
+    pub fn specialised<R>(&self, ball: &Ball, mut work: impl FnMut(&Self, &Ball) -> R) -> R {
+        match *self {
+            Self {
+                feature: Feature::Face { normal, offset },
+                regimes: Regimes::ROLLING,
+                textbook: false,
+                ..
+            } if !ball.audited && !ball.is_damped() => {
+                let feature = Feature::Face { normal, offset };
+                work(
+                    &Self { feature, regimes: Regimes::ROLLING, textbook: false, ..*self },
+                    &Ball { audited: false, damping: 0.0, spin_damping: 0.0, ..*ball },
+                )
+            }
+            _ => work(self, ball),
+        }
+    }
 }
 
 impl State {

@@ -2,7 +2,8 @@
 
 use super::friction::Forces;
 use super::surroundings::Nearby;
-use super::{Ball, State, Surroundings, Touch};
+use super::{Ball, State, Support, Surroundings, Touch};
+use crate::geometry::Motion;
 use crate::physics::BallState;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -67,7 +68,7 @@ pub(crate) fn detect(
     span @ [time, _]: [f64; 2],
 ) -> Outlook {
     let mut outlook = Outlook::CLEAR;
-    if ball.damping + ball.spin_damping > 0.0 {
+    if ball.is_damped() {
         outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
     }
     let watch = |outlook: &mut Outlook, near: &Nearby| {
@@ -84,37 +85,19 @@ pub(crate) fn detect(
         return outlook;
     };
 
-    let touch = Touch::on(support, ball, state, &around.motion(support.body, time));
-    let forces = Forces::new(ball, &touch, support);
-    outlook.require(forces.load >= 0.0 || support.textbook);
-    outlook.heed(&forces.slide);
-    if support.regimes.resists() {
-        outlook.heed(&forces.roll);
-        outlook.heed(&forces.twist);
-    }
-    outlook.normal = touch.normal;
-    outlook.doing = if !forces.slide.is_still() {
-        BallState::Slipping
-    } else if forces.roll.is_still() && forces.twist.is_still() {
-        BallState::Resting
-    } else {
-        BallState::Rolling
-    };
-    let pace = touch
-        .normal_rate
-        .length()
-        .max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
+    let (turning, velocity) =
+        heed_support(&mut outlook, ball, state, support, &around.motion(support.body, time));
+    let normal = outlook.normal;
+    let pace = turning.max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
     if pace * outlook.safe_substep > TURN_PER_SUBSTEP {
         outlook.limit(TURN_PER_SUBSTEP / pace);
     }
 
     if support.feature.is_face() {
         // Or it could cross a narrow gap unseen.
-        let contact = state.centre - ball.radius * touch.normal;
+        let contact = state.centre - ball.radius * normal;
         outlook.limit(
-            around
-                .time_to_border(support.body, contact, touch.velocity, span)
-                .max(SHORTEST_APPROACH),
+            around.time_to_border(support.body, contact, velocity, span).max(SHORTEST_APPROACH),
         );
     }
 
@@ -122,16 +105,49 @@ pub(crate) fn detect(
     let mut supported = false;
     around.visit_nearby(ball, state, span, |near, extent| {
         let same_surface = near.gap.abs() <= TOUCH * ball.radius
-            && near.probe.normal.abs_diff_eq(touch.normal, SAME_NORMAL);
+            && near.probe.normal.abs_diff_eq(normal, SAME_NORMAL);
         supported |= same_surface && near.body == support.body;
         // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
-        let is_seam = || {
-            support.feature.is_face() && extent(touch.normal) + ball.radius <= TOUCH * ball.radius
-        };
+        let is_seam =
+            || support.feature.is_face() && extent(normal) + ball.radius <= TOUCH * ball.radius;
         if !same_surface && !is_seam() {
             watch(&mut outlook, &near);
         }
     });
     outlook.require(supported);
     outlook
+}
+
+/// Watches the load and the frictions. Returns how fast the normal turns, and the centre's velocity.
+#[inline(never)]
+fn heed_support(
+    outlook: &mut Outlook,
+    ball: &Ball,
+    state: &State,
+    support: &Support,
+    surface: &Motion,
+) -> (f64, DVec3) {
+    support.specialised(
+        ball,
+        #[inline(always)]
+        |support, ball| {
+            let touch = Touch::on(support, ball, state, surface);
+            let forces = Forces::new(ball, &touch, support);
+            outlook.require(forces.load >= 0.0 || support.textbook);
+            outlook.heed(&forces.slide);
+            if support.regimes.resists() {
+                outlook.heed(&forces.roll);
+                outlook.heed(&forces.twist);
+            }
+            outlook.normal = touch.normal;
+            outlook.doing = if !forces.slide.is_still() {
+                BallState::Slipping
+            } else if forces.roll.is_still() && forces.twist.is_still() {
+                BallState::Resting
+            } else {
+                BallState::Rolling
+            };
+            (touch.normal_rate.length(), touch.velocity)
+        },
+    )
 }

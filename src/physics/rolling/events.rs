@@ -6,11 +6,11 @@ use crate::physics::tolerances::*;
 
 /// Something that moves smoothly between events.
 pub(crate) trait Hybrid {
-    type State;
+    type State: Clone;
 
     /// `span` is the time, and how many seconds ahead to look.
     fn detect(&self, state: &Self::State, span: [f64; 2]) -> Outlook;
-    fn evolve(&self, state: &Self::State, start: f64, end: f64) -> Self::State;
+    fn evolve(&self, state: &mut Self::State, start: f64, end: f64);
     fn resolve(&mut self, state: &mut Self::State, time: f64) -> Result<(), Declined>;
 }
 
@@ -58,22 +58,21 @@ pub(crate) fn advance<H: Hybrid>(
         if on_a_border {
             outlook.limit(SHORTEST_APPROACH);
         }
-        let mut end = duration.min(time + outlook.safe_substep);
-        let mut next = system.evolve(state, time, end);
-        outlook = system.detect(&next, span(end));
+        let (mut end, origin) = (duration.min(time + outlook.safe_substep), state.clone());
+        system.evolve(state, time, end);
+        outlook = system.detect(state, span(end));
 
         // Bisect, and stop just after the event.
         let mut before = time;
         while !outlook.holds && !on_a_border && end - before > EVENT_TIME {
-            let middle = 0.5 * (before + end);
-            let trial = system.evolve(state, time, middle);
+            let (middle, mut trial) = (0.5 * (before + end), origin.clone());
+            system.evolve(&mut trial, time, middle);
             if system.detect(&trial, [middle, 0.0]).holds {
                 before = middle;
             } else {
-                (end, next) = (middle, trial);
+                (end, *state) = (middle, trial);
             }
         }
-        *state = next;
         time = end;
     }
     Err(Declined)

@@ -1,9 +1,9 @@
 //! Moves a ball through a substep in which its mode does not change.
 
 use super::dry::Regime;
-use super::friction::{Forces, Regimes};
+use super::friction::Forces;
 use super::{Ball, Ledger, State, Support, Surroundings, Touch, steps};
-use crate::geometry::{Feature, Motion, rotation};
+use crate::geometry::{Motion, rotation};
 use glam::DVec3;
 
 /// ẋ, v̇ and ω̇.
@@ -37,7 +37,7 @@ impl Rates {
         let rates = if support.regimes.grips() {
             Self::rolling(ball, &touch, support)
         } else {
-            Self::slipping(ball, touch, support)
+            Self::slipping(*ball, touch, *support)
         };
         rates.audited(ball, state, Some(&touch))
     }
@@ -67,11 +67,11 @@ impl Rates {
 
     /// Newton's and Euler's equations about the centre, with friction at its limit.
     #[inline(never)]
-    fn slipping(ball: &Ball, touch: Touch, support: &Support) -> Self {
-        let forces = Forces::new(ball, &touch, support);
+    fn slipping(ball: Ball, touch: Touch, support: Support) -> Self {
+        let forces = Forces::new(&ball, &touch, &support);
         let friction = forces.slide.force();
         let torque =
-            friction.cross(ball.radius * touch.normal) + forces.resistance(ball, touch.normal);
+            friction.cross(ball.radius * touch.normal) + forces.resistance(&ball, touch.normal);
         Self {
             velocity: touch.velocity,
             acceleration: touch.pull + (forces.load * touch.normal + friction) / ball.mass,
@@ -81,71 +81,58 @@ impl Rates {
     }
 }
 
-/// The state at `end`, from the state at `start`.
+/// Takes `state` from the time `start` to `end`.
 #[inline(always)]
-pub(crate) fn evolve(
-    ball: &Ball,
-    state: &State,
-    around: &Surroundings,
-    start: f64,
-    end: f64,
-) -> State {
-    let Some(support) = &state.support else {
-        return runge_kutta(state, end - start, |stage, _| Rates::flying(ball, stage));
-    };
-    // Both arms are the same code. In the first the compiler knows the commonest case, and drops the rest.
-    match *support {
-        Support {
-            feature: Feature::Face { normal, offset },
-            regimes: Regimes::ROLLING,
-            textbook: false,
-            ..
-        } if !ball.audited => {
-            let support = Support {
-                feature: Feature::Face { normal, offset },
-                regimes: Regimes::ROLLING,
-                textbook: false,
-                ..*support
-            };
-            on_support(&Ball { audited: false, ..*ball }, state, &support, around, [start, end])
-        }
-        _ => on_support(ball, state, support, around, [start, end]),
-    }
+pub(crate) fn evolve(ball: &Ball, state: &mut State, around: &Surroundings, start: f64, end: f64) {
+    let Some(support) = &state.support else { return in_flight(ball, state, end - start) };
+    let first = around.motion(support.body, start);
+    let middle = around.motion(support.body, 0.5 * (start + end));
+    let last = around.motion(support.body, end);
+    on_support(ball, state, &first, &middle, &last, end - start)
 }
 
-#[inline(always)]
+#[inline(never)]
+fn in_flight(ball: &Ball, state: &mut State, h: f64) {
+    runge_kutta(state, h, |stage, _| Rates::flying(ball, stage))
+}
+
+#[inline(never)]
 fn on_support(
     ball: &Ball,
-    state: &State,
-    support: &Support,
-    around: &Surroundings,
-    [start, end]: [f64; 2],
-) -> State {
-    let (first, middle, last) = (
-        around.motion(support.body, start),
-        around.motion(support.body, 0.5 * (start + end)),
-        around.motion(support.body, end),
-    );
-    let surface: [&Motion; 3] = [&first, &middle, &last];
-    let mut next = runge_kutta(
-        state,
-        end - start,
+    state: &mut State,
+    first: &Motion,
+    middle: &Motion,
+    last: &Motion,
+    h: f64,
+) {
+    let Some(support) = state.support else { return };
+    support.specialised(
+        ball,
         #[inline(always)]
-        |stage, instant| Rates::supported(ball, stage, support, surface[instant]),
-    );
-    constrain(ball, &mut next, support, surface[2]);
-    next
+        |support, ball| {
+            runge_kutta(
+                state,
+                h,
+                #[inline(always)]
+                |stage, instant| {
+                    Rates::supported(ball, stage, support, [first, middle, last][instant])
+                },
+            );
+            constrain(ball, state, support, last);
+        },
+    )
 }
 
 /// One step of RK4. `rates` is told the instant: 0 at the start, 1 in the middle, 2 at the end.
 #[inline(always)]
-fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) -> State {
+fn runge_kutta(state: &mut State, h: f64, rates: impl Fn(&State, usize) -> Rates) {
     let ahead = |rates: &Rates, by: f64| State {
         centre: state.centre + by * rates.velocity,
         velocity: state.velocity + by * rates.acceleration,
         spin: state.spin + by * rates.spin_rate,
         ledger: state.ledger.plus(rates.power, by),
-        ..*state
+        rotation: state.rotation,
+        support: None,
     };
     let k1 = rates(state, 0);
     let k2 = rates(&ahead(&k1, 0.5 * h), 1);
@@ -158,14 +145,14 @@ fn runge_kutta(state: &State, h: f64, rates: impl Fn(&State, usize) -> Rates) ->
         spin_rate: sum(|k| k.spin_rate),
         power: k1.power.plus(k2.power, 2.0).plus(k3.power, 2.0).plus(k4.power, 1.0),
     };
-    let mut next = ahead(&sums, h / 6.0);
+    let State { centre, velocity, spin, ledger, .. } = ahead(&sums, h / 6.0);
 
     // A marble turns radians in a step, too far for RK4 on the quaternion.
     // So turn by exp(h ω̄ + h²/12 ω₁ × ω₀), where ω̄ is RK4's mean of the spin.
     let mean_spin = state.spin + h / 6.0 * (k1.spin_rate + k2.spin_rate + k3.spin_rate);
-    let turn = h * mean_spin + h * h / 12.0 * next.spin.cross(state.spin);
-    next.rotation = (rotation::exp(turn) * state.rotation).normalize();
-    next
+    let turn = h * mean_spin + h * h / 12.0 * spin.cross(state.spin);
+    state.rotation = rotation::turn(state.rotation, turn);
+    (state.centre, state.velocity, state.spin, state.ledger) = (centre, velocity, spin, ledger);
 }
 
 /// Step 5, and the same for the velocities: removes the rounding from all that the contact holds.

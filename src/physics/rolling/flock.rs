@@ -147,12 +147,10 @@ impl Hybrid for Flock<'_> {
         outlook
     }
 
-    fn evolve(&self, states: &Self::State, start: f64, end: f64) -> Self::State {
-        self.balls
-            .iter()
-            .zip(states)
-            .map(|(ball, state)| evolve(ball, state, self.around, start, end))
-            .collect()
+    fn evolve(&self, states: &mut Self::State, start: f64, end: f64) {
+        for (ball, state) in self.balls.iter().zip(states) {
+            evolve(ball, state, self.around, start, end);
+        }
     }
 
     fn resolve(&mut self, states: &mut Self::State, time: f64) -> Result<(), Declined> {

@@ -109,6 +109,7 @@ impl Forces {
     }
 
     /// The torque of both resistances.
+    #[inline(always)]
     pub fn resistance(&self, ball: &Ball, normal: DVec3) -> DVec3 {
         ball.radius * (normal.cross(self.roll.force()) + self.twist.force())
     }

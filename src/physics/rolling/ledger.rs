@@ -21,6 +21,7 @@ impl Ledger {
         Self { work: self.work + seconds * rate.work, loss: self.loss + seconds * rate.loss }
     }
 
+    #[inline(always)]
     pub(super) fn power(ball: &Ball, state: &State, touch: Option<&Touch>, rates: &Rates) -> Self {
         let (velocity, spin) = (rates.velocity, state.spin);
         let mut power = Self {

@@ -65,7 +65,7 @@ impl Hybrid for Lone<'_> {
     }
 
     #[inline(always)]
-    fn evolve(&self, state: &State, start: f64, end: f64) -> State {
+    fn evolve(&self, state: &mut State, start: f64, end: f64) {
         evolve::evolve(&self.ball, state, self.around, start, end)
     }
 

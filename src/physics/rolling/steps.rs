@@ -36,7 +36,7 @@ pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
 /// Step 2. The torque about the contact.
 ///
 /// ```text
-/// τ = m g r (up × n) - m r (n × b)
+/// τ = m g r (up × n) + m r (b × n)
 /// ```
 ///
 /// `up × n` already has length sin θ: normalising it would give NaN on a level board.
@@ -48,7 +48,7 @@ pub(crate) fn torque_about_contact(
     forced: DVec3,
 ) -> DVec3 {
     let g_times_up = -gravity;
-    ball.mass * ball.radius * (g_times_up.cross(normal) - normal.cross(forced))
+    ball.mass * ball.radius * (g_times_up + forced).cross(normal)
 }
 
 /// Step 3. The torque changes the spin.

@@ -38,7 +38,10 @@ impl Surroundings<'_> {
     }
 
     pub fn is_only_support(&self, state: &State) -> bool {
-        state.support.as_ref().is_some_and(|support| self.obstacles == [support.body])
+        state
+            .support
+            .as_ref()
+            .is_some_and(|support| matches!(self.obstacles, &[only] if only == support.body))
     }
 
     pub fn coefficients(&self, ball: &Ball, body: usize) -> Coefficients {
@@ -57,8 +60,7 @@ impl Surroundings<'_> {
         let mut soonest = f64::INFINITY;
         if ahead > 0.0 && shape.has_borders() {
             let motion = self.motion(body, time);
-            let velocity =
-                motion.pose.rotation.conjugate() * (velocity - motion.velocity_at(contact));
+            let velocity = motion.pose.rotate_back(velocity - motion.velocity_at(contact));
             shape.borders_near(
                 motion.pose.inverse_transform_point(contact),
                 velocity.length() * ahead,
@@ -109,11 +111,12 @@ impl Surroundings<'_> {
                 centre,
                 ball.radius,
                 reach,
+                #[inline(always)]
                 |piece: Piece| {
                     let feature = piece.nearest(centre);
                     let Probe { distance, normal } = feature.probe(centre);
                     if distance <= reach {
-                        let normal = motion.pose.rotation * normal;
+                        let normal = motion.pose.rotate(normal);
                         // A bowl curves round to meet a ball that flies straight.
                         let closing_acceleration = match feature {
                             Feature::Bowl { radius, .. } => {
@@ -131,7 +134,7 @@ impl Surroundings<'_> {
                                 closing_acceleration,
                             },
                             &|direction| {
-                                let direction = motion.pose.rotation.conjugate() * direction;
+                                let direction = motion.pose.rotate_back(direction);
                                 piece.extent(direction) - direction.dot(centre)
                             },
                         );

@@ -92,11 +92,12 @@ impl Palette {
     /// `forms` are the addresses of the two bodies' forms.
     #[inline(always)]
     pub fn find(&mut self, forms: [usize; 2], mix: impl FnOnce() -> Coefficients) -> u32 {
-        let recent = self.0.len().saturating_sub(6)..self.0.len();
-        recent.rev().find(|&index| self.0[index].0 == forms).unwrap_or_else(|| {
+        let age = self.0.iter().rev().take(6).position(|(known, _)| *known == forms);
+        let age = age.unwrap_or_else(|| {
             self.0.push((forms, mix()));
-            self.0.len() - 1
-        }) as u32
+            0
+        });
+        (self.0.len() - 1 - age) as u32
     }
 
     pub fn any(&self, test: impl Fn(&Coefficients) -> bool) -> bool {

@@ -85,7 +85,10 @@ impl Block {
         remembered: &mut Vec<Remembered>,
     ) {
         let Self { batch, shelves, holds, holds_elsewhere, .. } = self;
-        super::make_room(remembered, self.contacts + self.slept_on.len());
+        if self.contacts + self.slept_on.len() > remembered.capacity() {
+            super::make_room(remembered, self.contacts + self.slept_on.len());
+        }
+        // What is left of the last step is written over, or lies on no shelf.
         remembered.resize(self.contacts, Remembered::default());
         remembered.extend_from_slice(&self.slept_on);
         holds.clear();

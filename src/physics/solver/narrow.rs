@@ -107,13 +107,9 @@ impl Narrow {
             self.list.truncate(first);
             for &[_, slot] in obstacles {
                 let motion = &*job.bodies.motion(slot as usize, 0.0);
-                // Sums of components bound the lengths without a square root.
-                let speed = (motion.velocity_at(mover.centre).abs()
-                    + motion.spin.abs() * mover.radius)
-                    .element_sum();
-                let advance = job.duration
-                    * (speed
-                        + job.duration * motion.acceleration_at(mover.centre).abs().element_sum());
+                let distance =
+                    (mover.centre - motion.pose.position).abs().element_sum() + mover.radius;
+                let advance = motion.farthest_travel(distance, job.duration);
                 self.meet(
                     job,
                     rank,
@@ -137,33 +133,40 @@ impl Narrow {
     }
 
     #[inline(always)]
-    fn meet(&mut self, job: &Job, rank: usize, counterpart: &Counterpart, drops_seams: bool) {
+    fn meet<'a>(
+        &mut self,
+        job: &'a Job,
+        rank: usize,
+        counterpart: &'a Counterpart,
+        drops_seams: bool,
+    ) {
         let (mover, pose) = (&job.movers[rank], &counterpart.motion.pose);
         let (shape, first) = (&job.bodies[counterpart.slot].form.shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(mover.centre), mover.radius + counterpart.margin(mover));
-        let meet_piece = |piece: Piece| {
-            // What lies wholly under a floor cannot be met, but its edge would look like a kerb.
-            let under = |&(normal, offset): &(DVec3, f64)| {
-                top(&piece, pose, normal) <= offset + SEAM * mover.inner_radius
-            };
-            let cover = drops_seams
-                .then(|| self.floors.iter().copied().find(under))
-                .flatten()
-                .map(|(normal, _)| normal);
-            let meeting = Meeting { job, rank, counterpart, piece, centre, cover };
-            let floor = if mover.is_sphere {
-                self.add_sphere(&meeting, first)
+        let meeting = |floors: &[(DVec3, f64)], piece: Piece<'a>| {
+            let cover = if drops_seams {
+                cover(floors, &piece, pose, SEAM * mover.inner_radius)
             } else {
-                self.add_solid(&meeting)
+                None
             };
-            if let Some(floor) = floor.filter(|_| !drops_seams) {
-                self.floors.push(floor);
-            }
+            Meeting { job, rank, counterpart, piece, centre, cover }
         };
         match mover.is_sphere {
-            true => shape.features_near(centre, mover.radius, reach, meet_piece),
-            false => shape.pieces_near(centre, reach, meet_piece),
+            true => shape.features_near(
+                centre,
+                mover.radius,
+                reach,
+                #[inline(always)]
+                |piece| {
+                    let floor = self.add_sphere(&meeting(&self.floors, piece), first);
+                    self.floors.extend(floor.filter(|_| !drops_seams));
+                },
+            ),
+            false => shape.pieces_near(centre, reach, |piece| {
+                let floor = self.add_solid(&meeting(&self.floors, piece));
+                self.floors.extend(floor.filter(|_| !drops_seams));
+            }),
         }
     }
 
@@ -176,11 +179,12 @@ impl Narrow {
     ) -> Option<(DVec3, f64)> {
         let (mover, motion) = (&job.movers[rank], counterpart.motion);
         let travel = || {
-            motion.pose.rotation.conjugate()
-                * (job.duration * (mover.velocity - motion.velocity_at(mover.centre)))
+            motion
+                .pose
+                .rotate_back(job.duration * (mover.velocity - motion.velocity_at(mover.centre)))
         };
         let (own_normal, gap) = plane(&piece, centre, travel, mover.radius);
-        let normal = motion.pose.rotation * own_normal;
+        let normal = motion.pose.rotate(own_normal);
         let is_seam = cover.is_some_and(|floor| !normal.abs_diff_eq(floor, SAME_CONTACT));
         let is_twin = |contact: &Contact| {
             contact.normal.abs_diff_eq(normal, SAME_NORMAL)
@@ -216,7 +220,7 @@ impl Narrow {
                 SAME_POINT * mover.inner_radius,
             );
         });
-        let found = body.pose.rotation * self.patch.normal;
+        let found = body.pose.rotate(self.patch.normal);
         let is_along = |normal: &DVec3| normal.dot(found) > SAME_PATCH.into();
         let normal = cover.map_or(Some(found), |floor| Some(floor).filter(is_along))?;
         for index in 0..self.patch.points.len() {
@@ -234,7 +238,7 @@ impl Narrow {
             self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * mover.inner_radius);
         piece
             .face_towards(centre)
-            .map(|normal| pose.rotation * normal)
+            .map(|normal| pose.rotate(normal))
             .filter(|normal| touches && is_along(normal))
             .map(|normal| (normal, top(&piece, pose, normal)))
     }
@@ -273,10 +277,19 @@ impl Narrow {
     }
 }
 
+/// The normal of a floor that a piece lies wholly under. It cannot be met, but its edge would look like a kerb.
+#[inline(never)]
+fn cover(floors: &[(DVec3, f64)], piece: &Piece, pose: &Pose, tolerance: f64) -> Option<DVec3> {
+    floors
+        .iter()
+        .find(|(normal, offset)| top(piece, pose, *normal) <= offset + tolerance)
+        .map(|floor| floor.0)
+}
+
 /// How far a piece at `pose` reaches along `normal`, in the world.
 #[inline(always)]
 fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
-    piece.extent(pose.rotation.conjugate() * normal) + normal.dot(pose.position)
+    piece.extent(pose.rotate_back(normal)) + normal.dot(pose.position)
 }
 
 /// The normal of a plane that parts a ball from a piece through the whole step, and the gap to it.

@@ -116,8 +116,7 @@ impl<A: Side, B: Side> Rows<A, B> {
     #[inline(always)]
     pub fn warm(&self, states: &mut [State], resistances: &[Resistance], clock: Clock) {
         let mut bodies = self.read(states, clock);
-        self.press(&mut bodies, self.load);
-        self.rub(&mut bodies, self.friction);
+        self.apply(&mut bodies, self.normal * self.load + self.friction, true);
         if let Some(index) = self.resistance {
             self.twist(&mut bodies, resistances[index as usize].impulse);
         }
@@ -233,17 +232,29 @@ impl<A: Side, B: Side> Rows<A, B> {
     /// How fast the gap opens, and how wide it is now.
     #[inline(always)]
     fn opening(&self, bodies: &(States, States)) -> (Reals, Reals) {
-        let (first, second) =
-            (self.first.along(&bodies.0, self.normal), self.second.along(&bodies.1, self.normal));
-        (first.0 - second.0, self.gap + first.1 - second.1)
+        let (first, second) = bodies;
+        let (mut velocity, mut moved) =
+            (first.velocity - second.velocity, first.moved - second.moved);
+        if A::PUSH_TURNS {
+            let arms = [self.first.arm(first, self.normal), self.second.arm(second, -self.normal)];
+            velocity += first.spin.cross(arms[0]) - second.spin.cross(arms[1]);
+            moved += first.turned.cross(arms[0]) - second.turned.cross(arms[1]);
+        }
+        (velocity.dot(self.normal), self.gap + moved.dot(self.normal))
     }
 
     /// The velocity of the first body's surface over the second's.
     #[inline(always)]
     fn slip(&self, bodies: &(States, States)) -> Vectors {
-        (self.first.velocity(&bodies.0, self.normal)
-            - self.second.velocity(&bodies.1, -self.normal))
-        .across(self.normal)
+        let (first, second) = bodies;
+        if B::IS_BALL {
+            // Both arms lie along the normal, so one cross product serves.
+            let spins = first.spin * first.radius + second.spin * second.radius;
+            return (first.velocity - second.velocity).across(self.normal)
+                + self.normal.cross(spins);
+        }
+        (self.first.velocity(first, self.normal) - self.second.velocity(second, -self.normal))
+            .across(self.normal)
     }
 
     #[inline(always)]
@@ -274,9 +285,13 @@ impl<A: Side, B: Side> Rows<A, B> {
 
     #[inline(always)]
     fn apply(&self, (first, second): &mut (States, States), impulse: Vectors, turns: bool) {
-        self.first.accelerate(first, impulse);
-        self.second.accelerate(second, -impulse);
-        if turns {
+        first.velocity += impulse * first.inverse_mass;
+        second.velocity = second.velocity - impulse * second.inverse_mass;
+        if turns && B::IS_BALL {
+            let turn = impulse.cross(self.normal);
+            first.spin += turn * (first.radius * first.inverse_inertia);
+            second.spin += turn * (second.radius * second.inverse_inertia);
+        } else if turns {
             self.first.turn(first, self.first.arm(first, self.normal).cross(impulse));
             self.second.turn(second, impulse.cross(self.second.arm(second, -self.normal)));
         }

@@ -14,12 +14,12 @@ use glam::{DMat3, DVec3};
 pub(super) struct States {
     pub velocity: Vectors,
     pub spin: Vectors,
-    moved: Vectors,
-    turned: Vectors,
-    inverse_mass: Reals,
+    pub moved: Vectors,
+    pub turned: Vectors,
+    pub inverse_mass: Reals,
     /// These two are for balls.
-    radius: Reals,
-    inverse_inertia: Reals,
+    pub radius: Reals,
+    pub inverse_inertia: Reals,
 }
 
 /// Where a sweep stands in the step.
@@ -88,6 +88,7 @@ impl Ends<'_> {
 pub(super) trait Side: Sized {
     /// Whether a push along the normal can turn the body.
     const PUSH_TURNS: bool;
+    const IS_BALL: bool = false;
 
     fn new(ends: &Ends) -> (Self, Mobility);
     fn read(&self, states: &[State], clock: Clock) -> States;
@@ -97,22 +98,6 @@ pub(super) trait Side: Sized {
     /// From the centre of mass to the point.
     fn arm(&self, states: &States, normal: Vectors) -> Vectors;
     fn turn(&self, states: &mut States, angular_impulse: Vectors);
-
-    #[inline(always)]
-    fn accelerate(&self, states: &mut States, impulse: Vectors) {
-        states.velocity += impulse * states.inverse_mass;
-    }
-
-    /// The point's speed and its travel so far, along the normal.
-    #[inline(always)]
-    fn along(&self, states: &States, normal: Vectors) -> (Reals, Reals) {
-        let (speed, travel) = (states.velocity.dot(normal), states.moved.dot(normal));
-        if !Self::PUSH_TURNS {
-            return (speed, travel);
-        }
-        let lever = self.arm(states, normal).cross(normal);
-        (speed + states.spin.dot(lever), travel + states.turned.dot(lever))
-    }
 
     #[inline(always)]
     fn velocity(&self, states: &States, normal: Vectors) -> Vectors {
@@ -158,6 +143,7 @@ pub(super) struct Round {
 
 impl Side for Round {
     const PUSH_TURNS: bool = false;
+    const IS_BALL: bool = true;
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
@@ -324,6 +310,5 @@ impl Side for Driven {
     }
 
     fn write(&self, _: &mut [State], _: &States, _: bool) {}
-    fn accelerate(&self, _: &mut States, _: Vectors) {}
     fn turn(&self, _: &mut States, _: Vectors) {}
 }

@@ -14,7 +14,7 @@ fn ball<'a>(body: &'a Body, world: &World) -> Ball<'a> {
         radius: form.outer_radius,
         mass: form.mass,
         inertia: form.inertia.x_axis.x,
-        inverse_inertia: form.inertia.x_axis.x.recip(),
+        inverse_inertia: form.inverse_inertia,
         gravity: body.acceleration(world.gravity),
         force: body.force,
         audited: world.audits,
@@ -39,6 +39,18 @@ fn state(body: &Body) -> State {
     }
 }
 
+#[inline(always)]
+pub(super) fn unmoved(body: &Body) -> Outcome {
+    Outcome {
+        state: state(body),
+        doing: BallState::Airborne,
+        normal: glam::DVec3::ZERO,
+        top_speed: 0.0,
+        checked: None,
+    }
+}
+
+#[inline(always)]
 pub(super) fn commit(body: &mut Body, outcome: &Outcome) {
     let State { centre, rotation, velocity, spin, support, ledger } = outcome.state;
     (body.pose, body.velocity, body.spin) = (Pose::new(centre, rotation), velocity, spin);
@@ -95,6 +107,28 @@ impl World {
         body.footing.seat.take_if(|_| in_crowd);
     }
 
+    /// `outcome` begins as [`unmoved`]. It is worked on where it will stay, because copying it would take a tenth of the step.
+    #[inline(always)]
+    pub(super) fn roll_one(
+        &self,
+        body: &Body,
+        obstacles: &[usize],
+        events: &mut Vec<Event>,
+        outcome: &mut Outcome,
+    ) -> Result<(), Declined> {
+        let around = self.surroundings(obstacles, self.rate.recip());
+        let mut lone = Lone::new(ball(body, self), &around, events);
+        let afresh = take_over(body, &lone.ball, &mut outcome.state, &around)?;
+        let start = match body.footing.seat.as_ref().and_then(|seat| seat.checked) {
+            _ if afresh => Start::Afresh,
+            Some(substep) if body.is_unloaded() && around.is_only_support(&outcome.state) => {
+                Start::Checked(substep)
+            }
+            _ => Start::Unchecked,
+        };
+        lone.advance(outcome, start)
+    }
+
     /// Moves the balls of an island through a step, and adds how each ends it to `rolled`, with its rank.
     pub(super) fn roll<'a>(
         &'a self,
@@ -103,37 +137,16 @@ impl World {
         events: &mut Vec<Event>,
         rolled: &mut Vec<(usize, Outcome)>,
     ) -> Result<(), Declined> {
-        let around = self.surroundings(obstacles, self.rate.recip());
         if island.len() == 1 {
             let (rank, body) = island.next().ok_or(Declined)?;
-            // It is worked on where it will stay, because copying it would take a tenth of the step.
-            let (_, outcome) = rolled.push_mut((
-                rank,
-                Outcome {
-                    state: state(body),
-                    doing: BallState::Airborne,
-                    normal: glam::DVec3::ZERO,
-                    top_speed: 0.0,
-                    checked: None,
-                },
-            ));
-            let mut lone = Lone::new(ball(body, self), &around, events);
-            let afresh = take_over(body, &lone.ball, &mut outcome.state, &around)?;
-            let checked = body
-                .footing
-                .seat
-                .as_ref()
-                .and_then(|seat| seat.checked)
-                .filter(|_| body.is_unloaded() && around.is_only_support(&outcome.state));
-            return lone.advance(
-                outcome,
-                if afresh {
-                    Start::Afresh
-                } else {
-                    checked.map_or(Start::Unchecked, Start::Checked)
-                },
+            return self.roll_one(
+                body,
+                obstacles,
+                events,
+                &mut rolled.push_mut((rank, unmoved(body))).1,
             );
         }
+        let around = self.surroundings(obstacles, self.rate.recip());
         let (balls, mut states): (Vec<_>, Vec<_>) =
             island.clone().map(|(_, body)| (ball(body, self), state(body))).unzip();
         let mut afresh = false;
@@ -147,6 +160,7 @@ impl World {
 }
 
 /// Returns whether the ball's mode must be chosen afresh.
+#[inline(always)]
 fn take_over(
     body: &Body,
     ball: &Ball,

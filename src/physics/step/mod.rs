@@ -5,8 +5,9 @@ mod grid;
 mod islands;
 mod survey;
 
+use super::bodies::Roster;
 use super::mover::Fate;
-use super::rolling::Outcome;
+use super::rolling::{Declined, Outcome};
 use super::solver::{Job, Solver};
 use super::tolerances::*;
 use super::{Body, Event, World, threads};
@@ -59,19 +60,9 @@ impl World {
     fn advance(&mut self) -> Result<()> {
         let (start, h) = (self.time(), self.rate.recip());
         self.bodies.plan_rigs(start, h);
-        let mut step = self.scratch.0.take().unwrap_or_default();
-        step.survey.extra_slack.clear();
-        for tries_left in (0..MOST_TRIES).rev() {
-            step.attempt(self, h);
-            if tries_left == 0 || step.stayed_in_reach(self, h) {
-                break;
-            }
-        }
-        let overflowed = step.commit(self, h);
-        self.bodies.finish_rigs();
-        self.read_sensors(&step.survey.movers, start);
+        let overflowed =
+            self.advance_lone_ball(start).unwrap_or_else(|Declined| self.advance_all(start, h));
         self.events.sort_by(|a, b| a.time.total_cmp(&b.time));
-        self.scratch.0 = Some(step);
         self.steps += 1;
         match overflowed {
             Some(slot) => Err(Error::at(
@@ -82,6 +73,50 @@ impl World {
             )),
             None => Ok(()),
         }
+    }
+
+    /// One ball on a board needs no survey to tell what it could meet, and a survey would take a quarter of its step.
+    #[inline(always)]
+    fn advance_lone_ball(&mut self, start: f64) -> Result<Option<usize>, Declined> {
+        let Roster { dynamic, obstacles, board, .. } = &*self.bodies.roster;
+        let (&[slot], true) =
+            (&dynamic[..], self.exact && obstacles.iter().all(|&slot| Some(slot) == *board))
+        else {
+            return Err(Declined);
+        };
+        let body = &self.bodies[slot];
+        if !body.may_roll() || body.is_asleep() {
+            return Err(Declined);
+        }
+        let (mut events, began) = (std::mem::take(&mut self.events), body.pose.position);
+        events.clear();
+        let mut outcome = exact::unmoved(body);
+        let rolled = self.roll_one(body, obstacles, &mut events, &mut outcome);
+        self.events = events;
+        rolled?;
+        exact::commit(&mut self.bodies[slot], &outcome);
+        let is_finite = self.bodies[slot].end_step();
+        self.bodies.finish_rigs();
+        self.read_sensors(std::iter::once((slot, began)), start);
+        Ok((!is_finite).then_some(slot))
+    }
+
+    /// Returns the slot of a body whose motion is no longer finite, if there is one.
+    #[inline(never)]
+    fn advance_all(&mut self, start: f64, h: f64) -> Option<usize> {
+        let mut step = self.scratch.0.take().unwrap_or_default();
+        step.survey.extra_slack.clear();
+        for tries_left in (0..MOST_TRIES).rev() {
+            step.attempt(self, h);
+            if tries_left == 0 || step.stayed_in_reach(self, h) {
+                break;
+            }
+        }
+        let overflowed = step.commit(self, h);
+        self.bodies.finish_rigs();
+        self.read_sensors(step.survey.movers.iter().map(|mover| (mover.slot, mover.centre)), start);
+        self.scratch.0 = Some(step);
+        overflowed
     }
 }
 
@@ -108,9 +143,8 @@ impl Step {
         for island in islands.iter() {
             let bodies = island.clone().map(|rank| &world.bodies[survey.movers[rank].slot]);
             let asleep = bodies.clone().all(|body| body.is_asleep());
-            let rolls = may_roll
-                && island.len() <= MOST_EXACT_BALLS
-                && bodies.clone().all(|body| body.form.is_ball() && body.footing.wait == 0);
+            let rolls =
+                may_roll && island.len() <= MOST_EXACT_BALLS && bodies.clone().all(Body::may_roll);
             if !asleep && !rolls {
                 continue;
             }
@@ -165,7 +199,6 @@ impl Step {
         stayed
     }
 
-    /// Returns the slot of a body whose motion is no longer finite, if there is one.
     fn commit(&mut self, world: &mut World, h: f64) -> Option<usize> {
         let movers = &self.survey.movers;
         for (rank, outcome) in &self.rolled {
@@ -195,8 +228,7 @@ impl Step {
                     loss: 0.0,
                 };
             }
-            (body.force, body.torque) = (DVec3::ZERO, DVec3::ZERO);
-            if !(body.pose.position + body.velocity + body.spin).is_finite()
+            if !body.end_step()
                 && let Ok(mut first) = overflowed.lock()
             {
                 *first = Some(body.id.slot().min(first.unwrap_or(usize::MAX)));

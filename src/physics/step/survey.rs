@@ -29,20 +29,8 @@ impl Survey {
     pub fn take(&mut self, world: &World, h: f64) {
         let (bodies, count) = (&world.bodies, world.bodies.roster.dynamic.len());
         let extra_slack = &self.extra_slack[..];
-        let mover = |&slot: &usize| {
-            Mover::new(
-                &bodies[slot],
-                world.gravity,
-                h,
-                count > CROWD,
-                extra_slack.get(slot).copied().unwrap_or(0.0),
-            )
-        };
-        if let [slot] = bodies.roster.dynamic[..] {
-            return self.take_alone(mover(&slot), bodies, h);
-        }
         let Roster { dynamic, obstacles: obstacle_slots, .. } = &*bodies.roster;
-        self.grid.sort(count, |index| swept(&mover(&dynamic[index])));
+        self.grid.sort(count, |index| swept(&mover(world, dynamic[index], h, extra_slack)));
         self.movers.resize(count, Mover::default());
         let mut spheres = std::mem::take(&mut self.grid.spheres);
         threads::for_each_run_of_both(
@@ -51,7 +39,7 @@ impl Survey {
             NEIGHBOURHOOD,
             |first, movers, spheres| {
                 for ((place, sphere), rank) in movers.iter_mut().zip(spheres).zip(first..) {
-                    *place = mover(&dynamic[self.grid.index(rank)]);
+                    *place = mover(world, dynamic[self.grid.index(rank)], h, extra_slack);
                     *sphere = swept(place);
                 }
             },
@@ -86,29 +74,24 @@ impl Survey {
             }
         });
     }
-
-    /// One body has no pairs, and nothing to be sorted among.
-    fn take_alone(&mut self, mover: Mover, bodies: &Bodies, h: f64) {
-        let own = swept(&mover);
-        let near = bodies.roster.obstacles.iter().filter(|&&slot| {
-            is_solid_to(bodies, &mover, slot) && own.overlaps(&swept_obstacle(bodies, slot, h))
-        });
-        self.neighbourhoods.resize_with(1, Neighbourhood::default);
-        let Neighbourhood { pairs, obstacles } = &mut self.neighbourhoods[0];
-        pairs.clear();
-        obstacles.clear();
-        obstacles.extend(near.map(|&slot| [0, slot as u32]));
-        self.ranks.resize(bodies.slots.len(), 0);
-        (self.ranks[mover.slot], self.run) = (0, 1);
-        self.movers.clear();
-        self.movers.push(mover);
-    }
 }
 
 /// A ghost meets only the board, and nothing meets its own riders.
 fn is_solid_to(bodies: &Bodies, mover: &Mover, obstacle: usize) -> bool {
     bodies.roster.board == Some(obstacle)
         || (!mover.is_ghost && bodies.ancestors(obstacle).all(|ancestor| ancestor != mover.slot))
+}
+
+#[inline(always)]
+fn mover(world: &World, slot: usize, h: f64, extra_slack: &[f64]) -> Mover {
+    let in_crowd = world.bodies.roster.dynamic.len() > CROWD;
+    Mover::new(
+        &world.bodies[slot],
+        world.gravity,
+        h,
+        in_crowd,
+        extra_slack.get(slot).copied().unwrap_or(0.0),
+    )
 }
 
 #[inline(always)]
