@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3};
 
-/// Below this θ² the closed forms lose digits to cancellation, and eight terms of a series lose none.
+/// Below this θ², eight terms of a series give every digit, and are quicker than a sine.
 const SERIES_BELOW: f64 = 0.25;
 
 /// Taylor coefficients in θ² of the form ±1/(2i + `first`)!.
@@ -21,24 +21,32 @@ const fn taylor(first: u32) -> [f64; 8] {
     terms
 }
 
-/// A polynomial's value and slope at `x`.
-fn polynomial(terms: [f64; 8], x: f64) -> (f64, f64) {
-    let horner = |(value, slope): (f64, f64), term: &f64| (value * x + term, slope * x + value);
-    terms[..7].iter().rev().fold((terms[7], 0.0), horner)
+/// A polynomial's value at `x`. Estrin's scheme has a shorter chain of results to wait for than Horner's.
+#[inline(always)]
+fn polynomial(terms: [f64; 8], x: f64) -> f64 {
+    let (pair, square) = (|i: usize| terms[i] + terms[i + 1] * x, x * x);
+    (pair(0) + pair(2) * square) + (pair(4) + pair(6) * square) * (square * square)
 }
 
-/// The rotation by |φ| about φ. It never divides by a small angle, so φ may be zero.
+/// sin θ/θ and cos θ, from θ². It never divides by a small angle.
+#[inline(always)]
+fn sinc_and_cos(squared: f64) -> (f64, f64) {
+    if squared < SERIES_BELOW {
+        return (
+            polynomial(const { taylor(1) }, squared),
+            polynomial(const { taylor(0) }, squared),
+        );
+    }
+    let angle = squared.sqrt();
+    let (sin, cos) = libm::sincos(angle);
+    (sin / angle, cos)
+}
+
+/// The rotation by |φ| about φ, which may be zero.
 #[inline(always)]
 pub(crate) fn exp(phi: DVec3) -> DQuat {
     let half = 0.5 * phi;
-    let squared = half.length_squared();
-    let (sinc, cos) = if squared < SERIES_BELOW {
-        (polynomial(const { taylor(1) }, squared).0, polynomial(const { taylor(0) }, squared).0)
-    } else {
-        let angle = squared.sqrt();
-        let (sin, cos) = libm::sincos(angle);
-        (sin / angle, cos)
-    };
+    let (sinc, cos) = sinc_and_cos(half.length_squared());
     DQuat::from_vec4((sinc * half).extend(cos))
 }
 
@@ -50,26 +58,31 @@ pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
     turned * (1.5 - 0.5 * turned.length_squared())
 }
 
-/// The angular velocity and acceleration of `exp(φ)`, from φ and its two derivatives, all of which are level: (x, z).
+/// `exp(φ)` with its angular velocity and acceleration, from φ and its two derivatives, all of which are level: (x, z).
 ///
 /// ```text
 /// Ω = φ̇ + α φ × φ̇ + β φ × (φ × φ̇) = φ̇ + s (α up + β φ × up)
 /// s = up · φ × φ̇,   α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
 /// ```
 #[inline(always)]
-pub(crate) fn spin_of_tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DVec3, DVec3) {
+pub(crate) fn tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DQuat, DVec3, DVec3) {
+    /// Below this θ² the closed forms below lose digits to cancellation, and three terms of a series lose none.
+    const SMALL: f64 = 1e-4;
     let squared = phi.length_squared();
-    // Each with its slope against θ².
-    let ((alpha, alpha_slope), (beta, beta_slope)) = if squared < SERIES_BELOW {
-        (polynomial(const { taylor(2) }, squared), polynomial(const { taylor(3) }, squared))
-    } else {
-        let angle = squared.sqrt();
-        let (sin, cos) = libm::sincos(angle);
-        let (alpha, beta) = ((1.0 - cos) / squared, (1.0 - sin / angle) / squared);
+    let (sinc, cos) = sinc_and_cos(0.25 * squared);
+    let (alpha, axis) = (0.5 * sinc * sinc, 0.5 * sinc * phi);
+    // The slopes are against θ².
+    let (beta, alpha_slope, beta_slope) = if squared < SMALL {
+        let series = |[a, b, c]: [f64; 3]| 1.0 / a + squared * (1.0 / b + squared * (1.0 / c));
         (
-            (alpha, (0.5 * sin / angle - alpha) / squared),
-            (beta, 0.5 * (alpha - 3.0 * beta) / squared),
+            series([6.0, -120.0, 5040.0]),
+            series([-24.0, 360.0, -13440.0]),
+            series([-120.0, 2520.0, -120960.0]),
         )
+    } else {
+        let inverse = squared.recip();
+        let beta = (1.0 - sinc * cos) * inverse;
+        (beta, (0.5 * sinc * cos - alpha) * inverse, 0.5 * (alpha - 3.0 * beta) * inverse)
     };
     let (s, s_rate) = (rate.perp_dot(phi), acceleration.perp_dot(phi));
     let s_times_squared_rate = 2.0 * s * phi.dot(rate);
@@ -78,6 +91,7 @@ pub(crate) fn spin_of_tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DVe
         + (beta_slope * s_times_squared_rate + beta * s_rate) * phi.perp()
         + beta * s * rate.perp();
     (
+        DQuat::from_xyzw(axis.x, 0.0, axis.y, cos),
         DVec3::new(spin.x, alpha * s, spin.y),
         DVec3::new(spin_rate.x, alpha_slope * s_times_squared_rate + alpha * s_rate, spin_rate.y),
     )
@@ -98,15 +112,16 @@ mod tests {
     #[test]
     fn spin_and_its_rate_match_finite_differences() {
         let (rate, acceleration) = (DVec2::new(0.7, -1.1), DVec2::new(-2.0, 0.3));
-        for size in [0.0, 1e-3, 0.49, 0.51, 2.0] {
+        for size in [0.0, 1e-3, 0.0099, 0.0101, 0.99, 1.01, 2.0] {
             let start = size * DVec2::new(0.6, 0.8);
             let phi = |t: f64| start + rate * t + 0.5 * acceleration * t * t;
-            let motion = |t: f64| spin_of_tilt(phi(t), rate + acceleration * t, acceleration);
+            let motion = |t: f64| tilt(phi(t), rate + acceleration * t, acceleration);
             let h = 1e-5;
             let rotation = |t: f64| exp(DVec3::new(phi(t).x, 0.0, phi(t).y));
             let turned = (rotation(h) * rotation(-h).conjugate()).xyz() / h;
-            assert!(motion(0.0).0.abs_diff_eq(turned, 1e-9));
-            assert!(motion(0.0).1.abs_diff_eq((motion(h).0 - motion(-h).0) / (2.0 * h), 1e-9));
+            assert!(motion(0.0).0.abs_diff_eq(rotation(0.0), 1e-15));
+            assert!(motion(0.0).1.abs_diff_eq(turned, 1e-9));
+            assert!(motion(0.0).2.abs_diff_eq((motion(h).1 - motion(-h).1) / (2.0 * h), 1e-9));
         }
     }
 }

@@ -52,8 +52,7 @@ impl BoardDrive {
     pub fn motion(&self, start: f64, time: f64) -> Motion {
         let [phi, rate, acceleration] =
             self.tilt(start, time).map(|tilt| DVec2::new(tilt.y, -tilt.x));
-        let mut rotation = rotation::exp(DVec3::new(phi.x, 0.0, phi.y));
-        let (mut spin, mut spin_rate) = rotation::spin_of_tilt(phi, rate, acceleration);
+        let (mut rotation, mut spin, mut spin_rate) = rotation::tilt(phi, rate, acceleration);
         if self.spin != 0.0 {
             let about_normal = self.spin * (rotation * DVec3::Y);
             spin_rate += spin.cross(about_normal);

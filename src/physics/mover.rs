@@ -115,4 +115,6 @@ pub(crate) struct Neighbourhood {
     pub pairs: Vec<[u32; 2]>,
     /// A rank in this run, which never falls, and an obstacle's slot.
     pub obstacles: Vec<[u32; 2]>,
+    /// One of its movers has been still for long enough to sleep.
+    pub is_drowsy: bool,
 }

@@ -74,9 +74,9 @@ impl Drive {
         )
     }
 
-    fn moves(&self) -> bool {
-        self.pace() > 0.0
-            || self.velocity != DVec3::ZERO
+    /// Whether it moves in a way that sets no pace.
+    fn drifts(&self) -> bool {
+        self.velocity != DVec3::ZERO
             || self.board.as_ref().is_some_and(|board| !board.servo.has_arrived())
     }
 }
@@ -127,6 +127,17 @@ impl Bodies {
         }
     }
 
+    /// Works out the motion at the start, middle or end of the step.
+    #[inline(always)]
+    fn set_motion(&self, rig: &mut Rig, instant: usize) {
+        let ([start, h], motion) = (rig.span, &mut rig.motions[instant]);
+        let time = 0.5 * instant as f64 * h;
+        *motion = rig.drive.motion(start, time);
+        if let Some(parent) = rig.parent {
+            *motion = self.motion(parent, time).carry(motion);
+        }
+    }
+
     /// Kept out of line, because it is needed only at events.
     #[inline(never)]
     fn work_out(&self, rig: &Rig, time: f64) -> Motion {
@@ -143,7 +154,7 @@ impl Bodies {
         if let Some(rig) = &mut body.rig {
             // Unless it is still, the next plan replaces these.
             (rig.motions, rig.span) = ([motion; 3], [now, 0.0]);
-            rig.moving = rig.parent.is_some() || rig.drive.moves();
+            rig.moving = rig.parent.is_some() || rig.drive.pace() > 0.0 || rig.drive.drifts();
         }
     }
 
@@ -176,8 +187,9 @@ impl Bodies {
                     ..Drive::still(rig.drive.pose)
                 };
             }
-            let was_moving = std::mem::replace(&mut rig.moving, rig.drive.moves());
             rig.pace = rig.drive.pace();
+            let was_moving =
+                std::mem::replace(&mut rig.moving, rig.pace > 0.0 || rig.drive.drifts());
             if let Some(parent) = rig.parent.map(|parent| &self[parent]) {
                 let coasts = !parent.is_asleep();
                 let (moving, jolted, pace) = parent
@@ -195,10 +207,12 @@ impl Bodies {
             if rig.moving || was_moving {
                 // A board whose servo stands still begins a step as it ended the last.
                 let carries_on = was_moving && servo_was_still && rig.servo_was_still;
-                rig.motions[0] =
-                    if carries_on { rig.motions[2] } else { self.compose(&rig, start, 0.0) };
-                rig.motions[1] = self.compose(&rig, start, 0.5 * h);
-                rig.motions[2] = self.compose(&rig, start, h);
+                if carries_on {
+                    rig.motions[0] = rig.motions[2];
+                }
+                for instant in usize::from(carries_on)..3 {
+                    self.set_motion(&mut rig, instant);
+                }
             }
             self[slot].rig = Some(rig);
         }

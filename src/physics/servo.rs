@@ -111,6 +111,9 @@ impl Servo {
 
     /// Ends the step that [`Self::plan`] began.
     pub fn finish(&mut self, h: f64) {
+        if self.has_arrived() {
+            return;
+        }
         [self.tilt, self.rate, _] = self.at(h);
         self.acceleration = DVec2::ZERO;
         if self.tilt.abs_diff_eq(self.target, ARRIVED)

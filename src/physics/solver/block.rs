@@ -76,7 +76,7 @@ impl Block {
 
     fn collide(&mut self, job: &Job, ranks: Range<usize>, narrow: &mut Narrow) {
         let (block, least_impact) = (ranks.start / job.run, job.least_impact());
-        let Neighbourhood { pairs, obstacles } = &job.neighbourhoods[block];
+        let Neighbourhood { pairs, obstacles, .. } = &job.neighbourhoods[block];
         let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
         narrow.list.clear();
         narrow.palette.clear();

@@ -56,14 +56,14 @@ impl Job<'_> {
 }
 
 impl Bounces {
-    /// `bouncy` gives a neighbourhood's contacts that have some restitution.
+    /// `bouncy` gives a neighbourhood's contacts that have some restitution. Returns whether any bounced.
     pub fn resolve<'a>(
         &mut self,
         job: &Job,
         bouncy: impl Fn(usize) -> (&'a [Contact], &'a Palette),
         states: &mut [State],
         events: &mut Vec<Event>,
-    ) {
+    ) -> bool {
         let blocks = 0..job.neighbourhoods.len();
         let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
         self.reported.clear();
@@ -104,6 +104,7 @@ impl Bounces {
                 }
             }
         }
+        !self.reported.is_empty()
     }
 }
 

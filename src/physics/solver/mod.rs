@@ -60,36 +60,41 @@ impl Solver {
                     .iter_mut()
                     .zip(&job.movers[ranks.clone()])
                     .for_each(|(state, mover)| *state = State::of(mover));
+                block.drift.begin(job, ranks.start, states);
                 self.benches.with(|bench| block.set_up(job, ranks, bench));
             },
         );
         let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].palette);
-        self.bounces.resolve(job, bouncy, &mut self.states, events);
-
-        let (h, [start, _]) = (job.substep(), Clock::around(job, 0));
-        self.each_block(0, |block, first_rank, states| {
-            block.drift.begin(job, first_rank, states);
-            block.drift.accelerate(states, h);
-            block.batch.sweep(Sweep::Warm, Zone::Inner, states, start);
-        });
-        self.sweep_between_blocks(Sweep::Warm, start);
-        for substep in 0..job.substeps {
-            let [before, after] = Clock::around(job, substep);
-            self.each_block(0, |block, _, states| {
-                if substep > 0 {
-                    block.drift.accelerate(states, h);
-                }
-                block.batch.sweep(Sweep::Push, Zone::Inner, states, before);
+        if self.bounces.resolve(job, bouncy, &mut self.states, events) {
+            self.each_block(0, |block, first_rank, states| {
+                block.drift.begin(job, first_rank, states)
             });
-            self.sweep_between_blocks(Sweep::Push, before);
-            self.each_block(0, |block, _, states| {
-                block.drift.displace(states, h);
-                block.batch.sweep(Sweep::Relax, Zone::Inner, states, after);
-            });
-            self.sweep_between_blocks(Sweep::Relax, after);
         }
-        let [_, end] = Clock::around(job, job.substeps - 1);
-        self.each_block(0, |block, first_rank, states| block.correct(job, states, first_rank, end));
+
+        // A block ends one substep and begins the next in one go, while its rows are in the cache.
+        let (h, [start, _]) = (job.substep(), Clock::around(job, 0));
+        self.sweep_between_blocks(Sweep::Warm, start);
+        self.each_block(0, |block, _, states| {
+            block.batch.sweep(Sweep::Warm, Zone::Inner, states, start);
+            block.drift.accelerate(states, h, true);
+            block.batch.sweep(Sweep::Push, Zone::Inner, states, start);
+        });
+        for substep in 0..job.substeps {
+            let ([before, after], [next, _]) =
+                (Clock::around(job, substep), Clock::around(job, substep + 1));
+            self.sweep_between_blocks(Sweep::Push, before);
+            self.each_block(0, |block, _, states| block.drift.displace(states, h));
+            self.sweep_between_blocks(Sweep::Relax, after);
+            self.each_block(0, |block, first_rank, states| {
+                block.batch.sweep(Sweep::Relax, Zone::Inner, states, after);
+                if substep + 1 < job.substeps {
+                    block.drift.accelerate(states, h, false);
+                    block.batch.sweep(Sweep::Push, Zone::Inner, states, next);
+                } else {
+                    block.correct(job, states, first_rank, after);
+                }
+            });
+        }
     }
 
     /// The ranks of the bodies that went beyond what was surveyed, and by how much.

@@ -112,17 +112,23 @@ impl Drift {
     }
 
     /// Begins a substep: applies the forces, and then whatever the contacts did in the last one.
-    ///
     /// Their impulses and normals are as they were, so that warm start needs no sweep over them.
-    pub fn accelerate(&mut self, states: &mut [State], h: f64) {
+    ///
+    /// The first substep has had its warm start already, from [`Rows::warm`](super::rows::Rows::warm).
+    pub fn accelerate(&mut self, states: &mut [State], h: f64, is_first: bool) {
         let mut tumblers = self.tumblers.iter().peekable();
         for (index, (state, unopposed)) in states.iter_mut().zip(&mut self.unopposed).enumerate() {
             let warm = (state.velocity - unopposed.velocity, state.spin - unopposed.spin);
+            let (velocity, spin) = if is_first {
+                (unopposed.velocity, unopposed.spin)
+            } else {
+                (state.velocity, state.spin)
+            };
             *unopposed = match tumblers.next_if(|tumbler| tumbler.index == index) {
-                None => Unopposed { velocity: state.velocity + self.gain, spin: state.spin },
+                None => Unopposed { velocity: velocity + self.gain, spin },
                 Some(Tumbler { rotation, inverse_inertia, gain, torque, kept, .. }) => Unopposed {
-                    velocity: kept[0] * state.velocity + gain,
-                    spin: kept[1] * state.spin
+                    velocity: kept[0] * velocity + gain,
+                    spin: kept[1] * spin
                         + h * (rotation * (inverse_inertia * (rotation.conjugate() * torque))),
                 },
             };

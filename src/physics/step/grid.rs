@@ -2,7 +2,7 @@
 
 use crate::physics::threads;
 use crate::physics::tolerances::NEIGHBOURHOOD;
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 /// With no more spheres than this, trying every pair is quicker than sorting.
 const FEW: usize = 12;
@@ -37,6 +37,8 @@ pub(super) struct Grid {
     /// How many come before the large ones.
     small: usize,
     origin: DVec3,
+    /// The cells' x is the world's z, and their z its x.
+    is_turned: bool,
     /// No small sphere has a greater radius, and a cell is twice as wide.
     largest_small: f64,
 }
@@ -65,6 +67,10 @@ impl Grid {
         let mut sample: [Sphere; 31] = std::array::from_fn(|i| self.spheres[i * count / 31]);
         let median = *sample.select_nth_unstable_by(15, |a, b| a.radius.total_cmp(&b.radius)).1;
         self.origin = median.centre;
+        // Slices across the longer side are thinner, so fewer pairs lie far apart in the order.
+        // A tie goes to z, because a scene's grids are made in that order.
+        let spread: DVec3 = sample.iter().map(|sphere| (sphere.centre - median.centre).abs()).sum();
+        self.is_turned = spread.x < 2.0 * spread.z;
         self.largest_small = median.radius;
         for &Sphere { radius, .. } in &self.spheres {
             if radius > self.largest_small && radius <= 2.0 * median.radius {
@@ -95,7 +101,9 @@ impl Grid {
     #[inline(always)]
     fn cell(&self, point: DVec3) -> [u64; 3] {
         const CELLS: DVec3 = DVec3::new((LARGE / X) as f64, (X / Y) as f64, (Y / Z) as f64);
-        let cell = (point - self.origin) * (0.5 / self.largest_small) + 0.5 * CELLS;
+        let offset = point - self.origin;
+        let cell = if self.is_turned { offset.zyx() } else { offset } * (0.5 / self.largest_small)
+            + 0.5 * CELLS;
         cell.max(DVec3::ONE).min(CELLS - 3.0).as_uvec3().as_u64vec3().to_array()
     }
 

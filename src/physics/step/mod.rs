@@ -127,7 +127,9 @@ impl Step {
         self.events.clear();
         self.survey.take(world, h);
         let may_roll = world.exact && !self.survey.is_crowd();
-        if may_roll || self.survey.movers.iter().any(|mover| mover.is_drowsy) {
+        if may_roll
+            || self.survey.neighbourhoods.iter().any(|neighbourhood| neighbourhood.is_drowsy)
+        {
             self.share_out(world, may_roll);
         }
         self.solving = self.survey.movers.iter().any(|mover| mover.fate == Fate::Solver);

@@ -56,23 +56,27 @@ impl Survey {
         self.run = count.div_ceil(runs).max(1);
         self.neighbourhoods.resize_with(count.div_ceil(self.run), Neighbourhood::default);
         let Self { movers, neighbourhoods, run, grid, obstacles, .. } = self;
-        threads::for_each(neighbourhoods, |index, Neighbourhood { pairs, obstacles: met }| {
-            let ranks = index * *run..count.min((index + 1) * *run);
-            pairs.clear();
-            grid.pairs(ranks.clone(), |a, b| {
-                if could_meet(bodies, &movers[a], &movers[b]) {
-                    pairs.push([a as u32, b as u32]);
-                }
-            });
-            met.clear();
-            for rank in ranks {
-                obstacles.overlapping(&grid.spheres[rank], |index| {
-                    if is_solid_to(bodies, &movers[rank], obstacle_slots[index]) {
-                        met.push([rank as u32, obstacle_slots[index] as u32]);
+        threads::for_each(
+            neighbourhoods,
+            |index, Neighbourhood { pairs, obstacles: met, is_drowsy }| {
+                let ranks = index * *run..count.min((index + 1) * *run);
+                pairs.clear();
+                grid.pairs(ranks.clone(), |a, b| {
+                    if could_meet(bodies, &movers[a], &movers[b]) {
+                        pairs.push([a as u32, b as u32]);
                     }
                 });
-            }
-        });
+                met.clear();
+                *is_drowsy = movers[ranks.clone()].iter().any(|mover| mover.is_drowsy);
+                for rank in ranks {
+                    obstacles.overlapping(&grid.spheres[rank], |index| {
+                        if is_solid_to(bodies, &movers[rank], obstacle_slots[index]) {
+                            met.push([rank as u32, obstacle_slots[index] as u32]);
+                        }
+                    });
+                }
+            },
+        );
     }
 }
 
