@@ -47,3 +47,11 @@ fn stage_from_mesh(instance: Instance, point: vec3f) -> vec3f {
 fn to_target(color: vec3f, alpha: f32) -> vec4f {
     return vec4f(select(color, color * color, frame.target_is_srgb != 0u), alpha);
 }
+
+// A corner of the triangle that just holds a unit disc about the origin, at right angles to `facing`.
+fn around_disc(vertex: u32, facing: vec3f) -> vec3f {
+    let right = normalize(cross(select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(facing.y) > 0.9), facing));
+    let up = cross(facing, right);
+    let corner = vertex % 3u;
+    return select(sqrt(3.0) * (2.0 * f32(corner) - 1.0) * right - up, 2.0 * up, corner == 2u);
+}

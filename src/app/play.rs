@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 /// Physics that takes longer than this in one frame slows the clock instead of the window.
 /// Tests have no budget, so that a busy machine cannot change their results.
-const STEP_BUDGET: Duration = if cfg!(test) { Duration::MAX } else { Duration::from_millis(50) };
+const STEP_BUDGET: Duration = if cfg!(test) { Duration::MAX } else { Duration::from_millis(30) };
 /// Seconds between looks at the scene's files.
 const WATCH_INTERVAL: f64 = 0.1;
 /// Seconds for which news is shown. An error stays until it is put right.

@@ -57,6 +57,13 @@ impl Instances {
     pub fn new<T: Pod>(gpu: &Gpu, instances: &[T]) -> Self {
         Self { buffer: gpu.buffer(instances, Usage::VERTEX), count: instances.len() as u32 }
     }
+
+    /// For a buffer that holds the corners of triangles.
+    pub fn draw_as_corners(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+        pass.set_pipeline(pipeline);
+        pass.set_vertex_buffer(0, self.buffer.slice(..));
+        pass.draw(0..self.count, 0..1);
+    }
 }
 
 /// A mesh in the forms that the passes draw. Each is made when it is first needed.

@@ -19,7 +19,7 @@ pub(crate) use gpu::NO_ADAPTER;
 pub(crate) use panels::{PanelPass, Panels, paint_labels};
 pub(crate) use picture::Picture;
 
-use crate::view::{Batch, DrawList, MOST_SOFT_SHADOWS};
+use crate::view::{Batch, DrawList, Instance, MOST_SOFT_SHADOWS};
 use bytemuck::{Pod, Zeroable};
 use lines::LinePass;
 use meshes::{GpuMesh, Instances};
@@ -119,10 +119,13 @@ impl Renderer {
         };
         let groups: Vec<Group> = list.batches.iter().map(group).collect();
 
-        let has_shadow_map = !list.wireframe
-            && list.batches.iter().any(|batch| batch.style == crate::view::Style::Casting);
+        let corners: Vec<[Instance; 3]> = list.beads.iter().map(|&bead| [bead; 3]).collect();
+        let beads = (!corners.is_empty()).then(|| Instances::new(gpu, corners.as_flattened()));
+
+        let casts = |batch: &Batch| batch.style == crate::view::Style::Casting;
+        let has_shadow_map = !list.wireframe && (beads.is_some() || list.batches.iter().any(casts));
         if has_shadow_map {
-            self.shadow.draw(gpu, encoder, &self.frame_group, &groups);
+            self.shadow.draw(gpu, encoder, &self.frame_group, &groups, beads.as_ref());
         }
         let (view, resolve_target, store) = match &attachments.multisampled {
             Some(view) => (view, Some(target), wgpu::StoreOp::Discard),
@@ -143,7 +146,7 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.frame_group, &[]);
-        self.solid.draw(gpu, &mut pass, &groups, has_shadow_map);
+        self.solid.draw(gpu, &mut pass, &groups, beads.as_ref(), has_shadow_map);
         self.lines.draw(gpu, &mut pass, &groups, list);
         drop(pass);
         self.attachments = Some(attachments);

@@ -7,23 +7,29 @@ use crate::view::Instance;
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 macro_rules! shader {
-    ($file:literal) => {
+    ($($file:literal),+) => {
         concat!(
             include_str!("../../shaders/frame.wgsl"),
-            include_str!(concat!("../../shaders/", $file))
+            $(include_str!(concat!("../../shaders/", $file))),+
         )
     };
 }
 pub(super) const BACKDROP: &str = shader!("backdrop.wgsl");
 pub(super) const LINES: &str = shader!("lines.wgsl");
 pub(super) const SHADOW: &str = shader!("shadow.wgsl");
-pub(super) const SOLID: &str = shader!("solid.wgsl");
+pub(super) const SOLID: &str = shader!("light.wgsl", "solid.wgsl");
+pub(super) const BEAD: &str = shader!("light.wgsl", "bead.wgsl");
+pub(super) const BEAD_SHADOW: &str = shader!("bead_shadow.wgsl");
 
 pub(super) const INSTANCES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Instance>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32, 6 => Float32x4, 7 => Float32x3, 8 => Uint32, 9 => Unorm8x4],
 };
+
+/// Each bead comes three times, as a triangle's corners. A software adapter pays dearly for each instance.
+pub(super) const BEADS: wgpu::VertexBufferLayout =
+    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..INSTANCES };
 
 /// How one pipeline differs from the rest.
 #[derive(Clone, Default)]
@@ -40,6 +46,8 @@ pub(super) struct Recipe<'a> {
     /// Pushes a surface back by this many pixels' worth of its own slope.
     pub slope_bias: f32,
     pub depth_only: bool,
+    /// Its fragment shader cuts a shape out of each triangle.
+    pub cuts_out: bool,
 }
 
 /// Makes pipelines for one kind of target.
@@ -77,13 +85,14 @@ impl Workshop<'_> {
             module,
             entry_point: None,
             compilation_options: compilation_options.clone(),
-            targets: &targets,
+            targets: if recipe.depth_only { &[] } else { &targets },
         };
         let compare = if recipe.ignores_depth {
             wgpu::CompareFunction::Always
         } else {
             wgpu::CompareFunction::GreaterEqual
         };
+        let samples = if recipe.depth_only { 1 } else { self.samples };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: recipe.vertex_entry,
             layout: Some(&layout),
@@ -105,10 +114,11 @@ impl Workshop<'_> {
                 },
             }),
             multisample: wgpu::MultisampleState {
-                count: if recipe.depth_only { 1 } else { self.samples },
+                count: samples,
+                alpha_to_coverage_enabled: recipe.cuts_out && samples > 1,
                 ..Default::default()
             },
-            fragment: (!recipe.depth_only).then_some(fragment),
+            fragment: (!recipe.depth_only || recipe.cuts_out).then_some(fragment),
             multiview_mask: None,
             cache: None,
         })
@@ -129,7 +139,14 @@ mod tests {
 
     #[test]
     fn every_shader_is_valid_without_any_optional_capability() {
-        for source in [super::BACKDROP, super::LINES, super::SHADOW, super::SOLID] {
+        for source in [
+            super::BACKDROP,
+            super::LINES,
+            super::SHADOW,
+            super::SOLID,
+            super::BEAD,
+            super::BEAD_SHADOW,
+        ] {
             let module = wgsl::parse_str(source)
                 .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
             let mut validator =

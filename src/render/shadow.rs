@@ -1,7 +1,7 @@
 //! The shadow map: depth as the light sees it.
 
-use super::meshes::VERTICES;
-use super::pipeline::{self, DEPTH, INSTANCES, Recipe, Workshop};
+use super::meshes::{Instances, VERTICES};
+use super::pipeline::{self, BEADS, DEPTH, INSTANCES, Recipe, Workshop};
 use super::{Gpu, Group};
 use glam::camera::rh::{proj::directx::orthographic, view::look_at_mat4};
 use glam::{Mat4, Vec3};
@@ -11,6 +11,7 @@ pub(super) const TOWARDS_LIGHT: Vec3 = Vec3::new(-3.0 / 7.0, 6.0 / 7.0, 2.0 / 7.
 
 pub(super) struct ShadowPass {
     pipeline: wgpu::RenderPipeline,
+    beads: wgpu::RenderPipeline,
     map: wgpu::TextureView,
     /// For the passes that read the map.
     pub layout: wgpu::BindGroupLayout,
@@ -47,7 +48,9 @@ impl ShadowPass {
             depth_only: true,
             ..Recipe::default()
         };
+        let beads = Recipe { buffers: &[Some(BEADS)], cuts_out: true, ..recipe.clone() };
         Self {
+            beads: workshop.pipeline(&workshop.shader(pipeline::BEAD_SHADOW), beads),
             pipeline: workshop.pipeline(&workshop.shader(pipeline::SHADOW), recipe),
             map,
             layout,
@@ -71,6 +74,7 @@ impl ShadowPass {
         encoder: &mut wgpu::CommandEncoder,
         frame: &wgpu::BindGroup,
         groups: &[Group],
+        beads: Option<&Instances>,
     ) {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             depth_stencil_attachment: Some(pipeline::cleared_depth(
@@ -84,6 +88,9 @@ impl ShadowPass {
         for group in groups.iter().filter(|group| group.batch.style == crate::view::Style::Casting)
         {
             group.mesh.faces(gpu).draw(&mut pass, &group.instances);
+        }
+        if let Some(beads) = beads {
+            beads.draw_as_corners(&mut pass, &self.beads);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Lit surfaces, and the backdrop behind them.
 
-use super::meshes::VERTICES;
-use super::pipeline::{self, INSTANCES, Recipe, Workshop};
+use super::meshes::{Instances, VERTICES};
+use super::pipeline::{self, BEADS, INSTANCES, Recipe, Workshop};
 use super::shadow::ShadowPass;
 use super::{Gpu, Group};
 
 pub(super) struct SolidPass {
     /// Indexed by whether there is a shadow map, then by whether back faces can be skipped.
     surfaces: [[wgpu::RenderPipeline; 2]; 2],
+    beads: wgpu::RenderPipeline,
     backdrop: wgpu::RenderPipeline,
     shadow_map: wgpu::BindGroup,
 }
@@ -30,7 +31,19 @@ impl SolidPass {
                 },
             )
         };
+        let beads = Recipe {
+            buffers: &[Some(BEADS)],
+            constants: &[
+                ("HAS_SHADOW_MAP", 1.0),
+                ("LEAST_COVER", if workshop.samples > 1 { 0.0 } else { 0.5 }),
+            ],
+            second_group: Some(&shadow.layout),
+            writes_depth: true,
+            cuts_out: true,
+            ..Recipe::default()
+        };
         Self {
+            beads: workshop.pipeline(&workshop.shader(pipeline::BEAD), beads),
             surfaces: [0.0, 1.0]
                 .map(|map| [None, Some(wgpu::Face::Back)].map(|cull| surface(map, cull))),
             backdrop: workshop.pipeline(&workshop.shader(pipeline::BACKDROP), Recipe::default()),
@@ -43,9 +56,13 @@ impl SolidPass {
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
         groups: &[Group],
+        beads: Option<&Instances>,
         has_shadow_map: bool,
     ) {
         pass.set_bind_group(1, &self.shadow_map, &[]);
+        if let Some(beads) = beads {
+            beads.draw_as_corners(pass, &self.beads);
+        }
         // The board comes first in a scene and lies behind the rest, so backwards shades fewest pixels.
         for group in
             groups.iter().rev().filter(|group| group.batch.style != crate::view::Style::Ghost)

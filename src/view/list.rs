@@ -15,6 +15,8 @@ pub(crate) struct DrawList {
     pub eye: Vec3,
     pub wireframe: bool,
     pub batches: Vec<Batch>,
+    /// Balls that look too small to need a mesh. A wireframe has none.
+    pub beads: Vec<Instance>,
     /// Centres and radii of the balls whose shadows are worked out exactly.
     pub soft_shadows: Vec<[f32; 4]>,
     /// Lines that surfaces hide.

@@ -177,6 +177,7 @@ impl View {
             eye: lens.eye,
             wireframe: self.wireframe,
             batches: Vec::new(),
+            beads: Vec::new(),
             soft_shadows: Vec::new(),
             lines: stage.floor().collect(),
             marks: Vec::new(),

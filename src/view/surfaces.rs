@@ -10,6 +10,8 @@ use glam::DVec3;
 /// With more balls than this, one whose radius is under so many points gets a coarser mesh.
 const FEW_BALLS: usize = 24;
 const COARSE_BELOW: [f32; 3] = [5.0, 15.0, 45.0];
+/// Or none at all, outside a wireframe.
+const BEAD_BELOW: f32 = 15.0;
 
 fn instance(
     stage: &Stage,
@@ -62,6 +64,10 @@ pub(super) fn add_looks(
             style = Style::Solid;
         } else if mesh.round && balls > FEW_BALLS {
             let points = radius * lens.points_per_unit(instance.position.into());
+            if points < BEAD_BELOW && !list.wireframe {
+                list.beads.push(instance);
+                continue;
+            }
             mesh = COARSE_BELOW
                 .iter()
                 .position(|&below| points < below)
