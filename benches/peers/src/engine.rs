@@ -24,7 +24,7 @@ pub struct Setup {
     pub ball: String,
 }
 
-pub trait Engine {
+pub trait Engine: Send {
     fn step(&mut self);
     /// Each ball's centre, in the board's frame.
     fn centres(&self) -> Vec<DVec3>;

@@ -3,17 +3,20 @@
 //! With no arguments it runs every part. Otherwise it runs those that are named.
 
 mod accuracy;
+mod ball;
 mod engine;
+mod memory;
 mod meshes;
 mod rapier;
-mod speed;
+mod trays;
 
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 7] = [
     ("accuracy", accuracy::report),
-    ("ball", speed::one_ball),
-    ("tray", speed::small_tray),
-    ("crowd", speed::large_tray),
-    ("scale", speed::scale),
+    ("ball", ball::report),
+    ("tray", trays::small),
+    ("crowd", trays::large),
+    ("threads", trays::threads),
+    ("scale", trays::scale),
     ("meshes", meshes::report),
 ];
 
@@ -28,7 +31,7 @@ fn main() {
         .filter(|(part, _)| asked.is_empty() || asked.iter().any(|name| name == part))
         .collect();
     if let [(_, report)] = parts[..] {
-        on_threads(1, report);
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread").install(report);
         return println!();
     }
     // Each in a process of its own, or one's memory would be counted against the next.
@@ -37,8 +40,4 @@ fn main() {
             .and_then(|program| std::process::Command::new(program).arg(part).status());
         assert!(status.is_ok_and(|status| status.success()), "`{part}` failed");
     }
-}
-
-fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads").install(work)
 }

@@ -1,7 +1,7 @@
 //! What the size of a mesh costs tiltlab.
 
 use crate::engine::{RATE, Setup, run};
-use crate::speed::peak_bytes;
+use crate::memory::peak_bytes;
 use std::time::Instant;
 use tiltlab::Simulation;
 
