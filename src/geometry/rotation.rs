@@ -42,6 +42,18 @@ fn sinc_and_cos(squared: f64) -> (f64, f64) {
     (sin / angle, cos)
 }
 
+/// The sine and cosine of so many whole turns. Unlike radians, turns are cut down to size with no rounding.
+#[inline(always)]
+pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
+    const ROOT: f64 = std::f64::consts::FRAC_1_SQRT_2;
+    const SINES_OF_EIGHTHS: [f64; 8] = [0.0, ROOT, 1.0, ROOT, 0.0, -ROOT, -1.0, -ROOT];
+    let eighths = (8.0 * turns + 0.5f64.copysign(turns)) as i64;
+    let angle = std::f64::consts::TAU * (turns - 0.125 * eighths as f64);
+    let (sinc, cos) = sinc_and_cos(angle * angle);
+    let [s, c] = [0, 2].map(|ahead| SINES_OF_EIGHTHS[(eighths as usize % 8 + ahead) % 8]);
+    (s * cos + c * angle * sinc, c * cos - s * angle * sinc)
+}
+
 /// The rotation by |φ| about φ, which may be zero.
 #[inline(always)]
 pub(crate) fn exp(phi: DVec3) -> DQuat {
@@ -100,6 +112,19 @@ pub(crate) fn tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DQuat, DVec
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_sine_of_turns_agrees_with_that_of_radians_however_many_turns_are_added() {
+        for (part, whole) in (-512..=512).flat_map(|part| [0.0, 1e9].map(|whole| (part, whole))) {
+            let turns = f64::from(part) / 1024.0;
+            let ((sin, cos), expected) =
+                (sin_cos_of_turns(turns + whole), (std::f64::consts::TAU * turns).sin_cos());
+            assert!(
+                (sin - expected.0).abs() < 1e-15 && (cos - expected.1).abs() < 1e-15,
+                "{turns}"
+            );
+        }
+    }
 
     #[test]
     fn exp_agrees_with_axis_and_angle_on_both_sides_of_the_series() {

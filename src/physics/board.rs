@@ -21,12 +21,13 @@ pub(crate) struct BoardDrive {
 }
 
 /// `amplitude · sin(2π · frequency · (start + time))` and its two derivatives.
+#[inline(always)]
 pub(crate) fn sine(amplitude: f64, frequency: f64, start: f64, time: f64) -> [f64; 3] {
     if amplitude == 0.0 {
         return [0.0; 3];
     }
     // Whole turns go first, or after an hour `time` would lose its last digits in the sum.
-    let (sin, cos) = libm::sincos(TAU * (fraction(frequency * start) + frequency * time));
+    let (sin, cos) = rotation::sin_cos_of_turns(fraction(frequency * start) + frequency * time);
     let pace = TAU * frequency;
     [amplitude * sin, amplitude * pace * cos, -amplitude * pace * pace * sin]
 }

@@ -121,6 +121,13 @@ pub(crate) struct Footing {
     pub ledger: super::rolling::Ledger,
 }
 
+/// What has been applied to a body, about its centre of mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Load {
+    pub force: DVec3,
+    pub torque: DVec3,
+}
+
 /// A rigid body in a [`World`](super::World).
 #[derive(Clone, Debug)]
 pub struct Body {
@@ -131,9 +138,8 @@ pub struct Body {
     pub(crate) pose: Pose,
     pub(crate) velocity: DVec3,
     pub(crate) spin: DVec3,
-    /// These two gather until the next step, which clears them.
-    pub(crate) force: DVec3,
-    pub(crate) torque: DVec3,
+    /// It gathers until the next step, which clears it. Most bodies never have one.
+    pub(crate) load: Option<Box<Load>>,
     pub(crate) footing: Footing,
     /// Every body has one, unless it is dynamic.
     pub(crate) rig: Option<Box<Rig>>,
@@ -239,7 +245,12 @@ impl Body {
 
     /// What gravity and the applied force would do to it alone.
     pub(crate) fn acceleration(&self, gravity: DVec3) -> DVec3 {
-        gravity * self.form.gravity_scale + self.force * self.form.inverse_mass
+        let pull = gravity * self.form.gravity_scale;
+        self.load.as_ref().map_or(pull, |load| pull + load.force * self.form.inverse_mass)
+    }
+
+    pub(crate) fn load(&self) -> Load {
+        self.load.as_deref().copied().unwrap_or_default()
     }
 
     /// Where a dynamic body would be after `time` at its present velocities.
@@ -255,7 +266,7 @@ impl Body {
 
     #[inline(always)]
     pub(crate) fn is_unloaded(&self) -> bool {
-        (self.force.abs() + self.torque.abs()).element_sum() == 0.0
+        self.load.as_deref().is_none_or(|load| *load == Load::default())
     }
 
     /// Whether the exact path may try its next step.
@@ -265,7 +276,9 @@ impl Body {
 
     /// Clears the applied force and torque. Returns whether its motion is still finite.
     pub(crate) fn end_step(&mut self) -> bool {
-        (self.force, self.torque) = (DVec3::ZERO, DVec3::ZERO);
+        if let Some(load) = &mut self.load {
+            **load = Load::default();
+        }
         (self.pose.position + self.velocity + self.spin).is_finite()
     }
 

@@ -106,8 +106,10 @@ impl World {
         torque: impl FnOnce(&Body) -> DVec3,
     ) -> Result<()> {
         let body = self.dynamic(id)?;
-        body.force += force;
-        body.torque += torque(body);
+        let torque = torque(body);
+        let load = body.load.get_or_insert_default();
+        load.force += force;
+        load.torque += torque;
         body.footing.calm = 0.0;
         Ok(())
     }

@@ -119,12 +119,11 @@ impl Bodies {
         }
     }
 
+    /// Its motion at the start, middle and end of a span of time, if that is known already.
     #[inline(always)]
-    fn compose(&self, rig: &Rig, start: f64, time: f64) -> Motion {
-        match rig.parent {
-            Some(parent) => self.motion(parent, time).carry(&rig.drive.motion(start, time)),
-            None => rig.drive.motion(start, time),
-        }
+    pub fn planned_motions(&self, slot: usize, span: [f64; 2]) -> Option<&[Motion; 3]> {
+        let rig = self[slot].rig.as_ref()?;
+        (rig.moving && span == [0.0, rig.span[1]]).then_some(&rig.motions)
     }
 
     /// Works out the motion at the start, middle or end of the step.
@@ -141,7 +140,8 @@ impl Bodies {
     /// Kept out of line, because it is needed only at events.
     #[inline(never)]
     fn work_out(&self, rig: &Rig, time: f64) -> Motion {
-        self.compose(rig, rig.span[0], time)
+        let own = rig.drive.motion(rig.span[0], time);
+        rig.parent.map_or(own, |parent| self.motion(parent, time).carry(&own))
     }
 
     /// Puts a body that is not dynamic where its drive and its parent have it at the time `now`.

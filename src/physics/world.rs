@@ -140,8 +140,7 @@ impl World {
             pose,
             velocity: drive.velocity,
             spin: drive.spin,
-            force: DVec3::ZERO,
-            torque: DVec3::ZERO,
+            load: None,
             footing: Footing::default(),
             rig: (kind != Kind::Dynamic).then(|| Box::new(Rig::new(parent, drive))),
         });
@@ -192,7 +191,7 @@ impl World {
         body.velocity = motion.velocity_at(body.centre_of_mass());
         (body.kind, body.rig, body.footing) =
             (kind, (kind != Kind::Dynamic).then_some(rig), Footing::default());
-        (body.force, body.torque) = (DVec3::ZERO, DVec3::ZERO);
+        body.load = None;
         self.sensed.retain(|pair| !pair.contains(&id));
         self.regroup();
         self.settle(id.slot());

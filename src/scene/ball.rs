@@ -23,7 +23,8 @@ pub(crate) const KEYS: &[&[&str]] = &[
 #[derive(Clone, Debug)]
 pub(crate) struct Start {
     pub body: BodyId,
-    launch: Launch,
+    /// Only in a scene whose balls start again.
+    launch: Option<Box<Launch>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +39,8 @@ struct Launch {
 
 impl Start {
     pub fn place(&self, world: &mut World) {
-        if let Ok(ball) = world.get(self.body) {
-            let [centre, velocity, spin] = self.launch.in_world(world, ball.form.model);
+        if let (Ok(ball), Some(launch)) = (world.get(self.body), &self.launch) {
+            let [centre, velocity, spin] = launch.in_world(world, ball.form.model);
             world.place(self.body, Pose::at(centre), velocity, spin);
         }
     }
@@ -146,7 +147,7 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
             Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish)
                 .styled(table)?,
         );
-        scene.starts.push(Start { body, launch });
+        scene.starts.push(Start { body, launch: scene.respawn_below.map(|_| Box::new(launch)) });
         Ok(())
     };
     let Some(grid) = Grid::read(table, radius)? else {

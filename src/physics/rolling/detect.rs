@@ -127,6 +127,7 @@ fn heed_support(
     support: &Support,
     surface: &Motion,
 ) -> (f64, DVec3) {
+    let general = (ball, support);
     support.specialised(
         ball,
         #[inline(always)]
@@ -140,9 +141,12 @@ fn heed_support(
                 outlook.heed(&forces.twist);
             }
             outlook.normal = touch.normal;
+            let speed_squared = ball.radius * ball.radius * touch.relative_spin.length_squared();
             outlook.doing = if !forces.slide.is_still() {
                 BallState::Slipping
-            } else if forces.roll.is_still() && forces.twist.is_still() {
+            } else if speed_squared <= 2.0 * STILL_SPEED * STILL_SPEED
+                && stays_still(general.0, state, general.1, surface)
+            {
                 BallState::Resting
             } else {
                 BallState::Rolling
@@ -150,4 +154,11 @@ fn heed_support(
             (touch.normal_rate.length(), touch.velocity)
         },
     )
+}
+
+/// Whether a ball that grips neither rolls nor spins, and is not about to.
+#[inline(never)]
+fn stays_still(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> bool {
+    let forces = Forces::new(ball, &Touch::on(support, ball, state, surface), support);
+    forces.roll.is_still() && forces.twist.is_still()
 }

@@ -85,6 +85,9 @@ impl Rates {
 #[inline(always)]
 pub(crate) fn evolve(ball: &Ball, state: &mut State, around: &Surroundings, start: f64, end: f64) {
     let Some(support) = &state.support else { return in_flight(ball, state, end - start) };
+    if let Some([first, middle, last]) = around.bodies.planned_motions(support.body, [start, end]) {
+        return on_support(ball, state, first, middle, last, end - start);
+    }
     let first = around.motion(support.body, start);
     let middle = around.motion(support.body, 0.5 * (start + end));
     let last = around.motion(support.body, end);

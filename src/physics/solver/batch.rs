@@ -3,7 +3,7 @@
 use super::Job;
 use super::colours::{Colouring, ZONES, Zone};
 use super::contact::{Contact, Palette};
-use super::lanes::each_lane;
+use super::lanes::{LANES, each_lane};
 use super::rows::{Loaded, Resistance, Rows};
 use super::sides::{Angular, Clock, Driven, Ends, Round, Side};
 use super::state::State;
@@ -95,7 +95,8 @@ impl<A: Side, B: Side> List<A, B> {
     fn pack(&mut self, source: &Source, kind: usize, resistances: &mut Vec<Resistance>) {
         let &Source { job, contacts, palette, colouring, first_rank } = source;
         let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
-        super::make_room(&mut self.rows, colours.map(|groups| groups.len()).sum());
+        let usual = if B::IS_BALL { super::PACKED * job.run / LANES } else { 0 };
+        super::make_room(&mut self.rows, colours.map(|groups| groups.len()).sum(), usual);
         for zone in Zone::ALL {
             let first_rank = zone.ranks(job, first_rank).start;
             for groups in colouring.colours(zone, kind) {

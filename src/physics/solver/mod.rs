@@ -156,11 +156,16 @@ impl Solver {
     }
 }
 
-/// Empties a list and makes room for `count` items, with little to spare: these lists are most of a crowd's memory.
-fn make_room<T>(list: &mut Vec<T>, count: usize) {
+/// A ball in a packed layer has this many contacts with others, counting each once.
+const PACKED: usize = 3;
+
+/// Empties a list and makes room for `count` items, or for the `usual` number if that is more.
+///
+/// These lists are most of a crowd's memory. Doubling them would waste it, and so would the holes that many small growths leave.
+fn make_room<T>(list: &mut Vec<T>, count: usize, usual: usize) {
     list.clear();
     if count > list.capacity() {
         *list = Vec::new();
-        list.reserve_exact(count + count / 8 + 8);
+        list.reserve_exact(usual.max(count + count / 4 + 8));
     }
 }

@@ -95,7 +95,7 @@ impl Drift {
                 inertia: form.inertia,
                 inverse_inertia: form.inertia.inverse(),
                 gain: body.acceleration(job.gravity) * seconds(form.damping),
-                torque: body.torque * (seconds(form.spin_damping) / h),
+                torque: body.load().torque * (seconds(form.spin_damping) / h),
                 kept: [form.damping, form.spin_damping].map(|damping| libm::exp(-damping * h)),
             });
         }

@@ -226,7 +226,9 @@ impl Step {
             }
             if audits && fate != Fate::Exact {
                 body.footing.ledger = super::rolling::Ledger {
-                    work: h * (body.force.dot(body.velocity) + body.torque.dot(body.spin)),
+                    work: h
+                        * (body.load().force.dot(body.velocity)
+                            + body.load().torque.dot(body.spin)),
                     loss: 0.0,
                 };
             }
