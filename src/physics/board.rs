@@ -48,11 +48,22 @@ impl BoardDrive {
         std::array::from_fn(|order| servo[order] + DVec2::new(along_x[order], along_z[order]))
     }
 
-    /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
     #[inline(always)]
     pub fn motion(&self, start: f64, time: f64) -> Motion {
-        let [phi, rate, acceleration] =
-            self.tilt(start, time).map(|tilt| DVec2::new(tilt.y, -tilt.x));
+        self.tilted(self.tilt(start, time), start, time)
+    }
+
+    /// Both tilts come first, so that the processor can work on the two at once.
+    #[inline(always)]
+    pub fn motions(&self, start: f64, [early, late]: [f64; 2]) -> [Motion; 2] {
+        let tilts = (self.tilt(start, early), self.tilt(start, late));
+        [self.tilted(tilts.0, start, early), self.tilted(tilts.1, start, late)]
+    }
+
+    /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
+    #[inline(always)]
+    fn tilted(&self, tilt: [DVec2; 3], start: f64, time: f64) -> Motion {
+        let [phi, rate, acceleration] = tilt.map(|tilt| DVec2::new(tilt.y, -tilt.x));
         let (mut rotation, mut spin, mut spin_rate) = rotation::tilt(phi, rate, acceleration);
         if self.spin != 0.0 {
             let about_normal = self.spin * (rotation * DVec3::Y);

@@ -126,18 +126,6 @@ impl Bodies {
         (rig.moving && span == [0.0, rig.span[1]]).then_some(&rig.motions)
     }
 
-    /// Works out the motion at the start, middle or end of the step.
-    #[inline(always)]
-    fn set_motion(&self, rig: &mut Rig, instant: usize) {
-        let ([start, h], motion) = (rig.span, &mut rig.motions[instant]);
-        let time = 0.5 * instant as f64 * h;
-        *motion = rig.drive.motion(start, time);
-        if let Some(parent) = rig.parent {
-            *motion = self.motion(parent, time).carry(motion);
-        }
-    }
-
-    /// Kept out of line, because it is needed only at events.
     #[inline(never)]
     fn work_out(&self, rig: &Rig, time: f64) -> Motion {
         let own = rig.drive.motion(rig.span[0], time);
@@ -207,12 +195,11 @@ impl Bodies {
             if rig.moving || was_moving {
                 // A board whose servo stands still begins a step as it ended the last.
                 let carries_on = was_moving && servo_was_still && rig.servo_was_still;
-                if carries_on {
-                    rig.motions[0] = rig.motions[2];
-                }
-                for instant in usize::from(carries_on)..3 {
-                    self.set_motion(&mut rig, instant);
-                }
+                rig.motions[0] = if carries_on { rig.motions[2] } else { self.work_out(&rig, 0.0) };
+                [rig.motions[1], rig.motions[2]] = match (&rig.drive.board, rig.parent) {
+                    (Some(board), None) => board.motions(start, [0.5 * h, h]),
+                    _ => [self.work_out(&rig, 0.5 * h), self.work_out(&rig, h)],
+                };
             }
             self[slot].rig = Some(rig);
         }
