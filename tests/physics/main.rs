@@ -3,6 +3,7 @@
 mod autopilot;
 mod bodies;
 mod contacts;
+mod crowds;
 mod curves;
 mod flight;
 mod friction;

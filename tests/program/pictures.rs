@@ -15,7 +15,10 @@ pub fn has_adapter() -> bool {
 }
 
 pub fn render(arguments: &str) -> Picture {
-    let folder = Folder::new();
+    render_in(&Folder::new(), arguments)
+}
+
+fn render_in(folder: &Folder, arguments: &str) -> Picture {
     folder.ok(&format!("render {arguments} --out a.png"));
     let mut reader =
         png::Decoder::new(std::io::Cursor::new(folder.bytes("a.png"))).read_info().unwrap();
@@ -48,6 +51,23 @@ fn rolling_starts_in_wireframe_and_solid_fills_the_board() {
     if has_adapter() {
         assert!((0.01..0.1).contains(&render("rolling --size 640x360").share(lit)));
         assert!((0.25..0.6).contains(&render("rolling --size 640x360 --solid").share(lit)));
+    }
+}
+
+#[test]
+fn the_beads_of_a_crowd_are_where_their_meshes_would_be_and_as_large() {
+    if has_adapter() {
+        // 24 balls are drawn as meshes, and 25 as beads. The one that differs is hidden under the board.
+        let [meshes, beads] = ["", "[[ball]]\nposition = [0, -0.1, 0]"].map(|hidden| {
+            let grid =
+                "color = '#ff7a33'\nfinish = 'plain'\ngrid = { count = [6, 1, 4], spacing = 0.25 }";
+            let scene = format!("[board]\n[view]\ndistance = 4\n[[ball]]\n{grid}\n{hidden}");
+            render_in(&Folder::new().with("a.toml", &scene), "a.toml --size 640x360 --solid")
+        });
+        let orange = |[red, _, blue]: [u8; 3]| red / 2 > blue.max(50);
+        assert!(meshes.pixels != beads.pixels && meshes.share(orange) > 0.005);
+        assert!((beads.share(orange) / meshes.share(orange) - 1.0).abs() < 0.1);
+        assert!((0..2).all(|axis| (beads.ball()[axis] - meshes.ball()[axis]).abs() < 0.003));
     }
 }
 

@@ -207,10 +207,18 @@ mod tests {
     #[test]
     fn finds_each_pair_that_trying_them_all_finds_once() {
         let mut random = fastrand::Rng::with_seed(1);
-        for count in [5, 13, 400] {
+        // The last two are long along x and along z, and large enough to be sorted in parts.
+        for (count, room) in [
+            (5, [1.0; 3]),
+            (13, [1.0; 3]),
+            (400, [1.0; 3]),
+            (3100, [9.0, 1.0, 1.0]),
+            (3100, [1.0, 1.0, 9.0]),
+        ] {
             let spheres: Vec<Sphere> = (0..count)
                 .map(|index| Sphere {
                     centre: DVec3::new(random.f64(), random.f64(), random.f64())
+                        * DVec3::from(room)
                         + if index % 50 == 3 { 1e9 } else { 0.0 },
                     radius: 0.03 + 0.5 * random.f64().powi(9),
                 })
