@@ -36,7 +36,7 @@ pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
 /// Step 2. The torque about the contact.
 ///
 /// ```text
-/// τ = m g r (up × n) + m r (b × n)
+/// τ = m g r (up × n) - m r (n × b) = m r (g up + b) × n
 /// ```
 ///
 /// `up × n` already has length sin θ: normalising it would give NaN on a level board.

@@ -86,7 +86,7 @@ impl Batch {
         mut visit: impl FnMut(Loaded),
     ) {
         for_each_list!(self, list => for rows in list.in_zone(zone) {
-            rows.report(states, &self.resistances, clock, #[inline(always)] |loaded| visit(loaded));
+            rows.report(states, &self.resistances, clock, &mut visit);
         });
     }
 }

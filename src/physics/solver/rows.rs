@@ -183,7 +183,7 @@ impl<A: Side, B: Side> Rows<A, B> {
         states: &[State],
         resistances: &[Resistance],
         clock: Clock,
-        mut visit: impl FnMut(Loaded),
+        visit: &mut impl FnMut(Loaded),
     ) {
         let bodies = self.read(states, clock);
         let exceeds =

@@ -88,6 +88,7 @@ impl Ends<'_> {
 pub(super) trait Side: Sized {
     /// Whether a push along the normal can turn the body.
     const PUSH_TURNS: bool;
+    /// If the second end is a ball, so is the first.
     const IS_BALL: bool = false;
 
     fn new(ends: &Ends) -> (Self, Mobility);

@@ -100,6 +100,7 @@ impl World {
             let outcome = Lone::new(ball(body, self), &around, &mut Vec::new()).place(state(body));
             commit(&mut self.bodies[slot], &outcome);
         }
+        // The solver is about to take it, so a seat would only cost memory.
         let in_crowd = self.bodies.roster.dynamic.len() > CROWD;
         let body = &mut self.bodies[slot];
         body.footing.in_solver = !(self.exact && body.form.is_ball());

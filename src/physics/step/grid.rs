@@ -30,7 +30,7 @@ impl Sphere {
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
-    /// In the order of `keys`, once [`Grid::sort`] has been followed up.
+    /// In the order of `keys`.
     pub spheres: Vec<Sphere>,
     /// Sorted, so that neighbours in space are mostly neighbours here.
     keys: Vec<u64>,
@@ -52,7 +52,7 @@ impl Grid {
         }
     }
 
-    /// Finds the order of some spheres, and leaves it to the caller to put them in it.
+    /// Finds the order of some spheres. The caller must then write them to `spheres` in that order.
     pub fn sort(&mut self, count: usize, sphere: impl Fn(usize) -> Sphere + Sync) {
         self.spheres.resize(count, Sphere::default());
         self.keys.clear();

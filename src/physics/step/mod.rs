@@ -6,8 +6,9 @@ mod islands;
 mod survey;
 
 use super::bodies::Roster;
+use super::body::Load;
 use super::mover::Fate;
-use super::rolling::{Declined, Outcome};
+use super::rolling::{Declined, Ledger, Outcome};
 use super::solver::{Job, Solver};
 use super::tolerances::*;
 use super::{Body, Event, World, threads};
@@ -75,7 +76,8 @@ impl World {
         }
     }
 
-    /// One ball on a board needs no survey to tell what it could meet, and a survey would take a quarter of its step.
+    /// One ball on a board needs no survey to tell what it could meet, and one would take a fifth of its step.
+    /// It returns what [`Self::advance_all`] does.
     #[inline(always)]
     fn advance_lone_ball(&mut self, start: f64) -> Result<Option<usize>, Declined> {
         let Roster { dynamic, obstacles, board, .. } = &*self.bodies.roster;
@@ -225,12 +227,9 @@ impl Step {
                 (body.velocity, body.spin) = (DVec3::ZERO, DVec3::ZERO);
             }
             if audits && fate != Fate::Exact {
-                body.footing.ledger = super::rolling::Ledger {
-                    work: h
-                        * (body.load().force.dot(body.velocity)
-                            + body.load().torque.dot(body.spin)),
-                    loss: 0.0,
-                };
+                let Load { force, torque } = body.load();
+                let work = h * (force.dot(body.velocity) + torque.dot(body.spin));
+                body.footing.ledger = Ledger { work, loss: 0.0 };
             }
             if !body.end_step()
                 && let Ok(mut first) = overflowed.lock()
