@@ -84,10 +84,13 @@ impl Mover {
         self.inverse_inertia > 0.0
     }
 
-    /// The centre and radius of a ball that holds it all through the step.
+    /// A ball that holds it all through the step.
     #[inline(always)]
-    pub fn swept(&self) -> (DVec3, f64) {
-        (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.travel.length())
+    pub fn swept(&self) -> Sphere {
+        Sphere {
+            centre: self.centre + 0.5 * self.travel,
+            radius: self.radius + self.slack + 0.5 * self.travel.length(),
+        }
     }
 
     /// The farthest that its surface may go in a direction.
@@ -105,6 +108,19 @@ impl Mover {
             .clamp(0.0, 1.0);
         let strayed = moved.distance(share * self.travel);
         (strayed > allowed).then_some(strayed - self.slack)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sphere {
+    pub centre: DVec3,
+    pub radius: f64,
+}
+
+impl Sphere {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.centre.distance_squared(other.centre)
+            <= (self.radius + other.radius) * (self.radius + other.radius)
     }
 }
 

@@ -75,8 +75,8 @@ pub(super) fn for_each_with_run<T: Send, U: Send>(
 
 /// Splits the keys at their median, so that two threads can each sort a half, but not into runs shorter than `length`.
 /// This alone is divided by the number of threads: there is only one sorted order.
-pub(super) fn sort(keys: &mut [u64], length: usize) {
-    fn in_parts(keys: &mut [u64], parts: usize) {
+pub(super) fn sort(keys: &mut [u128], length: usize) {
+    fn in_parts(keys: &mut [u128], parts: usize) {
         if parts <= 1 {
             return keys.sort_unstable();
         }

@@ -102,3 +102,22 @@ fn a_lone_ball_moves_the_same_with_and_without_a_survey() {
         [scene.to_owned(), format!("{scene};{far_box}")].map(|scene| start(&scene));
     near3(alone.until(5.0).centre(), surveyed.until(5.0).centre(), 1e-12);
 }
+
+#[test]
+fn in_a_falling_crowd_a_bullet_still_strikes_and_a_floor_still_stacks_them() {
+    let falling = "[contact];restitution=0;[[ball]];radius=0.01;velocity=[0,-10,0];position=[0,0,0];grid={count=[9,3,9],spacing=0.05}";
+    let bullet = "[[ball]];name='bullet';radius=0.01;velocity=[60,-10,0];position=[-1,0,0]";
+    let mut run = start(&format!("{falling};{bullet}"));
+    assert!(run.until(0.05).get("bullet").velocity().x < 30.0);
+
+    let mut run =
+        start(&format!("{falling};[[body]];kind='fixed';box=[1,0.1,1];position=[0,-0.55,0]"));
+    for _ in 0..24 {
+        run.step().unwrap();
+        for column in 1..=81 {
+            let [low, middle, high] =
+                [0, 81, 162].map(|layer| run.at(&format!("ball_{}", column + layer)).y);
+            assert!(-0.492 < low && low + 0.015 < middle && middle + 0.015 < high);
+        }
+    }
+}

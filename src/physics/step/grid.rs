@@ -1,5 +1,6 @@
 //! The broad phase: finds which of many spheres overlap, by sorting them into cells.
 
+use crate::physics::mover::Sphere;
 use crate::physics::threads;
 use crate::physics::tolerances::NEIGHBOURHOOD;
 use glam::{DVec3, Vec3Swizzles};
@@ -7,33 +8,20 @@ use glam::{DVec3, Vec3Swizzles};
 /// With no more spheres than this, trying every pair is quicker than sorting.
 const FEW: usize = 12;
 /// From its high bits down, a key holds a cell's x, y and z, and then a sphere's index.
-/// These are the steps from a cell to the next.
-const Z: u64 = 1 << 20;
-const Y: u64 = Z << 15;
-const X: u64 = Y << 13;
-const _: () = assert!(crate::limits::BODIES as u64 <= Z);
+type Key = u128;
+/// The steps from a cell to the next.
+const Z: Key = 1 << 32;
+const Y: Key = Z << 32;
+const X: Key = Y << 32;
 /// Marks a sphere that is too large for the cells. Such keys sort last, by their least x.
-const LARGE: u64 = 1 << 63;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sphere {
-    pub centre: DVec3,
-    pub radius: f64,
-}
-
-impl Sphere {
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.centre.distance_squared(other.centre)
-            <= (self.radius + other.radius) * (self.radius + other.radius)
-    }
-}
+const LARGE: Key = 1 << 127;
 
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     /// In the order of `keys`.
     pub spheres: Vec<Sphere>,
     /// Sorted, so that neighbours in space are mostly neighbours here.
-    keys: Vec<u64>,
+    keys: Vec<Key>,
     /// How many come before the large ones.
     small: usize,
     origin: DVec3,
@@ -56,7 +44,7 @@ impl Grid {
     pub fn sort(&mut self, count: usize, sphere: impl Fn(usize) -> Sphere + Sync) {
         self.spheres.resize(count, Sphere::default());
         self.keys.clear();
-        self.keys.extend(0..count as u64);
+        self.keys.extend(0..count as Key);
         self.small = 0;
         if count <= FEW {
             return;
@@ -99,16 +87,16 @@ impl Grid {
 
     /// What lies beyond the outermost cells counts as in them.
     #[inline(always)]
-    fn cell(&self, point: DVec3) -> [u64; 3] {
+    fn cell(&self, point: DVec3) -> [Key; 3] {
         const CELLS: DVec3 = DVec3::new((LARGE / X) as f64, (X / Y) as f64, (Y / Z) as f64);
         let offset = point - self.origin;
         let cell = if self.is_turned { offset.zyx() } else { offset } * (0.5 / self.largest_small)
             + 0.5 * CELLS;
-        cell.max(DVec3::ONE).min(CELLS - 3.0).as_uvec3().as_u64vec3().to_array()
+        cell.max(DVec3::ONE).min(CELLS - 3.0).as_uvec3().to_array().map(Key::from)
     }
 
     #[inline(always)]
-    fn key(&self, point: DVec3) -> u64 {
+    fn key(&self, point: DVec3) -> Key {
         let [x, y, z] = self.cell(point);
         x * X + y * Y + z * Z
     }
@@ -118,8 +106,8 @@ impl Grid {
     pub fn pairs(&self, owners: std::ops::Range<usize>, mut visit: impl FnMut(usize, usize)) {
         let keys = &self.keys[..self.small];
         // Three cells in a row along z are one run of keys. Five such rows are half the neighbours.
-        const ROWS: [u64; 5] = [0, Y, X - Y, X, X + Y];
-        let cell_of = |key: u64| key / Z * Z;
+        const ROWS: [Key; 5] = [0, Y, X - Y, X, X + Y];
+        let cell_of = |key: Key| key / Z * Z;
         let first_cell = keys.get(owners.start).map_or(Z, |&key| cell_of(key));
         let mut cursors = ROWS.map(|row| keys.partition_point(|&key| key < first_cell + row - Z));
         let mut found = [0; 32];
@@ -130,7 +118,7 @@ impl Grid {
                 let mut count = 0;
                 for (cursor, row) in cursors.iter_mut().zip(ROWS) {
                     let is_before =
-                        |other: usize, end: u64| keys.get(other).is_some_and(|&key| key < end);
+                        |other: usize, end: Key| keys.get(other).is_some_and(|&key| key < end);
                     while is_before(*cursor, cell + row - Z) {
                         *cursor += 1;
                     }
@@ -184,7 +172,7 @@ impl Grid {
     fn small_near(&self, sphere: &Sphere, visit: &mut impl FnMut(usize)) {
         let (keys, reach) = (&self.keys[..self.small], sphere.radius + self.largest_small);
         let (low, high) = (self.cell(sphere.centre - reach), self.cell(sphere.centre + reach));
-        if (high[0] - low[0] + 1) * (high[1] - low[1] + 1) > keys.len() as u64 {
+        if (high[0] - low[0] + 1) * (high[1] - low[1] + 1) > keys.len() as Key {
             return (0..keys.len()).for_each(visit);
         }
         for row in (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |y| x * X + y * Y)) {
@@ -196,13 +184,26 @@ impl Grid {
     }
 }
 
-fn index(key: u64) -> usize {
+fn index(key: Key) -> usize {
     (key % Z) as usize
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn heaps_that_lie_far_apart_still_get_a_cell_for_each_sphere() {
+        let mut grid = Grid::default();
+        grid.build(200, |index| {
+            let heap = DVec3::splat((index / 100) as f64 * 1e6);
+            Sphere {
+                centre: heap + 0.03 * DVec3::new((index % 10) as f64, 0.0, (index / 10) as f64),
+                radius: 0.01,
+            }
+        });
+        assert!(grid.keys.windows(2).all(|pair| pair[0] / Z != pair[1] / Z));
+    }
 
     #[test]
     fn finds_each_pair_that_trying_them_all_finds_once() {

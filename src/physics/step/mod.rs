@@ -1,5 +1,6 @@
 //! One step of the world, and the seam between the exact path and the solver.
 
+mod currents;
 mod exact;
 mod grid;
 mod islands;

@@ -1,8 +1,8 @@
 //! Finds what each dynamic body could meet in the coming step.
 
-use super::grid::{Grid, Sphere};
-use crate::physics::bodies::Roster;
-use crate::physics::mover::{Mover, Neighbourhood};
+use super::currents::Currents;
+use super::grid::Grid;
+use crate::physics::mover::{Mover, Neighbourhood, Sphere};
 use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
 use crate::physics::{Bodies, Body, World, threads};
 
@@ -17,6 +17,7 @@ pub(super) struct Survey {
     pub run: usize,
     /// By slot: slack that an earlier try at this step found a body to need. Empty at the first try.
     pub extra_slack: Vec<f64>,
+    currents: Currents,
     grid: Grid,
     obstacles: Grid,
 }
@@ -27,10 +28,24 @@ impl Survey {
     }
 
     pub fn take(&mut self, world: &World, h: f64) {
-        let (bodies, count) = (&world.bodies, world.bodies.roster.dynamic.len());
-        let extra_slack = &self.extra_slack[..];
-        let Roster { dynamic, obstacles: obstacle_slots, .. } = &*bodies.roster;
-        self.grid.sort(count, |index| swept(&mover(world, dynamic[index], h, extra_slack)));
+        let (bodies, slots) = (&world.bodies, &world.bodies.roster.obstacles);
+        self.obstacles.build(slots.len(), |index| swept_obstacle(bodies, slots[index], h));
+        self.rank_movers(world, h);
+        self.find_neighbours(bodies);
+    }
+
+    fn rank_movers(&mut self, world: &World, h: f64) {
+        let (bodies, extra_slack) = (&world.bodies, &self.extra_slack[..]);
+        let (dynamic, count) = (&bodies.roster.dynamic[..], bodies.roster.dynamic.len());
+        let in_crowd = if count > CROWD { count } else { 0 };
+        self.currents.chart(
+            in_crowd,
+            |index| mover(world, dynamic[index], h, extra_slack),
+            &self.obstacles,
+        );
+        self.grid.sort(count, |index| {
+            self.currents.narrow(index, mover(world, dynamic[index], h, extra_slack).swept())
+        });
         self.movers.resize(count, Mover::default());
         let mut spheres = std::mem::take(&mut self.grid.spheres);
         threads::for_each_run_of_both(
@@ -39,8 +54,9 @@ impl Survey {
             NEIGHBOURHOOD,
             |first, movers, spheres| {
                 for ((place, sphere), rank) in movers.iter_mut().zip(spheres).zip(first..) {
-                    *place = mover(world, dynamic[self.grid.index(rank)], h, extra_slack);
-                    *sphere = swept(place);
+                    let index = self.grid.index(rank);
+                    *place = mover(world, dynamic[index], h, extra_slack);
+                    *sphere = self.currents.narrow(index, place.swept());
                 }
             },
         );
@@ -49,9 +65,10 @@ impl Survey {
         for rank in 0..count {
             self.ranks[dynamic[self.grid.index(rank)]] = rank as u32;
         }
-        self.obstacles
-            .build(obstacle_slots.len(), |index| swept_obstacle(bodies, obstacle_slots[index], h));
+    }
 
+    fn find_neighbours(&mut self, bodies: &Bodies) {
+        let (count, obstacle_slots) = (self.movers.len(), &bodies.roster.obstacles);
         let runs = count.div_ceil(NEIGHBOURHOOD).next_power_of_two();
         self.run = count.div_ceil(runs).max(1);
         self.neighbourhoods.resize_with(count.div_ceil(self.run), Neighbourhood::default);
@@ -98,12 +115,6 @@ fn mover(world: &World, slot: usize, h: f64, extra_slack: &[f64]) -> Mover {
     )
 }
 
-#[inline(always)]
-fn swept(mover: &Mover) -> Sphere {
-    let (centre, radius) = mover.swept();
-    Sphere { centre, radius }
-}
-
 fn swept_obstacle(bodies: &Bodies, slot: usize, h: f64) -> Sphere {
     let Body { form, pose, .. } = &bodies[slot];
     if bodies.roster.board == Some(slot) {
@@ -129,9 +140,38 @@ fn could_meet(bodies: &Bodies, a: &Mover, b: &Mover) -> bool {
         (false, true) => (b, a),
         _ => return true,
     };
-    let ((centre, radius), body) = (sphere.swept(), &bodies[other.slot]);
+    let (Sphere { centre, radius }, body) = (sphere.swept(), &bodies[other.slot]);
     body.form.shape.is_within(
         radius + other.slack + other.travel.length(),
         body.pose.inverse_transform_point(centre),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::{BodyDef, Kind};
+    use glam::DVec3;
+
+    fn pairs(world: &World) -> usize {
+        let mut survey = Survey::default();
+        survey.take(world, 1.0 / 240.0);
+        survey.neighbourhoods.iter().map(|neighbourhood| neighbourhood.pairs.len()).sum()
+    }
+
+    #[test]
+    fn marbles_that_fall_together_are_no_pairs_until_something_could_stop_them() {
+        let mut world = World::default();
+        for index in 0..1000 {
+            let place = DVec3::from([index % 10, index / 10 % 10, index / 100].map(f64::from));
+            let ball = BodyDef::ball(&format!("b{index}"), 0.01).position(0.03 * place);
+            world.add(ball.velocity([0.0, -80.0, 0.0])).unwrap();
+        }
+        assert_eq!(pairs(&world), 0);
+        for kind in [Kind::Dynamic, Kind::Fixed] {
+            let mut world = world.clone();
+            world.add(BodyDef::ball("still", 0.01).kind(kind).position([0.1, -0.1, 0.1])).unwrap();
+            assert!(pairs(&world) > 100_000);
+        }
+    }
 }
