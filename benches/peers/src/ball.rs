@@ -4,6 +4,8 @@ use crate::engine::{Engine, RATE, Setup, run};
 use crate::rapier::{self, Settings};
 use std::time::Instant;
 
+type Start<'a> = &'a dyn Fn() -> Box<dyn Engine>;
+
 pub fn report() {
     let setup = Setup {
         side: 20.0,
@@ -13,7 +15,7 @@ pub fn report() {
         radius: 0.05,
         ..Setup::default()
     };
-    let engines: [(&str, &dyn Fn() -> Box<dyn Engine>); 3] = [
+    let engines: [(&str, Start); 3] = [
         ("tiltlab", &|| Box::new(setup.in_tiltlab())),
         ("Rapier f64", &|| rapier::in_f64(&setup, Settings::DEFAULT)),
         ("Rapier f32", &|| rapier::in_f32(&setup, Settings::DEFAULT)),
