@@ -49,6 +49,10 @@ fn run(play: &mut Play, seconds: f64, frame_rate: f64) {
     }
 }
 
+fn play_into(scene: &str, output: &tempfile::TempDir) -> Play {
+    play(scene, Folders { output: output.path().to_owned(), ..Folders::default() })
+}
+
 #[test]
 fn the_same_keys_tilt_the_same_at_any_frame_rate() {
     let tilts = [16.0, 64.0, 512.0].map(|frame_rate| {
@@ -103,10 +107,7 @@ fn the_time_in_the_file_runs_on_through_restarts_and_new_scenes() {
 #[test]
 fn a_slider_changes_the_motion_at_once_and_the_result_can_be_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let mut lab = lab(
-        play("rolling", Folders { output: folder.path().to_owned(), ..Folders::default() }),
-        "Change",
-    );
+    let mut lab = lab(play_into("rolling", &folder), "Change");
     slide(&mut lab, "tilt x", 2.0);
     run(lab.state_mut(), 0.5, 64.0);
     slide(&mut lab, "gravity", 5.0);
@@ -179,10 +180,7 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene() {
 #[test]
 fn exporting_twice_overwrites_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let mut lab = lab(
-        play("bounce", Folders { output: folder.path().to_owned(), ..Folders::default() }),
-        "Plots",
-    );
+    let mut lab = lab(play_into("bounce", &folder), "Plots");
     for _ in 0..2 {
         run(lab.state_mut(), 1.0, 64.0);
         press(&mut lab, "Export as CSV");

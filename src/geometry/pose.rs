@@ -59,7 +59,7 @@ impl Pose {
     }
 }
 
-/// glam's product is longer, and is not always inlined. That cost a tenth of a lone ball's step.
+/// glam's product is longer, and is not always inlined. A call costs a tenth of a lone ball's step.
 #[inline(always)]
 fn rotate(axis: DVec3, w: f64, vector: DVec3) -> DVec3 {
     let twice = 2.0 * axis.cross(vector);

@@ -34,6 +34,10 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
+    pub fn is_crowd(&self) -> bool {
+        self.dynamic.len() > super::tolerances::CROWD
+    }
+
     fn enrol(&mut self, body: &Body) {
         let slot = body.id.slot();
         match body.kind {

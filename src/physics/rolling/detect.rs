@@ -127,6 +127,7 @@ fn heed_support(
     support: &Support,
     surface: &Motion,
 ) -> (f64, DVec3) {
+    // `stays_still` is not inlined, so it may borrow only the originals.
     let general = (ball, support);
     support.specialised(
         ball,

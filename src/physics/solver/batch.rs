@@ -96,6 +96,7 @@ impl<A: Side, B: Side> List<A, B> {
         let &Source { job, contacts, palette, colouring, first_rank } = source;
         let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
         let usual = if B::IS_BALL { super::PACKED * job.run / LANES } else { 0 };
+        self.rows.clear();
         super::make_room(&mut self.rows, colours.map(|groups| groups.len()).sum(), usual);
         for zone in Zone::ALL {
             let first_rank = zone.ranks(job, first_rank).start;

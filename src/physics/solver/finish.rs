@@ -85,13 +85,11 @@ impl Block {
         remembered: &mut Vec<Remembered>,
     ) {
         let Self { batch, shelves, holds, holds_elsewhere, .. } = self;
-        if self.contacts + self.slept_on.len() > remembered.capacity() {
-            super::make_room(
-                remembered,
-                self.contacts + self.slept_on.len(),
-                (super::PACKED + 1) * job.run,
-            );
-        }
+        super::make_room(
+            remembered,
+            self.contacts + self.slept_on.len(),
+            (super::PACKED + 1) * job.run,
+        );
         // What is left of the last step is written over, or lies on no shelf.
         remembered.resize(self.contacts, Remembered::default());
         remembered.extend_from_slice(&self.slept_on);

@@ -66,9 +66,7 @@ impl Solver {
         );
         let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].palette);
         if self.bounces.resolve(job, bouncy, &mut self.states, events) {
-            self.each_block(0, |block, first_rank, states| {
-                block.drift.begin(job, first_rank, states)
-            });
+            self.each_block(0, |block, _, states| block.drift.start_from(states));
         }
 
         // A block ends one substep and begins the next in one go, while its rows are in the cache.
@@ -159,11 +157,10 @@ impl Solver {
 /// A ball in a packed layer has this many contacts with others, counting each once.
 const PACKED: usize = 3;
 
-/// Empties a list and makes room for `count` items, or for the `usual` number if that is more.
+/// Makes room for `count` items, or for the `usual` number if that is more. What the list held may be lost.
 ///
 /// These lists are most of a crowd's memory. Doubling them would waste it, and so would the holes that many small growths leave.
 fn make_room<T>(list: &mut Vec<T>, count: usize, usual: usize) {
-    list.clear();
     if count > list.capacity() {
         *list = Vec::new();
         list.reserve_exact(usual.max(count + count / 4 + 8));

@@ -75,10 +75,7 @@ impl Drift {
     pub fn begin(&mut self, job: &Job, first_rank: usize, states: &[State]) {
         let h = job.substep();
         self.gain = h * job.gravity;
-        self.unopposed.clear();
-        self.unopposed.extend(
-            states.iter().map(|&State { velocity, spin, .. }| Unopposed { velocity, spin }),
-        );
+        self.start_from(states);
         self.tumblers.clear();
         // v̇ = a - c v has the solution v exp(-c h) + a (1 - exp(-c h))/c, whatever the step.
         let seconds =
@@ -99,6 +96,14 @@ impl Drift {
                 kept: [form.damping, form.spin_damping].map(|damping| libm::exp(-damping * h)),
             });
         }
+    }
+
+    /// Notes the motion that the substeps begin with.
+    pub fn start_from(&mut self, states: &[State]) {
+        self.unopposed.clear();
+        self.unopposed.extend(
+            states.iter().map(|&State { velocity, spin, .. }| Unopposed { velocity, spin }),
+        );
     }
 
     pub fn tumbler(&self, index: usize) -> Option<&Tumbler> {

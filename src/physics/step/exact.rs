@@ -3,7 +3,6 @@
 use crate::geometry::Pose;
 use crate::physics::body::Seat;
 use crate::physics::rolling::{Ball, Declined, Flock, Lone, Outcome, Start, State, Surroundings};
-use crate::physics::tolerances::CROWD;
 use crate::physics::{BallState, Body, Event, Kind, Model, World};
 
 #[inline(always)]
@@ -101,7 +100,7 @@ impl World {
             commit(&mut self.bodies[slot], &outcome);
         }
         // The solver is about to take it, so a seat would only cost memory.
-        let in_crowd = self.bodies.roster.dynamic.len() > CROWD;
+        let in_crowd = self.bodies.roster.is_crowd();
         let body = &mut self.bodies[slot];
         body.footing.in_solver = !(self.exact && body.form.is_ball());
         body.footing.disturbed = in_crowd || body.footing.state == Some(BallState::Airborne);

@@ -129,7 +129,7 @@ impl Step {
         self.rolled.clear();
         self.events.clear();
         self.survey.take(world, h);
-        let may_roll = world.exact && !self.survey.is_crowd();
+        let may_roll = world.exact && !world.bodies.roster.is_crowd();
         if may_roll
             || self.survey.neighbourhoods.iter().any(|neighbourhood| neighbourhood.is_drowsy)
         {
@@ -213,7 +213,7 @@ impl Step {
             let mut memory = std::mem::take(&mut world.bodies.memory);
             self.solver.accept(&job(&self.survey, world, h), &mut memory, &mut self.events);
             world.bodies.memory = memory;
-            if self.survey.is_crowd() {
+            if world.bodies.roster.is_crowd() {
                 world.crowd_substeps =
                     crowd_substeps(world.crowd_substeps, self.solver.deepest_overlap());
             }
@@ -258,7 +258,11 @@ fn job<'a>(survey: &'a Survey, world: &'a World, duration: f64) -> Job<'a> {
         gravity: world.gravity,
         start: world.time(),
         duration,
-        substeps: if survey.is_crowd() { world.crowd_substeps } else { substeps(survey) },
+        substeps: if world.bodies.roster.is_crowd() {
+            world.crowd_substeps
+        } else {
+            substeps(survey)
+        },
     }
 }
 

@@ -3,7 +3,7 @@
 use super::currents::Currents;
 use super::grid::Grid;
 use crate::physics::mover::{Mover, Neighbourhood, Sphere};
-use crate::physics::tolerances::{CROWD, NEIGHBOURHOOD};
+use crate::physics::tolerances::NEIGHBOURHOOD;
 use crate::physics::{Bodies, Body, World, threads};
 
 #[derive(Debug, Default)]
@@ -23,10 +23,6 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn is_crowd(&self) -> bool {
-        self.movers.len() > CROWD
-    }
-
     pub fn take(&mut self, world: &World, h: f64) {
         let (bodies, slots) = (&world.bodies, &world.bodies.roster.obstacles);
         self.obstacles.build(slots.len(), |index| swept_obstacle(bodies, slots[index], h));
@@ -37,9 +33,8 @@ impl Survey {
     fn rank_movers(&mut self, world: &World, h: f64) {
         let (bodies, extra_slack) = (&world.bodies, &self.extra_slack[..]);
         let (dynamic, count) = (&bodies.roster.dynamic[..], bodies.roster.dynamic.len());
-        let in_crowd = if count > CROWD { count } else { 0 };
         self.currents.chart(
-            in_crowd,
+            if bodies.roster.is_crowd() { count } else { 0 },
             |index| mover(world, dynamic[index], h, extra_slack),
             &self.obstacles,
         );
@@ -49,11 +44,12 @@ impl Survey {
         self.movers.resize(count, Mover::default());
         let mut spheres = std::mem::take(&mut self.grid.spheres);
         threads::for_each_run_of_both(
-            &mut self.movers,
-            &mut spheres,
-            NEIGHBOURHOOD,
-            |first, movers, spheres| {
-                for ((place, sphere), rank) in movers.iter_mut().zip(spheres).zip(first..) {
+            (&mut self.movers, NEIGHBOURHOOD),
+            (&mut spheres, NEIGHBOURHOOD),
+            |number, movers, spheres| {
+                for ((place, sphere), rank) in
+                    movers.iter_mut().zip(spheres).zip(number * NEIGHBOURHOOD..)
+                {
                     let index = self.grid.index(rank);
                     *place = mover(world, dynamic[index], h, extra_slack);
                     *sphere = self.currents.narrow(index, place.swept());
@@ -105,7 +101,7 @@ fn is_solid_to(bodies: &Bodies, mover: &Mover, obstacle: usize) -> bool {
 
 #[inline(always)]
 fn mover(world: &World, slot: usize, h: f64, extra_slack: &[f64]) -> Mover {
-    let in_crowd = world.bodies.roster.dynamic.len() > CROWD;
+    let in_crowd = world.bodies.roster.is_crowd();
     Mover::new(
         &world.bodies[slot],
         world.gravity,
