@@ -177,6 +177,7 @@ impl Play {
         self.before.extend(
             self.session
                 .world()
+                .state
                 .bodies
                 .slots
                 .iter()

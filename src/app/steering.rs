@@ -30,7 +30,7 @@ impl Steering {
             self.keys.take(clock.stepped_until) * clock.speed,
             self.drag.as_mut().map(std::mem::take),
         );
-        let Some(servo) = simulation.world().board_drive().map(|drive| &drive.servo) else {
+        let Some(servo) = simulation.world().gimbal().map(|gimbal| &gimbal.servo) else {
             return (DVec2::ZERO, false);
         };
         let speed = SHARE_OF_SERVO_SPEED * servo.limits.speed;

@@ -7,7 +7,7 @@ const MOST_ADVANCES: usize = 200;
 const MOST_CAUTIOUS_ADVANCES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
+pub(crate) struct ShapeCast {
     pub origin: DVec3,
     /// Unit.
     pub direction: DVec3,
@@ -15,7 +15,7 @@ pub(crate) struct Sweep {
     pub radius: f64,
 }
 
-impl Sweep {
+impl ShapeCast {
     pub fn at(&self, distance: f64) -> DVec3 {
         self.origin + distance * self.direction
     }

@@ -2,11 +2,12 @@
 
 use super::Pose;
 use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// One smooth piece of a shape, continued beyond its borders.
 ///
 /// The continuation lets an integrator overshoot a border and then look back for the crossing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Feature {
     /// The side of the plane `normal · x = offset` that the normal points to.
     Face { normal: DVec3, offset: f64 },

@@ -2,9 +2,10 @@
 
 use super::Pose;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 /// A pose with its first two derivatives, all in the outer frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Motion {
     pub pose: Pose,
     /// Of the frame's origin.

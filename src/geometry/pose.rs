@@ -1,13 +1,14 @@
 //! Where a frame is and which way it faces.
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 use std::ops::Mul;
 
 /// A rotation followed by a translation.
 ///
 /// Name a pose after the frames that it joins, and products check themselves:
 /// `world_from_board * board_from_wall` is `world_from_wall`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// The inner frame's origin, in the outer frame.
     pub position: DVec3,

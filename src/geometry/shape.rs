@@ -1,6 +1,6 @@
 //! The shapes that a body can have. Everything here is in the shape's own frame.
 
-use super::{Bounds, Bowl, Hull, Piece, Plate, Probe, Surface, cast::Sweep};
+use super::{Bounds, Bowl, Hull, Piece, Plate, Probe, Surface, cast::ShapeCast};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -141,13 +141,13 @@ impl Shape {
             return seat;
         }
         let Bounds { min, max } = self.bounds();
-        let sweep = Sweep {
+        let cast = ShapeCast {
             origin: DVec3::new(at.x, max.y + 2.0 * radius, at.y),
             direction: DVec3::NEG_Y,
             length: max.y - min.y + 2.0 * radius,
             radius,
         };
-        sweep.against(self).map(|(distance, probe)| (sweep.at(distance), probe.normal))
+        cast.against(self).map(|(distance, probe)| (cast.at(distance), probe.normal))
     }
 
     /// The highest point of a board over `at` = (x, z), and the normal there.
@@ -162,26 +162,21 @@ impl Shape {
                     (surface.mesh.bounds, surface.mesh.bounds.half_size().length());
                 let origin = DVec3::new(at.x, max.y + size, at.y);
                 // Not quite a ray, which could slip through a crack. The face that it finds then gives the exact height.
-                let sweep = Sweep {
+                let cast = ShapeCast {
                     origin,
                     direction: DVec3::NEG_Y,
                     length: 2.0 * size + max.y - min.y,
                     radius: 4e-6 * size,
                 };
-                let near = sweep.at(sweep.against(self)?.0);
+                let near = cast.at(cast.against(self)?.0);
                 let mut top = None;
-                surface.features_near(near, 2.0 * sweep.radius, |piece| {
-                    match piece.nearest(near) {
-                        super::Feature::Face { normal, offset } if normal.y > 1e-3 => {
-                            top = Some((
-                                near.with_y((offset - normal.xz().dot(at)) / normal.y),
-                                normal,
-                            ))
-                        }
-                        _ => {}
+                surface.features_near(near, 2.0 * cast.radius, |piece| match piece.nearest(near) {
+                    super::Feature::Face { normal, offset } if normal.y > 1e-3 => {
+                        top = Some((near.with_y((offset - normal.xz().dot(at)) / normal.y), normal))
                     }
+                    _ => {}
                 });
-                top.or(Some((near - sweep.radius * DVec3::Y, DVec3::Y)))
+                top.or(Some((near - cast.radius * DVec3::Y, DVec3::Y)))
             }
             _ => None,
         }

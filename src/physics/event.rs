@@ -1,6 +1,6 @@
 //! What happened during a step.
 
-use super::BodyId;
+use super::model::BodyId;
 use glam::DVec3;
 
 /// The sorts of [`Event`].
@@ -51,22 +51,4 @@ pub struct Event {
     pub point: DVec3,
     /// In m/s: the closing speed of an impact, and otherwise the body's own speed.
     pub speed: f64,
-}
-
-impl Event {
-    /// Something that concerns one body alone.
-    pub(crate) fn of(time: f64, kind: EventKind, body: &super::Body) -> Self {
-        Self {
-            time,
-            kind,
-            body: body.id,
-            other: None,
-            point: body.pose.position,
-            speed: body.velocity.length(),
-        }
-    }
-
-    pub(crate) fn impact(time: f64, body: BodyId, other: BodyId, point: DVec3, speed: f64) -> Self {
-        Self { time, kind: EventKind::Impact, body, other: Some(other), point, speed }
-    }
 }

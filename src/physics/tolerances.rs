@@ -95,7 +95,7 @@ pub const CROWD_SUBSTEPS: u32 = 4;
 pub const CROWD_OVERLAP: f64 = 0.008;
 
 /// The most bodies that are solved as one run. Their state then fits a core's cache.
-pub const NEIGHBOURHOOD: usize = 1500;
+pub const BLOCK_SIZE: usize = 1500;
 
 /// A contact is a spring with this many cycles a substep, and this damping ratio.
 /// Past √2/2π cycles a heavy body on a light one starts to rock, and with less damping it would bounce.

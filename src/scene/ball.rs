@@ -8,7 +8,7 @@ use super::table::{COORDINATE, LENGTH, SPEED, Table};
 use super::{builtin, contact, matter, maze};
 use crate::error::Result;
 use crate::geometry::Pose;
-use crate::physics::{BodyDef, BodyId, Model, World};
+use crate::physics::{BodyDef, BodyId, Filter, Model, World};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 pub(crate) const KEYS: &[&[&str]] = &[
@@ -40,7 +40,7 @@ struct Launch {
 impl Start {
     pub fn place(&self, world: &mut World) {
         if let (Ok(ball), Some(launch)) = (world.get(self.body), &self.launch) {
-            let [centre, velocity, spin] = launch.in_world(world, ball.form.model);
+            let [centre, velocity, spin] = launch.in_world(world, ball.model.equations);
             world.place(self.body, Pose::at(centre), velocity, spin);
         }
     }
@@ -53,12 +53,12 @@ impl Launch {
             return [self.centre, self.velocity, self.spin];
         };
         let [centre, velocity, spin, normal] = [self.centre, self.velocity, self.spin, normal]
-            .map(|vector| board.pose.rotation * vector);
-        let carried = board.spin.cross(centre);
+            .map(|vector| board.pose().rotation * vector);
+        let carried = board.spin().cross(centre);
         match model {
             // It ignores the board's motion, but the constraint still lifts it.
             Model::Textbook => [centre, velocity + carried.project_onto_normalized(normal), spin],
-            Model::Exact => [centre, velocity + carried, spin + board.spin],
+            Model::Exact => [centre, velocity + carried, spin + board.spin()],
         }
     }
 }
@@ -121,8 +121,8 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
         .unwrap_or_default();
     let ball = matter::read(table, BodyDef::ball(name, radius), defaults.mass)?
         .model(model)
-        .ghost(is_ghost);
-    let inertia = inertia_factor(table)? * ball.form.mass * radius * radius;
+        .filter(if is_ghost { contact::GHOST } else { Filter::default() });
+    let inertia = inertia_factor(table)? * ball.model.mass * radius * radius;
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
 
     let place = Place::read(table, radius, defaults.at, &builder.scene.world)?;
@@ -180,7 +180,7 @@ struct Place<'a> {
     radius: f64,
     /// In the world, unless it stands `on` the board.
     launch: Launch,
-    on: Option<(std::sync::Arc<crate::physics::Form>, DVec2)>,
+    on: Option<(std::sync::Arc<crate::physics::BodyModel>, DVec2)>,
     rolling: bool,
 }
 
@@ -197,7 +197,7 @@ impl<'a> Place<'a> {
             table.flag("rolling")?.unwrap_or(false),
         );
         let on =
-            world.board().filter(|_| !table.has("position")).map(|board| (board.form.clone(), at));
+            world.board().filter(|_| !table.has("position")).map(|board| (board.model.clone(), at));
         if table.has("at") && table.has("position") {
             Err(table.error("position", "a ball has `at` or `position`; remove one of them"))
         } else if on.is_none() && table.has("at") {

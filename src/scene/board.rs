@@ -7,7 +7,7 @@ use super::table::{COORDINATE, LENGTH, Table};
 use super::{builtin, contact, files};
 use crate::error::Result;
 use crate::geometry::{Bounds, Bowl, Circle, Holes, Plate, Shape, solids};
-use crate::physics::{BoardDrive, BodyDef, BodyId, Servo, ServoLimits, Wobble};
+use crate::physics::{BodyDef, BodyId, Gimbal, Oscillation, Servo, ServoLimits};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -27,9 +27,10 @@ const PINE: [u8; 3] = [0xe6, 0xc0, 0x88];
 const MOST_HOLES: usize = 5000;
 
 pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<()> {
-    let board = BodyDef::driven_board(shape(table, maze, builder)?, drive(table)?)
-        .material(contact::read(table)?);
-    let form = board.form.clone();
+    let board = BodyDef::driven_board(shape(table, maze, builder)?, gimbal(table)?)
+        .material(contact::read(table)?)
+        .filter(contact::BOARD);
+    let model = board.model.clone();
     let body = builder.add(table, board)?;
     if table.has("wobble_deg") && !table.has("wobble_hz") {
         builder.scene.warnings.push(
@@ -38,7 +39,7 @@ pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) 
     }
     let (color, finish) =
         if maze.is_some() { (PINE, Finish::Wood) } else { (COLOR, Finish::Checked) };
-    builder.scene.looks.extend(looks(body, &form.shape, table, color, finish)?);
+    builder.scene.looks.extend(looks(body, &model.shape, table, color, finish)?);
     Ok(())
 }
 
@@ -162,7 +163,7 @@ fn looks(
     Ok(floor.into_iter().chain(plate.walls.iter().map(block)).collect())
 }
 
-fn drive(table: &Table) -> Result<BoardDrive> {
+fn gimbal(table: &Table) -> Result<Gimbal> {
     let angles = |key| table.pair(key, -180.0..=180.0).map(|pair| pair.map(f64::to_radians));
     let limit = |key, range, default: f64| -> Result<f64> {
         Ok(table.number(key, range)?.map_or(default, f64::to_radians))
@@ -173,12 +174,12 @@ fn drive(table: &Table) -> Result<BoardDrive> {
         speed: limit("tilt_speed_deg", 1e-3..=1e5, defaults.speed)?,
         acceleration: limit("tilt_accel_deg", 1e-3..=1e7, defaults.acceleration)?,
     };
-    Ok(BoardDrive {
-        servo: Servo::new(angles("tilt_deg")?, limits),
-        wobble: Wobble {
-            amplitude: angles("wobble_deg")?,
-            frequency: table.pair("wobble_hz", 0.0..=1e3)?,
-        },
+    let servo = Servo::new(angles("tilt_deg")?, limits);
+    let (amplitude, frequency) = (angles("wobble_deg")?, table.pair("wobble_hz", 0.0..=1e3)?);
+    Ok(Gimbal {
+        servo,
+        wobble: [0, 1]
+            .map(|axis| Oscillation { amplitude: amplitude[axis], frequency: frequency[axis] }),
         spin: table.number("spin", -1e4..=1e4)?.unwrap_or(0.0),
     })
 }

@@ -7,7 +7,7 @@ use super::table::{COORDINATE, LENGTH, SPEED, Table};
 use super::{ball, builtin, contact, files, matter};
 use crate::error::Result;
 use crate::geometry::{Mesh, Shape, rotation, solids};
-use crate::physics::{BodyDef, BodyId, Kind, Sway};
+use crate::physics::{BodyDef, BodyId, Kind, Oscillation};
 use glam::{DMat3, DVec3};
 use std::sync::Arc;
 
@@ -57,16 +57,16 @@ pub(crate) fn read(
     {
         // Like a ball, it starts on the middle of the board.
         let depth =
-            body.form.shape.bounds().extent(body.drive.pose.rotation.conjugate() * DVec3::NEG_Y);
-        let top = board.form.shape.top_at(glam::DVec2::ZERO).map_or(DVec3::ZERO, |(top, _)| top);
+            body.model.shape.bounds().extent(body.script.pose.rotation.conjugate() * DVec3::NEG_Y);
+        let top = board.model.shape.top_at(glam::DVec2::ZERO).map_or(DVec3::ZERO, |(top, _)| top);
         body = body.parent(board.id()).position(top + depth * DVec3::Y);
     }
-    body.drive.swing = sway(table, "swing_deg", "swing_hz", radians("swing_deg")?)?;
-    body.drive.slide = sway(table, "slide", "slide_hz", table.vector("slide", COORDINATE)?)?;
+    body.script.swing = sway(table, "swing_deg", "swing_hz", radians("swing_deg")?)?;
+    body.script.slide = sway(table, "slide", "slide_hz", table.vector("slide", COORDINATE)?)?;
 
     let sways =
         SWAYS.iter().find(|key| table.has(key) && matches!(kind, Kind::Dynamic | Kind::Fixed));
-    let moves = [("velocity", body.drive.velocity), ("spin", body.drive.spin)]
+    let moves = [("velocity", body.script.velocity), ("spin", body.script.spin)]
         .into_iter()
         .find(|(_, vector)| *vector != DVec3::ZERO && kind == Kind::Fixed);
     if let Some(key) = sways.copied().or(moves.map(|(key, _)| key)) {
@@ -79,7 +79,7 @@ pub(crate) fn read(
     }
 
     let (color, finish) = match kind {
-        Kind::Dynamic if body.form.is_sphere() => (look::BALL_COLORS[0], Finish::Quartered),
+        Kind::Dynamic if body.model.is_sphere() => (look::BALL_COLORS[0], Finish::Quartered),
         Kind::Dynamic => ([0xe0, 0xb0, 0x68], Finish::Plain),
         Kind::Kinematic => ([0xe2, 0x5d, 0x5d], Finish::Plain),
         _ => ([0x9a, 0xa5, 0xb8], Finish::Plain),
@@ -121,7 +121,7 @@ fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, A
                 )
             };
             let body = BodyDef::hull(name, &mesh.positions).map_err(flat)?;
-            let shown = if let Shape::Hull(hull) = &body.form.shape {
+            let shown = if let Shape::Hull(hull) = &body.model.shape {
                 hull.mesh.clone()
             } else {
                 Arc::new(mesh)
@@ -148,8 +148,8 @@ fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, A
 fn inertia(table: &Table, body: BodyDef) -> Result<BodyDef> {
     let inertia = match table.get("inertia").map(|node| &node.value) {
         None => return Ok(body),
-        Some(Value::Number(_) | Value::Text(_)) if body.form.is_sphere() => {
-            body.form.inertia * (ball::inertia_factor(table)? / 0.4)
+        Some(Value::Number(_) | Value::Text(_)) if body.model.is_sphere() => {
+            body.model.inertia * (ball::inertia_factor(table)? / 0.4)
         }
         Some(Value::List(rows)) if rows.iter().any(|row| matches!(row.value, Value::List(_))) => {
             let rows: [[f64; 3]; 3] = table
@@ -161,14 +161,19 @@ fn inertia(table: &Table, body: BodyDef) -> Result<BodyDef> {
         Some(_) => DMat3::from_diagonal(table.numbers("inertia", [1.0; 3], 1e-30..=1e30)?.into()),
     };
     let body = body.inertia(inertia);
-    body.form.fault().map_or(Ok(body), |fault| Err(table.error("inertia", fault)))
+    body.model.fault().map_or(Ok(body), |fault| Err(table.error("inertia", fault)))
 }
 
-fn sway(table: &Table, size_key: &str, rate_key: &str, amplitude: DVec3) -> Result<Sway> {
+fn sway(
+    table: &Table,
+    size_key: &str,
+    rate_key: &str,
+    amplitude: DVec3,
+) -> Result<Oscillation<DVec3>> {
     match table.number(rate_key, 0.0..=1e3)? {
         None if table.has(size_key) => {
             Err(table.error(size_key, format_args!("`{size_key}` needs `{rate_key}` too")))
         }
-        frequency => Ok(Sway { amplitude, frequency: frequency.unwrap_or(0.0) }),
+        frequency => Ok(Oscillation { amplitude, frequency: frequency.unwrap_or(0.0) }),
     }
 }

@@ -2,7 +2,11 @@
 
 use super::table::Table;
 use crate::error::Result;
-use crate::physics::Material;
+use crate::physics::{Filter, Material};
+
+/// A ghost meets nothing but the board, which also meets all that has the default filter.
+pub(super) const GHOST: Filter = Filter { categories: 0b100, mask: 0b010 };
+pub(super) const BOARD: Filter = Filter { categories: 0b011, mask: 0b101 };
 
 pub(crate) const KEYS: &[&str] =
     &["friction", "static_friction", "restitution", "rolling_resistance", "spin_resistance"];

@@ -35,7 +35,7 @@ impl Force {
         if until < from {
             return Err(table.error("until", "`until` must come after `from`"));
         }
-        let at = table.numbers("at", body.form.centre_of_mass.to_array(), COORDINATE)?.into();
+        let at = table.numbers("at", body.model.centre_of_mass.to_array(), COORDINATE)?.into();
         Ok(Self {
             body: body.id(),
             force: table.vector("force", -1e15..=1e15)?,

@@ -74,9 +74,9 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
     )?;
     let settings = top.table("world", &[WORLD_KEYS])?;
     let mut world = World::with_rate(settings.number("rate", 1.0..=1e7)?.unwrap_or(240.0))?;
-    world.gravity = gravity(&settings)?;
-    world.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
-    world.exact = settings.flag("exact")?.unwrap_or(true);
+    world.model.gravity = gravity(&settings)?;
+    world.model.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
+    world.model.exact = settings.flag("exact")?.unwrap_or(true);
     let keys = top.table("keys", &[&["tap_w", "self_level", "drag"]])?;
     let pilot = top.table("autopilot", &[autopilot::KEYS])?;
     let scene = Scene {
@@ -115,7 +115,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         .scene
         .world
         .board()
-        .is_some_and(|board| !builder.scene.autopilot.stays_within(&board.form.shape.bounds()))
+        .is_some_and(|board| !builder.scene.autopilot.stays_within(&board.model.shape.bounds()))
     {
         builder
             .scene

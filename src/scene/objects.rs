@@ -74,9 +74,12 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
 fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene) {
     let Some(body) = scene.world.body(name).filter(|body| body.path().is_some()) else { return };
     let mut obstacles =
-        scene.world.bodies.roster.obstacles.iter().map(|&slot| &scene.world.bodies[slot]);
+        scene.world.model.roster.obstacles.iter().map(|&slot| &scene.world.state.bodies[slot]);
     let buries = |other: &&crate::physics::Body| {
-        other.form.shape.is_within(0.0, other.pose().inverse_transform_point(body.centre_of_mass()))
+        other
+            .model
+            .shape
+            .is_within(0.0, other.pose().inverse_transform_point(body.centre_of_mass()))
     };
     if let Some(other) = obstacles.find(buries) {
         let message =

@@ -44,12 +44,12 @@ impl Debris {
         });
         let (up, most) = (
             -world.gravity().normalize_or_zero(),
-            MOST.min(MOST_CHECKS / world.bodies.len().max(1)),
+            MOST.min(MOST_CHECKS / world.state.bodies.len().max(1)),
         );
         for event in world.events() {
             let Ok(body) = world.get(event.body) else { continue };
             for burst in bursts.iter().filter(|burst| burst.is_set_off_by(event)) {
-                let reach = body.form.outer_radius;
+                let reach = body.model.outer_radius;
                 for index in 0..burst.count.min(most as u64) as usize {
                     let direction = (self.random.vector() + 1.2 * up).normalize_or(DVec3::Y);
                     let radius = burst.size.map_or(0.14 * reach, |size| 0.5 * size);
@@ -76,7 +76,7 @@ impl Particle {
         if let Some(hit) =
             world.cast_sphere(self.position, self.radius, self.velocity, h * self.velocity.length())
         {
-            let surface = world.bodies.motion_between_steps(hit.body.slot()).velocity_at(hit.point);
+            let surface = world.motion(hit.body.slot()).velocity_at(hit.point);
             let relative = self.velocity - surface;
             let closing = -relative.dot(hit.normal);
             time_left -= hit.distance / self.velocity.length();

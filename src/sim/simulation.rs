@@ -109,9 +109,9 @@ impl Simulation {
     /// `away` is the direction of the push, as (x, z).
     pub(crate) fn poke(&mut self, name: &str, away: DVec2) {
         let Some(body) = self.world.body(name) else { return };
-        let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.form.inner_radius);
+        let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.model.inner_radius);
         // As fast as it would land if it fell off its own height.
-        let speed = (2.0 * self.world.gravity().length().max(1.0) * body.form.outer_radius).sqrt();
+        let speed = (2.0 * self.world.gravity().length().max(1.0) * body.model.outer_radius).sqrt();
         let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
         let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
         self.attempt.assisted = true;
@@ -191,10 +191,10 @@ impl Simulation {
                 && event.kind == EventKind::Enter
                 && event.other.is_some_and(|sensor| self.scene.goals.contains(&sensor))
         };
-        if let Some(index) = self.world.events.iter().position(scores) {
-            let goal = Event { kind: EventKind::Goal, ..self.world.events[index] };
+        if let Some(index) = self.world.state.events.iter().position(scores) {
+            let goal = Event { kind: EventKind::Goal, ..self.world.state.events[index] };
             self.attempt.finish(goal.time);
-            self.world.events.insert(index + 1, goal);
+            self.world.state.events.insert(index + 1, goal);
         }
     }
 
@@ -207,7 +207,15 @@ impl Simulation {
                 if ball.pose().position.y >= line {
                     continue;
                 }
-                self.world.events.push(Event::of(self.world.time(), EventKind::Fell, ball));
+                let fell = Event {
+                    time: self.world.time(),
+                    kind: EventKind::Fell,
+                    body: ball.id(),
+                    other: None,
+                    point: ball.pose().position,
+                    speed: ball.state.velocity.length(),
+                };
+                self.world.state.events.push(fell);
             }
             self.returning = alone
                 && self.world.servo().is_some_and(|servo| {

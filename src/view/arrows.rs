@@ -51,7 +51,7 @@ impl Arrow {
 /// Friction is often a fiftieth of the weight. So that all can be seen, each has a scale of its own,
 /// and a length goes as the root of the size.
 pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, shown: &[bool; 8]) {
-    let (radius, gravity) = (body.form.outer_radius, world.gravity() * body.form.gravity_scale);
+    let (radius, gravity) = (body.model.outer_radius, world.gravity() * body.model.gravity_scale);
     // The same on the screen for a marble as for a boulder.
     let unit = 0.14 * pen.height_in_points() * pen.metres_per_point(centre);
     let pull = if gravity == DVec3::ZERO { 9.81 } else { gravity.length() };

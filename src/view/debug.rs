@@ -25,14 +25,14 @@ pub(super) fn draw(pen: &mut Pen, world: &World) {
     for body in world.bodies().filter(|body| body.kind() != Kind::Decor).take(MOST_BODIES) {
         let (pose, color) = (body.pose(), color(body));
         let mut edges_left = MOST_EDGES;
-        body.form.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
+        body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
             if edges_left > 0 {
                 edges_left -= 1;
                 outline(pen, &piece, &pose, color);
             }
         });
-        for (point, normal) in world.bodies.contacts(body) {
-            pen.line(point, point + 1.2 * body.form.inner_radius * normal, [1.5; 2], NORMAL);
+        for (point, normal) in world.contact_points(body) {
+            pen.line(point, point + 1.2 * body.model.inner_radius * normal, [1.5; 2], NORMAL);
             pen.dot(point, 6.0, CONTACT);
         }
     }

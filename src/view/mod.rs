@@ -78,7 +78,7 @@ fn pose_at(body: &Body, between: Option<Between>) -> Pose {
 }
 
 fn centre_at(body: &Body, between: Option<Between>) -> glam::DVec3 {
-    pose_at(body, between).transform_point(body.form.centre_of_mass)
+    pose_at(body, between).transform_point(body.model.centre_of_mass)
 }
 
 impl View {
@@ -211,7 +211,7 @@ impl View {
         }
         if let Some(body) = self.picked.and_then(|id| world.get(id).ok()) {
             let centre = centre_at(body, between);
-            let radius = body.form.outer_radius + 4.0 * pen.metres_per_point(centre);
+            let radius = body.model.outer_radius + 4.0 * pen.metres_per_point(centre);
             pen.circle(centre, pen.towards_eye(centre), radius, 1.5, [255, 255, 255, 200]);
         }
         if let Some(body) = self.selected(world) {
@@ -220,7 +220,7 @@ impl View {
         for (ghost, ball) in &simulation.scene().ghosts {
             let (Ok(ghost), Ok(ball)) = (world.get(ghost.body), world.get(*ball)) else { continue };
             let (from, to, radius) =
-                (centre_at(ball, between), centre_at(ghost, between), ghost.form.outer_radius);
+                (centre_at(ball, between), centre_at(ghost, between), ghost.model.outer_radius);
             pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
             let apart = ball.pose().position.distance(ghost.pose().position);
             let text = if apart < 1.0 {

@@ -85,10 +85,11 @@ fn outline(scene: &Scene) -> Vec<DVec3> {
             .corners()
             .map(|corner| world_from_mesh.transform_point(scale * corner));
         points.extend(corners);
-        let Some(drive) = body.rig.as_ref().and_then(|rig| rig.drive.board) else { continue };
-        let sway = 0.5 * drive.servo.limits.tilt.min(0.3);
+        let is_board = scene.world.board().is_some_and(|board| board.id() == look.body);
+        let Some(gimbal) = scene.world.gimbal().filter(|_| is_board) else { continue };
+        let sway = 0.5 * gimbal.servo.limits.tilt.min(0.3);
         let mut turns = vec![DQuat::from_rotation_x(sway), DQuat::from_rotation_x(-sway)];
-        if drive.spin != 0.0 {
+        if gimbal.spin != 0.0 {
             turns.extend([0.4, 0.8, 1.2, 1.6, 2.0, 2.4, 2.8].map(DQuat::from_rotation_y));
         }
         points.extend(turns.iter().flat_map(|&turn| corners.map(|corner| turn * corner)));

@@ -57,7 +57,7 @@ pub(super) fn add_looks(
         let (mut mesh, mut style) =
             (&look.mesh, if look.casts_shadow { Style::Casting } else { Style::Solid });
         let ([x, y, z], radius) = (instance.position, instance.scale[0]);
-        if body.form.is_ghost {
+        if simulation.scene().ghosts.iter().any(|(ghost, _)| ghost.body == look.body) {
             (mesh, style) = (&solids::COARSE_SPHERES[1], Style::Ghost);
         } else if mesh.round && balls <= MOST_SOFT_SHADOWS {
             list.soft_shadows.push([x, y, z, radius]);

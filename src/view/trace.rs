@@ -1,6 +1,6 @@
 //! The recent past of one body: what the trail and the plots show.
 
-use crate::physics::{BallState, Body, BodyId, Grip, Ledger, World};
+use crate::physics::{BallState, Body, BodyId, ContactReport, Ledger, World};
 use crate::sim::session::SECONDS_KEPT;
 use glam::DVec3;
 use std::collections::VecDeque;
@@ -98,13 +98,13 @@ impl Trace {
             .unwrap_or(energy);
         let step = world.ledger(body);
         let is_exact =
-            body.path() == Some(crate::Path::Exact) && body.form.model == crate::Model::Exact;
+            body.path() == Some(crate::Path::Exact) && body.model.equations == crate::Model::Exact;
         // Only the exact path can account for everything. Otherwise the remainder is loss, or if it is a gain, work.
         let remainder = before + step.work - step.loss - energy;
         self.ledger = self.ledger.plus(step, 1.0);
         if changed
             || unbroken.is_none()
-            || (!is_exact && (remainder < 0.0 || body.form.model == crate::Model::Textbook))
+            || (!is_exact && (remainder < 0.0 || body.model.equations == crate::Model::Textbook))
         {
             self.ledger.work -= remainder;
         } else if !is_exact {
@@ -128,7 +128,7 @@ impl Trace {
             })
         });
         self.jumped |= self.samples.back().is_some_and(|last| {
-            changed && last.position.distance(body.centre_of_mass()) > body.form.outer_radius
+            changed && last.position.distance(body.centre_of_mass()) > body.model.outer_radius
         });
         if self
             .samples
@@ -139,7 +139,13 @@ impl Trace {
         }
     }
 
-    fn sample(&mut self, world: &World, body: &Body, grip: Option<Grip>, energies: [f64; 3]) {
+    fn sample(
+        &mut self,
+        world: &World,
+        body: &Body,
+        grip: Option<ContactReport>,
+        energies: [f64; 3],
+    ) {
         let time = world.time();
         let closed_form = |parabola: Parabola| {
             let (since, Parabola { position, velocity, acceleration, .. }) =
@@ -169,15 +175,14 @@ impl Trace {
 }
 
 /// The closed form's acceleration, if the ball is rolling on a still slope with nothing else at work.
-fn downhill(world: &World, body: &Body, grip: &Grip) -> Option<DVec3> {
-    let (support, form) = (&body.footing.seat.as_ref()?.support, &body.form);
-    let is_still = world.bodies[grip.other].rig.as_ref().is_some_and(|rig| !rig.moving);
-    let is_free = support.coefficients.rolling_resistance + form.damping + form.spin_damping == 0.0
-        && body.footing.ledger.work.abs() < 1e-15 * form.mass;
-    let k = form.inertia.x_axis.x / (form.mass * form.outer_radius.powi(2));
+fn downhill(world: &World, body: &Body, grip: &ContactReport) -> Option<DVec3> {
+    let model = &body.model;
+    let is_free = model.damping + model.spin_damping == 0.0
+        && body.state.ledger.work.abs() < 1e-15 * model.mass;
+    let k = model.inertia.x_axis.x / (model.mass * model.outer_radius.powi(2));
     let acceleration =
-        (form.gravity_scale * world.gravity()).reject_from_normalized(grip.normal) / (1.0 + k);
-    (is_still && is_free && support.feature.is_face() && body.state() == Some(BallState::Rolling))
+        (model.gravity_scale * world.gravity()).reject_from_normalized(grip.normal) / (1.0 + k);
+    (is_free && world.rolls_freely(body) && body.state() == Some(BallState::Rolling))
         .then_some(acceleration)
 }
 
@@ -191,7 +196,7 @@ mod tests {
             SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
         );
         let mut trace = Trace::default();
-        run.world_mut().audits = true;
+        run.world_mut().model.audits = true;
         for _ in 0..960 {
             run.step().unwrap();
             assert_eq!(run.world().body("ball").unwrap().path(), Some(crate::Path::Exact));

@@ -79,7 +79,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         });
     }
     let mut aim = None;
-    if let Some(servo) = world.board_drive().map(|drive| drive.servo) {
+    if let Some(servo) = world.gimbal().map(|gimbal| gimbal.servo) {
         let (tilt, most) =
             (servo.target().map(f64::to_degrees), servo.limits.tilt.to_degrees().max(1.0));
         let [x, z] = [("tilt x", tilt.x), ("tilt z", tilt.y)]
@@ -124,10 +124,11 @@ fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) 
     heading(sliders.ui, "Contact");
     let world = play.session.world();
     let (own, board) = (
-        selected.map(|(body, _)| body.form.material).unwrap_or_default(),
-        world.board().map(|board| board.form.material).unwrap_or_default(),
+        selected.map(|(body, _)| body.model.material).unwrap_or_default(),
+        world.board().map(|board| board.model.material).unwrap_or_default(),
     );
-    let plain = Coefficients::between(&Material::default(), &Material::default(), &world.material);
+    let plain =
+        Coefficients::between(&Material::default(), &Material::default(), &world.model.material);
     // Each slider moves the key that wins for the selected body.
     let mut row =
         |key: &str, label: &str, of: fn(&Material) -> Option<f64>, plain: f64, most: f64| {
@@ -139,7 +140,8 @@ fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) 
             sliders.set(&format!("{table}.{key}"), label, "", old, 0.0..=most);
         };
     row("friction", "friction", |material| material.friction, plain.friction, 1.5);
-    if [own, board, world.material].iter().any(|material| material.static_friction.is_some()) {
+    if [own, board, world.model.material].iter().any(|material| material.static_friction.is_some())
+    {
         row(
             "static_friction",
             "static friction",
@@ -167,7 +169,7 @@ fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) 
 
 fn matter(sliders: &mut Sliders, play: &Play, body: &Body, table: &str) {
     heading(sliders.ui, table);
-    let (scene, form) = (play.session.simulation().scene(), &body.form);
+    let (scene, model) = (play.session.simulation().scene(), &body.model);
     let is_ball = scene.starts.iter().any(|start| start.body == body.id());
     if is_ball {
         let room = play.view.size_of_scene();
@@ -175,13 +177,13 @@ fn matter(sliders: &mut Sliders, play: &Play, body: &Body, table: &str) {
             &format!("{table}.radius"),
             "radius",
             " m",
-            form.outer_radius,
+            model.outer_radius,
             room / 200.0..=room / 4.0,
         );
     }
-    sliders.set(&format!("{table}.mass"), "mass", " kg", form.mass, 1e-3..=100.0);
-    if form.is_ball() {
-        let k = form.inertia.x_axis.x / (form.mass * form.outer_radius.powi(2));
+    sliders.set(&format!("{table}.mass"), "mass", " kg", model.mass, 1e-3..=100.0);
+    if model.is_ball() {
+        let k = model.inertia.x_axis.x / (model.mass * model.outer_radius.powi(2));
         sliders.set(&format!("{table}.inertia"), "inertia k", "", k, 0.05..=1.0);
         sliders.ui.small("I = k m r². A solid ball has 0.4, and a shell 0.667.");
     }

@@ -3,7 +3,7 @@
 use super::{figure, heading};
 use crate::app::play::Play;
 use crate::app::theme::{ACCENT, BRIGHT, rgb};
-use crate::physics::{BallState, Body, Grip};
+use crate::physics::{BallState, Body, ContactReport};
 use crate::view::{Arrow, Viewpoint, state_color};
 use egui::{Align, Layout, RichText, Ui};
 
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     rolling_steps(ui, body, grip);
 }
 
-fn friction(ui: &mut Ui, grip: Option<Grip>) {
+fn friction(ui: &mut Ui, grip: Option<ContactReport>) {
     let (used, limit) =
         grip.map_or((0.0, 0.0), |grip| (grip.friction.length(), grip.friction_limit));
     let share = if limit > 0.0 { used / limit } else { 0.0 };
@@ -66,7 +66,7 @@ fn friction(ui: &mut Ui, grip: Option<Grip>) {
     ));
 }
 
-fn rolling_steps(ui: &mut Ui, body: &Body, grip: Option<Grip>) {
+fn rolling_steps(ui: &mut Ui, body: &Body, grip: Option<ContactReport>) {
     let values = grip.and_then(|grip| grip.steps).map(|steps| {
         [
             steps.inertia,

@@ -1,15 +1,15 @@
 //! A ball as the exact path sees it.
 
-use super::friction::Regimes;
 use crate::geometry::Feature;
-use crate::physics::material::Coefficients;
-use crate::physics::{BodyId, Material};
+use crate::physics::collide::{Island, MovingBall};
+use crate::physics::model::{Model, WorldModel};
+use crate::physics::state::{Contact, Ledger, Regimes};
 use glam::{DQuat, DVec3};
 
 /// What does not change during a step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ball<'a> {
-    pub id: BodyId,
+pub(crate) struct Ball {
+    pub slot: usize,
     pub radius: f64,
     pub mass: f64,
     /// About the centre: I = k m r².
@@ -24,10 +24,34 @@ pub(crate) struct Ball<'a> {
     pub damping: f64,
     pub spin_damping: f64,
     pub textbook: bool,
-    pub material: &'a Material,
 }
 
-impl Ball<'_> {
+impl Ball {
+    #[inline(always)]
+    pub fn new(world: &WorldModel, island: &Island, slot: usize) -> Self {
+        let (model, load) = (&world[slot], island.loads.on(slot));
+        Self {
+            slot,
+            radius: model.outer_radius,
+            mass: model.mass,
+            inertia: model.inertia.x_axis.x,
+            inverse_inertia: model.inverse_inertia,
+            gravity: model.acceleration(world.gravity, load.force),
+            force: load.force,
+            torque: load.torque,
+            audited: world.audits,
+            damping: model.damping,
+            spin_damping: model.spin_damping,
+            textbook: model.equations == Model::Textbook,
+        }
+    }
+
+    #[inline(always)]
+    pub fn moving(&self, state: &State) -> MovingBall {
+        let State { centre, velocity, .. } = *state;
+        MovingBall { radius: self.radius, centre, velocity, acceleration: self.gravity }
+    }
+
     pub fn is_damped(&self) -> bool {
         self.damping + self.spin_damping > 0.0
     }
@@ -35,10 +59,12 @@ impl Ball<'_> {
     /// What v̇ and ω̇ would be with no contact.
     #[inline(always)]
     pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
-        let twirl = self.torque * self.inverse_inertia;
+        let free_spin_rate = self.torque * self.inverse_inertia;
         match self.is_damped() {
-            true => (self.gravity - self.damping * velocity, twirl - self.spin_damping * spin),
-            false => (self.gravity, twirl),
+            true => {
+                (self.gravity - self.damping * velocity, free_spin_rate - self.spin_damping * spin)
+            }
+            false => (self.gravity, free_spin_rate),
         }
     }
 
@@ -50,32 +76,19 @@ impl Ball<'_> {
 }
 
 /// What does change, in the world's frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct State {
     pub centre: DVec3,
     pub rotation: DQuat,
     pub velocity: DVec3,
     pub spin: DVec3,
     /// Since the step began.
-    pub ledger: super::Ledger,
+    pub ledger: Ledger,
     /// `None` in flight.
-    pub support: Option<Support>,
+    pub support: Option<Contact>,
 }
 
-/// A contact that lasts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Support {
-    /// Which body holds the ball.
-    pub body: usize,
-    /// Which part of it, in that body's frame.
-    pub feature: Feature,
-    pub coefficients: Coefficients,
-    pub regimes: Regimes,
-    /// The ball sees the slope but not the surface's motion, and neither slips nor lifts off.
-    pub textbook: bool,
-}
-
-impl Support {
+impl Contact {
     /// Both arms do the same work. In the first the compiler knows the commonest case, a ball that
     /// simply rolls on a face, and drops the rest. For that, `work` must lend neither of its
     /// arguments to a call that is not inlined.

@@ -1,10 +1,11 @@
 //! Decides whether a ball's mode still holds, and how far it is safe to step.
 
 use super::friction::Forces;
-use super::surroundings::Nearby;
-use super::{Ball, State, Support, Surroundings, Touch};
+use super::{Ball, State, Surroundings, Touch};
 use crate::geometry::Motion;
-use crate::physics::BallState;
+use crate::physics::collide::Nearby;
+use crate::physics::state::BallState;
+use crate::physics::state::Contact;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -81,14 +82,14 @@ pub(crate) fn detect(
         );
     };
     let Some(support) = &state.support else {
-        around.visit_nearby(ball, state, span, |near, _| watch(&mut outlook, &near));
+        around.visit_nearby(&ball.moving(state), span, |near, _| watch(&mut outlook, &near));
         return outlook;
     };
 
     let (turning, velocity) =
-        heed_support(&mut outlook, ball, state, support, &around.motion(support.body, time));
+        heed_support(&mut outlook, ball, state, support, &around.motion(support.other, time));
     let normal = outlook.normal;
-    let pace = turning.max(around.bodies[support.body].rig.as_ref().map_or(0.0, |rig| rig.pace));
+    let pace = turning.max(around.kinematics[support.other].pace);
     if pace * outlook.safe_substep > TURN_PER_SUBSTEP {
         outlook.limit(TURN_PER_SUBSTEP / pace);
     }
@@ -97,16 +98,16 @@ pub(crate) fn detect(
         // Or it could cross a narrow gap unseen.
         let contact = state.centre - ball.radius * normal;
         outlook.limit(
-            around.time_to_border(support.body, contact, velocity, span).max(SHORTEST_APPROACH),
+            around.time_to_border(support.other, contact, velocity, span).max(SHORTEST_APPROACH),
         );
     }
 
     // The support's feature runs on for ever, so ask the real shape whether it is still there.
     let mut supported = false;
-    around.visit_nearby(ball, state, span, |near, extent| {
+    around.visit_nearby(&ball.moving(state), span, |near, extent| {
         let same_surface = near.gap.abs() <= TOUCH * ball.radius
             && near.probe.normal.abs_diff_eq(normal, SAME_NORMAL);
-        supported |= same_surface && near.body == support.body;
+        supported |= same_surface && near.body == support.other;
         // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
         let is_seam =
             || support.feature.is_face() && extent(normal) + ball.radius <= TOUCH * ball.radius;
@@ -124,7 +125,7 @@ fn heed_support(
     outlook: &mut Outlook,
     ball: &Ball,
     state: &State,
-    support: &Support,
+    support: &Contact,
     surface: &Motion,
 ) -> (f64, DVec3) {
     // `stays_still` is not inlined, so it may borrow only the originals.
@@ -159,7 +160,7 @@ fn heed_support(
 
 /// Whether a ball that grips neither rolls nor spins, and is not about to.
 #[inline(never)]
-fn stays_still(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> bool {
+fn stays_still(ball: &Ball, state: &State, support: &Contact, surface: &Motion) -> bool {
     let forces = Forces::new(ball, &Touch::on(support, ball, state, surface), support);
     forces.roll.is_still() && forces.twist.is_still()
 }

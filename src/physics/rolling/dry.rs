@@ -3,21 +3,9 @@
 //! Each opposes one motion with a force of fixed size, or holds that motion at zero with whatever
 //! smaller force it takes. The resistances are torques, written as forces at the ball's radius.
 
+use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Regime {
-    /// The coefficient is zero.
-    Free,
-    /// There is no motion, and the force is whatever keeps it so.
-    Held,
-    /// The force is at its limit. The motion is too slow to steer by, but lines up with what
-    /// drives it, so the force points the way that holding would need.
-    Creeping,
-    /// The force is at its limit, against the motion.
-    Sliding,
-}
 
 /// One dry friction at one instant.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,10 @@
 //! Moves a ball through a substep in which its mode does not change.
 
-use super::dry::Regime;
 use super::friction::Forces;
-use super::{Ball, Ledger, State, Support, Surroundings, Touch, steps};
+use super::{Ball, Ledger, State, Surroundings, Touch, steps};
 use crate::geometry::{Motion, rotation};
+use crate::physics::state::Contact;
+use crate::physics::state::Regime;
 use glam::DVec3;
 
 /// ẋ, v̇ and ω̇.
@@ -19,7 +20,7 @@ impl Rates {
     pub fn of(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Self {
         match &state.support {
             Some(support) => {
-                Self::supported(ball, state, support, &around.motion(support.body, time))
+                Self::supported(ball, state, support, &around.motion(support.other, time))
             }
             None => Self::flying(ball, state),
         }
@@ -32,7 +33,7 @@ impl Rates {
     }
 
     #[inline(always)]
-    pub fn supported(ball: &Ball, state: &State, support: &Support, surface: &Motion) -> Self {
+    pub fn supported(ball: &Ball, state: &State, support: &Contact, surface: &Motion) -> Self {
         let touch = Touch::on(support, ball, state, surface);
         let rates = if support.regimes.grips() {
             Self::rolling(ball, &touch, support)
@@ -53,10 +54,11 @@ impl Rates {
 
     /// Steps 1 to 3. Step 4 gave `touch` its velocity.
     #[inline(always)]
-    fn rolling(ball: &Ball, touch: &Touch, support: &Support) -> Self {
+    fn rolling(ball: &Ball, touch: &Touch, support: &Contact) -> Self {
         let inertia = steps::inertia_about_contact(ball, touch.normal);
-        let mut torque = steps::torque_about_contact(ball, touch.normal, touch.pull, touch.forced)
-            + ball.inertia * touch.twirl;
+        let mut torque =
+            steps::torque_about_contact(ball, touch.normal, touch.free_acceleration, touch.forced)
+                + ball.inertia * touch.free_spin_rate;
         if support.regimes.resists() {
             torque += Forces::new(ball, touch, support).resistance(ball, touch.normal);
         }
@@ -67,15 +69,16 @@ impl Rates {
 
     /// Newton's and Euler's equations about the centre, with friction at its limit.
     #[inline(never)]
-    fn slipping(ball: Ball, touch: Touch, support: Support) -> Self {
+    fn slipping(ball: Ball, touch: Touch, support: Contact) -> Self {
         let forces = Forces::new(&ball, &touch, &support);
         let friction = forces.slide.force();
         let torque =
             friction.cross(ball.radius * touch.normal) + forces.resistance(&ball, touch.normal);
         Self {
             velocity: touch.velocity,
-            acceleration: touch.pull + (forces.load * touch.normal + friction) / ball.mass,
-            spin_rate: touch.twirl + torque / ball.inertia,
+            acceleration: touch.free_acceleration
+                + (forces.load * touch.normal + friction) / ball.mass,
+            spin_rate: touch.free_spin_rate + torque / ball.inertia,
             power: Ledger::default(),
         }
     }
@@ -85,12 +88,14 @@ impl Rates {
 #[inline(always)]
 pub(crate) fn evolve(ball: &Ball, state: &mut State, around: &Surroundings, start: f64, end: f64) {
     let Some(support) = &state.support else { return in_flight(ball, state, end - start) };
-    if let Some([first, middle, last]) = around.bodies.planned_motions(support.body, [start, end]) {
+    if let Some([first, middle, last]) =
+        around.kinematics.planned_motions(support.other, [start, end])
+    {
         return on_support(ball, state, first, middle, last, end - start);
     }
-    let first = around.motion(support.body, start);
-    let middle = around.motion(support.body, 0.5 * (start + end));
-    let last = around.motion(support.body, end);
+    let first = around.motion(support.other, start);
+    let middle = around.motion(support.other, 0.5 * (start + end));
+    let last = around.motion(support.other, end);
     on_support(ball, state, &first, &middle, &last, end - start)
 }
 
@@ -160,7 +165,7 @@ fn runge_kutta(state: &mut State, h: f64, rates: impl Fn(&State, usize) -> Rates
 
 /// Step 5, and the same for the velocities: removes the rounding from all that the contact holds.
 #[inline(always)]
-pub(crate) fn constrain(ball: &Ball, state: &mut State, support: &Support, surface: &Motion) {
+pub(crate) fn constrain(ball: &Ball, state: &mut State, support: &Contact, surface: &Motion) {
     let probe = support.feature.placed(&surface.pose).probe(state.centre);
     state.centre = steps::constrain_to_surface(state.centre, &probe, ball.radius);
 

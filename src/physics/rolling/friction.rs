@@ -9,32 +9,14 @@
 //!
 //! so the two are solved together. Spin resistance acts about the normal, alone.
 
-use super::dry::{Dry, Regime};
-use super::{Ball, Support, Touch};
+use super::dry::Dry;
+use super::{Ball, Touch};
+use crate::physics::state::Contact;
+use crate::physics::state::Regime;
 use glam::DVec3;
 
 /// Each sweep of two creeping frictions leaves 1/(1 + k) of the error.
 const CREEP_SWEEPS: usize = 80;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Regimes {
-    pub slide: Regime,
-    pub roll: Regime,
-    pub twist: Regime,
-}
-
-impl Regimes {
-    /// It grips, and nothing resists it.
-    pub const ROLLING: Self = Self { slide: Regime::Held, roll: Regime::Free, twist: Regime::Free };
-
-    pub fn grips(&self) -> bool {
-        self.slide == Regime::Held
-    }
-
-    pub fn resists(&self) -> bool {
-        self.roll != Regime::Free || self.twist != Regime::Free
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Forces {
@@ -50,13 +32,13 @@ pub(crate) struct Forces {
 
 /// N = m (n · b - ṅ · s + g n · up)
 pub(crate) fn load(ball: &Ball, touch: &Touch) -> f64 {
-    ball.mass * (touch.acceleration_to_follow() - touch.pull.dot(touch.normal))
+    ball.mass * (touch.acceleration_to_follow() - touch.free_acceleration.dot(touch.normal))
 }
 
 impl Forces {
     #[inline(always)]
-    pub fn new(ball: &Ball, touch: &Touch, support: &Support) -> Self {
-        let Support { coefficients, regimes, .. } = support;
+    pub fn new(ball: &Ball, touch: &Touch, support: &Contact) -> Self {
+        let Contact { coefficients, regimes, .. } = support;
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
         let arm = ball.radius * normal;
         let load = load(ball, touch);
@@ -71,14 +53,15 @@ impl Forces {
             };
 
         let spin = touch.relative_spin;
-        let spin_rate = touch.twirl - touch.surface_spin_rate;
+        let spin_rate = touch.free_spin_rate - touch.surface_spin_rate;
         let mut slide = dry(
             regimes.slide,
             touch.tangential(touch.slip),
             coefficients.friction,
             coefficients.static_friction,
             (1.0 + leverage) / mass,
-            touch.tangential(touch.pull - touch.forced) - touch.twirl.cross(arm),
+            touch.tangential(touch.free_acceleration - touch.forced)
+                - touch.free_spin_rate.cross(arm),
         );
         let mut roll = dry(
             regimes.roll,

@@ -1,6 +1,6 @@
 //! The impulse of a bounce.
 
-use crate::physics::material::Coefficients;
+use crate::physics::model::Coefficients;
 use crate::physics::tolerances::PLASTIC_SPEED;
 use glam::DVec3;
 

@@ -1,26 +1,11 @@
-//! Where a ball's energy comes from and where it goes.
-//!
-//! Each is integrated from the forces, and neither from the other. So their sum with the energy
-//! being constant is a check on the physics.
+//! A ball's gains and losses of energy.
 
 use super::evolve::Rates;
 use super::{Ball, State, Touch};
+use crate::physics::state::Ledger;
 use glam::DVec3;
 
-/// In joules, or watts.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Ledger {
-    /// Done on the body by whatever moves against it, and by applied forces.
-    pub work: f64,
-    /// To friction, resistance, damping and impacts.
-    pub loss: f64,
-}
-
 impl Ledger {
-    pub fn plus(self, rate: Self, seconds: f64) -> Self {
-        Self { work: self.work + seconds * rate.work, loss: self.loss + seconds * rate.loss }
-    }
-
     #[inline(always)]
     pub(super) fn power(ball: &Ball, state: &State, touch: Option<&Touch>, rates: &Rates) -> Self {
         let (velocity, spin) = (rates.velocity, state.spin);
@@ -30,9 +15,12 @@ impl Ledger {
                 + ball.spin_damping * ball.inertia * spin.length_squared(),
         };
         if let Some(touch) = touch {
-            let (arm, force) =
-                (ball.radius * touch.normal, ball.mass * (rates.acceleration - touch.pull));
-            let resistance = ball.inertia * (rates.spin_rate - touch.twirl) - force.cross(arm);
+            let (arm, force) = (
+                ball.radius * touch.normal,
+                ball.mass * (rates.acceleration - touch.free_acceleration),
+            );
+            let resistance =
+                ball.inertia * (rates.spin_rate - touch.free_spin_rate) - force.cross(arm);
             let surface_velocity = velocity - spin.cross(arm) - touch.slip;
             power.work += force.dot(surface_velocity) + resistance.dot(spin - touch.relative_spin);
             power.loss -= force.dot(touch.slip) + resistance.dot(touch.relative_spin);

@@ -1,12 +1,13 @@
 //! At an event: applies the impacts that are due, then chooses the ball's mode afresh.
 
-use super::dry::Regime;
 use super::evolve::{Rates, constrain};
-use super::friction::{Forces, Regimes, load};
-use super::surroundings::Nearby;
-use super::{Ball, Declined, State, Support, Surroundings, Touch, impact};
+use super::friction::{Forces, load};
+use super::{Ball, Declined, State, Surroundings, Touch, impact};
 use crate::geometry::{Feature, Motion};
-use crate::physics::Event;
+use crate::physics::collide::Nearby;
+use crate::physics::state::Contact;
+use crate::physics::state::Impact;
+use crate::physics::state::{Regime, Regimes};
 use crate::physics::tolerances::*;
 
 pub(crate) fn resolve(
@@ -14,7 +15,7 @@ pub(crate) fn resolve(
     state: &mut State,
     around: &Surroundings,
     time: f64,
-    events: &mut Vec<Event>,
+    impacts: &mut Vec<Impact>,
 ) -> Result<(), Declined> {
     state.support = None;
     for _ in 0..MOST_IMPACTS_AT_ONCE {
@@ -26,13 +27,12 @@ pub(crate) fn resolve(
         if let Some(near) = fastest.filter(|near| near.closing_speed > LASTING_SPEED) {
             if near.closing_speed >= PLASTIC_SPEED {
                 let point = state.centre - ball.radius * near.probe.normal;
-                events.push(Event::impact(
-                    around.start + time,
-                    ball.id,
-                    around.bodies[near.body].id,
+                impacts.push(Impact {
+                    time,
+                    slots: [ball.slot, near.body],
                     point,
-                    near.closing_speed,
-                ));
+                    closing_speed: near.closing_speed,
+                });
             }
             bounce(ball, state, near, around, time);
             continue;
@@ -51,7 +51,7 @@ pub(crate) fn resolve(
 fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<Nearby> {
     let touch = TOUCH * ball.radius;
     let mut found = Vec::new();
-    around.visit_nearby(ball, state, [time, 0.0], |near, _| {
+    around.visit_nearby(&ball.moving(state), [time, 0.0], |near, _| {
         if near.gap <= touch {
             found.push(near);
         }
@@ -73,7 +73,7 @@ fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<
 
 fn bounce(ball: &Ball, state: &mut State, near: &Nearby, around: &Surroundings, time: f64) {
     let touch = Touch::new(ball, state, &near.feature, &around.motion(near.body, time), false);
-    let coefficients = around.coefficients(ball, near.body);
+    let coefficients = around.model.coefficients(ball.slot, near.body);
     let sliding_mobility = (1.0 + ball.leverage()) / ball.mass;
     let impulse = impact::impulse(
         touch.slip,
@@ -139,16 +139,24 @@ fn settle(
     textbook: bool,
     around: &Surroundings,
     surface: &Motion,
-) -> Support {
-    let coefficients = around.coefficients(ball, near.body);
+) -> Contact {
+    let coefficients = around.model.coefficients(ball.slot, near.body);
     let moving = |coefficient: f64| if coefficient > 0.0 { Regime::Sliding } else { Regime::Free };
     let regimes = Regimes {
         slide: if textbook { Regime::Held } else { moving(coefficients.static_friction) },
         roll: moving(coefficients.rolling_resistance),
         twist: moving(coefficients.spin_resistance),
     };
-    let mut support =
-        Support { body: near.body, feature: near.feature, coefficients, regimes, textbook };
+    let mut support = Contact {
+        ball: ball.slot,
+        other: near.body,
+        feature: near.feature,
+        coefficients,
+        regimes,
+        textbook,
+        normal: near.probe.normal,
+        safe_substep: None,
+    };
 
     // The last of a slip goes by a friction impulse, which keeps the angular momentum about
     // the contact. Setting v from ω would not.
@@ -165,9 +173,9 @@ fn settle(
 }
 
 /// Of the motions that have stopped, holds as many as can be held.
-fn choose_regimes(ball: &Ball, touch: &Touch, support: &Support) -> Regimes {
+fn choose_regimes(ball: &Ball, touch: &Touch, support: &Contact) -> Regimes {
     let forces_in = |[slide, roll, twist]: [Regime; 3]| {
-        Forces::new(ball, touch, &Support { regimes: Regimes { slide, roll, twist }, ..*support })
+        Forces::new(ball, touch, &Contact { regimes: Regimes { slide, roll, twist }, ..*support })
     };
     let moving = Forces::new(ball, touch, support);
     let stopped = moving

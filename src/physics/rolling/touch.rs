@@ -1,8 +1,9 @@
 //! The motion at the point where a ball meets a surface.
 
 use super::steps::velocity_from_spin;
-use super::{Ball, State, Support};
+use super::{Ball, State};
 use crate::geometry::{Feature, Motion};
+use crate::physics::state::Contact;
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +23,9 @@ pub(crate) struct Touch {
     /// A.
     pub surface_spin_rate: DVec3,
     /// Gravity, with any applied force and damping, as an acceleration.
-    pub pull: DVec3,
+    pub free_acceleration: DVec3,
     /// Any applied torque and damping, as a rate of spin.
-    pub twirl: DVec3,
+    pub free_spin_rate: DVec3,
 }
 
 impl Touch {
@@ -59,10 +60,10 @@ impl Touch {
             + surface.spin_rate.cross(contact - surface.pose.position)
             + surface.spin.cross(velocity - surface.velocity - radius * normal_rate)
             + radius * state.spin.cross(normal_rate);
-        let (pull, twirl) = ball.unopposed(velocity, state.spin);
+        let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
-            pull,
-            twirl,
+            free_acceleration,
+            free_spin_rate,
             normal,
             normal_rate,
             forced,
@@ -84,10 +85,10 @@ impl Touch {
         let normal = feature.placed(&surface.pose).probe(state.centre).normal;
         let lift = surface.velocity_at(state.centre).project_onto_normalized(normal);
         let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
-        let (pull, twirl) = ball.unopposed(velocity, state.spin);
+        let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
-            pull,
-            twirl,
+            free_acceleration,
+            free_spin_rate,
             normal,
             normal_rate: DVec3::ZERO,
             forced: DVec3::ZERO,
@@ -99,7 +100,7 @@ impl Touch {
     }
 
     #[inline(always)]
-    pub fn on(support: &Support, ball: &Ball, state: &State, surface: &Motion) -> Self {
+    pub fn on(support: &Contact, ball: &Ball, state: &State, surface: &Motion) -> Self {
         if support.textbook {
             Self::textbook(ball, state, &support.feature, surface)
         } else {

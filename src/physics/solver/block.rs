@@ -1,108 +1,102 @@
-//! One neighbourhood's share of the solver's work, and how it is set up for a step.
+//! One block's share of the solver's work, and how it is set up for a step.
 
-use super::Job;
 use super::batch::{Batch, Source};
 use super::colours::Colouring;
-use super::contact::{Contact, Palette, Remembered, Shelf};
-use super::finish::Hold;
-use super::narrow::Narrow;
-use super::recall::recall;
-use super::state::Drift;
-use crate::physics::Event;
-use crate::physics::mover::{Fate, Neighbourhood};
+use super::finish::Summary;
+use super::integrator::Integrator;
+use super::warm_start::warm_start;
+use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Pairs};
+use crate::physics::state::{CacheRange, ContactCache, Impact};
 use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct Block {
-    pub drift: Drift,
+    pub integrator: Integrator,
     pub batch: Batch,
-    pub palette: Palette,
+    pub materials: MaterialPairs,
     /// The contacts that have some restitution.
-    pub bouncy: Vec<Contact>,
+    pub bouncy: Vec<ContactPoint>,
     /// The others that are new and closing fast, with their speeds. Each is an impact if it comes to bear a load.
-    pub striking: Vec<(Contact, f64)>,
+    pub striking: Vec<(ContactPoint, f64)>,
     /// In radii, as the step began.
     pub deepest_overlap: f64,
     /// How many contacts it has.
     pub contacts: usize,
-    /// For each body. They begin empty, with room for all of its contacts.
-    pub shelves: Vec<Shelf>,
-    /// What its sleepers had in the last step, which goes after that room.
-    pub slept_on: Vec<Remembered>,
+    /// Where each body's contacts will be cached. They begin empty, with room for all of its contacts.
+    pub ranges: Vec<CacheRange>,
     pub overruns: Vec<(usize, f64)>,
 
     // The rest is filled in once the step has been accepted.
-    pub holds: Vec<Hold>,
+    pub summaries: Vec<Summary>,
     /// What its contacts do for bodies in other blocks, by rank.
-    pub holds_elsewhere: Vec<(u32, Hold)>,
-    pub events: Vec<Event>,
+    pub summaries_elsewhere: Vec<(u32, Summary)>,
+    pub impacts: Vec<Impact>,
 }
 
 /// What a block needs only while it is being set up. Blocks take turns with one, so it stays in the cache.
 #[derive(Default)]
-pub(super) struct Bench {
-    narrow: Narrow,
+pub(super) struct Scratch {
+    narrow: NarrowPhase,
     colouring: Colouring,
 }
 
 impl Block {
     pub fn set_up(
         &mut self,
-        job: &Job,
+        context: &Context,
+        cache: &ContactCache,
         ranks: Range<usize>,
-        Bench { narrow, colouring }: &mut Bench,
+        Scratch { narrow, colouring }: &mut Scratch,
     ) {
-        self.collide(job, ranks.clone(), narrow);
-        std::mem::swap(&mut self.palette, &mut narrow.palette);
-        let (contacts, palette, first_rank) = (&narrow.list[..], &self.palette, ranks.start);
+        self.collide(context, cache, ranks.clone(), narrow);
+        std::mem::swap(&mut self.materials, &mut narrow.materials);
+        let (contacts, materials, first_rank) = (&narrow.list[..], &self.materials, ranks.start);
         self.contacts = contacts.len();
         self.bouncy.clear();
-        if palette.any(|pair| pair.restitution > 0.0) {
+        if materials.any(|pair| pair.restitution > 0.0) {
             self.bouncy
-                .extend(contacts.iter().filter(|contact| palette.of(contact).restitution > 0.0));
+                .extend(contacts.iter().filter(|contact| materials.of(contact).restitution > 0.0));
         }
-        colouring.sort(job, contacts, first_rank);
-        self.batch.pack(&Source { job, contacts, palette, colouring, first_rank });
-
-        self.slept_on.clear();
-        for (shelf, mover) in self.shelves.iter_mut().zip(&job.movers[ranks]) {
-            if mover.fate == Fate::Asleep {
-                shelf.start = (self.contacts + self.slept_on.len()) as u32;
-                self.slept_on.extend_from_slice(job.bodies.memory.on(mover.shelf));
-                shelf.end = (self.contacts + self.slept_on.len()) as u32;
-            }
-        }
+        colouring.sort(context, contacts, first_rank);
+        self.batch.pack(&Source { context, contacts, materials, colouring, first_rank });
     }
 
-    fn collide(&mut self, job: &Job, ranks: Range<usize>, narrow: &mut Narrow) {
-        let (block, least_impact) = (ranks.start / job.run, job.least_impact());
-        let Neighbourhood { pairs, obstacles, .. } = &job.neighbourhoods[block];
+    fn collide(
+        &mut self,
+        context: &Context,
+        cache: &ContactCache,
+        ranks: Range<usize>,
+        narrow: &mut NarrowPhase,
+    ) {
+        let (block, least_impact) =
+            (ranks.start / context.island.block_size, context.least_impact());
+        let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
         let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
         narrow.list.clear();
-        narrow.palette.clear();
-        self.shelves.clear();
+        narrow.materials.clear();
+        self.ranges.clear();
         self.striking.clear();
         self.deepest_overlap = 0.0;
         for rank in ranks {
             let first = narrow.list.len();
-            self.shelves.push(Shelf {
-                block: block as u32,
+            self.ranges.push(CacheRange {
+                page: (ContactCache::COPIES + 1 + block) as u32,
                 start: first as u32,
                 end: first as u32,
             });
             let (pairs, obstacles) = (take_own(&mut pairs, rank), take_own(&mut obstacles, rank));
-            if job.movers[rank].fate != Fate::Solver {
+            if context.island.proxies[rank].is_done {
                 continue;
             }
-            narrow.find(job, rank, pairs, obstacles);
-            for patch in narrow.list[first..].chunk_by_mut(Contact::shares_a_patch) {
-                let is_new = !recall(job, patch);
+            narrow.find(context, rank, pairs, obstacles);
+            for patch in narrow.list[first..].chunk_by_mut(ContactPoint::shares_a_manifold) {
+                let is_new = !warm_start(context, cache, patch);
                 for contact in &*patch {
                     if -contact.gap > self.deepest_overlap * contact.size {
                         self.deepest_overlap = -contact.gap / contact.size;
                     }
-                    if is_new && narrow.palette.of(contact).restitution == 0.0 {
-                        let speed = job.approach(contact);
+                    if is_new && narrow.materials.of(contact).restitution == 0.0 {
+                        let speed = context.approach(contact);
                         if speed > least_impact {
                             self.striking.push((*contact, speed));
                         }

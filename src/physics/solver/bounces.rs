@@ -3,11 +3,11 @@
 //! Restitution applied to every contact together would turn a Newton's cradle into mush.
 //! The price of this way is that a bounce comes up to one step early.
 
-use super::Job;
-use super::contact::{Contact, Other, Palette};
+use super::integrator::SolverBody;
 use super::sides::turning_across;
-use super::state::State;
-use crate::physics::Event;
+use crate::physics::collide::Context;
+use crate::physics::collide::{ContactPoint, MaterialPairs, Other};
+use crate::physics::state::Impact;
 use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
 
@@ -18,7 +18,7 @@ const PATCH_SWEEPS: usize = 200;
 const LOOK_AHEAD: f64 = 1.1;
 const MOST_POINTS: usize = 8;
 
-/// An impact's closing speed, and its neighbourhood and places among that one's contacts.
+/// An impact's closing speed, and its block and places among that one's contacts.
 type Due = (f64, usize, std::ops::Range<usize>);
 
 #[derive(Default)]
@@ -28,50 +28,44 @@ pub(super) struct Bounces {
     reported: std::collections::HashSet<(u32, Other)>,
 }
 
-impl Job<'_> {
+impl Context<'_> {
     /// What gravity alone gives in a step or two is a body settling, and no impact.
     pub(super) fn least_impact(&self) -> f64 {
-        PLASTIC_SPEED.max(2.0 * self.gravity.length() * self.duration)
+        PLASTIC_SPEED.max(2.0 * self.model.gravity.length() * self.duration)
     }
 
     /// The closing speed, if the gap would be gone before the step is.
-    fn closing(&self, contact: &Contact, states: &[State]) -> Option<f64> {
+    fn closing(&self, contact: &ContactPoint, states: &[SolverBody]) -> Option<f64> {
         let speed = -self.relative(contact, |rank| states[rank], 0.0).dot(contact.normal);
-        let falling = (-self.gravity.dot(contact.normal)).max(0.0) * self.duration;
+        let falling = (-self.model.gravity.dot(contact.normal)).max(0.0) * self.duration;
         (speed > 0.0 && contact.gap <= LOOK_AHEAD * (speed + falling) * self.duration)
             .then_some(speed)
     }
 
-    pub(super) fn impact(&self, contact: &Contact, speed: f64) -> Event {
-        let (mover, time) = (self.first(contact), (contact.gap / speed).clamp(0.0, self.duration));
-        let point = mover.centre + contact.arm + time * mover.velocity;
-        Event::impact(
-            self.start + time,
-            self.bodies[mover.slot].id,
-            self.bodies[self.other_slot(contact)].id,
-            point,
-            speed,
-        )
+    pub(super) fn impact(&self, contact: &ContactPoint, speed: f64) -> Impact {
+        let (proxy, time) = (self.first(contact), (contact.gap / speed).clamp(0.0, self.duration));
+        let point = proxy.centre + contact.arm + time * proxy.velocity;
+        Impact { time, slots: [proxy.slot, self.other_slot(contact)], point, closing_speed: speed }
     }
 }
 
 impl Bounces {
-    /// `bouncy` gives a neighbourhood's contacts that have some restitution. Returns whether any bounced.
+    /// `bouncy` gives a block's contacts that have some restitution. Returns whether any bounced.
     pub fn resolve<'a>(
         &mut self,
-        job: &Job,
-        bouncy: impl Fn(usize) -> (&'a [Contact], &'a Palette),
-        states: &mut [State],
-        events: &mut Vec<Event>,
+        context: &Context,
+        bouncy: impl Fn(usize) -> (&'a [ContactPoint], &'a MaterialPairs),
+        states: &mut [SolverBody],
+        impacts: &mut Vec<Impact>,
     ) -> bool {
-        let blocks = 0..job.neighbourhoods.len();
+        let blocks = 0..context.island.blocks.len();
         let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
         self.reported.clear();
-        let least = job.least_impact();
-        let fastest = |patch: &[Contact], states: &[State]| {
+        let least = context.least_impact();
+        let fastest = |patch: &[ContactPoint], states: &[SolverBody]| {
             patch
                 .iter()
-                .filter_map(|contact| job.closing(contact, states))
+                .filter_map(|contact| context.closing(contact, states))
                 .reduce(f64::max)
                 .filter(|&speed| speed > least)
         };
@@ -79,7 +73,7 @@ impl Bounces {
             self.due.clear();
             for index in blocks.clone() {
                 let mut end = 0;
-                for patch in bouncy(index).0.chunk_by(Contact::shares_a_patch) {
+                for patch in bouncy(index).0.chunk_by(ContactPoint::shares_a_manifold) {
                     end += patch.len();
                     self.due.extend(
                         fastest(patch, states).map(|speed| (speed, index, end - patch.len()..end)),
@@ -93,14 +87,14 @@ impl Bounces {
                 b.0.total_cmp(&a.0).then((a.1, a.2.start).cmp(&(b.1, b.2.start)))
             });
             for (_, index, places) in &self.due {
-                let (contacts, palette) = bouncy(*index);
+                let (contacts, materials) = bouncy(*index);
                 let patch = &contacts[places.clone()];
                 if let Some(speed) = fastest(patch, states) {
-                    if self.reported.insert((patch[0].mover, patch[0].other)) {
-                        events.push(job.impact(&patch[0], speed));
+                    if self.reported.insert((patch[0].body, patch[0].other)) {
+                        impacts.push(context.impact(&patch[0], speed));
                     }
-                    let coefficients = palette.of(&patch[0]);
-                    bounce(job, patch, states, coefficients.restitution, coefficients.friction);
+                    let coefficients = materials.of(&patch[0]);
+                    bounce(context, patch, states, coefficients.restitution, coefficients.friction);
                 }
             }
         }
@@ -121,33 +115,35 @@ struct End {
 
 /// One point of an impact, and the impulses there so far.
 struct Blow<'a> {
-    contact: &'a Contact,
+    contact: &'a ContactPoint,
     ends: [Option<End>; 2],
     push: f64,
     rub: DVec3,
 }
 
 impl<'a> Blow<'a> {
-    fn new(job: &Job, contact: &'a Contact) -> Self {
+    fn new(context: &Context, contact: &'a ContactPoint) -> Self {
         let end = |rank: u32, arm: DVec3, sign: f64| {
-            let mover = &job.movers[rank as usize];
+            let proxy = &context.island.proxies[rank as usize];
             End {
                 rank: rank as usize,
-                inverse_mass: mover.inverse_mass,
-                inverse_inertia: job.inverse_inertia(mover),
+                inverse_mass: proxy.inverse_mass,
+                inverse_inertia: context.inverse_inertia(rank as usize),
                 arm,
                 sign,
             }
         };
         let second = match contact.other {
-            Other::Mover(rank) => {
-                Some(end(rank, job.other_arm(contact, &job.movers[rank as usize]), -1.0))
-            }
+            Other::Body(rank) => Some(end(
+                rank,
+                context.other_arm(contact, &context.island.proxies[rank as usize]),
+                -1.0,
+            )),
             Other::Obstacle(_) => None,
         };
         Self {
             contact,
-            ends: [Some(end(contact.mover, contact.arm, 1.0)), second],
+            ends: [Some(end(contact.body, contact.arm, 1.0)), second],
             push: 0.0,
             rub: DVec3::ZERO,
         }
@@ -161,7 +157,7 @@ impl<'a> Blow<'a> {
             .sum()
     }
 
-    fn apply(&self, states: &mut [State], impulse: DVec3) {
+    fn apply(&self, states: &mut [SolverBody], impulse: DVec3) {
         for end in self.ends.iter().flatten() {
             states[end.rank].velocity += end.sign * end.inverse_mass * impulse;
             states[end.rank].spin += end.sign * (end.inverse_inertia * end.arm.cross(impulse));
@@ -183,15 +179,24 @@ fn converge(blows: &mut [Option<Blow>], mut correct: impl FnMut(&mut Blow) -> f6
 
 /// Stops the closing, gives e times those impulses again, then lets friction oppose the slip.
 /// No stage can add energy. For a ball it is the same law as on the exact path.
-fn bounce(job: &Job, patch: &[Contact], states: &mut [State], restitution: f64, friction: f64) {
+fn bounce(
+    context: &Context,
+    patch: &[ContactPoint],
+    states: &mut [SolverBody],
+    restitution: f64,
+    friction: f64,
+) {
     let (normal, together) = (patch[0].normal, TOGETHER * patch[0].size);
-    let velocity =
-        |contact: &Contact, states: &[State]| job.relative(contact, |rank| states[rank], 0.0);
+    let velocity = |contact: &ContactPoint, states: &[SolverBody]| {
+        context.relative(contact, |rank| states[rank], 0.0)
+    };
     // Only the points that land first take part. The others get their turn afterwards.
-    let landing = |contact: &Contact| {
+    let landing = |contact: &ContactPoint| {
         Some(
             contact.gap.max(0.0)
-                / job.closing(contact, states).filter(|&speed| speed > job.least_impact())?,
+                / context
+                    .closing(contact, states)
+                    .filter(|&speed| speed > context.least_impact())?,
         )
     };
     let first = patch.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
@@ -199,7 +204,7 @@ fn bounce(job: &Job, patch: &[Contact], states: &mut [State], restitution: f64, 
         .iter()
         .filter(|contact| contact.gap + first * velocity(contact, states).dot(normal) <= together);
     let mut blows: [_; MOST_POINTS] =
-        std::array::from_fn(|_| landed.next().map(|contact| Blow::new(job, contact)));
+        std::array::from_fn(|_| landed.next().map(|contact| Blow::new(context, contact)));
 
     converge(&mut blows, |blow| {
         let mobility =

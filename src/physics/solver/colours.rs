@@ -1,8 +1,8 @@
 //! Colours contacts so that no two of one colour share a body. Four of one colour can then be solved at once.
 
-use super::Job;
-use super::contact::{Contact, Other};
 use super::lanes::LANES;
+use crate::physics::collide::Context;
+use crate::physics::collide::{ContactPoint, Other};
 use std::ops::Range;
 
 /// The last colour takes whatever is left, one contact at a time.
@@ -17,25 +17,28 @@ const BUCKETS: usize = ZONES * KINDS * COLOURS;
 pub(super) enum Zone {
     Inner,
     /// In the block's second half and the next block's first half.
-    Seam,
+    Border,
     Far,
 }
 
 impl Zone {
-    pub const ALL: [Self; ZONES] = [Self::Inner, Self::Seam, Self::Far];
+    pub const ALL: [Self; ZONES] = [Self::Inner, Self::Border, Self::Far];
 
-    pub fn ranks(self, job: &Job, first_rank: usize) -> Range<usize> {
+    pub fn ranks(self, context: &Context, first_rank: usize) -> Range<usize> {
         match self {
-            Self::Inner => first_rank..first_rank + job.run,
-            Self::Seam => first_rank + job.run / 2..first_rank + job.run / 2 + job.run,
-            Self::Far => 0..job.movers.len(),
+            Self::Inner => first_rank..first_rank + context.island.block_size,
+            Self::Border => {
+                first_rank + context.island.block_size / 2
+                    ..first_rank + context.island.block_size / 2 + context.island.block_size
+            }
+            Self::Far => 0..context.island.proxies.len(),
         }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Colouring {
-    /// By rank, the colours that a body has among movers and among obstacles. It is left clear.
+    /// By rank, the colours that a body has among bodies and among obstacles. It is left clear.
     used: Vec<[u32; 2]>,
     buckets: Vec<u16>,
     /// Places among the contacts, by zone, then kind, then colour.
@@ -45,14 +48,15 @@ pub(super) struct Colouring {
 }
 
 impl Colouring {
-    pub fn sort(&mut self, job: &Job, contacts: &[Contact], first_rank: usize) {
-        let [inner, seam] = [Zone::Inner, Zone::Seam].map(|zone| zone.ranks(job, first_rank));
-        let ranks = |contact: &Contact| match contact.other {
-            Other::Mover(rank) => (contact.mover as usize, rank as usize, 0),
-            Other::Obstacle(_) => (contact.mover as usize, contact.mover as usize, 1),
+    pub fn sort(&mut self, context: &Context, contacts: &[ContactPoint], first_rank: usize) {
+        let [inner, border] =
+            [Zone::Inner, Zone::Border].map(|zone| zone.ranks(context, first_rank));
+        let ranks = |contact: &ContactPoint| match contact.other {
+            Other::Body(rank) => (contact.body as usize, rank as usize, 0),
+            Other::Obstacle(_) => (contact.body as usize, contact.body as usize, 1),
         };
         let Self { used, buckets, sorted, ends } = self;
-        used.resize(job.movers.len(), [0; 2]);
+        used.resize(context.island.proxies.len(), [0; 2]);
         ends.clear();
         ends.resize(BUCKETS, 0);
         buckets.clear();
@@ -60,12 +64,15 @@ impl Colouring {
             let (a, b, held) = ranks(contact);
             let zone = if inner.contains(&b) {
                 Zone::Inner
-            } else if seam.contains(&a) && seam.contains(&b) {
-                Zone::Seam
+            } else if border.contains(&a) && border.contains(&b) {
+                Zone::Border
             } else {
                 Zone::Far
             };
-            let kind = 2 * held + usize::from(!(job.movers[a].is_ball() & job.movers[b].is_ball()));
+            let kind = 2 * held
+                + usize::from(
+                    !(context.island.proxies[a].is_ball() & context.island.proxies[b].is_ball()),
+                );
             let colour =
                 ((used[a][held] | used[b][held]).trailing_ones() as usize).min(COLOURS - 1);
             used[a][held] |= 1 << colour;
@@ -85,7 +92,7 @@ impl Colouring {
                 used[ranks(&contacts[place]).1] = [0; 2];
             }
         }
-        used[inner.start..inner.end.min(job.movers.len())].fill([0; 2]);
+        used[inner.start..inner.end.min(context.island.proxies.len())].fill([0; 2]);
     }
 
     /// Each colour of one kind of contact in a zone, cut into groups that fit the lanes.

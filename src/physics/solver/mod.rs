@@ -1,139 +1,160 @@
 //! Everything that the exact path does not take: piles, boxes and wedged balls.
 //!
 //! It collides once, applies the bounces that are due, and then takes a few soft substeps.
-//! [`rows`] holds the laws of contact. The rest arranges the contacts for it.
+//! [`constraint`] holds the laws of contact. The rest arranges the contacts for it.
 //!
 //! The bodies come sorted by place and cut into blocks. Most contacts lie inside a block, and most
-//! others across the seam between two. Blocks share no body, and nor do seams, so each of those
+//! others across the border between two. Blocks share no body, and nor do borders, so each of those
 //! can be swept on its own.
 
 mod batch;
 mod block;
 mod bounces;
 mod colours;
-mod contact;
+mod constraint;
 mod finish;
-mod job;
+mod integrator;
 mod lanes;
-mod narrow;
-mod recall;
-mod rows;
+mod lookup;
 mod sides;
-mod state;
+mod warm_start;
 
-pub(crate) use contact::{Memory, Shelf};
-pub(crate) use job::Job;
-
-use super::mover::Fate;
+use super::collide::{Context, Declined, Island};
+use super::model::WorldModel;
+use super::state::{ContactCache, Impact, IslandState};
 use super::threads::{self, Spares};
-use super::{Body, Event};
-use batch::Sweep;
-use block::{Bench, Block};
+use batch::Stage;
+use block::{Block, Scratch};
 use bounces::Bounces;
 use colours::Zone;
+use integrator::SolverBody;
 use sides::Clock;
-use state::State;
 
+/// Working memory. Nothing in it affects a later step.
 #[derive(Default)]
 pub(crate) struct Solver {
     /// By rank.
-    states: Vec<State>,
+    states: Vec<SolverBody>,
     blocks: Vec<Block>,
-    benches: Spares<Bench>,
+    scratches: Spares<Scratch>,
     bounces: Bounces,
-    run: usize,
+    block_size: usize,
 }
 
 impl Solver {
-    /// Works out the step, and reports its bounces.
-    pub fn solve(&mut self, job: &Job, events: &mut Vec<Event>) {
-        self.run = job.run;
-        self.states.resize(job.movers.len(), State::default());
-        self.blocks.resize_with(job.neighbourhoods.len(), Block::default);
+    /// Moves an island through a step of `h` seconds. If a body overruns, it declines and moves nothing.
+    pub fn advance(
+        &mut self,
+        model: &WorldModel,
+        island: &Island,
+        state: &mut IslandState,
+        h: f64,
+    ) -> Result<(), Declined> {
+        let IslandState { bodies, cache, impacts, overruns, .. } = state;
+        let context = &Context { model, island: *island, bodies, duration: h };
+        self.solve(context, cache, impacts);
+        overruns.extend(self.blocks.iter().flat_map(|block| &block.overruns));
+        if !overruns.is_empty() && !island.is_last_try {
+            return Err(Declined);
+        }
+        self.cache_contacts(context, cache, impacts);
+        threads::for_each_run(bodies, self.block_size, |first, bodies| {
+            let block = &self.blocks[first / self.block_size];
+            for (index, (body, proxy)) in
+                bodies.iter_mut().zip(&island.proxies[first..]).enumerate()
+            {
+                if !proxy.is_done {
+                    block.store(model, index, proxy, &self.states[first + index], body);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn solve(&mut self, context: &Context, cache: &ContactCache, impacts: &mut Vec<Impact>) {
+        self.block_size = context.island.block_size;
+        self.states.resize(context.island.proxies.len(), SolverBody::default());
+        self.blocks.resize_with(context.island.blocks.len(), Block::default);
         threads::for_each_with_run(
             &mut self.blocks,
             &mut self.states,
-            job.run,
+            context.island.block_size,
             |index, block, states| {
-                let ranks = index * job.run..index * job.run + states.len();
+                let ranks = index * context.island.block_size
+                    ..index * context.island.block_size + states.len();
                 states
                     .iter_mut()
-                    .zip(&job.movers[ranks.clone()])
-                    .for_each(|(state, mover)| *state = State::of(mover));
-                block.drift.begin(job, ranks.start, states);
-                self.benches.with(|bench| block.set_up(job, ranks, bench));
+                    .zip(ranks.clone())
+                    .for_each(|(state, rank)| *state = SolverBody::of(context, rank));
+                block.integrator.begin(context, ranks.start, states);
+                self.scratches.with(|scratch| block.set_up(context, cache, ranks, scratch));
             },
         );
-        let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].palette);
-        if self.bounces.resolve(job, bouncy, &mut self.states, events) {
-            self.each_block(0, |block, _, states| block.drift.start_from(states));
+        let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].materials);
+        if self.bounces.resolve(context, bouncy, &mut self.states, impacts) {
+            self.each_block(0, |block, _, states| block.integrator.start_from(states));
         }
 
         // A block ends one substep and begins the next in one go, while its rows are in the cache.
-        let (h, [start, _]) = (job.substep(), Clock::around(job, 0));
-        self.sweep_between_blocks(Sweep::Warm, start);
+        let (h, [start, _]) = (context.substep(), Clock::around(context, 0));
+        self.sweep_between_blocks(Stage::Warm, start);
         self.each_block(0, |block, _, states| {
-            block.batch.sweep(Sweep::Warm, Zone::Inner, states, start);
-            block.drift.accelerate(states, h, true);
-            block.batch.sweep(Sweep::Push, Zone::Inner, states, start);
+            block.batch.sweep(Stage::Warm, Zone::Inner, states, start);
+            block.integrator.accelerate(states, h, true);
+            block.batch.sweep(Stage::Push, Zone::Inner, states, start);
         });
-        for substep in 0..job.substeps {
+        for substep in 0..context.island.substeps {
             let ([before, after], [next, _]) =
-                (Clock::around(job, substep), Clock::around(job, substep + 1));
-            self.sweep_between_blocks(Sweep::Push, before);
-            self.each_block(0, |block, _, states| block.drift.displace(states, h));
-            self.sweep_between_blocks(Sweep::Relax, after);
+                (Clock::around(context, substep), Clock::around(context, substep + 1));
+            self.sweep_between_blocks(Stage::Push, before);
+            self.each_block(0, |block, _, states| block.integrator.displace(states, h));
+            self.sweep_between_blocks(Stage::Relax, after);
             self.each_block(0, |block, first_rank, states| {
-                block.batch.sweep(Sweep::Relax, Zone::Inner, states, after);
-                if substep + 1 < job.substeps {
-                    block.drift.accelerate(states, h, false);
-                    block.batch.sweep(Sweep::Push, Zone::Inner, states, next);
+                block.batch.sweep(Stage::Relax, Zone::Inner, states, after);
+                if substep + 1 < context.island.substeps {
+                    block.integrator.accelerate(states, h, false);
+                    block.batch.sweep(Stage::Push, Zone::Inner, states, next);
                 } else {
-                    block.correct(job, states, first_rank, after);
+                    block.correct(context, states, first_rank, after);
                 }
             });
         }
-    }
-
-    /// The ranks of the bodies that went beyond what was surveyed, and by how much.
-    pub fn overruns(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.blocks.iter().flat_map(|block| block.overruns.iter().copied())
     }
 
     pub fn deepest_overlap(&self) -> f64 {
         self.blocks.iter().map(|block| block.deepest_overlap).fold(0.0, f64::max)
     }
 
-    /// Accepts the step: overwrites `memory` with its contacts, and reports its other impacts.
-    pub fn accept(&mut self, job: &Job, memory: &mut Memory, events: &mut Vec<Event>) {
-        let [_, end] = Clock::around(job, job.substeps - 1);
-        memory.0.resize_with(self.blocks.len(), Vec::new);
-        threads::for_each_with_run(&mut self.blocks, &mut memory.0, 1, |index, block, kept| {
-            block.remember(job, &self.states, index * job.run, end, &mut kept[0]);
-            block.report_impacts(job, index * job.run, &kept[0]);
+    /// Overwrites the cache with this step's contacts, and reports the impacts that were no bounces.
+    fn cache_contacts(
+        &mut self,
+        context: &Context,
+        cache: &mut ContactCache,
+        impacts: &mut Vec<Impact>,
+    ) {
+        let ([_, end], size) =
+            (Clock::around(context, context.island.substeps - 1), self.block_size);
+        cache.pages.resize_with(ContactCache::COPIES + 1 + self.blocks.len(), Vec::new);
+        let pages = &mut cache.pages[ContactCache::COPIES + 1..];
+        threads::for_each_with_run(&mut self.blocks, pages, 1, |index, block, page| {
+            block.cache_contacts(context, &self.states, index * size, end, &mut page[0]);
+            block.report_impacts(context, index * size, &page[0]);
         });
         for index in 0..self.blocks.len() {
-            events.append(&mut self.blocks[index].events);
-            while let Some((rank, hold)) = self.blocks[index].holds_elsewhere.pop() {
-                self.blocks[rank as usize / job.run].holds[rank as usize % job.run].join(hold);
+            impacts.append(&mut self.blocks[index].impacts);
+            while let Some((rank, summary)) = self.blocks[index].summaries_elsewhere.pop() {
+                self.blocks[rank as usize / size].summaries[rank as usize % size].join(summary);
             }
         }
     }
 
-    /// Every mover gets its new shelf, whoever moved it.
-    #[inline(always)]
-    pub fn commit(&self, body: &mut Body, rank: u32, fate: Fate, duration: f64) {
-        let run = self.run as u32;
-        let (block, index) = (&self.blocks[(rank / run) as usize], (rank % run) as usize);
-        body.footing.contacts = block.shelves[index];
-        if fate == Fate::Solver {
-            block.commit(body, index, &self.states[rank as usize], duration);
-        }
-    }
-
     /// Gives each block its first rank, and a run of states that begins `shift` after that.
-    fn each_block(&mut self, shift: usize, work: impl Fn(&mut Block, usize, &mut [State]) + Sync) {
-        let run = self.run;
+    fn each_block(
+        &mut self,
+        shift: usize,
+        work: impl Fn(&mut Block, usize, &mut [SolverBody]) + Sync,
+    ) {
+        let run = self.block_size;
         threads::for_each_with_run(
             &mut self.blocks,
             &mut self.states[shift..],
@@ -142,13 +163,13 @@ impl Solver {
         );
     }
 
-    fn sweep_between_blocks(&mut self, sweep: Sweep, clock: Clock) {
+    fn sweep_between_blocks(&mut self, stage: Stage, clock: Clock) {
         if self.blocks.len() > 1 {
-            self.each_block(self.run / 2, |block, _, states| {
-                block.batch.sweep(sweep, Zone::Seam, states, clock)
+            self.each_block(self.block_size / 2, |block, _, states| {
+                block.batch.sweep(stage, Zone::Border, states, clock)
             });
             for block in &mut self.blocks {
-                block.batch.sweep(sweep, Zone::Far, &mut self.states, clock);
+                block.batch.sweep(stage, Zone::Far, &mut self.states, clock);
             }
         }
     }

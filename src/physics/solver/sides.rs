@@ -2,16 +2,16 @@
 //!
 //! The normal that gives an arm points at the body in question.
 
-use super::Job;
-use super::contact::{Contact, Other};
+use super::integrator::SolverBody;
 use super::lanes::{LANES, Reals, Vectors, each_lane, reals};
-use super::state::State;
-use crate::physics::mover::Mover;
+use crate::physics::collide::Context;
+use crate::physics::collide::Proxy;
+use crate::physics::collide::{ContactPoint, Other};
 use glam::{DMat3, DVec3};
 
 /// Four bodies' states.
 #[derive(Clone, Copy, Default)]
-pub(super) struct States {
+pub(super) struct WideBody {
     pub velocity: Vectors,
     pub spin: Vectors,
     pub moved: Vectors,
@@ -35,8 +35,8 @@ pub(super) struct Clock {
 
 impl Clock {
     /// Before and after the bodies move in a substep.
-    pub fn around(job: &Job, substep: u32) -> [Self; 2] {
-        let (h, done) = (job.substep(), f64::from(substep));
+    pub fn around(context: &Context, substep: u32) -> [Self; 2] {
+        let (h, done) = (context.substep(), f64::from(substep));
         [done, done + 1.0].map(|moves| Self {
             moved: moves * h,
             middle: (done + 0.5) * h,
@@ -58,8 +58,8 @@ pub(super) struct Mobility {
 /// What a side is made from: four contacts, and which of their ends.
 #[derive(Clone, Copy)]
 pub(super) struct Ends<'a> {
-    pub job: &'a Job<'a>,
-    pub contacts: [&'a Contact; LANES],
+    pub context: &'a Context<'a>,
+    pub contacts: [&'a ContactPoint; LANES],
     pub second: bool,
     /// The rank of the first state in the slice that the sweeps will be given.
     pub first_rank: usize,
@@ -69,14 +69,14 @@ impl Ends<'_> {
     #[inline(always)]
     fn rank(&self, lane: usize) -> usize {
         match self.contacts[lane].other {
-            Other::Mover(rank) if self.second => rank as usize,
-            _ => self.contacts[lane].mover as usize,
+            Other::Body(rank) if self.second => rank as usize,
+            _ => self.contacts[lane].body as usize,
         }
     }
 
     #[inline(always)]
-    fn mover(&self, lane: usize) -> &Mover {
-        &self.job.movers[self.rank(lane)]
+    fn proxy(&self, lane: usize) -> &Proxy {
+        &self.context.island.proxies[self.rank(lane)]
     }
 
     #[inline(always)]
@@ -92,16 +92,16 @@ pub(super) trait Side: Sized {
     const IS_BALL: bool = false;
 
     fn new(ends: &Ends) -> (Self, Mobility);
-    fn read(&self, states: &[State], clock: Clock) -> States;
-    fn write(&self, states: &mut [State], new: &States, spin_changed: bool);
-    /// Which body is in a lane. A mover's rank counts from the first of the states.
+    fn read(&self, states: &[SolverBody], clock: Clock) -> WideBody;
+    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool);
+    /// Which body is in a lane. A dynamic body's rank counts from the first of the states.
     fn body(&self, lane: usize) -> Other;
     /// From the centre of mass to the point.
-    fn arm(&self, states: &States, normal: Vectors) -> Vectors;
-    fn turn(&self, states: &mut States, angular_impulse: Vectors);
+    fn arm(&self, states: &WideBody, normal: Vectors) -> Vectors;
+    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors);
 
     #[inline(always)]
-    fn velocity(&self, states: &States, normal: Vectors) -> Vectors {
+    fn velocity(&self, states: &WideBody, normal: Vectors) -> Vectors {
         states.velocity + states.spin.cross(self.arm(states, normal))
     }
 }
@@ -111,9 +111,9 @@ struct Places([u32; LANES]);
 
 impl Places {
     #[inline(always)]
-    fn read(&self, states: &[State]) -> States {
+    fn read(&self, states: &[SolverBody]) -> WideBody {
         let four = each_lane(|lane| &states[self.0[lane] as usize]);
-        States {
+        WideBody {
             velocity: Vectors::gather(|lane| four[lane].velocity),
             spin: Vectors::gather(|lane| four[lane].spin),
             moved: Vectors::gather(|lane| four[lane].moved),
@@ -125,7 +125,7 @@ impl Places {
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
         for lane in 0..LANES {
             let state = &mut states[self.0[lane] as usize];
             state.velocity = new.velocity.lane(lane);
@@ -138,54 +138,54 @@ impl Places {
 
 /// Balls. The arm lies along the normal and the inertia is one number, so there is nothing to store.
 /// A ball's gap is taken from its centre: an anchor that turned with it would invent one.
-pub(super) struct Round {
+pub(super) struct Balls {
     places: Places,
 }
 
-impl Side for Round {
+impl Side for Balls {
     const PUSH_TURNS: bool = false;
     const IS_BALL: bool = true;
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
-        let movers = each_lane(|lane| ends.mover(lane));
+        let proxies = each_lane(|lane| ends.proxy(lane));
         let (radius, along, turning) = (
-            reals(|lane| movers[lane].radius),
-            reals(|lane| movers[lane].inverse_mass),
-            reals(|lane| movers[lane].inverse_inertia),
+            reals(|lane| proxies[lane].radius),
+            reals(|lane| proxies[lane].inverse_mass),
+            reals(|lane| proxies[lane].inverse_inertia),
         );
         let mobility = Mobility { along, across: along + radius * radius * turning, turning };
         (Self { places: ends.places() }, mobility)
     }
 
     #[inline(always)]
-    fn read(&self, states: &[State], _: Clock) -> States {
+    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody {
         self.places.read(states)
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
         self.places.write(states, new, spin_changed);
     }
 
     #[inline(always)]
     fn body(&self, lane: usize) -> Other {
-        Other::Mover(self.places.0[lane])
+        Other::Body(self.places.0[lane])
     }
 
     #[inline(always)]
-    fn arm(&self, states: &States, normal: Vectors) -> Vectors {
+    fn arm(&self, states: &WideBody, normal: Vectors) -> Vectors {
         normal * -states.radius
     }
 
     #[inline(always)]
-    fn turn(&self, states: &mut States, angular_impulse: Vectors) {
+    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors) {
         states.spin += angular_impulse * states.inverse_inertia;
     }
 }
 
 /// Any bodies.
-pub(super) struct Angular {
+pub(super) struct Solids {
     places: Places,
     arm: Vectors,
     /// In the world's axes, as the step begins.
@@ -204,16 +204,16 @@ pub(super) fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3)
     0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
 }
 
-impl Side for Angular {
+impl Side for Solids {
     const PUSH_TURNS: bool = true;
 
     fn new(ends: &Ends) -> (Self, Mobility) {
-        let Ends { job, contacts, second, .. } = ends;
+        let Ends { context, contacts, second, .. } = ends;
         let tensors: [DMat3; LANES] =
-            std::array::from_fn(|lane| job.inverse_inertia(ends.mover(lane)));
+            std::array::from_fn(|lane| context.inverse_inertia(ends.rank(lane)));
         let arms: [DVec3; LANES] = std::array::from_fn(|lane| {
             if *second {
-                job.other_arm(contacts[lane], ends.mover(lane))
+                context.other_arm(contacts[lane], ends.proxy(lane))
             } else {
                 contacts[lane].arm
             }
@@ -223,7 +223,7 @@ impl Side for Angular {
             arm: Vectors::gather(|lane| arms[lane]),
             inverse_inertia: [0, 1, 2].map(|row| Vectors::gather(|lane| tensors[lane].col(row))),
         };
-        let inverse_mass = reals(|lane| ends.mover(lane).inverse_mass);
+        let inverse_mass = reals(|lane| ends.proxy(lane).inverse_mass);
         let lever = side.arm.cross(Vectors::gather(|lane| contacts[lane].normal));
         let mobility = Mobility {
             along: inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
@@ -235,50 +235,50 @@ impl Side for Angular {
     }
 
     #[inline(always)]
-    fn read(&self, states: &[State], _: Clock) -> States {
+    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody {
         self.places.read(states)
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [State], new: &States, spin_changed: bool) {
+    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
         self.places.write(states, new, spin_changed);
     }
 
     #[inline(always)]
     fn body(&self, lane: usize) -> Other {
-        Other::Mover(self.places.0[lane])
+        Other::Body(self.places.0[lane])
     }
 
     #[inline(always)]
-    fn arm(&self, _: &States, _: Vectors) -> Vectors {
+    fn arm(&self, _: &WideBody, _: Vectors) -> Vectors {
         self.arm
     }
 
     #[inline(always)]
-    fn turn(&self, states: &mut States, angular_impulse: Vectors) {
+    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors) {
         states.spin += angular_impulse.through(&self.inverse_inertia);
     }
 }
 
 /// Points of obstacles. Nothing moves them, so each is a velocity that changes steadily.
-pub(super) struct Driven {
+pub(super) struct Obstacles {
     slots: [u32; LANES],
     velocity: Vectors,
     acceleration: Vectors,
     spin: Vectors,
 }
 
-impl Side for Driven {
+impl Side for Obstacles {
     const PUSH_TURNS: bool = false;
 
     #[inline(always)]
     fn new(ends: &Ends) -> (Self, Mobility) {
         let points = each_lane(
             #[inline(always)]
-            |lane| ends.job.obstacle_point(ends.contacts[lane]),
+            |lane| ends.context.obstacle_point(ends.contacts[lane]),
         );
         let side = Self {
-            slots: each_lane(|lane| ends.job.other_slot(ends.contacts[lane]) as u32),
+            slots: each_lane(|lane| ends.context.other_slot(ends.contacts[lane]) as u32),
             velocity: Vectors::gather(|lane| points[lane].velocity),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),
             spin: Vectors::gather(|lane| points[lane].spin),
@@ -287,18 +287,18 @@ impl Side for Driven {
     }
 
     #[inline(always)]
-    fn read(&self, _: &[State], clock: Clock) -> States {
+    fn read(&self, _: &[SolverBody], clock: Clock) -> WideBody {
         let at = |time: f64| self.velocity + self.acceleration * Reals::splat(time);
-        States {
+        WideBody {
             velocity: at(clock.middle),
             spin: self.spin,
             moved: at(0.5 * clock.moved) * Reals::splat(clock.moved),
-            ..States::default()
+            ..WideBody::default()
         }
     }
 
     #[inline(always)]
-    fn velocity(&self, states: &States, _: Vectors) -> Vectors {
+    fn velocity(&self, states: &WideBody, _: Vectors) -> Vectors {
         states.velocity
     }
 
@@ -306,10 +306,10 @@ impl Side for Driven {
         Other::Obstacle(self.slots[lane])
     }
 
-    fn arm(&self, _: &States, _: Vectors) -> Vectors {
+    fn arm(&self, _: &WideBody, _: Vectors) -> Vectors {
         Vectors::default()
     }
 
-    fn write(&self, _: &mut [State], _: &States, _: bool) {}
-    fn turn(&self, _: &mut States, _: Vectors) {}
+    fn write(&self, _: &mut [SolverBody], _: &WideBody, _: bool) {}
+    fn turn(&self, _: &mut WideBody, _: Vectors) {}
 }

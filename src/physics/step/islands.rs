@@ -1,21 +1,21 @@
 //! Groups the bodies that could meet in this step, directly or through others.
 
-use super::survey::Survey;
+use crate::physics::collide::BroadPhase;
 
 #[derive(Debug, Default)]
 pub(super) struct Islands {
     /// By rank, a union-find forest.
     parents: Vec<u32>,
-    /// Each mover's island and rank, sorted.
+    /// Each body's island and rank, sorted.
     members: Vec<[u32; 2]>,
 }
 
 impl Islands {
-    pub fn find(&mut self, survey: &Survey) {
-        let count = survey.movers.len() as u32;
+    pub fn find(&mut self, broad_phase: &BroadPhase) {
+        let count = broad_phase.proxies.len() as u32;
         self.parents.clear();
         self.parents.extend(0..count);
-        for pair in survey.neighbourhoods.iter().flat_map(|neighbourhood| &neighbourhood.pairs) {
+        for pair in broad_phase.blocks.iter().flat_map(|block| &block.bodies) {
             let [a, b] = pair.map(|rank| self.root(rank));
             self.parents[a.max(b) as usize] = a.min(b);
         }

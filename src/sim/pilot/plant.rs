@@ -23,14 +23,17 @@ pub(super) struct Plant {
 impl Plant {
     pub fn of(scene: &Scene, ball: BodyId, interval: f64) -> Option<Self> {
         let (world, settings) = (&scene.world, &scene.autopilot);
-        let (form, board) = (&world.get(ball).ok()?.form, &world.board()?.form);
-        let (radius, half_size) = (form.outer_radius, board.shape.bounds().half_size().xz());
-        let gravity = (-world.gravity().y * form.gravity_scale).max(1e-6);
-        let grips =
-            crate::physics::Coefficients::between(&form.material, &board.material, &world.material)
-                .static_friction
-                > 0.01;
-        let k = if grips { form.inertia.x_axis.x / (form.mass * radius * radius) } else { 0.0 };
+        let (model, board) = (&world.get(ball).ok()?.model, &world.board()?.model);
+        let (radius, half_size) = (model.outer_radius, board.shape.bounds().half_size().xz());
+        let gravity = (-world.gravity().y * model.gravity_scale).max(1e-6);
+        let grips = crate::physics::Coefficients::between(
+            &model.material,
+            &board.material,
+            &world.model.material,
+        )
+        .static_friction
+            > 0.01;
+        let k = if grips { model.inertia.x_axis.x / (model.mass * radius * radius) } else { 0.0 };
         let mut limits = world.servo_limits()?;
         limits.acceleration =
             limits.acceleration.min(0.6 * gravity / half_size.min_element().max(radius));

@@ -39,7 +39,7 @@ impl Target {
                 scene
                     .world
                     .board()
-                    .map_or(DVec2::ZERO, |board| board.form.shape.bounds().centre().xz()),
+                    .map_or(DVec2::ZERO, |board| board.model.shape.bounds().centre().xz()),
             ),
             (Aim::Point(point), _) => Self::Point(*point),
             (&Aim::Circle { centre, radius, period }, _) => Self::Circle {

@@ -55,7 +55,7 @@ impl Timeline {
 
     pub fn note_step(&mut self, running: &Running) {
         let world = running.simulation.world();
-        let copies = (MOST_BODIES_KEPT / world.bodies.len().max(1)).clamp(2, MOST_COPIES);
+        let copies = (MOST_BODIES_KEPT / world.state.bodies.len().max(1)).clamp(2, MOST_COPIES);
         self.end = steps(running);
         if self.copies.back().is_none_or(|last| {
             (self.end - steps(last)) as f64 >= SECONDS_KEPT * world.rate() / copies as f64

@@ -1,0 +1,71 @@
+//! What a path is asked to move.
+
+use super::Proxy;
+use crate::physics::model::WorldModel;
+use crate::physics::state::{BodyState, Kinematics, Loads};
+
+/// Dynamic bodies that could meet each other in this step and no others, with all that could act on them.
+#[derive(Clone, Copy)]
+pub(crate) struct Island<'a> {
+    /// A body's place in this list is its rank.
+    pub proxies: &'a [Proxy],
+    /// The slots of the obstacles that they could meet.
+    pub obstacles: &'a [usize],
+    pub kinematics: &'a Kinematics,
+    pub loads: &'a Loads,
+    /// Its lasting contacts may no longer hold.
+    pub is_disturbed: bool,
+
+    // Only the solver needs the rest.
+    /// The pairs of the first `block_size` ranks, then those of the next, and so on.
+    pub blocks: &'a [Pairs],
+    pub block_size: usize,
+    pub substeps: u32,
+    /// There will be no wider broad phase, so an overrun must be put up with.
+    pub is_last_try: bool,
+}
+
+impl<'a> Island<'a> {
+    pub fn new(
+        proxies: &'a [Proxy],
+        obstacles: &'a [usize],
+        kinematics: &'a Kinematics,
+        loads: &'a Loads,
+    ) -> Self {
+        Self {
+            proxies,
+            obstacles,
+            kinematics,
+            loads,
+            is_disturbed: false,
+            blocks: &[],
+            block_size: proxies.len(),
+            substeps: 0,
+            is_last_try: true,
+        }
+    }
+}
+
+/// What the bodies of one block could meet. Both lists are sorted by their first number, a rank in this block.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pairs {
+    /// Two ranks.
+    pub bodies: Vec<[u32; 2]>,
+    /// A rank and an obstacle's slot.
+    pub obstacles: Vec<[u32; 2]>,
+    /// One of the block's bodies has been still for long enough to sleep.
+    pub is_drowsy: bool,
+}
+
+/// A path cannot take this step of this island.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Declined;
+
+/// An island as a step begins.
+pub(crate) struct Context<'a> {
+    pub model: &'a WorldModel,
+    pub island: Island<'a>,
+    /// By rank.
+    pub bodies: &'a [BodyState],
+    pub duration: f64,
+}

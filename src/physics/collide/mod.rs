@@ -1,0 +1,20 @@
+//! Which bodies could meet in a step, and where they touch.
+//!
+//! The broad phase finds pairs. For the solver the narrow phase then finds their contact points once
+//! a step. The exact path asks its [`Surroundings`] at every instant that it visits.
+
+mod broad_phase;
+mod grid;
+mod island;
+mod manifold;
+mod narrow_phase;
+mod proxy;
+mod relative_travel;
+mod surroundings;
+
+pub(crate) use broad_phase::BroadPhase;
+pub(crate) use island::{Context, Declined, Island, Pairs};
+pub(crate) use manifold::{ContactPoint, MaterialPairs, Other};
+pub(crate) use narrow_phase::NarrowPhase;
+pub(crate) use proxy::Proxy;
+pub(crate) use surroundings::{MovingBall, Nearby, Surroundings};

@@ -1,0 +1,331 @@
+//! The narrow phase: the contacts of each pair that the broad phase found.
+
+use super::{ContactPoint, Context, MaterialPairs, Other, Proxy};
+use crate::geometry::convex::Patch;
+use crate::geometry::{Motion, Piece, Pose, Probe};
+use crate::physics::state::ContactForces;
+use crate::physics::tolerances::*;
+use glam::DVec3;
+
+/// Finds the contacts whose first body is in one block.
+#[derive(Default)]
+pub(crate) struct NarrowPhase {
+    /// In order of that body's rank.
+    pub list: Vec<ContactPoint>,
+    pub materials: MaterialPairs,
+    patch: Patch,
+    /// For the body in hand: the flat surfaces that it stands on, as outward normals and offsets.
+    floors: Vec<(DVec3, f64)>,
+}
+
+/// The second body of a pair.
+struct Counterpart<'a> {
+    other: Other,
+    slot: usize,
+    motion: &'a Motion,
+    /// The farthest that its surface may come towards the first body.
+    advance: f64,
+}
+
+impl Counterpart<'_> {
+    fn margin(&self, proxy: &Proxy) -> f64 {
+        proxy.slack + proxy.travel.length() + self.advance
+    }
+
+    fn who(&self, context: &Context) -> (Other, usize, usize) {
+        (self.other, self.slot, std::ptr::from_ref(&context.model[self.slot]).addr())
+    }
+}
+
+/// A body, and one piece of its counterpart.
+struct Meeting<'a> {
+    context: &'a Context<'a>,
+    rank: usize,
+    counterpart: &'a Counterpart<'a>,
+    piece: Piece<'a>,
+    /// The body's, in the counterpart's frame.
+    centre: DVec3,
+    /// The normal of a floor that the piece lies wholly under.
+    cover: Option<DVec3>,
+}
+
+impl NarrowPhase {
+    /// Adds the contacts of one body with the bodies and the obstacles that it could meet.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        context: &Context,
+        rank: usize,
+        pairs: &[[u32; 2]],
+        obstacles: &[[u32; 2]],
+    ) {
+        for &[_, other] in pairs {
+            self.meet_body(context, rank, other);
+        }
+        self.meet_obstacles(context, rank, obstacles);
+    }
+
+    #[inline(always)]
+    fn meet_body(&mut self, context: &Context, rank: usize, other_rank: u32) {
+        let (proxy, other) =
+            (&context.island.proxies[rank], &context.island.proxies[other_rank as usize]);
+        if proxy.is_sphere && other.is_sphere {
+            let (offset, travel) = (proxy.centre - other.centre, || {
+                context.duration * (proxy.velocity - other.velocity)
+            });
+            let (normal, gap) =
+                plane(&Piece::Sphere { radius: other.radius }, offset, travel, proxy.radius);
+            if gap <= proxy.advance(-normal) + other.advance(normal) {
+                self.add(
+                    context,
+                    rank,
+                    (Other::Body(other_rank), other.slot, other.model),
+                    normal,
+                    -proxy.radius * normal,
+                    gap,
+                );
+            }
+        } else {
+            self.meet_solid(context, rank, other_rank);
+        }
+    }
+
+    #[inline(never)]
+    fn meet_solid(&mut self, context: &Context, rank: usize, other_rank: u32) {
+        let other = &context.island.proxies[other_rank as usize];
+        let motion =
+            &context.bodies[other_rank as usize].coasting(&context.model[other.slot]).motion(0.0);
+        let counterpart = Counterpart {
+            other: Other::Body(other_rank),
+            slot: other.slot,
+            motion,
+            advance: other.slack + other.travel.length(),
+        };
+        self.floors.clear();
+        self.meet(context, rank, &counterpart, false);
+    }
+
+    fn meet_obstacles(&mut self, context: &Context, rank: usize, obstacles: &[[u32; 2]]) {
+        let proxy = &context.island.proxies[rank];
+        self.floors.clear();
+        let first = self.list.len();
+        // The first round finds the floors. Only if it met more than they is a second needed, to drop the seams.
+        for drops_seams in [false, true] {
+            self.list.truncate(first);
+            for &[_, slot] in obstacles {
+                let motion = &*context.island.kinematics.motion(slot as usize, 0.0);
+                let distance =
+                    (proxy.centre - motion.pose.position).abs().element_sum() + proxy.radius;
+                let advance = motion.farthest_travel(distance, context.duration);
+                self.meet(
+                    context,
+                    rank,
+                    &Counterpart {
+                        other: Other::Obstacle(slot),
+                        slot: slot as usize,
+                        motion,
+                        advance,
+                    },
+                    drops_seams,
+                );
+            }
+            let is_floor = |contact: &ContactPoint| {
+                self.floors.iter().any(|(normal, _)| *normal == contact.normal)
+            };
+            if self.floors.is_empty()
+                || (proxy.is_sphere && self.list[first..].iter().all(is_floor))
+            {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn meet<'a>(
+        &mut self,
+        context: &'a Context,
+        rank: usize,
+        counterpart: &'a Counterpart,
+        drops_seams: bool,
+    ) {
+        let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
+        let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
+        let (centre, reach) =
+            (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
+        let meeting = |floors: &[(DVec3, f64)], piece: Piece<'a>| {
+            let cover = if drops_seams {
+                cover(floors, &piece, pose, SEAM * proxy.inner_radius)
+            } else {
+                None
+            };
+            Meeting { context, rank, counterpart, piece, centre, cover }
+        };
+        match proxy.is_sphere {
+            true => shape.features_near(
+                centre,
+                proxy.radius,
+                reach,
+                #[inline(always)]
+                |piece| {
+                    let floor = self.add_sphere(&meeting(&self.floors, piece), first);
+                    self.floors.extend(floor.filter(|_| !drops_seams));
+                },
+            ),
+            false => shape.pieces_near(centre, reach, |piece| {
+                let floor = self.add_solid(&meeting(&self.floors, piece));
+                self.floors.extend(floor.filter(|_| !drops_seams));
+            }),
+        }
+    }
+
+    /// Returns its plane, if the piece is a floor. The pair's earlier contacts begin at `first`.
+    #[inline(always)]
+    fn add_sphere(
+        &mut self,
+        &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
+        first: usize,
+    ) -> Option<(DVec3, f64)> {
+        let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
+        let travel = || {
+            motion
+                .pose
+                .rotate_back(context.duration * (proxy.velocity - motion.velocity_at(proxy.centre)))
+        };
+        let (own_normal, gap) = plane(&piece, centre, travel, proxy.radius);
+        let normal = motion.pose.rotate(own_normal);
+        let is_seam = cover.is_some_and(|floor| !normal.abs_diff_eq(floor, SAME_CONTACT));
+        let is_twin = |contact: &ContactPoint| {
+            contact.normal.abs_diff_eq(normal, SAME_NORMAL)
+                && (contact.gap - gap).abs() <= SEAM * proxy.radius
+        };
+        if gap > proxy.advance(-normal) + counterpart.advance
+            || is_seam
+            || self.list[first..].iter().any(is_twin)
+        {
+            return None;
+        }
+        self.add(context, rank, counterpart.who(context), normal, -proxy.radius * normal, gap);
+        piece
+            .nearest(centre)
+            .is_face()
+            .then(|| (normal, normal.dot(proxy.centre) - proxy.radius - gap))
+    }
+
+    /// Returns the plane of the piece's face, if that is a floor.
+    #[inline(never)]
+    fn add_solid(
+        &mut self,
+        &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
+    ) -> Option<(DVec3, f64)> {
+        let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
+        let body = &context.bodies[rank];
+        context.model[proxy.slot].shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
+            self.patch.find(
+                &own,
+                &piece,
+                &(body.pose.inverse() * *pose),
+                counterpart.margin(proxy),
+                SAME_POINT * proxy.inner_radius,
+            );
+        });
+        let found = body.pose.rotate(self.patch.normal);
+        let is_along = |normal: &DVec3| normal.dot(found) > SAME_PATCH.into();
+        let normal = cover.map_or(Some(found), |floor| Some(floor).filter(is_along))?;
+        for index in 0..self.patch.points.len() {
+            let (point, gap) = self.patch.points[index];
+            self.add(
+                context,
+                rank,
+                counterpart.who(context),
+                normal,
+                body.pose.transform_point(point) - proxy.centre,
+                gap,
+            );
+        }
+        let touches =
+            self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * proxy.inner_radius);
+        piece
+            .face_towards(centre)
+            .map(|normal| pose.rotate(normal))
+            .filter(|normal| touches && is_along(normal))
+            .map(|normal| (normal, top(&piece, pose, normal)))
+    }
+
+    /// `who` is the second body, its slot and the address of its model.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        context: &Context,
+        rank: usize,
+        (other, slot, model): (Other, usize, usize),
+        normal: DVec3,
+        arm: DVec3,
+        gap: f64,
+    ) {
+        let proxy = &context.island.proxies[rank];
+        let coefficients = self
+            .materials
+            .find([proxy.model, model], || context.model.coefficients(proxy.slot, slot));
+        self.list.push(ContactPoint {
+            body: rank as u32,
+            other,
+            coefficients,
+            normal,
+            arm,
+            gap,
+            size: match other {
+                Other::Body(rank) => {
+                    proxy.inner_radius.min(context.island.proxies[rank as usize].inner_radius)
+                }
+                Other::Obstacle(_) => proxy.inner_radius,
+            },
+            forces: ContactForces::default(),
+        });
+    }
+}
+
+/// The normal of a floor that a piece lies wholly under. It cannot be met, but its edge would look like a kerb.
+#[inline(never)]
+fn cover(floors: &[(DVec3, f64)], piece: &Piece, pose: &Pose, tolerance: f64) -> Option<DVec3> {
+    floors
+        .iter()
+        .find(|(normal, offset)| top(piece, pose, *normal) <= offset + tolerance)
+        .map(|floor| floor.0)
+}
+
+/// How far a piece at `pose` reaches along `normal`, in the world.
+#[inline(always)]
+fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
+    piece.extent(pose.rotate_back(normal)) + normal.dot(pose.position)
+}
+
+/// The normal of a plane that parts a ball from a piece through the whole step, and the gap to it.
+///
+/// The plane that parts them now may stand across the path of a ball that will miss. So a fast ball
+/// gets the plane from where it strikes, or else passes closest.
+#[inline(always)]
+fn plane(
+    piece: &Piece,
+    centre: DVec3,
+    travel: impl FnOnce() -> DVec3,
+    radius: f64,
+) -> (DVec3, f64) {
+    let Probe { distance, normal } = piece.probe(centre);
+    let gap = distance - radius;
+    if gap <= 0.0 {
+        return (normal, gap);
+    }
+    let travel = travel();
+    if travel.length_squared() < 0.04 * radius * radius || gap + travel.dot(normal) >= 0.0 {
+        return (normal, gap);
+    }
+    let (mut share, mut plane) = (0.0, (normal, gap));
+    for halvings in 1..=12 {
+        let trial = share + 0.5f64.powi(halvings);
+        let Probe { distance, normal } = piece.probe(centre + trial * travel);
+        if distance > radius && travel.dot(normal) < 0.0 {
+            (share, plane) = (trial, (normal, distance - radius - trial * travel.dot(normal)));
+        }
+    }
+    plane
+}

@@ -1,0 +1,127 @@
+//! What stands for a dynamic body in one step. It is small, and stored beside its neighbours in space.
+
+use crate::physics::model::Filter;
+use crate::physics::state::{Body, Load};
+use crate::physics::tolerances::{MARGIN, STRAY};
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Proxy {
+    pub slot: usize,
+    /// Of mass, when the step begins.
+    pub centre: DVec3,
+    pub velocity: DVec3,
+    /// Its centre is expected to stay within `slack` of the line from `centre` to `centre + travel`.
+    pub travel: DVec3,
+    pub slack: f64,
+    /// Of the ball about its centre that holds it.
+    pub radius: f64,
+    /// Of the ball that fits inside it.
+    pub inner_radius: f64,
+    pub inverse_mass: f64,
+    /// Only for a ball, whose inertia is one number. Otherwise zero.
+    pub inverse_inertia: f64,
+    /// The address of its model. Bodies that share one are made of the same stuff.
+    pub model: usize,
+    pub is_sphere: bool,
+    /// A ball that only gravity and contacts act on.
+    pub is_plain: bool,
+    pub filter: Filter,
+    /// It has been still for long enough to sleep.
+    pub is_drowsy: bool,
+    /// It sleeps or has been moved already, so the solver passes it by.
+    pub is_done: bool,
+}
+
+impl Proxy {
+    /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
+    /// `extra` is slack that an earlier try at this step found it to need.
+    #[inline(always)]
+    pub fn new(
+        body: &Body,
+        load: Load,
+        gravity: DVec3,
+        h: f64,
+        in_crowd: bool,
+        extra: f64,
+    ) -> Self {
+        let model = &*body.model;
+        let path = h * body.state.velocity;
+        let turn = if model.is_sphere() {
+            0.0
+        } else {
+            (h * body.state.spin.length()).min(2.0) * model.outer_radius
+        };
+        let pull = model.acceleration(gravity, load.force).abs().element_sum();
+        let slack = MARGIN * model.inner_radius + h * h * pull + turn + extra;
+        Self {
+            slot: body.id.slot(),
+            centre: body.centre_of_mass(),
+            velocity: body.state.velocity,
+            is_plain: model.is_ball()
+                && load.is_zero()
+                && model.damping + model.spin_damping == 0.0
+                && model.gravity_scale == 1.0,
+            travel: if in_crowd { path } else { DVec3::ZERO },
+            slack: if in_crowd { slack } else { slack + path.length() },
+            radius: model.outer_radius,
+            inner_radius: model.inner_radius,
+            inverse_mass: model.inverse_mass,
+            inverse_inertia: model.inverse_inertia,
+            model: std::sync::Arc::as_ptr(&body.model).addr(),
+            is_sphere: model.is_sphere(),
+            filter: model.filter,
+            is_drowsy: body.is_asleep(),
+            is_done: false,
+        }
+    }
+
+    /// For a body that needs no broad phase, because it is told of every obstacle.
+    #[inline(always)]
+    pub fn unbounded(slot: usize) -> Self {
+        Self { slot, slack: f64::INFINITY, ..Self::default() }
+    }
+
+    pub fn is_ball(&self) -> bool {
+        self.inverse_inertia > 0.0
+    }
+
+    /// A ball that holds it all through the step.
+    #[inline(always)]
+    pub fn swept(&self) -> Sphere {
+        Sphere {
+            centre: self.centre + 0.5 * self.travel,
+            radius: self.radius + self.slack + 0.5 * self.travel.length(),
+        }
+    }
+
+    /// The farthest that its surface may go in a direction.
+    pub fn advance(&self, direction: DVec3) -> f64 {
+        self.travel.dot(direction).max(0.0) + self.slack
+    }
+
+    /// How far past its slack a move by `moved` has taken it, if that is far enough to matter.
+    pub fn overrun(&self, moved: DVec3) -> Option<f64> {
+        let allowed = self.slack + STRAY * self.inner_radius;
+        if moved.distance_squared(self.travel) <= allowed * allowed {
+            return None;
+        }
+        let share = (moved.dot(self.travel) / self.travel.length_squared().max(f64::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
+        let strayed = moved.distance(share * self.travel);
+        (strayed > allowed).then_some(strayed - self.slack)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sphere {
+    pub centre: DVec3,
+    pub radius: f64,
+}
+
+impl Sphere {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.centre.distance_squared(other.centre)
+            <= (self.radius + other.radius) * (self.radius + other.radius)
+    }
+}

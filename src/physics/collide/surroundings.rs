@@ -1,0 +1,140 @@
+//! What a ball can meet during a step: bodies whose motion is known in advance.
+
+use super::Declined;
+use crate::geometry::{Feature, Motion, Piece, Probe};
+use crate::physics::model::WorldModel;
+use crate::physics::state::Kinematics;
+use crate::physics::tolerances::{SHALLOW, TOUCH};
+use glam::DVec3;
+
+pub(crate) struct Surroundings<'a> {
+    pub model: &'a WorldModel,
+    pub kinematics: &'a Kinematics,
+    /// The slots of the bodies to look at.
+    pub obstacles: &'a [usize],
+}
+
+/// A ball at one instant, and how it would go on with no contact.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MovingBall {
+    pub radius: f64,
+    pub centre: DVec3,
+    pub velocity: DVec3,
+    pub acceleration: DVec3,
+}
+
+/// A feature near the ball.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearby {
+    pub body: usize,
+    /// In that body's frame.
+    pub feature: Feature,
+    /// In the world's frame.
+    pub probe: Probe,
+    pub gap: f64,
+    pub closing_speed: f64,
+    /// A bound on how fast the closing speed can grow.
+    pub closing_acceleration: f64,
+}
+
+impl Surroundings<'_> {
+    #[inline(always)]
+    pub fn motion(&self, body: usize, time: f64) -> std::borrow::Cow<'_, Motion> {
+        self.kinematics.motion(body, time)
+    }
+
+    /// The soonest that a ball on a flat face could roll to a hole or a gap in it.
+    pub fn time_to_border(
+        &self,
+        body: usize,
+        contact: DVec3,
+        velocity: DVec3,
+        [time, ahead]: [f64; 2],
+    ) -> f64 {
+        let shape = &self.model[body].shape;
+        let mut soonest = f64::INFINITY;
+        if ahead > 0.0 && shape.has_borders() {
+            let motion = self.motion(body, time);
+            let velocity = motion.pose.rotate_back(velocity - motion.velocity_at(contact));
+            shape.borders_near(
+                motion.pose.inverse_transform_point(contact),
+                velocity.length() * ahead,
+                |border| {
+                    soonest = soonest.min(
+                        border.distance.abs()
+                            / (-velocity.dot(border.normal)).max(f64::MIN_POSITIVE),
+                    );
+                },
+            );
+        }
+        soonest
+    }
+
+    /// The move that ends every overlap as the step begins, unless one is too deep.
+    pub fn way_out(&self, ball: &MovingBall) -> Result<DVec3, Declined> {
+        let mut way = DVec3::ZERO;
+        self.visit_nearby(ball, [0.0; 2], |near, _| {
+            way -= (near.gap + way.dot(near.probe.normal)).min(0.0) * near.probe.normal
+        });
+        if way.length() <= SHALLOW * ball.radius { Ok(way) } else { Err(Declined) }
+    }
+
+    /// Visits every feature that the ball could reach within `ahead` seconds of `time`.
+    /// With each comes how far its piece reaches from the ball's centre in any direction.
+    #[inline(always)]
+    pub fn visit_nearby(
+        &self,
+        ball: &MovingBall,
+        [time, ahead]: [f64; 2],
+        mut visit: impl FnMut(Nearby, &dyn Fn(DVec3) -> f64),
+    ) {
+        for &body in self.obstacles {
+            let motion = self.motion(body, time);
+            let velocity = ball.velocity - motion.velocity_at(ball.centre);
+            // Sums of components bound the lengths without a square root.
+            let speed = velocity.abs().element_sum();
+            let apparent = ball.acceleration
+                - motion.acceleration_at(ball.centre)
+                - 2.0 * motion.spin.cross(velocity);
+            let closing_acceleration = apparent.abs().element_sum();
+            let reach =
+                (1.0 + 4.0 * TOUCH) * ball.radius + ahead * (speed + ahead * closing_acceleration);
+
+            let centre = motion.pose.inverse_transform_point(ball.centre);
+            self.model[body].shape.features_near(
+                centre,
+                ball.radius,
+                reach,
+                #[inline(always)]
+                |piece: Piece| {
+                    let feature = piece.nearest(centre);
+                    let Probe { distance, normal } = feature.probe(centre);
+                    if distance <= reach {
+                        let normal = motion.pose.rotate(normal);
+                        // A bowl curves round to meet a ball that flies straight.
+                        let closing_acceleration = match feature {
+                            Feature::Bowl { radius, .. } => {
+                                closing_acceleration + speed * speed / radius
+                            }
+                            _ => closing_acceleration,
+                        };
+                        visit(
+                            Nearby {
+                                body,
+                                feature,
+                                probe: Probe { distance, normal },
+                                gap: distance - ball.radius,
+                                closing_speed: -velocity.dot(normal),
+                                closing_acceleration,
+                            },
+                            &|direction| {
+                                let direction = motion.pose.rotate_back(direction);
+                                piece.extent(direction) - direction.dot(centre)
+                            },
+                        );
+                    }
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! What a body is, apart from where it is and how it moves. Copies of a body share one.
+
+use super::{Filter, Material};
+use crate::geometry::cast::ShapeCast;
+use crate::geometry::{Probe, Shape};
+use glam::{DMat3, DQuat, DVec3};
+
+/// What moves a body, and whether anything meets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Forces and contacts move it.
+    #[default]
+    Dynamic,
+    /// It moves as it is told, as if its mass were infinite.
+    Kinematic,
+    /// It moves only with its parent.
+    Fixed,
+    /// Nothing meets it, and it reports the dynamic bodies that enter and leave.
+    Sensor,
+    /// It is only drawn.
+    Decor,
+}
+
+impl Kind {
+    pub(crate) fn is_solid(self) -> bool {
+        !matches!(self, Self::Sensor | Self::Decor)
+    }
+
+    pub(crate) fn fault_with(self, model: &BodyModel) -> Option<&'static str> {
+        (self == Self::Dynamic && model.inner_radius == 0.0)
+            .then_some("a surface has no volume, so it cannot be dynamic; use a hull")
+    }
+}
+
+/// Which equations roll a ball.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// Everything: the surface's motion, slip and lift-off.
+    #[default]
+    Exact,
+    /// The slope alone. It is right on a still board that grips.
+    Textbook,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BodyModel {
+    pub shape: Shape,
+    pub material: Material,
+    pub equations: Model,
+    pub filter: Filter,
+    pub mass: f64,
+    /// In the body's frame.
+    pub centre_of_mass: DVec3,
+    /// About the centre of mass, in the body's axes.
+    pub inertia: DMat3,
+    pub gravity_scale: f64,
+    /// In 1/s: left alone, the velocity falls as exp(-damping · t).
+    pub damping: f64,
+    pub spin_damping: f64,
+    /// Of a ball that fits inside it. Its tolerances scale with this.
+    pub inner_radius: f64,
+    /// Of the ball about its centre of mass that holds it.
+    pub outer_radius: f64,
+    /// These two follow from the rest, by [`BodyModel::invert`].
+    pub inverse_mass: f64,
+    /// Only for a ball, whose inertia is one number. Otherwise zero.
+    pub inverse_inertia: f64,
+}
+
+impl BodyModel {
+    /// An even solid of 1 kg.
+    pub fn new(shape: Shape) -> Self {
+        let (centre_of_mass, inertia) =
+            shape.mass_distribution().unwrap_or((shape.bounds().centre(), DMat3::IDENTITY));
+        let [inner_radius, outer_radius] = shape.radii(centre_of_mass);
+        let mut model = Self {
+            shape,
+            material: Material::default(),
+            equations: Model::Exact,
+            filter: Filter::default(),
+            mass: 1.0,
+            centre_of_mass,
+            inertia,
+            gravity_scale: 1.0,
+            damping: 0.0,
+            spin_damping: 0.0,
+            inner_radius,
+            outer_radius,
+            inverse_mass: 0.0,
+            inverse_inertia: 0.0,
+        };
+        model.invert();
+        model
+    }
+
+    /// Call it after any change to the mass or the inertia.
+    pub fn invert(&mut self) {
+        let moment = self.inertia.x_axis.x;
+        let is_ball =
+            self.is_sphere() && self.inertia == DMat3::from_diagonal(DVec3::splat(moment));
+        self.inverse_mass = self.mass.recip();
+        self.inverse_inertia = if is_ball { moment.recip() } else { 0.0 };
+    }
+
+    pub fn is_sphere(&self) -> bool {
+        matches!(self.shape, Shape::Sphere { .. })
+    }
+
+    /// A ball is a sphere whose inertia is the same about every axis.
+    pub fn is_ball(&self) -> bool {
+        self.inverse_inertia > 0.0
+    }
+
+    /// R I Rᵀ.
+    pub fn inertia_in_world(&self, rotation: DQuat) -> DMat3 {
+        let world_from_body = DMat3::from_quat(rotation);
+        match self.is_ball() {
+            true => self.inertia,
+            false => world_from_body * self.inertia * world_from_body.transpose(),
+        }
+    }
+
+    /// What gravity and an applied force would do to it alone.
+    #[inline(always)]
+    pub fn acceleration(&self, gravity: DVec3, force: DVec3) -> DVec3 {
+        gravity * self.gravity_scale + force * self.inverse_mass
+    }
+
+    /// How far a cast in its frame gets, and what that then sees.
+    pub fn cast(&self, cast: &ShapeCast) -> Option<(f64, Probe)> {
+        let reach = self.outer_radius + cast.radius;
+        let abreast = (self.centre_of_mass - cast.origin).dot(cast.direction);
+        let nearest = cast.at(abreast.clamp(0.0, cast.length));
+        if nearest.distance(self.centre_of_mass) > reach * (1.0 + 1e-9) {
+            return None;
+        }
+        ShapeCast { length: cast.length.min(abreast.max(0.0) + reach), ..*cast }
+            .against(&self.shape)
+    }
+
+    /// What is wrong with it, if anything.
+    pub fn fault(&self) -> Option<&'static str> {
+        let Self { inertia, material, .. } = self;
+        let positive = |number: f64| number.is_finite() && number > 0.0;
+        let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
+        let scaled = *inertia / inertia.x_axis.x.abs();
+        let minors = [
+            scaled.x_axis.x,
+            scaled.y_axis.y - scaled.x_axis.y * scaled.y_axis.x,
+            scaled.determinant(),
+        ];
+        let coefficients = [
+            material.friction,
+            material.static_friction,
+            material.restitution,
+            material.rolling_resistance,
+            material.spin_resistance,
+        ];
+        let is_solid = self.shape.mass_distribution().is_some();
+        if !positive(self.outer_radius) || (is_solid && !positive(self.inner_radius)) {
+            Some("its size must be positive")
+        } else if !positive(self.mass) {
+            Some("its mass must be positive")
+        } else if !minors.into_iter().all(positive) || !scaled.abs_diff_eq(scaled.transpose(), 1e-9)
+        {
+            Some("its inertia must be symmetric, and positive about every axis")
+        } else if !self.gravity_scale.is_finite()
+            || !at_least_zero(self.damping)
+            || !at_least_zero(self.spin_damping)
+        {
+            Some("its gravity scale must be finite, and its damping 0 or more")
+        } else if !coefficients.into_iter().flatten().all(at_least_zero)
+            || material.restitution > Some(1.0)
+        {
+            Some("its coefficients must be 0 or more, and its restitution at most 1")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A body before it is added to a world.
+
+use super::{BodyId, BodyModel, Filter, Gimbal, Kind, Material, Model, Script, Servo, ServoLimits};
+use crate::error::{Error, Result};
+use crate::geometry::{Hull, Plate, Pose, Shape};
+use glam::{DMat3, DQuat, DVec2, DVec3};
+use std::sync::Arc;
+
+/// Describes a body for [`World::add`](crate::World::add), which checks it.
+///
+/// Unless told otherwise it is a dynamic, even solid of 1 kg, at rest at the origin.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BodyDef {
+    pub(crate) name: Arc<str>,
+    pub(crate) kind: Kind,
+    pub(crate) model: Arc<BodyModel>,
+    pub(crate) parent: Option<BodyId>,
+    /// Its pose and velocities, and for a kinematic body how they go on.
+    pub(crate) script: Script,
+    /// If it has one, that moves it instead.
+    pub(crate) gimbal: Option<Gimbal>,
+}
+
+impl BodyDef {
+    pub(crate) fn new(name: &str, shape: Shape) -> Self {
+        Self {
+            name: name.into(),
+            kind: Kind::Dynamic,
+            model: Arc::new(BodyModel::new(shape)),
+            parent: None,
+            script: Script::default(),
+            gimbal: None,
+        }
+    }
+
+    /// A solid ball.
+    pub fn ball(name: &str, radius: f64) -> Self {
+        Self::new(name, Shape::Sphere { radius })
+    }
+
+    /// A box with these full edge lengths.
+    pub fn cuboid(name: &str, size: impl Into<DVec3>) -> Self {
+        Self::new(name, Shape::Cuboid { half_size: 0.5 * size.into() })
+    }
+
+    /// The convex hull of some points, which must not lie in one plane.
+    pub fn hull(name: &str, points: &[DVec3]) -> Result<Self> {
+        let hull = Hull::new(points)
+            .ok_or_else(|| Error::at(name, "a hull needs a volume, and these points are flat"))?;
+        Ok(Self::new(name, Shape::Hull(Arc::new(hull))))
+    }
+
+    /// The rectangle named `board` that [`World::aim`](crate::World::aim) tilts.
+    /// `size` is along x and z, and `walls` is the height of its rim, which may be 0.
+    pub fn board(size: impl Into<DVec2>, walls: f64) -> Self {
+        let servo = Servo::new(DVec2::ZERO, ServoLimits::default());
+        Self::driven_board(
+            Shape::Plate(Plate::new(size.into(), walls)),
+            Gimbal { servo, wobble: Default::default(), spin: 0.0 },
+        )
+    }
+
+    pub(crate) fn driven_board(shape: Shape, gimbal: Gimbal) -> Self {
+        Self { gimbal: Some(gimbal), ..Self::new("board", shape).kind(Kind::Kinematic) }
+    }
+
+    /// What moves it.
+    pub fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The body that it rides on. Its pose is then in that body's frame. A dynamic body only starts there.
+    pub fn parent(self, parent: BodyId) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
+    /// Of the shape's own origin.
+    pub fn position(mut self, position: impl Into<DVec3>) -> Self {
+        self.script.pose.position = position.into();
+        self
+    }
+
+    /// Turns the body's axes into the world's, or its parent's.
+    pub fn rotation(mut self, rotation: DQuat) -> Self {
+        self.script.pose = Pose::new(self.script.pose.position, rotation.normalize());
+        self
+    }
+
+    /// In m/s. For a dynamic body it is that of the centre of mass, in the world's axes.
+    /// For a kinematic one it is that of the origin, in its parent's axes.
+    pub fn velocity(mut self, velocity: impl Into<DVec3>) -> Self {
+        self.script.velocity = velocity.into();
+        self
+    }
+
+    /// In rad/s, in the same axes as the velocity.
+    pub fn spin(mut self, spin: impl Into<DVec3>) -> Self {
+        self.script.spin = spin.into();
+        self
+    }
+
+    /// In kg. The inertia is scaled with it, so give [`inertia`](Self::inertia) afterwards.
+    pub fn mass(self, mass: f64) -> Self {
+        self.with_model(|model| {
+            (model.mass, model.inertia) = (mass, model.inertia * (mass / model.mass))
+        })
+    }
+
+    /// In kg m², about the centre of mass and in the body's axes.
+    pub fn inertia(self, inertia: DMat3) -> Self {
+        self.with_model(|model| model.inertia = inertia)
+    }
+
+    /// What its surface is made of.
+    pub fn material(self, material: Material) -> Self {
+        self.with_model(|model| model.material = material)
+    }
+
+    /// Which equations roll it, if it is a ball.
+    pub fn model(self, model: Model) -> Self {
+        self.with_model(|body| body.equations = model)
+    }
+
+    /// Its share of the world's gravity.
+    pub fn gravity_scale(self, scale: f64) -> Self {
+        self.with_model(|model| model.gravity_scale = scale)
+    }
+
+    /// In 1/s. Left alone, its velocity falls as exp(-`linear` · t) and its spin as exp(-`angular` · t).
+    pub fn damping(self, linear: f64, angular: f64) -> Self {
+        self.with_model(|model| (model.damping, model.spin_damping) = (linear, angular))
+    }
+
+    pub(crate) fn filter(self, filter: Filter) -> Self {
+        self.with_model(|model| model.filter = filter)
+    }
+
+    fn with_model(mut self, change: impl FnOnce(&mut BodyModel)) -> Self {
+        let model = Arc::make_mut(&mut self.model);
+        change(model);
+        model.invert();
+        self
+    }
+
+    pub(in crate::physics) fn fault(&self) -> Option<&'static str> {
+        let Script { pose, velocity, spin, .. } = &self.script;
+        if !(pose.position.is_finite()
+            && pose.rotation.is_finite()
+            && velocity.is_finite()
+            && spin.is_finite())
+        {
+            Some("its pose and velocities must be finite")
+        } else if self.gimbal.is_some()
+            && (self.kind != Kind::Kinematic || self.parent.is_some() || *pose != Pose::IDENTITY)
+        {
+            Some("the board is always kinematic, and pivots on the origin")
+        } else {
+            self.model.fault().or(self.kind.fault_with(&self.model))
+        }
+    }
+}

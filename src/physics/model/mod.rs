@@ -1,0 +1,66 @@
+//! What a step does not change: what each body is, and the world's settings.
+
+mod body;
+mod definition;
+mod drive;
+mod filter;
+mod material;
+mod roster;
+mod servo;
+
+pub(crate) use body::BodyModel;
+pub use body::{Kind, Model};
+pub use definition::BodyDef;
+pub(crate) use drive::{Drive, Gimbal, Oscillation, Script};
+pub(crate) use filter::Filter;
+pub(crate) use material::Coefficients;
+pub use material::Material;
+pub use roster::BodyId;
+pub(crate) use roster::Roster;
+pub(crate) use servo::{Servo, ServoLimits};
+
+use glam::DVec3;
+use std::sync::Arc;
+
+/// Indexing it by a body's slot gives that body's model.
+#[derive(Clone, Debug)]
+pub(crate) struct WorldModel {
+    pub gravity: DVec3,
+    pub material: Material,
+    /// Steps a second.
+    pub rate: f64,
+    /// If false, the solver moves every ball.
+    pub exact: bool,
+    /// If true, each body keeps a ledger of its energy.
+    pub audits: bool,
+    /// It seldom changes, so copies of a world share it.
+    pub roster: Arc<Roster>,
+}
+
+impl Default for WorldModel {
+    fn default() -> Self {
+        Self {
+            gravity: DVec3::new(0.0, -9.81, 0.0),
+            material: Material::default(),
+            rate: 240.0,
+            exact: true,
+            audits: false,
+            roster: Arc::default(),
+        }
+    }
+}
+
+impl WorldModel {
+    pub fn coefficients(&self, first: usize, second: usize) -> Coefficients {
+        Coefficients::between(&self[first].material, &self[second].material, &self.material)
+    }
+}
+
+impl std::ops::Index<usize> for WorldModel {
+    type Output = BodyModel;
+
+    #[inline(always)]
+    fn index(&self, slot: usize) -> &BodyModel {
+        self.roster.models[slot].as_deref().expect("a slot that is in use")
+    }
+}

@@ -1,0 +1,184 @@
+//! The motor that tilts the board.
+//!
+//! Its acceleration is limited, and constant through each step. So the board's pose and its two
+//! derivatives are known at any instant, and a key press cannot kick the ball.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+/// Limits on the length of the tilt and of its rates, in radians and seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ServoLimits {
+    pub tilt: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+}
+
+impl Default for ServoLimits {
+    fn default() -> Self {
+        Self {
+            tilt: 25f64.to_radians(),
+            speed: 45f64.to_radians(),
+            acceleration: 400f64.to_radians(),
+        }
+    }
+}
+
+/// Radians. Closer than this to its target, the servo has arrived.
+const ARRIVED: f64 = 1e-14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Servo {
+    pub limits: ServoLimits,
+    /// Where it began, which may lie past the limit.
+    home: DVec2,
+    target: DVec2,
+    tilt: DVec2,
+    rate: DVec2,
+    acceleration: DVec2,
+}
+
+impl Servo {
+    pub fn new(tilt: DVec2, limits: ServoLimits) -> Self {
+        Self {
+            limits,
+            home: tilt,
+            target: tilt,
+            tilt,
+            rate: DVec2::ZERO,
+            acceleration: DVec2::ZERO,
+        }
+    }
+
+    pub fn aim(&mut self, target: DVec2) {
+        self.target = target.clamp_length_max(self.limits.tilt);
+    }
+
+    /// Moves the target. One that began past the limit may come in, but not go farther out.
+    pub fn nudge(&mut self, by: DVec2) {
+        self.target =
+            (self.target + by).clamp_length_max(self.limits.tilt.max(self.target.length()));
+    }
+
+    pub fn target(&self) -> DVec2 {
+        self.target
+    }
+
+    /// If `other` starts somewhere else, makes that its home, and goes there.
+    pub fn rehome(&mut self, other: &Self) {
+        self.limits = other.limits;
+        if self.home != other.home {
+            (self.home, self.target) = (other.home, other.home);
+        }
+    }
+
+    pub fn aim_home(&mut self) {
+        self.target = self.home;
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.tilt == self.target && self.rate == DVec2::ZERO
+    }
+
+    /// The tilt and its two derivatives, `time` into the step.
+    pub fn at(&self, time: f64) -> [DVec2; 3] {
+        let rate = self.rate + self.acceleration * time;
+        [self.tilt + 0.5 * (self.rate + rate) * time, rate, self.acceleration]
+    }
+
+    /// Chooses the acceleration for a step of `h` seconds.
+    pub fn plan(&mut self, h: f64) {
+        if self.has_arrived() {
+            return;
+        }
+        let ServoLimits { speed, acceleration, .. } = self.limits;
+        let change = acceleration * h;
+        // The fastest speed u at the step's end from which it can still stop on the target:
+        //     distance = u h + u²/2a
+        let ahead = self.target - self.tilt - 0.5 * h * self.rate;
+        let reach = 2.0 * acceleration * ahead.length();
+        let stoppable = reach / (change + (change * change + reach).sqrt());
+        let wanted = ahead.normalize_or_zero() * stoppable.min(speed);
+        let mut rate = self.rate + (wanted - self.rate).clamp_length_max(change);
+        // Swerving at speed could carry it past the limit. Braking in a straight line cannot.
+        let limit = self.limits.tilt.max(self.target.length()).max(self.tilt.length());
+        let stop =
+            self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.length() / acceleration);
+        if stop.length() > limit + ARRIVED && self.rate != DVec2::ZERO {
+            rate = self.rate - self.rate.clamp_length_max(change);
+        }
+        self.acceleration = (rate - self.rate) / h;
+    }
+
+    /// Ends the step that [`Self::plan`] began.
+    pub fn finish(&mut self, h: f64) {
+        if self.has_arrived() {
+            return;
+        }
+        [self.tilt, self.rate, _] = self.at(h);
+        self.acceleration = DVec2::ZERO;
+        if self.tilt.abs_diff_eq(self.target, ARRIVED)
+            && (self.rate * h).abs().max_element() < ARRIVED
+        {
+            (self.tilt, self.rate) = (self.target, DVec2::ZERO);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const H: f64 = 1.0 / 240.0;
+
+    #[test]
+    fn arrives_exactly_and_promptly_without_overshoot() {
+        let mut servo = Servo::new(DVec2::ZERO, ServoLimits::default());
+        let target = DVec2::new(0.3, -0.1);
+        servo.aim(target);
+        let limits = servo.limits;
+        let shortest = target.length() / limits.speed + limits.speed / limits.acceleration;
+        for _ in 0..(shortest / H) as usize + 10 {
+            servo.plan(H);
+            servo.finish(H);
+            assert!(servo.tilt.length() <= target.length() + 1e-12);
+        }
+        assert!(servo.has_arrived());
+    }
+
+    #[test]
+    fn keeps_its_limits_whatever_the_target_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut servo = Servo::new(DVec2::ZERO, ServoLimits::default());
+        for _ in 0..200_000 {
+            if random.u8(..40) == 0 {
+                servo.aim(DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 3.0);
+            }
+            servo.plan(H);
+            let [tilt, rate, acceleration] = servo.at(H);
+            assert!(tilt.length() <= servo.limits.tilt + 1e-12);
+            assert!(rate.length() <= servo.limits.speed + 1e-12);
+            assert!(acceleration.length() <= servo.limits.acceleration + 1e-9);
+            servo.finish(H);
+        }
+    }
+
+    #[test]
+    fn a_start_past_the_limit_is_not_clipped_and_can_be_returned_to() {
+        let start = DVec2::new(0.7, 0.0);
+        let mut servo = Servo::new(start, ServoLimits::default());
+        let settle = |servo: &mut Servo| {
+            for _ in 0..500 {
+                servo.plan(H);
+                servo.finish(H);
+            }
+            servo.tilt
+        };
+        servo.nudge(DVec2::new(0.1, 0.0));
+        assert!(settle(&mut servo).abs_diff_eq(start, 1e-15));
+        servo.aim(DVec2::ZERO);
+        assert_eq!(settle(&mut servo), DVec2::ZERO);
+        servo.aim_home();
+        assert_eq!(settle(&mut servo), start);
+    }
+}

@@ -1,0 +1,68 @@
+//! Where a world keeps its bodies.
+
+use super::Body;
+use crate::error::{Error, Result};
+use crate::physics::model::BodyId;
+use std::ops::{Index, IndexMut};
+
+/// Indexed by slot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies {
+    pub slots: Vec<Option<Body>>,
+    free: Vec<u32>,
+    added: u64,
+}
+
+impl Bodies {
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Body> {
+        self.slots.iter().flatten()
+    }
+
+    pub fn get(&self, id: BodyId) -> Result<&Body> {
+        let body = self.slots.get(id.slot()).and_then(Option::as_ref).filter(|body| body.id == id);
+        body.ok_or_else(|| {
+            Error::new("this id is stale: its body was removed, or is in another world")
+        })
+    }
+
+    pub fn get_mut(&mut self, id: BodyId) -> Result<&mut Body> {
+        self.get(id)?;
+        Ok(&mut self[id.slot()])
+    }
+
+    pub fn insert(&mut self, make: impl FnOnce(BodyId) -> Body) -> BodyId {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        let id = BodyId { slot, serial: self.added };
+        self.added += 1;
+        self.slots[id.slot()] = Some(make(id));
+        id
+    }
+
+    pub fn vacate(&mut self, slot: usize) {
+        self.slots[slot] = None;
+        self.free.push(slot as u32);
+    }
+}
+
+impl Index<usize> for Bodies {
+    type Output = Body;
+
+    #[inline(always)]
+    fn index(&self, slot: usize) -> &Body {
+        self.slots[slot].as_ref().expect("a slot that is in use")
+    }
+}
+
+impl IndexMut<usize> for Bodies {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: usize) -> &mut Body {
+        self.slots[slot].as_mut().expect("a slot that is in use")
+    }
+}

@@ -1,0 +1,157 @@
+//! One rigid body, as a world keeps it and a program sees it.
+
+use super::{BallState, BodyState, Contact};
+use crate::geometry::Pose;
+use crate::physics::model::{BodyId, BodyModel, Kind};
+use crate::physics::tolerances::SLEEP_TIME;
+use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Which part of the engine moved a dynamic body in the last step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Path {
+    /// The rolling equations, with every event located.
+    Exact,
+    /// The contact solver, which takes piles, boxes and wedged balls.
+    Solver,
+}
+
+impl Path {
+    /// The word in the trajectory's `path` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Solver => "solver",
+        }
+    }
+}
+
+/// What decides whether a dynamic body sleeps, and which path may take it. Neither path sees this.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Schedule {
+    pub in_solver: bool,
+    /// Something outside the step has changed its motion, so its contacts must be chosen afresh.
+    pub is_disturbed: bool,
+    /// Steps before it may try the exact path again.
+    pub wait: u8,
+    /// Seconds for which it has been held and still.
+    pub still_time: f64,
+}
+
+/// A rigid body in a [`World`](crate::World).
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(in crate::physics) id: BodyId,
+    pub(in crate::physics) name: Arc<str>,
+    pub(in crate::physics) kind: Kind,
+    pub(crate) model: Arc<BodyModel>,
+    pub(crate) state: BodyState,
+    /// The lasting contacts that it owns.
+    pub(in crate::physics) contacts: Vec<Contact>,
+    pub(in crate::physics) schedule: Schedule,
+}
+
+impl Body {
+    /// How its world knows it.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// Its name, which is unique in its world.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// `world_from_body`.
+    pub fn pose(&self) -> Pose {
+        self.state.pose
+    }
+
+    /// In the world's frame.
+    #[inline(always)]
+    pub fn centre_of_mass(&self) -> DVec3 {
+        self.state.centre_of_mass(&self.model)
+    }
+
+    /// In m/s, in the world's axes: of the centre of mass if it is dynamic, and otherwise of its origin.
+    /// A textbook ball reports ω × r n alone.
+    pub fn velocity(&self) -> DVec3 {
+        match &self.contacts[..] {
+            [only] if only.textbook => self.state.velocity.reject_from_normalized(only.normal),
+            _ => self.state.velocity,
+        }
+    }
+
+    /// In rad/s, in the world's axes.
+    pub fn spin(&self) -> DVec3 {
+        self.state.spin
+    }
+
+    /// In kg. It counts only while the body is dynamic.
+    pub fn mass(&self) -> f64 {
+        self.model.mass
+    }
+
+    /// In kg m², about the centre of mass and in the body's own axes.
+    pub fn inertia(&self) -> DMat3 {
+        self.model.inertia
+    }
+
+    /// The same in the world's axes: R I Rᵀ.
+    pub fn inertia_in_world(&self) -> DMat3 {
+        self.model.inertia_in_world(self.state.pose.rotation)
+    }
+
+    /// What it is doing, if it is a dynamic ball.
+    pub fn state(&self) -> Option<BallState> {
+        self.state.ball_state
+    }
+
+    /// What moved it last, if it is dynamic.
+    pub fn path(&self) -> Option<Path> {
+        (self.kind == Kind::Dynamic).then_some(if self.schedule.in_solver {
+            Path::Solver
+        } else {
+            Path::Exact
+        })
+    }
+
+    /// Kinetic plus potential energy in joules, under `gravity`. Zero unless it is dynamic.
+    pub fn energy(&self, gravity: DVec3) -> f64 {
+        self.energies(gravity).iter().sum()
+    }
+
+    /// Of translation, of rotation and of height.
+    pub(crate) fn energies(&self, gravity: DVec3) -> [f64; 3] {
+        let BodyModel { mass, gravity_scale, .. } = *self.model;
+        if self.kind != Kind::Dynamic {
+            return [0.0; 3];
+        }
+        [
+            0.5 * mass * self.velocity().length_squared(),
+            0.5 * self.state.spin.dot(self.inertia_in_world() * self.state.spin),
+            -mass * gravity_scale * gravity.dot(self.centre_of_mass()),
+        ]
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.schedule.still_time >= SLEEP_TIME
+    }
+
+    pub(in crate::physics) fn disturb(&mut self) {
+        (self.schedule.is_disturbed, self.schedule.still_time) = (true, 0.0);
+    }
+
+    /// Gives it a new motion, and forgets what it touched.
+    pub(in crate::physics) fn reset(&mut self, pose: Pose, velocity: DVec3, spin: DVec3) {
+        self.state = BodyState { pose, velocity, spin, ..BodyState::default() };
+        (self.contacts, self.schedule) = Default::default();
+    }
+}

@@ -1,0 +1,112 @@
+//! Where a body is and how it moves. It is all that the two paths know of a body's state.
+
+use super::CacheRange;
+use crate::geometry::{Motion, Pose, rotation};
+use crate::physics::model::BodyModel;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// What a ball is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum BallState {
+    /// Nothing holds it.
+    Airborne,
+    /// Its surface slides over what holds it.
+    Slipping,
+    /// It grips what holds it, and moves or spins on it.
+    Rolling,
+    /// It neither moves nor spins relative to what holds it, and stays so.
+    Resting,
+}
+
+impl BallState {
+    /// The word in the trajectory's `state` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Airborne => "airborne",
+            Self::Slipping => "slipping",
+            Self::Rolling => "rolling",
+            Self::Resting => "resting",
+        }
+    }
+}
+
+/// What bore a load on a body in the solver.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Touching {
+    #[default]
+    Nothing,
+    OneObstacle,
+    More,
+}
+
+/// Where a body's energy came from and where it went, in joules or watts.
+///
+/// Each is integrated from the forces, and neither from the other. So their sum with the energy
+/// being constant is a check on the physics.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    /// Done on the body by whatever moves against it, and by applied forces.
+    pub work: f64,
+    /// To friction, resistance, damping and impacts.
+    pub loss: f64,
+}
+
+impl Ledger {
+    pub fn plus(self, rate: Self, seconds: f64) -> Self {
+        Self { work: self.work + seconds * rate.work, loss: self.loss + seconds * rate.loss }
+    }
+}
+
+/// In the world's frame.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct BodyState {
+    pub pose: Pose,
+    /// Of the centre of mass if the body is dynamic, and otherwise of its origin.
+    pub velocity: DVec3,
+    pub spin: DVec3,
+    /// Of the last step, if the world audits.
+    pub ledger: Ledger,
+    pub ball_state: Option<BallState>,
+    pub touching: Touching,
+    pub cached: CacheRange,
+}
+
+impl BodyState {
+    #[inline(always)]
+    pub fn centre_of_mass(&self, model: &BodyModel) -> DVec3 {
+        match model.is_sphere() {
+            true => self.pose.position,
+            false => self.pose.transform_point(model.centre_of_mass),
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        (self.pose.position + self.velocity + self.spin).is_finite()
+    }
+
+    pub fn coasting(&self, model: &BodyModel) -> Coasting {
+        let centre = Pose::new(self.centre_of_mass(model), self.pose.rotation);
+        Coasting { centre, velocity: self.velocity, spin: self.spin, origin: -model.centre_of_mass }
+    }
+}
+
+/// A dynamic body that keeps its present velocities.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Coasting {
+    centre: Pose,
+    velocity: DVec3,
+    spin: DVec3,
+    /// From its centre of mass, in its own axes.
+    origin: DVec3,
+}
+
+impl Coasting {
+    pub fn motion(&self, time: f64) -> Motion {
+        let Self { centre, velocity, spin, origin } = *self;
+        let rotation = rotation::exp(time * spin) * centre.rotation;
+        let centre = Pose::new(centre.position + time * velocity, rotation);
+        Motion { velocity, spin, ..Motion::still(centre) }.carry(&Motion::still(Pose::at(origin)))
+    }
+}

@@ -1,0 +1,59 @@
+//! A contact that lasts from step to step.
+
+use crate::geometry::Feature;
+use crate::physics::model::Coefficients;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// A ball on one feature of another body. The pair and the feature are its key.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Contact {
+    /// The slots of the ball that owns it, and of what that touches.
+    pub ball: usize,
+    pub other: usize,
+    /// In the other body's frame.
+    pub feature: Feature,
+    pub coefficients: Coefficients,
+    pub regimes: Regimes,
+    /// The ball sees the slope but not the surface's motion, and neither slips nor lifts off.
+    pub textbook: bool,
+    /// As the last step ended. It points at the ball's centre.
+    pub normal: DVec3,
+    /// The safe substep that the last step ended by finding, if that holds for the next.
+    pub safe_substep: Option<f64>,
+}
+
+/// What one dry friction is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Regime {
+    /// The coefficient is zero.
+    Free,
+    /// There is no motion, and the force is whatever keeps it so.
+    Held,
+    /// The force is at its limit. The motion is too slow to steer by, but lines up with what
+    /// drives it, so the force points the way that holding would need.
+    Creeping,
+    /// The force is at its limit, against the motion.
+    Sliding,
+}
+
+/// Of friction, rolling resistance and spin resistance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Regimes {
+    pub slide: Regime,
+    pub roll: Regime,
+    pub twist: Regime,
+}
+
+impl Regimes {
+    /// It grips, and nothing resists it.
+    pub const ROLLING: Self = Self { slide: Regime::Held, roll: Regime::Free, twist: Regime::Free };
+
+    pub fn grips(&self) -> bool {
+        self.slide == Regime::Held
+    }
+
+    pub fn resists(&self) -> bool {
+        self.roll != Regime::Free || self.twist != Regime::Free
+    }
+}

@@ -1,0 +1,205 @@
+//! The motion of the bodies that are not dynamic. It is fixed before a step, and known at any instant of it.
+
+use super::{Bodies, Coasting};
+use crate::geometry::{Motion, Pose};
+use crate::physics::model::{Drive, Script};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Kinematic {
+    /// The slot of the body that it rides on.
+    pub parent: Option<usize>,
+    pub drive: Drive,
+    /// A pose to reach by the end of the next step, and stop at.
+    pub target: Option<Pose>,
+    /// Its velocity jumps as this step begins.
+    pub is_jolted: bool,
+    /// In this step.
+    pub is_moving: bool,
+    /// rad/s: its drive's, and its parents'.
+    pub pace: f64,
+    /// In the world, at the start, middle and end of the step.
+    pub motions: [Motion; 3],
+    /// The world's time when the step began, and the step's length.
+    span: [f64; 2],
+    /// How its parent is expected to move, if that is dynamic.
+    carrier: Option<Coasting>,
+    /// Its motion at the end of this step will hold at the start of the next, unless its drive is changed.
+    is_steady: bool,
+}
+
+impl Kinematic {
+    pub fn new(parent: Option<usize>, drive: Drive) -> Self {
+        Self {
+            parent,
+            drive,
+            target: None,
+            is_jolted: false,
+            is_moving: false,
+            pace: 0.0,
+            motions: Default::default(),
+            span: [0.0; 2],
+            carrier: None,
+            is_steady: false,
+        }
+    }
+}
+
+/// Indexed by slot.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Kinematics {
+    slots: Vec<Option<Box<Kinematic>>>,
+    /// The slots of those that a drive or a parent can move. Parents come before their riders.
+    pub movable: Vec<usize>,
+}
+
+impl Kinematics {
+    /// `None` for a dynamic body.
+    #[inline(always)]
+    pub fn get(&self, slot: usize) -> Option<&Kinematic> {
+        self.slots.get(slot)?.as_deref()
+    }
+
+    pub fn get_mut(&mut self, slot: usize) -> Option<&mut Kinematic> {
+        self.slots.get_mut(slot)?.as_deref_mut()
+    }
+
+    pub fn insert(&mut self, slot: usize, body: Kinematic) {
+        self.slots.resize(self.slots.len().max(slot + 1), None);
+        self.slots[slot] = Some(Box::new(body));
+    }
+
+    pub fn remove(&mut self, slot: usize) -> Option<Kinematic> {
+        self.slots.get_mut(slot)?.take().map(|body| *body)
+    }
+
+    /// The parent of the body in `slot`, that body's parent, and so on.
+    pub fn ancestors(&self, slot: usize) -> impl Iterator<Item = usize> {
+        let parent = |&slot: &usize| self.get(slot)?.parent;
+        std::iter::successors(parent(&slot), parent)
+    }
+
+    /// A body never meets its own riders.
+    pub fn rides_on(&self, rider: usize, slot: usize) -> bool {
+        self.ancestors(rider).any(|ancestor| ancestor == slot)
+    }
+
+    /// How a body moves, `time` into the step. Any time from the step's end on means that end.
+    #[inline(always)]
+    pub fn motion(&self, slot: usize, time: f64) -> Cow<'_, Motion> {
+        match &self[slot] {
+            body if !body.is_moving || time == 0.0 => Cow::Borrowed(&body.motions[0]),
+            body if time >= body.span[1] => Cow::Borrowed(&body.motions[2]),
+            body if time == 0.5 * body.span[1] => Cow::Borrowed(&body.motions[1]),
+            body => Cow::Owned(self.work_out(body, time)),
+        }
+    }
+
+    /// Its motion at the start, middle and end of a span of time, if that is known already.
+    #[inline(always)]
+    pub fn planned_motions(&self, slot: usize, span: [f64; 2]) -> Option<&[Motion; 3]> {
+        self.get(slot)
+            .filter(|body| body.is_moving && span == [0.0, body.span[1]])
+            .map(|body| &body.motions)
+    }
+
+    #[inline(never)]
+    fn work_out(&self, body: &Kinematic, time: f64) -> Motion {
+        let [own] = body.drive.motions(body.span[0], [time]);
+        match (&body.carrier, body.parent) {
+            (Some(carrier), _) => carrier.motion(time).carry(&own),
+            (None, Some(parent)) => self.motion(parent, time).carry(&own),
+            (None, None) => own,
+        }
+    }
+
+    /// How any body moves between steps.
+    pub fn present_motion(&self, slot: usize, bodies: &Bodies) -> Motion {
+        let coasting = || bodies[slot].state.coasting(&bodies[slot].model).motion(0.0);
+        self.get(slot).map_or_else(coasting, |body| body.motions[2])
+    }
+
+    /// Puts a body where its drive and its parent have it at the time `now`, which becomes its time 0.
+    pub fn place(&mut self, slot: usize, now: f64, bodies: &mut Bodies) {
+        let Some(body) = self.get(slot) else { return };
+        let [own] = body.drive.motions(now, [0.0]);
+        let motion =
+            body.parent.map_or(own, |parent| self.present_motion(parent, bodies).carry(&own));
+        let state = &mut bodies[slot].state;
+        (state.pose, state.velocity, state.spin) = (motion.pose, motion.velocity, motion.spin);
+        if let Some(body) = self.get_mut(slot) {
+            // Unless it is still, the next plan replaces these.
+            (body.motions, body.span) = ([motion; 3], [now, 0.0]);
+            body.is_moving =
+                body.parent.is_some() || body.drive.pace() > 0.0 || body.drive.travels();
+        }
+    }
+
+    /// Fixes every motion through the step of `h` seconds that begins at `start`.
+    pub fn plan(&mut self, start: f64, h: f64, bodies: &Bodies) {
+        for index in 0..self.movable.len() {
+            let slot = self.movable[index];
+            let Some(mut body) = self.slots[slot].take() else { continue };
+            body.drive.plan(h);
+            if let (Some(target), Drive::Script(script)) = (body.target, &mut body.drive) {
+                *script = Script::between(script.pose, target, h);
+            }
+            let (was_moving, was_steady) = (body.is_moving, body.is_steady);
+            (body.span, body.pace, body.carrier) = ([start, h], body.drive.pace(), None);
+            body.is_moving = body.pace > 0.0 || body.drive.travels();
+            body.is_steady = matches!(body.drive, Drive::Gimbal(_)) && !body.drive.travels();
+            if let Some(parent) = body.parent.and_then(|parent| self.get(parent)) {
+                body.is_moving |= parent.is_moving;
+                body.is_jolted |= parent.is_jolted;
+                body.pace += parent.pace;
+            } else if let Some(parent) = body.parent.map(|parent| &bodies[parent]) {
+                body.carrier = Some(parent.state.coasting(&parent.model));
+                body.is_moving |= !parent.is_asleep();
+                body.is_jolted |= !parent.is_asleep();
+            }
+            if body.is_moving || was_moving {
+                let carries_on = was_moving && was_steady && body.is_steady;
+                body.motions[0] =
+                    if carries_on { body.motions[2] } else { self.work_out(&body, 0.0) };
+                [body.motions[1], body.motions[2]] = match body.parent {
+                    None => body.drive.motions(start, [0.5 * h, h]),
+                    Some(_) => [0.5 * h, h].map(|time| self.work_out(&body, time)),
+                };
+            }
+            self.slots[slot] = Some(body);
+        }
+    }
+
+    /// Ends the step, once the dynamic bodies have moved.
+    pub fn finish(&mut self, bodies: &mut Bodies) {
+        for index in 0..self.movable.len() {
+            let slot = self.movable[index];
+            let Some(body) = self.get_mut(slot) else { continue };
+            let [start, h] = body.span;
+            if body.is_moving {
+                body.drive.finish(h);
+            }
+            body.is_jolted = body.target.is_some();
+            if let Some(target) = body.target.take() {
+                body.drive = Drive::still(target);
+            }
+            let (end, state) = (&body.motions[2], &mut bodies[slot].state);
+            (state.pose, state.velocity, state.spin) = (end.pose, end.velocity, end.spin);
+            // A dynamic parent has not gone quite where it was expected to.
+            if body.parent.is_some() && self.ancestors(slot).any(|above| self.get(above).is_none())
+            {
+                self.place(slot, start + h, bodies);
+            }
+        }
+    }
+}
+
+impl std::ops::Index<usize> for Kinematics {
+    type Output = Kinematic;
+
+    #[inline(always)]
+    fn index(&self, slot: usize) -> &Kinematic {
+        self.get(slot).expect("a body that is not dynamic")
+    }
+}

@@ -1,0 +1,37 @@
+//! The forces that a program has applied for the next step.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// About a body's centre of mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Load {
+    pub force: DVec3,
+    pub torque: DVec3,
+}
+
+impl Load {
+    pub fn is_zero(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// By slot. Most steps have none, so the list ends at the last body that has one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Loads(Vec<Load>);
+
+impl Loads {
+    #[inline(always)]
+    pub fn on(&self, slot: usize) -> Load {
+        self.0.get(slot).copied().unwrap_or_default()
+    }
+
+    pub fn set(&mut self, slot: usize, load: Load) {
+        self.0.resize(self.0.len().max(slot + 1), Load::default());
+        self.0[slot] = load;
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,61 @@
+//! What a step changes: poses, velocities and lasting contacts.
+
+mod bodies;
+mod body;
+mod body_state;
+mod cache;
+mod contact;
+mod kinematics;
+mod loads;
+
+pub(crate) use bodies::Bodies;
+pub(crate) use body::Schedule;
+pub use body::{Body, Path};
+pub use body_state::BallState;
+pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
+pub(crate) use cache::{CacheRange, CachedPoint, ContactCache, ContactForces};
+pub(crate) use contact::{Contact, Regime, Regimes};
+pub(crate) use kinematics::{Kinematic, Kinematics};
+pub(crate) use loads::{Load, Loads};
+
+use super::event::Event;
+use super::model::BodyId;
+use glam::DVec3;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WorldState {
+    pub steps: u64,
+    pub bodies: Bodies,
+    pub kinematics: Kinematics,
+    pub loads: Loads,
+    pub cache: ContactCache,
+    /// Each sensor with each body that overlaps it.
+    pub overlaps: BTreeSet<[BodyId; 2]>,
+    /// How many substeps a crowd has come to need, once there has been one.
+    pub crowd_substeps: Option<u32>,
+    /// Of the last step.
+    pub events: Vec<Event>,
+}
+
+/// The part of a world's state that one path advances.
+#[derive(Debug, Default)]
+pub(crate) struct IslandState {
+    /// In the order of the island's proxies.
+    pub bodies: Vec<BodyState>,
+    /// In the order of the balls that own them.
+    pub contacts: Vec<Contact>,
+    pub cache: ContactCache,
+    pub impacts: Vec<Impact>,
+    /// The slots of the bodies that went beyond what the broad phase allowed for, and by how much.
+    pub overruns: Vec<(usize, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// Since the step began.
+    pub time: f64,
+    pub slots: [usize; 2],
+    pub point: DVec3,
+    pub closing_speed: f64,
+}

@@ -1,0 +1,95 @@
+//! Which bodies have entered and left each sensor.
+
+use crate::geometry::cast::ShapeCast;
+use crate::geometry::convex::Patch;
+use crate::physics::event::{Event, EventKind};
+use crate::physics::model::WorldModel;
+use crate::physics::state::{Body, WorldState};
+use glam::DVec3;
+
+/// `moved` gives each dynamic body's slot, and where its centre began the step that has just been taken from `start`.
+pub(super) fn read(
+    model: &WorldModel,
+    state: &mut WorldState,
+    moved: impl Iterator<Item = (usize, DVec3)> + Clone,
+    start: f64,
+) {
+    let WorldState { bodies, kinematics, overlaps, events, .. } = state;
+    for sensor in model.roster.sensors.iter().map(|&slot| &bodies[slot]) {
+        let before = kinematics.motion(sensor.id.slot(), 0.0).pose;
+        for (slot, began) in moved.clone() {
+            let body = &bodies[slot];
+            if !body.model.filter.meets(sensor.model.filter)
+                || kinematics.rides_on(sensor.id.slot(), slot)
+            {
+                continue;
+            }
+            let pair = [sensor.id, body.id];
+            let (was_inside, is_inside) = (overlaps.contains(&pair), overlap(body, sensor));
+            if was_inside && is_inside {
+                continue;
+            }
+            // In the sensor's frame. A fast body may be in and out again within the step.
+            let ends = [
+                before.inverse_transform_point(began),
+                sensor.state.pose.inverse_transform_point(body.centre_of_mass()),
+            ];
+            let inwards = || first_touch(body, sensor, ends);
+            let outwards =
+                || first_touch(body, sensor, [ends[1], ends[0]]).map(|share| 1.0 - share);
+            let (entered, left) = match (was_inside, is_inside) {
+                (true, _) => (None, outwards().or(Some(1.0))),
+                (_, true) => (inwards().or(Some(1.0)), None),
+                // A touch at either end of the step belongs to the step beside it.
+                _ => inwards()
+                    .filter(|&share| share > 0.0)
+                    .and_then(|entered| Some((entered, outwards().filter(|&share| share < 1.0)?)))
+                    .unzip(),
+            };
+            for (kind, share) in [(EventKind::Enter, entered), (EventKind::Leave, left)] {
+                events.extend(share.map(|share| Event {
+                    time: start + share / model.rate,
+                    kind,
+                    body: body.id,
+                    other: Some(sensor.id),
+                    point: began.lerp(body.centre_of_mass(), share),
+                    speed: body.state.velocity.length(),
+                }));
+            }
+            if is_inside {
+                overlaps.insert(pair);
+            } else if was_inside {
+                overlaps.remove(&pair);
+            }
+        }
+    }
+}
+
+fn overlap(body: &Body, sensor: &Body) -> bool {
+    let (centre, reach) =
+        (sensor.state.pose.inverse_transform_point(body.centre_of_mass()), body.model.outer_radius);
+    let near = sensor.model.shape.is_within(reach, centre);
+    if !near || body.model.is_sphere() {
+        return near;
+    }
+    let (mut patch, mut found) = (Patch::default(), false);
+    body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
+        sensor.model.shape.pieces_near(centre, reach, |piece| {
+            patch.find(&own, &piece, &(body.state.pose.inverse() * sensor.state.pose), 0.0, 0.0);
+            found |= !patch.points.is_empty();
+        });
+    });
+    found
+}
+
+/// The share of the way at which the ball inside `body` first touches the sensor.
+fn first_touch(body: &Body, sensor: &Body, [from, to]: [DVec3; 2]) -> Option<f64> {
+    let length = from.distance(to);
+    let cast = ShapeCast {
+        origin: from,
+        direction: (to - from).try_normalize()?,
+        length,
+        radius: body.model.inner_radius,
+    };
+    sensor.model.cast(&cast).map(|(distance, _)| distance / length)
+}

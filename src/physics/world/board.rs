@@ -1,0 +1,49 @@
+//! The board: the kinematic body whose drive is a servo.
+
+use super::World;
+use crate::physics::model::{Drive, Gimbal, Servo, ServoLimits};
+use crate::physics::state::Body;
+use glam::DVec2;
+
+impl World {
+    pub(crate) fn board(&self) -> Option<&Body> {
+        self.find_gimbal().map(|(slot, _)| &self.state.bodies[slot])
+    }
+
+    pub(crate) fn gimbal(&self) -> Option<&Gimbal> {
+        self.find_gimbal().map(|(_, gimbal)| gimbal)
+    }
+
+    fn find_gimbal(&self) -> Option<(usize, &Gimbal)> {
+        let kinematics = &self.state.kinematics;
+        kinematics.movable.iter().find_map(|&slot| match &kinematics[slot].drive {
+            Drive::Gimbal(gimbal) => Some((slot, gimbal)),
+            Drive::Script(_) => None,
+        })
+    }
+
+    /// The board's tilt (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
+    pub fn tilt(&self) -> Option<DVec2> {
+        Some(self.gimbal()?.tilt(self.time(), 0.0)[0])
+    }
+
+    /// Sets the tilt that the board's servo makes for. With no board, or a tilt that is not finite, it does nothing.
+    pub fn aim(&mut self, tilt: impl Into<DVec2>) {
+        let tilt = tilt.into();
+        if let Some(servo) = self.servo().filter(|_| tilt.is_finite()) {
+            servo.aim(tilt);
+        }
+    }
+
+    pub(crate) fn servo_limits(&self) -> Option<ServoLimits> {
+        Some(self.gimbal()?.servo.limits)
+    }
+
+    pub(crate) fn servo(&mut self) -> Option<&mut Servo> {
+        let (slot, _) = self.find_gimbal()?;
+        match &mut self.state.kinematics.get_mut(slot)?.drive {
+            Drive::Gimbal(gimbal) => Some(&mut gimbal.servo),
+            Drive::Script(_) => None,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What a ray or a moving sphere meets first.
+
+use super::World;
+use crate::geometry::cast::ShapeCast;
+use crate::physics::model::{BodyId, Filter};
+use crate::physics::state::Body;
+use glam::DVec3;
+
+/// Where a cast met a body, in the world's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it met.
+    pub body: BodyId,
+    /// On that body's surface.
+    pub point: DVec3,
+    /// Unit, and out of that surface.
+    pub normal: DVec3,
+    /// How far the cast went. It is 0 if it began inside.
+    pub distance: f64,
+}
+
+fn first_hit(body: &Body, cast: &ShapeCast) -> Option<Hit> {
+    let pose = body.pose();
+    let origin = pose.inverse_transform_point(cast.origin);
+    let direction = pose.rotation.conjugate() * cast.direction;
+    let (distance, probe) = body.model.cast(&ShapeCast { origin, direction, ..*cast })?;
+    let normal = pose.rotation * probe.normal;
+    Some(Hit {
+        body: body.id,
+        point: cast.at(distance) - probe.distance * normal,
+        normal,
+        distance,
+    })
+}
+
+impl World {
+    /// The first solid body along a ray, within `length`, which may be infinite.
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<DVec3>,
+        direction: impl Into<DVec3>,
+        length: f64,
+    ) -> Option<Hit> {
+        self.cast_sphere(origin, 0.0, direction, length)
+    }
+
+    /// The first solid body that a sphere would touch if its centre moved along a ray.
+    pub fn cast_sphere(
+        &self,
+        origin: impl Into<DVec3>,
+        radius: f64,
+        direction: impl Into<DVec3>,
+        length: f64,
+    ) -> Option<Hit> {
+        let mut cast = ShapeCast {
+            origin: origin.into(),
+            direction: direction.into().try_normalize()?,
+            length,
+            radius,
+        };
+        if !(cast.origin.is_finite() && length >= 0.0 && radius.is_finite() && radius >= 0.0) {
+            return None;
+        }
+        let mut first = None;
+        for body in self
+            .bodies()
+            .filter(|body| body.kind.is_solid() && body.model.filter.meets(Filter::default()))
+        {
+            if let Some(hit) = first_hit(body, &cast) {
+                (first, cast.length) = (Some(hit), hit.distance);
+            }
+        }
+        first
+    }
+}

@@ -1,0 +1,163 @@
+//! Adding, removing and moving bodies between steps.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::geometry::Pose;
+use crate::limits;
+use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
+use crate::physics::state::{Body, BodyState, Kinematic, Load};
+use crate::physics::step;
+use glam::DVec3;
+use std::sync::Arc;
+
+impl World {
+    /// Adds a body, at any time. One that starts inside another is eased out.
+    pub fn add(&mut self, definition: BodyDef) -> Result<BodyId> {
+        let refuse = |fault: &dyn std::fmt::Display| Err(Error::at(&definition.name, fault));
+        let parent =
+            definition.parent.map(|parent| self.get(parent).map(|_| parent.slot())).transpose()?;
+        if let Some(fault) = definition.fault() {
+            return refuse(&fault);
+        } else if self.body(&definition.name).is_some() {
+            return refuse(&"this name is taken; choose another");
+        } else if self.state.bodies.len() >= limits::BODIES {
+            return refuse(&format_args!("the limit is {} bodies", limits::BODIES));
+        } else if parent.is_some_and(|parent| {
+            self.state.kinematics.ancestors(parent).count() >= limits::PARENTS
+        }) {
+            return refuse(&format_args!(
+                "the limit is {} parents, one on another",
+                limits::PARENTS
+            ));
+        }
+        let BodyDef { name, kind, model, script, gimbal, .. } = definition;
+        let script = if kind == Kind::Fixed {
+            Script { pose: script.pose, ..Script::default() }
+        } else {
+            script
+        };
+        let Script { pose, velocity, spin, .. } = script;
+        let pose = parent.map_or(pose, |parent| self.state.bodies[parent].pose() * pose);
+        let state = BodyState { pose, velocity, spin, ..BodyState::default() };
+        let (contacts, schedule) = Default::default();
+        let id = self.state.bodies.insert(|id| Body {
+            id,
+            name,
+            kind,
+            model,
+            state,
+            contacts,
+            schedule,
+        });
+        if kind != Kind::Dynamic {
+            let drive = gimbal.map_or(Drive::Script(script), Drive::Gimbal);
+            self.state.kinematics.insert(id.slot(), Kinematic::new(parent, drive));
+        }
+        self.enrol(id);
+        self.settle(id.slot());
+        // Nothing can be asleep before the first step.
+        if self.state.steps > 0 && kind != Kind::Dynamic {
+            self.disturb_all();
+        }
+        Ok(id)
+    }
+
+    /// Removes a body, and everything that rides on it.
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        self.get(id)?;
+        let kinematics = &self.state.kinematics;
+        let riders: Vec<usize> = kinematics
+            .movable
+            .iter()
+            .copied()
+            .filter(|&slot| kinematics.rides_on(slot, id.slot()))
+            .collect();
+        for slot in riders.into_iter().chain([id.slot()]) {
+            self.state.bodies.vacate(slot);
+            self.state.kinematics.remove(slot);
+            self.state.loads.set(slot, Load::default());
+        }
+        self.state.overlaps.retain(|pair| pair.iter().all(|&id| self.state.bodies.get(id).is_ok()));
+        self.regroup();
+        Ok(())
+    }
+
+    /// A body keeps its pose, and its velocities unless it becomes fixed. One that becomes dynamic leaves its parent.
+    pub fn set_kind(&mut self, id: BodyId, kind: Kind) -> Result<()> {
+        let now = self.time();
+        let body = self.state.bodies.get(id)?;
+        let is_board = self.board().is_some_and(|board| board.id == id);
+        if kind == body.kind {
+            return Ok(());
+        } else if let Some(fault) =
+            is_board.then_some("the board is always kinematic").or(kind.fault_with(&body.model))
+        {
+            return Err(Error::at(body.name(), fault));
+        }
+        let motion = self.motion(id.slot());
+        let mut kinematic = self.state.kinematics.remove(id.slot()).unwrap_or_else(|| {
+            let (pose, velocity, spin) = (motion.pose, motion.velocity, motion.spin);
+            Kinematic::new(
+                None,
+                Drive::Script(Script { pose, velocity, spin, ..Script::default() }),
+            )
+        });
+        if kind == Kind::Fixed {
+            kinematic = Kinematic::new(kinematic.parent, kinematic.drive.stopped(now));
+        }
+        if kind != Kind::Dynamic {
+            self.state.kinematics.insert(id.slot(), kinematic);
+        }
+        let body = &mut self.state.bodies[id.slot()];
+        body.kind = kind;
+        body.reset(body.pose(), motion.velocity_at(body.centre_of_mass()), body.spin());
+        self.state.loads.set(id.slot(), Load::default());
+        self.state.overlaps.retain(|pair| !pair.contains(&id));
+        self.regroup();
+        self.settle(id.slot());
+        Ok(())
+    }
+
+    /// Puts a dynamic body somewhere else, as if it had just been added there.
+    pub(crate) fn place(&mut self, id: BodyId, pose: Pose, velocity: DVec3, spin: DVec3) {
+        if let Some(body) =
+            self.state.bodies.get_mut(id).ok().filter(|body| body.kind == Kind::Dynamic)
+        {
+            body.reset(pose, velocity, spin);
+            self.settle(id.slot());
+        }
+    }
+
+    fn enrol(&mut self, id: BodyId) {
+        let (slot, Body { name, kind, model, .. }) = (id.slot(), &self.state.bodies[id.slot()]);
+        Arc::make_mut(&mut self.model.roster).enrol(slot, name, *kind, model);
+        let kinematics = &mut self.state.kinematics;
+        if kinematics.get(slot).is_some_and(|body| *kind != Kind::Fixed || body.parent.is_some()) {
+            kinematics.movable.push(slot);
+        }
+    }
+
+    /// Lists the bodies afresh, after a removal or a change of kind.
+    fn regroup(&mut self) {
+        let mut ids: Vec<BodyId> = self.bodies().map(Body::id).collect();
+        // A parent is always older than its riders.
+        ids.sort_by_key(|id| id.serial);
+        (self.model.roster, self.state.kinematics.movable) = Default::default();
+        for id in ids {
+            self.enrol(id);
+            self.state.bodies[id.slot()].contacts.clear();
+        }
+        self.disturb_all();
+    }
+
+    /// Finds what holds a body that has just been put somewhere.
+    fn settle(&mut self, slot: usize) {
+        let (now, state) = (self.time(), &mut self.state);
+        state.kinematics.place(slot, now, &mut state.bodies);
+        // After a step, time 0 still means that step's start.
+        for index in 0..if state.steps > 0 { state.kinematics.movable.len() } else { 0 } {
+            state.kinematics.place(state.kinematics.movable[index], now, &mut state.bodies);
+        }
+        step::settle(&self.model, state, slot);
+    }
+}

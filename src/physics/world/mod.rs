@@ -1,0 +1,110 @@
+//! The public face of the physics.
+
+mod board;
+mod casts;
+mod edit;
+mod forces;
+mod inspect;
+mod retune;
+mod snapshot;
+
+pub use casts::Hit;
+pub use snapshot::Snapshot;
+
+use super::event::Event;
+use super::model::{BodyId, WorldModel};
+use super::state::{Body, WorldState};
+use super::step::Workspace;
+use crate::error::{Error, Result};
+use glam::DVec3;
+
+/// Bodies that move in fixed steps. The same calls give the same bits, and so does a clone.
+///
+/// The default world is empty, with 9.81 m/s² down y and 240 steps a second.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub(crate) model: WorldModel,
+    pub(crate) state: WorldState,
+    workspace: Workspace,
+}
+
+fn finite(what: &str, vector: impl Into<DVec3>) -> Result<DVec3> {
+    Some(vector.into())
+        .filter(|vector| vector.is_finite())
+        .ok_or_else(|| Error::new(format!("the {what} must be finite")))
+}
+
+impl World {
+    /// Like [`World::default`], with another number of steps a second.
+    pub fn with_rate(rate: f64) -> Result<Self> {
+        match (1.0..=1e7).contains(&rate) {
+            true => {
+                Ok(Self { model: WorldModel { rate, ..WorldModel::default() }, ..Self::default() })
+            }
+            false => Err(Error::new("the rate must be from 1 to 1e7 steps a second")),
+        }
+    }
+
+    /// In m/s².
+    pub fn gravity(&self) -> DVec3 {
+        self.model.gravity
+    }
+
+    /// Gravity may point any way.
+    pub fn set_gravity(&mut self, gravity: impl Into<DVec3>) -> Result<()> {
+        self.model.gravity = finite("gravity", gravity)?;
+        self.disturb_all();
+        Ok(())
+    }
+
+    /// Steps a second.
+    pub fn rate(&self) -> f64 {
+        self.model.rate
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.state.steps as f64 / self.model.rate
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// Every body.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.state.bodies.iter()
+    }
+
+    /// The body with this name.
+    pub fn body(&self, name: &str) -> Option<&Body> {
+        self.model.roster.names.get(name).map(|&slot| &self.state.bodies[slot])
+    }
+
+    /// The body with this id. A stale id is an error.
+    pub fn get(&self, id: BodyId) -> Result<&Body> {
+        self.state.bodies.get(id)
+    }
+
+    /// What happened in the last step, in order of time.
+    pub fn events(&self) -> &[Event] {
+        &self.state.events
+    }
+
+    /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed.
+    ///
+    /// A crowd of thousands is shared among the threads of the current rayon pool, with the same result for any number.
+    pub fn step(&mut self) -> Result<()> {
+        let start = self.time();
+        self.workspace.step(&self.model, &mut self.state).map_or(Ok(()), |slot| {
+            let fault = format_args!(
+                "at t = {start} s its motion overflowed; use smaller forces and speeds"
+            );
+            Err(Error::at(self.state.bodies[slot].name(), fault))
+        })
+    }
+
+    fn disturb_all(&mut self) {
+        self.state.bodies.slots.iter_mut().flatten().for_each(Body::disturb);
+    }
+}

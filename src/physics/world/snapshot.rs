@@ -1,0 +1,83 @@
+//! A world's changing state, to store and to go on from.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::physics::model::{BodyId, Kind};
+use crate::physics::state::{BodyState, Contact, ContactCache, Kinematics, Loads, Schedule};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// All that stepping changes in a [`World`], for any serde format that keeps every bit of a float.
+///
+/// It holds the engine's own working state, so only the version that wrote it can be relied on to read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    steps: u64,
+    bodies: Vec<(BodyId, BodyState, Vec<Contact>, Schedule)>,
+    kinematics: Kinematics,
+    loads: Loads,
+    cache: ContactCache,
+    overlaps: BTreeSet<[BodyId; 2]>,
+    crowd_substeps: Option<u32>,
+}
+
+impl World {
+    /// Its time, motion and contacts, without what its bodies are or its settings.
+    pub fn snapshot(&self) -> Snapshot {
+        let state = &self.state;
+        Snapshot {
+            steps: state.steps,
+            bodies: self
+                .bodies()
+                .map(|body| (body.id, body.state, body.contacts.clone(), body.schedule))
+                .collect(),
+            kinematics: state.kinematics.clone(),
+            loads: state.loads.clone(),
+            cache: state.cache.clone(),
+            overlaps: state.overlaps.clone(),
+            crowd_substeps: state.crowd_substeps,
+        }
+    }
+
+    /// Goes on, bit for bit, from a snapshot of this world or of one that was made the same way.
+    /// If the bodies differ it fails, and nothing has changed.
+    pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
+        if !self.fits(&snapshot) {
+            return Err(Error::new(
+                "this snapshot has other bodies; restore it to a world that was made like its own",
+            ));
+        }
+        let Snapshot { steps, bodies, kinematics, loads, cache, overlaps, crowd_substeps } =
+            snapshot;
+        let state = &mut self.state;
+        for (id, own, contacts, schedule) in bodies {
+            let body = &mut state.bodies[id.slot()];
+            (body.state, body.contacts, body.schedule) = (own, contacts, schedule);
+        }
+        (state.steps, state.kinematics, state.loads) = (steps, kinematics, loads);
+        (state.cache, state.overlaps, state.crowd_substeps) = (cache, overlaps, crowd_substeps);
+        state.events.clear();
+        Ok(())
+    }
+
+    fn fits(&self, snapshot: &Snapshot) -> bool {
+        let slots = &self.state.bodies.slots;
+        let parent = |kinematics: &Kinematics, slot| kinematics.get(slot).map(|body| body.parent);
+        let is_solid = |slot: usize| {
+            slots.get(slot).and_then(Option::as_ref).is_some_and(|body| body.kind.is_solid())
+        };
+        self.state.bodies.len() == snapshot.bodies.len()
+            && self.state.kinematics.movable == snapshot.kinematics.movable
+            && self.bodies().zip(&snapshot.bodies).all(|(body, (id, _, contacts, _))| {
+                let is_own = |contact: &Contact| {
+                    body.kind == Kind::Dynamic
+                        && contact.ball == id.slot()
+                        && is_solid(contact.other)
+                };
+                body.id == *id
+                    && parent(&self.state.kinematics, id.slot())
+                        == parent(&snapshot.kinematics, id.slot())
+                    && contacts.iter().all(is_own)
+            })
+    }
+}
