@@ -13,6 +13,8 @@ mod state;
 
 mod collide;
 
+mod constraints;
+
 mod rolling;
 mod solver;
 

@@ -2,8 +2,11 @@
 //!
 //! Lengths are shares of the ball's radius, so a 1 mm bead behaves like a 1 m boulder.
 
-/// Seconds. How closely the instant of an event is located.
-pub const EVENT_TIME: f64 = 1e-14;
+/// Seconds. The search for an event ends at this, if its margin has not got near enough to zero first.
+pub const EVENT_TIME: f64 = 1e-13;
+
+/// m/s². A load or a friction that has passed its limit by less than this has only just done so.
+pub const EVENT_ACCELERATION: f64 = 1e-10;
 
 /// Seconds. No substep is longer, so a scene with a low `rate` stays exact.
 pub const LONGEST_SUBSTEP: f64 = 1.0 / 200.0;
@@ -31,7 +34,11 @@ pub const SAME_NORMAL: f64 = 1e-9;
 /// It is the angle that a height of [`TOUCH`] subtends on the ball, with room to spare.
 pub const SAME_CONTACT: f64 = 3e-4;
 
-/// m/s. A touch that opens or closes slower than this may last. Such a hop would be 1e-15 m high.
+/// Radii. A touch that opens too slowly to hop this high may last. That ends the endless, ever smaller
+/// impacts in a groove, which a fall through [`OVERLAP`] would keep going.
+pub const LEAST_HOP: f64 = 100.0 * OVERLAP;
+
+/// m/s. A touch that opens or closes slower than this may last, even with no gravity.
 pub const LASTING_SPEED: f64 = 1e-7;
 
 /// m/s. A slower impact does not bounce, which ends an endless run of bounces.
@@ -43,22 +50,56 @@ pub const STILL_SPEED: f64 = 1e-10;
 /// m/s². Anything less is rounding, not a push.
 pub const STILL_ACCELERATION: f64 = 1e-11;
 
-/// A substep's share of the time in which friction could stop or turn a slip.
-pub const SLIP_SHARE: f64 = 0.2;
+/// m/s². A gap that begins to close more gently than this is left open. A slow slip's direction is rough, and
+/// could otherwise seem both to close a gap and to pull on its contact.
+pub const GRAZING_ACCELERATION: f64 = 1e-7;
+
+/// A substep's share of the time in which a slip could stop or turn: the least, and the most for a slip that runs straight.
+pub const SLIP_SHARE: f64 = 0.15;
+pub const LONGEST_SLIP_SHARE: f64 = 0.9;
+
+/// m/s. A slip that could swerve by this much gets the least share. RK4's error is then about 1e-9 m/s.
+pub const SLIP_SWERVE: f64 = 2e-3;
+
+/// m/s³. How fast what drives a slip is taken to change, unseen. It is gravity on a slope that turns at 1 rad/s,
+/// and it grows with any faster turning.
+pub const SLIP_JERK: f64 = 10.0;
 
 /// Seconds. A slip that friction could turn this fast is too stiff to follow, and creeps instead.
 /// It leaves that regime at twice this, so that it cannot chatter.
 pub const CREEP_TIME: f64 = 1e-5;
 
 /// Radians. How well a slip must line up with what drives it in order to creep.
-/// It leaves at twice this.
-pub const CREEP_ANGLE: f64 = 0.01;
+/// It leaves at ten times this.
+pub const CREEP_ANGLE: f64 = 0.002;
+
+/// A share of a constraint row. One that differs from a sum of the others by less than this is redundant.
+pub const REDUNDANT: f64 = 1e-7;
+
+/// A share of a friction's mobility. Where the held rows leave it less, they lock it.
+pub const LOCKED: f64 = 1e-12;
+
+/// m/s² and m/s. A locked friction that moves by more is being dragged, as between two surfaces that move apart.
+/// Less is rounding, which curved surfaces magnify.
+pub const DRAGGED_ACCELERATION: f64 = 1e-7;
+pub const DRAGGED_SPEED: f64 = 1e-13;
+
+/// m/s². The sweeps that aim frictions end once one changes less.
+pub const FRICTION_PRECISION: f64 = 0.02 * STILL_ACCELERATION;
+
+/// A share of an impact's whole change of speed. Its sweeps end once one changes less.
+pub const IMPACT_PRECISION: f64 = 1e-14;
 
 /// Bounds on the work in one step, so that a pinched ball cannot hang the program.
 pub const MOST_SUBSTEPS: u32 = 200_000;
-pub const MOST_EVENTS: f64 = 100.0;
+pub const MOST_EVENTS: f64 = 1000.0;
 pub const MOST_EVENTS_A_SECOND: f64 = 20_000.0;
-pub const MOST_IMPACTS_AT_ONCE: u32 = 64;
+pub const MOST_IMPACTS_AT_ONCE: u32 = 256;
+pub const MOST_IMPACT_SWEEPS: u32 = 200;
+pub const MOST_FRICTION_SWEEPS: u32 = 200;
+
+/// Rows × bodies, summed over all the systems of a step, for each second of it. It comes to about 30 ms a step.
+pub const MOST_WORK: f64 = 1e8;
 
 // Where the exact path meets the solver.
 
@@ -68,13 +109,25 @@ pub const SHALLOW: f64 = 0.02;
 /// The exact path takes no larger island, because every ball in it stops at every event.
 pub const MOST_EXACT_BALLS: usize = 8;
 
-/// With more dynamic bodies than this, the solver takes them all.
+/// Nor one with more lasting contacts, because its work grows as their cube.
+pub const MOST_EXACT_CONTACTS: usize = 16;
+
+/// More dynamic bodies than this, each near the next, are a crowd. The solver takes it whole.
 pub const CROWD: usize = 200;
+
+/// Radii. Bodies are near each other if they would touch at this size.
+pub const CROWD_REACH: f64 = 2.0;
+
+/// Crowds are looked for once in so many steps, because that costs about as much as a step.
+pub const CENSUS_STEPS: u64 = 60;
+
+/// Radii in a step. A body that goes farther is fast.
+pub const FAST: f64 = 3.0;
 
 /// Steps that a ball must be free for before it leaves the solver, so that it cannot chatter.
 pub const STEPS_TO_RETURN: u8 = 8;
 
-/// How often a step is worked out again because a blow sent something out of the surveyed space.
+/// How often a step is worked out again because a blow sent something beyond what the broad phase allowed for.
 pub const MOST_TRIES: u32 = 8;
 
 // The solver. Its radii are those of the ball that fits inside a body.

@@ -1,7 +1,7 @@
 //! Labelled arrows on the selected body.
 
 use super::Pen;
-use crate::physics::{Body, World};
+use crate::physics::{Body, ContactReport, World};
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,30 +56,36 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
     let unit = 0.14 * pen.height_in_points() * pen.metres_per_point(centre);
     let pull = if gravity == DVec3::ZERO { 9.81 } else { gravity.length() };
     let (weight, pace) = (body.mass() * pull, 0.4 * (pull * pen.stage.radius).sqrt());
-    let grip = world.grip(body);
-    let contact = grip.map_or(centre, |grip| grip.point + centre - body.centre_of_mass());
-    if grip.is_some() && shown.contains(&true) {
-        pen.dot(contact, 6.0, [255; 4]);
+    let contacts = world.contacts(body);
+    let drawn_at = |contact: &ContactReport| contact.point + centre - body.centre_of_mass();
+    if shown.contains(&true) {
+        contacts.iter().for_each(|contact| pen.dot(drawn_at(contact), 6.0, [255; 4]));
     }
     for arrow in Arrow::ALL.into_iter().filter(|&arrow| shown[arrow as usize]) {
         // Each is a multiple of its own natural size.
-        let (from, vector) = match (arrow, grip) {
-            (Arrow::Up, _) => (centre, -1.9 * gravity / pull),
-            (Arrow::Weight, _) => (centre, gravity / pull),
-            (Arrow::Velocity, _) => (centre, body.velocity() / pace),
-            (Arrow::Spin, _) => (centre, body.spin() * radius / pace),
-            (Arrow::Normal, Some(grip)) => (centre, 1.2 * grip.normal),
-            (Arrow::Load, Some(grip)) => (contact, grip.load * grip.normal / weight),
-            (Arrow::Friction, Some(grip)) => (contact, grip.friction / (0.1 * weight)),
-            (Arrow::Torque, Some(grip)) => (
-                contact,
-                grip.steps.map_or(DVec3::ZERO, |steps| steps.torque / (0.2 * weight * radius)),
-            ),
-            (_, None) => continue,
+        let of_body = match arrow {
+            Arrow::Up => Some(-1.9 * gravity / pull),
+            Arrow::Weight => Some(gravity / pull),
+            Arrow::Velocity => Some(body.velocity() / pace),
+            Arrow::Spin => Some(body.spin() * radius / pace),
+            _ => None,
         };
-        let length = radius + unit * vector.length().sqrt().min(2.0);
-        if vector.length() > 0.003 {
-            pen.arrow(from, from + length * vector.normalize(), arrow.color(), arrow.label());
+        let of_contacts = contacts.iter().filter_map(|contact| match arrow {
+            Arrow::Normal => Some((centre, 1.2 * contact.normal)),
+            Arrow::Load => Some((drawn_at(contact), contact.load * contact.normal / weight)),
+            Arrow::Friction => Some((drawn_at(contact), contact.friction / (0.1 * weight))),
+            Arrow::Torque => {
+                Some((drawn_at(contact), contact.steps?.torque / (0.2 * weight * radius)))
+            }
+            _ => None,
+        });
+        let all = of_body.map(|vector| (centre, vector)).into_iter().chain(of_contacts);
+        // One label is enough, since the colour tells the rest.
+        for (index, (from, vector)) in all.filter(|(_, vector)| vector.length() > 0.003).enumerate()
+        {
+            let length = radius + unit * vector.length().sqrt().min(2.0);
+            let label = if index == 0 { arrow.label() } else { "" };
+            pen.arrow(from, from + length * vector.normalize(), arrow.color(), label);
         }
     }
 }

@@ -13,11 +13,12 @@ pub(crate) struct Sample {
     pub number: u64,
     pub time: f64,
     pub position: DVec3,
-    /// Where it touches the board, in the board's frame.
+    /// Where it presses hardest on the board, in the board's frame.
     pub on_board: Option<DVec3>,
     pub state: Option<BallState>,
     pub speed: f64,
     pub spin: f64,
+    /// The fastest at any contact.
     pub slip: f64,
     /// Of translation, of rotation and of height.
     pub energies: [f64; 3],
@@ -112,13 +113,13 @@ impl Trace {
         }
         self.last = Some((time, energy));
 
-        let grip = world.grip(body);
+        let contacts = world.contacts(body);
         let struck = world.events().iter().any(|event| {
             event.kind == crate::EventKind::Impact
                 && [Some(event.body), event.other].contains(&Some(body.id()))
         });
         let kept = self.parabola.filter(|_| !changed && !struck && unbroken.is_some());
-        self.parabola = grip.and_then(|grip| downhill(world, body, &grip)).map(|acceleration| {
+        self.parabola = downhill(world, body, &contacts).map(|acceleration| {
             let same = kept.filter(|kept| kept.acceleration.abs_diff_eq(acceleration, 1e-9));
             same.unwrap_or(Parabola {
                 start: time,
@@ -135,7 +136,7 @@ impl Trace {
             .back()
             .is_none_or(|last| time + 0.5 * h - last.time >= SAMPLES_A_SECOND.recip())
         {
-            self.sample(world, body, grip, energies);
+            self.sample(world, body, &contacts, energies);
         }
     }
 
@@ -143,7 +144,7 @@ impl Trace {
         &mut self,
         world: &World,
         body: &Body,
-        grip: Option<ContactReport>,
+        contacts: &[ContactReport],
         energies: [f64; 3],
     ) {
         let time = world.time();
@@ -155,16 +156,19 @@ impl Trace {
                 (velocity + since * acceleration).length(),
             )
         };
-        let board = world.board().zip(grip).filter(|(board, grip)| board.id().slot() == grip.other);
+        let on_board = world.board().and_then(|board| {
+            let contact = contacts.iter().find(|contact| contact.slots[1] == board.id().slot())?;
+            Some(board.pose().inverse_transform_point(contact.point))
+        });
         self.samples.push_back(Sample {
             number: self.samples.back().map_or(0, |last| last.number + 1),
             time,
             position: body.centre_of_mass(),
-            on_board: board.map(|(board, grip)| board.pose().inverse_transform_point(grip.point)),
+            on_board,
             state: body.state(),
             speed: body.velocity().length(),
             spin: body.spin().length(),
-            slip: grip.map_or(0.0, |grip| grip.slip.length()),
+            slip: contacts.iter().map(|contact| contact.slip.length()).fold(0.0, f64::max),
             energies,
             ledger: self.ledger,
             closed_form: self.parabola.map(closed_form),
@@ -175,13 +179,14 @@ impl Trace {
 }
 
 /// The closed form's acceleration, if the ball is rolling on a still slope with nothing else at work.
-fn downhill(world: &World, body: &Body, grip: &ContactReport) -> Option<DVec3> {
+fn downhill(world: &World, body: &Body, contacts: &[ContactReport]) -> Option<DVec3> {
+    let [contact] = contacts else { return None };
     let model = &body.model;
     let is_free = model.damping + model.spin_damping == 0.0
         && body.state.ledger.work.abs() < 1e-15 * model.mass;
     let k = model.inertia.x_axis.x / (model.mass * model.outer_radius.powi(2));
     let acceleration =
-        (model.gravity_scale * world.gravity()).reject_from_normalized(grip.normal) / (1.0 + k);
+        (model.gravity_scale * world.gravity()).reject_from_normalized(contact.normal) / (1.0 + k);
     (is_free && world.rolls_freely(body) && body.state() == Some(BallState::Rolling))
         .then_some(acceleration)
 }

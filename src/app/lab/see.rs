@@ -3,7 +3,7 @@
 use super::{figure, heading};
 use crate::app::play::Play;
 use crate::app::theme::{ACCENT, BRIGHT, rgb};
-use crate::physics::{BallState, Body, ContactReport};
+use crate::physics::{BallState, Body, ContactReport, World};
 use crate::view::{Arrow, Viewpoint, state_color};
 use egui::{Align, Layout, RichText, Ui};
 
@@ -40,34 +40,66 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let Some(body) = play.view.selected(world) else {
         return drop(ui.label("This scene has nothing that moves freely."));
     };
-    let grip = world.grip(body);
-    friction(ui, grip);
+    let contacts = world.contacts(body);
+    match &contacts[..] {
+        [] | [_] => friction(ui, contacts.first()),
+        _ => several_contacts(ui, world, &contacts),
+    }
     heading(ui, "The five rolling steps");
-    rolling_steps(ui, body, grip);
+    rolling_steps(ui, body, &contacts);
 }
 
-fn friction(ui: &mut Ui, grip: Option<ContactReport>) {
-    let (used, limit) =
-        grip.map_or((0.0, 0.0), |grip| (grip.friction.length(), grip.friction_limit));
-    let share = if limit > 0.0 { used / limit } else { 0.0 };
-    heading(ui, &format!("Friction in use: {:.0}%", 100.0 * share));
-    let fill = rgb(state_color(Some(if share > 0.999 {
-        BallState::Slipping
+/// The share of what friction could give.
+fn share_in_use(contact: &ContactReport) -> f64 {
+    if contact.friction_limit > 0.0 {
+        contact.friction.length() / contact.friction_limit
     } else {
-        BallState::Rolling
-    })));
-    ui.add(egui::ProgressBar::new(share as f32).desired_height(8.0).corner_radius(2).fill(fill));
-    let load = grip.map_or(0.0, |grip| grip.load);
-    ui.small(format!(
-        "{} N of at most μ N = {} N, with load N = {} N",
-        figure(used),
-        figure(limit),
-        figure(load)
-    ));
+        0.0
+    }
 }
 
-fn rolling_steps(ui: &mut Ui, body: &Body, grip: Option<ContactReport>) {
-    let values = grip.and_then(|grip| grip.steps).map(|steps| {
+fn bar(share: f64) -> egui::ProgressBar {
+    let state = if share > 0.999 { BallState::Slipping } else { BallState::Rolling };
+    egui::ProgressBar::new(share as f32)
+        .desired_height(8.0)
+        .corner_radius(2)
+        .fill(rgb(state_color(Some(state))))
+}
+
+fn friction(ui: &mut Ui, contact: Option<&ContactReport>) {
+    let share = contact.map_or(0.0, share_in_use);
+    heading(ui, &format!("Friction in use: {:.0}%", 100.0 * share));
+    ui.add(bar(share));
+    let [used, limit, load] = contact
+        .map_or([0.0; 3], |contact| {
+            [contact.friction.length(), contact.friction_limit, contact.load]
+        })
+        .map(figure);
+    ui.small(format!("{used} N of at most μ N = {limit} N, with load N = {load} N"));
+}
+
+fn several_contacts(ui: &mut Ui, world: &World, contacts: &[ContactReport]) {
+    heading(ui, &format!("{} contacts", contacts.len()));
+    egui::Grid::new("contacts").min_col_width(62.0).spacing([8.0, 2.0]).show(ui, |ui| {
+        for title in ["on", "load", "friction", "in use"] {
+            ui.small(title);
+        }
+        ui.end_row();
+        for contact in contacts {
+            ui.label(
+                world.state.bodies[contact.slots[1]].name().chars().take(10).collect::<String>(),
+            );
+            for force in [contact.load, contact.friction.length()] {
+                ui.label(RichText::new(format!("{} N", figure(force))).color(BRIGHT));
+            }
+            ui.add(bar(share_in_use(contact)).desired_width(56.0));
+            ui.end_row();
+        }
+    });
+}
+
+fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport]) {
+    let values = contacts.first().and_then(|contact| contact.steps).map(|steps| {
         [
             steps.inertia,
             steps.torque.length(),
@@ -99,7 +131,8 @@ fn rolling_steps(ui: &mut Ui, body: &Body, grip: Option<ContactReport>) {
         (Some(_), _) => "n is the normal and c the contact. Ω and b come from the board's own motion, and are 0 on a still plane.",
         (_, None) => "These are for a ball. Click on one.",
         (_, Some(BallState::Airborne)) => "In the air there is no contact to turn about.",
-        _ if body.path() == Some(crate::Path::Solver) => "It is in a crowd or has several contacts, so the solver moves it.",
+        _ if body.path() == Some(crate::Path::Solver) => "It is in a crowd or a heap, so the solver moves it.",
+        _ if contacts.len() > 1 => "These are for one contact. With several, the forces at all of them are solved together.",
         _ => "It slips, so friction is at its limit and turns it about its centre.",
     });
 }

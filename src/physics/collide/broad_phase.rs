@@ -34,14 +34,43 @@ impl BroadPhase {
         self.find_pairs(model, state);
     }
 
-    /// The obstacles that one body could meet.
+    /// The slots of the obstacles that one body could meet.
     pub fn obstacles_of(&self, rank: usize) -> impl Iterator<Item = usize> {
-        let pairs = &self.blocks[rank / self.block_size].obstacles;
-        let from = pairs.partition_point(|pair| (pair[0] as usize) < rank);
-        pairs[from..]
-            .iter()
-            .take_while(move |pair| pair[0] as usize == rank)
-            .map(|pair| pair[1] as usize)
+        partners(&self.blocks[rank / self.block_size].obstacles, rank)
+    }
+
+    /// The pairs of one island, whose `proxies` are in the order of their slots, by its own ranks and in an order of its own.
+    pub fn pairs_within(&self, proxies: &[Proxy], pairs: &mut Pairs) {
+        pairs.bodies.clear();
+        pairs.obstacles.clear();
+        for (own, proxy) in (0..).zip(proxies) {
+            let rank = self.ranks[proxy.slot] as usize;
+            for other in partners(&self.blocks[rank / self.block_size].bodies, rank) {
+                let other =
+                    proxies.partition_point(|proxy| proxy.slot < self.proxies[other].slot) as u32;
+                pairs.bodies.push([other.min(own), other.max(own)]);
+            }
+            pairs.obstacles.extend(self.obstacles_of(rank).map(|slot| [own, slot as u32]));
+        }
+        pairs.bodies.sort_unstable();
+        pairs.obstacles.sort_unstable();
+    }
+
+    /// Visits each pair of these slots whose bodies would touch if they were `scale` times as large. Call [`Self::update`] afterwards.
+    pub fn visit_neighbours(
+        &mut self,
+        slots: &[usize],
+        bodies: &Bodies,
+        scale: f64,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        self.grid.build(slots.len(), |index| {
+            let body = &bodies[slots[index]];
+            Sphere { centre: body.centre_of_mass(), radius: scale * body.model.outer_radius }
+        });
+        self.grid.pairs(0..slots.len(), |a, b| {
+            visit(slots[self.grid.index(a)], slots[self.grid.index(b)])
+        });
     }
 
     fn sort_proxies(&mut self, model: &WorldModel, state: &WorldState, h: f64) {
@@ -49,14 +78,9 @@ impl BroadPhase {
         let proxy = |index: usize| {
             let slot = dynamic[index];
             let extra = self.extra_slack.get(slot).copied().unwrap_or(0.0);
-            let in_crowd = model.roster.is_crowd();
-            Proxy::new(&state.bodies[slot], state.loads.on(slot), model.gravity, h, in_crowd, extra)
+            Proxy::new(&state.bodies[slot], state.loads.on(slot), model.gravity, h, extra)
         };
-        self.relative_travel.update(
-            if model.roster.is_crowd() { count } else { 0 },
-            proxy,
-            &self.obstacles,
-        );
+        self.relative_travel.update(count, proxy, &self.obstacles);
         self.grid.sort(count, |index| self.relative_travel.narrow(index, proxy(index).swept()));
         self.proxies.resize(count, Proxy::default());
         let mut spheres = std::mem::take(&mut self.grid.spheres);
@@ -94,7 +118,7 @@ impl BroadPhase {
                 }
             });
             pairs.obstacles.clear();
-            pairs.is_drowsy = proxies[ranks.clone()].iter().any(|proxy| proxy.is_drowsy);
+            pairs.is_all_crowd = proxies[ranks.clone()].iter().all(Proxy::is_awake_in_crowd);
             for rank in ranks {
                 obstacles.overlapping(&grid.spheres[rank], |index| {
                     let (Proxy { slot, filter, .. }, other) =
@@ -107,6 +131,12 @@ impl BroadPhase {
             }
         });
     }
+}
+
+/// The second numbers of the pairs that begin with `rank`.
+fn partners(pairs: &[[u32; 2]], rank: usize) -> impl Iterator<Item = usize> {
+    let own = pairs[pairs.partition_point(|pair| (pair[0] as usize) < rank)..].iter();
+    own.take_while(move |pair| pair[0] as usize == rank).map(|pair| pair[1] as usize)
 }
 
 fn swept_obstacle(model: &WorldModel, kinematics: &Kinematics, slot: usize, h: f64) -> Sphere {
@@ -138,7 +168,14 @@ mod tests {
     use glam::DVec3;
 
     fn pairs(world: &World) -> usize {
-        let mut broad_phase = BroadPhase::default();
+        let (mut broad_phase, mut world) = (BroadPhase::default(), world.clone());
+        world
+            .state
+            .bodies
+            .slots
+            .iter_mut()
+            .flatten()
+            .for_each(|body| body.schedule.in_crowd = true);
         broad_phase.update(&world.model, &world.state, 1.0 / 240.0);
         broad_phase.blocks.iter().map(|block| block.bodies.len()).sum()
     }

@@ -53,8 +53,8 @@ pub(crate) struct Pairs {
     pub bodies: Vec<[u32; 2]>,
     /// A rank and an obstacle's slot.
     pub obstacles: Vec<[u32; 2]>,
-    /// One of the block's bodies has been still for long enough to sleep.
-    pub is_drowsy: bool,
+    /// All of the block's bodies are awake in a crowd.
+    pub is_all_crowd: bool,
 }
 
 /// A path cannot take this step of this island.

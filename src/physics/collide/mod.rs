@@ -10,6 +10,7 @@ mod manifold;
 mod narrow_phase;
 mod proxy;
 mod relative_travel;
+mod seams;
 mod surroundings;
 
 pub(crate) use broad_phase::BroadPhase;
@@ -17,4 +18,5 @@ pub(crate) use island::{Context, Declined, Island, Pairs};
 pub(crate) use manifold::{ContactPoint, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use proxy::Proxy;
+pub(crate) use seams::{Face, is_one_contact};
 pub(crate) use surroundings::{MovingBall, Nearby, Surroundings};

@@ -1,8 +1,9 @@
 //! The narrow phase: the contacts of each pair that the broad phase found.
 
+use super::seams::{Face, is_one_contact};
 use super::{ContactPoint, Context, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::Patch;
-use crate::geometry::{Motion, Piece, Pose, Probe};
+use crate::geometry::{Motion, Piece, Probe};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -14,8 +15,8 @@ pub(crate) struct NarrowPhase {
     pub list: Vec<ContactPoint>,
     pub materials: MaterialPairs,
     patch: Patch,
-    /// For the body in hand: the flat surfaces that it stands on, as outward normals and offsets.
-    floors: Vec<(DVec3, f64)>,
+    /// For the body in hand: the flat surfaces that it stands on.
+    floors: Vec<Face>,
 }
 
 /// The second body of a pair.
@@ -130,7 +131,7 @@ impl NarrowPhase {
                 );
             }
             let is_floor = |contact: &ContactPoint| {
-                self.floors.iter().any(|(normal, _)| *normal == contact.normal)
+                self.floors.iter().any(|floor| floor.normal == contact.normal)
             };
             if self.floors.is_empty()
                 || (proxy.is_sphere && self.list[first..].iter().all(is_floor))
@@ -152,12 +153,10 @@ impl NarrowPhase {
         let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
-        let meeting = |floors: &[(DVec3, f64)], piece: Piece<'a>| {
-            let cover = if drops_seams {
-                cover(floors, &piece, pose, SEAM * proxy.inner_radius)
-            } else {
-                None
-            };
+        let meeting = |floors: &[Face], piece: Piece<'a>| {
+            let hides =
+                |floor: &&Face| drops_seams && floor.hides(&piece, pose, SEAM * proxy.inner_radius);
+            let cover = floors.iter().find(hides).map(|floor| floor.normal);
             Meeting { context, rank, counterpart, piece, centre, cover }
         };
         match proxy.is_sphere {
@@ -184,7 +183,7 @@ impl NarrowPhase {
         &mut self,
         &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
         first: usize,
-    ) -> Option<(DVec3, f64)> {
+    ) -> Option<Face> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
         let travel = || {
             motion
@@ -193,7 +192,7 @@ impl NarrowPhase {
         };
         let (own_normal, gap) = plane(&piece, centre, travel, proxy.radius);
         let normal = motion.pose.rotate(own_normal);
-        let is_seam = cover.is_some_and(|floor| !normal.abs_diff_eq(floor, SAME_CONTACT));
+        let is_seam = cover.is_some_and(|floor| !is_one_contact(normal, floor));
         let is_twin = |contact: &ContactPoint| {
             contact.normal.abs_diff_eq(normal, SAME_NORMAL)
                 && (contact.gap - gap).abs() <= SEAM * proxy.radius
@@ -208,7 +207,7 @@ impl NarrowPhase {
         piece
             .nearest(centre)
             .is_face()
-            .then(|| (normal, normal.dot(proxy.centre) - proxy.radius - gap))
+            .then(|| Face::under(proxy.centre, proxy.radius + gap, normal))
     }
 
     /// Returns the plane of the piece's face, if that is a floor.
@@ -216,7 +215,7 @@ impl NarrowPhase {
     fn add_solid(
         &mut self,
         &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
-    ) -> Option<(DVec3, f64)> {
+    ) -> Option<Face> {
         let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
         let body = &context.bodies[rank];
         context.model[proxy.slot].shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
@@ -248,7 +247,7 @@ impl NarrowPhase {
             .face_towards(centre)
             .map(|normal| pose.rotate(normal))
             .filter(|normal| touches && is_along(normal))
-            .map(|normal| (normal, top(&piece, pose, normal)))
+            .map(|normal| Face::on_top(&piece, pose, normal))
     }
 
     /// `who` is the second body, its slot and the address of its model.
@@ -282,21 +281,6 @@ impl NarrowPhase {
             forces: ContactForces::default(),
         });
     }
-}
-
-/// The normal of a floor that a piece lies wholly under. It cannot be met, but its edge would look like a kerb.
-#[inline(never)]
-fn cover(floors: &[(DVec3, f64)], piece: &Piece, pose: &Pose, tolerance: f64) -> Option<DVec3> {
-    floors
-        .iter()
-        .find(|(normal, offset)| top(piece, pose, *normal) <= offset + tolerance)
-        .map(|floor| floor.0)
-}
-
-/// How far a piece at `pose` reaches along `normal`, in the world.
-#[inline(always)]
-fn top(piece: &Piece, pose: &Pose, normal: DVec3) -> f64 {
-    piece.extent(pose.rotate_back(normal)) + normal.dot(pose.position)
 }
 
 /// The normal of a plane that parts a ball from a piece through the whole step, and the gap to it.

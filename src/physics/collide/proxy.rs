@@ -29,6 +29,7 @@ pub(crate) struct Proxy {
     pub filter: Filter,
     /// It has been still for long enough to sleep.
     pub is_drowsy: bool,
+    pub in_crowd: bool,
     /// It sleeps or has been moved already, so the solver passes it by.
     pub is_done: bool,
 }
@@ -37,15 +38,8 @@ impl Proxy {
     /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
     /// `extra` is slack that an earlier try at this step found it to need.
     #[inline(always)]
-    pub fn new(
-        body: &Body,
-        load: Load,
-        gravity: DVec3,
-        h: f64,
-        in_crowd: bool,
-        extra: f64,
-    ) -> Self {
-        let model = &*body.model;
+    pub fn new(body: &Body, load: Load, gravity: DVec3, h: f64, extra: f64) -> Self {
+        let (model, in_crowd) = (&*body.model, body.schedule.in_crowd);
         let path = h * body.state.velocity;
         let turn = if model.is_sphere() {
             0.0
@@ -72,6 +66,7 @@ impl Proxy {
             is_sphere: model.is_sphere(),
             filter: model.filter,
             is_drowsy: body.is_asleep(),
+            in_crowd,
             is_done: false,
         }
     }
@@ -80,6 +75,10 @@ impl Proxy {
     #[inline(always)]
     pub fn unbounded(slot: usize) -> Self {
         Self { slot, slack: f64::INFINITY, ..Self::default() }
+    }
+
+    pub fn is_awake_in_crowd(&self) -> bool {
+        self.in_crowd && !self.is_drowsy
     }
 
     pub fn is_ball(&self) -> bool {

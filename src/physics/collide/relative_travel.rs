@@ -6,14 +6,12 @@
 use super::grid::Grid;
 use super::proxy::{Proxy, Sphere};
 use crate::geometry::Bounds;
+use crate::physics::tolerances::FAST;
 use glam::{DVec3, I64Vec3};
 use std::collections::HashMap;
 
 /// If none of this many bodies is fast, too few are to matter.
 const SAMPLE: usize = 64;
-/// Radii in a step.
-const FAST: f64 = 3.0;
-
 #[derive(Debug, Default)]
 pub(super) struct RelativeTravel {
     /// The least and greatest travel of the bodies that pass through each cell. It has no bounds near an obstacle.
@@ -46,7 +44,8 @@ impl RelativeTravel {
                 cells(&surroundings(&proxy), side).filter_map(|cell| self.cells.get(&cell));
             let passing = others
                 .map(|others| (proxy.travel - others.min).max(others.max - proxy.travel).length());
-            proxy.radius + proxy.slack + passing.fold(0.0, f64::max)
+            let passing = if proxy.in_crowd { passing.fold(0.0, f64::max) } else { f64::INFINITY };
+            proxy.radius + proxy.slack + passing
         }));
     }
 

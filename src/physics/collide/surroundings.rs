@@ -1,7 +1,8 @@
 //! What a ball can meet during a step: bodies whose motion is known in advance.
 
 use super::Declined;
-use crate::geometry::{Feature, Motion, Piece, Probe};
+use super::seams::is_one_contact;
+use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::physics::model::WorldModel;
 use crate::physics::state::Kinematics;
 use crate::physics::tolerances::{SHALLOW, TOUCH};
@@ -73,20 +74,44 @@ impl Surroundings<'_> {
     /// The move that ends every overlap as the step begins, unless one is too deep.
     pub fn way_out(&self, ball: &MovingBall) -> Result<DVec3, Declined> {
         let mut way = DVec3::ZERO;
-        self.visit_nearby(ball, [0.0; 2], |near, _| {
+        self.visit_nearby(ball, [0.0; 2], |near, _, _| {
             way -= (near.gap + way.dot(near.probe.normal)).min(0.0) * near.probe.normal
         });
         if way.length() <= SHALLOW * ball.radius { Ok(way) } else { Err(Declined) }
     }
 
+    /// Finds what a ball touches, with each contact once although it may lie on a seam.
+    pub fn touches(&self, ball: &MovingBall, time: f64, found: &mut Vec<Nearby>) {
+        let touch = TOUCH * ball.radius;
+        found.clear();
+        self.visit_nearby(ball, [time, 0.0], |near, _, _| {
+            found.extend((near.gap <= touch).then_some(near))
+        });
+        // A face comes before the edges in its plane.
+        let order =
+            |near: &Nearby| near.gap - if near.feature.is_face() { 2.0 * touch } else { 0.0 };
+        found.sort_by(|a, b| order(a).total_cmp(&order(b)));
+        let mut kept = 0;
+        for index in 0..found.len() {
+            if !found[..kept]
+                .iter()
+                .any(|near| is_one_contact(near.probe.normal, found[index].probe.normal))
+            {
+                found[kept] = found[index];
+                kept += 1;
+            }
+        }
+        found.truncate(kept);
+    }
+
     /// Visits every feature that the ball could reach within `ahead` seconds of `time`.
-    /// With each comes how far its piece reaches from the ball's centre in any direction.
+    /// With each come its piece, and the pose of that.
     #[inline(always)]
     pub fn visit_nearby(
         &self,
         ball: &MovingBall,
         [time, ahead]: [f64; 2],
-        mut visit: impl FnMut(Nearby, &dyn Fn(DVec3) -> f64),
+        mut visit: impl FnMut(Nearby, &Piece, &Pose),
     ) {
         for &body in self.obstacles {
             let motion = self.motion(body, time);
@@ -127,10 +152,8 @@ impl Surroundings<'_> {
                                 closing_speed: -velocity.dot(normal),
                                 closing_acceleration,
                             },
-                            &|direction| {
-                                let direction = motion.pose.rotate_back(direction);
-                                piece.extent(direction) - direction.dot(centre)
-                            },
+                            &piece,
+                            &motion.pose,
                         );
                     }
                 },

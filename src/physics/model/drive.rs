@@ -139,14 +139,8 @@ impl Script {
 
     #[inline(never)]
     pub fn motion(&self, start: f64, time: f64) -> Motion {
-        let sway = |Oscillation { amplitude, frequency }: Oscillation<DVec3>| {
-            let unit = if amplitude == DVec3::ZERO { 0.0 } else { 1.0 };
-            Oscillation { amplitude: unit, frequency }
-                .at(start, time)
-                .map(|share| share * amplitude)
-        };
-        let [shift, speed, acceleration] = sway(self.slide);
-        let [angle, spin, spin_rate] = sway(self.swing);
+        let [shift, speed, acceleration] = self.slide.at(start, time);
+        let [angle, spin, spin_rate] = self.swing.at(start, time);
         let pose =
             Pose::new(self.pose.position + time * self.velocity + shift, rotation::exp(angle));
         let swaying =

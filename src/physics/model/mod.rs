@@ -51,6 +51,11 @@ impl Default for WorldModel {
 }
 
 impl WorldModel {
+    /// In seconds.
+    pub fn step(&self) -> f64 {
+        self.rate.recip()
+    }
+
     pub fn coefficients(&self, first: usize, second: usize) -> Coefficients {
         Coefficients::between(&self[first].material, &self[second].material, &self.material)
     }

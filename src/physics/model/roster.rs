@@ -33,10 +33,6 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
-    pub fn is_crowd(&self) -> bool {
-        self.dynamic.len() > crate::physics::tolerances::CROWD
-    }
-
     pub fn enrol(&mut self, slot: usize, name: &Arc<str>, kind: Kind, model: &Arc<BodyModel>) {
         match kind {
             Kind::Dynamic => self.dynamic.push(slot),

@@ -1,14 +1,14 @@
 //! A ball as the exact path sees it.
 
 use crate::geometry::Feature;
-use crate::physics::collide::{Island, MovingBall};
+use crate::physics::collide::MovingBall;
 use crate::physics::model::{Model, WorldModel};
-use crate::physics::state::{Contact, Ledger, Regimes};
-use glam::{DQuat, DVec3};
+use crate::physics::state::{BodyState, Contact, Load, Regimes};
+use glam::DVec3;
 
 /// What does not change during a step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ball {
+pub(super) struct Ball {
     pub slot: usize,
     pub radius: f64,
     pub mass: f64,
@@ -17,8 +17,7 @@ pub(crate) struct Ball {
     pub inverse_inertia: f64,
     /// With the applied force over the mass added to it.
     pub gravity: DVec3,
-    pub force: DVec3,
-    pub torque: DVec3,
+    pub load: Load,
     /// Its ledger is kept.
     pub audited: bool,
     pub damping: f64,
@@ -28,8 +27,8 @@ pub(crate) struct Ball {
 
 impl Ball {
     #[inline(always)]
-    pub fn new(world: &WorldModel, island: &Island, slot: usize) -> Self {
-        let (model, load) = (&world[slot], island.loads.on(slot));
+    pub fn new(world: &WorldModel, slot: usize, load: Load) -> Self {
+        let model = &world[slot];
         Self {
             slot,
             radius: model.outer_radius,
@@ -37,8 +36,7 @@ impl Ball {
             inertia: model.inertia.x_axis.x,
             inverse_inertia: model.inverse_inertia,
             gravity: model.acceleration(world.gravity, load.force),
-            force: load.force,
-            torque: load.torque,
+            load,
             audited: world.audits,
             damping: model.damping,
             spin_damping: model.spin_damping,
@@ -47,8 +45,8 @@ impl Ball {
     }
 
     #[inline(always)]
-    pub fn moving(&self, state: &State) -> MovingBall {
-        let State { centre, velocity, .. } = *state;
+    pub fn moving(&self, state: &BodyState) -> MovingBall {
+        let (centre, velocity) = (state.pose.position, state.velocity);
         MovingBall { radius: self.radius, centre, velocity, acceleration: self.gravity }
     }
 
@@ -59,12 +57,10 @@ impl Ball {
     /// What v̇ and ω̇ would be with no contact.
     #[inline(always)]
     pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
-        let free_spin_rate = self.torque * self.inverse_inertia;
+        let spin_rate = self.load.torque * self.inverse_inertia;
         match self.is_damped() {
-            true => {
-                (self.gravity - self.damping * velocity, free_spin_rate - self.spin_damping * spin)
-            }
-            false => (self.gravity, free_spin_rate),
+            true => (self.gravity - self.damping * velocity, spin_rate - self.spin_damping * spin),
+            false => (self.gravity, spin_rate),
         }
     }
 
@@ -73,54 +69,30 @@ impl Ball {
     pub fn leverage(&self) -> f64 {
         self.mass * self.radius * self.radius * self.inverse_inertia
     }
-}
 
-/// What does change, in the world's frame.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct State {
-    pub centre: DVec3,
-    pub rotation: DQuat,
-    pub velocity: DVec3,
-    pub spin: DVec3,
-    /// Since the step began.
-    pub ledger: Ledger,
-    /// `None` in flight.
-    pub support: Option<Contact>,
-}
-
-impl Contact {
     /// Both arms do the same work. In the first the compiler knows the commonest case, a ball that
     /// simply rolls on a face, and drops the rest. For that, `work` must lend neither of its
     /// arguments to a call that is not inlined.
     #[inline(always)]
-    pub fn specialised<R>(&self, ball: &Ball, mut work: impl FnMut(&Self, &Ball) -> R) -> R {
-        match *self {
-            Self {
+    pub fn specialised<R>(
+        &self,
+        contact: &Contact,
+        mut work: impl FnMut(&Self, &Contact) -> R,
+    ) -> R {
+        match *contact {
+            Contact {
                 feature: Feature::Face { normal, offset },
                 regimes: Regimes::ROLLING,
                 textbook: false,
                 ..
-            } if !ball.audited && !ball.is_damped() => {
+            } if !self.audited && !self.is_damped() => {
                 let feature = Feature::Face { normal, offset };
                 work(
-                    &Self { feature, regimes: Regimes::ROLLING, textbook: false, ..*self },
-                    &Ball { audited: false, damping: 0.0, spin_damping: 0.0, ..*ball },
+                    &Self { audited: false, damping: 0.0, spin_damping: 0.0, ..*self },
+                    &Contact { feature, regimes: Regimes::ROLLING, textbook: false, ..*contact },
                 )
             }
-            _ => work(self, ball),
+            _ => work(self, contact),
         }
-    }
-}
-
-impl State {
-    /// The velocity of the point of the ball that faces a surface with this normal.
-    pub fn velocity_towards(&self, ball: &Ball, normal: DVec3) -> DVec3 {
-        self.velocity - self.spin.cross(ball.radius * normal)
-    }
-
-    /// Applies an impulse at the point of the ball that faces a surface with this normal.
-    pub fn strike(&mut self, ball: &Ball, normal: DVec3, impulse: DVec3) {
-        self.velocity += impulse / ball.mass;
-        self.spin += impulse.cross(normal) * (ball.radius / ball.inertia);
     }
 }

@@ -1,150 +1,120 @@
-//! Decides whether a ball's mode still holds, and how far it is safe to step.
+//! Looks for every sort of event at one instant. On the way it notes each contact's normal, and what each ball is doing.
 
 use super::friction::Forces;
-use super::{Ball, State, Surroundings, Touch};
+use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::multibody::acceleration;
+use super::outlook::{Outlook, Watch};
+use super::parts::{Part, Ranks, rank_of};
+use super::{Ball, ExactIsland, Touch};
 use crate::geometry::Motion;
-use crate::physics::collide::Nearby;
-use crate::physics::state::BallState;
-use crate::physics::state::Contact;
+use crate::physics::collide::{Face, Surroundings};
+use crate::physics::constraints::Constraint;
+use crate::physics::state::{BallState, BodyState, Contact};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Outlook {
-    /// False once an event has happened.
-    pub holds: bool,
-    /// A substep this short is accurate, and cannot hide an event.
-    pub safe_substep: f64,
-    /// What a lone ball is doing, and the normal of its support if it has one.
-    pub doing: BallState,
-    pub normal: DVec3,
-}
-
-impl Outlook {
-    pub const CLEAR: Self = Self {
-        holds: true,
-        safe_substep: LONGEST_SUBSTEP,
-        doing: BallState::Airborne,
-        normal: DVec3::ZERO,
-    };
-
-    pub fn require(&mut self, condition: bool) {
-        self.holds &= condition;
-    }
-
-    pub fn limit(&mut self, substep: f64) {
-        self.safe_substep = self.safe_substep.min(substep);
-    }
-
-    #[inline(always)]
-    fn heed(&mut self, dry: &super::dry::Dry) {
-        self.require(dry.lasts());
-        self.limit(dry.safe_substep());
-    }
-
-    /// Watches a gap that is not meant to close.
-    pub fn approach(
-        &mut self,
-        state: &State,
-        radius: f64,
-        gap: f64,
-        speed: f64,
-        acceleration: f64,
-    ) {
-        self.require(gap >= -(OVERLAP * radius + ROUNDING * state.centre.abs().max_element()));
-        // Or the gap could dip and recover unseen.
-        if speed > LASTING_SPEED {
-            self.limit((gap / speed).max(SHORTEST_APPROACH.min(0.25 * radius / speed)));
+impl ExactIsland<'_> {
+    /// It looks `ahead` so many seconds for what could be met.
+    pub fn detect(&mut self, time: f64, ahead: f64) -> Outlook {
+        let mut outlook = Outlook::CLEAR;
+        for index in 0..self.parts.len() {
+            match self.parts[index] {
+                Part::Flying { rank } => self.bodies[rank].ball_state = Some(BallState::Airborne),
+                Part::Supported { rank, contact } => {
+                    let (ball, state, contact) =
+                        (&self.balls[rank], &mut self.bodies[rank], &mut self.contacts[contact]);
+                    let (doing, normal) = watch_support(
+                        &mut outlook,
+                        ball,
+                        state,
+                        contact,
+                        &self.around.motion(contact.other, time),
+                    );
+                    (state.ball_state, contact.normal) = (Some(doing), normal);
+                }
+                Part::Group(ranks) => self.watch_group(&mut outlook, ranks, time),
+            }
         }
-        // Or something thin could start towards the ball and pass right through it.
-        self.limit(((gap.max(0.0) + 0.5 * radius) / acceleration).sqrt());
-    }
-}
-
-/// `span` is the time, and how many seconds ahead to look.
-pub(crate) fn detect(
-    ball: &Ball,
-    state: &State,
-    around: &Surroundings,
-    span @ [time, _]: [f64; 2],
-) -> Outlook {
-    let mut outlook = Outlook::CLEAR;
-    if ball.is_damped() {
-        outlook.limit(TURN_PER_SUBSTEP / ball.damping.max(ball.spin_damping));
-    }
-    let watch = |outlook: &mut Outlook, near: &Nearby| {
-        outlook.approach(
-            state,
-            ball.radius,
-            near.gap,
-            near.closing_speed,
-            near.closing_acceleration,
-        );
-    };
-    let Some(support) = &state.support else {
-        around.visit_nearby(&ball.moving(state), span, |near, _| watch(&mut outlook, &near));
-        return outlook;
-    };
-
-    let (turning, velocity) =
-        heed_support(&mut outlook, ball, state, support, &around.motion(support.other, time));
-    let normal = outlook.normal;
-    let pace = turning.max(around.kinematics[support.other].pace);
-    if pace * outlook.safe_substep > TURN_PER_SUBSTEP {
-        outlook.limit(TURN_PER_SUBSTEP / pace);
-    }
-
-    if support.feature.is_face() {
-        // Or it could cross a narrow gap unseen.
-        let contact = state.centre - ball.radius * normal;
-        outlook.limit(
-            around.time_to_border(support.other, contact, velocity, span).max(SHORTEST_APPROACH),
-        );
-    }
-
-    // The support's feature runs on for ever, so ask the real shape whether it is still there.
-    let mut supported = false;
-    around.visit_nearby(&ball.moving(state), span, |near, extent| {
-        let same_surface = near.gap.abs() <= TOUCH * ball.radius
-            && near.probe.normal.abs_diff_eq(normal, SAME_NORMAL);
-        supported |= same_surface && near.body == support.other;
-        // What lies in the plane of the supporting face, or under it, is a seam and no obstacle.
-        let is_seam =
-            || support.feature.is_face() && extent(normal) + ball.radius <= TOUCH * ball.radius;
-        if !same_surface && !is_seam() {
-            watch(&mut outlook, &near);
+        let mut contacts = &self.contacts[..];
+        for (rank, (ball, state)) in self.balls.iter().zip(&*self.bodies).enumerate() {
+            let count = contacts.iter().take_while(|contact| contact.ball == ball.slot).count();
+            let own = contacts.split_off(..count).unwrap_or_default();
+            watch_obstacles(&mut outlook, ball, state, own, &self.around, [time, ahead]);
+            for (other, other_state) in self.balls.iter().zip(&*self.bodies).skip(rank + 1) {
+                if own.iter().all(|contact| contact.other != other.slot) {
+                    watch_pair(&mut outlook, [ball, other], [state, other_state]);
+                }
+            }
         }
-    });
-    outlook.require(supported);
-    outlook
+        outlook
+    }
+
+    #[inline(never)]
+    fn watch_group(&mut self, outlook: &mut Outlook, ranks: Ranks, time: f64) {
+        let Self { around, balls, bodies, contacts, multibody, .. } = self;
+        multibody.detect(&Group { around, balls, contacts, ranks }, bodies, time, outlook);
+        let system = &multibody.system;
+        let is_still = |constraint: &Constraint| {
+            constraint.each(|row| system.rows[row].speed).length() <= STILL_SPEED
+                && acceleration(system, constraint).length() <= STILL_ACCELERATION
+        };
+        ranks.iter().for_each(|rank| bodies[rank].ball_state = Some(BallState::Resting));
+        let mut constraints = system.constraints.chunks(CONSTRAINTS_A_CONTACT);
+        for index in 0..contacts.len() {
+            let Some(rank) =
+                rank_of(balls, contacts[index].ball).filter(|&rank| ranks.contains(rank))
+            else {
+                continue;
+            };
+            let Some([load, slide, roll, twist]) = constraints.next() else { break };
+            let contact = &contacts[index];
+            let doing = if !is_still(slide) {
+                BallState::Slipping
+            } else if is_still(roll) && is_still(twist) {
+                BallState::Resting
+            } else {
+                BallState::Rolling
+            };
+            for rank in [Some(rank), rank_of(balls, contact.other)].into_iter().flatten() {
+                if doing != BallState::Resting
+                    && bodies[rank].ball_state != Some(BallState::Slipping)
+                {
+                    bodies[rank].ball_state = Some(doing);
+                }
+            }
+            contacts[index].normal = system.direction(load.rows.start);
+        }
+    }
 }
 
-/// Watches the load and the frictions. Returns how fast the normal turns, and the centre's velocity.
+/// Watches the load and the frictions of a ball's only contact. Returns what the ball is doing, and the normal.
 #[inline(never)]
-fn heed_support(
+fn watch_support(
     outlook: &mut Outlook,
     ball: &Ball,
-    state: &State,
-    support: &Contact,
+    state: &BodyState,
+    contact: &Contact,
     surface: &Motion,
-) -> (f64, DVec3) {
+) -> (BallState, DVec3) {
     // `stays_still` is not inlined, so it may borrow only the originals.
-    let general = (ball, support);
-    support.specialised(
-        ball,
+    let general = (ball, contact);
+    ball.specialised(
+        contact,
         #[inline(always)]
-        |support, ball| {
-            let touch = Touch::on(support, ball, state, surface);
-            let forces = Forces::new(ball, &touch, support);
-            outlook.require(forces.load >= 0.0 || support.textbook);
-            outlook.heed(&forces.slide);
-            if support.regimes.resists() {
-                outlook.heed(&forces.roll);
-                outlook.heed(&forces.twist);
+        |ball, contact| {
+            let touch = Touch::on(contact, ball, state, surface);
+            let forces = Forces::new(ball, &touch, contact);
+            if !contact.textbook {
+                outlook.watch(Watch::Load, forces.load / (ball.mass * EVENT_ACCELERATION));
             }
-            outlook.normal = touch.normal;
+            outlook.limit_turn(touch.normal_rate.length());
+            forces.slide.watch(outlook);
+            if contact.regimes.resists() {
+                forces.roll.watch(outlook);
+                forces.twist.watch(outlook);
+            }
             let speed_squared = ball.radius * ball.radius * touch.relative_spin.length_squared();
-            outlook.doing = if !forces.slide.is_still() {
+            let doing = if !forces.slide.is_still() {
                 BallState::Slipping
             } else if speed_squared <= 2.0 * STILL_SPEED * STILL_SPEED
                 && stays_still(general.0, state, general.1, surface)
@@ -153,14 +123,82 @@ fn heed_support(
             } else {
                 BallState::Rolling
             };
-            (touch.normal_rate.length(), touch.velocity)
+            (doing, touch.normal)
         },
     )
 }
 
 /// Whether a ball that grips neither rolls nor spins, and is not about to.
 #[inline(never)]
-fn stays_still(ball: &Ball, state: &State, support: &Contact, surface: &Motion) -> bool {
-    let forces = Forces::new(ball, &Touch::on(support, ball, state, surface), support);
+fn stays_still(ball: &Ball, state: &BodyState, contact: &Contact, surface: &Motion) -> bool {
+    let forces = Forces::new(ball, &Touch::on(contact, ball, state, surface), contact);
     forces.roll.is_still() && forces.twist.is_still()
+}
+
+/// Watches the gaps to all that a ball could meet, and the borders of the features that it is on.
+#[inline(always)]
+fn watch_obstacles(
+    outlook: &mut Outlook,
+    ball: &Ball,
+    state: &BodyState,
+    contacts: &[Contact],
+    around: &Surroundings,
+    span: [f64; 2],
+) {
+    let (centre, touch) = (state.pose.position, TOUCH * ball.radius);
+    if ball.is_damped() {
+        outlook.limit_turn(ball.damping.max(ball.spin_damping));
+    }
+    // A contact's feature runs on for ever, so ask the real shape how far its normal is from the contact's.
+    let mut strays = [f64::INFINITY; MOST_EXACT_CONTACTS];
+    around.visit_nearby(&ball.moving(state), span, |near, piece, pose| {
+        let mut is_in_hand = false;
+        for (contact, stray) in contacts.iter().zip(&mut strays) {
+            let angle = (near.probe.normal - contact.normal).abs().max_element();
+            let is_same = angle <= SAME_NORMAL && near.gap.abs() <= touch;
+            if near.body == contact.other && (is_same || angle > SAME_NORMAL) {
+                *stray = stray.min(angle);
+            }
+            let face = || Face::under(centre, ball.radius, contact.normal);
+            is_in_hand |=
+                is_same || (contact.feature.is_face() && face().hides(piece, pose, touch));
+        }
+        if !is_in_hand {
+            outlook.approach(
+                centre,
+                ball.radius,
+                near.gap,
+                near.closing_speed,
+                near.closing_acceleration,
+            );
+        }
+    });
+    for (contact, stray) in contacts.iter().zip(strays) {
+        let Some(obstacle) = around.kinematics.get(contact.other) else { continue };
+        outlook.limit_turn(obstacle.pace);
+        if stray > SAME_NORMAL {
+            outlook.watch(Watch::Border, 1.0 - stray / SAME_NORMAL);
+        }
+        if contact.feature.is_face() {
+            // Or it could cross a narrow gap unseen.
+            let time = around.time_to_border(
+                contact.other,
+                centre - ball.radius * contact.normal,
+                state.velocity,
+                span,
+            );
+            outlook.limit(time.max(SHORTEST_APPROACH));
+        }
+    }
+}
+
+fn watch_pair(outlook: &mut Outlook, [first, second]: [&Ball; 2], [own, other]: [&BodyState; 2]) {
+    let offset = own.pose.position - other.pose.position;
+    outlook.approach(
+        own.pose.position,
+        first.radius.min(second.radius),
+        offset.length() - first.radius - second.radius,
+        (other.velocity - own.velocity).dot(offset.normalize_or(DVec3::Y)),
+        first.gravity.length() + second.gravity.length(),
+    );
 }

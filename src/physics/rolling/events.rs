@@ -1,22 +1,16 @@
 //! Steps through changes of mode, each at its own instant.
 
-use super::Declined;
-use super::detect::Outlook;
+use super::ExactIsland;
+use super::outlook::Outlook;
+use crate::physics::collide::Declined;
 use crate::physics::tolerances::*;
 
-/// Something that moves smoothly between events.
-pub(crate) trait Hybrid {
-    type State: Clone;
-
-    /// `span` is the time, and how many seconds ahead to look.
-    fn detect(&self, state: &Self::State, span: [f64; 2]) -> Outlook;
-    fn evolve(&self, state: &mut Self::State, start: f64, end: f64);
-    fn resolve(&mut self, state: &mut Self::State, time: f64) -> Result<(), Declined>;
-}
+/// Guesses that fail for this long are helped by halving.
+const FREE_GUESSES: usize = 8;
 
 /// What is known of the mode as a step begins.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Start {
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Start {
     /// Something has disturbed it, so it must be chosen afresh.
     Afresh,
     Unchecked,
@@ -24,56 +18,112 @@ pub(crate) enum Start {
     Checked(f64),
 }
 
-/// Advances `state` from time 0 to `duration`, and returns the outlook there.
-#[inline(always)]
-pub(crate) fn advance<H: Hybrid>(
-    system: &mut H,
-    state: &mut H::State,
-    duration: f64,
-    start: Start,
-) -> Result<Outlook, Declined> {
-    let (mut time, mut events) = (0.0, 0.0);
-    let span = |time: f64| [time, duration.min(LONGEST_SUBSTEP)];
-    if start == Start::Afresh {
-        system.resolve(state, time)?;
-    }
-    let mut outlook = match start {
-        Start::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
-        _ => system.detect(state, span(time)),
-    };
-    for _ in 0..MOST_SUBSTEPS {
-        if !outlook.holds {
-            events += 1.0;
-            if events > MOST_EVENTS + MOST_EVENTS_A_SECOND * duration {
-                break;
-            }
-            system.resolve(state, time)?;
-            outlook = system.detect(state, span(time));
-        }
-        if time >= duration {
-            return Ok(outlook);
-        }
-        // On the very border between two modes neither may hold. A moment later one does.
-        let on_a_border = !outlook.holds;
-        if on_a_border {
-            outlook.limit(SHORTEST_APPROACH);
-        }
-        let (mut end, origin) = (duration.min(time + outlook.safe_substep), state.clone());
-        system.evolve(state, time, end);
-        outlook = system.detect(state, span(end));
+type Sample = (f64, Outlook);
 
-        // Bisect, and stop just after the event.
-        let mut before = time;
-        while !outlook.holds && !on_a_border && end - before > EVENT_TIME {
-            let (middle, mut trial) = (0.5 * (before + end), origin.clone());
-            system.evolve(&mut trial, time, middle);
-            if system.detect(&trial, [middle, 0.0]).holds {
-                before = middle;
-            } else {
-                (end, *state) = (middle, trial);
+impl ExactIsland<'_> {
+    /// Advances from time 0 to `duration`, and returns the outlook there.
+    #[inline(always)]
+    pub fn advance(&mut self, duration: f64, start: Start) -> Result<Outlook, Declined> {
+        let (mut time, mut events, ahead) = (0.0, 0.0, duration.min(LONGEST_SUBSTEP));
+        if let Start::Afresh = start {
+            self.resolve(time)?;
+        }
+        let mut outlook = match start {
+            Start::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
+            _ => self.detect(time, ahead),
+        };
+        for _ in 0..MOST_SUBSTEPS {
+            // On the very border between two modes neither may hold. A moment later one does.
+            let mut is_on_a_border = false;
+            if !outlook.holds() {
+                events += 1.0;
+                if events > MOST_EVENTS + MOST_EVENTS_A_SECOND * duration {
+                    break;
+                }
+                self.resolve(time)?;
+                outlook = self.detect(time, ahead);
+                is_on_a_border = !outlook.holds();
+            }
+            if time >= duration {
+                return Ok(outlook);
+            } else if self.multibody.work() as f64 > MOST_WORK * duration.max(LONGEST_SUBSTEP) {
+                break;
+            } else if is_on_a_border {
+                outlook.limit(SHORTEST_APPROACH);
+            }
+            let (before, end) = ((time, outlook), duration.min(time + outlook.safe_substep));
+            self.save();
+            self.evolve(time, end);
+            (time, outlook) = (end, self.detect(end, ahead));
+            if !outlook.holds() && !is_on_a_border {
+                (time, outlook) = self.locate(before, (time, outlook));
             }
         }
-        time = end;
+        Err(Declined)
     }
-    Err(Declined)
+
+    /// Goes back to just after the first event between two instants. The bodies were saved at the first.
+    #[inline(never)]
+    fn locate(&mut self, mut before: Sample, mut after: Sample) -> Sample {
+        let (start, mut reached) = (before.0, after.0);
+        let mut curve = Curve::default();
+        for guesses in 0.. {
+            let Some(watch) = after.1.margins.iter().position(|&margin| margin < -1.0) else {
+                break;
+            };
+            if after.0 - before.0 <= EVENT_TIME {
+                break;
+            } else if curve.watch != Some(watch) {
+                curve = Curve { watch: Some(watch), ..Curve::default() };
+                [before, after].iter().for_each(|sample| curve.add(sample));
+            }
+            let within = |share: f64| before.0 + share * (after.0 - before.0);
+            reached = match curve.root().filter(|_| guesses < FREE_GUESSES || guesses % 2 == 0) {
+                Some(root) if before.0 < root && root < after.0 => root,
+                // The last guess fell just short, where it learnt nothing.
+                Some(root) if root <= before.0 && root > within(-0.01) => within(0.01),
+                _ => within(0.5),
+            };
+            self.go_back();
+            self.evolve(start, reached);
+            let sample = (reached, self.detect(reached, after.0 - before.0));
+            curve.add(&sample);
+            *if sample.1.holds() { &mut before } else { &mut after } = sample;
+        }
+        if reached != after.0 {
+            self.go_back();
+            self.evolve(start, after.0);
+            self.detect(after.0, 0.0);
+        }
+        after
+    }
+}
+
+/// One margin against time, as a parabola through its last three samples.
+#[derive(Default)]
+struct Curve {
+    watch: Option<usize>,
+    /// The latest first.
+    points: [Option<(f64, f64)>; 3],
+}
+
+impl Curve {
+    fn add(&mut self, (time, outlook): &Sample) {
+        if let Some(margin) =
+            self.watch.map(|watch| outlook.margins[watch]).filter(|margin| margin.is_finite())
+        {
+            self.points =
+                [Some((*time, margin - Outlook::JUST_PAST)), self.points[0], self.points[1]];
+        }
+    }
+
+    /// Where it falls through the middle of what is near enough. This is Muller's method.
+    fn root(&self) -> Option<f64> {
+        let (last, middle) = (self.points[0]?, self.points[1]?);
+        let slope = |a: (f64, f64), b: (f64, f64)| (a.1 - b.1) / (a.0 - b.0);
+        let bend = self.points[2]
+            .map_or(0.0, |first| (slope(last, middle) - slope(middle, first)) / (last.0 - first.0));
+        let slope = slope(last, middle) + bend * (last.0 - middle.0);
+        Some(last.0 + 2.0 * last.1 / ((slope * slope - 4.0 * bend * last.1).sqrt() - slope))
+    }
 }

@@ -1,8 +1,11 @@
-//! Works out a supported ball's forces and its five steps once more, to show them.
+//! Works out the forces at every contact once more, and a rolling ball's five steps, to show them.
 
 use super::friction::Forces;
-use super::{Ball, State, Touch, steps};
-use crate::geometry::Motion;
+use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::outlook::Outlook;
+use super::parts::Part;
+use super::{ExactIsland, Touch, steps};
+use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
 /// The five rolling steps, with their present values.
@@ -17,11 +20,10 @@ pub(crate) struct Steps {
     pub distance: f64,
 }
 
-/// A body's main contact.
+/// What one contact does to its first body.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactReport {
-    /// The slot of what it touches.
-    pub other: usize,
+    pub slots: [usize; 2],
     pub point: DVec3,
     pub normal: DVec3,
     pub load: f64,
@@ -29,39 +31,105 @@ pub(crate) struct ContactReport {
     /// The most that friction could give.
     pub friction_limit: f64,
     pub slip: DVec3,
-    /// Only on the exact path.
+    /// Only for a ball that grips its one contact.
     pub steps: Option<Steps>,
 }
 
-pub(super) fn report(ball: &Ball, state: &State, surface: &Motion) -> Option<ContactReport> {
-    let support = state.support.as_ref()?;
-    let touch = Touch::on(support, ball, state, surface);
-    let (forces, normal) = (Forces::new(ball, &touch, support), touch.normal);
-    let arm = ball.radius * normal;
-    let inertia = steps::inertia_about_contact(ball, normal);
-    let torque = steps::torque_about_contact(ball, normal, touch.free_acceleration, touch.forced)
-        + ball.inertia * touch.free_spin_rate
-        + forces.resistance(ball, normal);
-    let grips = support.regimes.grips();
-    Some(ContactReport {
-        other: support.other,
-        point: state.centre - arm,
-        normal,
-        load: forces.load,
-        friction: forces.slide.force(),
-        friction_limit: forces.load
-            * if grips {
-                support.coefficients.static_friction
-            } else {
-                support.coefficients.friction
-            },
-        slip: touch.slip,
-        steps: grips.then(|| Steps {
-            inertia: inertia.along_surface,
-            torque,
-            spin_rate: steps::spin_acceleration(inertia, torque),
-            velocity: touch.velocity,
-            distance: support.feature.placed(&surface.pose).probe(state.centre).distance,
-        }),
-    })
+impl ContactReport {
+    fn new(contact: &Contact, point: DVec3, touch: &Touch, load: f64, friction: DVec3) -> Self {
+        let Contact { coefficients, regimes, .. } = contact;
+        let share =
+            if regimes.grips() { coefficients.static_friction } else { coefficients.friction };
+        let (slots, &Touch { normal, slip, .. }) = ([contact.ball, contact.other], touch);
+        Self {
+            slots,
+            point,
+            normal,
+            load,
+            friction,
+            friction_limit: share * load,
+            slip,
+            steps: None,
+        }
+    }
+
+    /// As the second body feels it.
+    pub fn reversed(self) -> Self {
+        let Self { slots: [first, second], normal, friction, slip, .. } = self;
+        Self { slots: [second, first], normal: -normal, friction: -friction, slip: -slip, ..self }
+    }
+}
+
+impl ExactIsland<'_> {
+    pub fn explain(&mut self, time: f64) -> Vec<ContactReport> {
+        let Self { around, balls, bodies, contacts, multibody, .. } = self;
+        let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
+            bodies[rank].pose.position - balls[rank].radius * touch.normal
+        };
+        let mut reports = Vec::new();
+        for &part in &*self.parts {
+            match part {
+                Part::Flying { .. } => {}
+                Part::Supported { rank, contact } => {
+                    let (ball, contact) = (&balls[rank], &contacts[contact]);
+                    let touch = Touch::on(
+                        contact,
+                        ball,
+                        &bodies[rank],
+                        &around.motion(contact.other, time),
+                    );
+                    let forces = Forces::new(ball, &touch, contact);
+                    let inertia = steps::inertia_about_contact(ball, touch.normal);
+                    let torque = steps::torque_about_contact(
+                        ball,
+                        touch.normal,
+                        touch.free_acceleration,
+                        touch.forced,
+                    ) + steps::other_torques(ball, &touch, contact);
+                    let steps = contact.regimes.grips().then(|| Steps {
+                        inertia: inertia.along_surface,
+                        torque,
+                        spin_rate: steps::spin_acceleration(inertia, torque),
+                        velocity: touch.velocity,
+                        distance: ball.radius + touch.gap,
+                    });
+                    let report = ContactReport::new(
+                        contact,
+                        point(bodies, rank, &touch),
+                        &touch,
+                        forces.load,
+                        forces.slide.force(),
+                    );
+                    reports.push(ContactReport { steps, ..report });
+                }
+                Part::Group(ranks) => {
+                    let group = Group { around, balls, contacts, ranks };
+                    multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
+                    let system = &multibody.system;
+                    for ((_, rank, contact), own) in
+                        group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))
+                    {
+                        let touch = Touch::new(
+                            &balls[rank],
+                            &bodies[rank],
+                            &contact.feature,
+                            &group.surface(contact, bodies, time),
+                            false,
+                        );
+                        let [load, friction] =
+                            [0, 1].map(|place| own[place].each(|row| system.forces[row]));
+                        let (first, second) = touch.normal.any_orthonormal_pair();
+                        reports.push(ContactReport::new(
+                            contact,
+                            point(bodies, rank, &touch),
+                            &touch,
+                            load.x,
+                            friction.x * first + friction.y * second,
+                        ));
+                    }
+                }
+            }
+        }
+        reports
+    }
 }

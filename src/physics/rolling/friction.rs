@@ -1,4 +1,4 @@
-//! The load at a contact, and the three dry frictions that it allows.
+//! The load at a ball's only contact, and the three dry frictions that it allows.
 //!
 //! With friction f, rolling resistance q and u = (ω - Ω) × r n, Newton and Euler give
 //!
@@ -10,16 +10,18 @@
 //! so the two are solved together. Spin resistance acts about the normal, alone.
 
 use super::dry::Dry;
+use super::evolve::constrain;
 use super::{Ball, Touch};
-use crate::physics::state::Contact;
-use crate::physics::state::Regime;
+use crate::geometry::Motion;
+use crate::physics::state::{BodyState, Contact, Regime, Regimes};
+use crate::physics::tolerances::STILL_SPEED;
 use glam::DVec3;
 
 /// Each sweep of two creeping frictions leaves 1/(1 + k) of the error.
 const CREEP_SWEEPS: usize = 80;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Forces {
+pub(super) struct Forces {
     /// N. Where it would turn negative, the ball lifts off.
     pub load: f64,
     /// Friction.
@@ -31,14 +33,14 @@ pub(crate) struct Forces {
 }
 
 /// N = m (n · b - ṅ · s + g n · up)
-pub(crate) fn load(ball: &Ball, touch: &Touch) -> f64 {
+pub(super) fn load(ball: &Ball, touch: &Touch) -> f64 {
     ball.mass * (touch.acceleration_to_follow() - touch.free_acceleration.dot(touch.normal))
 }
 
 impl Forces {
     #[inline(always)]
-    pub fn new(ball: &Ball, touch: &Touch, support: &Contact) -> Self {
-        let Contact { coefficients, regimes, .. } = support;
+    pub fn new(ball: &Ball, touch: &Touch, contact: &Contact) -> Self {
+        let Contact { coefficients, regimes, .. } = contact;
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
         let arm = ball.radius * normal;
         let load = load(ball, touch);
@@ -50,6 +52,7 @@ impl Forces {
                 holding_limit: holding * load,
                 need: unopposed * -mobility.recip(),
                 mobility,
+                cross_mobility: mobility,
             };
 
         let spin = touch.relative_spin;
@@ -71,7 +74,7 @@ impl Forces {
             leverage / mass,
             spin_rate.cross(arm) + spin.dot(normal) * arm.cross(touch.normal_rate),
         );
-        let twist = dry(
+        let mut twist = dry(
             regimes.twist,
             spin.dot(normal) * arm,
             coefficients.spin_resistance,
@@ -79,7 +82,8 @@ impl Forces {
             leverage / mass,
             (spin_rate.dot(normal) + spin.dot(touch.normal_rate)) * arm,
         );
-        if support.textbook {
+        twist.cross_mobility = 0.0;
+        if contact.textbook {
             slide.holding_limit = f64::INFINITY;
         }
         if roll.regime == Regime::Free && slide.regime == Regime::Held {
@@ -117,11 +121,13 @@ fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
         (Regime::Held, _) => {
             roll.need = roll_if_both_hold;
             roll.mobility *= 1.0 - share;
+            roll.cross_mobility = roll.mobility;
             slide.need = slide_alone + share * roll.force();
         }
         (_, Regime::Held) => {
             slide.need = slide_if_both_hold;
             slide.mobility *= 1.0 - share;
+            slide.cross_mobility = slide.mobility;
             roll.need = roll_alone + slide.force();
         }
         regimes => {
@@ -134,4 +140,52 @@ fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
             slide.need = slide_alone + share * roll.force();
         }
     }
+}
+
+/// Seats a ball on a new contact, and finds which of its motions friction and resistance can hold.
+pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, surface: &Motion) {
+    // The last of a slip goes by a friction impulse, which keeps the angular momentum about
+    // the contact. Setting v from ω would not.
+    let seen = if contact.textbook { Motion::still(surface.pose) } else { *surface };
+    let touch = Touch::new(ball, state, &contact.feature, &seen, false);
+    let slip = touch.tangential(touch.slip);
+    if contact.textbook || (contact.regimes.slide != Regime::Free && slip.length() <= STILL_SPEED) {
+        let change = -slip / (1.0 + ball.leverage());
+        state.velocity += change;
+        state.spin += change.cross(touch.normal) * (ball.leverage() / ball.radius);
+    }
+    if contact.textbook {
+        contact.regimes.slide = Regime::Held;
+    }
+    contact.regimes = choose_regimes(ball, &Touch::on(contact, ball, state, surface), contact);
+    constrain(ball, state, contact, surface);
+}
+
+/// Of the motions that have stopped, holds as many as can be held.
+fn choose_regimes(ball: &Ball, touch: &Touch, contact: &Contact) -> Regimes {
+    let forces_in = |[slide, roll, twist]: [Regime; 3]| {
+        Forces::new(ball, touch, &Contact { regimes: Regimes { slide, roll, twist }, ..*contact })
+    };
+    let moving = Forces::new(ball, touch, contact);
+    let stopped = moving
+        .all()
+        .map(|dry| dry.regime == Regime::Sliding && dry.velocity.length() <= STILL_SPEED);
+    let mut forces = moving;
+    // Bit i of `yielding` lets motion i start.
+    for yielding in 0..8 {
+        forces = forces_in(std::array::from_fn(|i| match (stopped[i], yielding >> i & 1) {
+            (false, _) => moving.all()[i].regime,
+            (true, 0) => Regime::Held,
+            (true, _) => Regime::Creeping,
+        }));
+        let consistent = forces.all().iter().zip(stopped).all(|(dry, stopped)| match dry.regime {
+            Regime::Held => dry.can_hold(),
+            _ => !stopped || dry.need.length() >= dry.moving_limit,
+        });
+        if consistent {
+            break;
+        }
+    }
+    let [slide, roll, twist] = forces.all().map(Dry::steadiest_regime);
+    Regimes { slide, roll, twist }
 }

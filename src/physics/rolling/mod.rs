@@ -1,162 +1,177 @@
-//! The exact path: one ball, with every change of mode located inside the step.
+//! The exact path: a few balls, with every change of mode located inside the step.
 //!
-//! [`steps`] holds the five rolling steps. A step then repeats three things until its time is up:
-//! [`detect`] whether the mode holds, [`evolve`] the ball in that mode, and [`resolve`] an event.
+//! Start with [`steps`], the five steps that roll one ball on one contact. Balls with more go to
+//! [`multibody`], the general method. A step repeats three things until its time is up: [`detect`]
+//! whether the mode holds, [`evolve`] the balls in that mode, and [`resolve`] an event.
 
 mod ball;
+mod choose;
 mod detect;
 mod dry;
 mod events;
 mod evolve;
 mod explain;
 mod friction;
-mod impact;
-mod ledger;
+mod group;
+mod multibody;
+mod outlook;
+mod parts;
 mod resolve;
-mod several;
 mod steps;
 mod touch;
 
 pub(crate) use explain::ContactReport;
 
-use super::collide::{Declined, Island, Surroundings};
+use super::collide::{Declined, Island, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{Contact, Impact, IslandState, Ledger};
+use super::state::{BodyState, Contact, Impact, IslandState, Ledger};
 use super::tolerances::LASTING_SPEED;
-use crate::geometry::Pose;
-use ball::{Ball, State};
-use detect::Outlook;
-use events::{Hybrid, Start};
-use several::Several;
+use ball::Ball;
+use events::Start;
+use multibody::Multibody;
+use parts::Part;
+use resolve::Candidate;
 use touch::Touch;
 
-/// Moves an island of balls through a step of `h` seconds.
-pub(crate) fn advance(
-    model: &WorldModel,
-    island: &Island,
-    state: &mut IslandState,
-    h: f64,
-) -> Result<(), Declined> {
-    let around = &surroundings(model, island);
-    let mut start = if island.is_disturbed { Start::Afresh } else { Start::Unchecked };
-    let mut top_speed = 0.0;
-    if let [proxy] = island.proxies {
-        let (ball, mut own) = load(model, island, state, 0);
-        let is_alone = |own: &State| {
-            own.support.is_some_and(|support| island.obstacles == [support.other])
-                && island.loads.on(proxy.slot).is_zero()
-        };
-        if let (Start::Unchecked, true, Some(substep)) =
-            (start, is_alone(&own), own.support.and_then(|support| support.safe_substep))
-        {
-            start = Start::Checked(substep);
-        }
-        let mut lone = Lone { ball, around, impacts: &mut state.impacts, top_speed };
-        let outlook = events::advance(&mut lone, &mut own, h, start)?;
-        top_speed = lone.top_speed;
-        state.contacts.clear();
-        store(state, 0, &own, &outlook, outlook.holds && is_alone(&own));
-    } else {
-        let (balls, mut own): (Vec<_>, Vec<_>) =
-            (0..island.proxies.len()).map(|rank| load(model, island, state, rank)).unzip();
-        let fastest = own.iter().map(|own| own.velocity.length()).fold(0.0, f64::max);
-        events::advance(
-            &mut Several { balls: balls.clone(), around, impacts: &mut state.impacts },
-            &mut own,
-            h,
-            start,
-        )?;
-        // No blow leaves a ball faster than what struck it, plus the closing speed.
-        top_speed = state
-            .impacts
-            .iter()
-            .map(|impact| fastest + 2.0 * impact.closing_speed)
-            .fold(0.0, f64::max);
-        state.contacts.clear();
-        for (rank, (ball, own)) in balls.iter().zip(&own).enumerate() {
-            store(state, rank, own, &detect::detect(ball, own, around, [h, 0.0]), false);
-        }
-    }
-    for (proxy, body) in island.proxies.iter().zip(&state.bodies) {
-        let overrun = h * top_speed.max(body.velocity.length()) - proxy.slack;
-        state.overruns.extend((overrun > 0.0).then_some((proxy.slot, overrun)));
-    }
-    Ok(())
+/// Working memory. Nothing in it affects a later step.
+#[derive(Debug, Default)]
+pub(crate) struct ExactPath {
+    balls: Vec<Ball>,
+    parts: Vec<Part>,
+    saved: Vec<BodyState>,
+    candidates: Vec<Candidate>,
+    nearby: Vec<Nearby>,
+    multibody: Multibody,
 }
 
-/// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
-pub(crate) fn settle(model: &WorldModel, island: &Island, state: &mut IslandState) {
-    let (around, (ball, own)) = (&surroundings(model, island), load(model, island, state, 0));
-    let (mut closing, mut touching, mut placed) = (false, false, own);
-    around.visit_nearby(&ball.moving(&own), [0.0; 2], |near, _| {
-        closing |= near.closing_speed > LASTING_SPEED;
-        touching = true;
-    });
-    let settled = touching
-        && !closing
-        && resolve::resolve(&ball, &mut placed, around, 0.0, &mut Vec::new()).is_ok();
-    let own = if settled { placed } else { own };
-    state.contacts.clear();
-    store(state, 0, &own, &detect::detect(&ball, &own, around, [0.0; 2]), false);
-}
-
-/// The forces on an island of one ball, between steps.
-pub(crate) fn explain(
-    model: &WorldModel,
-    island: &Island,
-    state: &IslandState,
-) -> Option<ContactReport> {
-    let (ball, own) = load(model, island, state, 0);
-    explain::report(&ball, &own, &island.kinematics.motion(own.support?.other, f64::INFINITY))
-}
-
-fn surroundings<'a>(model: &'a WorldModel, island: &Island<'a>) -> Surroundings<'a> {
-    Surroundings { model, kinematics: island.kinematics, obstacles: island.obstacles }
-}
-
-fn load(model: &WorldModel, island: &Island, state: &IslandState, rank: usize) -> (Ball, State) {
-    let (slot, body) = (island.proxies[rank].slot, &state.bodies[rank]);
-    let support = state.contacts.iter().find(|contact| contact.ball == slot).copied();
-    let (Pose { position: centre, rotation }, velocity, spin) =
-        (body.pose, body.velocity, body.spin);
-    (
-        Ball::new(model, island, slot),
-        State { centre, rotation, velocity, spin, ledger: Ledger::default(), support },
-    )
-}
-
-fn store(state: &mut IslandState, rank: usize, own: &State, outlook: &Outlook, is_checked: bool) {
-    let body = &mut state.bodies[rank];
-    (body.pose, body.velocity, body.spin) =
-        (Pose::new(own.centre, own.rotation), own.velocity, own.spin);
-    (body.ledger, body.ball_state) = (own.ledger, Some(outlook.doing));
-    let (normal, safe_substep) = (outlook.normal, is_checked.then_some(outlook.safe_substep));
-    state.contacts.extend(own.support.map(|support| Contact { normal, safe_substep, ..support }));
-}
-
-/// A ball that meets no other ball.
-struct Lone<'a> {
-    ball: Ball,
-    around: &'a Surroundings<'a>,
+/// An island on its way through a step. Times count from the step's start.
+struct ExactIsland<'a> {
+    around: Surroundings<'a>,
+    /// These two are by rank.
+    balls: &'a [Ball],
+    bodies: &'a mut [BodyState],
+    contacts: &'a mut Vec<Contact>,
+    parts: &'a mut Vec<Part>,
     impacts: &'a mut Vec<Impact>,
+    /// The fastest that any impact has left a ball.
     top_speed: f64,
+    saved: &'a mut Vec<BodyState>,
+    candidates: &'a mut Vec<Candidate>,
+    nearby: &'a mut Vec<Nearby>,
+    multibody: &'a mut Multibody,
 }
 
-impl Hybrid for Lone<'_> {
-    type State = State;
+impl ExactPath {
+    /// Moves an island of balls through a step of `h` seconds.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        model: &WorldModel,
+        island: &Island,
+        state: &mut IslandState,
+        h: f64,
+    ) -> Result<(), Declined> {
+        let mut exact = self.begin(model, island, state);
+        let start = match exact.only_contact().and_then(|contact| contact.safe_substep) {
+            _ if island.is_disturbed => Start::Afresh,
+            Some(substep) => Start::Checked(substep),
+            None => Start::Unchecked,
+        };
+        exact.contacts.iter_mut().for_each(|contact| contact.safe_substep = None);
+        let outlook = exact.advance(h, start)?;
+        if let Some(contact) = exact.only_contact().filter(|_| outlook.holds()) {
+            contact.safe_substep = Some(outlook.safe_substep);
+        }
+        let top_speed = exact.top_speed;
+        for (proxy, body) in island.proxies.iter().zip(&state.bodies) {
+            let overrun = h * top_speed.max(body.velocity.length()) - proxy.slack;
+            if overrun > 0.0 {
+                state.overruns.push((proxy.slot, overrun));
+            }
+        }
+        Ok(())
+    }
 
-    fn detect(&self, state: &State, span: [f64; 2]) -> Outlook {
-        detect::detect(&self.ball, state, self.around, span)
+    /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
+    pub fn settle(&mut self, model: &WorldModel, island: &Island, state: &mut IslandState) {
+        let placed = state.bodies[0];
+        let mut exact = self.begin(model, island, state);
+        let is_held = exact.find_candidates(0.0).is_ok()
+            && exact.candidates.iter().all(|candidate| candidate.closing_speed <= LASTING_SPEED)
+            && exact.choose_contacts(0.0).is_ok();
+        if !is_held {
+            exact.bodies[0] = placed;
+            exact.contacts.clear();
+            exact.find_parts();
+        }
+        exact.detect(0.0, 0.0);
+    }
+
+    /// The forces at every contact of an island, between steps.
+    pub fn explain(
+        &mut self,
+        model: &WorldModel,
+        island: &Island,
+        state: &mut IslandState,
+    ) -> Vec<ContactReport> {
+        self.begin(model, island, state).explain(f64::INFINITY)
     }
 
     #[inline(always)]
-    fn evolve(&self, state: &mut State, start: f64, end: f64) {
-        evolve::evolve(&self.ball, state, self.around, start, end)
+    fn begin<'a>(
+        &'a mut self,
+        model: &'a WorldModel,
+        island: &Island<'a>,
+        state: &'a mut IslandState,
+    ) -> ExactIsland<'a> {
+        let Self { balls, parts, saved, candidates, nearby, multibody } = self;
+        let IslandState { bodies, contacts, impacts, .. } = state;
+        balls.clear();
+        for (proxy, body) in island.proxies.iter().zip(&mut *bodies) {
+            balls.push(Ball::new(model, proxy.slot, island.loads.on(proxy.slot)));
+            body.ledger = Ledger::default();
+        }
+        multibody.reset();
+        let around =
+            Surroundings { model, kinematics: island.kinematics, obstacles: island.obstacles };
+        let mut exact = ExactIsland {
+            around,
+            balls,
+            bodies,
+            contacts,
+            parts,
+            impacts,
+            top_speed: 0.0,
+            saved,
+            candidates,
+            nearby,
+            multibody,
+        };
+        exact.find_parts();
+        exact
+    }
+}
+
+impl ExactIsland<'_> {
+    /// The contact of a lone ball that could meet nothing else, and that nothing pushes.
+    /// What one step ends by finding out about that still holds as the next begins.
+    #[inline(always)]
+    fn only_contact(&mut self) -> Option<&mut Contact> {
+        match (self.balls, &mut self.contacts[..]) {
+            ([ball], [only]) if self.around.obstacles == [only.other] && ball.load.is_zero() => {
+                Some(only)
+            }
+            _ => None,
+        }
     }
 
-    fn resolve(&mut self, state: &mut State, time: f64) -> Result<(), Declined> {
-        resolve::resolve(&self.ball, state, self.around, time, self.impacts)?;
-        self.top_speed = self.top_speed.max(state.velocity.length());
-        Ok(())
+    #[inline(always)]
+    fn save(&mut self) {
+        self.saved.clear();
+        self.bodies.iter().for_each(|body| self.saved.push(*body));
+    }
+
+    fn go_back(&mut self) {
+        self.bodies.copy_from_slice(self.saved);
     }
 }

@@ -1,205 +1,163 @@
-//! At an event: applies the impacts that are due, then chooses the ball's mode afresh.
+//! At an event: finds what touches, and applies the impacts that are due.
 
-use super::evolve::{Rates, constrain};
-use super::friction::{Forces, load};
-use super::{Ball, Declined, State, Surroundings, Touch, impact};
-use crate::geometry::{Feature, Motion};
-use crate::physics::collide::Nearby;
-use crate::physics::state::Contact;
-use crate::physics::state::Impact;
-use crate::physics::state::{Regime, Regimes};
+use super::group::Group;
+use super::parts::{Ranks, rank_of};
+use super::{ExactIsland, Touch};
+use crate::geometry::Feature;
+use crate::physics::collide::{Declined, is_one_contact};
+use crate::physics::state::{Contact, Impact};
 use crate::physics::tolerances::*;
+use glam::DVec3;
 
-pub(crate) fn resolve(
-    ball: &Ball,
-    state: &mut State,
-    around: &Surroundings,
-    time: f64,
-    impacts: &mut Vec<Impact>,
-) -> Result<(), Declined> {
-    state.support = None;
-    for _ in 0..MOST_IMPACTS_AT_ONCE {
-        let mut touches = touches(ball, state, around, time);
-        if touches.iter().any(|near| near.gap < -SHALLOW * ball.radius) {
-            break;
+/// Two things that touch at this instant, and may go on to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub contact: Contact,
+    /// Of the contact's ball, and of the other if that is a ball.
+    pub rank: usize,
+    pub other: Option<usize>,
+    pub gap: f64,
+    pub closing_speed: f64,
+    /// It has borne a load until now.
+    pub is_lasting: bool,
+}
+
+impl ExactIsland<'_> {
+    /// Applies the impacts that are due, fastest first, and then chooses the lasting contacts afresh.
+    #[inline(never)]
+    pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
+        self.find_candidates(time)?;
+        for _ in 0..MOST_IMPACTS_AT_ONCE {
+            let fastest =
+                self.candidates.iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
+            match fastest.filter(|fastest| fastest.closing_speed > LASTING_SPEED) {
+                Some(&fastest) => self.strike(&fastest, time),
+                None => return self.choose_contacts(time),
+            }
         }
-        let fastest = touches.iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
-        if let Some(near) = fastest.filter(|near| near.closing_speed > LASTING_SPEED) {
-            if near.closing_speed >= PLASTIC_SPEED {
-                let point = state.centre - ball.radius * near.probe.normal;
-                impacts.push(Impact {
-                    time,
-                    slots: [ball.slot, near.body],
-                    point,
+        Err(Declined)
+    }
+
+    /// It declines an overlap that is too deep to be lifted out of.
+    pub fn find_candidates(&mut self, time: f64) -> Result<(), Declined> {
+        let Self { around, balls, bodies, contacts, candidates, nearby, .. } = self;
+        candidates.clear();
+        for (rank, (ball, state)) in balls.iter().zip(&**bodies).enumerate() {
+            let contact = |other: usize, feature: Feature, normal: DVec3| {
+                Contact::new(
+                    ball.slot,
+                    other,
+                    feature,
+                    normal,
+                    around.model.coefficients(ball.slot, other),
+                )
+            };
+            let was_lasting = |other: usize, normal: DVec3| {
+                contacts.iter().any(|old| {
+                    (old.ball, old.other) == (ball.slot, other)
+                        && is_one_contact(old.normal, normal)
+                })
+            };
+            around.touches(&ball.moving(state), time, nearby);
+            for near in &**nearby {
+                let contact = contact(near.body, near.feature, near.probe.normal);
+                candidates.push(Candidate {
+                    contact,
+                    rank,
+                    other: None,
+                    gap: near.gap,
                     closing_speed: near.closing_speed,
+                    is_lasting: was_lasting(near.body, near.probe.normal),
                 });
             }
-            bounce(ball, state, near, around, time);
-            continue;
+            for (other, second) in balls.iter().enumerate().skip(rank + 1) {
+                let offset = state.pose.position - bodies[other].pose.position;
+                let (gap, normal) =
+                    (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
+                if gap <= TOUCH * ball.radius.min(second.radius) {
+                    candidates.push(Candidate {
+                        contact: contact(
+                            second.slot,
+                            Feature::Dome { centre: DVec3::ZERO, radius: second.radius },
+                            normal,
+                        ),
+                        rank,
+                        other: Some(other),
+                        gap,
+                        closing_speed: (bodies[other].velocity - state.velocity).dot(normal),
+                        is_lasting: was_lasting(second.slot, normal),
+                    });
+                }
+            }
         }
-        for near in &touches {
-            state.centre -= near.gap.min(0.0) * near.probe.normal;
-        }
-        touches.retain(|near| near.closing_speed >= -LASTING_SPEED);
-        *state = choose_support(ball, state, &touches, around, time)?;
-        return Ok(());
+        let is_deep = |candidate: &Candidate| {
+            [Some(candidate.rank), candidate.other]
+                .into_iter()
+                .flatten()
+                .any(|rank| candidate.gap < -SHALLOW * balls[rank].radius)
+        };
+        if candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
     }
-    Err(Declined)
-}
 
-/// What the ball touches, with each contact once although it may lie on a seam.
-fn touches(ball: &Ball, state: &State, around: &Surroundings, time: f64) -> Vec<Nearby> {
-    let touch = TOUCH * ball.radius;
-    let mut found = Vec::new();
-    around.visit_nearby(&ball.moving(state), [time, 0.0], |near, _| {
-        if near.gap <= touch {
-            found.push(near);
-        }
-    });
-    // A face wins over the edges in its plane, so that a seam never bends the normal.
-    let rank = |near: &Nearby| near.gap - if near.feature.is_face() { 2.0 * touch } else { 0.0 };
-    found.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-    let mut distinct: Vec<Nearby> = Vec::new();
-    for near in found {
-        if !distinct
-            .iter()
-            .any(|kept| kept.probe.normal.abs_diff_eq(near.probe.normal, SAME_CONTACT))
+    /// An impact and the contacts that bear a load around it are one problem.
+    ///
+    /// Balls that merely touch are left for their own turn, or a Newton's cradle would turn to mush.
+    /// After a plastic impact they would all end up together anyway.
+    fn strike(&mut self, struck: &Candidate, time: f64) {
+        let Self { around, balls, bodies, candidates, multibody, .. } = self;
+        let restitution = struck.contact.coefficients.restitution_at(struck.closing_speed);
+        let takes_part = |candidate: &&Candidate| {
+            candidate.is_lasting
+                || candidate.other.is_none()
+                || restitution == 0.0
+                || (candidate.rank, candidate.other) == (struck.rank, struck.other)
+        };
+        let ranks = Ranks::joined(
+            struck.rank,
+            balls,
+            candidates.iter().filter(takes_part).map(|candidate| &candidate.contact),
+        );
+        let (group, system) =
+            (Group { around, balls, contacts: &[], ranks }, multibody.spare_system());
+        system.begin(group.members(bodies));
+        for &Candidate { contact, rank, closing_speed, .. } in
+            candidates.iter().filter(takes_part).filter(|candidate| ranks.contains(candidate.rank))
         {
-            distinct.push(near);
+            let touch = Touch::new(
+                &balls[rank],
+                &bodies[rank],
+                &contact.feature,
+                &group.surface(&contact, bodies, time),
+                false,
+            );
+            system.add_impact(
+                &group.point(rank, &contact, &touch, bodies),
+                contact.coefficients.friction,
+            );
+            if closing_speed >= PLASTIC_SPEED {
+                let point = bodies[rank].pose.position - balls[rank].radius * touch.normal;
+                self.impacts.push(Impact {
+                    time,
+                    slots: [contact.ball, contact.other],
+                    point,
+                    closing_speed,
+                });
+            }
+        }
+        system.strike(restitution);
+        for (place, rank) in ranks.iter().enumerate() {
+            let (body, change) = (&mut bodies[rank], system.effect_on_member(place));
+            (body.velocity, body.spin) =
+                (body.velocity + change.linear, body.spin + change.angular);
+            self.top_speed = self.top_speed.max(body.velocity.length());
+            if around.model.audits {
+                body.ledger = body.ledger.plus(system.impact_ledger(place), 1.0);
+            }
+            for candidate in candidates.iter_mut() {
+                let side = f64::from(rank_of(balls, candidate.contact.other) == Some(rank))
+                    - f64::from(candidate.rank == rank);
+                candidate.closing_speed += side * change.linear.dot(candidate.contact.normal);
+            }
         }
     }
-    distinct
-}
-
-fn bounce(ball: &Ball, state: &mut State, near: &Nearby, around: &Surroundings, time: f64) {
-    let touch = Touch::new(ball, state, &near.feature, &around.motion(near.body, time), false);
-    let coefficients = around.model.coefficients(ball.slot, near.body);
-    let sliding_mobility = (1.0 + ball.leverage()) / ball.mass;
-    let impulse = impact::impulse(
-        touch.slip,
-        touch.normal,
-        &coefficients,
-        ball.mass.recip(),
-        sliding_mobility,
-    );
-    let before = state.velocity_towards(ball, touch.normal);
-    state.strike(ball, touch.normal, impulse);
-    state.ledger.blow(
-        impulse,
-        0.5 * (before + state.velocity_towards(ball, touch.normal)),
-        before - touch.slip,
-    );
-}
-
-/// Finds the one touch, or none, that keeps the ball out of all the others.
-fn choose_support(
-    ball: &Ball,
-    state: &State,
-    touches: &[Nearby],
-    around: &Surroundings,
-    time: f64,
-) -> Result<State, Declined> {
-    let free_touch = |near: &Nearby| {
-        Touch::new(ball, state, &near.feature, &around.motion(near.body, time), false)
-    };
-    let mut pressed = false;
-    for (index, near) in touches.iter().enumerate() {
-        // Past an edge a textbook ball is like any other.
-        let textbook =
-            ball.textbook && matches!(near.feature, Feature::Face { .. } | Feature::Bowl { .. });
-        let bears_load = if textbook {
-            ball.gravity.dot(near.probe.normal) < 0.0
-        } else {
-            load(ball, &free_touch(near)) > 0.0
-        };
-        if !bears_load {
-            continue;
-        }
-        pressed = true;
-        let surface = around.motion(near.body, time);
-        let mut settled = *state;
-        let support = settle(ball, &mut settled, near, textbook, around, &surface);
-        let acceleration = Rates::supported(ball, &settled, &support, &surface).acceleration;
-        let clears = |other: &Nearby| {
-            let touch = free_touch(other);
-            acceleration.dot(touch.normal) >= touch.acceleration_to_follow() - STILL_ACCELERATION
-        };
-        if touches.iter().enumerate().all(|(i, other)| i == index || clears(other)) {
-            return Ok(State { support: Some(support), ..settled });
-        }
-    }
-    if pressed { Err(Declined) } else { Ok(*state) }
-}
-
-/// Seats the ball on a feature, and finds which of its motions friction and resistance can hold.
-fn settle(
-    ball: &Ball,
-    state: &mut State,
-    near: &Nearby,
-    textbook: bool,
-    around: &Surroundings,
-    surface: &Motion,
-) -> Contact {
-    let coefficients = around.model.coefficients(ball.slot, near.body);
-    let moving = |coefficient: f64| if coefficient > 0.0 { Regime::Sliding } else { Regime::Free };
-    let regimes = Regimes {
-        slide: if textbook { Regime::Held } else { moving(coefficients.static_friction) },
-        roll: moving(coefficients.rolling_resistance),
-        twist: moving(coefficients.spin_resistance),
-    };
-    let mut support = Contact {
-        ball: ball.slot,
-        other: near.body,
-        feature: near.feature,
-        coefficients,
-        regimes,
-        textbook,
-        normal: near.probe.normal,
-        safe_substep: None,
-    };
-
-    // The last of a slip goes by a friction impulse, which keeps the angular momentum about
-    // the contact. Setting v from ω would not.
-    let seen = if textbook { Motion::still(surface.pose) } else { *surface };
-    let touch = Touch::new(ball, state, &near.feature, &seen, false);
-    let slip = touch.tangential(touch.slip);
-    if textbook || (regimes.slide != Regime::Free && slip.length() <= STILL_SPEED) {
-        state.strike(ball, touch.normal, -slip * ball.mass / (1.0 + ball.leverage()));
-    }
-
-    support.regimes = choose_regimes(ball, &Touch::on(&support, ball, state, surface), &support);
-    constrain(ball, state, &support, surface);
-    support
-}
-
-/// Of the motions that have stopped, holds as many as can be held.
-fn choose_regimes(ball: &Ball, touch: &Touch, support: &Contact) -> Regimes {
-    let forces_in = |[slide, roll, twist]: [Regime; 3]| {
-        Forces::new(ball, touch, &Contact { regimes: Regimes { slide, roll, twist }, ..*support })
-    };
-    let moving = Forces::new(ball, touch, support);
-    let stopped = moving
-        .all()
-        .map(|dry| dry.regime == Regime::Sliding && dry.velocity.length() <= STILL_SPEED);
-    let mut forces = moving;
-    // Bit i of `yielding` lets motion i start.
-    for yielding in 0..8 {
-        forces = forces_in(std::array::from_fn(|i| match (stopped[i], yielding >> i & 1) {
-            (false, _) => moving.all()[i].regime,
-            (true, 0) => Regime::Held,
-            (true, _) => Regime::Creeping,
-        }));
-        let consistent = forces.all().iter().zip(stopped).all(|(dry, stopped)| match dry.regime {
-            Regime::Held => dry.can_hold(),
-            _ => !stopped || dry.need.length() >= dry.moving_limit,
-        });
-        if consistent {
-            break;
-        }
-    }
-    let [slide, roll, twist] = forces.all().map(|dry| match dry.regime {
-        Regime::Sliding if dry.creeps(1.5) => Regime::Creeping,
-        regime => regime,
-    });
-    Regimes { slide, roll, twist }
 }

@@ -6,13 +6,47 @@
 //! n is the surface's unit normal, which points at the ball's centre. The arm from the contact
 //! to the centre is therefore +r n.
 
-use super::Ball;
-use crate::geometry::Probe;
+use super::evolve::{Rates, runge_kutta};
+use super::friction::Forces;
+use super::{Ball, Touch};
+use crate::geometry::{Motion, Probe};
+use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
+
+/// Rolls a ball for `h` seconds. `surface` is how that moves at their start, middle and end.
+#[inline(always)]
+pub(super) fn roll(
+    ball: &Ball,
+    state: &mut BodyState,
+    contact: &Contact,
+    surface: [&Motion; 3],
+    h: f64,
+) {
+    runge_kutta(
+        state,
+        h,
+        #[inline(always)]
+        |state, instant| {
+            let touch = Touch::on(contact, ball, state, surface[instant]);
+            let (normal, arm) = (touch.normal, ball.radius * touch.normal);
+
+            let inertia = inertia_about_contact(ball, normal);
+            let torque = torque_about_contact(ball, normal, touch.free_acceleration, touch.forced);
+            let spin_rate =
+                spin_acceleration(inertia, torque + other_torques(ball, &touch, contact));
+            let velocity = velocity_from_spin(state.spin, arm, touch.surface_velocity);
+
+            let acceleration = spin_rate.cross(arm) + touch.forced;
+            Rates::new(ball, state, Some(&touch), [velocity, acceleration, spin_rate])
+        },
+    );
+    let probe = contact.feature.placed(&surface[2].pose).probe(state.pose.position);
+    state.pose.position = constrain_to_surface(state.pose.position, &probe, ball.radius);
+}
 
 /// An inertia tensor that is the same about every axis along the surface.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Inertia {
+pub(super) struct Inertia {
     normal: DVec3,
     pub about_normal: f64,
     pub along_surface: f64,
@@ -25,7 +59,7 @@ pub(crate) struct Inertia {
 /// ```
 ///
 /// Nothing is added about the normal, because that axis still passes through the centre.
-pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
+pub(super) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
     Inertia {
         normal,
         about_normal: ball.inertia,
@@ -41,7 +75,7 @@ pub(crate) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
 ///
 /// `up × n` already has length sin θ: normalising it would give NaN on a level board.
 /// b is the acceleration that a moving or curved surface forces on the ball, zero on a still plane.
-pub(crate) fn torque_about_contact(
+pub(super) fn torque_about_contact(
     ball: &Ball,
     normal: DVec3,
     gravity: DVec3,
@@ -51,6 +85,16 @@ pub(crate) fn torque_about_contact(
     ball.mass * ball.radius * (g_times_up + forced).cross(normal)
 }
 
+/// Whatever else turns it: an applied torque, damping, and the resistances to rolling and to spin.
+#[inline(always)]
+pub(super) fn other_torques(ball: &Ball, touch: &Touch, contact: &Contact) -> DVec3 {
+    let applied = ball.inertia * touch.free_spin_rate;
+    match contact.regimes.resists() {
+        true => applied + Forces::new(ball, touch, contact).resistance(ball, touch.normal),
+        false => applied,
+    }
+}
+
 /// Step 3. The torque changes the spin.
 ///
 /// ```text
@@ -58,7 +102,7 @@ pub(crate) fn torque_about_contact(
 /// ```
 ///
 /// Each part of the torque is divided by the inertia about its own axis.
-pub(crate) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
+pub(super) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
     let twisting = torque.project_onto_normalized(inertia.normal);
     twisting * inertia.about_normal.recip() + (torque - twisting) * inertia.along_surface.recip()
 }
@@ -68,11 +112,11 @@ pub(crate) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
 /// ```text
 /// v = ω × r n + Ω × c
 /// ```
-pub(crate) fn velocity_from_spin(spin: DVec3, arm: DVec3, surface_velocity: DVec3) -> DVec3 {
+pub(super) fn velocity_from_spin(spin: DVec3, arm: DVec3, surface_velocity: DVec3) -> DVec3 {
     spin.cross(arm) + surface_velocity
 }
 
 /// Step 5. The point-to-plane constraint: move the centre along n until its distance is r.
-pub(crate) fn constrain_to_surface(centre: DVec3, surface: &Probe, radius: f64) -> DVec3 {
+pub(super) fn constrain_to_surface(centre: DVec3, surface: &Probe, radius: f64) -> DVec3 {
     centre + (radius - surface.distance) * surface.normal
 }

@@ -1,13 +1,14 @@
 //! The motion at the point where a ball meets a surface.
 
+use super::Ball;
 use super::steps::velocity_from_spin;
-use super::{Ball, State};
-use crate::geometry::{Feature, Motion};
-use crate::physics::state::Contact;
+use crate::geometry::{Feature, Motion, Probe};
+use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Touch {
+pub(super) struct Touch {
+    pub gap: f64,
     /// n.
     pub normal: DVec3,
     /// ṅ.
@@ -18,6 +19,8 @@ pub(crate) struct Touch {
     pub slip: DVec3,
     /// ẋ.
     pub velocity: DVec3,
+    /// Ω × c.
+    pub surface_velocity: DVec3,
     /// ω - Ω.
     pub relative_spin: DVec3,
     /// A.
@@ -40,21 +43,22 @@ impl Touch {
     #[inline(always)]
     pub fn new(
         ball: &Ball,
-        state: &State,
+        state: &BodyState,
         feature: &Feature,
         surface: &Motion,
         grips: bool,
     ) -> Self {
         let feature = feature.placed(&surface.pose);
-        let probe = feature.probe(state.centre);
+        let probe = feature.probe(state.pose.position);
         let (normal, radius) = (probe.normal, ball.radius);
-        let contact = state.centre - radius * normal;
-        let rolling = velocity_from_spin(state.spin, radius * normal, surface.velocity_at(contact));
+        let contact = state.pose.position - radius * normal;
+        let surface_velocity = surface.velocity_at(contact);
+        let rolling = velocity_from_spin(state.spin, radius * normal, surface_velocity);
         let velocity = if grips { rolling } else { state.velocity };
 
         let mut normal_rate = surface.spin.cross(normal);
-        if let Some(curvature) = feature.curvature(state.centre, &probe) {
-            normal_rate += curvature * (velocity - surface.velocity_at(state.centre));
+        if let Some(curvature) = feature.curvature(state.pose.position, &probe) {
+            normal_rate += curvature * (velocity - surface.velocity_at(state.pose.position));
         }
         let forced = surface.acceleration
             + surface.spin_rate.cross(contact - surface.pose.position)
@@ -65,6 +69,8 @@ impl Touch {
             free_acceleration,
             free_spin_rate,
             normal,
+            gap: probe.distance - radius,
+            surface_velocity,
             normal_rate,
             forced,
             slip: velocity - rolling,
@@ -81,15 +87,17 @@ impl Touch {
     /// ẋ = ω × r n - n (ṅ · x)
     /// ```
     #[inline(always)]
-    fn textbook(ball: &Ball, state: &State, feature: &Feature, surface: &Motion) -> Self {
-        let normal = feature.placed(&surface.pose).probe(state.centre).normal;
-        let lift = surface.velocity_at(state.centre).project_onto_normalized(normal);
+    fn textbook(ball: &Ball, state: &BodyState, feature: &Feature, surface: &Motion) -> Self {
+        let Probe { distance, normal } = feature.placed(&surface.pose).probe(state.pose.position);
+        let lift = surface.velocity_at(state.pose.position).project_onto_normalized(normal);
         let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
         let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
             free_acceleration,
             free_spin_rate,
             normal,
+            gap: distance - ball.radius,
+            surface_velocity: lift,
             normal_rate: DVec3::ZERO,
             forced: DVec3::ZERO,
             slip: DVec3::ZERO,
@@ -100,11 +108,11 @@ impl Touch {
     }
 
     #[inline(always)]
-    pub fn on(support: &Contact, ball: &Ball, state: &State, surface: &Motion) -> Self {
-        if support.textbook {
-            Self::textbook(ball, state, &support.feature, surface)
+    pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: &Motion) -> Self {
+        if contact.textbook {
+            Self::textbook(ball, state, &contact.feature, surface)
         } else {
-            Self::new(ball, state, &support.feature, surface, support.regimes.grips())
+            Self::new(ball, state, &contact.feature, surface, contact.regimes.grips())
         }
     }
 

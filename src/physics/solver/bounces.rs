@@ -4,19 +4,15 @@
 //! The price of this way is that a bounce comes up to one step early.
 
 use super::integrator::SolverBody;
-use super::sides::turning_across;
-use crate::physics::collide::Context;
-use crate::physics::collide::{ContactPoint, MaterialPairs, Other};
-use crate::physics::state::Impact;
+use crate::physics::collide::{ContactPoint, Context, MaterialPairs, Other};
+use crate::physics::constraints::{Member, Point, System};
+use crate::physics::model::Coefficients;
+use crate::physics::state::{Impact, Load};
 use crate::physics::tolerances::*;
-use glam::{DMat3, DVec3};
 
 const FEWEST_ROUNDS: usize = 3;
-/// For a patch of several points, which share an impact between them.
-const PATCH_SWEEPS: usize = 200;
 /// Steps. It looks a little beyond this one, so that an impact on the border is not left to the substeps.
 const LOOK_AHEAD: f64 = 1.1;
-const MOST_POINTS: usize = 8;
 
 /// An impact's closing speed, and its block and places among that one's contacts.
 type Due = (f64, usize, std::ops::Range<usize>);
@@ -26,6 +22,7 @@ pub(super) struct Bounces {
     due: Vec<Due>,
     /// The pairs whose impact has been reported. A squeezed body rattles, and once a step is enough.
     reported: std::collections::HashSet<(u32, Other)>,
+    system: System,
 }
 
 impl Context<'_> {
@@ -93,8 +90,7 @@ impl Bounces {
                     if self.reported.insert((patch[0].body, patch[0].other)) {
                         impacts.push(context.impact(&patch[0], speed));
                     }
-                    let coefficients = materials.of(&patch[0]);
-                    bounce(context, patch, states, coefficients.restitution, coefficients.friction);
+                    bounce(context, patch, states, materials.of(&patch[0]), &mut self.system);
                 }
             }
         }
@@ -102,89 +98,12 @@ impl Bounces {
     }
 }
 
-/// One body's end of an impact.
-#[derive(Clone, Copy)]
-struct End {
-    rank: usize,
-    inverse_mass: f64,
-    inverse_inertia: DMat3,
-    arm: DVec3,
-    /// Of the impulse that it gets.
-    sign: f64,
-}
-
-/// One point of an impact, and the impulses there so far.
-struct Blow<'a> {
-    contact: &'a ContactPoint,
-    ends: [Option<End>; 2],
-    push: f64,
-    rub: DVec3,
-}
-
-impl<'a> Blow<'a> {
-    fn new(context: &Context, contact: &'a ContactPoint) -> Self {
-        let end = |rank: u32, arm: DVec3, sign: f64| {
-            let proxy = &context.island.proxies[rank as usize];
-            End {
-                rank: rank as usize,
-                inverse_mass: proxy.inverse_mass,
-                inverse_inertia: context.inverse_inertia(rank as usize),
-                arm,
-                sign,
-            }
-        };
-        let second = match contact.other {
-            Other::Body(rank) => Some(end(
-                rank,
-                context.other_arm(contact, &context.island.proxies[rank as usize]),
-                -1.0,
-            )),
-            Other::Obstacle(_) => None,
-        };
-        Self {
-            contact,
-            ends: [Some(end(contact.body, contact.arm, 1.0)), second],
-            push: 0.0,
-            rub: DVec3::ZERO,
-        }
-    }
-
-    fn mobility(&self, turning: impl Fn(&DMat3, DVec3) -> f64) -> f64 {
-        self.ends
-            .iter()
-            .flatten()
-            .map(|end| end.inverse_mass + turning(&end.inverse_inertia, end.arm))
-            .sum()
-    }
-
-    fn apply(&self, states: &mut [SolverBody], impulse: DVec3) {
-        for end in self.ends.iter().flatten() {
-            states[end.rank].velocity += end.sign * end.inverse_mass * impulse;
-            states[end.rank].spin += end.sign * (end.inverse_inertia * end.arm.cross(impulse));
-        }
-    }
-}
-
-/// Repeats `correct`, which returns the size of its change, over the points until they agree.
-fn converge(blows: &mut [Option<Blow>], mut correct: impl FnMut(&mut Blow) -> f64) {
-    let mut total = 0.0;
-    for _ in 0..if blows[1].is_some() { PATCH_SWEEPS } else { 1 } {
-        let change: f64 = blows.iter_mut().flatten().map(&mut correct).sum();
-        total += change;
-        if change <= 1e-14 * total {
-            break;
-        }
-    }
-}
-
-/// Stops the closing, gives e times those impulses again, then lets friction oppose the slip.
-/// No stage can add energy. For a ball it is the same law as on the exact path.
 fn bounce(
     context: &Context,
     patch: &[ContactPoint],
     states: &mut [SolverBody],
-    restitution: f64,
-    friction: f64,
+    coefficients: &Coefficients,
+    system: &mut System,
 ) {
     let (normal, together) = (patch[0].normal, TOGETHER * patch[0].size);
     let velocity = |contact: &ContactPoint, states: &[SolverBody]| {
@@ -200,30 +119,29 @@ fn bounce(
         )
     };
     let first = patch.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
-    let mut landed = patch
-        .iter()
-        .filter(|contact| contact.gap + first * velocity(contact, states).dot(normal) <= together);
-    let mut blows: [_; MOST_POINTS] =
-        std::array::from_fn(|_| landed.next().map(|contact| Blow::new(context, contact)));
-
-    converge(&mut blows, |blow| {
-        let mobility =
-            blow.mobility(|tensor, arm| arm.cross(normal).dot(tensor * arm.cross(normal)));
-        let change = (-velocity(blow.contact, states).dot(normal) / mobility).max(-blow.push);
-        blow.apply(states, change * normal);
-        blow.push += change;
-        change.abs()
-    });
-    for blow in blows.iter().flatten() {
-        blow.apply(states, restitution * blow.push * normal);
+    let second = match patch[0].other {
+        Other::Body(rank) => Some(rank as usize),
+        Other::Obstacle(_) => None,
+    };
+    system.begin([Some(patch[0].body as usize), second].into_iter().flatten().map(|rank| {
+        let model = &context.model[context.island.proxies[rank].slot];
+        Member::new(rank, model, &context.bodies[rank], context.model.gravity, Load::default())
+    }));
+    for contact in patch {
+        let (slip, gap) = (velocity(contact, states), contact.gap);
+        if gap + first * slip.dot(normal) <= together {
+            let second =
+                context.second(contact).map(|other| (1, context.other_arm(contact, other)));
+            system.add_impact(
+                &Point { first: (0, contact.arm), second, normal, gap, slip },
+                coefficients.friction,
+            );
+        }
     }
-    converge(&mut blows, |blow| {
-        let slip = velocity(blow.contact, states).reject_from_normalized(normal);
-        let wanted =
-            blow.rub - slip / blow.mobility(|tensor, arm| turning_across(tensor, arm, normal));
-        let change = wanted.clamp_length_max(friction * (1.0 + restitution) * blow.push) - blow.rub;
-        blow.apply(states, change);
-        blow.rub += change;
-        change.length()
-    });
+    system.strike(coefficients.restitution);
+    for (place, member) in system.members.iter().enumerate() {
+        let change = system.effect_on_member(place);
+        states[member.rank].velocity += change.linear;
+        states[member.rank].spin += change.angular;
+    }
 }

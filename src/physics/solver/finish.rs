@@ -17,8 +17,7 @@ pub(super) struct Summary(u8);
 
 impl Summary {
     const TOUCHES: u8 = 1;
-    /// It has a second contact, or one with a dynamic body.
-    const IS_CROWDED: u8 = 2;
+    const TOUCHES_A_BODY: u8 = 2;
     const SLIPS: u8 = 4;
     /// It rolls or spins on something.
     const TURNS: u8 = 8;
@@ -27,14 +26,14 @@ impl Summary {
         let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
         Self(
             Self::TOUCHES
-                | flag(Self::IS_CROWDED, matches!(contact.bodies[1], Other::Body(_)))
+                | flag(Self::TOUCHES_A_BODY, matches!(contact.bodies[1], Other::Body(_)))
                 | flag(Self::SLIPS, contact.slips)
                 | flag(Self::TURNS, contact.turns),
         )
     }
 
     pub fn join(&mut self, other: Self) {
-        self.0 |= other.0 | (Self::IS_CROWDED * u8::from(self.has(Self::TOUCHES)));
+        self.0 |= other.0;
     }
 
     fn has(self, flag: u8) -> bool {
@@ -43,8 +42,8 @@ impl Summary {
 
     fn touching(self) -> Touching {
         match self {
-            _ if self.has(Self::IS_CROWDED) => Touching::More,
-            _ if self.has(Self::TOUCHES) => Touching::OneObstacle,
+            _ if self.has(Self::TOUCHES_A_BODY) => Touching::Bodies,
+            _ if self.has(Self::TOUCHES) => Touching::Obstacles,
             _ => Touching::Nothing,
         }
     }
@@ -60,8 +59,7 @@ impl Summary {
 }
 
 impl Block {
-    /// Gives a body in free flight its exact parabola, which the substeps overshoot by h Δv/2.
-    /// And notes the bodies that went beyond what the broad phase allowed for.
+    /// Lifts what has sunk too deep, and notes the bodies that went beyond what the broad phase allowed for.
     pub fn correct(
         &mut self,
         context: &Context,
@@ -71,16 +69,7 @@ impl Block {
     ) {
         self.batch.lift(states, clock);
         self.overruns.clear();
-        let half_substep = 0.5 * context.substep();
-        for (index, (state, proxy)) in
-            states.iter_mut().zip(&context.island.proxies[first_rank..]).enumerate()
-        {
-            let gained = f64::from(context.island.substeps) * self.integrator.gain(index);
-            if (state.velocity - proxy.velocity)
-                .abs_diff_eq(gained, 1e-6 * gained.abs().max_element())
-            {
-                state.moved -= half_substep * gained;
-            }
+        for (state, proxy) in states.iter().zip(&context.island.proxies[first_rank..]) {
             if let Some(overrun) = proxy.overrun(state.moved).filter(|_| !proxy.is_done) {
                 self.overruns.push((proxy.slot, overrun));
             }

@@ -115,11 +115,6 @@ impl Integrator {
         found.ok().map(|found| &self.general[found])
     }
 
-    /// The velocity that a body gains in a substep.
-    pub fn gain(&self, index: usize) -> DVec3 {
-        self.general_body(index).map_or(self.gain, |body| body.gain)
-    }
-
     /// Begins a substep: applies the forces, and then whatever the contacts did in the last one.
     /// Their impulses and normals are as they were, so that warm start needs no sweep over them.
     ///
@@ -148,12 +143,17 @@ impl Integrator {
     }
 
     pub fn displace(&mut self, states: &mut [SolverBody], h: f64) {
-        for state in states.iter_mut() {
-            state.moved += h * state.velocity;
+        for (state, unopposed) in states.iter_mut().zip(&self.unopposed) {
+            // With no impulse from any contact it flies, and takes its exact parabola.
+            let is_flying = state.velocity == unopposed.velocity;
+            state.moved += h * (state.velocity - 0.5 * f64::from(is_flying) * self.gain);
             state.turned += h * state.spin;
         }
         for body in &mut self.general {
             let state = &mut states[body.index];
+            if state.velocity == self.unopposed[body.index].velocity {
+                state.moved -= 0.5 * h * (body.gain - self.gain);
+            }
             let warm = state.spin - self.unopposed[body.index].spin;
             body.turn(&mut state.spin, h);
             self.unopposed[body.index].spin = state.spin - warm;

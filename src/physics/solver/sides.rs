@@ -193,7 +193,7 @@ pub(super) struct Solids {
 }
 
 /// The most that a unit impulse across `normal` at `arm` speeds that point up by turning the body.
-pub(super) fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3) -> f64 {
+fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3) -> f64 {
     let (first, second) = normal.any_orthonormal_pair();
     let (first, second) = (arm.cross(first), arm.cross(second));
     let (a, b, mixed) = (

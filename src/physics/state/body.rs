@@ -32,6 +32,7 @@ impl Path {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub in_solver: bool,
+    pub in_crowd: bool,
     /// Something outside the step has changed its motion, so its contacts must be chosen afresh.
     pub is_disturbed: bool,
     /// Steps before it may try the exact path again.

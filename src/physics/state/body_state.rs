@@ -37,8 +37,9 @@ impl BallState {
 pub(crate) enum Touching {
     #[default]
     Nothing,
-    OneObstacle,
-    More,
+    Obstacles,
+    /// Other dynamic bodies, and perhaps obstacles.
+    Bodies,
 }
 
 /// Where a body's energy came from and where it went, in joules or watts.

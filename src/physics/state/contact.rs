@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A ball on one feature of another body. The pair and the feature are its key.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Contact {
-    /// The slots of the ball that owns it, and of what that touches.
+    /// The slots of the ball that owns it, and of what that touches. Of two balls, the one in the lower slot owns it.
     pub ball: usize,
     pub other: usize,
     /// In the other body's frame.
@@ -21,6 +21,35 @@ pub(crate) struct Contact {
     pub normal: DVec3,
     /// The safe substep that the last step ended by finding, if that holds for the next.
     pub safe_substep: Option<f64>,
+}
+
+impl Contact {
+    /// Until its regimes are chosen, every friction that it has slides.
+    pub fn new(
+        ball: usize,
+        other: usize,
+        feature: Feature,
+        normal: DVec3,
+        coefficients: Coefficients,
+    ) -> Self {
+        let [slide, roll, twist] = [
+            coefficients.static_friction,
+            coefficients.rolling_resistance,
+            coefficients.spin_resistance,
+        ]
+        .map(|share| if share > 0.0 { Regime::Sliding } else { Regime::Free });
+        let regimes = Regimes { slide, roll, twist };
+        Self {
+            ball,
+            other,
+            feature,
+            coefficients,
+            regimes,
+            textbook: false,
+            normal,
+            safe_substep: None,
+        }
+    }
 }
 
 /// What one dry friction is doing.

@@ -1,53 +1,104 @@
 //! Hands bodies to a path, and takes them back.
 
-use crate::physics::collide::{Declined, Island, MovingBall, Proxy, Surroundings};
+use super::substeps;
+use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings};
 use crate::physics::model::{BodyModel, Kind, WorldModel};
-use crate::physics::rolling::{self, ContactReport};
+use crate::physics::rolling::{ContactReport, ExactPath};
+use crate::physics::solver::Solver;
 use crate::physics::state::{
     BallState, Body, BodyState, Contact, IslandState, Ledger, Load, Schedule, Touching, WorldState,
 };
-use crate::physics::tolerances::{SLEEP_SPEED, STEPS_TO_RETURN};
+use crate::physics::tolerances::*;
 use glam::DVec3;
 
-pub(super) fn may_roll(body: &Body) -> bool {
-    body.model.is_ball() && body.schedule.wait == 0
+/// The two paths, and the state of the island that one of them was last given.
+#[derive(Default)]
+pub(super) struct Paths {
+    exact: ExactPath,
+    solver: Solver,
+    pub state: IslandState,
 }
 
-#[inline(always)]
-fn gather(world: &WorldState, proxies: &[Proxy], state: &mut IslandState) {
-    state.bodies.clear();
-    state.contacts.clear();
-    state.impacts.clear();
-    state.overruns.clear();
-    for body in proxies.iter().map(|proxy| &world.bodies[proxy.slot]) {
-        state.bodies.push(body.state);
-        state.contacts.extend_from_slice(&body.contacts);
-    }
+pub(super) fn may_roll(model: &WorldModel, body: &Body) -> bool {
+    model.exact && body.model.is_ball() && body.schedule.wait == 0
 }
 
-/// Works out an island's step on the exact path, in `state`.
-#[inline(always)]
-pub(super) fn roll(
-    model: &WorldModel,
-    world: &WorldState,
-    proxies: &[Proxy],
-    obstacles: &[usize],
-    state: &mut IslandState,
-    h: f64,
-) -> Result<(), Declined> {
-    gather(world, proxies, state);
-    let mut island = Island::new(proxies, obstacles, &world.kinematics, &world.loads);
-    for (proxy, own) in proxies.iter().zip(&mut state.bodies) {
-        let Schedule { in_solver, is_disturbed, .. } = world.bodies[proxy.slot].schedule;
-        if in_solver {
-            let around = Surroundings { model, kinematics: &world.kinematics, obstacles };
-            lift_out(&around, &model[proxy.slot], world.loads.on(proxy.slot), own)?;
+impl Paths {
+    #[inline(always)]
+    fn gather(&mut self, world: &WorldState, proxies: &[Proxy]) {
+        let state = &mut self.state;
+        state.bodies.clear();
+        state.contacts.clear();
+        state.impacts.clear();
+        state.overruns.clear();
+        for body in proxies.iter().map(|proxy| &world.bodies[proxy.slot]) {
+            state.bodies.push(body.state);
+            body.contacts.iter().for_each(|contact| state.contacts.push(*contact));
         }
-        island.is_disturbed |= in_solver || is_disturbed;
     }
-    island.is_disturbed |=
-        state.contacts.iter().any(|contact| world.kinematics[contact.other].is_jolted);
-    rolling::advance(model, &island, state, h)
+
+    fn gather_with_cache(&mut self, world: &WorldState, proxies: &[Proxy]) {
+        self.gather(world, proxies);
+        self.state.cache.copies().clear();
+        for body in &mut self.state.bodies {
+            body.cached = self.state.cache.copy(world.cache.points(body.cached));
+        }
+    }
+
+    pub fn sleep(&mut self, world: &WorldState, proxies: &[Proxy]) {
+        self.gather_with_cache(world, proxies);
+        for body in &mut self.state.bodies {
+            (body.velocity, body.spin, body.ledger) = Default::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn roll(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        proxies: &[Proxy],
+        obstacles: &[usize],
+    ) -> Result<(), Declined> {
+        self.gather(world, proxies);
+        let mut island = Island::new(proxies, obstacles, &world.kinematics, &world.loads);
+        for (proxy, state) in proxies.iter().zip(&mut self.state.bodies) {
+            let Schedule { in_solver, is_disturbed, .. } = world.bodies[proxy.slot].schedule;
+            if in_solver {
+                let around = Surroundings { model, kinematics: &world.kinematics, obstacles };
+                lift_out(&around, &model[proxy.slot], world.loads.on(proxy.slot), state)?;
+                state.cached = Default::default();
+            }
+            island.is_disturbed |= in_solver || is_disturbed;
+        }
+        // What it rested on may have jumped, or have been put somewhere else.
+        let has_jumped = |contact: &Contact| match world.kinematics.get(contact.other) {
+            Some(obstacle) => obstacle.is_jolted,
+            None => proxies.iter().all(|proxy| proxy.slot != contact.other),
+        };
+        island.is_disturbed |= self.state.contacts.iter().any(has_jumped);
+        self.exact.advance(model, &island, &mut self.state, model.step())
+    }
+
+    /// If a body overruns, that is noted in the state.
+    pub fn solve(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        proxies: &[Proxy],
+        pairs: &Pairs,
+        is_last_try: bool,
+    ) {
+        self.gather_with_cache(world, proxies);
+        let island = Island {
+            blocks: std::slice::from_ref(pairs),
+            substeps: substeps::for_masses(proxies, pairs),
+            is_last_try,
+            ..Island::new(proxies, &[], &world.kinematics, &world.loads)
+        };
+        let (Ok(()) | Err(Declined)) =
+            self.solver.advance(model, &island, &mut self.state, model.step());
+    }
 }
 
 /// The solver's soft contacts overlap a little. Lifting a ball out is paid for from its motion.
@@ -80,15 +131,36 @@ fn lift_out(
 
 /// `contacts` may include those of other balls.
 #[inline(always)]
-pub(super) fn take_from_exact_path(body: &mut Body, state: &BodyState, contacts: &[Contact]) {
-    body.state = BodyState { cached: Default::default(), ..*state };
+pub(super) fn take_from_exact_path(
+    body: &mut Body,
+    state: &BodyState,
+    contacts: &[Contact],
+    load: Load,
+    h: f64,
+) {
+    let is_still = state.ball_state == Some(BallState::Resting)
+        && (state.velocity.abs() + body.model.outer_radius * state.spin.abs()).max_element()
+            <= STILL_SPEED
+        && load.is_zero();
+    let still_time = if is_still { body.schedule.still_time + h } else { 0.0 };
+    (body.state, body.schedule) = (*state, Schedule { still_time, ..Schedule::default() });
     body.contacts.clear();
-    body.contacts.extend(contacts.iter().filter(|contact| contact.ball == body.id.slot()));
-    body.schedule = Schedule::default();
+    for contact in contacts.iter().filter(|contact| contact.ball == body.id.slot()) {
+        body.contacts.reserve_exact(1);
+        body.contacts.push(*contact);
+    }
 }
 
+/// A ball waits before it tries the exact path again, so that it cannot chatter between the two.
+/// In a heap it would only be declined again, so there it waits on.
 #[inline(always)]
-pub(super) fn take_from_solver(body: &mut Body, state: &BodyState, load: Load, h: f64) {
+pub(super) fn take_from_solver(
+    body: &mut Body,
+    state: &BodyState,
+    was_declined: bool,
+    load: Load,
+    h: f64,
+) {
     let slowest = SLEEP_SPEED * body.model.inner_radius;
     let is_slow = |speed: DVec3| speed.length_squared() < slowest * slowest;
     let is_still = is_slow(state.velocity)
@@ -98,7 +170,8 @@ pub(super) fn take_from_solver(body: &mut Body, state: &BodyState, load: Load, h
         && load.is_zero();
     let schedule = &mut body.schedule;
     schedule.still_time = if is_still { schedule.still_time + h } else { 0.0 };
-    schedule.wait = match state.touching == Touching::More || !schedule.in_solver {
+    schedule.wait = match was_declined || state.touching == Touching::Bodies || !schedule.in_solver
+    {
         true => STEPS_TO_RETURN,
         false => schedule.wait.saturating_sub(1),
     };
@@ -109,33 +182,53 @@ pub(super) fn take_from_solver(body: &mut Body, state: &BodyState, load: Load, h
     body.contacts = Vec::new();
 }
 
-/// Finds what holds a body that has just been put somewhere.
+/// Finds what holds a body that has just been put somewhere, to show it. Its first step chooses afresh.
 pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
     let is_ball = world.bodies[slot].kind == Kind::Dynamic && model[slot].is_ball();
     if is_ball {
-        let (proxies, mut state) = ([Proxy::unbounded(slot)], IslandState::default());
-        gather(world, &proxies, &mut state);
+        let (proxies, mut paths) = ([Proxy::unbounded(slot)], Paths::default());
+        paths.gather(world, &proxies);
         let island =
             Island::new(&proxies, &model.roster.obstacles, &world.kinematics, &world.loads);
-        rolling::settle(model, &island, &mut state);
-        take_from_exact_path(&mut world.bodies[slot], &state.bodies[0], &state.contacts);
+        paths.exact.settle(model, &island, &mut paths.state);
+        // In what may become a crowd they would only cost memory.
+        let contacts =
+            if model.roster.dynamic.len() > CROWD { &[] } else { &paths.state.contacts[..] };
+        take_from_exact_path(
+            &mut world.bodies[slot],
+            &paths.state.bodies[0],
+            contacts,
+            Load::default(),
+            0.0,
+        );
     }
-    let body = &mut world.bodies[slot];
-    body.schedule.in_solver = !(model.exact && is_ball);
-    body.schedule.is_disturbed =
-        model.roster.is_crowd() || body.state() == Some(BallState::Airborne);
-    if model.roster.is_crowd() {
-        body.contacts = Vec::new();
-    }
+    let schedule = &mut world.bodies[slot].schedule;
+    (schedule.in_solver, schedule.is_disturbed) = (!(model.exact && is_ball), true);
 }
 
-/// The forces on a body just now, if it is on the exact path.
-pub(crate) fn explain(
-    model: &WorldModel,
-    world: &WorldState,
-    body: &Body,
-) -> Option<ContactReport> {
-    let (proxies, mut state) = ([Proxy::unbounded(body.id.slot())], IslandState::default());
-    gather(world, &proxies, &mut state);
-    rolling::explain(model, &Island::new(&proxies, &[], &world.kinematics, &world.loads), &state)
+/// The forces at the lasting contacts of a ball, and of all that those join to it.
+pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Vec<ContactReport> {
+    // A ball that has been put somewhere else leaves its partner's contact behind until the next step.
+    let holds = |contact: &Contact| {
+        let [ball, other] = [contact.ball, contact.other].map(|slot| &world.bodies[slot]);
+        let reach = (1.0 + SHALLOW) * (ball.model.outer_radius + other.model.outer_radius);
+        other.kind != Kind::Dynamic
+            || ball.centre_of_mass().distance(other.centre_of_mass()) <= reach
+    };
+    let all = model.roster.dynamic.iter().flat_map(|&slot| &world.bodies[slot].contacts);
+    let pairs: Vec<[usize; 2]> = all
+        .filter(|contact| world.kinematics.get(contact.other).is_none() && holds(contact))
+        .map(|contact| [contact.ball, contact.other])
+        .collect();
+    let mut slots = vec![slot];
+    while let Some(pair) = pairs.iter().find(|[a, b]| slots.contains(a) != slots.contains(b)) {
+        slots.push(pair[usize::from(slots.contains(&pair[0]))]);
+    }
+    slots.sort_unstable();
+    let (proxies, mut paths): (Vec<Proxy>, _) =
+        (slots.into_iter().map(Proxy::unbounded).collect(), Paths::default());
+    paths.gather(world, &proxies);
+    paths.state.contacts.retain(holds);
+    let island = Island::new(&proxies, &[], &world.kinematics, &world.loads);
+    paths.exact.explain(model, &island, &mut paths.state)
 }

@@ -1,44 +1,47 @@
 //! Groups the bodies that could meet in this step, directly or through others.
 
+use super::sets::DisjointSets;
 use crate::physics::collide::BroadPhase;
+
+/// The set of all that is awake in a crowd, and of whatever could meet that. Each other item is a rank plus one.
+const CROWD: usize = 0;
 
 #[derive(Debug, Default)]
 pub(super) struct Islands {
-    /// By rank, a union-find forest.
-    parents: Vec<u32>,
-    /// Each body's island and rank, sorted.
-    members: Vec<[u32; 2]>,
+    sets: DisjointSets,
+    /// Each body's island, slot and rank, sorted.
+    members: Vec<[u32; 3]>,
 }
 
 impl Islands {
+    /// Finds those that are apart from any waking crowd.
     pub fn find(&mut self, broad_phase: &BroadPhase) {
-        let count = broad_phase.proxies.len() as u32;
-        self.parents.clear();
-        self.parents.extend(0..count);
-        for pair in broad_phase.blocks.iter().flat_map(|block| &block.bodies) {
-            let [a, b] = pair.map(|rank| self.root(rank));
-            self.parents[a.max(b) as usize] = a.min(b);
-        }
         self.members.clear();
-        for rank in 0..count {
-            let island = self.root(rank);
-            self.members.push([island, rank]);
+        if broad_phase.blocks.iter().all(|block| block.is_all_crowd) {
+            return;
         }
+        let proxies = &broad_phase.proxies;
+        self.sets.reset(proxies.len() + 1);
+        for (rank, proxy) in proxies.iter().enumerate() {
+            match proxy.is_awake_in_crowd() {
+                true => self.sets.join(CROWD, rank + 1),
+                false => self.members.push([0, proxy.slot as u32, rank as u32]),
+            }
+        }
+        for &[a, b] in broad_phase.blocks.iter().flat_map(|block| &block.bodies) {
+            self.sets.join(a as usize + 1, b as usize + 1);
+        }
+        self.members.retain_mut(|[island, _, rank]| {
+            *island = self.sets.least(*rank as usize + 1) as u32;
+            *island as usize != CROWD
+        });
         self.members.sort_unstable();
     }
 
-    fn root(&mut self, mut rank: u32) -> u32 {
-        while self.parents[rank as usize] != rank {
-            self.parents[rank as usize] = self.parents[self.parents[rank as usize] as usize];
-            rank = self.parents[rank as usize];
-        }
-        rank
-    }
-
-    /// Each island's ranks.
+    /// Each island's ranks, in the order of their slots, which nothing outside the island can change.
     pub fn iter(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = usize> + Clone> {
         self.members
             .chunk_by(|a, b| a[0] == b[0])
-            .map(|island| island.iter().map(|&[_, rank]| rank as usize))
+            .map(|island| island.iter().map(|&[.., rank]| rank as usize))
     }
 }

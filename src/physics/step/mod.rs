@@ -1,9 +1,11 @@
 //! One step of the world: islands, sleep, and which path takes each island.
 
 mod attempt;
+mod crowds;
 mod hand_over;
 mod islands;
 mod sensors;
+mod sets;
 mod substeps;
 
 pub(crate) use hand_over::{explain, settle};
@@ -11,15 +13,18 @@ pub(crate) use hand_over::{explain, settle};
 use super::collide::{Declined, Proxy};
 use super::event::{Event, EventKind};
 use super::model::WorldModel;
-use super::state::{Impact, IslandState, WorldState};
-use super::tolerances::{BLOCK_SIZE, MOST_TRIES};
+use super::state::{Impact, WorldState};
+use super::tolerances::{BLOCK_SIZE, CENSUS_STEPS, MOST_TRIES};
 use attempt::Attempt;
+use crowds::Census;
 use glam::DVec3;
+use hand_over::Paths;
 
 /// Memory that steps reuse. Nothing in it affects a later step, so a clone starts without.
 #[derive(Default)]
 pub(crate) struct Workspace {
-    lone_ball: IslandState,
+    paths: Box<Paths>,
+    census: Census,
     attempt: Option<Box<Attempt>>,
 }
 
@@ -38,7 +43,7 @@ impl std::fmt::Debug for Workspace {
 impl Workspace {
     /// Returns the slot of a body whose motion is no longer finite, if there is one.
     pub fn step(&mut self, model: &WorldModel, world: &mut WorldState) -> Option<usize> {
-        let (start, h) = (world.steps as f64 / model.rate, model.rate.recip());
+        let (start, h) = (world.steps as f64 / model.rate, model.step());
         world.events.clear();
         world.kinematics.plan(start, h, &world.bodies);
         let overflowed = self.step_lone_ball(model, world, start, h).unwrap_or_else(|Declined| {
@@ -68,20 +73,23 @@ impl Workspace {
         else {
             return Err(Declined);
         };
-        let (body, state) = (&world.bodies[slot], &mut self.lone_ball);
+        let body = &world.bodies[slot];
         let meets = |&other: &usize| {
             body.model.filter.meets(model[other].filter) && !world.kinematics.rides_on(other, slot)
         };
-        if !model.exact
-            || !hand_over::may_roll(body)
-            || body.is_asleep()
-            || !obstacles.iter().all(meets)
-        {
+        if !hand_over::may_roll(model, body) || body.is_asleep() || !obstacles.iter().all(meets) {
             return Err(Declined);
         }
         let began = body.pose().position;
-        hand_over::roll(model, world, &[Proxy::unbounded(slot)], obstacles, state, h)?;
-        hand_over::take_from_exact_path(&mut world.bodies[slot], &state.bodies[0], &state.contacts);
+        self.paths.roll(model, world, &[Proxy::unbounded(slot)], obstacles)?;
+        let (state, load) = (&self.paths.state, world.loads.on(slot));
+        hand_over::take_from_exact_path(
+            &mut world.bodies[slot],
+            &state.bodies[0],
+            &state.contacts,
+            load,
+            h,
+        );
         finish(model, world, &state.impacts, std::iter::once((slot, began)), start);
         Ok((!state.bodies[0].is_finite()).then_some(slot))
     }
@@ -95,9 +103,12 @@ impl Workspace {
         h: f64,
     ) -> Option<usize> {
         let attempt = self.attempt.get_or_insert_default();
+        if world.steps.is_multiple_of(CENSUS_STEPS) {
+            self.census.take(model, &mut world.bodies, &mut attempt.broad_phase);
+        }
         attempt.broad_phase.extra_slack.clear();
         for tries_left in (0..MOST_TRIES).rev() {
-            if attempt.work_out(model, world, h, tries_left == 0).is_ok() {
+            if attempt.work_out(model, world, &mut self.paths, tries_left == 0).is_ok() {
                 break;
             }
         }

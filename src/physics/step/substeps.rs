@@ -4,12 +4,11 @@ use crate::physics::collide::{Pairs, Proxy};
 use crate::physics::tolerances::*;
 
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
-pub(super) fn for_masses(proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
-    let pairs = blocks.iter().flat_map(|block| &block.bodies);
+pub(super) fn for_masses(proxies: &[Proxy], pairs: &Pairs) -> u32 {
     let ratios = pairs
-        .map(|pair| pair.map(|rank| &proxies[rank as usize]))
-        .filter(|[a, _]| !a.is_done)
-        .map(|[a, b]| a.inverse_mass / b.inverse_mass);
+        .bodies
+        .iter()
+        .map(|&[a, b]| proxies[a as usize].inverse_mass / proxies[b as usize].inverse_mass);
     let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
     ((2.0 * steepest.sqrt()) as u32).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
 }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::geometry::Motion;
 use crate::physics::rolling::ContactReport;
-use crate::physics::state::{Body, Ledger};
+use crate::physics::state::{Body, CachedPoint, Ledger, Path};
 use crate::physics::step;
 use glam::DVec3;
 
@@ -24,9 +24,9 @@ impl World {
         exact.chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
     }
 
-    /// Whether a ball is on a flat face that stands still, with no rolling resistance.
+    /// Whether all that a ball owns is a contact with a flat face that stands still, with no rolling resistance.
     pub(crate) fn rolls_freely(&self, body: &Body) -> bool {
-        matches!(&body.contacts[..], [only] if only.feature.is_face() && only.coefficients.rolling_resistance == 0.0 && !self.state.kinematics[only.other].is_moving)
+        matches!(&body.contacts[..], [only] if only.feature.is_face() && only.coefficients.rolling_resistance == 0.0 && self.state.kinematics.get(only.other).is_some_and(|face| !face.is_moving))
     }
 
     /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
@@ -48,30 +48,53 @@ impl World {
         body.state.ledger.plus(Ledger { work: powers.sum(), loss: 0.0 }, self.rate().recip())
     }
 
-    pub(crate) fn grip(&self, body: &Body) -> Option<ContactReport> {
-        step::explain(&self.model, &self.state, body).or_else(|| {
-            let contact = self
-                .state
-                .cache
-                .points(body.state.cached)
-                .iter()
-                .max_by(|a, b| a.forces.load.total_cmp(&b.forces.load))?;
-            let other = self.state.bodies.slots.get(contact.other as usize)?.as_ref()?;
-            let (arm, normal) = (contact.arm.as_dvec3(), contact.normal.as_dvec3());
-            let point = body.centre_of_mass() + arm;
-            let slip = body.state.velocity + body.state.spin.cross(arm)
-                - self.motion(other.id.slot()).velocity_at(point);
-            let coefficients = self.model.coefficients(body.id.slot(), other.id.slot());
-            Some(ContactReport {
-                other: other.id.slot(),
-                point,
-                normal,
-                load: contact.forces.load.into(),
-                friction: contact.forces.friction.into(),
-                friction_limit: coefficients.static_friction * f64::from(contact.forces.load),
-                slip: slip.reject_from_normalized(normal),
-                steps: None,
-            })
+    /// What each of a body's loaded contacts does to it, with the greatest load first.
+    pub(crate) fn contacts(&self, body: &Body) -> Vec<ContactReport> {
+        let slot = body.id.slot();
+        let mut reports = match body.path() {
+            None => Vec::new(),
+            Some(Path::Exact) => step::explain(&self.model, &self.state, slot),
+            Some(Path::Solver) => {
+                let points = self.bodies().flat_map(|owner| {
+                    self.state
+                        .cache
+                        .points(owner.state.cached)
+                        .iter()
+                        .map(move |point| (owner, point))
+                });
+                points
+                    .filter(|(owner, point)| owner.id == body.id || point.other as usize == slot)
+                    .filter_map(|(owner, point)| self.report(owner, point))
+                    .collect()
+            }
+        };
+        reports.retain(|report| report.slots.contains(&slot));
+        reports
+            .iter_mut()
+            .filter(|report| report.slots[0] != slot)
+            .for_each(|report| *report = report.reversed());
+        reports.sort_by(|a, b| b.load.total_cmp(&a.load));
+        reports
+    }
+
+    /// `None` if the other body has been removed.
+    fn report(&self, owner: &Body, cached: &CachedPoint) -> Option<ContactReport> {
+        let other = self.state.bodies.slots.get(cached.other as usize)?.as_ref()?;
+        let slots = [owner.id.slot(), other.id.slot()];
+        let (point, normal) =
+            (owner.centre_of_mass() + cached.arm.as_dvec3(), cached.normal.as_dvec3());
+        let slip =
+            self.motion(slots[0]).velocity_at(point) - self.motion(slots[1]).velocity_at(point);
+        let load = f64::from(cached.forces.load);
+        Some(ContactReport {
+            slots,
+            point,
+            normal,
+            load,
+            friction: cached.forces.friction.into(),
+            friction_limit: self.model.coefficients(slots[0], slots[1]).static_friction * load,
+            slip: slip.reject_from_normalized(normal),
+            steps: None,
         })
     }
 }

@@ -17,17 +17,20 @@ impl World {
         (self.model.gravity, self.model.material) = (other.model.gravity, other.model.material);
         self.model.roster = other.model.roster.clone();
         for retuned in other.bodies() {
-            let normals: DVec3 = self
+            let normals: Vec<DVec3> = self
                 .contact_points(&self.state.bodies[retuned.id.slot()])
                 .map(|(_, normal)| normal)
-                .sum();
+                .collect();
             let body = &mut self.state.bodies[retuned.id.slot()];
             let (old, new) = (body.model.outer_radius, retuned.model.outer_radius);
             // A ball that grows stays on what holds it, and goes on rolling.
             if body.model.is_ball() && old != new {
-                body.state.pose.position += (new - old) * normals;
+                body.state.pose.position += (new - old) * clear_of(&normals);
                 body.state.spin += (old / new - 1.0)
-                    * body.state.spin.reject_from_normalized(normals.normalize_or_zero());
+                    * body
+                        .state
+                        .spin
+                        .reject_from_normalized(normals.iter().sum::<DVec3>().normalize_or_zero());
             }
             body.model = retuned.model.clone();
         }
@@ -37,4 +40,10 @@ impl World {
         self.disturb_all();
         true
     }
+}
+
+/// The move that takes a point one unit away from each of some planes, as nearly as a few rounds find it.
+fn clear_of(normals: &[DVec3]) -> DVec3 {
+    let rounds = normals.iter().cycle().take(100 * normals.len());
+    rounds.fold(DVec3::ZERO, |way, normal| way + (1.0 - way.dot(*normal)) * normal)
 }

@@ -1,0 +1,278 @@
+//! A few rigid bodies under some constraints, at one instant.
+//!
+//! Each constraint is one or two rows of J u + j, the speeds that it acts against. Its forces λ change
+//! the bodies' velocities u at the rate M⁻¹ Jᵀ λ. Every row is stored times M^-½, which makes M the
+//! identity: a force then simply adds its row to the motion.
+//!
+//! Nothing here knows what made a row. A contact is the only maker so far, and a joint would be another.
+
+mod impact;
+mod spatial;
+
+pub(crate) use spatial::{Spatial, add_scaled, dot};
+
+use super::model::BodyModel;
+use super::state::{BodyState, Ledger, Load, Regime};
+use glam::{DMat3, DVec2, DVec3};
+use std::ops::Range;
+
+/// One of the bodies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    /// In its island.
+    pub rank: usize,
+    /// In its own frame.
+    pub centre_of_mass: DVec3,
+    /// v̇ and ω̇ with no constraint, and the power of what acts on it then.
+    pub free_acceleration: Spatial,
+    free_power: Ledger,
+    momentum: Spatial,
+    /// M^-½: times its transpose, each is the inverse of the mass or the inertia.
+    root_inverse_mass: f64,
+    root_inverse_inertia: DMat3,
+}
+
+impl Member {
+    #[inline(always)]
+    pub fn new(
+        rank: usize,
+        model: &BodyModel,
+        state: &BodyState,
+        gravity: DVec3,
+        load: Load,
+    ) -> Self {
+        let BodyState { velocity, spin, .. } = *state;
+        let (angular_momentum, root) = match model.is_ball() {
+            true => (spin * model.inertia.x_axis.x, DMat3::IDENTITY * model.inverse_inertia.sqrt()),
+            false => {
+                let inertia = model.inertia_in_world(state.pose.rotation);
+                (inertia * spin, spatial::cholesky(inertia.inverse()))
+            }
+        };
+        let torque = load.torque - spin.cross(angular_momentum) * f64::from(!model.is_ball());
+        let momentum = Spatial { linear: model.mass * velocity, angular: angular_momentum };
+        Self {
+            rank,
+            centre_of_mass: model.centre_of_mass,
+            free_acceleration: Spatial {
+                linear: model.acceleration(gravity, load.force) - model.damping * velocity,
+                angular: root * root.mul_transpose_vec3(torque) - model.spin_damping * spin,
+            },
+            free_power: Ledger {
+                work: load.force.dot(velocity) + load.torque.dot(spin),
+                loss: model.damping * momentum.linear.dot(velocity)
+                    + model.spin_damping * momentum.angular.dot(spin),
+            },
+            momentum,
+            root_inverse_mass: model.inverse_mass.sqrt(),
+            root_inverse_inertia: root,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Row {
+    /// How far the positions are from what it asks. Only a rigid row has one.
+    pub error: f64,
+    /// J u + j.
+    pub speed: f64,
+    /// How fast that would change with no constraint force.
+    pub rate: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Law {
+    /// It keeps a speed at zero with any force. A contact's load is one, and can only push.
+    Rigid {
+        only_pushes: bool,
+    },
+    Dry(Friction),
+}
+
+/// A force against a speed, of at most a share of some load.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Friction {
+    /// The row that bears that load.
+    pub load: usize,
+    /// Those shares.
+    pub moving: f64,
+    pub holding: f64,
+    pub regime: Regime,
+    /// It is a resistance, which holds only what true friction cannot.
+    pub is_weak: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Constraint {
+    pub rows: Range<usize>,
+    pub law: Law,
+}
+
+impl Constraint {
+    /// A number for each of its one or two rows.
+    #[inline(always)]
+    pub fn each(&self, number: impl Fn(usize) -> f64) -> DVec2 {
+        let first = self.rows.start;
+        DVec2::new(number(first), if first + 1 < self.rows.end { number(first + 1) } else { 0.0 })
+    }
+}
+
+/// A member, and its part of a row of J.
+pub(crate) type Part = (usize, Spatial);
+
+/// Where two bodies touch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Point {
+    /// Each member, with the arm from its centre of mass. An obstacle is no member.
+    pub first: (usize, DVec3),
+    pub second: Option<(usize, DVec3)>,
+    /// Towards the first.
+    pub normal: DVec3,
+    pub gap: f64,
+    /// s: the first's velocity there, less the second's.
+    pub slip: DVec3,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct System {
+    pub members: Vec<Member>,
+    pub constraints: Vec<Constraint>,
+    pub rows: Vec<Row>,
+    /// rad/s. The fastest that any row turns.
+    pub pace: f64,
+    /// J M^-½, row after row, with a part for each member.
+    jacobian: Vec<Spatial>,
+    /// The answer: a force or an impulse for each row.
+    pub forces: Vec<f64>,
+    /// What they do to each member, times M^½.
+    pub effect: Vec<Spatial>,
+    /// Working memory for an impact.
+    given: Vec<f64>,
+}
+
+impl System {
+    pub fn begin(&mut self, members: impl IntoIterator<Item = Member>) {
+        self.members.clear();
+        self.members.extend(members);
+        self.constraints.clear();
+        self.rows.clear();
+        self.jacobian.clear();
+        self.pace = 0.0;
+    }
+
+    /// It acts on one or two members. The row's `rate` must be only β = J̇ u + j̇.
+    #[inline(always)]
+    pub fn add_row(&mut self, (first, second): (Part, Option<Part>), mut row: Row) {
+        for (index, member) in self.members.iter().enumerate() {
+            let part = if index == first.0 {
+                Some(first)
+            } else {
+                second.filter(|second| index == second.0)
+            };
+            self.jacobian.push(part.map_or(Spatial::ZERO, |(_, part)| {
+                row.rate += part.dot(&member.free_acceleration);
+                Spatial {
+                    linear: member.root_inverse_mass * part.linear,
+                    angular: member.root_inverse_inertia.mul_transpose_vec3(part.angular),
+                }
+            }));
+        }
+        self.rows.push(row);
+    }
+
+    /// Makes the rows that were added since the last constraint into one.
+    pub fn add_constraint(&mut self, law: Law) {
+        let first = self.constraints.last().map_or(0, |last| last.rows.end);
+        self.constraints.push(Constraint { rows: first..self.rows.len(), law });
+    }
+
+    /// Adds a contact's load and friction. `bias` is β for the gap and for the slip.
+    #[inline(always)]
+    pub fn add_contact(&mut self, point: &Point, bias: (f64, DVec3), friction: Friction) {
+        let parts = |way: DVec3| {
+            let part = |(member, arm): (usize, DVec3), way: DVec3| {
+                (member, Spatial { linear: way, angular: arm.cross(way) })
+            };
+            (part(point.first, way), point.second.map(|second| part(second, -way)))
+        };
+        let (load, normal) = (self.rows.len(), point.normal);
+        self.add_row(
+            parts(normal),
+            Row { error: point.gap, speed: point.slip.dot(normal), rate: bias.0 },
+        );
+        self.add_constraint(Law::Rigid { only_pushes: true });
+        for way in <[DVec3; 2]>::from(normal.any_orthonormal_pair()) {
+            self.add_row(
+                parts(way),
+                Row { error: 0.0, speed: point.slip.dot(way), rate: bias.1.dot(way) },
+            );
+        }
+        self.add_constraint(Law::Dry(Friction { load, ..friction }));
+    }
+
+    #[inline(always)]
+    pub fn jacobian(&self, row: usize) -> &[Spatial] {
+        &self.jacobian[row * self.members.len()..][..self.members.len()]
+    }
+
+    /// The direction of a row's force on the first member that it acts on.
+    pub fn direction(&self, row: usize) -> DVec3 {
+        self.jacobian(row).iter().find_map(|part| part.linear.try_normalize()).unwrap_or_default()
+    }
+
+    pub fn clear_answer(&mut self) {
+        self.forces.clear();
+        self.forces.resize(self.rows.len(), 0.0);
+        self.effect.clear();
+        self.effect.resize(self.members.len(), Spatial::ZERO);
+    }
+
+    /// Adds to a row's force.
+    #[inline(always)]
+    pub fn push(&mut self, row: usize, force: f64) {
+        let count = self.members.len();
+        self.forces[row] += force;
+        add_scaled(&mut self.effect, force, &self.jacobian[row * count..][..count]);
+    }
+
+    /// What the answer does to a row.
+    #[inline(always)]
+    pub fn effect_on_row(&self, row: usize) -> f64 {
+        dot(self.jacobian(row), &self.effect)
+    }
+
+    /// What the answer does to a member, in ordinary units.
+    #[inline(always)]
+    pub fn effect_on_member(&self, index: usize) -> Spatial {
+        let (member, effect) = (&self.members[index], &self.effect[index]);
+        Spatial {
+            linear: member.root_inverse_mass * effect.linear,
+            angular: member.root_inverse_inertia * effect.angular,
+        }
+    }
+
+    /// The most that a unit force along a constraint's rows changes their speeds, if nothing else acts.
+    pub fn mobility(&self, constraint: &Constraint) -> f64 {
+        spatial::greatest_stretch(constraint.rows.clone().map(|row| self.jacobian(row)))
+    }
+
+    /// The power of everything that acts on a member, if the answer is forces.
+    pub fn power(&self, index: usize) -> Ledger {
+        self.members[index].free_power.plus(self.ledger(index, 0.0), 1.0)
+    }
+
+    /// What the answer gives a member and takes from it, at speeds that have had this `share` of its effect.
+    /// Two members halve the loss in a row between them.
+    fn ledger(&self, index: usize, share: f64) -> Ledger {
+        let loss = |row: usize| {
+            let acts_on = |part: &&Spatial| **part != Spatial::ZERO;
+            let speed = self.rows[row].speed + share * self.effect_on_row(row);
+            -self.forces[row] * speed / self.jacobian(row).iter().filter(acts_on).count() as f64
+        };
+        let rows = (0..self.rows.len()).filter(|&row| self.jacobian(row)[index] != Spatial::ZERO);
+        let loss = rows.map(loss).sum();
+        let gain = self.effect_on_member(index).dot(&self.members[index].momentum)
+            + share * self.effect[index].dot(&self.effect[index]);
+        Ledger { work: gain + loss, loss }
+    }
+}

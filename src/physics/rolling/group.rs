@@ -1,0 +1,156 @@
+//! The constraint rows of balls that have several contacts, or that lean on each other.
+
+use super::multibody::Mechanism;
+use super::parts::{Ranks, rank_of};
+use super::{Ball, Touch};
+use crate::geometry::Motion;
+use crate::physics::collide::Surroundings;
+use crate::physics::constraints::{Friction, Law, Member, Point, Row, Spatial, System};
+use crate::physics::state::{BodyState, Contact};
+use glam::DVec3;
+use std::borrow::Cow;
+
+/// A contact's constraints are its load, friction, rolling resistance and spin resistance, in that order.
+pub(super) const CONSTRAINTS_A_CONTACT: usize = 4;
+
+/// Some balls of an island, with whichever of these contacts they own.
+pub(super) struct Group<'a> {
+    pub around: &'a Surroundings<'a>,
+    pub balls: &'a [Ball],
+    pub contacts: &'a [Contact],
+    pub ranks: Ranks,
+}
+
+impl<'a> Group<'a> {
+    /// Each with its place among the island's, and its owner's rank.
+    pub fn own_contacts(&self) -> impl Iterator<Item = (usize, usize, &'a Contact)> {
+        self.contacts.iter().enumerate().filter_map(|(index, contact)| {
+            let rank =
+                rank_of(self.balls, contact.ball).filter(|&rank| self.ranks.contains(rank))?;
+            Some((index, rank, contact))
+        })
+    }
+
+    pub fn members(&self, bodies: &[BodyState]) -> impl Iterator<Item = Member> {
+        let model = self.around.model;
+        self.ranks.iter().map(move |rank| {
+            let Ball { slot, load, .. } = self.balls[rank];
+            Member::new(rank, &model[slot], &bodies[rank], model.gravity, load)
+        })
+    }
+
+    /// How the other body of a contact moves. Another ball's acceleration is unknown, and is left to its rows.
+    #[inline(always)]
+    pub fn surface(&self, contact: &Contact, bodies: &[BodyState], time: f64) -> Cow<'a, Motion> {
+        match rank_of(self.balls, contact.other).map(|rank| &bodies[rank]) {
+            Some(&BodyState { pose, velocity, spin, .. }) => {
+                Cow::Owned(Motion { velocity, spin, ..Motion::still(pose) })
+            }
+            None => self.around.motion(contact.other, time),
+        }
+    }
+
+    #[inline(always)]
+    pub fn point(
+        &self,
+        rank: usize,
+        contact: &Contact,
+        touch: &Touch,
+        bodies: &[BodyState],
+    ) -> Point {
+        let arm = -self.balls[rank].radius * touch.normal;
+        let second = rank_of(self.balls, contact.other).map(|other| {
+            (
+                self.ranks.place(other),
+                bodies[rank].pose.position + arm - bodies[other].pose.position,
+            )
+        });
+        Point {
+            first: (self.ranks.place(rank), arm),
+            second,
+            normal: touch.normal,
+            gap: touch.gap,
+            slip: touch.slip,
+        }
+    }
+
+    /// With w = ω - Ω, the resistances act against w's tangential part and against w · n. Their rates are
+    ///
+    /// ```text
+    /// ẇ - (w · n) ṅ        ẇ · n + w · ṅ
+    /// ```
+    #[inline(always)]
+    fn add_resistances(
+        &self,
+        system: &mut System,
+        rank: usize,
+        contact: &Contact,
+        touch: &Touch,
+        point: &Point,
+        load: usize,
+    ) {
+        let &Touch { normal, normal_rate, relative_spin, surface_spin_rate, .. } = touch;
+        // Between two balls, 1/r = 1/r₁ + 1/r₂.
+        let own = self.balls[rank].radius;
+        let radius = rank_of(self.balls, contact.other)
+            .map_or(own, |other| own / (1.0 + own / self.balls[other].radius));
+        let row = |axis: DVec3, bias: f64| Row {
+            error: 0.0,
+            speed: radius * relative_spin.dot(axis),
+            rate: radius * (bias - surface_spin_rate.dot(axis)),
+        };
+        let parts = |axis: DVec3| {
+            let part = |member: usize, lever: f64| {
+                (member, Spatial { linear: DVec3::ZERO, angular: lever * axis })
+            };
+            (part(point.first.0, radius), point.second.map(|(member, _)| part(member, -radius)))
+        };
+        let law = |share: f64, regime| {
+            Law::Dry(Friction { load, moving: share, holding: share, regime, is_weak: true })
+        };
+        for axis in <[DVec3; 2]>::from(normal.any_orthonormal_pair()) {
+            system.add_row(
+                parts(axis),
+                row(axis, -relative_spin.dot(normal) * normal_rate.dot(axis)),
+            );
+        }
+        system.add_constraint(law(contact.coefficients.rolling_resistance, contact.regimes.roll));
+        system.add_row(parts(normal), row(normal, relative_spin.dot(normal_rate)));
+        system.add_constraint(law(contact.coefficients.spin_resistance, contact.regimes.twist));
+    }
+}
+
+impl Mechanism for Group<'_> {
+    /// The gap's β is ṅ · s - n · b, and the slip's is -b.
+    fn assemble(&self, bodies: &[BodyState], time: f64, system: &mut System) {
+        system.begin(self.members(bodies));
+        let mut last: Option<(usize, Cow<Motion>)> = None;
+        for (_, rank, contact) in self.own_contacts() {
+            // A floor and its walls are one body, whose motion is costly to work out.
+            last.take_if(|(other, _)| *other != contact.other);
+            let (_, surface) =
+                last.get_or_insert_with(|| (contact.other, self.surface(contact, bodies, time)));
+            let touch =
+                Touch::new(&self.balls[rank], &bodies[rank], &contact.feature, surface, false);
+            let (point, load) = (self.point(rank, contact, &touch, bodies), system.rows.len());
+            let friction = Friction {
+                load,
+                moving: contact.coefficients.friction,
+                holding: contact.coefficients.static_friction,
+                regime: contact.regimes.slide,
+                is_weak: false,
+            };
+            system.pace = system.pace.max(touch.normal_rate.length());
+            system.add_contact(&point, (-touch.acceleration_to_follow(), -touch.forced), friction);
+            self.add_resistances(system, rank, contact, &touch, &point, load);
+        }
+    }
+
+    fn first_rank(&self) -> usize {
+        self.ranks.iter().next().unwrap_or_default()
+    }
+
+    fn audits(&self) -> bool {
+        self.around.model.audits
+    }
+}

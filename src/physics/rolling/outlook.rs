@@ -1,0 +1,85 @@
+//! Whether an island's mode still holds, and how far it is safe to step.
+
+use crate::physics::tolerances::*;
+use glam::DVec3;
+
+/// The sorts of event.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Watch {
+    /// A gap closes.
+    Gap,
+    /// A ball runs off a feature.
+    Border,
+    /// A load reaches zero.
+    Load,
+    /// A friction can hold no longer.
+    Hold,
+    /// A slip dies.
+    Stop,
+    /// A slip becomes fast enough to steer by, or too slow.
+    Creep,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outlook {
+    /// For each sort of event, the least margin. It falls through 0 at the event, and -1 is near enough after it.
+    /// An infinite one tells only which side of the event this is.
+    pub margins: [f64; 6],
+    /// A substep this short is accurate, and cannot hide an event.
+    pub safe_substep: f64,
+    /// rad/s. The fastest turning that it has been told of.
+    pub pace: f64,
+}
+
+impl Outlook {
+    pub const CLEAR: Self =
+        Self { margins: [f64::INFINITY; 6], safe_substep: LONGEST_SUBSTEP, pace: 0.0 };
+
+    /// The margin of an event whose instant does not matter.
+    pub const JUST_PAST: f64 = -0.5;
+
+    #[inline(always)]
+    pub fn holds(&self) -> bool {
+        self.margins.iter().all(|&margin| margin >= 0.0)
+    }
+
+    #[inline(always)]
+    pub fn watch(&mut self, watch: Watch, margin: f64) {
+        if margin < self.margins[watch as usize] {
+            self.margins[watch as usize] = margin;
+        }
+    }
+
+    #[inline(always)]
+    pub fn limit(&mut self, substep: f64) {
+        self.safe_substep = self.safe_substep.min(substep);
+    }
+
+    /// For something that turns at `pace` rad/s.
+    #[inline(always)]
+    pub fn limit_turn(&mut self, pace: f64) {
+        self.pace = self.pace.max(pace);
+        if pace * self.safe_substep > TURN_PER_SUBSTEP {
+            self.limit(TURN_PER_SUBSTEP / pace);
+        }
+    }
+
+    /// Watches a gap that is not meant to close, beside a ball about `centre`.
+    pub fn approach(
+        &mut self,
+        centre: DVec3,
+        radius: f64,
+        gap: f64,
+        speed: f64,
+        acceleration: f64,
+    ) {
+        let (overlap, rounding) = (OVERLAP * radius, ROUNDING * centre.abs().max_element());
+        self.watch(Watch::Gap, (gap + overlap + rounding) / (0.1 * overlap + rounding));
+        // Or the gap could dip and recover unseen.
+        if speed > LASTING_SPEED {
+            self.limit((gap / speed).max(SHORTEST_APPROACH.min(0.25 * radius / speed)));
+        }
+        // Or something thin could start towards the ball and pass right through it.
+        self.limit(((gap.max(0.0) + 0.5 * radius) / acceleration).sqrt());
+    }
+}

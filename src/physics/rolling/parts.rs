@@ -1,0 +1,110 @@
+//! Divides an island into the parts that its lasting contacts join. Between events each moves by itself.
+
+use super::group::Group;
+use super::{Ball, ExactIsland, evolve};
+use crate::physics::state::Contact;
+
+/// A bit for each of an island's ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ranks(u32);
+
+impl Ranks {
+    pub const NONE: Self = Self(0);
+
+    /// The ball at `rank`, and all that the contacts join to it.
+    pub fn joined<'a>(
+        rank: usize,
+        balls: &[Ball],
+        contacts: impl Iterator<Item = &'a Contact> + Clone,
+    ) -> Self {
+        let bit = |slot: usize| rank_of(balls, slot).map_or(0, |rank| 1 << rank);
+        let (mut bits, mut known) = (1 << rank, 0);
+        while std::mem::replace(&mut known, bits) != bits {
+            for pair in contacts.clone().map(|contact| bit(contact.ball) | bit(contact.other)) {
+                bits |= if bits & pair != 0 { pair } else { 0 };
+            }
+        }
+        Self(bits)
+    }
+
+    pub fn contains(self, rank: usize) -> bool {
+        self.0 >> rank & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..(u32::BITS - self.0.leading_zeros()) as usize).filter(move |&rank| self.contains(rank))
+    }
+
+    /// A rank's place among these.
+    pub fn place(self, rank: usize) -> usize {
+        (self.0 & ((1 << rank) - 1)).count_ones() as usize
+    }
+}
+
+/// `None` for an obstacle.
+#[inline(always)]
+pub(super) fn rank_of(balls: &[Ball], slot: usize) -> Option<usize> {
+    balls.iter().position(|ball| ball.slot == slot)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Part {
+    Flying {
+        rank: usize,
+    },
+    /// One ball on one obstacle, which the five steps roll. `contact` is a place among the island's.
+    Supported {
+        rank: usize,
+        contact: usize,
+    },
+    /// Anything more, for the general method.
+    Group(Ranks),
+}
+
+impl ExactIsland<'_> {
+    /// Call it whenever the contacts change.
+    #[inline(always)]
+    pub fn find_parts(&mut self) {
+        self.parts.clear();
+        for (rank, ball) in self.balls.iter().enumerate() {
+            let mut own = self
+                .contacts
+                .iter()
+                .enumerate()
+                .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
+            self.parts.extend(match (own.next(), own.next()) {
+                (None, _) => Some(Part::Flying { rank }),
+                (Some((contact, only)), None) if rank_of(self.balls, only.other).is_none() => {
+                    Some(Part::Supported { rank, contact })
+                }
+                _ => Some(Ranks::joined(rank, self.balls, self.contacts.iter()))
+                    .filter(|ranks| ranks.place(rank) == 0)
+                    .map(Part::Group),
+            });
+        }
+    }
+
+    /// Takes every part from the time `start` to `end`.
+    #[inline(always)]
+    pub fn evolve(&mut self, start: f64, end: f64) {
+        let Self { around, balls, bodies, contacts, .. } = self;
+        for &part in &*self.parts {
+            match part {
+                Part::Flying { rank } => evolve::fly(&balls[rank], &mut bodies[rank], end - start),
+                Part::Supported { rank, contact } => evolve::follow(
+                    &balls[rank],
+                    &mut bodies[rank],
+                    &contacts[contact],
+                    around.kinematics,
+                    [start, end],
+                ),
+                Part::Group(ranks) => self.multibody.evolve(
+                    &Group { around, balls, contacts, ranks },
+                    bodies,
+                    start,
+                    end,
+                ),
+            }
+        }
+    }
+}
