@@ -29,7 +29,7 @@ mod cli;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
+pub use error::{Error, ErrorKind, Place};
 pub use geometry::Pose;
 pub use glam::{DMat3, DQuat, DVec2, DVec3};
 pub use physics::{

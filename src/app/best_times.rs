@@ -22,7 +22,7 @@ impl BestTimes {
             return Ok(Table::new());
         };
         let refuse = |fault: &str| {
-            Error::at(
+            Error::in_file(
                 file.display(),
                 format_args!("{fault}, so it is left alone; move it away to keep new times"),
             )

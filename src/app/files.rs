@@ -1,6 +1,6 @@
 //! Where the window keeps things, and how it writes them without losing any.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ impl Folders {
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> Error {
-    Error::at(path.display(), format_args!("cannot write it: {error}"))
+    Error::in_file(path.display(), format_args!("cannot write it: {error}")).of_kind(ErrorKind::Io)
 }
 
 /// All at once, or not at all.

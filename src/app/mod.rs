@@ -25,7 +25,7 @@ mod window;
 pub(crate) use files::Folders;
 pub(crate) use play::Play;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use frame_times::FrameTimes;
 use play::Watcher;
 use std::panic::{self, AssertUnwindSafe};
@@ -43,7 +43,9 @@ pub(crate) fn run(play: Play, interrupted: &AtomicBool, watcher: Watcher) -> Res
     let mut app = App::new(play, interrupted, watcher);
     let ended = event_loop.run_app(&mut app);
     app.outcome.and(app.play.session.save())?;
-    ended.map_err(|error| Error::new(format!("the window failed: {error}")))?;
+    ended.map_err(|error| {
+        Error::new(format!("the window failed: {error}")).of_kind(ErrorKind::Graphics)
+    })?;
     Ok(app.frame_times)
 }
 
@@ -53,8 +55,9 @@ fn event_loop() -> Result<EventLoop<()>> {
     panic::set_hook(Box::new(|_| {}));
     let opened = panic::catch_unwind(AssertUnwindSafe(EventLoop::new));
     panic::set_hook(hook);
-    opened
-        .ok()
-        .and_then(std::result::Result::ok)
-        .ok_or_else(|| Error::new(format!("cannot open a window. {NO_DISPLAY}")))
+    opened.ok().and_then(std::result::Result::ok).ok_or_else(|| {
+        Error::new(format!("cannot open a window. {NO_DISPLAY}"))
+            .with_hint(NO_DISPLAY)
+            .of_kind(ErrorKind::Graphics)
+    })
 }

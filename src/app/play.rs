@@ -7,7 +7,7 @@ use super::clock::Clock;
 use super::lab::Lab;
 use super::score::Score;
 use super::steering::Steering;
-use crate::error::Result;
+use crate::error::{Place, Result};
 use crate::geometry::Pose;
 use crate::scene::manager::SceneManager;
 use crate::sim::Simulation;
@@ -94,16 +94,10 @@ impl Play {
         let jumps = matches!(action, Action::Restart | Action::Rewind(_) | Action::Set(_));
         match self.session.act(action) {
             // A slider is a `--set`, but its user need not know that.
-            Err(error) => {
-                let message = error.to_string();
-                self.tell(
-                    message
-                        .strip_prefix("--set")
-                        .and_then(|rest| rest.split_once(": "))
-                        .map_or(&*message, |(_, cause)| cause)
-                        .to_owned(),
-                );
-            }
+            Err(error) => self.tell(match error.place() {
+                Some(Place::Setting { .. }) => error.message().to_owned(),
+                _ => error.to_string(),
+            }),
             Ok(()) if jumps => self.jump(),
             Ok(()) => {}
         }

@@ -1,6 +1,6 @@
 //! A window's surface, and the drawing of one frame on it.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::{Gpu, PanelPass, Panels, Picture, Renderer};
 use crate::view::DrawList;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub(super) struct Screen {
 
 fn surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|error| {
-        Error::new(format!("cannot draw in the window: {error}. {}", crate::render::NO_ADAPTER))
+        crate::render::no_adapter(&format!("cannot draw in the window: {error}. "))
     })
 }
 

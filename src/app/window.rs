@@ -4,7 +4,7 @@ use super::play::{Play, Watcher};
 use super::screen::Screen;
 use super::visibility::Visibility;
 use super::{FrameTimes, overlay, theme};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::render::Panels;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -73,9 +73,9 @@ impl<'a> App<'a> {
         let attributes = Window::default_attributes()
             .with_title(self.title())
             .with_inner_size(LogicalSize::new(1280, 720));
-        let window = event_loop
-            .create_window(attributes)
-            .map_err(|error| Error::new(format!("cannot open a window: {error}")))?;
+        let window = event_loop.create_window(attributes).map_err(|error| {
+            Error::new(format!("cannot open a window: {error}")).of_kind(ErrorKind::Graphics)
+        })?;
         let window = Arc::new(window);
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
         let longest_side = Some(screen.gpu.longest_side() as usize);

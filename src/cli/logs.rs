@@ -32,7 +32,7 @@ impl Logs {
             })
         };
         if let Some(path) = out.as_ref().filter(same) {
-            return Err(Error::at(
+            return Err(Error::in_file(
                 path.display(),
                 "the trajectory and the events need a file each",
             )

@@ -27,11 +27,14 @@ pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
         std::path::absolute(&from).ok().filter(|_| is_elsewhere).unwrap_or(from),
     )?;
     source.build()?;
-    let fail = |error: std::io::Error| match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Error::at(file.display(), "this file exists; choose another name")
+    let fail = |error: std::io::Error| {
+        match error.kind() {
+            ErrorKind::AlreadyExists => {
+                Error::in_file(file.display(), "this file exists; choose another name")
+            }
+            _ => Error::in_file(file.display(), format_args!("cannot write it: {error}")),
         }
-        _ => Error::at(file.display(), format_args!("cannot write it: {error}")),
+        .of_kind(crate::ErrorKind::Io)
     };
     let written = File::create_new(&file).map_err(fail)?.write_all(source.text().as_bytes());
     if let Err(error) = written {

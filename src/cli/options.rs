@@ -1,7 +1,7 @@
 //! The options that go wherever a scene is named.
 
 use super::say;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::limits;
 use crate::scene::SceneSource;
 use crate::sim::session::{Action, Replay, Session};
@@ -42,7 +42,7 @@ impl SceneOptions {
         rayon::ThreadPoolBuilder::new()
             .num_threads(count.into())
             .build_global()
-            .map_err(|error| Error::at("--threads", error))
+            .map_err(|error| Place::option("--threads").error(error).of_kind(ErrorKind::Limit))
     }
 
     pub fn source(&self) -> Result<SceneSource> {
@@ -140,7 +140,7 @@ fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {
     const LATE_START: f64 = 3600.0;
     let (log, file) = (TiltLog::open(path)?, path.display());
     let Some(limits) = simulation.world().servo_limits() else {
-        return Err(Error::at(file, "the scene has no board to tilt; add a [board] to it"));
+        return Err(Error::in_file(file, "the scene has no board to tilt; add a [board] to it"));
     };
     if log.steepest() > limits.tilt * (1.0 + 1e-9) {
         say(format_args!(
@@ -166,12 +166,11 @@ pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The nearest whole number of steps.
-pub(super) fn steps(option: &str, seconds: f64, rate: f64) -> Result<u64> {
+pub(super) fn steps(option: &'static str, seconds: f64, rate: f64) -> Result<u64> {
     match (seconds * rate).round() {
         steps if steps <= limits::STEPS => Ok(steps as u64),
-        _ => Err(Error::at(
-            option,
-            format_args!("this is past the limit of {:e} steps", limits::STEPS),
-        )),
+        _ => Err(Place::option(option)
+            .error(format_args!("this is past the limit of {:e} steps", limits::STEPS))
+            .of_kind(ErrorKind::Limit)),
     }
 }

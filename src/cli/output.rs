@@ -1,7 +1,7 @@
 //! Output that replaces a file only once it is whole.
 
 use super::{Outcome, Stop};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ impl Label {
     }
 
     fn error(&self, error: &io::Error) -> Error {
-        Error::at(
+        Error::in_file(
             &self.0,
             match error.kind() {
                 io::ErrorKind::NotFound => {
@@ -37,6 +37,7 @@ impl Label {
                 _ => format!("cannot write it: {error}"),
             },
         )
+        .of_kind(ErrorKind::Io)
     }
 }
 
@@ -52,7 +53,10 @@ impl Output {
             .iter()
             .any(|input| input.canonicalize().unwrap_or_else(|_| input.clone()) == destination)
         {
-            return Err(Error::at(path.display(), "this file is also an input; write to another"));
+            return Err(Error::in_file(
+                path.display(),
+                "this file is also an input; write to another",
+            ));
         }
         let label = Label(path.display().to_string());
         Ok((Self::open(destination).map_err(|error| label.error(&error))?, label))

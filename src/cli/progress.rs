@@ -1,6 +1,6 @@
 //! The progress of a long run, and Ctrl-C.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
@@ -61,7 +61,9 @@ impl Progress {
             self.bar.set_position(done);
         }
         match self.interrupted.load(Ordering::Relaxed) {
-            true => Err(Error::new("interrupted; no file was changed")),
+            true => {
+                Err(Error::new("interrupted; no file was changed").of_kind(ErrorKind::Interrupted))
+            }
             false => Ok(()),
         }
     }

@@ -52,7 +52,9 @@ fn size(text: &str) -> Result<[u64; 2], &'static str> {
 
 #[cfg(not(feature = "gpu"))]
 pub(super) fn run(_: Arguments) -> Outcome {
-    Err(Error::new("this build cannot draw; build it with `--features gpu`").into())
+    Err(Error::new("this build cannot draw; build it with `--features gpu`")
+        .of_kind(crate::ErrorKind::Graphics)
+        .into())
 }
 
 #[cfg(feature = "gpu")]
@@ -69,7 +71,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         None => ("png", "one picture is a PNG; end its name in .png, or give --seconds for a GIF"),
     };
     if out.extension().is_some_and(|given| !given.eq_ignore_ascii_case(ending)) {
-        return Err(Error::at(out.display(), fix).into());
+        return Err(Error::in_file(out.display(), fix).into());
     }
     let mut session = scene.start(None)?;
     let (rate, mut step) = (session.world().rate(), 0);

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 pub(super) fn run(_: Arguments) -> Outcome {
     let message =
         "this build has no window; build it with the default features, or use `tiltlab simulate`";
-    Err(crate::error::Error::new(message).into())
+    Err(crate::error::Error::new(message).of_kind(crate::ErrorKind::Graphics).into())
 }
 
 #[cfg(feature = "window")]

@@ -4,7 +4,7 @@ use super::options::{self, SceneOptions};
 use super::output::Output;
 use super::progress::Progress;
 use super::{Outcome, say};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::sim::{Sheet, Simulation, Sweep, rows};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -65,7 +65,7 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
         for _ in 0..options::steps("--seconds", seconds, simulation.world().rate())? {
             simulation.step()?;
             if interrupted.load(Ordering::Relaxed) {
-                return Err(Error::new("interrupted"));
+                return Err(Error::new("interrupted").of_kind(ErrorKind::Interrupted));
             }
         }
         Ok((

@@ -1,7 +1,7 @@
 //! Pictures without a window.
 
 use super::{Gpu, PanelPass, Panels, Picture, Renderer, paint_labels};
-use crate::error::{Error, Result};
+use crate::error::{ErrorKind, Place, Result};
 use crate::limits;
 use crate::view::DrawList;
 use glam::{UVec2, Vec2};
@@ -22,10 +22,9 @@ pub(crate) struct Camcorder {
 impl Camcorder {
     pub fn new([width, height]: [u64; 2]) -> Result<Self> {
         if width.max(height) > limits::PIXELS_A_SIDE.into() {
-            return Err(Error::at(
-                "--size",
-                format_args!("the limit is {} pixels a side", limits::PIXELS_A_SIDE),
-            ));
+            return Err(Place::option("--size")
+                .error(format_args!("the limit is {} pixels a side", limits::PIXELS_A_SIDE))
+                .of_kind(ErrorKind::Limit));
         }
         let size = UVec2::new(width as u32, height as u32);
         let instance =

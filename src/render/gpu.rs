@@ -1,10 +1,17 @@
 //! Finds a graphics adapter, and collects its errors.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use std::sync::{Arc, OnceLock};
 
-pub(crate) const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver, or Mesa's software one \
+const GET_AN_ADAPTER: &str = "Install your GPU's driver, or Mesa's software one \
     (Debian and Ubuntu: apt install mesa-vulkan-drivers). `tiltlab simulate` needs neither a GPU nor a display";
+
+/// `context` goes in front.
+pub(crate) fn no_adapter(context: &str) -> Error {
+    Error::new(format!("{context}no graphics adapter was found. {GET_AN_ADAPTER}"))
+        .with_hint(GET_AN_ADAPTER)
+        .of_kind(ErrorKind::Graphics)
+}
 
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -21,13 +28,14 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| Error::new(NO_ADAPTER))?;
+        let adapter =
+            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter(""))?;
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
-                Error::at(adapter.get_info().name, format_args!("cannot start it: {error}"))
+                Error::new(format!("{}: cannot start it: {error}", adapter.get_info().name))
+                    .of_kind(ErrorKind::Graphics)
             })?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
@@ -57,7 +65,8 @@ impl Gpu {
     }
 
     pub fn error(&self, fault: impl std::fmt::Display) -> Error {
-        Error::at(self.adapter.get_info().name, format_args!("drawing failed: {fault}"))
+        Error::new(format!("{}: drawing failed: {fault}", self.adapter.get_info().name))
+            .of_kind(ErrorKind::Graphics)
     }
 
     pub fn texture(

@@ -15,7 +15,7 @@ pub(crate) use animation::{Animation, FRAMES_A_SECOND};
 pub(crate) use camcorder::Camcorder;
 pub(crate) use gpu::Gpu;
 #[cfg(feature = "window")]
-pub(crate) use gpu::NO_ADAPTER;
+pub(crate) use gpu::no_adapter;
 pub(crate) use panels::{PanelPass, Panels, paint_labels};
 pub(crate) use picture::Picture;
 

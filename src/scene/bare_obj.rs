@@ -2,7 +2,7 @@
 
 use super::document::{Node, Value};
 use super::files::{Files, upright};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Mesh;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::path::Path;
@@ -21,9 +21,10 @@ fn tidy(number: f64) -> f64 {
 
 /// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
 pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
-    let mesh = files
-        .mesh(name, &mut Vec::new())?
-        .ok_or_else(|| Error::at(name, "there is no such file; check its name and folder"))?;
+    let mesh = files.mesh(name, &mut Vec::new())?.ok_or_else(|| {
+        Error::in_file(name, "there is no such file; check its name and folder")
+            .of_kind(ErrorKind::Io)
+    })?;
     let given = |key| given.and_then(|board| board.get(key)).map(|node| &node.value);
     let scale = match (given("scale"), 2.0 * mesh.bounds.half_size().max_element()) {
         (Some(&Value::Number(scale)), _) if scale.is_normal() && scale > 0.0 => scale,

@@ -74,7 +74,7 @@ fn shape(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<
         circles.extend(&maze.holes);
     }
     if circles.len() > MOST_HOLES {
-        return Err(table.error("holes", format_args!("the limit is {MOST_HOLES} holes")));
+        return Err(table.past_limit("holes", format_args!("the limit is {MOST_HOLES} holes")));
     } else if !circles.is_empty() {
         let holes = Holes::new(plate.half_size, circles).ok_or_else(|| {
             table.error("holes", "these holes leave nothing of the board; make them smaller")

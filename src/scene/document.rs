@@ -1,26 +1,10 @@
 //! A TOML file as a tree in which every value remembers where it was written.
 
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Place, Result, excerpt};
 use std::fmt;
 use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-
-/// A line of a file, or an option on the command line.
-#[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub source: Arc<str>,
-    pub line: Option<usize>,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(formatter, "{}:{line}", self.source),
-            None => formatter.write_str(&self.source),
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -45,8 +29,8 @@ impl Node {
     pub fn parse(source: &str, text: &str) -> Result<Self> {
         let starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
         let source: Arc<str> = source.into();
-        let place = |offset: usize| Place {
-            source: source.clone(),
+        let place = |offset: usize| Place::File {
+            name: source.clone(),
             line: Some(starts.partition_point(|&start| start <= offset) + 1),
         };
         match DeTable::parse(text) {
@@ -56,8 +40,8 @@ impl Node {
             Err(error) => {
                 let offset = error.span().map_or(0, |span| span.start).min(text.trim_end().len());
                 let place = place(offset);
-                let line = text.lines().nth(place.line.unwrap_or(1) - 1).unwrap_or_default();
-                Err(Error::at(place, explain_syntax(error.message(), line)))
+                let line = text.lines().nth(place.line().unwrap_or(1) - 1).unwrap_or_default();
+                Err(explain_syntax(&place, error.message(), line))
             }
         }
     }
@@ -108,7 +92,7 @@ impl Node {
     }
 
     pub fn error(&self, message: impl fmt::Display) -> Error {
-        Error::at(&self.place, message)
+        self.place.error(message)
     }
 }
 
@@ -157,17 +141,17 @@ fn convert_table(table: &DeTable, place: &dyn Fn(usize) -> Place) -> Value {
         (ToString::to_string(key.get_ref()), convert(value, place))
     };
     let mut entries: Entries = table.iter().map(entry).collect();
-    entries.sort_by_key(|(_, node)| node.place.line);
+    entries.sort_by_key(|(_, node)| node.place.line());
     Value::Table(entries)
 }
 
 /// Puts the usual slips of the keyboard in plain words.
-fn explain_syntax(message: &str, line: &str) -> String {
+fn explain_syntax(place: &Place, message: &str, line: &str) -> Error {
     let code = line.split('#').next().unwrap_or_default().trim();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
     let is_number = |text: &str| text.trim().parse::<f64>().is_ok();
     let fix = if line.contains('\0') {
-        return "this is not a text file; a scene is TOML".to_owned();
+        return place.error("this is not a text file; a scene is TOML");
     } else if code.contains(['“', '”', '‘', '’']) {
         "use straight quotes"
     } else if code.contains(['−', '–']) {
@@ -191,5 +175,5 @@ fn explain_syntax(message: &str, line: &str) -> String {
     } else {
         message
     };
-    format!("cannot read `{}`: {fix}", excerpt(code))
+    place.error(format_args!("cannot read `{}`: {fix}", excerpt(code))).with_hint(fix)
 }

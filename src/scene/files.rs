@@ -2,7 +2,7 @@
 
 use super::table::{COORDINATE, Table};
 use super::{builtin, obj, text};
-use crate::error::{Result, excerpt};
+use crate::error::{ErrorKind, Result, excerpt};
 use crate::geometry::{Mesh, Surface};
 use glam::DVec3;
 use std::collections::{BTreeMap, HashMap};
@@ -133,13 +133,15 @@ impl Files {
     fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Arc<Mesh>> {
         let name = table.text(key)?.unwrap_or_default();
         let missing = || {
-            table.error(
-                key,
-                format_args!(
-                    "there is no `{}` beside the scene; check its name and folder",
-                    excerpt(name)
-                ),
-            )
+            table
+                .error(
+                    key,
+                    format_args!(
+                        "there is no `{}` beside the scene; check its name and folder",
+                        excerpt(name)
+                    ),
+                )
+                .of_kind(ErrorKind::Io)
         };
         self.mesh(name, warnings)?.ok_or_else(missing)
     }

@@ -44,7 +44,7 @@ pub(crate) struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn add(&mut self, table: &Table, body: BodyDef) -> Result<BodyId> {
-        self.scene.world.add(body).map_err(|error| table.error("name", error))
+        self.scene.world.add(body).map_err(|error| error.within(table.place_of("name").clone()))
     }
 
     /// The body whose name is the value of `key`.

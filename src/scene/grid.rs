@@ -25,7 +25,7 @@ impl Grid {
         if count != count.round() {
             return Err(table.error("count", "`count` must be whole numbers"));
         } else if count.element_product() > limits::BODIES as f64 {
-            return Err(table.error(
+            return Err(table.past_limit(
                 "count",
                 format_args!("the limit is {} bodies; use a smaller `count`", limits::BODIES),
             ));

@@ -34,7 +34,7 @@ impl SceneManager {
             Self { entries, current: 0, watched: Vec::new(), read: Vec::new(), seen: Vec::new() };
         if has_file {
             let index = manager.add(Path::new(opened.name()));
-            manager.entries[index].settings.clone_from(&opened.settings);
+            manager.entries[index].settings = opened.settings();
             manager.watch(index, Some(opened));
         }
         manager

@@ -31,9 +31,8 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
             names.claim(&name, &table)?;
             count += if is_ball { builder.ball.count(&table)? } else { 1 };
             if count > limits::BODIES {
-                return Err(
-                    table.error("grid", format_args!("the limit is {} bodies", limits::BODIES))
-                );
+                return Err(table
+                    .past_limit("grid", format_args!("the limit is {} bodies", limits::BODIES)));
             }
             objects.push(Object { table, name, is_ball });
         }
@@ -53,7 +52,7 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
                     format_args!("`{name}` is its own ancestor; break the loop of `parent` keys"),
                 ));
             } else if line.len() > limits::PARENTS {
-                return Err(table.error(
+                return Err(table.past_limit(
                     "parent",
                     format_args!("the limit is {} parents, one on another", limits::PARENTS),
                 ));

@@ -1,8 +1,8 @@
 //! `--set KEY=VALUE`: changes a scene's tree before it is checked.
 
-use super::document::{Node, Place, Value};
+use super::document::{Node, Value};
 use super::names::{LISTS, SINGLE_TABLES, name_of};
-use crate::error::{Error, Result, excerpt, suggest};
+use crate::error::{Place, Result, excerpt, suggest};
 
 /// Setting the first key of a row drops the rest of that row, which would contradict it.
 const ALTERNATIVES: &[(&str, &[&str])] = &[
@@ -19,9 +19,16 @@ const ALTERNATIVES: &[(&str, &[&str])] = &[
     ("hull", &["box", "sphere", "mesh"]),
 ];
 
-pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
-    let place = Place { source: format!("--set {}", excerpt(setting)).into(), line: None };
-    let usage = || Error::at(&place, "write TABLE.KEY=VALUE, as in board.tilt_deg=[0,-10]");
+/// `KEY=VALUE`, with the option that messages name it by.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub option: &'static str,
+    pub text: String,
+}
+
+pub(crate) fn apply(root: &mut Node, Setting { option, text: setting }: &Setting) -> Result<()> {
+    let place = Place::setting(option, setting);
+    let usage = || place.error("write TABLE.KEY=VALUE, as in board.tilt_deg=[0,-10]");
     let (key, text) = setting.split_once('=').ok_or_else(usage)?;
     let (key, value) = (key.trim(), Node::parse_value(text.trim(), &place));
     let (first, path) = key.split_once('.').ok_or_else(usage)?;
@@ -59,7 +66,7 @@ pub(crate) fn apply(root: &mut Node, setting: &str) -> Result<()> {
     names.sort();
     names.dedup();
     let fix = suggest(first, names.iter().map(String::as_str));
-    Err(Error::at(&place, format_args!("the scene has nothing called `{}`; {fix}", excerpt(first))))
+    Err(place.error(format_args!("the scene has nothing called `{}`; {fix}", excerpt(first))))
 }
 
 fn set(node: &mut Node, path: &str, value: &Node) -> Result<()> {

@@ -8,7 +8,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Tab
 impl SceneSource {
     pub(crate) fn text_with_settings(&self) -> Result<String> {
         let fail = |cause: &dyn std::fmt::Display| {
-            Error::at(self.name(), format_args!("cannot save it: {cause}"))
+            Error::in_file(self.name(), format_args!("cannot save it: {cause}"))
         };
         let mut document: DocumentMut = self.text().parse().map_err(|error| fail(&error))?;
         update(document.as_table_mut(), &self.root, true).ok_or_else(|| {
@@ -19,7 +19,7 @@ impl SceneSource {
 }
 
 fn was_set(node: &Node) -> bool {
-    node.place.line.is_none()
+    node.place.line().is_none()
         || match &node.value {
             Value::List(items) => items.iter().any(was_set),
             Value::Table(entries) => entries.iter().any(|(_, node)| was_set(node)),

@@ -2,8 +2,9 @@
 
 use super::document::Node;
 use super::files::Files;
+use super::overrides::Setting;
 use super::{Scene, bare_obj, builtin, format, overrides, text};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, ErrorKind, Result, suggest};
 use std::path::Path;
 
 /// Where a scene comes from. Change it with [`set`](Self::set), then [`build`](Self::build) it.
@@ -13,7 +14,7 @@ pub struct SceneSource {
     text: String,
     pub(super) root: Node,
     /// What has been given to [`set`](Self::set), in order.
-    pub(crate) settings: Vec<String>,
+    settings: Vec<Setting>,
     /// What was guessed, if the scene was made for a bare OBJ.
     pub(crate) assumed: Option<String>,
     pub(crate) files: Files,
@@ -39,17 +40,18 @@ impl SceneSource {
                 true => format!("did you mean `{}`?", with_ending.display()),
                 false => suggest(&name, Self::built_in_names()),
             };
-            return Err(Error::at(
+            return Err(Error::in_file(
                 name,
                 format_args!("no file or built-in scene has this name; {fix}"),
-            ));
+            )
+            .of_kind(ErrorKind::Io));
         }
         Ok(Self { files: Files::beside(path), ..Self::from_toml(&name, &text::read(path)?)? })
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Self> {
-        let text =
-            builtin::scene(name).ok_or_else(|| Error::at(name, "this scene is not built in"))?;
+        let text = builtin::scene(name)
+            .ok_or_else(|| Error::in_file(name, "this scene is not built in"))?;
         Self::from_toml(name, text)
     }
 
@@ -72,11 +74,17 @@ impl SceneSource {
 
     /// Overrides a key, as `--set` does: `"board.tilt_deg=[0,-10]"`.
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        overrides::apply(&mut self.root, setting)?;
+        self.set_by("--set", setting)
+    }
+
+    /// The same, for messages that name another option.
+    pub(crate) fn set_by(&mut self, option: &'static str, setting: &str) -> Result<()> {
+        let labelled = Setting { option, text: setting.to_owned() };
+        overrides::apply(&mut self.root, &labelled)?;
         // A slider sets one key again and again.
         let key = |setting: &str| setting.split('=').next().map(|key| key.trim().to_owned());
-        self.settings.pop_if(|last| key(last) == key(setting));
-        self.settings.push(setting.to_owned());
+        self.settings.pop_if(|last| key(&last.text) == key(setting));
+        self.settings.push(labelled);
         if self.assumed.is_some()
             && ["board.scale", "board.up"].iter().any(|guessed| setting.starts_with(guessed))
         {
@@ -94,6 +102,10 @@ impl SceneSource {
     /// Checks every key, and makes the scene.
     pub fn build(&self) -> Result<Scene> {
         format::read(&self.name, &self.root, &self.files)
+    }
+
+    pub(crate) fn settings(&self) -> Vec<String> {
+        self.settings.iter().map(|setting| setting.text.clone()).collect()
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! Takes checked values out of one table of a scene.
 
-use super::document::{Entries, Node, Place, Value, brief};
-use crate::error::{Error, Result, excerpt, suggest};
+use super::document::{Entries, Node, Value, brief};
+use crate::error::{Error, ErrorKind, Place, Result, excerpt, suggest};
 use glam::{DVec2, DVec3};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -50,9 +50,17 @@ impl<'a> Table<'a> {
         self.get(key).is_some()
     }
 
-    /// An error at `key`, or at the table if it has no such key.
+    /// Where `key` is, or the table if it has no such key.
+    pub fn place_of(&self, key: &str) -> &'a Place {
+        self.get(key).map_or(self.place, |node| &node.place)
+    }
+
     pub fn error(&self, key: &str, message: impl Display) -> Error {
-        Error::at(self.get(key).map_or(self.place, |node| &node.place), message)
+        self.place_of(key).error(message)
+    }
+
+    pub fn past_limit(&self, key: &str, message: impl Display) -> Error {
+        self.error(key, message).of_kind(ErrorKind::Limit)
     }
 
     /// The table `[key]`, which is empty if it is absent.

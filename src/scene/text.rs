@@ -1,6 +1,6 @@
 //! Reads a text file however it was saved.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::fs::File;
@@ -9,13 +9,16 @@ use std::path::Path;
 
 /// The file's text with `\n` line ends, from UTF-8, UTF-16 or Latin-1.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let fail = |message: &dyn std::fmt::Display| Error::at(path.display(), message);
+    let fail = |message: &dyn std::fmt::Display| {
+        Error::in_file(path.display(), message).of_kind(ErrorKind::Io)
+    };
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => fail(&"there is no such file; check its name and folder"),
         io::ErrorKind::IsADirectory => fail(&"this is a folder; name a file in it"),
         _ => fail(&format_args!("cannot read it: {error}")),
     };
-    let too_large = || fail(&"the file is larger than the limit of 1 GiB");
+    let too_large =
+        || fail(&"the file is larger than the limit of 1 GiB").of_kind(ErrorKind::Limit);
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
         return Err(too_large());

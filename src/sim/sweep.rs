@@ -1,7 +1,7 @@
 //! Many independent runs of one scene, on all cores.
 
 use super::Simulation;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{ErrorKind, Place, Result};
 use crate::limits;
 use crate::scene::SceneSource;
 use rayon::prelude::*;
@@ -48,13 +48,13 @@ impl Sweep {
     /// Gives a key, written as for [`SceneSource::set`], `count` evenly spaced values.
     /// The key that is varied last changes fastest.
     pub fn vary(mut self, key: &str, from: f64, to: f64, count: usize) -> Result<Self> {
-        let refuse = |fault: &dyn std::fmt::Display| {
-            Err(Error::at(format_args!("--vary {}", excerpt(key)), fault))
-        };
+        let refuse =
+            |fault: &dyn std::fmt::Display| Err(Place::setting("--vary", key).error(fault));
         if !(to - from).is_finite() || count == 0 {
             return refuse(&"it needs two ends a finite way apart, and a count of 1 or more");
         } else if self.runs().saturating_mul(count) > limits::RUNS {
-            return refuse(&format_args!("the limit is {} runs in a sweep", limits::RUNS));
+            return refuse(&format_args!("the limit is {} runs in a sweep", limits::RUNS))
+                .map_err(|error| error.of_kind(ErrorKind::Limit));
         } else if self.axes.iter().any(|axis| axis.key == key) {
             return refuse(&"this key is varied twice");
         }
@@ -77,23 +77,10 @@ impl Sweep {
 
     fn start(&self, values: &[f64]) -> Result<Simulation> {
         let mut source = self.source.clone();
-        let settings: Vec<String> = self
-            .axes
-            .iter()
-            .zip(values)
-            .map(|(axis, value)| format!("{}={value:?}", axis.key))
-            .collect();
-        let built = settings
-            .iter()
-            .try_for_each(|setting| source.set(setting))
-            .and_then(|()| source.build());
-        // Each value goes in as a `--set`, which is not what its user typed.
-        built.map(Simulation::new).map_err(|error| match error.to_string().strip_prefix("--set ") {
-            Some(rest) if settings.iter().any(|setting| rest.starts_with(setting)) => {
-                Error::new(format!("--vary {rest}"))
-            }
-            _ => error,
-        })
+        for (axis, value) in self.axes.iter().zip(values) {
+            source.set_by("--vary", &format!("{}={value:?}", axis.key))?;
+        }
+        source.build().map(Simulation::new)
     }
 
     /// One of the runs, from a sample across them all. If none of those starts, a key is probably misspelt.
@@ -104,9 +91,9 @@ impl Sweep {
         runs.dedup();
         self.start(&self.values(0)).or_else(|error| {
             runs.into_iter().find_map(|run| self.start(&self.values(run)).ok()).ok_or_else(|| {
-                Error::new(format!(
-                    "{error}\nNo run in a sample across the sweep could start, so none was made"
-                ))
+                error.followed_by(
+                    "\nNo run in a sample across the sweep could start, so none was made",
+                )
             })
         })
     }

@@ -74,7 +74,7 @@ impl TiltLog {
         let mut marks = DecimalMarks::default();
         let (mut line, mut counted) = (header.line + 1, 0);
         for record in reader(body, header.delimiter).records() {
-            let record = record.map_err(|error| Error::at(file, error))?;
+            let record = record.map_err(|error| Error::in_file(file, error))?;
             // A record's position is where the last one ended, which may be some empty lines up.
             let ended = record.position().map_or(counted, |position| position.byte() as usize);
             let start = body.len() - body[ended..].trim_start_matches('\n').len();

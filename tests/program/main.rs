@@ -1,6 +1,7 @@
 //! The `tiltlab` program, run as a user runs it.
 
 mod commands;
+mod errors;
 mod input;
 #[cfg(feature = "gpu")]
 mod pictures;

@@ -11,7 +11,7 @@ use super::document::Value;
 use super::format::Builder;
 use super::look::{Finish, Look};
 use super::table::{LENGTH, Table};
-use crate::error::{Error, Result};
+use crate::error::{Place, Result};
 use crate::geometry::{Circle, solids};
 use crate::physics::{BodyDef, Kind};
 use glam::{DVec2, DVec3};
@@ -140,17 +140,15 @@ fn typed(table: &Table) -> Result<Plan> {
         || table.error("rows", "`rows` must be text between three quotes, or a list of texts");
     let node = table.get("rows").ok_or_else(wrong_type)?;
     // Each row with its place in the file. Text between three quotes begins on the line after them.
-    let rows: Vec<(&str, Option<usize>)> = match &node.value {
-        Value::Text(text) => text
-            .lines()
-            .zip(1..)
-            .map(|(row, below)| (row, node.place.line.map(|line| line + below)))
-            .collect(),
+    let rows: Vec<(&str, Place)> = match &node.value {
+        Value::Text(text) => {
+            text.lines().zip(1..).map(|(row, below)| (row, node.place.below(below))).collect()
+        }
         Value::List(items) => items
             .iter()
             .map(|item| {
                 if let Value::Text(row) = &item.value {
-                    Ok((row.as_str(), item.place.line))
+                    Ok((row.as_str(), item.place.clone()))
                 } else {
                     Err(wrong_type())
                 }
@@ -160,12 +158,8 @@ fn typed(table: &Table) -> Result<Plan> {
     };
     let most = 3 * MOST_CELLS + 1;
     if rows.len() > most + 2 || rows.iter().any(|(row, _)| row.trim().len() > most) {
-        return Err(table.error("rows", format_args!("the limit is {most} rows and columns")));
+        return Err(table.past_limit("rows", format_args!("the limit is {most} rows and columns")));
     }
-    Plan::parse(&rows.iter().map(|(row, _)| *row).collect::<Vec<_>>()).map_err(|(row, message)| {
-        match row.and_then(|row| rows[row].1) {
-            Some(line) => Error::on_line(&node.place.source, line, message),
-            None => node.error(message),
-        }
-    })
+    Plan::parse(&rows.iter().map(|(row, _)| *row).collect::<Vec<_>>())
+        .map_err(|(row, message)| row.map_or(&node.place, |row| &rows[row].1).error(message))
 }

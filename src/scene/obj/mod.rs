@@ -21,7 +21,7 @@ pub(crate) fn parse(
     warnings: &mut Vec<String>,
 ) -> Result<Mesh> {
     if let Some(format) = foreign::format(file, text) {
-        return Err(Error::at(
+        return Err(Error::in_file(
             file,
             format_args!("this is {format}, not an OBJ; export it as Wavefront OBJ"),
         ));
@@ -30,7 +30,7 @@ pub(crate) fn parse(
     let options = tobj::LoadOptions { triangulate: false, ..tobj::LoadOptions::default() };
     let (mut models, _) =
         tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()))
-            .map_err(|error| Error::at(file, error))?;
+            .map_err(|error| Error::in_file(file, error))?;
     drop(text);
     let model = models.pop().map(|model| model.mesh).unwrap_or_default();
     let mut indices = model.indices.as_slice();
@@ -42,7 +42,7 @@ pub(crate) fn parse(
         polygons,
     );
     match mesh.triangles.is_empty() {
-        true => Err(Error::at(
+        true => Err(Error::in_file(
             file,
             "it has no face with an area, so nothing to roll on; export it as a polygon mesh",
         )),

@@ -1,7 +1,7 @@
 //! Checks an OBJ line by line, and writes it again as plain vertices and faces.
 
 use super::materials::{Materials, paint};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::Paint;
 use crate::limits;
 use glam::DVec3;
@@ -191,10 +191,11 @@ fn check_size(file: &str, text: &str) -> Result<()> {
         Some(*sum)
     });
     match triangles.any(|sum| sum > limits::TRIANGLES) {
-        true => Err(Error::at(
+        true => Err(Error::in_file(
             file,
             format_args!("the limit is {} triangles; simplify the mesh", limits::TRIANGLES),
-        )),
+        )
+        .of_kind(ErrorKind::Limit)),
         false => Ok(()),
     }
 }

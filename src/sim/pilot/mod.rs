@@ -84,7 +84,8 @@ impl Pilot {
     /// With no `controller` of the caller's, it has the scene's PID or else the automatic one.
     pub fn new(scene: &Scene, controller: Option<Box<dyn Controller>>) -> Result<Self> {
         let settings = &scene.autopilot;
-        let lacking = || Error::at(scene.name(), "the autopilot needs a [board] and a [[ball]]");
+        let lacking =
+            || Error::in_file(scene.name(), "the autopilot needs a [board] and a [[ball]]");
         let (ball, interval) = (
             settings.ball.ok_or_else(lacking)?,
             settings.rate.unwrap_or(f64::INFINITY).min(scene.world.rate()).recip(),

@@ -62,7 +62,7 @@ impl Package {
         Self {
             name: source.name().to_owned(),
             text: source.text().to_owned(),
-            settings: source.settings.clone(),
+            settings: source.settings(),
             files: Arc::new(source.files.texts()),
         }
     }

@@ -13,7 +13,7 @@ pub(crate) use replay::Replay;
 pub(crate) use timeline::SECONDS_KEPT;
 
 use super::Simulation;
-use crate::error::{Error, Result};
+use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
 use action::{Package, Running};
@@ -60,8 +60,8 @@ impl Session {
     }
 
     pub fn replaying(replay: Replay) -> Result<Self> {
-        let mut session =
-            Self::new(replay.source.clone()).map_err(|error| Error::at(&replay.file, error))?;
+        let mut session = Self::new(replay.source.clone())
+            .map_err(|error| error.within(Place::file(&replay.file, None)))?;
         if replay.rewinds() {
             session.keep_history();
         }
@@ -221,7 +221,7 @@ impl Session {
                 return Ok(());
             };
             let file = replay.file.clone();
-            self.perform(action).map_err(|error| Error::on_line(&file, line, error))?;
+            self.perform(action).map_err(|error| error.within(Place::file(file, Some(line))))?;
         }
     }
 

@@ -1,7 +1,7 @@
 //! Replay files: a header, and then one line of JSON for each action, with the step that it came before.
 
 use super::action::Action;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::scene::{SceneSource, text};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -70,7 +70,9 @@ impl Replay {
         }
         match entries.pop_front() {
             Some((0, Action::Open(package), line)) => Ok(Self {
-                source: package.unpack().map_err(|error| Error::on_line(&file, line, error))?,
+                source: package
+                    .unpack()
+                    .map_err(|error| error.within(Place::file(&file, Some(line))))?,
                 file,
                 written_by,
                 entries,
@@ -119,7 +121,8 @@ impl Recorder {
     pub fn save(&mut self, seconds_played: f64) -> Result<()> {
         self.saved = (Instant::now(), seconds_played);
         self.write().map_err(|error| {
-            Error::at(self.path.display(), format_args!("cannot write it: {error}"))
+            Error::in_file(self.path.display(), format_args!("cannot write it: {error}"))
+                .of_kind(ErrorKind::Io)
         })
     }
 
