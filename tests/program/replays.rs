@@ -35,7 +35,7 @@ fn format_1_plays_and_says_if_the_physics_or_the_scene_differs() {
 #[test]
 fn a_newer_or_damaged_replay_gets_its_line() {
     for (text, words) in [
-        (FORMAT_1.replace("replay\":1", "replay\":2"), ["a:1", "update"]),
+        (FORMAT_1.replace("replay\":1", "replay\":99"), ["a:1", "update"]),
         (FORMAT_1.replace("restart", "restar"), ["a:6", "damaged"]),
         ("t,x".to_owned(), ["a:1", "no replay"]),
     ] {
