@@ -92,6 +92,21 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_record_is_found_and_the_built_in_games_keep_their_keys() {
+        let times = BestTimes { file: Some("tests/stored/best-times.toml".into()) };
+        assert_eq!(times.best(&Scene::open("putt").unwrap()), Some(1.173576396178186));
+        // If one of these changes, its players lose their records.
+        for (game, filed_under) in [
+            ("labyrinth", "850abb1d322652cb"),
+            ("spiral", "5de77e6cec7aaefe"),
+            ("gauntlet", "57a10dcc64d4a307"),
+            ("course", "800b1f4f0aaaf29a"),
+        ] {
+            assert_eq!(key(&Scene::open(game).unwrap()), filed_under, "{game}");
+        }
+    }
+
+    #[test]
     fn format_1_is_read_and_a_damaged_or_newer_file_is_left_alone() {
         let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         let (times, maze) =

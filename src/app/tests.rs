@@ -205,6 +205,17 @@ fn a_key_that_is_bound_anew_works_and_is_kept() {
 }
 
 #[test]
+fn a_stored_key_file_is_read_whole() {
+    let play =
+        play("rolling", Folders { config: Some("tests/stored".into()), ..Folders::default() });
+    assert!(play.notice.is_none());
+    assert_eq!(
+        super::bindings::COMMANDS.map(|(command, ..)| play.bindings.name(command))[..18].join(" "),
+        "I A S D F L R Space O 5 . M N C G F12 Tab H"
+    );
+}
+
+#[test]
 fn slow_motion_slows_the_scene() {
     let mut play = rolling();
     play.press(KeyCode::KeyM, false, 0.0);

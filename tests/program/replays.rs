@@ -42,3 +42,19 @@ fn a_newer_or_damaged_replay_gets_its_line() {
         Folder::new().with("a", text).refuses("simulate --replay a", &words);
     }
 }
+
+#[test]
+fn a_stored_format_1_replay_plays_to_its_end_under_any_physics() {
+    let ran = Folder::new()
+        .with("a", include_str!("../stored/labyrinth-1.replay"))
+        .run("simulate --replay a");
+    assert_eq!((ran.status, column(&ran.out, "ball", "t").len()), (Some(0), 885));
+    let (x, z) = (column(&ran.out, "ball", "x"), column(&ran.out, "ball", "z"));
+    assert!(x[624] > x[480] + 0.03 && (z[624] - z[480]).abs() < 0.002, "it rolls along the wall");
+    let differs = "differs from what tiltlab 0.1.0 recorded. Its physics was different, or the file was edited. The replay plays on\n";
+    assert!(
+        ran.err.is_empty() || (ran.err.lines().count() == 1 && ran.err.ends_with(differs)),
+        "{}",
+        ran.err
+    );
+}
