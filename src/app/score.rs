@@ -30,6 +30,9 @@ impl Score {
         if attempt.finished.is_none() && attempt.seconds(world.time()) > 3.0 {
             self.finish = None;
         }
+        if simulation.was_corrected() {
+            self.finish = attempt.finished.map(|seconds| (seconds, false));
+        }
         let Some(seconds) = attempt
             .finished
             .filter(|_| world.events().iter().any(|event| event.kind == EventKind::Goal))

@@ -63,6 +63,15 @@ impl Servo {
         self.target
     }
 
+    /// The tilt, its rate and the target, between steps.
+    pub fn state(&self) -> [DVec2; 3] {
+        [self.tilt, self.rate, self.target]
+    }
+
+    pub fn set_state(&mut self, state: [DVec2; 3]) {
+        [self.tilt, self.rate, self.target] = state;
+    }
+
     /// If `other` starts somewhere else, makes that its home, and goes there.
     pub fn rehome(&mut self, other: &Self) {
         self.limits = other.limits;

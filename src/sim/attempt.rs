@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Attempt {
     /// The world's time when the ball first moved.
-    began: Option<f64>,
+    pub(super) began: Option<f64>,
     /// The seconds that it took.
     pub finished: Option<f64>,
     /// Something other than the player's own tilting helped, so it sets no record.

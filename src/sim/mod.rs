@@ -2,6 +2,7 @@
 
 mod attempt;
 mod debris;
+mod keyframe;
 mod pilot;
 pub(crate) mod rows;
 pub(crate) mod session;

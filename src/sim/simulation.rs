@@ -1,10 +1,11 @@
 //! A world that runs by its scene's rules.
 
 use super::attempt::Attempt;
+use super::keyframe::Progress;
 use super::pilot::Pilot;
 use super::{Reading, TiltLog};
 use crate::error::Result;
-use crate::physics::{BallState, Event, EventKind, World};
+use crate::physics::{BallState, Body, Event, EventKind, World};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -29,6 +30,8 @@ pub struct Simulation {
     returning: bool,
     /// A ball started again in the last step.
     jumped: bool,
+    /// A replay's keyframe overruled the last step.
+    corrected: bool,
 }
 
 impl Simulation {
@@ -43,6 +46,7 @@ impl Simulation {
             attempt: Attempt::default(),
             returning: false,
             jumped: false,
+            corrected: false,
         }
     }
 
@@ -98,6 +102,42 @@ impl Simulation {
 
     pub(crate) fn has_jumped(&self) -> bool {
         self.jumped
+    }
+
+    pub(crate) fn was_corrected(&self) -> bool {
+        self.corrected
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let Attempt { began, finished, .. } = self.attempt;
+        let waypoint =
+            if let Driver::Pilot(pilot) = &self.driver { pilot.waypoint() } else { None };
+        Progress { began, finished, returning: self.returning, waypoint }
+    }
+
+    /// Call it once a keyframe has placed the bodies. To a controller, their jump is one more disturbance.
+    pub(super) fn correct(&mut self, Progress { began, finished, returning, waypoint }: Progress) {
+        if finished.is_some() && self.attempt.finished.is_none() {
+            self.world.events.extend(self.missed_goal());
+        }
+        self.attempt = Attempt { began, finished, assisted: true };
+        (self.returning, self.jumped, self.corrected) = (returning, true, true);
+        if let (Driver::Pilot(pilot), Some(waypoint)) = (&mut self.driver, waypoint) {
+            pilot.make_for(waypoint);
+        }
+    }
+
+    /// For a finish that only the recording saw. It goes to the ball and the goal that are nearest each other.
+    fn missed_goal(&self) -> Option<Event> {
+        let balls = || self.scene.starts.iter().flat_map(|start| self.world.get(start.body));
+        let goals = self.scene.goals.iter().flat_map(|&goal| self.world.get(goal));
+        let apart = |pair: &[&Body; 2]| pair[0].pose().position.distance(pair[1].pose().position);
+        let pairs = goals.flat_map(|goal| balls().map(move |ball| [ball, goal]));
+        let [ball, goal] = pairs.min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+        Some(Event {
+            other: Some(goal.id()),
+            ..Event::of(self.world.time(), EventKind::Goal, ball)
+        })
     }
 
     /// Sets the servo's target (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
@@ -163,7 +203,7 @@ impl Simulation {
         }
         self.scene.forces.iter().for_each(|force| force.apply(&mut self.world));
         self.world.step()?;
-        self.jumped = false;
+        (self.jumped, self.corrected) = (false, false);
         self.score();
         self.respawn();
         if self.jumped && self.scene.starts.len() == 1 {

@@ -129,6 +129,7 @@ impl View {
                 world,
                 body,
                 retuned
+                    || simulation.was_corrected()
                     || (simulation.has_jumped() && body.pose().rotation == glam::DQuat::IDENTITY),
             );
         }

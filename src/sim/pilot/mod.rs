@@ -123,6 +123,17 @@ impl Pilot {
         self.on_their_way.clear();
     }
 
+    /// The point of a route that it makes for, counted from 0.
+    pub fn waypoint(&self) -> Option<usize> {
+        if let Target::Waypoints { next, .. } = self.target { Some(next) } else { None }
+    }
+
+    pub fn make_for(&mut self, waypoint: usize) {
+        if let Target::Waypoints { points, next, .. } = &mut self.target {
+            *next = waypoint.min(points.len() - 1);
+        }
+    }
+
     /// Call it before each step.
     pub fn steer(&mut self, world: &mut World) {
         let (time, half_step) = (world.time(), 0.5 / world.rate());

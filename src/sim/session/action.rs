@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::scene::SceneSource;
+use crate::sim::keyframe::Keyframe;
 use crate::sim::{Simulation, TiltLog};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -29,9 +30,16 @@ pub(crate) enum Action {
     Open(Package),
     /// Changes nothing. It is a hash of the state, by which a replay knows that it is on course.
     Check(String),
+    /// The state that a step left, to which a replay is brought back if it is off course.
+    Keyframe(Arc<Keyframe>),
 }
 
 impl Action {
+    /// Whether it is what a recording saw, and not what a user did.
+    pub(super) fn is_observation(&self) -> bool {
+        matches!(self, Self::Check(_) | Self::Keyframe(_))
+    }
+
     /// Does those that need nothing but the simulation.
     pub fn apply_to(&self, simulation: &mut Simulation) -> Result<()> {
         match self {
@@ -42,7 +50,8 @@ impl Action {
             Self::Autopilot(false) => simulation.take_over(),
             Self::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
             Self::Restart => simulation.restart(),
-            Self::Set(_) | Self::Rewind(_) | Self::Open(_) | Self::Check(_) => {}
+            Self::Set(_) | Self::Rewind(_) | Self::Open(_) | Self::Check(_) | Self::Keyframe(_) => {
+            }
         }
         Ok(())
     }

@@ -4,7 +4,9 @@
 //! and to replay bit for bit.
 
 mod action;
+mod playback;
 mod replay;
+mod spacing;
 mod timeline;
 
 pub(crate) use action::Action;
@@ -13,6 +15,7 @@ pub(crate) use replay::Replay;
 pub(crate) use timeline::SECONDS_KEPT;
 
 use super::Simulation;
+use super::keyframe::Keyframe;
 use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
@@ -188,18 +191,27 @@ impl Session {
         }
         self.running.simulation.step()?;
         self.steps += 1;
+        let (correction, seconds) = (self.keep_course(), self.seconds_played());
         if let Some(timeline) = &mut self.timeline {
-            timeline.note_step(&self.running);
+            timeline.note_step(&self.running, correction.clone().ok().flatten());
         }
-        self.check_course();
-        if self.recorder.as_ref().is_some_and(|recorder| recorder.is_due(self.seconds_played())) {
-            self.save()?;
+        let correction = correction?;
+        let Some(recorder) = &mut self.recorder else { return Ok(()) };
+        match correction {
+            // A recording of a replay needs the same correction to play the same.
+            Some(keyframe) => recorder.note_keyframe(self.steps, seconds, keyframe),
+            None => recorder.note_step(self.steps, seconds, Keyframe::of(&self.running.simulation)),
         }
-        Ok(())
+        if recorder.is_due(seconds) { self.write() } else { Ok(()) }
     }
 
-    /// Brings the recording up to date, if there is one.
+    /// For a pause or the end. It brings the recording up to date, if there is one, with a keyframe of the last step.
     pub fn save(&mut self) -> Result<()> {
+        self.recorder.iter_mut().for_each(Recorder::note_last_step);
+        self.write()
+    }
+
+    fn write(&mut self) -> Result<()> {
         let seconds = self.seconds_played();
         let Some(recorder) =
             self.recorder.as_mut().filter(|recorder| recorder.has_news(seconds) && self.steps > 0)
@@ -209,41 +221,9 @@ impl Session {
         recorder.note(self.steps, Action::Check(self.running.hash()));
         recorder.save(seconds)
     }
-
-    /// Does what the replay did before this step.
-    fn play_back(&mut self) -> Result<()> {
-        let steps = self.steps;
-        loop {
-            self.check_course();
-            let Some(replay) = &mut self.replay else { return Ok(()) };
-            let Some((_, action, line)) = replay.entries.pop_front_if(|entry| entry.0 <= steps)
-            else {
-                return Ok(());
-            };
-            let file = replay.file.clone();
-            self.perform(action).map_err(|error| error.within(Place::file(file, Some(line))))?;
-        }
-    }
-
-    fn check_course(&mut self) {
-        if self.replay.is_none() {
-            return;
-        }
-        let seconds = self.seconds_played();
-        let Some(Replay { entries, file, written_by, .. }) = &mut self.replay else { return };
-        while let Some((_, Action::Check(hash), line)) = entries
-            .pop_front_if(|entry| entry.0 <= self.steps && matches!(entry.1, Action::Check(_)))
-        {
-            if !self.off_course && hash != self.running.hash() {
-                self.off_course = true;
-                self.warnings.push(format!(
-                    "{file}:{line}: by t = {seconds:.2} s this differs from what tiltlab {written_by} recorded. \
-                     Its physics was different, or the file was edited. The replay plays on"
-                ));
-            }
-        }
-    }
 }
 
+#[cfg(test)]
+mod keyframe_tests;
 #[cfg(test)]
 mod tests;

@@ -1,16 +1,20 @@
 //! Replay files: a header, and then one line of JSON for each action, with the step that it came before.
 
 use super::action::Action;
+use super::spacing::Spacing;
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::scene::{SceneSource, text};
+use crate::sim::keyframe::Keyframe;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const FORMAT: u32 = 1;
+/// Format 1 is the same without keyframes.
+const FORMAT: u32 = 2;
 /// The file is brought up to date this often, on the wall clock and on the scene's.
 const SAVE_EVERY: Duration = Duration::from_millis(400);
 
@@ -25,6 +29,7 @@ struct Header {
 pub(crate) struct Replay {
     pub(super) file: String,
     pub(super) written_by: String,
+    pub(super) has_keyframes: bool,
     pub(crate) source: SceneSource,
     /// Each with its line.
     pub(super) entries: VecDeque<(u64, Action, usize)>,
@@ -55,6 +60,11 @@ impl Replay {
                     if entries.back().is_none_or(|last| last.0 <= step)
                         && step as f64 <= crate::limits::STEPS =>
                 {
+                    if let Action::Keyframe(keyframe) = &action {
+                        check_order(&entries, step)
+                            .and_then(|()| keyframe.check())
+                            .map_err(|error| error.within(Place::file(&file, Some(number))))?;
+                    }
                     entries.push_back((step, action, number))
                 }
                 // The program was killed as it wrote this line.
@@ -75,6 +85,7 @@ impl Replay {
                     .map_err(|error| error.within(Place::file(&file, Some(line))))?,
                 file,
                 written_by,
+                has_keyframes: entries.iter().any(|entry| matches!(entry.1, Action::Keyframe(_))),
                 entries,
             }),
             _ => Err(Error::on_line(&file, 2, "the replay has no scene; record it again")),
@@ -86,6 +97,17 @@ impl Replay {
     }
 }
 
+/// A keyframe is what a step left, so it comes before whatever was done next.
+fn check_order(earlier: &VecDeque<(u64, Action, usize)>, step: u64) -> Result<()> {
+    let mut same_step = earlier.iter().rev().take_while(|entry| entry.0 == step);
+    match same_step.all(|entry| matches!(entry.1, Action::Check(_))) {
+        true => Ok(()),
+        false => Err(Error::new(
+            "this keyframe does not come straight after a step; to play without it, delete the line",
+        )),
+    }
+}
+
 /// Writes a replay as it happens. The file is not touched until the first step.
 #[derive(Debug)]
 pub(super) struct Recorder {
@@ -94,11 +116,21 @@ pub(super) struct Recorder {
     unwritten: Vec<(u64, Action)>,
     /// When it was last saved, on the two clocks.
     saved: (Instant, f64),
+    spacing: Spacing,
+    /// The last step, its seconds and its state, in case it is the last of all. By then a rewind or a restart may have replaced the scene.
+    last_step: Option<(u64, f64, Keyframe)>,
 }
 
 impl Recorder {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, file: None, unwritten: Vec::new(), saved: (Instant::now(), f64::NEG_INFINITY) }
+        Self {
+            path,
+            file: None,
+            unwritten: Vec::new(),
+            saved: (Instant::now(), f64::NEG_INFINITY),
+            spacing: Spacing::default(),
+            last_step: None,
+        }
     }
 
     pub fn note(&mut self, step: u64, action: Action) {
@@ -109,6 +141,29 @@ impl Recorder {
         self.unwritten.push((step, action));
     }
 
+    pub fn note_step(&mut self, step: u64, seconds_played: f64, state: Keyframe) {
+        let is_due = self.spacing.is_due(seconds_played, state.body_count());
+        self.last_step = Some((step, seconds_played, state));
+        if is_due {
+            self.note_last_step();
+        }
+    }
+
+    pub fn note_last_step(&mut self) {
+        if let Some((step, seconds_played, state)) = self.last_step.take() {
+            self.note_keyframe(step, seconds_played, Arc::new(state));
+        }
+    }
+
+    pub fn note_keyframe(&mut self, step: u64, seconds_played: f64, keyframe: Arc<Keyframe>) {
+        self.last_step = None;
+        // One that a reader would refuse must not spoil the file.
+        if keyframe.check().is_ok() && self.spacing.admit(seconds_played, keyframe.body_count()) {
+            let before_actions = self.unwritten.partition_point(|entry| entry.0 < step);
+            self.unwritten.insert(before_actions, (step, Action::Keyframe(keyframe)));
+        }
+    }
+
     pub fn is_due(&self, seconds_played: f64) -> bool {
         self.saved.0.elapsed() > SAVE_EVERY
             || seconds_played - self.saved.1 > SAVE_EVERY.as_secs_f64()
@@ -116,6 +171,7 @@ impl Recorder {
 
     pub fn has_news(&self, seconds_played: f64) -> bool {
         seconds_played > self.saved.1
+            || self.unwritten.iter().any(|entry| matches!(entry.1, Action::Keyframe(_)))
     }
 
     pub fn save(&mut self, seconds_played: f64) -> Result<()> {

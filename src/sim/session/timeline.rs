@@ -5,8 +5,10 @@
 
 use super::action::{Action, Running};
 use crate::error::Result;
+use crate::sim::keyframe::Keyframe;
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// Replays rewind by up to this much, so it may grow but never shrink.
 pub(crate) const SECONDS_KEPT: f64 = 120.0;
@@ -19,6 +21,8 @@ pub(super) struct Timeline {
     copies: VecDeque<Running>,
     /// Each with the number of steps that had been taken.
     actions: VecDeque<(u64, Action)>,
+    /// A replay's corrections. Each is the end of its step, so a copy of that step has it already.
+    corrections: VecDeque<(u64, Arc<Keyframe>)>,
     /// The most steps that have been taken. After a rewind this lies ahead.
     end: u64,
 }
@@ -29,7 +33,12 @@ fn steps(running: &Running) -> u64 {
 
 impl Timeline {
     pub fn new(running: &Running) -> Self {
-        Self { copies: [running.clone()].into(), actions: VecDeque::new(), end: steps(running) }
+        Self {
+            copies: [running.clone()].into(),
+            actions: VecDeque::new(),
+            corrections: VecDeque::new(),
+            end: steps(running),
+        }
     }
 
     pub fn span(&self) -> RangeInclusive<u64> {
@@ -46,6 +55,7 @@ impl Timeline {
             self.end = steps(running);
             self.copies.retain(|copy| steps(copy) <= self.end);
             self.actions.retain(|(step, _)| *step < self.end);
+            self.corrections.retain(|(step, _)| *step <= self.end);
         }
     }
 
@@ -53,10 +63,11 @@ impl Timeline {
         self.actions.push_back((steps(running), action.clone()));
     }
 
-    pub fn note_step(&mut self, running: &Running) {
+    pub fn note_step(&mut self, running: &Running, correction: Option<Arc<Keyframe>>) {
         let world = running.simulation.world();
         let copies = (MOST_BODIES_KEPT / world.bodies.len().max(1)).clamp(2, MOST_COPIES);
         self.end = steps(running);
+        self.corrections.extend(correction.map(|keyframe| (self.end, keyframe)));
         if self.copies.back().is_none_or(|last| {
             (self.end - steps(last)) as f64 >= SECONDS_KEPT * world.rate() / copies as f64
         }) {
@@ -67,6 +78,7 @@ impl Timeline {
         }
         let first = self.copies.front().map_or(0, steps);
         while self.actions.pop_front_if(|(step, _)| *step < first).is_some() {}
+        while self.corrections.pop_front_if(|(step, _)| *step <= first).is_some() {}
     }
 
     /// The scene as a step left it, before whatever was done next.
@@ -83,6 +95,10 @@ impl Timeline {
                 running.apply(action)?;
             }
             running.simulation.step()?;
+            if let Ok(index) = self.corrections.binary_search_by_key(&(now + 1), |(step, _)| *step)
+            {
+                self.corrections[index].1.impose_on(&mut running.simulation)?;
+            }
         }
         Ok(running)
     }
