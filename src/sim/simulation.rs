@@ -108,6 +108,13 @@ impl Simulation {
         self.corrected
     }
 
+    /// Whether, in the last step, a ball reached a goal or the only ball fell.
+    pub(super) fn ended_an_attempt(&self) -> bool {
+        let alone = self.scene.starts.len() == 1;
+        let ends = |kind| kind == EventKind::Goal || (alone && kind == EventKind::Fell);
+        self.world.events().iter().any(|event| ends(event.kind))
+    }
+
     pub(super) fn progress(&self) -> Progress {
         let Attempt { began, finished, .. } = self.attempt;
         let waypoint =

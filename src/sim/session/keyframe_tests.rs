@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::physics::EventKind;
+use crate::sim::keyframe::Keyframe;
 use serde_json::Value;
 
 /// The file's text, for some actions that are each followed by so many steps.
@@ -183,6 +184,27 @@ fn a_goal_or_a_fall_under_only_one_physics_ends_as_it_was_recorded() {
         assert_eq!((goals, attempt.finished.is_some(), attempt.assisted), (1, falls, true));
         assert!(session.is_replaying());
     }
+}
+
+#[test]
+fn a_game_that_is_won_and_begun_again_within_a_second_is_won_on_time() {
+    let mut source = scene("putt");
+    source.set("ball.at=[-0.5,0]").unwrap();
+    let recorded = record(source, &[(Action::Aim([0.0; 2]), 480)]);
+    let outcomes = |text: &str| {
+        let (mut session, mut seen) = (replaying(text), Vec::new());
+        while session.is_replaying() {
+            session.step().unwrap();
+            if session.world().events().iter().any(|event| event.kind == EventKind::Goal) {
+                seen.push((session.steps, session.simulation().attempt.finished));
+            }
+        }
+        (seen, session.simulation().attempt.finished)
+    };
+    let (wins, at_the_end) = outcomes(&recorded);
+    assert!(wins.len() == 1 && wins[0].0 > 240 && at_the_end.is_none());
+    let slower = edited(&recorded, "rolling_resistance = 0.02", "rolling_resistance = 0.3");
+    assert_eq!(outcomes(&slower), (wins, None));
 }
 
 #[test]

@@ -15,7 +15,6 @@ pub(crate) use replay::Replay;
 pub(crate) use timeline::SECONDS_KEPT;
 
 use super::Simulation;
-use super::keyframe::Keyframe;
 use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
@@ -200,7 +199,7 @@ impl Session {
         match correction {
             // A recording of a replay needs the same correction to play the same.
             Some(keyframe) => recorder.note_keyframe(self.steps, seconds, keyframe),
-            None => recorder.note_step(self.steps, seconds, Keyframe::of(&self.running.simulation)),
+            None => recorder.note_step(self.steps, seconds, &self.running.simulation),
         }
         if recorder.is_due(seconds) { self.write() } else { Ok(()) }
     }

@@ -4,6 +4,7 @@ use super::action::Action;
 use super::spacing::Spacing;
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::scene::{SceneSource, text};
+use crate::sim::Simulation;
 use crate::sim::keyframe::Keyframe;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -141,8 +142,11 @@ impl Recorder {
         self.unwritten.push((step, action));
     }
 
-    pub fn note_step(&mut self, step: u64, seconds_played: f64, state: Keyframe) {
-        let is_due = self.spacing.is_due(seconds_played, state.body_count());
+    pub fn note_step(&mut self, step: u64, seconds_played: f64, simulation: &Simulation) {
+        let state = Keyframe::of(simulation);
+        // A game can be won and begun again within a second.
+        let is_due = simulation.ended_an_attempt()
+            || self.spacing.is_due(seconds_played, state.body_count());
         self.last_step = Some((step, seconds_played, state));
         if is_due {
             self.note_last_step();

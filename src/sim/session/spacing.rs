@@ -1,6 +1,6 @@
 //! How often a recording takes a keyframe.
 //!
-//! A body takes about 300 bytes of one, and a replay past 1 GiB could not be read again.
+//! A body takes about 350 bytes of one, and a replay past 1 GiB could not be read again.
 
 /// A larger world waits longer than a second, in proportion.
 const BODIES_A_SECOND: f64 = 500.0;
