@@ -205,6 +205,26 @@ fn a_key_that_is_bound_anew_works_and_is_kept() {
 }
 
 #[test]
+fn a_corrected_replay_shows_the_recorded_finish_and_sets_no_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("putt.replay");
+    // On so slow a green the ball would stop short.
+    let text = include_str!("../../tests/stored/putt-2.replay");
+    std::fs::write(&file, text.replace("rolling_resistance = 0.02", "rolling_resistance = 0.3"))
+        .unwrap();
+    let session = Session::replaying(crate::sim::session::Replay::open(&file).unwrap()).unwrap();
+    let mut play =
+        Play::new(session, Folders { data: Some(folder.path().to_owned()), ..Folders::default() });
+    while play.score.finish.is_none() && !play.paused {
+        run(&mut play, 0.125, 64.0);
+    }
+    let (seconds, is_record) = play.score.finish.unwrap();
+    assert!(text.contains(&format!("\"finished\":{seconds}")) && !is_record);
+    assert!(play.session.is_replaying() && !folder.path().join("best-times.toml").exists());
+    assert!(play.notice.is_some_and(|(notice, _)| notice.contains("kept to what was recorded")));
+}
+
+#[test]
 fn a_stored_key_file_is_read_whole() {
     let play =
         play("rolling", Folders { config: Some("tests/stored".into()), ..Folders::default() });

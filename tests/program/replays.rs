@@ -58,3 +58,60 @@ fn a_stored_format_1_replay_plays_to_its_end_under_any_physics() {
         ran.err
     );
 }
+
+const FORMAT_2: &str = include_str!("../stored/putt-2.replay");
+
+#[test]
+fn a_stored_format_2_replay_is_at_every_keyframe_under_any_physics() {
+    let slower = FORMAT_2.replace("rolling_resistance = 0.02", "rolling_resistance = 0.05");
+    for (text, warnings) in [(FORMAT_2, 0..=1), (&slower, 1..=1)] {
+        let ran = Folder::new().with("a", text).run("simulate --replay a");
+        let kept = ran.err.matches("is kept to what was recorded").count();
+        assert!(warnings.contains(&kept) && ran.err.lines().count() == kept, "{}", ran.err);
+        let path = ["x", "y", "z"].map(|axis| column(&ran.out, "ball", axis));
+        let mut last = 0;
+        for line in text.lines().filter(|line| line.contains("\"keyframe\"")) {
+            let (step, entry): (usize, serde_json::Value) = serde_json::from_str(line).unwrap();
+            let recorded = &entry["keyframe"]["bodies"][0]["position"];
+            let off = |axis: usize| (path[axis][step] - recorded[axis].as_f64().unwrap()).abs();
+            assert!((0..3).all(|axis| off(axis) < 1e-4), "{line}");
+            last = step;
+        }
+        assert_eq!((ran.status, path[0].len()), (Some(0), last + 1));
+    }
+}
+
+#[test]
+fn a_damaged_keyframe_gets_its_line() {
+    const BALL: &str = r#"{"name":"ball","position":[0,1,0],"rotation":[0,0,0,1],"velocity":[2,0,0],"spin":[3,0,0]}"#;
+    const SERVO: &str = r#"{"tilt":[0.1,0],"rate":[0,0],"target":[0,0]}"#;
+    let sound = format!(
+        r#"{{"tiltlab_replay":2}}
+[0,{{"open":{{"name":"s","text":"[board]\n[[ball]]","settings":[],"files":{{}}}}}}]
+[9,{{"keyframe":{{"bodies":[{BALL}],"servo":{SERVO},"progress":{{"began":0.5,"returning":false}}}}}}]
+"#
+    );
+    let csv = Folder::new().with("a", &sound).ok("simulate --replay a");
+    assert_eq!(column(&csv, "ball", "y")[8..], [0.05, 1.0]);
+    for (from, to, words) in [
+        ("\"ball\"", "\"bell\"", "`bell`"),
+        ("\"ball\"", "\"board\"", "no dynamic body"),
+        (BALL, "", "lacks"),
+        (BALL, &format!("{BALL},{BALL}"), "twice"),
+        ("[0,1,0]", "[0,1e300,0]", "position"),
+        ("[0,1,0]", "[0,1e999,0]", "damaged"),
+        ("[0,1,0]", "[0,NaN,0]", "damaged"),
+        ("[0,0,0,1]", "[0,0,0,0]", "rotation"),
+        ("[2,0,0]", "[2e20,0,0]", "velocity"),
+        ("[3,0,0]", "[3e20,0,0]", "spin"),
+        ("[0.1,0]", "[100,0]", "tilt"),
+        (SERVO, "null", "board"),
+        ("0.5", "-1", "timer"),
+        ("began", "begun", "damaged"),
+        ("[9,", "[0,", "after a step"),
+    ] {
+        Folder::new()
+            .with("a", sound.replace(from, to))
+            .refuses("simulate --replay a", &["a:3:", words, "delete"]);
+    }
+}
