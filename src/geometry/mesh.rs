@@ -17,6 +17,8 @@ pub(crate) struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// One for each triangle.
     pub colors: Vec<Paint>,
+    /// For each triangle, the index of its polygon.
+    pub cut_from: Vec<u32>,
     /// The sides of the polygons that the triangles were cut from, each once: what a wireframe shows.
     pub edges: Vec<[u32; 2]>,
     pub bounds: Bounds,
@@ -51,7 +53,7 @@ impl Mesh {
         };
         let welded: Vec<u32> = positions.into_iter().map(&mut weld).collect();
         let (mut corners, mut cuts, mut cutter) = (Vec::new(), Vec::new(), earcut::Earcut::new());
-        for (polygon, color) in polygons {
+        for (index, (polygon, color)) in (0..).zip(polygons) {
             corners.clear();
             corners.extend(polygon.iter().map(|&corner| welded[corner as usize]));
             let points = corners.iter().map(|&corner| mesh.positions[corner as usize]);
@@ -61,7 +63,7 @@ impl Mesh {
                 _ => cutter.earcut(flatten(points).map(|point| point.to_array()), &[], &mut cuts),
             }
             for cut in cuts.as_chunks::<3>().0 {
-                mesh.add_triangle(cut.map(|corner| corners[corner as usize]), color);
+                mesh.add_triangle(cut.map(|corner| corners[corner as usize]), index, color);
             }
             let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
             mesh.edges.extend(sides.map(|(&a, &b)| [a.min(b), a.max(b)]));
@@ -71,11 +73,12 @@ impl Mesh {
         mesh
     }
 
-    fn add_triangle(&mut self, corners: [u32; 3], color: Paint) {
+    fn add_triangle(&mut self, corners: [u32; 3], polygon: u32, color: Paint) {
         let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
         if (b - a).cross(c - a).length() > SLIVER * b.distance_squared(a).max(c.distance_squared(a))
         {
             self.triangles.push(corners);
+            self.cut_from.push(polygon);
             self.colors.push(color);
         }
     }

@@ -2,6 +2,8 @@
 
 use super::Gpu;
 use crate::geometry::Mesh;
+use crate::scene::paints::Paints;
+use crate::view::Batch;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::cell::OnceCell;
@@ -69,19 +71,26 @@ impl Instances {
 /// A mesh in the forms that the passes draw. Each is made when it is first needed.
 pub(super) struct GpuMesh {
     pub source: Arc<Mesh>,
+    paints: Paints,
     faces: OnceCell<Indexed>,
     strips: OnceCell<Indexed>,
     hairlines: OnceCell<Indexed>,
 }
 
 impl GpuMesh {
-    pub fn new(source: Arc<Mesh>) -> Self {
-        Self { source, faces: OnceCell::new(), strips: OnceCell::new(), hairlines: OnceCell::new() }
+    pub fn new(batch: &Batch) -> Self {
+        Self {
+            source: batch.mesh.clone(),
+            paints: batch.paints.clone(),
+            faces: OnceCell::new(),
+            strips: OnceCell::new(),
+            hairlines: OnceCell::new(),
+        }
     }
 
     pub fn faces(&self, gpu: &Gpu) -> &Indexed {
         self.faces.get_or_init(|| {
-            let (vertices, indices) = shade(&self.source);
+            let (vertices, indices) = shade(&self.source, &self.paints);
             Indexed::new(gpu, &vertices, &indices)
         })
     }
@@ -110,14 +119,14 @@ impl GpuMesh {
 }
 
 /// Gives each corner a normal. Corners share a vertex unless a crease parts them.
-fn shade(mesh: &Mesh) -> (Vec<Vertex>, Vec<u32>) {
+fn shade(mesh: &Mesh, paints: &Paints) -> (Vec<Vertex>, Vec<u32>) {
     // The vertices made from one position form a chain: each has its first face's normal, and the next.
     let mut first: Vec<Option<u32>> = vec![None; mesh.positions.len()];
     let mut chain: Vec<(Vec3, Option<u32>)> = Vec::new();
     let mut vertices: Vec<Vertex> = Vec::new();
     let mut indices = Vec::with_capacity(3 * mesh.triangles.len());
     let size = mesh.bounds.half_size().length_squared();
-    for (triangle, paint) in mesh.triangles.iter().zip(&mesh.colors) {
+    for (triangle, paint) in mesh.triangles.iter().zip(paints.on(mesh)) {
         let color = paint.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX]);
         let [a, b, c] = triangle.map(|corner| mesh.positions[corner as usize]);
         let area = ((b - a).cross(c - a) / size).as_vec3();

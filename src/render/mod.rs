@@ -110,7 +110,7 @@ impl Renderer {
         let address = |batch: &Batch| Arc::as_ptr(&batch.mesh).addr();
         self.meshes.retain(|_, mesh| Arc::strong_count(&mesh.source) > 1);
         for batch in &list.batches {
-            self.meshes.entry(address(batch)).or_insert_with(|| GpuMesh::new(batch.mesh.clone()));
+            self.meshes.entry(address(batch)).or_insert_with(|| GpuMesh::new(batch));
         }
         let group = |batch| Group {
             batch,

@@ -3,6 +3,7 @@
 use super::format::Builder;
 use super::look::{self, Finish, Look};
 use super::maze::Layout;
+use super::paints::Paints;
 use super::table::{COORDINATE, LENGTH, Table};
 use super::{builtin, contact, files};
 use crate::error::Result;
@@ -38,7 +39,8 @@ pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) 
     }
     let (color, finish) =
         if maze.is_some() { (PINE, Finish::Wood) } else { (COLOR, Finish::Checked) };
-    builder.scene.looks.extend(looks(body, &form.shape, table, color, finish)?);
+    let paints = builder.files.paints_for(table)?;
+    builder.scene.looks.extend(looks(body, &form.shape, paints, table, color, finish)?);
     Ok(())
 }
 
@@ -98,6 +100,7 @@ fn circle(hole: &Table, plate: &Plate) -> Result<Circle> {
 fn looks(
     body: BodyId,
     shape: &Shape,
+    paints: Paints,
     table: &Table,
     color: [u8; 3],
     finish: Finish,
@@ -112,7 +115,10 @@ fn looks(
             }]);
         }
         Shape::Mesh(surface) => {
-            return Ok(vec![look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?]);
+            return Ok(vec![Look {
+                paints,
+                ..look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?
+            }]);
         }
         _ => return Ok(Vec::new()),
     };

@@ -90,7 +90,8 @@ pub(crate) fn read(
         Some(true) => return Err(table.error("goal", "a goal is a sensor; add kind = \"sensor\"")),
         _ => {}
     }
-    let look = Look::new(id, mesh, scale, color, finish).styled(table)?;
+    let paints = builder.files.paints_for(table)?;
+    let look = Look { paints, ..Look::new(id, mesh, scale, color, finish).styled(table)? };
     builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Finds and reads the meshes that a scene names.
 
+use super::paints::Paints;
 use super::table::{COORDINATE, Table};
 use super::{builtin, obj, text};
 use crate::error::{ErrorKind, Result, excerpt};
@@ -24,7 +25,7 @@ pub(crate) struct Files {
 
 #[derive(Debug, Default)]
 struct Read {
-    meshes: HashMap<String, (Arc<Mesh>, Vec<String>)>,
+    meshes: HashMap<String, (Arc<Mesh>, Paints, Vec<String>)>,
     /// By the name and the keys that place it.
     surfaces: HashMap<String, Arc<Surface>>,
     /// Every file that has been asked for, whether it was there or not.
@@ -81,7 +82,7 @@ impl Files {
     /// The mesh as its file has it, or `None` if there is no such file.
     pub fn mesh(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Arc<Mesh>>> {
         let known = self.read().meshes.get(name).cloned();
-        let (mesh, own_warnings) = match known {
+        let (mesh, _, own_warnings) = match known {
             Some(known) => known,
             None => {
                 let Some(text) = self.text(name)? else { return Ok(None) };
@@ -89,7 +90,7 @@ impl Files {
                     self.text(Path::new(name).with_file_name(other).to_str()?).ok().flatten()
                 };
                 let mut own_warnings = Vec::new();
-                let mesh = obj::parse(
+                let (mesh, paints) = obj::parse_painted(
                     &self.path(name).display().to_string(),
                     &text,
                     &mut beside,
@@ -98,7 +99,7 @@ impl Files {
                 self.read()
                     .meshes
                     .entry(name.to_owned())
-                    .or_insert((Arc::new(mesh), own_warnings))
+                    .or_insert((Arc::new(mesh), paints, own_warnings))
                     .clone()
             }
         };
@@ -128,6 +129,13 @@ impl Files {
             .entry(key)
             .or_insert_with(|| Arc::new(Surface::new(Arc::new(placing.apply(&mesh)))))
             .clone())
+    }
+
+    /// The colours of the table's `mesh`, once that has been read.
+    pub fn paints_for(&self, table: &Table) -> Result<Paints> {
+        let paints =
+            table.text("mesh")?.and_then(|name| Some(self.read().meshes.get(name)?.1.clone()));
+        Ok(paints.unwrap_or_default())
     }
 
     fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Arc<Mesh>> {

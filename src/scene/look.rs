@@ -1,5 +1,6 @@
 //! How the things in a scene are drawn, and from where.
 
+use super::paints::Paints;
 use super::table::{LENGTH, Table};
 use crate::error::{Result, excerpt};
 use crate::geometry::Mesh;
@@ -34,6 +35,8 @@ pub(crate) const BALL_COLORS: [[u8; 3]; 5] = [
 pub(crate) struct Look {
     pub body: BodyId,
     pub mesh: Arc<Mesh>,
+    /// Where the mesh has colours of its own, they replace `color`.
+    pub paints: Paints,
     /// Where the mesh's origin is in the body's frame.
     pub offset: DVec3,
     pub scale: DVec3,
@@ -54,7 +57,17 @@ impl Look {
         finish: Finish,
     ) -> Self {
         let grain = (scale * mesh.bounds.half_size()).max_element() / 5.0;
-        Self { body, mesh, offset: DVec3::ZERO, scale, color, finish, grain, casts_shadow: true }
+        Self {
+            body,
+            mesh,
+            paints: Paints::default(),
+            offset: DVec3::ZERO,
+            scale,
+            color,
+            finish,
+            grain,
+            casts_shadow: true,
+        }
     }
 
     /// With the table's own `color` and `finish`, where it has them.

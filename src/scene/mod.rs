@@ -22,6 +22,7 @@ mod names;
 mod obj;
 mod objects;
 mod overrides;
+pub(crate) mod paints;
 #[cfg(feature = "window")]
 mod save;
 mod source;

@@ -4,6 +4,7 @@
 //! So f32 serves a 1 mm bead as well as a 1 km hill.
 
 use crate::geometry::Mesh;
+use crate::scene::paints::Paints;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use std::sync::Arc;
@@ -51,6 +52,8 @@ pub(crate) const MOST_SOFT_SHADOWS: usize = 4;
 /// Every copy of one mesh, for one draw call.
 pub(crate) struct Batch {
     pub mesh: Arc<Mesh>,
+    /// They come from the mesh's file, so one mesh always has the same.
+    pub paints: Paints,
     pub style: Style,
     pub instances: Vec<Instance>,
 }
@@ -85,13 +88,16 @@ impl DrawList {
             * whole;
     }
 
-    pub fn add(&mut self, mesh: &Arc<Mesh>, style: Style, instance: Instance) {
+    pub fn add(&mut self, mesh: &Arc<Mesh>, paints: &Paints, style: Style, instance: Instance) {
         let same = |batch: &&mut Batch| Arc::ptr_eq(&batch.mesh, mesh) && batch.style == style;
         match self.batches.iter_mut().rfind(same) {
             Some(batch) => batch.instances.push(instance),
-            None => {
-                self.batches.push(Batch { mesh: mesh.clone(), style, instances: vec![instance] })
-            }
+            None => self.batches.push(Batch {
+                mesh: mesh.clone(),
+                paints: paints.clone(),
+                style,
+                instances: vec![instance],
+            }),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::{Between, DrawList, Instance, Lens, MOST_SOFT_SHADOWS, Stage, Style, 
 use crate::geometry::{Pose, rotation, solids};
 use crate::physics::Kind;
 use crate::scene::look::Finish;
+use crate::scene::paints::Paints;
 use crate::sim::{Debris, Simulation};
 use glam::DVec3;
 
@@ -73,7 +74,7 @@ pub(super) fn add_looks(
                 .position(|&below| points < below)
                 .map_or(mesh, |level| &solids::COARSE_SPHERES[level]);
         }
-        list.add(mesh, style, instance);
+        list.add(mesh, &look.paints, style, instance);
     }
 }
 
@@ -85,6 +86,7 @@ pub(super) fn add_debris(list: &mut DrawList, stage: &Stage, debris: &Debris) {
         let edge = 1.5 * particle.radius * (particle.life_left / FADE).min(1.0);
         list.add(
             &solids::CUBE,
+            &Paints::default(),
             Style::Solid,
             instance(stage, pose, DVec3::splat(edge), particle.color, Finish::Plain, edge),
         );

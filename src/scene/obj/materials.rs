@@ -1,7 +1,7 @@
 //! The colours in an OBJ's material files.
 
 use super::tidy::number;
-use crate::geometry::Paint;
+use crate::scene::paints::Paint;
 use glam::DVec3;
 use std::collections::HashMap;
 

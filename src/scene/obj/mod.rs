@@ -7,19 +7,30 @@ mod foreign;
 mod materials;
 mod tidy;
 
+use super::paints::Paints;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
 use glam::DVec3;
 use materials::Materials;
 use tidy::Tidy;
 
-/// `beside` reads a file that the OBJ names. What is amiss but harmless goes to `warnings`.
+/// Without its colours.
 pub(crate) fn parse(
     file: &str,
     text: &str,
     beside: &mut dyn FnMut(&str) -> Option<String>,
     warnings: &mut Vec<String>,
 ) -> Result<Mesh> {
+    Ok(parse_painted(file, text, beside, warnings)?.0)
+}
+
+/// `beside` reads a file that the OBJ names. What is amiss but harmless goes to `warnings`.
+pub(crate) fn parse_painted(
+    file: &str,
+    text: &str,
+    beside: &mut dyn FnMut(&str) -> Option<String>,
+    warnings: &mut Vec<String>,
+) -> Result<(Mesh, Paints)> {
     if let Some(format) = foreign::format(file, text) {
         return Err(Error::in_file(
             file,
@@ -46,7 +57,7 @@ pub(crate) fn parse(
             file,
             "it has no face with an area, so nothing to roll on; export it as a polygon mesh",
         )),
-        false => Ok(mesh),
+        false => Ok((mesh, Paints::new(faces.iter().map(|face| face.color)))),
     }
 }
 

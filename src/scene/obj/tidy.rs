@@ -2,8 +2,8 @@
 
 use super::materials::{Materials, paint};
 use crate::error::{Error, ErrorKind, Result, excerpt};
-use crate::geometry::Paint;
 use crate::limits;
+use crate::scene::paints::Paint;
 use glam::DVec3;
 use std::borrow::Cow;
 use std::fmt::Write;
