@@ -1,10 +1,14 @@
 use super::*;
 
 fn read(text: &str) -> Result<Mesh> {
+    Ok(read_painted(text)?.0)
+}
+
+fn read_painted(text: &str) -> Result<(Mesh, Paints)> {
     let mut beside = |name: &str| {
         (name == "my paints.mtl").then(|| "newmtl red\nKd 1 0 0\nnewmtl grey\nKd 0,5\n".to_owned())
     };
-    parse("m.obj", text, &mut beside, &mut Vec::new())
+    parse_painted("m.obj", text, &mut beside, &mut Vec::new())
 }
 
 fn area(mesh: &Mesh) -> f64 {
@@ -47,8 +51,19 @@ fn a_broken_file_gets_its_line_and_cause() {
 #[test]
 fn colours_come_from_materials_and_vertices() {
     let faces = "mtllib C:\\a\\my paints.mtl\nusemtl red\nf 1 2 3\nusemtl grey\nf 1 3 4\nusemtl lost\nf 1 2 4\nv 0 1 0 0 0 255\nf 1 2 5";
-    let mesh = read(&SQUARE.replace("f 1 2 3 4", faces)).unwrap();
-    assert_eq!(mesh.colors, [Some([255, 0, 0]), Some([186; 3]), None, Some([0, 0, 255])]);
+    let (mesh, paints) = read_painted(&SQUARE.replace("f 1 2 3 4", faces)).unwrap();
+    assert_eq!(
+        paints.on(&mesh).collect::<Vec<_>>(),
+        [Some([255, 0, 0]), Some([186; 3]), None, Some([0, 0, 255])]
+    );
+}
+
+#[test]
+fn a_colour_stays_with_its_face_when_others_are_cut_up_or_left_out() {
+    let faces = "mtllib my paints.mtl\nf 1 1 2\nusemtl red\nf 1 2 3 4\nusemtl grey\nf 1 3 4";
+    let (mesh, paints) = read_painted(&SQUARE.replace("f 1 2 3 4", faces)).unwrap();
+    let (red, grey) = (Some([255, 0, 0]), Some([186; 3]));
+    assert_eq!(paints.on(&mesh).collect::<Vec<_>>(), [red, red, grey]);
 }
 
 #[test]
