@@ -4,9 +4,6 @@ use super::{Bounds, Triangle};
 use glam::{DVec2, DVec3};
 use std::collections::HashMap;
 
-/// An sRGB colour, or none of its own.
-pub(crate) type Paint = Option<[u8; 3]>;
-
 /// A triangle that is thinner than this share of its length has no normal to speak of.
 const SLIVER: f64 = 1e-11;
 
@@ -15,8 +12,6 @@ pub(crate) struct Mesh {
     /// No two are the same.
     pub positions: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// One for each triangle.
-    pub colors: Vec<Paint>,
     /// For each triangle, the index of its polygon.
     pub cut_from: Vec<u32>,
     /// The sides of the polygons that the triangles were cut from, each once: what a wireframe shows.
@@ -29,17 +24,10 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
+    /// Welds equal positions, and cuts up the polygons, which may be concave.
     pub fn from_polygons<'a>(
         positions: Vec<DVec3>,
         polygons: impl IntoIterator<Item = &'a [u32]>,
-    ) -> Self {
-        Self::from_colored_polygons(positions, polygons.into_iter().map(|polygon| (polygon, None)))
-    }
-
-    /// Welds equal positions, and cuts up the polygons, which may be concave.
-    pub fn from_colored_polygons<'a>(
-        positions: Vec<DVec3>,
-        polygons: impl IntoIterator<Item = (&'a [u32], Paint)>,
     ) -> Self {
         let mut mesh =
             Self { bounds: Bounds::around(positions.iter().copied()), ..Self::default() };
@@ -53,7 +41,7 @@ impl Mesh {
         };
         let welded: Vec<u32> = positions.into_iter().map(&mut weld).collect();
         let (mut corners, mut cuts, mut cutter) = (Vec::new(), Vec::new(), earcut::Earcut::new());
-        for (index, (polygon, color)) in (0..).zip(polygons) {
+        for (index, polygon) in (0..).zip(polygons) {
             corners.clear();
             corners.extend(polygon.iter().map(|&corner| welded[corner as usize]));
             let points = corners.iter().map(|&corner| mesh.positions[corner as usize]);
@@ -63,7 +51,7 @@ impl Mesh {
                 _ => cutter.earcut(flatten(points).map(|point| point.to_array()), &[], &mut cuts),
             }
             for cut in cuts.as_chunks::<3>().0 {
-                mesh.add_triangle(cut.map(|corner| corners[corner as usize]), index, color);
+                mesh.add_triangle(cut.map(|corner| corners[corner as usize]), index);
             }
             let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
             mesh.edges.extend(sides.map(|(&a, &b)| [a.min(b), a.max(b)]));
@@ -73,13 +61,12 @@ impl Mesh {
         mesh
     }
 
-    fn add_triangle(&mut self, corners: [u32; 3], polygon: u32, color: Paint) {
+    fn add_triangle(&mut self, corners: [u32; 3], polygon: u32) {
         let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
         if (b - a).cross(c - a).length() > SLIVER * b.distance_squared(a).max(c.distance_squared(a))
         {
             self.triangles.push(corners);
             self.cut_from.push(polygon);
-            self.colors.push(color);
         }
     }
 

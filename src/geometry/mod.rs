@@ -24,7 +24,7 @@ pub(crate) use bowl::Bowl;
 pub(crate) use feature::{Feature, Probe};
 pub(crate) use holes::Holes;
 pub(crate) use hull::Hull;
-pub(crate) use mesh::{Mesh, Paint};
+pub(crate) use mesh::Mesh;
 pub(crate) use motion::Motion;
 pub(crate) use piece::Piece;
 pub(crate) use plate::Plate;

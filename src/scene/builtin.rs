@@ -31,7 +31,8 @@ pub(crate) fn file(name: &str) -> Option<&'static str> {
 }
 
 fn mesh(name: &str, is_sphere: bool) -> Result<Arc<Mesh>> {
-    let mesh = obj::parse(name, file(name).unwrap_or_default(), &mut |_| None, &mut Vec::new())?;
+    let (mesh, _) =
+        obj::parse_painted(name, file(name).unwrap_or_default(), &mut |_| None, &mut Vec::new())?;
     Ok(Arc::new(Mesh { closed: is_sphere, round: is_sphere, ..mesh }))
 }
 

@@ -14,16 +14,6 @@ use glam::DVec3;
 use materials::Materials;
 use tidy::Tidy;
 
-/// Without its colours.
-pub(crate) fn parse(
-    file: &str,
-    text: &str,
-    beside: &mut dyn FnMut(&str) -> Option<String>,
-    warnings: &mut Vec<String>,
-) -> Result<Mesh> {
-    Ok(parse_painted(file, text, beside, warnings)?.0)
-}
-
 /// `beside` reads a file that the OBJ names. What is amiss but harmless goes to `warnings`.
 pub(crate) fn parse_painted(
     file: &str,
@@ -45,10 +35,8 @@ pub(crate) fn parse_painted(
     drop(text);
     let model = models.pop().map(|model| model.mesh).unwrap_or_default();
     let mut indices = model.indices.as_slice();
-    let polygons = faces
-        .iter()
-        .filter_map(|face| Some((indices.split_off(..face.corners as usize)?, face.color)));
-    let mesh = Mesh::from_colored_polygons(
+    let polygons = faces.iter().filter_map(|face| indices.split_off(..face.corners as usize));
+    let mesh = Mesh::from_polygons(
         model.positions.chunks_exact(3).map(DVec3::from_slice).collect(),
         polygons,
     );
