@@ -3,6 +3,7 @@
 use super::format::Builder;
 use super::look::{self, Finish, Look};
 use super::maze::Layout;
+use super::paints::Paints;
 use super::table::{COORDINATE, LENGTH, Table};
 use super::{builtin, contact, files};
 use crate::error::Result;
@@ -39,7 +40,8 @@ pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) 
     }
     let (color, finish) =
         if maze.is_some() { (PINE, Finish::Wood) } else { (COLOR, Finish::Checked) };
-    builder.scene.looks.extend(looks(body, &model.shape, table, color, finish)?);
+    let paints = builder.files.paints_for(table)?;
+    builder.scene.looks.extend(looks(body, &model.shape, paints, table, color, finish)?);
     Ok(())
 }
 
@@ -75,7 +77,7 @@ fn shape(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<
         circles.extend(&maze.holes);
     }
     if circles.len() > MOST_HOLES {
-        return Err(table.error("holes", format_args!("the limit is {MOST_HOLES} holes")));
+        return Err(table.past_limit("holes", format_args!("the limit is {MOST_HOLES} holes")));
     } else if !circles.is_empty() {
         let holes = Holes::new(plate.half_size, circles).ok_or_else(|| {
             table.error("holes", "these holes leave nothing of the board; make them smaller")
@@ -99,6 +101,7 @@ fn circle(hole: &Table, plate: &Plate) -> Result<Circle> {
 fn looks(
     body: BodyId,
     shape: &Shape,
+    paints: Paints,
     table: &Table,
     color: [u8; 3],
     finish: Finish,
@@ -113,7 +116,10 @@ fn looks(
             }]);
         }
         Shape::Mesh(surface) => {
-            return Ok(vec![look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?]);
+            return Ok(vec![Look {
+                paints,
+                ..look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?
+            }]);
         }
         _ => return Ok(Vec::new()),
     };

@@ -1,7 +1,7 @@
 //! Where a world keeps its bodies.
 
 use super::Body;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::physics::model::BodyId;
 use std::ops::{Index, IndexMut};
 
@@ -26,6 +26,7 @@ impl Bodies {
         let body = self.slots.get(id.slot()).and_then(Option::as_ref).filter(|body| body.id == id);
         body.ok_or_else(|| {
             Error::new("this id is stale: its body was removed, or is in another world")
+                .of_kind(ErrorKind::StaleId)
         })
     }
 

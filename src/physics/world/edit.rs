@@ -1,7 +1,7 @@
 //! Adding, removing and moving bodies between steps.
 
 use super::World;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Pose;
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
@@ -14,6 +14,8 @@ impl World {
     /// Adds a body, at any time. One that starts inside another is eased out.
     pub fn add(&mut self, definition: BodyDef) -> Result<BodyId> {
         let refuse = |fault: &dyn std::fmt::Display| Err(Error::at(&definition.name, fault));
+        let too_many =
+            |fault: String| Err(Error::at(&definition.name, fault).of_kind(ErrorKind::Limit));
         let parent =
             definition.parent.map(|parent| self.get(parent).map(|_| parent.slot())).transpose()?;
         if let Some(fault) = definition.fault() {
@@ -21,14 +23,11 @@ impl World {
         } else if self.body(&definition.name).is_some() {
             return refuse(&"this name is taken; choose another");
         } else if self.state.bodies.len() >= limits::BODIES {
-            return refuse(&format_args!("the limit is {} bodies", limits::BODIES));
+            return too_many(format!("the limit is {} bodies", limits::BODIES));
         } else if parent.is_some_and(|parent| {
             self.state.kinematics.ancestors(parent).count() >= limits::PARENTS
         }) {
-            return refuse(&format_args!(
-                "the limit is {} parents, one on another",
-                limits::PARENTS
-            ));
+            return too_many(format!("the limit is {} parents, one on another", limits::PARENTS));
         }
         let BodyDef { name, kind, model, script, gimbal, .. } = definition;
         let script = if kind == Kind::Fixed {

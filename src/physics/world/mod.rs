@@ -15,7 +15,7 @@ use super::event::Event;
 use super::model::{BodyId, WorldModel};
 use super::state::{Body, WorldState};
 use super::step::Workspace;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use glam::DVec3;
 
 /// Bodies that move in fixed steps. The same calls give the same bits, and so does a clone.
@@ -100,7 +100,7 @@ impl World {
             let fault = format_args!(
                 "at t = {start} s its motion overflowed; use smaller forces and speeds"
             );
-            Err(Error::at(self.state.bodies[slot].name(), fault))
+            Err(Error::at(self.state.bodies[slot].name(), fault).of_kind(ErrorKind::Overflow))
         })
     }
 

@@ -7,6 +7,7 @@ mod foreign;
 mod materials;
 mod tidy;
 
+use super::paints::Paints;
 use crate::error::{Error, Result};
 use crate::geometry::Mesh;
 use glam::DVec3;
@@ -14,14 +15,14 @@ use materials::Materials;
 use tidy::Tidy;
 
 /// `beside` reads a file that the OBJ names. What is amiss but harmless goes to `warnings`.
-pub(crate) fn parse(
+pub(crate) fn parse_painted(
     file: &str,
     text: &str,
     beside: &mut dyn FnMut(&str) -> Option<String>,
     warnings: &mut Vec<String>,
-) -> Result<Mesh> {
+) -> Result<(Mesh, Paints)> {
     if let Some(format) = foreign::format(file, text) {
-        return Err(Error::at(
+        return Err(Error::in_file(
             file,
             format_args!("this is {format}, not an OBJ; export it as Wavefront OBJ"),
         ));
@@ -30,23 +31,21 @@ pub(crate) fn parse(
     let options = tobj::LoadOptions { triangulate: false, ..tobj::LoadOptions::default() };
     let (mut models, _) =
         tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()))
-            .map_err(|error| Error::at(file, error))?;
+            .map_err(|error| Error::in_file(file, error))?;
     drop(text);
     let model = models.pop().map(|model| model.mesh).unwrap_or_default();
     let mut indices = model.indices.as_slice();
-    let polygons = faces
-        .iter()
-        .filter_map(|face| Some((indices.split_off(..face.corners as usize)?, face.color)));
-    let mesh = Mesh::from_colored_polygons(
+    let polygons = faces.iter().filter_map(|face| indices.split_off(..face.corners as usize));
+    let mesh = Mesh::from_polygons(
         model.positions.chunks_exact(3).map(DVec3::from_slice).collect(),
         polygons,
     );
     match mesh.triangles.is_empty() {
-        true => Err(Error::at(
+        true => Err(Error::in_file(
             file,
             "it has no face with an area, so nothing to roll on; export it as a polygon mesh",
         )),
-        false => Ok(mesh),
+        false => Ok((mesh, Paints::new(faces.iter().map(|face| face.color)))),
     }
 }
 

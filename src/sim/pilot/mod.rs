@@ -84,7 +84,8 @@ impl Pilot {
     /// With no `controller` of the caller's, it has the scene's PID or else the automatic one.
     pub fn new(scene: &Scene, controller: Option<Box<dyn Controller>>) -> Result<Self> {
         let settings = &scene.autopilot;
-        let lacking = || Error::at(scene.name(), "the autopilot needs a [board] and a [[ball]]");
+        let lacking =
+            || Error::in_file(scene.name(), "the autopilot needs a [board] and a [[ball]]");
         let (ball, interval) = (
             settings.ball.ok_or_else(lacking)?,
             settings.rate.unwrap_or(f64::INFINITY).min(scene.world.rate()).recip(),
@@ -120,6 +121,17 @@ impl Pilot {
         (self.controller, self.target) = self.fresh.clone();
         self.due = None;
         self.on_their_way.clear();
+    }
+
+    /// The point of a route that it makes for, counted from 0.
+    pub fn waypoint(&self) -> Option<usize> {
+        if let Target::Waypoints { next, .. } = self.target { Some(next) } else { None }
+    }
+
+    pub fn make_for(&mut self, waypoint: usize) {
+        if let Target::Waypoints { points, next, .. } = &mut self.target {
+            *next = waypoint.min(points.len() - 1);
+        }
     }
 
     /// Call it before each step.
