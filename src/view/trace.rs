@@ -233,6 +233,24 @@ mod tests {
     }
 
     #[test]
+    fn the_sum_holds_with_several_contacts_too() {
+        let tray = "[contact]; friction=0.2; rolling_resistance=0.01; spin_resistance=0.01; [board]; size=[3,0.4]; walls=0.2; tilt_deg=[0,14]; wobble_deg=[9,4]; wobble_hz=[0.6,0.9];";
+        for balls in [
+            "[[ball]]; velocity=[0,0,1]",
+            "[[ball]]; at=[0,0.15]; [[ball]]; at=[0.02,0]; radius=0.04; mass=2",
+        ] {
+            let samples = trace(&format!("{tray} {balls}"));
+            let (first, last) = (samples[0], samples.last().unwrap());
+            let drift = (last.total() - first.total()).abs();
+            assert!(
+                drift < 1e-6 && last.ledger.loss > 0.05,
+                "{drift:e} J adrift, with {:?}",
+                last.ledger
+            );
+        }
+    }
+
+    #[test]
     fn on_a_still_slope_the_closed_form_is_the_measured_curve() {
         let last = *trace(
             "[board]; size=30; tilt_deg=[5,3]; [[ball]]; inertia='hollow'; velocity=[0,0,-2]",

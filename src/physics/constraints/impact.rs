@@ -1,19 +1,29 @@
 //! The impact law, for both paths.
 //!
-//! It has three stages, and none can add energy:
+//! 1. Compression: the least impulses stop all closing.
+//! 2. Restitution: those impulses are given again, times e.
 //!
-//! 1. The least impulses stop all closing.
-//! 2. Those impulses are given again, times e.
-//! 3. Friction opposes each slip, with at most μ times its load's impulse, and at most stops it.
-//!    Where that would drive a body into a contact, the contact pushes back.
-//!
-//! At one point of a ball this is Newton's law: the closing speed is reversed, times e.
+//! After each, friction opposes every slip with at most μ times that phase's impulse, and at most stops it.
+//! Where that would drive a body into a contact, the contact pushes back. At one point of a ball this is
+//! Newton's law: the closing speed is reversed, times e.
 
-use super::{Friction, Law, Point, System};
+use super::{Friction, Law, Point, System, dot};
 use crate::physics::model::Coefficients;
 use crate::physics::state::{Ledger, Regime};
 use crate::physics::tolerances::{IMPACT_PRECISION, MOST_IMPACT_SWEEPS, PLASTIC_SPEED};
 use glam::DVec3;
+
+/// Shares of e to try. Friction can turn a body so that the full rebound would add energy, and none never does.
+const REBOUNDS: [f64; 5] = [1.0, 0.75, 0.5, 0.25, 0.0];
+
+/// Working memory, with a number for each row.
+#[derive(Debug, Default)]
+pub(super) struct Phases {
+    /// The impulses that stop the closing.
+    stopping: Vec<f64>,
+    /// Those that were given before the phase in hand.
+    earlier: Vec<f64>,
+}
 
 impl Coefficients {
     /// A slow impact is plastic, which ends an endless run of bounces.
@@ -36,13 +46,33 @@ impl System {
 
     /// Answers with the impulses of an impact.
     pub fn strike(&mut self, restitution: f64) {
+        let mut phases = std::mem::take(&mut self.phases);
         self.clear_answer();
-        self.converge(None);
-        (0..self.rows.len()).for_each(|row| self.push(row, restitution * self.forces[row]));
-        let mut given = std::mem::take(&mut self.given);
-        given.clone_from(&self.forces);
-        self.converge(Some(&given));
-        self.given = given;
+        phases.earlier.clone_from(&self.forces);
+        self.converge(None, 0.0);
+        phases.stopping.clone_from(&self.forces);
+        self.converge(Some(&phases), 1.0);
+        phases.earlier.clone_from(&self.forces);
+        for share in REBOUNDS.into_iter().filter(|_| restitution > 0.0) {
+            let rebound = share * restitution;
+            for row in 0..self.rows.len() {
+                self.push(
+                    row,
+                    phases.earlier[row] + rebound * phases.stopping[row] - self.forces[row],
+                );
+            }
+            self.converge(Some(&phases), rebound);
+            let work = self
+                .rows
+                .iter()
+                .zip(&self.forces)
+                .map(|(row, impulse)| row.speed * impulse)
+                .sum::<f64>();
+            if work + 0.5 * dot(&self.effect, &self.effect) <= -100.0 * IMPACT_PRECISION * work {
+                break;
+            }
+        }
+        self.phases = phases;
     }
 
     /// What the impulses give a member and take from it. An impulse does the work of its mean speed.
@@ -50,33 +80,35 @@ impl System {
         self.ledger(index, 0.5)
     }
 
-    /// Corrects each constraint in turn until they agree. Friction acts only once the loads have been `given`.
-    fn converge(&mut self, given: Option<&[f64]>) {
-        let mut total = 0.0;
+    /// Corrects each constraint in turn until they agree. Friction acts only in a phase, whose loads have
+    /// had this `share` of the stopping impulses, and cannot take that back.
+    fn converge(&mut self, phases: Option<&Phases>, share: f64) {
+        let earlier = |row: usize| phases.map_or(0.0, |phases| phases.earlier[row]);
+        let mut total = dot(&self.effect, &self.effect).sqrt();
         for _ in 0..MOST_IMPACT_SWEEPS {
             let mut change = 0.0;
             for index in 0..self.constraints.len() {
                 let constraint = self.constraints[index].clone();
-                if given.is_none() && matches!(constraint.law, Law::Dry(_)) {
+                if phases.is_none() && matches!(constraint.law, Law::Dry(_)) {
                     continue;
                 }
                 let mobility = self.mobility(&constraint);
-                let impulse = constraint.each(|row| self.forces[row]);
+                let impulse = constraint.each(|row| self.forces[row] - earlier(row));
                 let speed = constraint.each(|row| self.rows[row].speed + self.effect_on_row(row));
                 let stopping = impulse - speed / mobility;
                 let allowed = match constraint.law {
                     Law::Rigid { only_pushes: false } => stopping,
                     Law::Rigid { .. } => {
-                        let least = given.map_or(0.0, |given| given[constraint.rows.start]);
+                        let least = phases
+                            .map_or(0.0, |phases| share * phases.stopping[constraint.rows.start]);
                         stopping.with_x(stopping.x.max(least))
                     }
-                    Law::Dry(Friction { load, moving, .. }) => {
-                        stopping.clamp_length_max(moving * self.forces[load].max(0.0))
-                    }
+                    Law::Dry(Friction { load, moving, .. }) => stopping
+                        .clamp_length_max(moving * (self.forces[load] - earlier(load)).max(0.0)),
                 };
                 for (row, extra) in constraint.rows.zip((allowed - impulse).to_array()) {
                     self.push(row, extra);
-                    change += extra.abs() * mobility;
+                    change += extra.abs() * mobility.sqrt();
                 }
             }
             total += change;

@@ -146,8 +146,7 @@ pub(crate) struct System {
     pub forces: Vec<f64>,
     /// What they do to each member, times M^½.
     pub effect: Vec<Spatial>,
-    /// Working memory for an impact.
-    given: Vec<f64>,
+    phases: impact::Phases,
 }
 
 impl System {

@@ -98,3 +98,30 @@ impl World {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{SceneSource, Simulation};
+
+    #[test]
+    fn every_contact_of_a_ball_is_reported_on_either_path() {
+        for (exact, tolerance) in [(true, 1e-12), (false, 1e-3)] {
+            let text = format!(
+                "[world]\ngravity=[2,-10,1]\nexact={exact}\n[contact]\nfriction=0\n[board]\nsize=1\nwalls=0.1\n\
+                 [[ball]]\nat=[0.35,0.45]\nmass=3\n[[ball]]\nat=[0.45,0.45]"
+            );
+            let mut run =
+                Simulation::new(SceneSource::from_toml("test", &text).unwrap().build().unwrap());
+            (0..60).for_each(|_| run.step().unwrap());
+            let contacts = run.world().contacts(run.world().body("ball2").unwrap());
+            let expected = [[0.0, 10.0, 0.0], [-8.0, 0.0, 0.0], [6.0, 0.0, 0.0], [0.0, 0.0, -1.0]];
+            assert_eq!(contacts.len(), expected.len());
+            for (contact, force) in contacts.iter().zip(expected) {
+                assert!(
+                    (contact.load * contact.normal).abs_diff_eq(force.into(), tolerance),
+                    "{contact:?}"
+                );
+            }
+        }
+    }
+}
