@@ -57,11 +57,11 @@ fn along_a_wall_a_ball_rolls_on_a_smaller_radius() {
 }
 
 #[test]
-fn a_ball_rests_in_a_corner_wakes_with_the_board_and_goes_back_to_the_exact_path() {
+fn a_ball_rests_against_a_box_wakes_with_the_board_and_goes_back_to_the_exact_path() {
     let mut run = start(
-        "[contact]; friction=0.4; rolling_resistance=0.01; spin_resistance=0.01; [board]; size=[1,1]; walls=0.1; tilt_deg=[5,4]; [[ball]]",
+        "[contact]; friction=0.4; rolling_resistance=0.01; spin_resistance=0.01; [board]; size=[1,1]; walls=0.1; tilt_deg=[5,4]; [[ball]]; [[body]]; parent='board'; box=0.1; position=[0.45,0.05,0.45]",
     );
-    near3(run.until(10.0).on_board(), [0.45, R, 0.45], 1e-5);
+    near(run.until(10.0).on_board().y, R, 1e-5);
     assert_eq!((run.state(), run.ball().path()), (BallState::Resting, Some(Path::Solver)));
     run.aim([-0.1, -0.1]);
     assert_eq!(

@@ -82,19 +82,20 @@ fn a_marble_that_lands_dead_in_a_sleeping_crowd_is_one_impact_and_stirs_no_other
 fn a_pushed_or_damped_ball_in_a_crowd_follows_its_closed_form() {
     let mut world = implosion([20, 10, 20], 0.0);
     let pushed =
-        world.add(BodyDef::ball("pushed", 0.01).mass(2.0).position([5.0, 0.0, 0.0])).unwrap();
-    let damped = BodyDef::ball("damped", 0.01).position([0.0, 0.0, 5.0]).velocity([0.0, 1.0, 0.0]);
+        world.add(BodyDef::ball("pushed", 0.01).mass(2.0).position([0.23, 0.0, 0.0])).unwrap();
+    let damped = BodyDef::ball("damped", 0.01).position([0.0, 0.0, 0.23]).velocity([0.0, 1.0, 0.0]);
     let damped = world.add(damped.damping(3.0, 0.0)).unwrap();
     for _ in 0..24 {
         world.apply_force(pushed, [4.0, 0.0, 0.0]).unwrap();
         world.step().unwrap();
     }
-    near3(world.get(pushed).unwrap().pose().position, [5.01, 0.0, 0.0], 1e-12);
+    near3(world.get(pushed).unwrap().pose().position, [0.24, 0.0, 0.0], 1e-12);
+    assert!([pushed, damped].iter().all(|&id| world.get(id).unwrap().path() == Some(Path::Solver)));
     near(world.get(damped).unwrap().velocity().y, (-0.3f64).exp(), 1e-12);
 }
 
 #[test]
-fn a_lone_ball_moves_the_same_with_and_without_a_survey() {
+fn a_lone_ball_moves_the_same_with_and_without_a_broad_phase() {
     let scene =
         "[board];walls=0.1;wobble_deg=[9,6];wobble_hz=[0.4,0.7];[[ball]];position=[0,0.3,0]";
     let far_box = "[[body]];kind='fixed';box=1;position=[50,0,0]";
