@@ -8,12 +8,15 @@ mod curves;
 mod flight;
 mod friction;
 mod invariants;
+mod islands;
 mod kinds;
+mod layers;
 mod mazes;
 mod meshes;
 mod moving_board;
 mod queries;
 mod random_worlds;
+mod several_contacts;
 mod slopes;
 
 use tiltlab::{BallState, Body, DVec2, DVec3, SceneSource, Simulation};
