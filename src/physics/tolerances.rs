@@ -92,7 +92,7 @@ pub const IMPACT_PRECISION: f64 = 1e-14;
 
 /// Bounds on the work in one step, so that a pinched ball cannot hang the program.
 pub const MOST_SUBSTEPS: u32 = 200_000;
-pub const MOST_EVENTS: f64 = 1000.0;
+pub const MOST_EVENTS: f64 = 400.0;
 pub const MOST_EVENTS_A_SECOND: f64 = 20_000.0;
 pub const MOST_IMPACTS_AT_ONCE: u32 = 256;
 pub const MOST_IMPACT_SWEEPS: u32 = 200;

@@ -2,7 +2,7 @@
 
 use super::Proxy;
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BodyState, Kinematics, Loads};
+use crate::physics::state::{BodyState, CacheRange, Kinematics, Loads};
 
 /// Dynamic bodies that could meet each other in this step and no others, with all that could act on them.
 #[derive(Clone, Copy)]
@@ -65,7 +65,8 @@ pub(crate) struct Declined;
 pub(crate) struct Context<'a> {
     pub model: &'a WorldModel,
     pub island: Island<'a>,
-    /// By rank.
+    /// These two are by rank.
     pub bodies: &'a [BodyState],
+    pub cached: &'a [CacheRange],
     pub duration: f64,
 }

@@ -9,7 +9,7 @@
 mod impact;
 mod spatial;
 
-pub(crate) use spatial::{Spatial, add_scaled, dot};
+pub(crate) use spatial::{Spatial, add_scaled, dot, with_width};
 
 use super::model::BodyModel;
 use super::state::{BodyState, Ledger, Load, Regime};

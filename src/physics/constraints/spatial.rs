@@ -47,6 +47,12 @@ pub(crate) fn add_scaled(sum: &mut [Spatial], scale: f64, vector: &[Spatial]) {
     }
 }
 
+/// Both arms do the same work. In the first the compiler knows that there is one body, and unrolls it.
+#[inline(always)]
+pub(crate) fn with_width(bodies: usize, mut work: impl FnMut(usize)) {
+    if bodies == 1 { work(1) } else { work(bodies) }
+}
+
 /// The greater eigenvalue of R Rᵀ, for one or two rows R.
 pub(super) fn greatest_stretch<'a>(mut rows: impl Iterator<Item = &'a [Spatial]>) -> f64 {
     let (first, second) = (rows.next().unwrap_or_default(), rows.next().unwrap_or_default());

@@ -21,9 +21,9 @@ pub(super) enum Start {
 type Sample = (f64, Outlook);
 
 impl ExactIsland<'_> {
-    /// Advances from time 0 to `duration`, and returns the outlook there.
+    /// Advances from time 0 to `duration`, and returns the safe substep from there, if the mode holds.
     #[inline(always)]
-    pub fn advance(&mut self, duration: f64, start: Start) -> Result<Outlook, Declined> {
+    pub fn advance(&mut self, duration: f64, start: Start) -> Result<Option<f64>, Declined> {
         let (mut time, mut events, ahead) = (0.0, 0.0, duration.min(LONGEST_SUBSTEP));
         if let Start::Afresh = start {
             self.resolve(time)?;
@@ -45,19 +45,21 @@ impl ExactIsland<'_> {
                 is_on_a_border = !outlook.holds();
             }
             if time >= duration {
-                return Ok(outlook);
+                return Ok((!is_on_a_border).then_some(outlook.safe_substep));
             } else if self.multibody.work() as f64 > MOST_WORK * duration.max(LONGEST_SUBSTEP) {
                 break;
             } else if is_on_a_border {
                 outlook.limit(SHORTEST_APPROACH);
             }
-            let (before, end) = ((time, outlook), duration.min(time + outlook.safe_substep));
+            let end = duration.min(time + outlook.safe_substep);
             self.save();
             self.evolve(time, end);
-            (time, outlook) = (end, self.detect(end, ahead));
-            if !outlook.holds() && !is_on_a_border {
-                (time, outlook) = self.locate(before, (time, outlook));
-            }
+            let next = self.detect(end, ahead);
+            (time, outlook) = match next.holds() {
+                true if end >= duration => return Ok(Some(next.safe_substep)),
+                false if !is_on_a_border => self.locate((time, outlook), (end, next)),
+                _ => (end, next),
+            };
         }
         Err(Declined)
     }

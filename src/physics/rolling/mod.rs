@@ -78,9 +78,9 @@ impl ExactPath {
             None => Start::Unchecked,
         };
         exact.contacts.iter_mut().for_each(|contact| contact.safe_substep = None);
-        let outlook = exact.advance(h, start)?;
-        if let Some(contact) = exact.only_contact().filter(|_| outlook.holds()) {
-            contact.safe_substep = Some(outlook.safe_substep);
+        let safe_substep = exact.advance(h, start)?;
+        if let Some(contact) = exact.only_contact() {
+            contact.safe_substep = safe_substep;
         }
         let top_speed = exact.top_speed;
         for (proxy, body) in island.proxies.iter().zip(&state.bodies) {

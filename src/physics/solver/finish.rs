@@ -170,7 +170,7 @@ impl Block {
         body.pose = Pose::new(proxy.centre + solved.moved + centre_to_origin, rotation);
         (body.velocity, body.spin) = (solved.velocity, solved.spin);
         let summary = self.summaries[index];
-        (body.cached, body.touching) = (self.ranges[index], summary.touching());
+        body.touching = summary.touching();
         body.ball_state = proxy.is_ball().then_some(summary.ball_state());
     }
 }

@@ -50,14 +50,16 @@ impl Solver {
         state: &mut IslandState,
         h: f64,
     ) -> Result<(), Declined> {
-        let IslandState { bodies, cache, impacts, overruns, .. } = state;
-        let context = &Context { model, island: *island, bodies, duration: h };
+        let IslandState { bodies, cache, cached, impacts, overruns, .. } = state;
+        let context = &Context { model, island: *island, bodies, cached, duration: h };
         self.solve(context, cache, impacts);
         overruns.extend(self.blocks.iter().flat_map(|block| &block.overruns));
         if !overruns.is_empty() && !island.is_last_try {
             return Err(Declined);
         }
         self.cache_contacts(context, cache, impacts);
+        cached.clear();
+        self.blocks.iter().for_each(|block| cached.extend_from_slice(&block.ranges));
         threads::for_each_run(bodies, self.block_size, |first, bodies| {
             let block = &self.blocks[first / self.block_size];
             for (index, (body, proxy)) in

@@ -32,7 +32,7 @@ fn start_from(
     patch: &mut [ContactPoint],
 ) -> bool {
     let (normal, mut found) = (patch[0].normal.as_vec3(), false);
-    for known in cache.points(context.bodies[owner].cached) {
+    for known in cache.points(context.cached[owner]) {
         if known.other as usize != partner || sign * known.normal.dot(normal) <= SAME_PATCH {
             continue;
         }

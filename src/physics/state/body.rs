@@ -1,6 +1,6 @@
 //! One rigid body, as a world keeps it and a program sees it.
 
-use super::{BallState, BodyState, Contact};
+use super::{BallState, BodyState, CacheRange, Contact};
 use crate::geometry::Pose;
 use crate::physics::model::{BodyId, BodyModel, Kind};
 use crate::physics::tolerances::SLEEP_TIME;
@@ -51,6 +51,8 @@ pub struct Body {
     pub(crate) state: BodyState,
     /// The lasting contacts that it owns.
     pub(in crate::physics) contacts: Vec<Contact>,
+    /// In the solver, where the points that it owns are.
+    pub(in crate::physics) cached: CacheRange,
     pub(in crate::physics) schedule: Schedule,
 }
 
@@ -153,6 +155,6 @@ impl Body {
     /// Gives it a new motion, and forgets what it touched.
     pub(in crate::physics) fn reset(&mut self, pose: Pose, velocity: DVec3, spin: DVec3) {
         self.state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        (self.contacts, self.schedule) = Default::default();
+        (self.contacts, self.cached, self.schedule) = Default::default();
     }
 }

@@ -1,6 +1,5 @@
 //! Where a body is and how it moves. It is all that the two paths know of a body's state.
 
-use super::CacheRange;
 use crate::geometry::{Motion, Pose, rotation};
 use crate::physics::model::BodyModel;
 use glam::DVec3;
@@ -60,7 +59,7 @@ impl Ledger {
     }
 }
 
-/// In the world's frame.
+/// In the world's frame. It is copied often, which past 128 bytes would take a library call.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BodyState {
     pub pose: Pose,
@@ -71,7 +70,6 @@ pub(crate) struct BodyState {
     pub ledger: Ledger,
     pub ball_state: Option<BallState>,
     pub touching: Touching,
-    pub cached: CacheRange,
 }
 
 impl BodyState {

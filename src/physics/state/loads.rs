@@ -11,6 +11,7 @@ pub(crate) struct Load {
 }
 
 impl Load {
+    #[inline(always)]
     pub fn is_zero(&self) -> bool {
         *self == Self::default()
     }

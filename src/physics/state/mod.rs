@@ -46,6 +46,8 @@ pub(crate) struct IslandState {
     /// In the order of the balls that own them.
     pub contacts: Vec<Contact>,
     pub cache: ContactCache,
+    /// For each body, where its points are in that cache. Only the solver needs them.
+    pub cached: Vec<CacheRange>,
     pub impacts: Vec<Impact>,
     /// The slots of the bodies that went beyond what the broad phase allowed for, and by how much.
     pub overruns: Vec<(usize, f64)>,

@@ -6,7 +6,9 @@ use super::substeps;
 use crate::physics::collide::{BroadPhase, Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
-use crate::physics::state::{BodyState, Contact, ContactCache, Impact, IslandState, WorldState};
+use crate::physics::state::{
+    BodyState, CacheRange, Contact, ContactCache, Impact, IslandState, WorldState,
+};
 use crate::physics::threads;
 use crate::physics::tolerances::*;
 use std::ops::Range;
@@ -36,7 +38,7 @@ pub(super) struct Attempt {
     pairs: Pairs,
 
     /// By slot, how each body of those islands ends the step.
-    outcomes: Vec<(usize, BodyState, Outcome)>,
+    outcomes: Vec<(usize, BodyState, CacheRange, Outcome)>,
     contacts: Vec<Contact>,
     cache: ContactCache,
 
@@ -121,9 +123,9 @@ impl Attempt {
         };
 
         let state = &mut paths.state;
-        for (proxy, body) in proxies.iter().zip(&state.bodies) {
-            let cached = self.cache.copy(state.cache.points(body.cached));
-            self.outcomes.push((proxy.slot, BodyState { cached, ..*body }, outcome.clone()));
+        for (rank, (proxy, body)) in proxies.iter().zip(&state.bodies).enumerate() {
+            let points = state.cached.get(rank).map_or(&[][..], |&range| state.cache.points(range));
+            self.outcomes.push((proxy.slot, *body, self.cache.copy(points), outcome.clone()));
         }
         self.impacts.append(&mut state.impacts);
         self.overruns.append(&mut state.overruns);
@@ -135,11 +137,19 @@ impl Attempt {
         let (BroadPhase { proxies, blocks, block_size, .. }, state) =
             (&self.broad_phase, &mut self.crowd);
         state.bodies.resize(proxies.len(), BodyState::default());
-        threads::for_each_run(&mut state.bodies, BLOCK_SIZE, |first, bodies| {
-            for (body, proxy) in bodies.iter_mut().zip(&proxies[first..]) {
-                *body = world.bodies[proxy.slot].state;
-            }
-        });
+        state.cached.resize(proxies.len(), CacheRange::default());
+        threads::for_each_run_of_both(
+            (&mut state.bodies, BLOCK_SIZE),
+            (&mut state.cached, BLOCK_SIZE),
+            |number, states, ranges| {
+                for ((state, range), proxy) in
+                    states.iter_mut().zip(ranges).zip(&proxies[number * BLOCK_SIZE..])
+                {
+                    let body = &world.bodies[proxy.slot];
+                    (*state, *range) = (body.state, body.cached);
+                }
+            },
+        );
         let substeps = world.crowd_substeps.unwrap_or(CROWD_SUBSTEPS).clamp(1, 2 * CROWD_SUBSTEPS);
         let island = Island {
             blocks,
@@ -169,21 +179,24 @@ impl Attempt {
             }
         };
         std::mem::swap(cache.copies(), self.cache.copies());
-        for (slot, state, outcome) in &self.outcomes {
+        for (slot, state, cached, outcome) in &self.outcomes {
             let (body, load) = (&mut bodies[*slot], loads.on(*slot));
             match outcome {
                 Outcome::Slept => body.state = *state,
-                Outcome::Rolled(contacts) => hand_over::take_from_exact_path(
-                    body,
-                    state,
-                    &self.contacts[contacts.clone()],
-                    load,
-                    h,
-                ),
+                Outcome::Rolled(contacts) => {
+                    hand_over::take_from_exact_path(body, state, load, h);
+                    body.contacts.clear();
+                    body.contacts.extend(
+                        self.contacts[contacts.clone()]
+                            .iter()
+                            .filter(|contact| contact.ball == *slot),
+                    );
+                }
                 Outcome::Solved { was_declined } => {
                     hand_over::take_from_solver(body, state, *was_declined, load, h)
                 }
             }
+            body.cached = *cached;
             check(*slot, state);
         }
         self.recruits.iter().for_each(|&slot| bodies[slot].schedule.in_crowd = true);
@@ -202,6 +215,7 @@ impl Attempt {
                             loads.on(slot),
                             h,
                         );
+                        body.cached = self.crowd.cached[rank];
                         check(slot, &body.state);
                     }
                 }

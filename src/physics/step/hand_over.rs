@@ -25,24 +25,32 @@ pub(super) fn may_roll(model: &WorldModel, body: &Body) -> bool {
 
 impl Paths {
     #[inline(always)]
-    fn gather(&mut self, world: &WorldState, proxies: &[Proxy]) {
+    fn gather_bodies(&mut self, world: &WorldState, proxies: &[Proxy]) {
         let state = &mut self.state;
         state.bodies.clear();
-        state.contacts.clear();
+        state.cached.clear();
         state.impacts.clear();
         state.overruns.clear();
-        for body in proxies.iter().map(|proxy| &world.bodies[proxy.slot]) {
-            state.bodies.push(body.state);
-            body.contacts.iter().for_each(|contact| state.contacts.push(*contact));
-        }
+        proxies.iter().for_each(|proxy| state.bodies.push(world.bodies[proxy.slot].state));
+    }
+
+    fn gather(&mut self, world: &WorldState, proxies: &[Proxy]) {
+        self.gather_bodies(world, proxies);
+        self.state.contacts.clear();
+        self.state
+            .contacts
+            .extend(proxies.iter().flat_map(|proxy| &world.bodies[proxy.slot].contacts));
     }
 
     fn gather_with_cache(&mut self, world: &WorldState, proxies: &[Proxy]) {
-        self.gather(world, proxies);
-        self.state.cache.copies().clear();
-        for body in &mut self.state.bodies {
-            body.cached = self.state.cache.copy(world.cache.points(body.cached));
-        }
+        self.gather_bodies(world, proxies);
+        let IslandState { cache, cached, .. } = &mut self.state;
+        cache.copies().clear();
+        cached.extend(
+            proxies
+                .iter()
+                .map(|proxy| cache.copy(world.cache.points(world.bodies[proxy.slot].cached))),
+        );
     }
 
     pub fn sleep(&mut self, world: &WorldState, proxies: &[Proxy]) {
@@ -52,7 +60,6 @@ impl Paths {
         }
     }
 
-    #[inline(always)]
     pub fn roll(
         &mut self,
         model: &WorldModel,
@@ -61,13 +68,51 @@ impl Paths {
         obstacles: &[usize],
     ) -> Result<(), Declined> {
         self.gather(world, proxies);
+        self.roll_gathered(model, world, proxies, obstacles)
+    }
+
+    /// Moves a ball that is a world's only dynamic body. No other island can make it try again, so its contacts need no copy.
+    #[inline(always)]
+    pub fn roll_alone(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        slot: usize,
+        obstacles: &[usize],
+    ) -> Result<(), Declined> {
+        let proxies = [Proxy::unbounded(slot)];
+        self.gather_bodies(world, &proxies);
+        std::mem::swap(&mut self.state.contacts, &mut world.bodies[slot].contacts);
+        let rolled = self.roll_gathered(model, world, &proxies, obstacles);
+        let body = &mut world.bodies[slot];
+        std::mem::swap(&mut self.state.contacts, &mut body.contacts);
+        match rolled {
+            Ok(()) => take_from_exact_path(
+                body,
+                &self.state.bodies[0],
+                world.loads.on(slot),
+                model.step(),
+            ),
+            // One more than usual, for the step that the solver is about to take.
+            Err(Declined) => body.schedule.wait = STEPS_TO_RETURN + 1,
+        }
+        rolled
+    }
+
+    #[inline(always)]
+    fn roll_gathered(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        proxies: &[Proxy],
+        obstacles: &[usize],
+    ) -> Result<(), Declined> {
         let mut island = Island::new(proxies, obstacles, &world.kinematics, &world.loads);
         for (proxy, state) in proxies.iter().zip(&mut self.state.bodies) {
             let Schedule { in_solver, is_disturbed, .. } = world.bodies[proxy.slot].schedule;
             if in_solver {
                 let around = Surroundings { model, kinematics: &world.kinematics, obstacles };
                 lift_out(&around, &model[proxy.slot], world.loads.on(proxy.slot), state)?;
-                state.cached = Default::default();
             }
             island.is_disturbed |= in_solver || is_disturbed;
         }
@@ -129,26 +174,15 @@ fn lift_out(
     Ok(())
 }
 
-/// `contacts` may include those of other balls.
 #[inline(always)]
-pub(super) fn take_from_exact_path(
-    body: &mut Body,
-    state: &BodyState,
-    contacts: &[Contact],
-    load: Load,
-    h: f64,
-) {
+pub(super) fn take_from_exact_path(body: &mut Body, state: &BodyState, load: Load, h: f64) {
     let is_still = state.ball_state == Some(BallState::Resting)
         && (state.velocity.abs() + body.model.outer_radius * state.spin.abs()).max_element()
             <= STILL_SPEED
         && load.is_zero();
     let still_time = if is_still { body.schedule.still_time + h } else { 0.0 };
     (body.state, body.schedule) = (*state, Schedule { still_time, ..Schedule::default() });
-    body.contacts.clear();
-    for contact in contacts.iter().filter(|contact| contact.ball == body.id.slot()) {
-        body.contacts.reserve_exact(1);
-        body.contacts.push(*contact);
-    }
+    body.cached = Default::default();
 }
 
 /// A ball waits before it tries the exact path again, so that it cannot chatter between the two.
@@ -191,16 +225,12 @@ pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
         let island =
             Island::new(&proxies, &model.roster.obstacles, &world.kinematics, &world.loads);
         paths.exact.settle(model, &island, &mut paths.state);
+        let body = &mut world.bodies[slot];
+        take_from_exact_path(body, &paths.state.bodies[0], Load::default(), 0.0);
         // In what may become a crowd they would only cost memory.
-        let contacts =
-            if model.roster.dynamic.len() > CROWD { &[] } else { &paths.state.contacts[..] };
-        take_from_exact_path(
-            &mut world.bodies[slot],
-            &paths.state.bodies[0],
-            contacts,
-            Load::default(),
-            0.0,
-        );
+        if model.roster.dynamic.len() <= CROWD {
+            body.contacts = paths.state.contacts;
+        }
     }
     let schedule = &mut world.bodies[slot].schedule;
     (schedule.in_solver, schedule.is_disturbed) = (!(model.exact && is_ball), true);

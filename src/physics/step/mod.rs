@@ -10,7 +10,7 @@ mod substeps;
 
 pub(crate) use hand_over::{explain, settle};
 
-use super::collide::{Declined, Proxy};
+use super::collide::Declined;
 use super::event::{Event, EventKind};
 use super::model::WorldModel;
 use super::state::{Impact, WorldState};
@@ -46,7 +46,7 @@ impl Workspace {
         let (start, h) = (world.steps as f64 / model.rate, model.step());
         world.events.clear();
         world.kinematics.plan(start, h, &world.bodies);
-        let overflowed = self.step_lone_ball(model, world, start, h).unwrap_or_else(|Declined| {
+        let overflowed = self.step_lone_ball(model, world, start).unwrap_or_else(|Declined| {
             // From inside the pool, handing out work does not put this thread to sleep each time.
             match model.roster.dynamic.len() > BLOCK_SIZE {
                 true => rayon::scope(|_| self.step_all(model, world, start, h)),
@@ -66,7 +66,6 @@ impl Workspace {
         model: &WorldModel,
         world: &mut WorldState,
         start: f64,
-        h: f64,
     ) -> Result<Option<usize>, Declined> {
         let (&[slot], obstacles @ ([] | [_])) =
             (&model.roster.dynamic[..], &model.roster.obstacles[..])
@@ -81,15 +80,8 @@ impl Workspace {
             return Err(Declined);
         }
         let began = body.pose().position;
-        self.paths.roll(model, world, &[Proxy::unbounded(slot)], obstacles)?;
-        let (state, load) = (&self.paths.state, world.loads.on(slot));
-        hand_over::take_from_exact_path(
-            &mut world.bodies[slot],
-            &state.bodies[0],
-            &state.contacts,
-            load,
-            h,
-        );
+        self.paths.roll_alone(model, world, slot, obstacles)?;
+        let state = &self.paths.state;
         finish(model, world, &state.impacts, std::iter::once((slot, began)), start);
         Ok((!state.bodies[0].is_finite()).then_some(slot))
     }

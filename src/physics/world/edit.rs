@@ -38,7 +38,7 @@ impl World {
         let Script { pose, velocity, spin, .. } = script;
         let pose = parent.map_or(pose, |parent| self.state.bodies[parent].pose() * pose);
         let state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        let (contacts, schedule) = Default::default();
+        let (contacts, cached, schedule) = Default::default();
         let id = self.state.bodies.insert(|id| Body {
             id,
             name,
@@ -46,6 +46,7 @@ impl World {
             model,
             state,
             contacts,
+            cached,
             schedule,
         });
         if kind != Kind::Dynamic {

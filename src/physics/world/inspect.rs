@@ -19,7 +19,7 @@ impl World {
             .contacts
             .iter()
             .map(|contact| (-body.model.outer_radius * contact.normal, contact.normal));
-        let cached = self.state.cache.points(body.state.cached).iter();
+        let cached = self.state.cache.points(body.cached).iter();
         let solved = cached.map(|point| (point.arm.as_dvec3(), point.normal.as_dvec3()));
         exact.chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
     }
@@ -34,7 +34,7 @@ impl World {
         let obstacles = self
             .state
             .cache
-            .points(body.state.cached)
+            .points(body.cached)
             .iter()
             .filter(|contact| self.state.kinematics.get(contact.other as usize).is_some());
         let powers = obstacles.map(|contact| {
@@ -56,11 +56,7 @@ impl World {
             Some(Path::Exact) => step::explain(&self.model, &self.state, slot),
             Some(Path::Solver) => {
                 let points = self.bodies().flat_map(|owner| {
-                    self.state
-                        .cache
-                        .points(owner.state.cached)
-                        .iter()
-                        .map(move |point| (owner, point))
+                    self.state.cache.points(owner.cached).iter().map(move |point| (owner, point))
                 });
                 points
                     .filter(|(owner, point)| owner.id == body.id || point.other as usize == slot)

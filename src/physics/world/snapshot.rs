@@ -3,7 +3,9 @@
 use super::World;
 use crate::error::{Error, Result};
 use crate::physics::model::{BodyId, Kind};
-use crate::physics::state::{BodyState, Contact, ContactCache, Kinematics, Loads, Schedule};
+use crate::physics::state::{
+    BodyState, CacheRange, Contact, ContactCache, Kinematics, Loads, Schedule,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -13,7 +15,7 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     steps: u64,
-    bodies: Vec<(BodyId, BodyState, Vec<Contact>, Schedule)>,
+    bodies: Vec<(BodyId, BodyState, Vec<Contact>, CacheRange, Schedule)>,
     kinematics: Kinematics,
     loads: Loads,
     cache: ContactCache,
@@ -29,7 +31,9 @@ impl World {
             steps: state.steps,
             bodies: self
                 .bodies()
-                .map(|body| (body.id, body.state, body.contacts.clone(), body.schedule))
+                .map(|body| {
+                    (body.id, body.state, body.contacts.clone(), body.cached, body.schedule)
+                })
                 .collect(),
             kinematics: state.kinematics.clone(),
             loads: state.loads.clone(),
@@ -50,9 +54,10 @@ impl World {
         let Snapshot { steps, bodies, kinematics, loads, cache, overlaps, crowd_substeps } =
             snapshot;
         let state = &mut self.state;
-        for (id, own, contacts, schedule) in bodies {
+        for (id, own, contacts, cached, schedule) in bodies {
             let body = &mut state.bodies[id.slot()];
-            (body.state, body.contacts, body.schedule) = (own, contacts, schedule);
+            (body.state, body.contacts, body.cached, body.schedule) =
+                (own, contacts, cached, schedule);
         }
         (state.steps, state.kinematics, state.loads) = (steps, kinematics, loads);
         (state.cache, state.overlaps, state.crowd_substeps) = (cache, overlaps, crowd_substeps);
@@ -68,7 +73,7 @@ impl World {
         };
         self.state.bodies.len() == snapshot.bodies.len()
             && self.state.kinematics.movable == snapshot.kinematics.movable
-            && self.bodies().zip(&snapshot.bodies).all(|(body, (id, _, contacts, _))| {
+            && self.bodies().zip(&snapshot.bodies).all(|(body, (id, _, contacts, ..))| {
                 let is_own = |contact: &Contact| {
                     body.kind == Kind::Dynamic
                         && contact.ball == id.slot()

@@ -9,7 +9,9 @@
 
 use super::inverse::PseudoInverse;
 use super::mobility::Mobility;
-use crate::physics::constraints::{Constraint, Friction, Law, Spatial, System, add_scaled};
+use crate::physics::constraints::{
+    Constraint, Friction, Law, Spatial, System, add_scaled, with_width,
+};
 use crate::physics::rolling::dry::Dry;
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
@@ -76,7 +78,11 @@ impl ForceSolver {
         let mut effect = std::mem::take(&mut system.effect);
         effect.clear();
         effect.resize(system.members.len(), Spatial::ZERO);
-        self.inverse.hold(system, |row| offset(system, row), &mut effect);
+        with_width(
+            effect.len(),
+            #[inline(always)]
+            |width| self.inverse.hold(system, |row| offset(system, row), &mut effect[..width]),
+        );
         system.effect = effect;
     }
 
@@ -261,8 +267,17 @@ impl ForceSolver {
     }
 
     fn solve_with_drags(&mut self, system: &mut System) {
+        with_width(
+            system.members.len(),
+            #[inline(always)]
+            |width| self.solve_linear(system, width),
+        )
+    }
+
+    #[inline(always)]
+    fn solve_linear(&mut self, system: &mut System, width: usize) {
         let Self { inverse, drags, loads, effects, forces, matrix, spare, work } = self;
-        let (width, height) = (system.members.len(), system.rows.len());
+        let height = system.rows.len();
         *work += width * height;
         loads.clear();
         effects.clear();
@@ -284,17 +299,18 @@ impl ForceSolver {
                 add_scaled(&mut effects[column * width..][..width], force, system.jacobian(row));
             }
         }
-        for column in 0..=loads.len() {
+        spare.resize(width, Spatial::ZERO);
+        let reaction = &mut spare[..width];
+        for column in 0..loads.len() + 1 {
             let effect = &mut effects[column * width..][..width];
-            spare.clear();
-            spare.extend(effect.iter().map(|drag| drag.times(-1.0)));
+            reaction.iter_mut().zip(&*effect).for_each(|(part, drag)| *part = drag.times(-1.0));
             inverse.hold(
                 system,
                 |row| if column == 0 { system.rows[row].rate } else { 0.0 },
                 effect,
             );
-            add_scaled(spare, 1.0, effect);
-            inverse.share_out(system, spare, &mut forces[column * height..][..height]);
+            add_scaled(reaction, 1.0, effect);
+            inverse.share_out(system, reaction, &mut forces[column * height..][..height]);
         }
 
         // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
@@ -312,7 +328,7 @@ impl ForceSolver {
         system.forces.extend_from_slice(&forces[..height]);
         system.effect.clear();
         system.effect.extend_from_slice(&effects[..width]);
-        for column in 1..=count {
+        for column in 1..count + 1 {
             let load = matrix[column * (count + 1) - 1];
             add_scaled(&mut system.effect, load, &effects[column * width..][..width]);
             system
@@ -331,13 +347,13 @@ fn eliminate(matrix: &mut [f64], count: usize) {
         let size = |row: &usize| matrix[at(*row, turn)].abs();
         let pivot = (turn..count).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(turn);
         let inverse = matrix[at(pivot, turn)].recip();
-        for column in turn..=count {
+        for column in turn..count + 1 {
             matrix.swap(at(turn, column), at(pivot, column));
             matrix[at(turn, column)] *= inverse;
         }
         for row in (0..count).filter(|&row| row != turn) {
             let share = matrix[at(row, turn)];
-            (turn..=count)
+            (turn..count + 1)
                 .for_each(|column| matrix[at(row, column)] -= share * matrix[at(turn, column)]);
         }
     }

@@ -7,7 +7,7 @@
 //! A row's dual is its column of its tier's pseudo-inverse: the least motion that changes that row's
 //! speed by one, and leaves the earlier tiers alone.
 
-use crate::physics::constraints::{Constraint, Law, Spatial, System, add_scaled, dot};
+use crate::physics::constraints::{Constraint, Law, Spatial, System, add_scaled, dot, with_width};
 use crate::physics::tolerances::REDUNDANT;
 
 const TIERS: usize = 3;
@@ -23,6 +23,7 @@ pub(super) struct PseudoInverse {
     /// The rows that it was made from. On flat faces they often come again.
     source: Vec<(usize, Spatial)>,
     source_tiers: [usize; TIERS + 1],
+    /// Working memory, with a number for each held row.
     numbers: Vec<f64>,
 }
 
@@ -58,14 +59,18 @@ impl PseudoInverse {
         if !is_same || tiers != self.source_tiers {
             self.source.truncate(count);
             self.source_tiers = tiers;
-            self.invert(system);
+            with_width(
+                system.members.len(),
+                #[inline(always)]
+                |width| self.invert(system, width),
+            );
         }
     }
 
     /// Greville's method. Until a row has its turn, its dual holds the part of it that no earlier row has.
-    fn invert(&mut self, system: &System) {
+    #[inline(always)]
+    fn invert(&mut self, system: &System, width: usize) {
         let Self { rows, tiers, duals, source, numbers: weights, .. } = self;
-        let width = system.members.len();
         *tiers = self.source_tiers.map(|parts| parts / width);
         rows.clear();
         rows.extend(source.iter().step_by(width).map(|(row, _)| row));
@@ -116,6 +121,7 @@ impl PseudoInverse {
                     .for_each(|(earlier, &weight)| add_scaled(earlier, -weight, dual));
             }
         }
+        weights.resize(rows.len(), 0.0);
     }
 
     /// Adds to `motion` the least that brings every held row to zero, from its `offset` and the motion so far.
@@ -123,14 +129,14 @@ impl PseudoInverse {
     pub fn hold(&mut self, system: &System, offset: impl Fn(usize) -> f64, motion: &mut [Spatial]) {
         let width = motion.len();
         for tier in self.tiers.windows(2).filter(|tier| tier[0] < tier[1]) {
-            self.numbers.clear();
-            self.numbers.extend(
-                self.rows[tier[0]..tier[1]]
-                    .iter()
-                    .map(|&row| offset(row) + dot(system.jacobian(row), motion)),
-            );
-            for (place, excess) in (tier[0]..).zip(&self.numbers) {
-                add_scaled(motion, -excess, &self.duals[place * width..][..width]);
+            let (places, excesses) = (tier[0]..tier[1], &mut self.numbers[tier[0]..tier[1]]);
+            for (excess, &row) in excesses.iter_mut().zip(&self.rows[places]) {
+                *excess = offset(row) + dot(system.jacobian(row), motion);
+            }
+            for (excess, dual) in
+                excesses.iter().zip(self.duals[tier[0] * width..].chunks_exact(width))
+            {
+                add_scaled(motion, -excess, dual);
             }
         }
     }
