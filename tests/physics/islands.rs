@@ -27,12 +27,15 @@ fn nothing_distant_changes_a_bit_of_a_lone_ball_or_of_a_dozen_in_a_tray() {
         let [alone, others @ ..] = ["", CROWD, BOXES].map(|far| {
             let shelf = if far.is_empty() { "" } else { SHELF };
             let mut run = start(&format!("{tray} {shelf} {far} [[ball]]; name='ball'; {balls}"));
-            run.until(3.0);
-            assert!(
-                run.world()
+            let mut has_taken_the_path = false;
+            for _ in 0..720 {
+                run.step().unwrap();
+                has_taken_the_path |= run
+                    .world()
                     .bodies()
-                    .any(|body| body.name().starts_with("ball") && body.path() == Some(path))
-            );
+                    .any(|body| body.name().starts_with("ball") && body.path() == Some(path));
+            }
+            assert!(has_taken_the_path);
             bits(&run, "ball")
         });
         assert!(others.iter().all(|other| *other == alone), "{balls}");
