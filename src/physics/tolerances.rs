@@ -8,6 +8,9 @@ pub const EVENT_TIME: f64 = 1e-13;
 /// m/s². A load or a friction that has passed its limit by less than this has only just done so.
 pub const EVENT_ACCELERATION: f64 = 1e-10;
 
+/// m/s². A mode that has just been chosen and is wrong by more than this is on no border: there is no right one.
+pub const BORDER_ACCELERATION: f64 = 1e-3;
+
 /// Seconds. No substep is longer, so a scene with a low `rate` stays exact.
 pub const LONGEST_SUBSTEP: f64 = 1.0 / 200.0;
 
@@ -94,17 +97,21 @@ pub const IMPACT_PRECISION: f64 = 1e-14;
 pub const MOST_SUBSTEPS: u32 = 200_000;
 pub const MOST_EVENTS: f64 = 400.0;
 pub const MOST_EVENTS_A_SECOND: f64 = 20_000.0;
+pub const MOST_BORDERS: u32 = 40;
 pub const MOST_IMPACTS_AT_ONCE: u32 = 256;
 pub const MOST_IMPACT_SWEEPS: u32 = 200;
 pub const MOST_FRICTION_SWEEPS: u32 = 200;
 
-/// Rows × bodies, summed over all the systems of a step, for each second of it. It comes to about 30 ms a step.
-pub const MOST_WORK: f64 = 1e8;
+/// The general method's work in one step, for each second of it. It comes to about 30 ms a step.
+pub const MOST_WORK: f64 = 2.5e8;
 
 // Where the exact path meets the solver.
 
 /// Radii. The exact path lifts a ball out of an overlap this shallow, and declines a deeper one.
 pub const SHALLOW: f64 = 0.02;
+
+/// A share of m g r, and of a fiftieth of the kinetic energy. A step that gains more from nothing is declined.
+pub const ENERGY_GAIN: f64 = 5e-8;
 
 /// The exact path takes no larger island, because every ball in it stops at every event.
 pub const MOST_EXACT_BALLS: usize = 8;
@@ -162,10 +169,10 @@ pub const PUSH_SPEED: f64 = 1.4;
 /// Radii. However heavy the load, a body sinks no deeper than this into an obstacle.
 pub const DEEPEST: f64 = 0.5;
 
-/// A cosine. A patch whose normal agrees this well with one from the last step starts from that one's forces.
-pub const SAME_PATCH: f32 = 0.98;
+/// A cosine. A manifold whose normal agrees this well with one from the last step starts from that one's forces.
+pub const SAME_MANIFOLD: f32 = 0.98;
 
-/// Radii. Two points of a patch that are nearer than this are one.
+/// Radii. Two points of a manifold that are nearer than this are one.
 pub const SAME_POINT: f64 = 0.2;
 
 /// Radii. What rises less than this above the surface that holds a body is a seam.

@@ -70,22 +70,29 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
             Arrow::Spin => Some(body.spin() * radius / pace),
             _ => None,
         };
-        let of_contacts = contacts.iter().filter_map(|contact| match arrow {
-            Arrow::Normal => Some((centre, 1.2 * contact.normal)),
-            Arrow::Load => Some((drawn_at(contact), contact.load * contact.normal / weight)),
-            Arrow::Friction => Some((drawn_at(contact), contact.friction / (0.1 * weight))),
-            Arrow::Torque => {
-                Some((drawn_at(contact), contact.steps?.torque / (0.2 * weight * radius)))
-            }
-            _ => None,
+        let of_contacts = (1..).zip(&contacts).filter_map(|(number, contact)| {
+            let (from, vector) = match arrow {
+                Arrow::Normal => Some((centre, 1.2 * contact.normal)),
+                Arrow::Load => Some((drawn_at(contact), contact.load * contact.normal / weight)),
+                Arrow::Friction => Some((drawn_at(contact), contact.friction / (0.1 * weight))),
+                Arrow::Torque => {
+                    Some((drawn_at(contact), contact.steps?.torque / (0.2 * weight * radius)))
+                }
+                _ => None,
+            }?;
+            Some((from, vector, number))
         });
-        let all = of_body.map(|vector| (centre, vector)).into_iter().chain(of_contacts);
-        // One label is enough, since the colour tells the rest.
-        for (index, (from, vector)) in all.filter(|(_, vector)| vector.length() > 0.003).enumerate()
-        {
+        let all = of_body.map(|vector| (centre, vector, 0)).into_iter().chain(of_contacts);
+        let mut is_labelled = false;
+        for (from, vector, number) in all.filter(|(_, vector, _)| vector.length() > 0.003) {
             let length = radius + unit * vector.length().sqrt().min(2.0);
-            let label = if index == 0 { arrow.label() } else { "" };
-            pen.arrow(from, from + length * vector.normalize(), arrow.color(), label);
+            // The loads are numbered as in the lab's table. For the rest one label is enough, with their colour.
+            let label = match arrow {
+                Arrow::Load if contacts.len() > 1 => format!("load {number}"),
+                _ if std::mem::replace(&mut is_labelled, true) => String::new(),
+                _ => arrow.label().to_owned(),
+            };
+            pen.arrow(from, from + length * vector.normalize(), arrow.color(), &label);
         }
     }
 }

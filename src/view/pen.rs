@@ -45,6 +45,9 @@ impl Pen<'_> {
             self.line(from, neck, [2.4 + extra; 2], color);
             self.line(neck, to, [10.0 + extra, extra], color);
         }
+        if label.is_empty() {
+            return;
+        }
         self.labels.push(Label {
             at: tip,
             away: (tip - tail).normalize_or(glam::Vec2::X),

@@ -234,6 +234,49 @@ fn every_change_at_a_wall_has_its_own_instant_whatever_the_step() {
     near3(coarse, fine, 1e-8);
 }
 
+/// The floor's slip dies slowly while the pusher rubs, and each friction changes the other's load.
+#[test]
+fn a_ball_that_a_wall_pushes_comes_to_roll() {
+    for friction in [0.3, 0.6, 0.9] {
+        let mut run = start(&format!(
+            "[contact]; friction={friction}; restitution=0; [board]; [[body]]; kind='kinematic'; box=[2,0.2,0.1]; position=[0,0.1,-0.11]; velocity=[0,0,0.2]; [[ball]]"
+        ));
+        near3(exactly(&mut run, 1.0).ball().spin(), [0.2 / R, 0.0, 0.0], 1e-9);
+    }
+}
+
+/// The floor moves and the wall does not, so the two contacts cannot always both grip.
+#[test]
+fn against_a_fixed_wall_on_a_rocking_board_it_stays_exact() {
+    let wall = "[[body]]; kind='fixed'; box=[9,9,0.1]; position=[0,0,0.1]";
+    let [coarse, fine] = [240, 2000].map(|rate| {
+        let mut run = start(&format!("[world]; rate={rate}; gravity=[0,-{G},2]; [board]; size=9; wobble_deg=[3,0]; wobble_hz=[0.5,0]; {wall}; [[ball]]; at=[0.4,0]"));
+        exactly(&mut run, 1.5).centre()
+    });
+    near3(coarse, fine, 1e-7);
+}
+
+#[test]
+fn balls_that_jam_or_rattle_in_a_hole_gain_no_energy_on_the_exact_path() {
+    let wedged = |friction: f64, tilt: &str, speed: f64, second: &str| {
+        format!(
+            "[contact]; friction={friction}; restitution=0; [board]; size=[2,0.6]; walls=0.15; tilt_deg={tilt}; [[ball]]; at=[0,0.25]; velocity=[{speed},0,0]; [[ball]]; {second}"
+        )
+    };
+    for scene in [
+        wedged(1.0, "[9.41,19.97]", 0.36, "at=[0.01,0.14]"),
+        wedged(1.0, "[3.74,19.56]", 0.14, "at=[0.02,0.14]"),
+        "[contact]; friction=0; restitution=0.6; [board]; tilt_deg=[7,7]; holes=[{at=[0,0], radius=0.025}]; [[ball]]; at=[0.0025,0]".to_owned(),
+    ] {
+        let mut run = start(&scene);
+        for _ in 0..480 {
+            let (before, was_exact) = (run.energy(), is_exact(&run));
+            run.step().unwrap();
+            assert!(!was_exact || !is_exact(&run) || run.energy() - before <= 1e-7 * G * R, "{scene}");
+        }
+    }
+}
+
 /// One or two balls thrown into a tilted tray or a groove. With `mirror` at -1, z is reversed.
 fn any_island(seed: u64, mirror: f64) -> (Simulation, f64) {
     let random = &mut Rng::with_seed(seed);

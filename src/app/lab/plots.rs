@@ -53,7 +53,7 @@ const ENERGY: &[Curve] = &[
     Curve("rotation", "rotation", YELLOW, |sample| Some(sample.energies[1])),
     Curve("height", "height", BLUE, |sample| Some(sample.energies[2])),
     Curve("loss", "loss", RED, |sample| Some(sample.ledger.loss)),
-    Curve("minus the board's work", "minus_work", VIOLET, |sample| Some(-sample.ledger.work)),
+    Curve("minus work done on it", "minus_work", VIOLET, |sample| Some(-sample.ledger.work)),
     Curve("sum", "sum", THEORY, |sample| Some(sample.total())),
 ];
 

@@ -58,18 +58,19 @@ fn share_in_use(contact: &ContactReport) -> f64 {
     }
 }
 
-fn bar(share: f64) -> egui::ProgressBar {
-    let state = if share > 0.999 { BallState::Slipping } else { BallState::Rolling };
-    egui::ProgressBar::new(share as f32)
-        .desired_height(8.0)
-        .corner_radius(2)
-        .fill(rgb(state_color(Some(state))))
+fn color(share: f64) -> egui::Color32 {
+    rgb(state_color(Some(if share > 0.999 { BallState::Slipping } else { BallState::Rolling })))
 }
 
 fn friction(ui: &mut Ui, contact: Option<&ContactReport>) {
     let share = contact.map_or(0.0, share_in_use);
     heading(ui, &format!("Friction in use: {:.0}%", 100.0 * share));
-    ui.add(bar(share));
+    ui.add(
+        egui::ProgressBar::new(share as f32)
+            .desired_height(8.0)
+            .corner_radius(2)
+            .fill(color(share)),
+    );
     let [used, limit, load] = contact
         .map_or([0.0; 3], |contact| {
             [contact.friction.length(), contact.friction_limit, contact.load]
@@ -80,19 +81,19 @@ fn friction(ui: &mut Ui, contact: Option<&ContactReport>) {
 
 fn several_contacts(ui: &mut Ui, world: &World, contacts: &[ContactReport]) {
     heading(ui, &format!("{} contacts", contacts.len()));
-    egui::Grid::new("contacts").min_col_width(62.0).spacing([8.0, 2.0]).show(ui, |ui| {
-        for title in ["on", "load", "friction", "in use"] {
+    egui::Grid::new("contacts").min_col_width(40.0).spacing([14.0, 2.0]).show(ui, |ui| {
+        for title in ["with", "load, N", "friction, N", "in use"] {
             ui.small(title);
         }
         ui.end_row();
-        for contact in contacts {
-            ui.label(
-                world.state.bodies[contact.slots[1]].name().chars().take(10).collect::<String>(),
-            );
+        for (number, contact) in (1..).zip(contacts) {
+            let other = world.state.bodies[contact.slots[1]].name();
+            ui.label(format!("{number}. {other:.8}"));
             for force in [contact.load, contact.friction.length()] {
-                ui.label(RichText::new(format!("{} N", figure(force))).color(BRIGHT));
+                ui.label(RichText::new(figure(force)).color(BRIGHT));
             }
-            ui.add(bar(share_in_use(contact)).desired_width(56.0));
+            let share = share_in_use(contact);
+            ui.label(RichText::new(format!("{:.0}%", 100.0 * share)).color(color(share)));
             ui.end_row();
         }
     });

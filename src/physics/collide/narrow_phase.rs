@@ -228,7 +228,7 @@ impl NarrowPhase {
             );
         });
         let found = body.pose.rotate(self.patch.normal);
-        let is_along = |normal: &DVec3| normal.dot(found) > SAME_PATCH.into();
+        let is_along = |normal: &DVec3| normal.dot(found) > SAME_MANIFOLD.into();
         let normal = cover.map_or(Some(found), |floor| Some(floor).filter(is_along))?;
         for index in 0..self.patch.points.len() {
             let (point, gap) = self.patch.points[index];

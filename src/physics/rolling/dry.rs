@@ -24,6 +24,8 @@ pub(super) struct Dry {
     pub mobility: f64,
     /// The same across `velocity`. It is zero for a motion that can go only one way, and then cannot be stiff.
     pub cross_mobility: f64,
+    /// Its force changes the loads. Then what holding would need says nothing of a slip that is dying, which may not creep.
+    pub moves_loads: bool,
 }
 
 impl Dry {
@@ -40,6 +42,11 @@ impl Dry {
     #[inline(always)]
     fn acceleration(&self) -> DVec3 {
         (self.force() - self.need) * self.mobility
+    }
+
+    /// How fast a motion that is lined up with what drives it grows.
+    fn growth(&self) -> f64 {
+        (self.need.length() - self.moving_limit) * self.mobility
     }
 
     /// The acceleration that it has to spare while it holds.
@@ -88,6 +95,9 @@ impl Dry {
         outlook.watch(Watch::Creep, 2.0 - self.velocity.length() / slow);
         if self.velocity.length() > STILL_SPEED {
             outlook.watch(Watch::Creep, 1.0 - self.misalignment() / (10.0 * CREEP_ANGLE));
+            if self.moves_loads {
+                outlook.watch(Watch::Hold, 1.0 + self.growth() / GRAZING_ACCELERATION);
+            }
         }
     }
 
@@ -118,6 +128,7 @@ impl Dry {
         self.velocity.length() < slack * CREEP_TIME * self.steering()
             && self.acceleration().length() < slack * 0.5 * self.moving_limit * self.mobility
             && self.misalignment() < slack * CREEP_ANGLE
+            && !(self.moves_loads && self.growth() < 0.0)
     }
 
     fn misalignment(&self) -> f64 {

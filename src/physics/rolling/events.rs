@@ -25,6 +25,7 @@ impl ExactIsland<'_> {
     #[inline(always)]
     pub fn advance(&mut self, duration: f64, start: Start) -> Result<Option<f64>, Declined> {
         let (mut time, mut events, ahead) = (0.0, 0.0, duration.min(LONGEST_SUBSTEP));
+        let mut borders = 0;
         if let Start::Afresh = start {
             self.resolve(time)?;
         }
@@ -43,6 +44,13 @@ impl ExactIsland<'_> {
                 self.resolve(time)?;
                 outlook = self.detect(time, ahead);
                 is_on_a_border = !outlook.holds();
+                borders = if is_on_a_border { borders + 1 } else { 0 };
+                if borders > MOST_BORDERS || outlook.is_far_past() {
+                    break;
+                } else if outlook.overlaps() {
+                    // Seating a ball on one side of a groove has moved it into the other.
+                    continue;
+                }
             }
             if time >= duration {
                 return Ok((!is_on_a_border).then_some(outlook.safe_substep));

@@ -53,6 +53,7 @@ impl Forces {
                 need: unopposed * -mobility.recip(),
                 mobility,
                 cross_mobility: mobility,
+                moves_loads: false,
             };
 
         let spin = touch.relative_spin;

@@ -92,6 +92,11 @@ impl ExactPath {
         Ok(())
     }
 
+    /// Whether the last island needed the general method.
+    pub fn has_solved_a_system(&self) -> bool {
+        self.multibody.work() > 0
+    }
+
     /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
     pub fn settle(&mut self, model: &WorldModel, island: &Island, state: &mut IslandState) {
         let placed = state.bodies[0];

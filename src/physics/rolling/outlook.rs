@@ -43,6 +43,17 @@ impl Outlook {
         self.margins.iter().all(|&margin| margin >= 0.0)
     }
 
+    pub fn overlaps(&self) -> bool {
+        self.margins[Watch::Gap as usize] < 0.0
+    }
+
+    /// Whether its forces are so wrong that not even a moment may be spent under them.
+    pub fn is_far_past(&self) -> bool {
+        [Watch::Load, Watch::Hold]
+            .into_iter()
+            .any(|watch| self.margins[watch as usize] * EVENT_ACCELERATION < -BORDER_ACCELERATION)
+    }
+
     #[inline(always)]
     pub fn watch(&mut self, watch: Watch, margin: f64) {
         if margin < self.margins[watch as usize] {

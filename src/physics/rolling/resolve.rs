@@ -90,11 +90,13 @@ impl ExactIsland<'_> {
                 }
             }
         }
+        // Only a step's start can find a ball put somewhere. Later, to lift it would invent energy.
+        let deepest = if time == 0.0 { SHALLOW } else { TOUCH };
         let is_deep = |candidate: &Candidate| {
             [Some(candidate.rank), candidate.other]
                 .into_iter()
                 .flatten()
-                .any(|rank| candidate.gap < -SHALLOW * balls[rank].radius)
+                .any(|rank| candidate.gap < -deepest * balls[rank].radius)
         };
         if candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
     }

@@ -89,9 +89,9 @@ impl Block {
                 continue;
             }
             narrow.find(context, rank, pairs, obstacles);
-            for patch in narrow.list[first..].chunk_by_mut(ContactPoint::shares_a_manifold) {
-                let is_new = !warm_start(context, cache, patch);
-                for contact in &*patch {
+            for manifold in narrow.list[first..].chunk_by_mut(ContactPoint::shares_a_manifold) {
+                let is_new = !warm_start(context, cache, manifold);
+                for contact in &*manifold {
                     if -contact.gap > self.deepest_overlap * contact.size {
                         self.deepest_overlap = -contact.gap / contact.size;
                     }

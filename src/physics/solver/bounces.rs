@@ -59,8 +59,8 @@ impl Bounces {
         let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
         self.reported.clear();
         let least = context.least_impact();
-        let fastest = |patch: &[ContactPoint], states: &[SolverBody]| {
-            patch
+        let fastest = |manifold: &[ContactPoint], states: &[SolverBody]| {
+            manifold
                 .iter()
                 .filter_map(|contact| context.closing(contact, states))
                 .reduce(f64::max)
@@ -70,10 +70,11 @@ impl Bounces {
             self.due.clear();
             for index in blocks.clone() {
                 let mut end = 0;
-                for patch in bouncy(index).0.chunk_by(ContactPoint::shares_a_manifold) {
-                    end += patch.len();
+                for manifold in bouncy(index).0.chunk_by(ContactPoint::shares_a_manifold) {
+                    end += manifold.len();
                     self.due.extend(
-                        fastest(patch, states).map(|speed| (speed, index, end - patch.len()..end)),
+                        fastest(manifold, states)
+                            .map(|speed| (speed, index, end - manifold.len()..end)),
                     );
                 }
             }
@@ -85,12 +86,12 @@ impl Bounces {
             });
             for (_, index, places) in &self.due {
                 let (contacts, materials) = bouncy(*index);
-                let patch = &contacts[places.clone()];
-                if let Some(speed) = fastest(patch, states) {
-                    if self.reported.insert((patch[0].body, patch[0].other)) {
-                        impacts.push(context.impact(&patch[0], speed));
+                let manifold = &contacts[places.clone()];
+                if let Some(speed) = fastest(manifold, states) {
+                    if self.reported.insert((manifold[0].body, manifold[0].other)) {
+                        impacts.push(context.impact(&manifold[0], speed));
                     }
-                    bounce(context, patch, states, materials.of(&patch[0]), &mut self.system);
+                    bounce(context, manifold, states, materials.of(&manifold[0]), &mut self.system);
                 }
             }
         }
@@ -100,12 +101,12 @@ impl Bounces {
 
 fn bounce(
     context: &Context,
-    patch: &[ContactPoint],
+    manifold: &[ContactPoint],
     states: &mut [SolverBody],
     coefficients: &Coefficients,
     system: &mut System,
 ) {
-    let (normal, together) = (patch[0].normal, TOGETHER * patch[0].size);
+    let (normal, together) = (manifold[0].normal, TOGETHER * manifold[0].size);
     let velocity = |contact: &ContactPoint, states: &[SolverBody]| {
         context.relative(contact, |rank| states[rank], 0.0)
     };
@@ -118,16 +119,16 @@ fn bounce(
                     .filter(|&speed| speed > context.least_impact())?,
         )
     };
-    let first = patch.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
-    let second = match patch[0].other {
+    let first = manifold.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
+    let second = match manifold[0].other {
         Other::Body(rank) => Some(rank as usize),
         Other::Obstacle(_) => None,
     };
-    system.begin([Some(patch[0].body as usize), second].into_iter().flatten().map(|rank| {
+    system.begin([Some(manifold[0].body as usize), second].into_iter().flatten().map(|rank| {
         let model = &context.model[context.island.proxies[rank].slot];
         Member::new(rank, model, &context.bodies[rank], context.model.gravity, Load::default())
     }));
-    for contact in patch {
+    for contact in manifold {
         let (slip, gap) = (velocity(contact, states), contact.gap);
         if gap + first * slip.dot(normal) <= together {
             let second =

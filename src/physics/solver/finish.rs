@@ -142,9 +142,9 @@ impl Block {
                         == (contact.normal.as_vec3(), contact.arm.as_vec3())
             })
         };
-        let patches = self.striking.chunk_by(|a, b| a.0.shares_a_manifold(&b.0));
-        let struck =
-            patches.filter_map(|patch| patch.iter().find(|(contact, _)| bore_a_load(contact)));
+        let manifolds = self.striking.chunk_by(|a, b| a.0.shares_a_manifold(&b.0));
+        let struck = manifolds
+            .filter_map(|manifold| manifold.iter().find(|(contact, _)| bore_a_load(contact)));
         self.impacts.extend(struck.map(|(contact, speed)| context.impact(contact, *speed)));
     }
 

@@ -122,7 +122,14 @@ impl Paths {
             None => proxies.iter().all(|proxy| proxy.slot != contact.other),
         };
         island.is_disturbed |= self.state.contacts.iter().any(has_jumped);
-        self.exact.advance(model, &island, &mut self.state, model.step())
+        self.exact.advance(model, &island, &mut self.state, model.step())?;
+        match self.exact.has_solved_a_system()
+            && !island.is_disturbed
+            && gains_energy(model, world, &island, &self.state.bodies)
+        {
+            true => Err(Declined),
+            false => Ok(()),
+        }
     }
 
     /// If a body overruns, that is noted in the state.
@@ -146,6 +153,35 @@ impl Paths {
     }
 }
 
+/// Whether balls that nothing drives have ended a step with more energy.
+/// Near a jam the forces grow without bound inside one substep, and RK4 does not notice.
+#[inline(never)]
+fn gains_energy(
+    model: &WorldModel,
+    world: &WorldState,
+    island: &Island,
+    after: &[BodyState],
+) -> bool {
+    let (mut gain, mut allowed) = (0.0, 0.0);
+    for (proxy, after) in island.proxies.iter().zip(after) {
+        let (ball, before) = (&model[proxy.slot], &world.bodies[proxy.slot].state);
+        let weight = ball.mass * ball.gravity_scale * model.gravity;
+        gain += kinetic_energy(ball, after)
+            - kinetic_energy(ball, before)
+            - weight.dot(after.pose.position - before.pose.position);
+        allowed += ENERGY_GAIN
+            * (weight.length() * ball.outer_radius + 0.02 * kinetic_energy(ball, before));
+    }
+    gain > allowed
+        && island.obstacles.iter().all(|&slot| !world.kinematics[slot].is_moving)
+        && island.proxies.iter().all(|proxy| world.loads.on(proxy.slot).is_zero())
+}
+
+fn kinetic_energy(ball: &BodyModel, state: &BodyState) -> f64 {
+    0.5 * (ball.mass * state.velocity.length_squared()
+        + ball.inertia.x_axis.x * state.spin.length_squared())
+}
+
 /// The solver's soft contacts overlap a little. Lifting a ball out is paid for from its motion.
 #[inline(never)]
 fn lift_out(
@@ -163,8 +199,7 @@ fn lift_out(
         acceleration,
     })?;
     let cost = (-ball.mass * acceleration.dot(lift)).max(0.0);
-    let kinetic = 0.5
-        * (ball.mass * velocity.length_squared() + ball.inertia.x_axis.x * spin.length_squared());
+    let kinetic = kinetic_energy(ball, state);
     if cost > kinetic {
         return Err(Declined);
     }

@@ -103,26 +103,19 @@ impl ForceSolver {
         let mut needs_aiming = false;
         for (index, constraint, friction) in frictions(system) {
             needs_aiming |= friction.regime == Regime::Creeping || self.drags[index].is_strained;
-            self.drags[index].per_load = match friction.regime {
-                Regime::Sliding => {
-                    -friction.moving
-                        * constraint.each(|row| system.rows[row].speed).normalize_or_zero()
-                }
-                _ => DVec2::ZERO,
-            };
+            let speed = constraint.each(|row| system.rows[row].speed);
+            // With much friction there can be several answers. One that creeps starts from that of its slip.
+            let is_moving = friction.regime == Regime::Sliding
+                || (friction.regime == Regime::Creeping && speed.length() > STILL_SPEED);
+            self.drags[index].per_load =
+                if is_moving { -friction.moving * speed.normalize_or_zero() } else { DVec2::ZERO };
         }
         self.solve_with_drags(system);
-        if needs_aiming {
-            // Forces that jumped straight to their limits could lock each other in the wrong directions.
-            for is_at_limit in [false, true] {
-                for _ in 0..MOST_FRICTION_SWEEPS {
-                    let change = self.aim_drags(system, is_at_limit);
-                    if change <= FRICTION_PRECISION {
-                        break;
-                    }
-                    self.solve_with_drags(system);
-                }
+        for _ in 0..if needs_aiming { MOST_FRICTION_SWEEPS } else { 0 } {
+            if self.aim_drags(system) <= FRICTION_PRECISION {
+                break;
             }
+            self.solve_with_drags(system);
         }
     }
 
@@ -206,6 +199,7 @@ impl ForceSolver {
             need: need.extend(0.0),
             mobility,
             cross_mobility,
+            moves_loads: true,
         })
     }
 
@@ -219,7 +213,7 @@ impl ForceSolver {
     }
 
     /// Points each friction that has no speed to steer by the way that holding would need. Returns the greatest change, as an acceleration.
-    fn aim_drags(&mut self, system: &mut System, is_at_limit: bool) -> f64 {
+    fn aim_drags(&mut self, system: &mut System) -> f64 {
         let mut greatest: f64 = 0.0;
         for index in 0..system.constraints.len() {
             let (constraint, is_strained) =
@@ -243,17 +237,13 @@ impl ForceSolver {
                 rate -= mobility.locked_part(rate);
             }
             let drag = &mut self.drags[index];
-            let (share, at_limit) = if is_strained {
-                (friction.holding, false)
-            } else {
-                (friction.moving, is_at_limit)
-            };
+            let share = if is_strained { friction.holding } else { friction.moving };
             drag.start = if is_strained { rate.length() } else { 0.0 };
-            if !at_limit && rate.length() <= FRICTION_PRECISION {
+            if rate.length() <= FRICTION_PRECISION {
                 continue;
             }
             let force = load * drag.per_load;
-            let answer = mobility.answer(force, rate, share * load, at_limit);
+            let answer = mobility.answer(force, rate, share * load);
             drag.per_load = if load > 0.0 { answer / load } else { DVec2::ZERO };
             let change = answer - force;
             for (row, change) in
@@ -278,7 +268,6 @@ impl ForceSolver {
     fn solve_linear(&mut self, system: &mut System, width: usize) {
         let Self { inverse, drags, loads, effects, forces, matrix, spare, work } = self;
         let height = system.rows.len();
-        *work += width * height;
         loads.clear();
         effects.clear();
         forces.clear();
@@ -315,6 +304,7 @@ impl ForceSolver {
 
         // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
         let count = loads.len();
+        *work += width * height * (count + 1);
         matrix.clear();
         for (equation, &row) in loads.iter().enumerate() {
             matrix.extend(

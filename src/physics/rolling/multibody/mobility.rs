@@ -52,9 +52,9 @@ impl Mobility {
 
     /// The force that it should have instead of `force`, under which it has this `acceleration`.
     ///
-    /// That is the force that holds it, unless that passes the limit or it must be `at_limit`. Then it is the
+    /// That is the force that holds it, unless that passes the limit. Then it is the
     /// force at the limit that is straight against the acceleration that is left: d + B F = -γ F.
-    pub fn answer(&self, force: DVec2, acceleration: DVec2, limit: f64, at_limit: bool) -> DVec2 {
+    pub fn answer(&self, force: DVec2, acceleration: DVec2, limit: f64) -> DVec2 {
         let drive = self.in_axes(acceleration) - self.values * self.in_axes(force);
         let is_driven = drive.abs().cmpgt(DVec2::splat(LOCKED * drive.length()));
         let of_driven = |vector: DVec2, otherwise: f64| {
@@ -63,7 +63,7 @@ impl Mobility {
         let force = |gamma: f64| of_driven(-drive / (self.values + gamma), 0.0);
         if limit <= 0.0 || !is_driven.any() {
             return DVec2::ZERO;
-        } else if !at_limit && force(0.0).length() <= limit {
+        } else if force(0.0).length() <= limit {
             return self.axis.rotate(force(0.0));
         }
         // It is γ + B that is small on a locked axis, so the search is for that, lest it lose its digits.

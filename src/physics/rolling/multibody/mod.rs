@@ -62,7 +62,7 @@ impl Multibody {
         &mut self.system
     }
 
-    /// Rows × members, summed over every solve. It grows with the time that has been spent, but is the same on any machine.
+    /// Rows × members × dragging loads, summed over every solve. It grows with the time that has been spent, but is the same on any machine.
     pub fn work(&self) -> usize {
         self.solver.work
     }
