@@ -1,6 +1,6 @@
 //! At an event, once nothing is closing: chooses the contacts that last, and what their frictions do.
 
-use super::friction::{Forces, load, seat};
+use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::parts::{Part, Ranks};
 use super::resolve::Candidate;
@@ -118,9 +118,9 @@ impl ExactIsland<'_> {
                         && matches!(contact.feature, Feature::Face { .. } | Feature::Bowl { .. });
                     seat(ball, state, contact, &surface);
                     let touch = Touch::on(contact, ball, state, &surface);
-                    let force = load(ball, &touch) * touch.normal
-                        + Forces::new(ball, &touch, contact).slide.force();
-                    trial.pressures[index] = load(ball, &touch) / ball.mass;
+                    let Forces { load, slide, .. } = Forces::new(ball, &touch, contact);
+                    let force = load * touch.normal + slide.force();
+                    trial.pressures[index] = touch.pressure();
                     trial.accelerations[rank] = touch.free_acceleration + force / ball.mass;
                 }
                 Part::Group(ranks) => {

@@ -105,7 +105,7 @@ fn watch_support(
             let touch = Touch::on(contact, ball, state, surface);
             let forces = Forces::new(ball, &touch, contact);
             if !contact.textbook {
-                outlook.watch(Watch::Load, forces.load / (ball.mass * EVENT_ACCELERATION));
+                outlook.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
             }
             outlook.limit_turn(touch.normal_rate.length());
             forces.slide.watch(outlook);
@@ -151,28 +151,33 @@ fn watch_obstacles(
     }
     // A contact's feature runs on for ever, so ask the real shape how far its normal is from the contact's.
     let mut strays = [f64::INFINITY; MOST_EXACT_CONTACTS];
-    around.visit_nearby(&ball.moving(state), span, |near, piece, pose| {
-        let mut is_in_hand = false;
-        for (contact, stray) in contacts.iter().zip(&mut strays) {
-            let angle = (near.probe.normal - contact.normal).abs().max_element();
-            let is_same = angle <= SAME_NORMAL && near.gap.abs() <= touch;
-            if near.body == contact.other && (is_same || angle > SAME_NORMAL) {
-                *stray = stray.min(angle);
+    around.visit_nearby(
+        &ball.moving(state),
+        span,
+        #[inline(always)]
+        |near, piece, pose| {
+            let mut is_in_hand = false;
+            for (contact, stray) in contacts.iter().zip(&mut strays) {
+                let angle = (near.probe.normal - contact.normal).abs().max_element();
+                let is_same = angle <= SAME_NORMAL && near.gap.abs() <= touch;
+                if near.body == contact.other && (is_same || angle > SAME_NORMAL) {
+                    *stray = stray.min(angle);
+                }
+                let face = || Face::under(centre, ball.radius, contact.normal);
+                is_in_hand |=
+                    is_same || (contact.feature.is_face() && face().hides(piece, pose, touch));
             }
-            let face = || Face::under(centre, ball.radius, contact.normal);
-            is_in_hand |=
-                is_same || (contact.feature.is_face() && face().hides(piece, pose, touch));
-        }
-        if !is_in_hand {
-            outlook.approach(
-                centre,
-                ball.radius,
-                near.gap,
-                near.closing_speed,
-                near.closing_acceleration,
-            );
-        }
-    });
+            if !is_in_hand {
+                outlook.approach(
+                    centre,
+                    ball.radius,
+                    near.gap,
+                    near.closing_speed,
+                    near.closing_acceleration,
+                );
+            }
+        },
+    );
     for (contact, stray) in contacts.iter().zip(strays) {
         let Some(obstacle) = around.kinematics.get(contact.other) else { continue };
         outlook.limit_turn(obstacle.pace);

@@ -32,18 +32,13 @@ pub(super) struct Forces {
     pub twist: Dry,
 }
 
-/// N = m (n · b - ṅ · s + g n · up)
-pub(super) fn load(ball: &Ball, touch: &Touch) -> f64 {
-    ball.mass * (touch.acceleration_to_follow() - touch.free_acceleration.dot(touch.normal))
-}
-
 impl Forces {
     #[inline(always)]
     pub fn new(ball: &Ball, touch: &Touch, contact: &Contact) -> Self {
         let Contact { coefficients, regimes, .. } = contact;
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
         let arm = ball.radius * normal;
-        let load = load(ball, touch);
+        let load = mass * touch.pressure();
         let dry =
             |regime, velocity, moving: f64, holding: f64, mobility: f64, unopposed: DVec3| Dry {
                 regime,

@@ -79,14 +79,17 @@ impl ExactPath {
         };
         exact.contacts.iter_mut().for_each(|contact| contact.safe_substep = None);
         let safe_substep = exact.advance(h, start)?;
+        if exact.multibody.is_spent() {
+            return Err(Declined);
+        }
         if let Some(contact) = exact.only_contact() {
             contact.safe_substep = safe_substep;
         }
         let top_speed = exact.top_speed;
         for (proxy, body) in island.proxies.iter().zip(&state.bodies) {
-            let overrun = h * top_speed.max(body.velocity.length()) - proxy.slack;
-            if overrun > 0.0 {
-                state.overruns.push((proxy.slot, overrun));
+            let squared = (top_speed * top_speed).max(body.velocity.length_squared());
+            if h * h * squared > proxy.slack * proxy.slack {
+                state.overruns.push((proxy.slot, h * squared.sqrt() - proxy.slack));
             }
         }
         Ok(())
@@ -94,7 +97,7 @@ impl ExactPath {
 
     /// Whether the last island needed the general method.
     pub fn has_solved_a_system(&self) -> bool {
-        self.multibody.work() > 0
+        self.multibody.has_worked()
     }
 
     /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
@@ -136,7 +139,7 @@ impl ExactPath {
             balls.push(Ball::new(model, proxy.slot, island.loads.on(proxy.slot)));
             body.ledger = Ledger::default();
         }
-        multibody.reset();
+        multibody.reset(model.step());
         let around =
             Surroundings { model, kinematics: island.kinematics, obstacles: island.obstacles };
         let mut exact = ExactIsland {

@@ -121,6 +121,11 @@ impl Touch {
         self.normal.dot(self.forced) - self.normal_rate.dot(self.slip)
     }
 
+    /// The load over the mass: n · b - ṅ · s + g n · up.
+    pub fn pressure(&self) -> f64 {
+        self.acceleration_to_follow() - self.free_acceleration.dot(self.normal)
+    }
+
     /// The part of `vector` that lies along the surface.
     pub fn tangential(&self, vector: DVec3) -> DVec3 {
         vector.reject_from_normalized(self.normal)

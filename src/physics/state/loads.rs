@@ -13,7 +13,7 @@ pub(crate) struct Load {
 impl Load {
     #[inline(always)]
     pub fn is_zero(&self) -> bool {
-        *self == Self::default()
+        (self.force.abs() + self.torque.abs()).element_sum() == 0.0
     }
 }
 

@@ -30,7 +30,9 @@ struct Drag {
 
 #[derive(Debug, Default)]
 pub(super) struct ForceSolver {
+    /// Rows × members × dragging loads, summed over every solve. It grows with the time that has been spent, but is the same on any machine.
     pub work: usize,
+    pub most_work: usize,
     inverse: PseudoInverse,
     /// For each constraint.
     drags: Vec<Drag>,
@@ -112,7 +114,7 @@ impl ForceSolver {
         }
         self.solve_with_drags(system);
         for _ in 0..if needs_aiming { MOST_FRICTION_SWEEPS } else { 0 } {
-            if self.aim_drags(system) <= FRICTION_PRECISION {
+            if self.aim_drags(system) <= FRICTION_PRECISION || self.work > self.most_work {
                 break;
             }
             self.solve_with_drags(system);
@@ -266,7 +268,7 @@ impl ForceSolver {
 
     #[inline(always)]
     fn solve_linear(&mut self, system: &mut System, width: usize) {
-        let Self { inverse, drags, loads, effects, forces, matrix, spare, work } = self;
+        let Self { inverse, drags, loads, effects, forces, matrix, spare, work, .. } = self;
         let height = system.rows.len();
         loads.clear();
         effects.clear();

@@ -51,8 +51,9 @@ struct Rates {
 }
 
 impl Multibody {
-    /// Call it as a step begins.
-    pub fn reset(&mut self) {
+    /// Call it as a step of `h` seconds begins.
+    pub fn reset(&mut self, h: f64) {
+        self.solver.most_work = (MOST_WORK * h.max(LONGEST_SUBSTEP)) as usize;
         (self.solver.work, self.solved_for) = (0, None);
     }
 
@@ -62,9 +63,13 @@ impl Multibody {
         &mut self.system
     }
 
-    /// Rows × members × dragging loads, summed over every solve. It grows with the time that has been spent, but is the same on any machine.
-    pub fn work(&self) -> usize {
-        self.solver.work
+    pub fn has_worked(&self) -> bool {
+        self.solver.work > 0
+    }
+
+    /// Once it has done all that one step may, it hurries, and its answers are not to be trusted.
+    pub fn is_spent(&self) -> bool {
+        self.solver.work > self.solver.most_work
     }
 
     fn assemble(&mut self, mechanism: &impl Mechanism, bodies: &[BodyState], time: f64) {

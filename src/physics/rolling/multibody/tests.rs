@@ -100,6 +100,7 @@ fn a_lopsided_top_on_a_joint_keeps_its_energy_and_its_momentum_about_the_vertica
         [energy, (own + 2.0 * pose.position.cross(velocity)).y]
     };
     let (mut multibody, before) = (Multibody::default(), invariants(bodies[0]));
+    multibody.reset(1.0);
     for step in 0..2000 {
         let [start, end] = [step, step + 1].map(|step| 5e-4 * f64::from(step));
         multibody.evolve(&top, &mut bodies, start, end);
