@@ -10,7 +10,7 @@ const R: f64 = 0.05;
 /// Its name, its scene, and what runs it and returns the error and the seconds that were run.
 type Trial = (&'static str, Setup, fn(&mut dyn Engine) -> (f64, f64));
 
-fn trials() -> [Trial; 5] {
+fn trials() -> [Trial; 6] {
     let plain = Setup { side: 20.0, friction: 1.0, radius: R, ..Setup::default() };
     let with = |ball: &str, setup: Setup| Setup { ball: ball.to_owned(), ..setup };
     [
@@ -18,6 +18,14 @@ fn trials() -> [Trial; 5] {
             "20° incline: distance at 2 s, relative",
             Setup { tilt: 20f64.to_radians(), ..plain.clone() },
             incline,
+        ),
+        (
+            "Along a wall, 4° downhill: distance at 2 s, relative",
+            with(
+                "at = [0, 9.95]",
+                Setup { tilt: 4f64.to_radians(), walls: 0.2, lean: 3.0, ..plain.clone() },
+            ),
+            along_a_wall,
         ),
         (
             "Board tilting as 0.1 sin 2t: m at 2 s",
@@ -51,6 +59,12 @@ fn trials() -> [Trial; 5] {
 fn incline(engine: &mut dyn Engine) -> (f64, f64) {
     run(engine, 2.0);
     ((engine.centres()[0].x / (2.0 * G * 20f64.to_radians().sin() / 1.4) - 1.0).abs(), 2.0)
+}
+
+/// It grips the floor and the wall, and so spins about two axes: a = g sin θ/(1 + 2k).
+fn along_a_wall(engine: &mut dyn Engine) -> (f64, f64) {
+    run(engine, 2.0);
+    ((engine.centres()[0].x / (2.0 * G * 4f64.to_radians().sin() / 1.8) - 1.0).abs(), 2.0)
 }
 
 /// The ball and beam, integrated in tiny steps: (7/5)(s̈ - r φ̈) = s φ̇² - g sin φ.

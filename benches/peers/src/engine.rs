@@ -17,6 +17,8 @@ pub struct Setup {
     pub wobble: f64,
     pub pace: f64,
     pub spin: f64,
+    /// Gravity along +z, in m/s², which leans the balls on that wall.
+    pub lean: f64,
     pub friction: f64,
     pub restitution: f64,
     pub radius: f64,
@@ -73,11 +75,12 @@ impl Setup {
                 .expect("room for the mesh");
             shape = format!("mesh = '{}'", file.path().display());
         }
-        let Self { spin, friction, restitution, radius, ball, .. } = self;
+        let Self { spin, lean, friction, restitution, radius, ball, .. } = self;
         let (tilt, wobble, hertz) =
             (self.tilt.to_degrees(), self.wobble.to_degrees(), self.pace / std::f64::consts::TAU);
         let text = format!(
-            "[contact]\nfriction = {friction}\nrestitution = {restitution}\n\
+            "[world]\ngravity = [0, -{G}, {lean}]\n\
+             [contact]\nfriction = {friction}\nrestitution = {restitution}\n\
              [board]\n{shape}\ntilt_deg = [{tilt}, 0]\nwobble_deg = [{wobble}, 0]\nwobble_hz = [{hertz}, 0]\nspin = {spin}\n\
              [[ball]]\nradius = {radius}\n{ball}"
         );

@@ -5,14 +5,16 @@
 mod accuracy;
 mod ball;
 mod engine;
+mod maze;
 mod memory;
 mod meshes;
 mod rapier;
 mod trays;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 8] = [
     ("accuracy", accuracy::report),
     ("ball", ball::report),
+    ("maze", maze::report),
     ("tray", trays::small),
     ("crowd", trays::large),
     ("threads", trays::threads),

@@ -44,7 +44,7 @@ macro_rules! rapier {
                     *steps += 1.0;
                     let turn = setup.board_at(*steps / RATE);
                     if settings.turns_gravity {
-                        world.gravity = vector(turn.inverse() * DVec3::new(0.0, -G, 0.0));
+                        world.gravity = vector(turn.inverse() * DVec3::new(0.0, -G, setup.lean));
                     } else if world.bodies[*board].is_kinematic() {
                         world.bodies[*board].set_next_kinematic_rotation(rotation(turn));
                     }
@@ -70,7 +70,7 @@ macro_rules! rapier {
                 (RATE.recip() as Real, settings.length_unit as Real);
             (parameters.contact_recycling, parameters.num_solver_iterations) =
                 (settings.recycles_contacts, settings.substeps);
-            world.gravity = vector(DVec3::new(0.0, -G, 0.0));
+            world.gravity = vector(DVec3::new(0.0, -G, setup.lean));
             let finish = |collider: ColliderBuilder| {
                 collider.friction(setup.friction as Real).restitution(setup.restitution as Real)
             };
