@@ -148,6 +148,11 @@ pub const STRAY: f64 = 0.5;
 /// Substeps in a step. A few bodies can afford more, which stiffens stacks.
 pub const SUBSTEPS: u32 = 12;
 pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
+/// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
+pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
+/// The substeps and the slices that one ball could have in a step. An island's bodies share them.
+pub const SUBSTEP_BUDGET: u32 = 1200;
+pub const SLICE_BUDGET: u32 = 1024;
 /// A crowd begins with this many, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
 
@@ -186,7 +191,28 @@ pub const GRIP_SPEED: f64 = 1e-2;
 pub const SLEEP_SPEED: f64 = 2e-4;
 pub const SLEEP_TIME: f64 = 0.5;
 
-/// Contacts that one step may look through for bounces. It always gets a few rounds.
+/// Radii. A body that lands too slowly to bounce this high is settling, and makes no impact.
+pub const LEAST_BOUNCE: f64 = 1e-3;
+
+/// A slice takes this share of the time until an impact, which is only foreseen along a straight line.
+pub const APPROACH_SHARE: f64 = 0.95;
+
+/// Ticks. An impact is due a little beyond the coming one, so that none on the border is left to the substeps.
+pub const LOOK_AHEAD: f64 = 1.1;
+
+/// Radians. How far a body or a normal may turn in a slice. Gaps err as its square.
+pub const TURN_PER_SLICE: f64 = 0.05;
+
+/// Radians. A ball that a curve holds gets a new normal after this, or else in each substep.
+pub const TURN_ON_A_CURVE: f64 = 2e-4;
+
+/// A share of an impact's speed. The sweeps that absorb it end once one changes less.
+pub const ABSORB_PRECISION: f64 = 1e-7;
+
+/// Those sweeps, times the square of the contacts. A few bodies get enough for masses of 1,000 to 1.
+pub const ABSORB_BUDGET: usize = 500_000;
+
+/// Contacts that one slice may look through for bounces. It always gets a few rounds.
 pub const BOUNCE_BUDGET: usize = 10_000;
 
 /// Radii. Points that are this near when the first one lands share its impact.

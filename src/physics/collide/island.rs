@@ -1,6 +1,7 @@
 //! What a path is asked to move.
 
 use super::Proxy;
+use crate::geometry::Motion;
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, CacheRange, Kinematics, Loads};
 
@@ -21,6 +22,8 @@ pub(crate) struct Island<'a> {
     pub blocks: &'a [Pairs],
     pub block_size: usize,
     pub substeps: u32,
+    /// The step may be cut into slices of so many equal ticks. An island of several blocks has one.
+    pub ticks: u32,
     /// There will be no wider broad phase, so an overrun must be put up with.
     pub is_last_try: bool,
 }
@@ -41,6 +44,7 @@ impl<'a> Island<'a> {
             blocks: &[],
             block_size: proxies.len(),
             substeps: 0,
+            ticks: 1,
             is_last_try: true,
         }
     }
@@ -61,12 +65,37 @@ pub(crate) struct Pairs {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Declined;
 
-/// An island as a step begins.
+/// An island as a slice of a step begins.
+#[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub model: &'a WorldModel,
     pub island: Island<'a>,
     /// These two are by rank.
     pub bodies: &'a [BodyState],
     pub cached: &'a [CacheRange],
+    /// By slot, in order: the obstacles that have moved since the step began.
+    pub moved_obstacles: &'a [(usize, Motion)],
+    pub slice: Slice,
+}
+
+impl Context<'_> {
+    #[inline(always)]
+    pub fn obstacle_motion(&self, slot: usize) -> &Motion {
+        match self.moved_obstacles.binary_search_by_key(&slot, |moved| moved.0) {
+            Ok(place) => &self.moved_obstacles[place].1,
+            Err(_) => &self.island.kinematics[slot].motions[0],
+        }
+    }
+}
+
+/// A part of a step, through which the contacts stay as they were found. All is in seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slice {
+    /// Since the step began.
+    pub start: f64,
     pub duration: f64,
+    /// The whole step, and the least that a slice can last.
+    pub step: f64,
+    pub tick: f64,
+    pub substeps: u32,
 }

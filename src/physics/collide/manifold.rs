@@ -20,15 +20,28 @@ pub(crate) struct ContactPoint {
     pub other: Other,
     /// Its place in its block's [`MaterialPairs`].
     pub coefficients: u32,
-    /// From the second body to the first. It stays as it is through the step.
+    /// From the second body to the first. It stays as it is through the slice.
     pub normal: DVec3,
     /// From the first body's centre of mass to its surface.
     pub arm: DVec3,
     pub gap: f64,
     /// The radius that its tolerances scale with.
     pub size: f64,
-    /// As the last step left them.
+    /// m/s. How fast an obstacle must seem to rise along the normal, for a ball to follow its curve.
+    pub rise: f32,
+    /// As the last slice left them.
     pub forces: ContactForces,
+}
+
+/// How a ball's contact with a curved obstacle changes as the ball moves over it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Curve {
+    /// Among the contacts.
+    pub place: usize,
+    /// ṅ = H v.
+    pub turning: DVec3,
+    /// ṅ · v: the gap's acceleration if the ball went straight on. It is negative in a hollow.
+    pub opening: f64,
 }
 
 impl ContactPoint {

@@ -1,7 +1,7 @@
 //! Which bodies could meet in a step, and where they touch.
 //!
-//! The broad phase finds pairs. For the solver the narrow phase then finds their contact points once
-//! a step. The exact path asks its [`Surroundings`] at every instant that it visits.
+//! The broad phase finds pairs. For the solver the narrow phase then finds their contact points in each
+//! slice of the step. The exact path asks its [`Surroundings`] at every instant that it visits.
 
 mod broad_phase;
 mod grid;
@@ -14,8 +14,8 @@ mod seams;
 mod surroundings;
 
 pub(crate) use broad_phase::BroadPhase;
-pub(crate) use island::{Context, Declined, Island, Pairs};
-pub(crate) use manifold::{ContactPoint, MaterialPairs, Other};
+pub(crate) use island::{Context, Declined, Island, Pairs, Slice};
+pub(crate) use manifold::{ContactPoint, Curve, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use proxy::Proxy;
 pub(crate) use seams::{Face, is_one_contact};

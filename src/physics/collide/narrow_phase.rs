@@ -1,7 +1,7 @@
 //! The narrow phase: the contacts of each pair that the broad phase found.
 
 use super::seams::{Face, is_one_contact};
-use super::{ContactPoint, Context, MaterialPairs, Other, Proxy};
+use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Probe};
 use crate::physics::state::ContactForces;
@@ -13,6 +13,7 @@ use glam::DVec3;
 pub(crate) struct NarrowPhase {
     /// In order of that body's rank.
     pub list: Vec<ContactPoint>,
+    pub curves: Vec<Curve>,
     pub materials: MaterialPairs,
     patch: Patch,
     /// For the body in hand: the flat surfaces that it stands on.
@@ -72,7 +73,7 @@ impl NarrowPhase {
             (&context.island.proxies[rank], &context.island.proxies[other_rank as usize]);
         if proxy.is_sphere && other.is_sphere {
             let (offset, travel) = (proxy.centre - other.centre, || {
-                context.duration * (proxy.velocity - other.velocity)
+                context.slice.tick * (proxy.velocity - other.velocity)
             });
             let (normal, gap) =
                 plane(&Piece::Sphere { radius: other.radius }, offset, travel, proxy.radius);
@@ -109,15 +110,16 @@ impl NarrowPhase {
     fn meet_obstacles(&mut self, context: &Context, rank: usize, obstacles: &[[u32; 2]]) {
         let proxy = &context.island.proxies[rank];
         self.floors.clear();
-        let first = self.list.len();
+        let (first, first_curve) = (self.list.len(), self.curves.len());
         // The first round finds the floors. Only if it met more than they is a second needed, to drop the seams.
         for drops_seams in [false, true] {
             self.list.truncate(first);
+            self.curves.truncate(first_curve);
             for &[_, slot] in obstacles {
-                let motion = &*context.island.kinematics.motion(slot as usize, 0.0);
+                let motion = context.obstacle_motion(slot as usize);
                 let distance =
                     (proxy.centre - motion.pose.position).abs().element_sum() + proxy.radius;
-                let advance = motion.farthest_travel(distance, context.duration);
+                let advance = motion.farthest_travel(distance, context.slice.duration);
                 self.meet(
                     context,
                     rank,
@@ -185,12 +187,10 @@ impl NarrowPhase {
         first: usize,
     ) -> Option<Face> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
-        let travel = || {
-            motion
-                .pose
-                .rotate_back(context.duration * (proxy.velocity - motion.velocity_at(proxy.centre)))
-        };
-        let (own_normal, gap) = plane(&piece, centre, travel, proxy.radius);
+        let velocity =
+            || motion.pose.rotate_back(proxy.velocity - motion.velocity_at(proxy.centre));
+        let (own_normal, gap) =
+            plane(&piece, centre, || context.slice.tick * velocity(), proxy.radius);
         let normal = motion.pose.rotate(own_normal);
         let is_seam = cover.is_some_and(|floor| !is_one_contact(normal, floor));
         let is_twin = |contact: &ContactPoint| {
@@ -204,10 +204,24 @@ impl NarrowPhase {
             return None;
         }
         self.add(context, rank, counterpart.who(context), normal, -proxy.radius * normal, gap);
-        piece
-            .nearest(centre)
-            .is_face()
-            .then(|| Face::under(proxy.centre, proxy.radius + gap, normal))
+        let feature = piece.nearest(centre);
+        if feature.is_face() {
+            return Some(Face::under(proxy.centre, proxy.radius + gap, normal));
+        }
+        let (probe, velocity) = (feature.probe(centre), velocity());
+        if let (Other::Obstacle(_), Some(curvature)) =
+            (counterpart.other, feature.curvature(centre, &probe))
+            && probe.normal == own_normal
+            && curvature.is_finite()
+        {
+            let turning = curvature * velocity;
+            self.curves.push(Curve {
+                place: self.list.len() - 1,
+                turning: motion.pose.rotate(turning),
+                opening: turning.dot(velocity),
+            });
+        }
+        None
     }
 
     /// Returns the plane of the piece's face, if that is a floor.
@@ -278,12 +292,13 @@ impl NarrowPhase {
                 }
                 Other::Obstacle(_) => proxy.inner_radius,
             },
+            rise: 0.0,
             forces: ContactForces::default(),
         });
     }
 }
 
-/// The normal of a plane that parts a ball from a piece through the whole step, and the gap to it.
+/// The normal of a plane that parts a ball from a piece through a whole tick, and the gap to it.
 ///
 /// The plane that parts them now may stand across the path of a ball that will miss. So a fast ball
 /// gets the plane from where it strikes, or else passes closest.

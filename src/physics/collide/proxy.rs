@@ -1,7 +1,7 @@
 //! What stands for a dynamic body in one step. It is small, and stored beside its neighbours in space.
 
-use crate::physics::model::Filter;
-use crate::physics::state::{Body, Load};
+use crate::physics::model::{BodyModel, Filter};
+use crate::physics::state::{Body, BodyState, Load};
 use crate::physics::tolerances::{MARGIN, STRAY};
 use glam::DVec3;
 
@@ -41,13 +41,7 @@ impl Proxy {
     pub fn new(body: &Body, load: Load, gravity: DVec3, h: f64, extra: f64) -> Self {
         let (model, in_crowd) = (&*body.model, body.schedule.in_crowd);
         let path = h * body.state.velocity;
-        let turn = if model.is_sphere() {
-            0.0
-        } else {
-            (h * body.state.spin.length()).min(2.0) * model.outer_radius
-        };
-        let pull = model.acceleration(gravity, load.force).abs().element_sum();
-        let slack = MARGIN * model.inner_radius + h * h * pull + turn + extra;
+        let slack = slack(model, &body.state, model.acceleration(gravity, load.force), h) + extra;
         Self {
             slot: body.id.slot(),
             centre: body.centre_of_mass(),
@@ -68,6 +62,17 @@ impl Proxy {
             is_drowsy: body.is_asleep(),
             in_crowd,
             is_done: false,
+        }
+    }
+
+    /// The same body partway through the step, with `h` seconds of it left.
+    pub fn later(&self, model: &BodyModel, state: &BodyState, pull: DVec3, h: f64) -> Self {
+        let needed = slack(model, state, pull, h) + h * state.velocity.length();
+        Self {
+            centre: state.centre_of_mass(model),
+            velocity: state.velocity,
+            slack: self.slack.max(needed),
+            ..*self
         }
     }
 
@@ -110,6 +115,16 @@ impl Proxy {
         let strayed = moved.distance(share * self.travel);
         (strayed > allowed).then_some(strayed - self.slack)
     }
+}
+
+/// How far a body's surface may stray in `h` seconds from where its velocity would carry it.
+#[inline(always)]
+fn slack(model: &BodyModel, state: &BodyState, pull: DVec3, h: f64) -> f64 {
+    let turn = match model.is_sphere() {
+        true => 0.0,
+        false => (h * state.spin.length()).min(2.0) * model.outer_radius,
+    };
+    MARGIN * model.inner_radius + h * h * pull.abs().element_sum() + turn
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,24 +1,29 @@
-//! One block's share of the solver's work, and how it is set up for a step.
+//! One block's share of the solver's work, and how it is set up for a slice.
 
 use super::batch::{Batch, Source};
 use super::colours::Colouring;
+use super::curves;
 use super::finish::Summary;
 use super::integrator::Integrator;
+use super::slices::Cut;
 use super::warm_start::warm_start;
 use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Pairs};
-use crate::physics::state::{CacheRange, ContactCache, Impact};
+use crate::physics::state::{CacheRange, ContactCache, ContactForces, Impact};
 use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct Block {
     pub integrator: Integrator,
+    pub cut: Cut,
     pub batch: Batch,
+    /// If the slice begins with an impact, the same contacts with no load yet.
+    pub impact_batch: Batch,
     pub materials: MaterialPairs,
     /// The contacts that have some restitution.
     pub bouncy: Vec<ContactPoint>,
     /// The others that are new and closing fast, with their speeds. Each is an impact if it comes to bear a load.
     pub striking: Vec<(ContactPoint, f64)>,
-    /// In radii, as the step began.
+    /// In radii, as the slice began.
     pub deepest_overlap: f64,
     /// How many contacts it has.
     pub contacts: usize,
@@ -26,7 +31,7 @@ pub(super) struct Block {
     pub ranges: Vec<CacheRange>,
     pub overruns: Vec<(usize, f64)>,
 
-    // The rest is filled in once the step has been accepted.
+    // The rest is filled in once the slice has been accepted.
     pub summaries: Vec<Summary>,
     /// What its contacts do for bodies in other blocks, by rank.
     pub summaries_elsewhere: Vec<(u32, Summary)>,
@@ -41,24 +46,38 @@ pub(super) struct Scratch {
 }
 
 impl Block {
+    /// `rest` is for all that is left of the step. This finds how much of it the slice can take.
     pub fn set_up(
         &mut self,
-        context: &Context,
+        rest: &Context,
         cache: &ContactCache,
         ranks: Range<usize>,
         Scratch { narrow, colouring }: &mut Scratch,
     ) {
-        self.collide(context, cache, ranks.clone(), narrow);
+        self.collide(rest, cache, ranks.clone(), narrow);
+        self.cut = Cut::choose(rest, &narrow.list, &narrow.curves);
+        let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
-        let (contacts, materials, first_rank) = (&narrow.list[..], &self.materials, ranks.start);
+        let (contacts, materials, first_rank) =
+            (&mut narrow.list[..], &self.materials, ranks.start);
         self.contacts = contacts.len();
         self.bouncy.clear();
         if materials.any(|pair| pair.restitution > 0.0) {
             self.bouncy
                 .extend(contacts.iter().filter(|contact| materials.of(contact).restitution > 0.0));
         }
+        for curve in &narrow.curves {
+            curves::follow(context, curve, &mut contacts[curve.place]);
+        }
         colouring.sort(context, contacts, first_rank);
         self.batch.pack(&Source { context, contacts, materials, colouring, first_rank });
+        if let Some(reach) = self.cut.impact_reach {
+            for contact in &mut *contacts {
+                contact.forces = ContactForces::default();
+                contact.gap *= f64::from(contact.gap > reach);
+            }
+            self.impact_batch.pack(&Source { context, contacts, materials, colouring, first_rank });
+        }
     }
 
     fn collide(
@@ -68,11 +87,12 @@ impl Block {
         ranks: Range<usize>,
         narrow: &mut NarrowPhase,
     ) {
-        let (block, least_impact) =
-            (ranks.start / context.island.block_size, context.least_impact());
+        let block = ranks.start / context.island.block_size;
+        let slowest_impact = context.slowest_impact();
         let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
         let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
         narrow.list.clear();
+        narrow.curves.clear();
         narrow.materials.clear();
         self.ranges.clear();
         self.striking.clear();
@@ -97,7 +117,7 @@ impl Block {
                     }
                     if is_new && narrow.materials.of(contact).restitution == 0.0 {
                         let speed = context.approach(contact);
-                        if speed > least_impact {
+                        if speed > slowest_impact && speed > context.least_impact(contact) {
                             self.striking.push((*contact, speed));
                         }
                     }

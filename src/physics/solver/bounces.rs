@@ -1,7 +1,7 @@
 //! Bouncy impacts, one at a time and fastest first, before the substeps.
 //!
 //! Restitution applied to every contact together would turn a Newton's cradle into mush.
-//! The price of this way is that a bounce comes up to one step early.
+//! The price of this way is that a bounce comes up to one tick early.
 
 use super::integrator::SolverBody;
 use crate::physics::collide::{ContactPoint, Context, MaterialPairs, Other};
@@ -11,8 +11,6 @@ use crate::physics::state::{Impact, Load};
 use crate::physics::tolerances::*;
 
 const FEWEST_ROUNDS: usize = 3;
-/// Steps. It looks a little beyond this one, so that an impact on the border is not left to the substeps.
-const LOOK_AHEAD: f64 = 1.1;
 
 /// An impact's closing speed, and its block and places among that one's contacts.
 type Due = (f64, usize, std::ops::Range<usize>);
@@ -26,22 +24,22 @@ pub(super) struct Bounces {
 }
 
 impl Context<'_> {
-    /// What gravity alone gives in a step or two is a body settling, and no impact.
-    pub(super) fn least_impact(&self) -> f64 {
-        PLASTIC_SPEED.max(2.0 * self.model.gravity.length() * self.duration)
-    }
-
-    /// The closing speed, if the gap would be gone before the step is.
+    /// The closing speed, if it makes an impact and the gap would be gone within a tick.
     fn closing(&self, contact: &ContactPoint, states: &[SolverBody]) -> Option<f64> {
         let speed = -self.relative(contact, |rank| states[rank], 0.0).dot(contact.normal);
-        let falling = (-self.model.gravity.dot(contact.normal)).max(0.0) * self.duration;
-        (speed > 0.0 && contact.gap <= LOOK_AHEAD * (speed + falling) * self.duration)
-            .then_some(speed)
+        let tick = self.slice.tick;
+        let falling = (-self.model.gravity.dot(contact.normal)).max(0.0) * tick;
+        (speed > 0.0
+            && contact.gap <= LOOK_AHEAD * (speed + falling) * tick
+            && speed > self.least_impact(contact))
+        .then_some(speed)
     }
 
     pub(super) fn impact(&self, contact: &ContactPoint, speed: f64) -> Impact {
-        let (proxy, time) = (self.first(contact), (contact.gap / speed).clamp(0.0, self.duration));
-        let point = proxy.centre + contact.arm + time * proxy.velocity;
+        let (proxy, wait) =
+            (self.first(contact), (contact.gap / speed).clamp(0.0, self.slice.duration));
+        let (time, point) =
+            (self.slice.start + wait, proxy.centre + contact.arm + wait * proxy.velocity);
         Impact { time, slots: [proxy.slot, self.other_slot(contact)], point, closing_speed: speed }
     }
 }
@@ -57,14 +55,15 @@ impl Bounces {
     ) -> bool {
         let blocks = 0..context.island.blocks.len();
         let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
-        self.reported.clear();
-        let least = context.least_impact();
+        if context.slice.start == 0.0 {
+            self.reported.clear();
+        }
+        let mut has_bounced = false;
         let fastest = |manifold: &[ContactPoint], states: &[SolverBody]| {
             manifold
                 .iter()
                 .filter_map(|contact| context.closing(contact, states))
                 .reduce(f64::max)
-                .filter(|&speed| speed > least)
         };
         for _ in 0..FEWEST_ROUNDS.max(BOUNCE_BUDGET / count.max(50)) {
             self.due.clear();
@@ -92,10 +91,11 @@ impl Bounces {
                         impacts.push(context.impact(&manifold[0], speed));
                     }
                     bounce(context, manifold, states, materials.of(&manifold[0]), &mut self.system);
+                    has_bounced = true;
                 }
             }
         }
-        !self.reported.is_empty()
+        has_bounced
     }
 }
 
@@ -112,12 +112,7 @@ fn bounce(
     };
     // Only the points that land first take part. The others get their turn afterwards.
     let landing = |contact: &ContactPoint| {
-        Some(
-            contact.gap.max(0.0)
-                / context
-                    .closing(contact, states)
-                    .filter(|&speed| speed > context.least_impact())?,
-        )
+        Some(contact.gap.max(0.0) / context.closing(contact, states)?)
     };
     let first = manifold.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
     let second = match manifold[0].other {

@@ -1,6 +1,6 @@
 //! The laws of contact, for four contacts that share no body. Start reading the solver here.
 //!
-//! A step begins with [`ContactConstraint::warm`], which applies the impulses that the last one ended with.
+//! A slice begins with [`ContactConstraint::warm`], which applies the impulses that the last one ended with.
 //! Each substep then makes two sweeps over the contacts:
 //!
 //! 1. [`ContactConstraint::push`] corrects the loads, and pushes overlaps apart like a stiff, damped spring.
@@ -10,7 +10,7 @@
 use super::integrator::SolverBody;
 use super::lanes::{Reals, Vectors, each_lane, lanes_in, reals};
 use super::sides::{Clock, Ends, Side, WideBody};
-use crate::physics::collide::{MaterialPairs, Other};
+use crate::physics::collide::{Context, MaterialPairs, Other};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -23,9 +23,24 @@ use std::f64::consts::TAU;
 /// -m · firmness · (speed + rate · gap) - (1 - firmness) λ
 /// rate = ω / (2ζ + hω),   firmness = a / (1 + a),   a = hω (2ζ + hω)
 /// ```
-const TURN: f64 = TAU * CONTACT_CYCLES;
-const RATE_TIMES_H: f64 = TURN / (2.0 * CONTACT_DAMPING + TURN);
-const FIRMNESS: f64 = 1.0 - 1.0 / (1.0 + TURN * (2.0 * CONTACT_DAMPING + TURN));
+#[derive(Clone, Copy)]
+pub(super) struct Spring {
+    rate: f64,
+    firmness: f64,
+}
+
+impl Spring {
+    /// It is as stiff in a slice's short substep as in a whole one, or a stack would jump at each cut.
+    pub fn new(context: &Context) -> Self {
+        let frequency =
+            TAU * CONTACT_CYCLES * f64::from(context.island.substeps) / context.slice.step;
+        let turn = frequency * context.substep();
+        Self {
+            rate: frequency / (2.0 * CONTACT_DAMPING + turn),
+            firmness: 1.0 - 1.0 / (1.0 + turn * (2.0 * CONTACT_DAMPING + turn)),
+        }
+    }
+}
 
 /// Rolling and spin resistance. Most contacts have neither.
 pub(super) struct Resistance {
@@ -56,7 +71,7 @@ pub(super) struct ContactConstraint<A, B> {
     resistance: Option<u32>,
 }
 
-/// How a contact that bears a load ends the step.
+/// How a contact that bears a load ends the slice.
 pub(super) struct LoadedContact {
     pub bodies: [Other; 2],
     pub arm: DVec3,
@@ -133,9 +148,9 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
         // Bodies that are apart may close the gap in this substep, and no more.
         let bias = apart.select(
             gap * clock.inverse_h,
-            (gap * (RATE_TIMES_H * clock.inverse_h)).fast_max(self.push_limit),
+            (gap * clock.spring.rate).fast_max(self.push_limit),
         );
-        let firmness = apart.select(Reals::ONE, Reals::splat(FIRMNESS));
+        let firmness = apart.select(Reals::ONE, Reals::splat(clock.spring.firmness));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.
         if A::PUSH_TURNS {
@@ -153,10 +168,10 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     ) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
-        self.set_load(
-            &mut bodies,
-            self.load - self.mass * (speed + gap.fast_max(Reals::ZERO) * clock.inverse_h),
-        );
+        let rates = [clock.inverse_h, clock.free_rate].map(Reals::splat);
+        let allowed =
+            gap.fast_max(Reals::ZERO) * self.load.simd_gt(Reals::ZERO).select(rates[0], rates[1]);
+        self.set_load(&mut bodies, self.load - self.mass * (speed + allowed));
 
         // Each dry friction takes the impulse that would stop its motion, cut to what the load allows.
         if let Some(index) = self.resistance {

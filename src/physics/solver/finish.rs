@@ -9,6 +9,7 @@ use crate::geometry::{Pose, rotation};
 use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BallState, BodyState, CachedPoint, Touching};
+use crate::physics::tolerances::LOOK_AHEAD;
 use glam::DVec3;
 
 /// What a body's loaded contacts come to, as flags.
@@ -59,24 +60,26 @@ impl Summary {
 }
 
 impl Block {
-    /// Lifts what has sunk too deep, and notes the bodies that went beyond what the broad phase allowed for.
+    /// Lifts what has sunk too deep, and notes the bodies that went beyond what was `planned` for the step.
     pub fn correct(
         &mut self,
         context: &Context,
+        planned: &[Proxy],
         states: &mut [SolverBody],
         first_rank: usize,
         clock: Clock,
     ) {
         self.batch.lift(states, clock);
-        self.overruns.clear();
-        for (state, proxy) in states.iter().zip(&context.island.proxies[first_rank..]) {
-            if let Some(overrun) = proxy.overrun(state.moved).filter(|_| !proxy.is_done) {
+        let proxies = context.island.proxies[first_rank..].iter().zip(&planned[first_rank..]);
+        for (state, (proxy, planned)) in states.iter().zip(proxies) {
+            let moved = proxy.centre - planned.centre + state.moved;
+            if let Some(overrun) = planned.overrun(moved).filter(|_| !proxy.is_done) {
                 self.overruns.push((proxy.slot, overrun));
             }
         }
     }
 
-    /// Notes the loaded contacts for the next step, and what they come to for each body.
+    /// Notes the loaded contacts for the next slice, and what they come to for each body.
     pub fn cache_contacts(
         &mut self,
         context: &Context,
@@ -138,13 +141,17 @@ impl Block {
             let range = self.ranges[contact.body as usize - first_rank];
             page[range.start as usize..range.end as usize].iter().any(|known| {
                 known.other as usize == context.other_slot(contact)
-                    && (known.normal, known.arm)
-                        == (contact.normal.as_vec3(), contact.arm.as_vec3())
+                    && known.arm == contact.arm.as_vec3()
             })
         };
         let manifolds = self.striking.chunk_by(|a, b| a.0.shares_a_manifold(&b.0));
-        let struck = manifolds
-            .filter_map(|manifold| manifold.iter().find(|(contact, _)| bore_a_load(contact)));
+        let was_absorbed = |&(contact, speed): &(ContactPoint, f64)| {
+            self.cut.impact_reach.is_some()
+                && contact.gap <= LOOK_AHEAD * speed * context.slice.tick
+        };
+        let struck = manifolds.filter_map(|manifold| {
+            manifold.iter().find(|strike| was_absorbed(strike) || bore_a_load(&strike.0))
+        });
         self.impacts.extend(struck.map(|(contact, speed)| context.impact(contact, *speed)));
     }
 

@@ -14,13 +14,13 @@ const MOST_MIDPOINT_SWEEPS: usize = 40;
 pub(super) struct SolverBody {
     pub velocity: DVec3,
     pub inverse_mass: f64,
-    /// Since the step began.
+    /// Since the slice began.
     pub moved: DVec3,
     pub radius: f64,
     pub spin: DVec3,
     /// Only for a ball.
     pub inverse_inertia: f64,
-    /// The spin's integral since the step began.
+    /// The spin's integral since the slice began.
     pub turned: DVec3,
     pub slot: u32,
 }

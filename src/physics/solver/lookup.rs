@@ -5,7 +5,7 @@ use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
 use crate::physics::tolerances::GRIP_SPEED;
 use glam::{DMat3, DVec3};
 
-/// The motion of an obstacle where a contact is, as the step begins.
+/// The motion of an obstacle where a contact is, as the slice begins.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Point {
     pub velocity: DVec3,
@@ -15,7 +15,7 @@ pub(super) struct Point {
 
 impl Context<'_> {
     pub(super) fn substep(&self) -> f64 {
-        self.duration / f64::from(self.island.substeps)
+        self.slice.duration / f64::from(self.slice.substeps)
     }
 
     pub(super) fn first(&self, contact: &ContactPoint) -> &Proxy {
@@ -48,6 +48,12 @@ impl Context<'_> {
         }
     }
 
+    /// What gravity and an applied force would do to a body alone.
+    pub(super) fn pull(&self, proxy: &Proxy) -> DVec3 {
+        let force = self.island.loads.on(proxy.slot).force;
+        self.model[proxy.slot].acceleration(self.model.gravity, force)
+    }
+
     pub(super) fn inverse_inertia(&self, rank: usize) -> DMat3 {
         match &self.island.proxies[rank] {
             ball if ball.is_ball() => DMat3::IDENTITY * ball.inverse_inertia,
@@ -61,20 +67,19 @@ impl Context<'_> {
     #[inline(always)]
     pub(super) fn obstacle_point(&self, contact: &ContactPoint) -> Point {
         let Other::Obstacle(slot) = contact.other else { return Point::default() };
-        let obstacle = &self.island.kinematics[slot as usize];
-        if !obstacle.is_moving {
+        if !self.island.kinematics[slot as usize].is_moving {
             return Point::default();
         }
-        let ([start, middle, _], centre) = (&obstacle.motions, self.first(contact).centre);
+        let (motion, centre) = (self.obstacle_motion(slot as usize), self.first(contact).centre);
         Point {
-            velocity: start.velocity_at(centre + contact.arm),
-            // The arm stays as it is through the step, so it gets no centripetal part.
-            acceleration: start.acceleration_at(centre) + middle.spin_rate.cross(contact.arm),
-            spin: middle.spin,
+            velocity: motion.velocity_at(centre + contact.arm),
+            // The arm stays as it is through the slice, so it gets no centripetal part.
+            acceleration: motion.acceleration_at(centre) + motion.spin_rate.cross(contact.arm),
+            spin: motion.spin + 0.5 * self.slice.duration * motion.spin_rate,
         }
     }
 
-    /// The velocity of the first body's point over the second's, `time` into the step. `state` is by rank.
+    /// The velocity of the first body's point over the second's, `time` into the slice. `state` is by rank.
     #[inline(always)]
     pub(super) fn relative(
         &self,
@@ -97,7 +102,7 @@ impl Context<'_> {
         own.velocity + own.spin.cross(contact.arm) - velocity
     }
 
-    /// How fast the first body's centre comes at the second, as the step begins.
+    /// How fast the first body's centre comes at the second, as the slice begins.
     #[inline(always)]
     pub(super) fn approach(&self, contact: &ContactPoint) -> f64 {
         let other = self
@@ -106,7 +111,7 @@ impl Context<'_> {
         (other - self.first(contact).velocity).dot(contact.normal)
     }
 
-    /// Whether the last step ended with no slip here.
+    /// Whether the last slice ended with no slip here.
     #[inline(never)]
     pub(super) fn grips(&self, contact: &ContactPoint) -> bool {
         let slip = self.relative(contact, |rank| SolverBody::of(self, rank), -0.5 * self.substep());

@@ -1,34 +1,40 @@
 //! Everything that the exact path does not take: piles, boxes and wedged balls.
 //!
-//! It collides once, applies the bounces that are due, and then takes a few soft substeps.
+//! A step is cut into [`slices`] at its impacts. In each the solver collides once, applies the impacts
+//! that are due, and then takes a few soft substeps.
 //! [`constraint`] holds the laws of contact. The rest arranges the contacts for it.
 //!
 //! The bodies come sorted by place and cut into blocks. Most contacts lie inside a block, and most
 //! others across the border between two. Blocks share no body, and nor do borders, so each of those
 //! can be swept on its own.
 
+mod absorb;
 mod batch;
 mod block;
 mod bounces;
 mod colours;
 mod constraint;
+mod curves;
 mod finish;
 mod integrator;
 mod lanes;
 mod lookup;
 mod sides;
+mod slices;
 mod warm_start;
 
-use super::collide::{Context, Declined, Island};
+use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
 use super::state::{ContactCache, Impact, IslandState};
 use super::threads::{self, Spares};
+use absorb::Absorber;
 use batch::Stage;
 use block::{Block, Scratch};
 use bounces::Bounces;
 use colours::Zone;
 use integrator::SolverBody;
 use sides::Clock;
+use slices::{Cut, Progress};
 
 /// Working memory. Nothing in it affects a later step.
 #[derive(Default)]
@@ -38,11 +44,14 @@ pub(crate) struct Solver {
     blocks: Vec<Block>,
     scratches: Spares<Scratch>,
     bounces: Bounces,
+    absorber: Absorber,
+    progress: Progress,
     block_size: usize,
 }
 
 impl Solver {
-    /// Moves an island through a step of `h` seconds. If a body overruns, it declines and moves nothing.
+    /// Moves an island through a step of `h` seconds. It declines if a body overruns.
+    /// An island of one tick is then as it was, and any other must be gathered again.
     pub fn advance(
         &mut self,
         model: &WorldModel,
@@ -50,53 +59,91 @@ impl Solver {
         state: &mut IslandState,
         h: f64,
     ) -> Result<(), Declined> {
+        self.block_size = island.block_size;
+        self.states.resize(island.proxies.len(), SolverBody::default());
+        self.blocks.resize_with(island.blocks.len(), Block::default);
+        let mut progress = std::mem::take(&mut self.progress);
+        progress.begin();
+        let mut result = Ok(());
+        while progress.ticks < island.ticks && result.is_ok() {
+            result = self.take_slice(model, island, state, h, &mut progress);
+        }
+        self.progress = progress;
+        result
+    }
+
+    fn take_slice(
+        &mut self,
+        model: &WorldModel,
+        island: &Island,
+        state: &mut IslandState,
+        h: f64,
+        progress: &mut Progress,
+    ) -> Result<(), Declined> {
         let IslandState { bodies, cache, cached, impacts, overruns, .. } = state;
-        let context = &Context { model, island: *island, bodies, cached, duration: h };
-        self.solve(context, cache, impacts);
-        overruns.extend(self.blocks.iter().flat_map(|block| &block.overruns));
-        if !overruns.is_empty() && !island.is_last_try {
+        let ticks_taken = progress.ticks;
+        let rest = progress.catch_up(model, island, bodies, cached, h);
+        self.set_up(&rest, cache);
+        let Cut { slice, ticks, .. } = self.blocks[0].cut;
+        let context = &Context { slice, ..rest };
+        self.strike(context, impacts);
+        self.take_substeps(context, island.proxies);
+        for (slot, overrun) in self.blocks.iter_mut().flat_map(|block| block.overruns.drain(..)) {
+            let earlier = if ticks_taken > 0 { &mut overruns[..] } else { &mut [] };
+            match earlier.iter_mut().find(|known| known.0 == slot) {
+                Some(known) => known.1 = known.1.max(overrun),
+                None => overruns.push((slot, overrun)),
+            }
+        }
+        if ticks_taken + ticks == island.ticks && !overruns.is_empty() && !island.is_last_try {
             return Err(Declined);
         }
         self.cache_contacts(context, cache, impacts);
         cached.clear();
         self.blocks.iter().for_each(|block| cached.extend_from_slice(&block.ranges));
+        let proxies = progress.proxies(island);
         threads::for_each_run(bodies, self.block_size, |first, bodies| {
             let block = &self.blocks[first / self.block_size];
-            for (index, (body, proxy)) in
-                bodies.iter_mut().zip(&island.proxies[first..]).enumerate()
-            {
+            for (index, (body, proxy)) in bodies.iter_mut().zip(&proxies[first..]).enumerate() {
                 if !proxy.is_done {
                     block.store(model, index, proxy, &self.states[first + index], body);
                 }
             }
         });
+        progress.ticks += ticks;
         Ok(())
     }
 
-    fn solve(&mut self, context: &Context, cache: &ContactCache, impacts: &mut Vec<Impact>) {
-        self.block_size = context.island.block_size;
-        self.states.resize(context.island.proxies.len(), SolverBody::default());
-        self.blocks.resize_with(context.island.blocks.len(), Block::default);
-        threads::for_each_with_run(
-            &mut self.blocks,
-            &mut self.states,
-            context.island.block_size,
-            |index, block, states| {
-                let ranks = index * context.island.block_size
-                    ..index * context.island.block_size + states.len();
-                states
-                    .iter_mut()
-                    .zip(ranks.clone())
-                    .for_each(|(state, rank)| *state = SolverBody::of(context, rank));
-                block.integrator.begin(context, ranks.start, states);
-                self.scratches.with(|scratch| block.set_up(context, cache, ranks, scratch));
-            },
-        );
+    fn set_up(&mut self, rest: &Context, cache: &ContactCache) {
+        let size = self.block_size;
+        threads::for_each_with_run(&mut self.blocks, &mut self.states, size, |index, block, states| {
+            let ranks = index * size..index * size + states.len();
+            for (state, rank) in states.iter_mut().zip(ranks.clone()) {
+                *state = SolverBody::of(rest, rank);
+            }
+            self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
+            block.integrator.begin(&Context { slice: block.cut.slice, ..*rest }, index * size, states);
+        });
+    }
+
+    /// Applies the impacts that the slice begins with.
+    fn strike(&mut self, context: &Context, impacts: &mut Vec<Impact>) {
+        let is_due = self.blocks[0].cut.impact_reach.is_some();
+        if context.island.ticks > 1 && !is_due {
+            return;
+        }
         let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].materials);
-        if self.bounces.resolve(context, bouncy, &mut self.states, impacts) {
+        let has_bounced = self.bounces.resolve(context, bouncy, &mut self.states, impacts);
+        if is_due {
+            self.absorber.absorb(context, &mut self.blocks[0], &mut self.states);
+        }
+        if has_bounced || is_due {
             self.each_block(0, |block, _, states| block.integrator.start_from(states));
         }
+    }
 
+    /// `planned` are the proxies that the broad phase allowed for.
+    fn take_substeps(&mut self, context: &Context, planned: &[Proxy]) {
         // A block ends one substep and begins the next in one go, while its rows are in the cache.
         let (h, [start, _]) = (context.substep(), Clock::around(context, 0));
         self.sweep_between_blocks(Stage::Warm, start);
@@ -105,7 +152,7 @@ impl Solver {
             block.integrator.accelerate(states, h, true);
             block.batch.sweep(Stage::Push, Zone::Inner, states, start);
         });
-        for substep in 0..context.island.substeps {
+        for substep in 0..context.slice.substeps {
             let ([before, after], [next, _]) =
                 (Clock::around(context, substep), Clock::around(context, substep + 1));
             self.sweep_between_blocks(Stage::Push, before);
@@ -113,11 +160,11 @@ impl Solver {
             self.sweep_between_blocks(Stage::Relax, after);
             self.each_block(0, |block, first_rank, states| {
                 block.batch.sweep(Stage::Relax, Zone::Inner, states, after);
-                if substep + 1 < context.island.substeps {
+                if substep + 1 < context.slice.substeps {
                     block.integrator.accelerate(states, h, false);
                     block.batch.sweep(Stage::Push, Zone::Inner, states, next);
                 } else {
-                    block.correct(context, states, first_rank, after);
+                    block.correct(context, planned, states, first_rank, after);
                 }
             });
         }
@@ -127,7 +174,7 @@ impl Solver {
         self.blocks.iter().map(|block| block.deepest_overlap).fold(0.0, f64::max)
     }
 
-    /// Overwrites the cache with this step's contacts, and reports the impacts that were no bounces.
+    /// Overwrites the cache with this slice's contacts, and reports the impacts that were no bounces.
     fn cache_contacts(
         &mut self,
         context: &Context,
@@ -135,7 +182,7 @@ impl Solver {
         impacts: &mut Vec<Impact>,
     ) {
         let ([_, end], size) =
-            (Clock::around(context, context.island.substeps - 1), self.block_size);
+            (Clock::around(context, context.slice.substeps - 1), self.block_size);
         cache.pages.resize_with(ContactCache::COPIES + 1 + self.blocks.len(), Vec::new);
         let pages = &mut cache.pages[ContactCache::COPIES + 1..];
         threads::for_each_with_run(&mut self.blocks, pages, 1, |index, block, page| {

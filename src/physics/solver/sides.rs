@@ -2,6 +2,7 @@
 //!
 //! The normal that gives an arm points at the body in question.
 
+use super::constraint::Spring;
 use super::integrator::SolverBody;
 use super::lanes::{LANES, Reals, Vectors, each_lane, reals};
 use crate::physics::collide::Context;
@@ -22,7 +23,7 @@ pub(super) struct WideBody {
     pub inverse_inertia: Reals,
 }
 
-/// Where a sweep stands in the step.
+/// Where a sweep stands in the slice.
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     /// The time up to which positions have moved.
@@ -31,16 +32,23 @@ pub(super) struct Clock {
     pub middle: f64,
     /// Substeps a second.
     pub inverse_h: f64,
+    /// 1/s. After the move, a contact with no load may close its gap at this rate.
+    pub free_rate: f64,
+    pub spring: Spring,
 }
 
 impl Clock {
     /// Before and after the bodies move in a substep.
     pub fn around(context: &Context, substep: u32) -> [Self; 2] {
         let (h, done) = (context.substep(), f64::from(substep));
+        // A slice ends just before an impact, which the next one must find at its full speed.
+        let ends_a_slice = context.island.ticks > 1 && substep + 1 == context.slice.substeps;
         [done, done + 1.0].map(|moves| Self {
             moved: moves * h,
             middle: (done + 0.5) * h,
             inverse_h: h.recip(),
+            free_rate: if ends_a_slice { 100.0 / context.slice.tick } else { h.recip() },
+            spring: Spring::new(context),
         })
     }
 }
@@ -188,7 +196,7 @@ impl Side for Balls {
 pub(super) struct Solids {
     places: Places,
     arm: Vectors,
-    /// In the world's axes, as the step begins.
+    /// In the world's axes, as the slice begins.
     inverse_inertia: [Vectors; 3],
 }
 
@@ -279,7 +287,9 @@ impl Side for Obstacles {
         );
         let side = Self {
             slots: each_lane(|lane| ends.context.other_slot(ends.contacts[lane]) as u32),
-            velocity: Vectors::gather(|lane| points[lane].velocity),
+            velocity: Vectors::gather(|lane| points[lane].velocity)
+                + Vectors::gather(|lane| ends.contacts[lane].normal)
+                    * reals(|lane| ends.contacts[lane].rise.into()),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),
             spin: Vectors::gather(|lane| points[lane].spin),
         };

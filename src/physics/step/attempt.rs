@@ -118,7 +118,7 @@ impl Attempt {
             Outcome::Rolled(first..self.contacts.len())
         } else {
             broad_phase.pairs_within(proxies, pairs);
-            paths.solve(model, world, proxies, pairs, is_last_try);
+            paths.solve(model, world, (proxies, obstacles), pairs, is_last_try);
             Outcome::Solved { was_declined: may_roll }
         };
 

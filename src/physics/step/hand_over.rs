@@ -137,16 +137,18 @@ impl Paths {
         &mut self,
         model: &WorldModel,
         world: &WorldState,
-        proxies: &[Proxy],
+        (proxies, obstacles): (&[Proxy], &[usize]),
         pairs: &Pairs,
         is_last_try: bool,
     ) {
         self.gather_with_cache(world, proxies);
+        let substeps = substeps::for_island(model, proxies, pairs);
         let island = Island {
             blocks: std::slice::from_ref(pairs),
-            substeps: substeps::for_masses(proxies, pairs),
+            substeps,
+            ticks: substeps::ticks(proxies, substeps),
             is_last_try,
-            ..Island::new(proxies, &[], &world.kinematics, &world.loads)
+            ..Island::new(proxies, obstacles, &world.kinematics, &world.loads)
         };
         let (Ok(()) | Err(Declined)) =
             self.solver.advance(model, &island, &mut self.state, model.step());

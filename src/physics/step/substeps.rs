@@ -1,16 +1,39 @@
-//! How many substeps the solver takes.
+//! How finely the solver divides a step.
 
 use crate::physics::collide::{Pairs, Proxy};
+use crate::physics::model::WorldModel;
 use crate::physics::tolerances::*;
 
+pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs) -> u32 {
+    for_masses(proxies, pairs).max(for_sizes(model, proxies)).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+}
+
+/// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.
+pub(super) fn ticks(proxies: &[Proxy], substeps: u32) -> u32 {
+    let affordable = (SLICE_BUDGET / cost(proxies)).max(2);
+    if affordable > substeps { affordable - affordable % substeps } else { affordable }
+}
+
+/// In balls. Any other body has several points in each contact.
+fn cost(proxies: &[Proxy]) -> u32 {
+    proxies.iter().map(|proxy| if proxy.is_sphere { 1 } else { 4 }).sum()
+}
+
+/// A small body falls its own size sooner, so it needs more for the same error in radii.
+fn for_sizes(model: &WorldModel, proxies: &[Proxy]) -> u32 {
+    let smallest = proxies.iter().map(|proxy| proxy.inner_radius).fold(f64::INFINITY, f64::min);
+    let falls = model.step() * (model.gravity.length() / smallest).sqrt();
+    ((SUBSTEPS_IN_A_FALL * falls) as u32).min(SUBSTEP_BUDGET / cost(proxies))
+}
+
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
-pub(super) fn for_masses(proxies: &[Proxy], pairs: &Pairs) -> u32 {
+fn for_masses(proxies: &[Proxy], pairs: &Pairs) -> u32 {
     let ratios = pairs
         .bodies
         .iter()
         .map(|&[a, b]| proxies[a as usize].inverse_mass / proxies[b as usize].inverse_mass);
     let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
-    ((2.0 * steepest.sqrt()) as u32).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+    (2.0 * steepest.sqrt()) as u32
 }
 
 /// Contacts give as 1/substeps², so a light load needs few. A crowd takes one fewer only with room to spare, or it would flicker.
