@@ -183,6 +183,10 @@ pub const SAME_POINT: f64 = 0.2;
 /// Radii. What rises less than this above the surface that holds a body is a seam.
 pub const SEAM: f64 = 1e-4;
 
+/// Radii and radians. How far off a surface a solid's contact looks for a nearer face, and how far its normal may lean.
+pub const SEAM_REACH: f64 = 1e-3;
+pub const SEAM_ANGLE: f64 = 1e-3;
+
 /// Radii a second. A slower slip grips, as far as static friction and `state` are concerned.
 pub const GRIP_SPEED: f64 = 1e-2;
 

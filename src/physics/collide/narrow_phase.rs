@@ -1,6 +1,6 @@
 //! The narrow phase: the contacts of each pair that the broad phase found.
 
-use super::seams::{Face, is_one_contact};
+use super::seams::{Face, SolidTouch, is_one_contact};
 use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Probe};
@@ -14,9 +14,11 @@ pub(crate) struct NarrowPhase {
     /// In order of that body's rank.
     pub list: Vec<ContactPoint>,
     pub curves: Vec<Curve>,
+    /// Where a solid will come to a new slope. They bear no load, but a slice must end there.
+    pub creases: Vec<ContactPoint>,
     pub materials: MaterialPairs,
     patch: Patch,
-    /// For the body in hand: the flat surfaces that it stands on.
+    /// For the ball in hand: the flat surfaces that it stands on.
     floors: Vec<Face>,
 }
 
@@ -27,6 +29,8 @@ struct Counterpart<'a> {
     motion: &'a Motion,
     /// The farthest that its surface may come towards the first body.
     advance: f64,
+    /// If it is an obstacle, all that the first body could meet, as in [`Pairs`](super::Pairs).
+    neighbours: &'a [[u32; 2]],
 }
 
 impl Counterpart<'_> {
@@ -52,6 +56,13 @@ struct Meeting<'a> {
 }
 
 impl NarrowPhase {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.curves.clear();
+        self.creases.clear();
+        self.materials.clear();
+    }
+
     /// Adds the contacts of one body with the bodies and the obstacles that it could meet.
     #[inline(always)]
     pub fn find(
@@ -102,6 +113,7 @@ impl NarrowPhase {
             slot: other.slot,
             motion,
             advance: other.slack + other.travel.length(),
+            neighbours: &[],
         };
         self.floors.clear();
         self.meet(context, rank, &counterpart, false);
@@ -128,6 +140,7 @@ impl NarrowPhase {
                         slot: slot as usize,
                         motion,
                         advance,
+                        neighbours: obstacles,
                     },
                     drops_seams,
                 );
@@ -135,9 +148,7 @@ impl NarrowPhase {
             let is_floor = |contact: &ContactPoint| {
                 self.floors.iter().any(|floor| floor.normal == contact.normal)
             };
-            if self.floors.is_empty()
-                || (proxy.is_sphere && self.list[first..].iter().all(is_floor))
-            {
+            if self.floors.is_empty() || self.list[first..].iter().all(is_floor) {
                 break;
             }
         }
@@ -172,10 +183,7 @@ impl NarrowPhase {
                     self.floors.extend(floor.filter(|_| !drops_seams));
                 },
             ),
-            false => shape.pieces_near(centre, reach, |piece| {
-                let floor = self.add_solid(&meeting(&self.floors, piece));
-                self.floors.extend(floor.filter(|_| !drops_seams));
-            }),
+            false => shape.pieces_near(centre, reach, |piece| self.add_solid(&meeting(&[], piece))),
         }
     }
 
@@ -224,12 +232,9 @@ impl NarrowPhase {
         None
     }
 
-    /// Returns the plane of the piece's face, if that is a floor.
     #[inline(never)]
-    fn add_solid(
-        &mut self,
-        &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
-    ) -> Option<Face> {
+    fn add_solid(&mut self, meeting: &Meeting) {
+        let &Meeting { context, rank, counterpart, piece, .. } = meeting;
         let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
         let body = &context.bodies[rank];
         context.model[proxy.slot].shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
@@ -241,27 +246,56 @@ impl NarrowPhase {
                 SAME_POINT * proxy.inner_radius,
             );
         });
-        let found = body.pose.rotate(self.patch.normal);
-        let is_along = |normal: &DVec3| normal.dot(found) > SAME_MANIFOLD.into();
-        let normal = cover.map_or(Some(found), |floor| Some(floor).filter(is_along))?;
+        let (first, normal) = (self.list.len(), body.pose.rotate(self.patch.normal));
         for index in 0..self.patch.points.len() {
             let (point, gap) = self.patch.points[index];
-            self.add(
-                context,
-                rank,
-                counterpart.who(context),
-                normal,
-                body.pose.transform_point(point) - proxy.centre,
-                gap,
-            );
+            let arm = body.pose.transform_point(point) - proxy.centre;
+            self.add(context, rank, counterpart.who(context), normal, arm, gap);
         }
-        let touches =
-            self.patch.points.iter().any(|&(_, gap)| gap.abs() <= MARGIN * proxy.inner_radius);
-        piece
-            .face_towards(centre)
-            .map(|normal| pose.rotate(normal))
-            .filter(|normal| touches && is_along(normal))
-            .map(|normal| Face::on_top(&piece, pose, normal))
+        if self.list.len() > first && !counterpart.neighbours.is_empty() {
+            self.smooth_seam(meeting, first);
+        }
+    }
+
+    /// If the manifold from `first` on is with a seam, those of its points that touch rest on the face that claims it.
+    fn smooth_seam(
+        &mut self,
+        &Meeting { context, rank, counterpart, piece, .. }: &Meeting,
+        first: usize,
+    ) {
+        let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
+        let (manifold, reach) = (&self.list[first..], SEAM_REACH * proxy.inner_radius);
+        let on_piece = |contact: &ContactPoint| contact.arm - contact.gap * contact.normal;
+        let touch = SolidTouch {
+            piece,
+            pose: &motion.pose,
+            point: proxy.centre + manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64,
+            normal: manifold[0].normal,
+            centre: proxy.centre,
+            reach,
+        };
+        let neighbours = counterpart.neighbours.iter().map(|&[_, slot]| {
+            (&context.model[slot as usize].shape, &context.obstacle_motion(slot as usize).pose)
+        });
+        let Some(face) = touch.claimant(neighbours) else { return };
+        if !face.hides(&piece, &motion.pose, reach) {
+            // A body that could be deep in the slope after one tick had better meet a kerb.
+            let closing = (motion.velocity_at(proxy.centre) - proxy.velocity).dot(touch.normal);
+            if closing * context.slice.tick > STRAY * proxy.inner_radius {
+                return;
+            }
+            let ahead = manifold.iter().map(|&kerb| ContactPoint { gap: kerb.gap + reach, ..kerb });
+            self.creases.extend(ahead.filter(|crease| crease.gap > 0.0));
+        }
+        for place in (first..self.list.len()).rev() {
+            let contact = &mut self.list[place];
+            if contact.gap > reach {
+                self.list.remove(place);
+            } else {
+                (contact.normal, contact.gap) =
+                    (face.normal, contact.gap * contact.normal.dot(face.normal).max(0.0));
+            }
+        }
     }
 
     /// `who` is the second body, its slot and the address of its model.

@@ -2,9 +2,11 @@
 //!
 //! A face that holds a body claims all that lies in its plane or under it. That cannot be met, but
 //! its edge would look like a kerb. No normal is ever bent.
+//!
+//! A ball's face is the one under its centre. A solid spans several, so each of its touches asks which is there.
 
-use crate::geometry::{Piece, Pose};
-use crate::physics::tolerances::SAME_CONTACT;
+use crate::geometry::{Piece, Pose, Shape};
+use crate::physics::tolerances::{SAME_CONTACT, SEAM_ANGLE};
 use glam::DVec3;
 
 /// The plane `normal · x = offset` in the world.
@@ -30,6 +32,49 @@ impl Face {
     #[inline(never)]
     pub fn hides(&self, piece: &Piece, pose: &Pose, tolerance: f64) -> bool {
         Self::on_top(piece, pose, self.normal).offset <= self.offset + tolerance
+    }
+}
+
+/// Where a solid meets one piece of an obstacle, in the world.
+pub(super) struct SolidTouch<'a> {
+    pub piece: Piece<'a>,
+    pub pose: &'a Pose,
+    /// On the piece.
+    pub point: DVec3,
+    pub normal: DVec3,
+    /// The solid's.
+    pub centre: DVec3,
+    /// How far off the surface to look.
+    pub reach: f64,
+}
+
+impl SolidTouch<'_> {
+    /// The face of the `obstacles` that makes this a seam, if there is one.
+    ///
+    /// Along a true normal, nothing is nearer than the point that it stands on.
+    pub fn claimant<'a>(
+        &self,
+        obstacles: impl Iterator<Item = (&'a Shape, &'a Pose)>,
+    ) -> Option<Face> {
+        let probe = |from: DVec3| self.piece.probe(self.pose.inverse_transform_point(from));
+        let above = self.point + self.reach * self.normal;
+        let mut nearest = probe(above).distance.min(self.reach) * (1.0 - 0.5 * SEAM_ANGLE.powi(2));
+        let mut claim = None;
+        for (shape, pose) in obstacles {
+            let above = pose.inverse_transform_point(above);
+            shape.pieces_near(above, self.reach, |piece| {
+                let other = piece.probe(above);
+                if other.distance < nearest {
+                    let normal = piece.face_towards(above).unwrap_or(other.normal);
+                    (nearest, claim) = (other.distance, Some(pose.rotate(normal)));
+                }
+            });
+        }
+        let normal = claim.map(|normal| normal * normal.dot(self.centre - self.point).signum())?;
+        // The foot of a wall is near the floor too, but a little higher its normal is the same.
+        let higher = self.pose.rotate(probe(above + 2.0 * self.reach * normal).normal);
+        (higher.distance(self.normal) > 0.5 * SEAM_ANGLE)
+            .then(|| Face::under(self.point, 0.0, normal))
     }
 }
 

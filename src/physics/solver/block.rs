@@ -55,7 +55,7 @@ impl Block {
         Scratch { narrow, colouring }: &mut Scratch,
     ) {
         self.collide(rest, cache, ranks.clone(), narrow);
-        self.cut = Cut::choose(rest, &narrow.list, &narrow.curves);
+        self.cut = Cut::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
         let (contacts, materials, first_rank) =
@@ -91,9 +91,7 @@ impl Block {
         let slowest_impact = context.slowest_impact();
         let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
         let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
-        narrow.list.clear();
-        narrow.curves.clear();
-        narrow.materials.clear();
+        narrow.clear();
         self.ranges.clear();
         self.striking.clear();
         self.deepest_overlap = 0.0;
@@ -109,9 +107,12 @@ impl Block {
                 continue;
             }
             narrow.find(context, rank, pairs, obstacles);
-            for manifold in narrow.list[first..].chunk_by_mut(ContactPoint::shares_a_manifold) {
-                let is_new = !warm_start(context, cache, manifold);
-                for contact in &*manifold {
+            for pair in narrow.list[first..].chunk_by_mut(|a, b| a.other == b.other) {
+                warm_start(context, cache, pair);
+            }
+            for manifold in narrow.list[first..].chunk_by(ContactPoint::shares_a_manifold) {
+                let is_new = manifold.iter().all(|contact| contact.forces.load == 0.0);
+                for contact in manifold {
                     if -contact.gap > self.deepest_overlap * contact.size {
                         self.deepest_overlap = -contact.gap / contact.size;
                     }

@@ -32,8 +32,7 @@ pub(super) struct Spring {
 impl Spring {
     /// It is as stiff in a slice's short substep as in a whole one, or a stack would jump at each cut.
     pub fn new(context: &Context) -> Self {
-        let frequency =
-            TAU * CONTACT_CYCLES * f64::from(context.island.substeps) / context.slice.step;
+        let frequency = TAU * CONTACT_CYCLES / context.whole_substep();
         let turn = frequency * context.substep();
         Self {
             rate: frequency / (2.0 * CONTACT_DAMPING + turn),
@@ -65,6 +64,8 @@ pub(super) struct ContactConstraint<A, B> {
     /// The impulses of this substep.
     load: Reals,
     friction: Vectors,
+    /// The load that the slice began with.
+    first_load: Reals,
     /// A bit for each lane that is in use. One that is spare repeats the first.
     used: u32,
     /// A place among the batch's resistances.
@@ -114,6 +115,7 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
             });
             resistances.len() as u32 - 1
         });
+        let load = reals(|lane| four[lane].forces.load.into()) * h;
         Self {
             first,
             second,
@@ -123,7 +125,8 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
             sliding_mass: Reals::ONE / (a.across + b.across),
             push_limit: reals(|lane| four[lane].size).sqrt() * -PUSH_SPEED,
             friction_coefficient,
-            load: reals(|lane| four[lane].forces.load.into()) * h,
+            load,
+            first_load: load,
             friction: Vectors::gather(|lane| four[lane].forces.friction.into()) * h,
             used: (1 << count) - 1,
             resistance,
@@ -212,10 +215,10 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
             |vector: Vectors, limit: Reals| vector.dot(vector).simd_gt(limit * limit).to_bitmask();
         let slips = exceeds(self.slip(&bodies), self.size() * GRIP_SPEED);
         let turns = exceeds(bodies.0.spin - bodies.1.spin, Reals::splat(GRIP_SPEED));
-        let (arm, per_second) =
-            (self.first.arm(&bodies.0, self.normal), Reals::splat(clock.inverse_h));
+        let (arm, per_second) = (self.first.arm(&bodies.0, self.normal), self.per_second(clock));
         let (load, friction) = (self.load * per_second, self.friction * per_second);
-        let resistance = self.resistance.map(|index| &resistances[index as usize].impulse);
+        let resistance =
+            self.resistance.map(|index| resistances[index as usize].impulse * per_second);
         for lane in lanes_in(self.used & load.simd_gt(Reals::ZERO).to_bitmask()) {
             visit(LoadedContact {
                 bodies: [self.first.body(lane), self.second.body(lane)],
@@ -224,14 +227,26 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
                 forces: ContactForces {
                     load: load.as_array()[lane] as f32,
                     friction: friction.lane(lane).as_vec3(),
-                    resistance: resistance
-                        .map_or(DVec3::ZERO, |impulse| impulse.lane(lane) * clock.inverse_h)
-                        .as_vec3(),
+                    resistance: resistance.map_or(DVec3::ZERO, |torque| torque.lane(lane)).as_vec3(),
                 },
                 slips: slips >> lane & 1 == 1,
                 turns: turns >> lane & 1 == 1,
             });
         }
+    }
+
+    /// What turns its impulses into the forces that the next slice starts from.
+    ///
+    /// The load that a short substep adds is spread over a whole one. Or a slight knock would pass for a huge force,
+    /// and the next substep would give it many times over.
+    #[inline(always)]
+    fn per_second(&self, clock: Clock) -> Reals {
+        let mut share = Reals::ONE;
+        if clock.fullness < 1.0 {
+            let lasting = self.first_load / self.load.fast_max(Reals::splat(f64::MIN_POSITIVE));
+            share = lasting.fast_min(share) * (1.0 - clock.fullness) + clock.fullness;
+        }
+        share * clock.inverse_h
     }
 
     /// The radius that the tolerances scale with.

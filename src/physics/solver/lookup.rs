@@ -18,6 +18,11 @@ impl Context<'_> {
         self.slice.duration / f64::from(self.slice.substeps)
     }
 
+    /// A substep of a step that is not cut.
+    pub(super) fn whole_substep(&self) -> f64 {
+        self.slice.step / f64::from(self.island.substeps)
+    }
+
     pub(super) fn first(&self, contact: &ContactPoint) -> &Proxy {
         &self.island.proxies[contact.body as usize]
     }

@@ -34,6 +34,8 @@ pub(super) struct Clock {
     pub inverse_h: f64,
     /// 1/s. After the move, a contact with no load may close its gap at this rate.
     pub free_rate: f64,
+    /// This substep's share of a whole one.
+    pub fullness: f64,
     pub spring: Spring,
 }
 
@@ -48,6 +50,7 @@ impl Clock {
             middle: (done + 0.5) * h,
             inverse_h: h.recip(),
             free_rate: if ends_a_slice { 100.0 / context.slice.tick } else { h.recip() },
+            fullness: h / context.whole_substep(),
             spring: Spring::new(context),
         })
     }

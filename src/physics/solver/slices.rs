@@ -6,7 +6,7 @@
 
 use super::integrator::SolverBody;
 use crate::geometry::Motion;
-use crate::physics::collide::{ContactPoint, Context, Curve, Island, Other, Proxy, Slice};
+use crate::physics::collide::{ContactPoint, Context, Curve, Island, NarrowPhase, Other, Proxy, Slice};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, CacheRange, Touching};
 use crate::physics::tolerances::*;
@@ -72,15 +72,15 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    pub fn choose(rest: &Context, contacts: &[ContactPoint], curves: &[Curve]) -> Self {
+    pub fn choose(rest: &Context, found: &NarrowPhase) -> Self {
         let (Island { ticks: all, substeps, .. }, Slice { duration: left, tick, .. }) =
             (rest.island, rest.slice);
         if all == 1 {
             return Self { slice: rest.slice, ticks: 1, impact_reach: None };
         }
         let (mut longest, mut fastest_due) = (f64::INFINITY, None::<f64>);
-        let mut curves = curves.iter().peekable();
-        for (place, contact) in contacts.iter().enumerate() {
+        let mut curves = found.curves.iter().peekable();
+        for (place, contact) in found.list.iter().enumerate() {
             let curve = curves.next_if(|curve| curve.place == place);
             longest = longest.min(rest.time_to_turn(contact, curve));
             if let Some((time, speed)) = rest.coming_impact(contact, curve) {
@@ -89,6 +89,9 @@ impl Cut {
                     fastest_due = Some(fastest_due.map_or(speed, |fastest| fastest.max(speed)));
                 }
             }
+        }
+        for (time, _) in found.creases.iter().filter_map(|crease| rest.coming_impact(crease, None)) {
+            longest = longest.min(time);
         }
         // The nudge keeps a slice of one substep from being rounded down.
         let done = all - (left / tick).round() as u32;
@@ -169,8 +172,7 @@ impl Context<'_> {
         let time = TURN_PER_SLICE / spin(contact.body).max(second);
         match curve.map(|curve| (curve.turning.length(), curve.opening)) {
             Some((turning, _)) if is_loaded => {
-                let substep = self.slice.step / f64::from(self.island.substeps);
-                time.min((TURN_ON_A_CURVE / turning).max(substep)).min(TURN_PER_SLICE / turning)
+                time.min((TURN_ON_A_CURVE / turning).max(self.whole_substep())).min(TURN_PER_SLICE / turning)
             }
             Some((turning, opening)) if opening < 0.0 => time.min(TURN_PER_SLICE / turning),
             _ => time,

@@ -1,27 +1,25 @@
-//! Warm starting: a contact begins a step with the forces that it ended the last one with.
+//! Warm starting: a contact begins a slice with the forces that it ended the last one with.
 
-use crate::physics::collide::ContactPoint;
-use crate::physics::collide::Context;
-use crate::physics::collide::Other;
+use crate::physics::collide::{ContactPoint, Context, Other};
 use crate::physics::state::ContactCache;
 use crate::physics::tolerances::{MARGIN, SAME_MANIFOLD};
 
-/// Returns whether the manifold bore a load. Either of its bodies may have kept the forces.
+/// `pair` is all the points between two bodies. Either of those may have kept the forces.
 #[inline(always)]
-pub(super) fn warm_start(
-    context: &Context,
-    cache: &ContactCache,
-    manifold: &mut [ContactPoint],
-) -> bool {
-    let (proxy, ContactPoint { body, other, gap, .. }) = (context.first(&manifold[0]), manifold[0]);
-    if manifold.len() == 1 && gap > MARGIN * proxy.inner_radius {
-        return false;
+pub(super) fn warm_start(context: &Context, cache: &ContactCache, pair: &mut [ContactPoint]) {
+    let (proxy, ContactPoint { body, other, gap, .. }) = (context.first(&pair[0]), pair[0]);
+    if pair.len() == 1 && gap > MARGIN * proxy.inner_radius {
+        return;
     }
-    start_from(context, cache, body as usize, context.other_slot(&manifold[0]), 1.0, manifold)
-        || matches!(other, Other::Body(rank) if start_from(context, cache, rank as usize, proxy.slot, -1.0, manifold))
+    if !start_from(context, cache, body as usize, context.other_slot(&pair[0]), 1.0, pair)
+        && let Other::Body(rank) = other
+    {
+        start_from(context, cache, rank as usize, proxy.slot, -1.0, pair);
+    }
 }
 
-/// A manifold's points come and go as edges cross, so each old force goes to the nearest point, and none is lost.
+/// Points come and go as edges cross, so each old force goes to the one point that is most like it.
+/// If two triangles both took it, it would double in every slice. Returns whether there were any.
 #[inline(always)]
 fn start_from(
     context: &Context,
@@ -29,22 +27,26 @@ fn start_from(
     owner: usize,
     partner: usize,
     sign: f32,
-    manifold: &mut [ContactPoint],
+    pair: &mut [ContactPoint],
 ) -> bool {
-    let (normal, mut found) = (manifold[0].normal.as_vec3(), false);
+    let mut found = false;
     for known in cache.points(context.cached[owner]) {
-        if known.other as usize != partner || sign * known.normal.dot(normal) <= SAME_MANIFOLD {
+        if known.other as usize != partner {
             continue;
         }
-        let remoteness = |contact: &ContactPoint| {
-            (context.first(contact).centre + contact.arm)
-                .distance_squared(context.island.proxies[owner].centre + known.arm.as_dvec3())
+        let normal = sign * known.normal;
+        let is_along = |contact: &&mut ContactPoint| {
+            contact.normal.as_vec3().dot(normal) > SAME_MANIFOLD
+                && contact.gap <= MARGIN * contact.size
         };
-        let nearest = match &mut *manifold {
-            [only] => Some(only),
-            points => points.iter_mut().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))),
+        let unlikeness = |contact: &ContactPoint| {
+            let point = context.island.proxies[owner].centre + known.arm.as_dvec3();
+            (context.first(contact).centre + contact.arm).distance_squared(point)
+                + (contact.size * (contact.normal - normal.as_dvec3())).length_squared()
         };
-        if let Some(ContactPoint { forces, .. }) = nearest {
+        let alike = pair.iter_mut().filter(is_along);
+        if let Some(contact) = alike.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b))) {
+            let (normal, forces) = (contact.normal.as_vec3(), &mut contact.forces);
             forces.load += known.forces.load;
             forces.friction += sign * known.forces.friction.reject_from_normalized(normal);
             forces.resistance += sign * known.forces.resistance;
