@@ -190,6 +190,9 @@ pub const SEAM_ANGLE: f64 = 1e-3;
 /// Radii a second. A slower slip grips, as far as static friction and `state` are concerned.
 pub const GRIP_SPEED: f64 = 1e-2;
 
+/// Radii a second. The same for `state`, between bodies that both turn.
+pub const CREEP_SPEED: f64 = 0.1;
+
 /// Radii a second. A held body that stays slower than this for [`SLEEP_TIME`] seconds sleeps.
 /// Even a slope of 0.001° would have sped a 5 cm ball past it by then.
 pub const SLEEP_SPEED: f64 = 2e-4;

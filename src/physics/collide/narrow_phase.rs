@@ -234,17 +234,23 @@ impl NarrowPhase {
 
     #[inline(never)]
     fn add_solid(&mut self, meeting: &Meeting) {
-        let &Meeting { context, rank, counterpart, piece, .. } = meeting;
+        let &Meeting { context, rank, counterpart, piece, centre, .. } = meeting;
         let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
         let body = &context.bodies[rank];
+        let (between, margin) = (body.pose.inverse() * *pose, counterpart.margin(proxy));
+        self.patch.points.clear();
         context.model[proxy.slot].shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
-            self.patch.find(
-                &own,
-                &piece,
-                &(body.pose.inverse() * *pose),
-                counterpart.margin(proxy),
-                SAME_POINT * proxy.inner_radius,
-            );
+            // Most triangles of a mesh are ruled out by one plane, which costs far less than their contact.
+            let is_clear = |away: DVec3| {
+                let own_away = between.rotate(away);
+                -own.extent(-own_away) - own_away.dot(between.position) - piece.extent(away)
+                    > margin
+            };
+            if !piece.face_towards(centre).is_some_and(is_clear)
+                && !is_clear(piece.probe(centre).normal)
+            {
+                self.patch.find(&own, &piece, &between, margin, SAME_POINT * proxy.inner_radius);
+            }
         });
         let (first, normal) = (self.list.len(), body.pose.rotate(self.patch.normal));
         for index in 0..self.patch.points.len() {
@@ -260,7 +266,7 @@ impl NarrowPhase {
     /// If the manifold from `first` on is with a seam, those of its points that touch rest on the face that claims it.
     fn smooth_seam(
         &mut self,
-        &Meeting { context, rank, counterpart, piece, .. }: &Meeting,
+        &Meeting { context, rank, counterpart, piece, centre, .. }: &Meeting,
         first: usize,
     ) {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
@@ -269,7 +275,8 @@ impl NarrowPhase {
         let touch = SolidTouch {
             piece,
             pose: &motion.pose,
-            point: proxy.centre + manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64,
+            point: proxy.centre
+                + manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64,
             normal: manifold[0].normal,
             centre: proxy.centre,
             reach,
@@ -284,7 +291,12 @@ impl NarrowPhase {
             if closing * context.slice.tick > STRAY * proxy.inner_radius {
                 return;
             }
-            let ahead = manifold.iter().map(|&kerb| ContactPoint { gap: kerb.gap + reach, ..kerb });
+            // It may run on until it is `reach` into that slope.
+            let slope = piece.face_towards(centre).map_or(1.0, |normal| {
+                motion.pose.rotate(normal).cross(face.normal).length().max(SEAM_ANGLE)
+            });
+            let ahead =
+                manifold.iter().map(|&kerb| ContactPoint { gap: kerb.gap + reach / slope, ..kerb });
             self.creases.extend(ahead.filter(|crease| crease.gap > 0.0));
         }
         for place in (first..self.list.len()).rev() {

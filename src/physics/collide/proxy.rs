@@ -66,12 +66,20 @@ impl Proxy {
     }
 
     /// The same body partway through the step, with `h` seconds of it left.
-    pub fn later(&self, model: &BodyModel, state: &BodyState, pull: DVec3, h: f64) -> Self {
+    /// A blow may send it off in a slice that is this `share` of the step.
+    pub fn later(
+        &self,
+        model: &BodyModel,
+        state: &BodyState,
+        pull: DVec3,
+        h: f64,
+        share: f64,
+    ) -> Self {
         let needed = slack(model, state, pull, h) + h * state.velocity.length();
         Self {
             centre: state.centre_of_mass(model),
             velocity: state.velocity,
-            slack: self.slack.max(needed),
+            slack: needed.max(2.0 * share * self.slack),
             ..*self
         }
     }

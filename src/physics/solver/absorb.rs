@@ -27,7 +27,7 @@ impl Absorber {
         let precision = ABSORB_PRECISION * reach / context.slice.tick;
         let [clock, _] = Clock::around(context, 0);
         let clock = Clock { free_rate: clock.inverse_h, ..clock };
-        for _ in 0..FEWEST_SWEEPS.max(ABSORB_BUDGET / block.contacts.max(8).pow(2)) {
+        for _ in 0..FEWEST_SWEEPS.max(ABSORB_BUDGET / block.kept.max(8).pow(2)) {
             self.before.clear();
             self.before.extend(states.iter().map(|state| [state.velocity, state.spin]));
             block.impact_batch.sweep(Stage::Relax, Zone::Inner, states, clock);

@@ -3,9 +3,9 @@
 use super::batch::{Batch, Source};
 use super::colours::Colouring;
 use super::curves;
-use super::finish::Summary;
 use super::integrator::Integrator;
 use super::slices::Cut;
+use super::summary::Summary;
 use super::warm_start::warm_start;
 use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Pairs};
 use crate::physics::state::{CacheRange, ContactCache, ContactForces, Impact};
@@ -25,8 +25,9 @@ pub(super) struct Block {
     pub striking: Vec<(ContactPoint, f64)>,
     /// In radii, as the slice began.
     pub deepest_overlap: f64,
-    /// How many contacts it has.
+    /// How many contacts it found, and how many of those could close in the slice.
     pub contacts: usize,
+    pub kept: usize,
     /// Where each body's contacts will be cached. They begin empty, with room for all of its contacts.
     pub ranges: Vec<CacheRange>,
     pub overruns: Vec<(usize, f64)>,
@@ -35,6 +36,8 @@ pub(super) struct Block {
     pub summaries: Vec<Summary>,
     /// What its contacts do for bodies in other blocks, by rank.
     pub summaries_elsewhere: Vec<(u32, Summary)>,
+    /// The ranks of the pairs of bodies that hold each other.
+    pub leaning: Vec<[u32; 2]>,
     pub impacts: Vec<Impact>,
 }
 
@@ -58,8 +61,7 @@ impl Block {
         self.cut = Cut::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
-        let (contacts, materials, first_rank) =
-            (&mut narrow.list[..], &self.materials, ranks.start);
+        let (contacts, materials, first_rank) = (&mut narrow.list, &self.materials, ranks.start);
         self.contacts = contacts.len();
         self.bouncy.clear();
         if materials.any(|pair| pair.restitution > 0.0) {
@@ -69,12 +71,19 @@ impl Block {
         for curve in &narrow.curves {
             curves::follow(context, curve, &mut contacts[curve.place]);
         }
+        if let Some(reach) = self.cut.reach {
+            contacts.retain(|contact| contact.gap <= reach || contact.forces.load > 0.0);
+        }
+        self.kept = contacts.len();
         colouring.sort(context, contacts, first_rank);
         self.batch.pack(&Source { context, contacts, materials, colouring, first_rank });
         if let Some(reach) = self.cut.impact_reach {
             for contact in &mut *contacts {
                 contact.forces = ContactForces::default();
-                contact.gap *= f64::from(contact.gap > reach);
+                // What would bounce must be left until it really strikes.
+                if contact.gap <= reach && materials.of(contact).restitution == 0.0 {
+                    contact.gap = 0.0;
+                }
             }
             self.impact_batch.pack(&Source { context, contacts, materials, colouring, first_rank });
         }

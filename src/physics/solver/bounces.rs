@@ -45,6 +45,10 @@ impl Context<'_> {
 }
 
 impl Bounces {
+    pub fn begin_step(&mut self) {
+        self.reported.clear();
+    }
+
     /// `bouncy` gives a block's contacts that have some restitution. Returns whether any bounced.
     pub fn resolve<'a>(
         &mut self,
@@ -55,17 +59,11 @@ impl Bounces {
     ) -> bool {
         let blocks = 0..context.island.blocks.len();
         let count: usize = blocks.clone().map(|index| bouncy(index).0.len()).sum();
-        if context.slice.start == 0.0 {
-            self.reported.clear();
-        }
         let mut has_bounced = false;
         let fastest = |manifold: &[ContactPoint], states: &[SolverBody]| {
-            manifold
-                .iter()
-                .filter_map(|contact| context.closing(contact, states))
-                .reduce(f64::max)
+            manifold.iter().filter_map(|contact| context.closing(contact, states)).reduce(f64::max)
         };
-        for _ in 0..FEWEST_ROUNDS.max(BOUNCE_BUDGET / count.max(50)) {
+        for _ in 0..FEWEST_ROUNDS.max(BOUNCE_BUDGET / count.max(5)) {
             self.due.clear();
             for index in blocks.clone() {
                 let mut end = 0;
@@ -111,9 +109,8 @@ fn bounce(
         context.relative(contact, |rank| states[rank], 0.0)
     };
     // Only the points that land first take part. The others get their turn afterwards.
-    let landing = |contact: &ContactPoint| {
-        Some(contact.gap.max(0.0) / context.closing(contact, states)?)
-    };
+    let landing =
+        |contact: &ContactPoint| Some(contact.gap.max(0.0) / context.closing(contact, states)?);
     let first = manifold.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
     let second = match manifold[0].other {
         Other::Body(rank) => Some(rank as usize),

@@ -78,6 +78,8 @@ pub(super) struct LoadedContact {
     pub arm: DVec3,
     pub normal: DVec3,
     pub forces: ContactForces,
+    /// It is neither still closing, nor parting.
+    pub holds: bool,
     pub slips: bool,
     /// One body turns on the other.
     pub turns: bool,
@@ -149,10 +151,8 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
         let (speed, gap) = self.opening(&bodies);
         let apart = gap.simd_gt(Reals::ZERO);
         // Bodies that are apart may close the gap in this substep, and no more.
-        let bias = apart.select(
-            gap * clock.inverse_h,
-            (gap * clock.spring.rate).fast_max(self.push_limit),
-        );
+        let bias = apart
+            .select(gap * clock.inverse_h, (gap * clock.spring.rate).fast_max(self.push_limit));
         let firmness = apart.select(Reals::ONE, Reals::splat(clock.spring.firmness));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.
@@ -211,10 +211,21 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
         visit: &mut impl FnMut(LoadedContact),
     ) {
         let bodies = self.read(states, clock);
-        let exceeds =
-            |vector: Vectors, limit: Reals| vector.dot(vector).simd_gt(limit * limit).to_bitmask();
-        let slips = exceeds(self.slip(&bodies), self.size() * GRIP_SPEED);
-        let turns = exceeds(bodies.0.spin - bodies.1.spin, Reals::splat(GRIP_SPEED));
+        // Bodies that turn together creep a little, because their normals stand still through a slice.
+        let (first, second) = bodies;
+        let (squared, grip) = (|vector: Vectors| vector.dot(vector), self.size() * GRIP_SPEED);
+        let both_turn = squared(first.spin)
+            .fast_min(squared(second.spin))
+            .simd_gt(Reals::splat(GRIP_SPEED * GRIP_SPEED));
+        let creep = self.size() * CREEP_SPEED;
+        let still = both_turn.select(creep * creep, grip * grip);
+        // A slip that friction has room to stop is only what the sweeps have left over.
+        let is_spent =
+            squared(self.friction).simd_ge(self.most_friction() * self.most_friction() * 0.99);
+        let slips = (squared(self.slip(&bodies)).simd_gt(still) & is_spent).to_bitmask();
+        let turning = squared(first.spin - second.spin) * self.size() * self.size();
+        let turns = turning.simd_gt(still).to_bitmask();
+        let holds = self.opening(&bodies).0.abs().simd_le(creep + clock.fall).to_bitmask();
         let (arm, per_second) = (self.first.arm(&bodies.0, self.normal), self.per_second(clock));
         let (load, friction) = (self.load * per_second, self.friction * per_second);
         let resistance =
@@ -227,8 +238,11 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
                 forces: ContactForces {
                     load: load.as_array()[lane] as f32,
                     friction: friction.lane(lane).as_vec3(),
-                    resistance: resistance.map_or(DVec3::ZERO, |torque| torque.lane(lane)).as_vec3(),
+                    resistance: resistance
+                        .map_or(DVec3::ZERO, |torque| torque.lane(lane))
+                        .as_vec3(),
                 },
+                holds: holds >> lane & 1 == 1,
                 slips: slips >> lane & 1 == 1,
                 turns: turns >> lane & 1 == 1,
             });
@@ -297,9 +311,14 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     #[inline(always)]
     fn grip(&mut self, bodies: &mut (WideBody, WideBody)) {
         let friction = (self.friction - self.slip(bodies) * self.sliding_mass)
-            .clamp_length(self.friction_coefficient * self.load);
+            .clamp_length(self.most_friction());
         self.rub(bodies, friction - self.friction);
         self.friction = friction;
+    }
+
+    #[inline(always)]
+    fn most_friction(&self) -> Reals {
+        self.friction_coefficient * self.load
     }
 
     /// A contact can push, and never pull.

@@ -18,8 +18,8 @@ const FARTHEST_TURN: f64 = 0.5;
 pub(super) fn follow(context: &Context, curve: &Curve, contact: &mut ContactPoint) {
     let (duration, h) = (context.slice.duration, context.substep());
     let turn = duration * curve.turning.length();
-    // Round a bulge the tangent is safe, so only a ball that is pressed on a gentle one follows it.
-    if curve.opening >= 0.0 && (contact.forces.load == 0.0 || turn > 0.2 * FARTHEST_TURN) {
+    // Round a bulge the tangent is safe, and a sharp one is not worth the risk of cutting into it.
+    if curve.opening >= 0.0 && turn > 0.2 * FARTHEST_TURN {
         return;
     }
     let share = FARTHEST_TURN / turn.max(FARTHEST_TURN);

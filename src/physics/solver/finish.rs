@@ -5,59 +5,13 @@ use super::colours::Zone;
 use super::constraint::LoadedContact;
 use super::integrator::SolverBody;
 use super::sides::Clock;
+use super::summary::Summary;
 use crate::geometry::{Pose, rotation};
 use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BallState, BodyState, CachedPoint, Touching};
+use crate::physics::state::{BodyState, CachedPoint};
 use crate::physics::tolerances::LOOK_AHEAD;
 use glam::DVec3;
-
-/// What a body's loaded contacts come to, as flags.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Summary(u8);
-
-impl Summary {
-    const TOUCHES: u8 = 1;
-    const TOUCHES_A_BODY: u8 = 2;
-    const SLIPS: u8 = 4;
-    /// It rolls or spins on something.
-    const TURNS: u8 = 8;
-
-    fn of(contact: &LoadedContact) -> Self {
-        let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
-        Self(
-            Self::TOUCHES
-                | flag(Self::TOUCHES_A_BODY, matches!(contact.bodies[1], Other::Body(_)))
-                | flag(Self::SLIPS, contact.slips)
-                | flag(Self::TURNS, contact.turns),
-        )
-    }
-
-    pub fn join(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-
-    fn has(self, flag: u8) -> bool {
-        self.0 & flag != 0
-    }
-
-    fn touching(self) -> Touching {
-        match self {
-            _ if self.has(Self::TOUCHES_A_BODY) => Touching::Bodies,
-            _ if self.has(Self::TOUCHES) => Touching::Obstacles,
-            _ => Touching::Nothing,
-        }
-    }
-
-    fn ball_state(self) -> BallState {
-        match self {
-            _ if !self.has(Self::TOUCHES) => BallState::Airborne,
-            _ if self.has(Self::SLIPS) => BallState::Slipping,
-            _ if self.has(Self::TURNS) => BallState::Rolling,
-            _ => BallState::Resting,
-        }
-    }
-}
 
 impl Block {
     /// Lifts what has sunk too deep, and notes the bodies that went beyond what was `planned` for the step.
@@ -88,10 +42,11 @@ impl Block {
         clock: Clock,
         page: &mut Vec<CachedPoint>,
     ) {
-        let Self { batch, ranges, summaries, summaries_elsewhere, .. } = self;
+        let Self { batch, ranges, summaries, summaries_elsewhere, leaning, .. } = self;
         super::make_room(page, self.contacts, (super::PACKED + 1) * context.island.block_size);
         // Old points need no clearing: each range covers only those that are written below.
         page.resize(self.contacts, CachedPoint::default());
+        leaning.clear();
         summaries.clear();
         summaries.resize(ranges.len(), Summary::default());
         for zone in Zone::ALL {
@@ -122,6 +77,9 @@ impl Block {
                             match summaries.get_mut(index(place)) {
                                 Some(other) => other.join(summary),
                                 None => summaries_elsewhere.push((start as u32 + place, summary)),
+                            }
+                            if contact.holds {
+                                leaning.push([own, place].map(|place| start as u32 + place));
                             }
                             states[place as usize].slot
                         }

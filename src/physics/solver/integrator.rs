@@ -3,6 +3,7 @@
 use crate::geometry::rotation;
 use crate::physics::collide::Context;
 use crate::physics::collide::Proxy;
+use crate::physics::tolerances::STILL_SPEED;
 use glam::{DMat3, DQuat, DVec3};
 
 /// Each sweep gains about as many digits as a substep is short against a turn.
@@ -47,6 +48,14 @@ impl SolverBody {
 struct Unopposed {
     velocity: DVec3,
     spin: DVec3,
+}
+
+impl Unopposed {
+    /// Bodies that fall side by side touch with impulses of mere rounding.
+    #[inline(always)]
+    fn is_kept(&self, state: &SolverBody) -> bool {
+        state.velocity.abs_diff_eq(self.velocity, STILL_SPEED)
+    }
 }
 
 /// A body that needs more than a plain ball does: it has an inertia tensor, a torque or damping.
@@ -145,13 +154,13 @@ impl Integrator {
     pub fn displace(&mut self, states: &mut [SolverBody], h: f64) {
         for (state, unopposed) in states.iter_mut().zip(&self.unopposed) {
             // With no impulse from any contact it flies, and takes its exact parabola.
-            let is_flying = state.velocity == unopposed.velocity;
+            let is_flying = unopposed.is_kept(state);
             state.moved += h * (state.velocity - 0.5 * f64::from(is_flying) * self.gain);
             state.turned += h * state.spin;
         }
         for body in &mut self.general {
             let state = &mut states[body.index];
-            if state.velocity == self.unopposed[body.index].velocity {
+            if self.unopposed[body.index].is_kept(state) {
                 state.moved -= 0.5 * h * (body.gain - self.gain);
             }
             let warm = state.spin - self.unopposed[body.index].spin;

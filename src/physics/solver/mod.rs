@@ -21,10 +21,12 @@ mod lanes;
 mod lookup;
 mod sides;
 mod slices;
+mod summary;
 mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
+use super::sets::DisjointSets;
 use super::state::{ContactCache, Impact, IslandState};
 use super::threads::{self, Spares};
 use absorb::Absorber;
@@ -46,6 +48,7 @@ pub(crate) struct Solver {
     bounces: Bounces,
     absorber: Absorber,
     progress: Progress,
+    supports: DisjointSets,
     block_size: usize,
 }
 
@@ -64,6 +67,7 @@ impl Solver {
         self.blocks.resize_with(island.blocks.len(), Block::default);
         let mut progress = std::mem::take(&mut self.progress);
         progress.begin();
+        self.bounces.begin_step();
         let mut result = Ok(());
         while progress.ticks < island.ticks && result.is_ok() {
             result = self.take_slice(model, island, state, h, &mut progress);
@@ -116,14 +120,23 @@ impl Solver {
 
     fn set_up(&mut self, rest: &Context, cache: &ContactCache) {
         let size = self.block_size;
-        threads::for_each_with_run(&mut self.blocks, &mut self.states, size, |index, block, states| {
-            let ranks = index * size..index * size + states.len();
-            for (state, rank) in states.iter_mut().zip(ranks.clone()) {
-                *state = SolverBody::of(rest, rank);
-            }
-            self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
-            block.integrator.begin(&Context { slice: block.cut.slice, ..*rest }, index * size, states);
-        });
+        threads::for_each_with_run(
+            &mut self.blocks,
+            &mut self.states,
+            size,
+            |index, block, states| {
+                let ranks = index * size..index * size + states.len();
+                for (state, rank) in states.iter_mut().zip(ranks.clone()) {
+                    *state = SolverBody::of(rest, rank);
+                }
+                self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
+                block.integrator.begin(
+                    &Context { slice: block.cut.slice, ..*rest },
+                    index * size,
+                    states,
+                );
+            },
+        );
     }
 
     /// Applies the impacts that the slice begins with.
@@ -195,6 +208,7 @@ impl Solver {
                 self.blocks[rank as usize / size].summaries[rank as usize % size].join(summary);
             }
         }
+        summary::spread_support(&mut self.blocks, &mut self.supports);
     }
 
     /// Gives each block its first rank, and a run of states that begins `shift` after that.

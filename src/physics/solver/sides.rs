@@ -36,6 +36,8 @@ pub(super) struct Clock {
     pub free_rate: f64,
     /// This substep's share of a whole one.
     pub fullness: f64,
+    /// The speed that gravity gives in it.
+    pub fall: f64,
     pub spring: Spring,
 }
 
@@ -51,6 +53,7 @@ impl Clock {
             inverse_h: h.recip(),
             free_rate: if ends_a_slice { 100.0 / context.slice.tick } else { h.recip() },
             fullness: h / context.whole_substep(),
+            fall: h * context.model.gravity.length(),
             spring: Spring::new(context),
         })
     }

@@ -6,7 +6,9 @@
 
 use super::integrator::SolverBody;
 use crate::geometry::Motion;
-use crate::physics::collide::{ContactPoint, Context, Curve, Island, NarrowPhase, Other, Proxy, Slice};
+use crate::physics::collide::{
+    ContactPoint, Context, Curve, Island, NarrowPhase, Other, Proxy, Slice,
+};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, CacheRange, Touching};
 use crate::physics::tolerances::*;
@@ -44,14 +46,13 @@ impl Progress {
         let tick = step / f64::from(island.ticks);
         let start = tick * f64::from(self.ticks);
         let slice = Slice { start, duration: step - start, step, tick, substeps: island.substeps };
-        let first =
-            Context { model, island: *island, bodies, cached, moved_obstacles: &[], slice };
+        let first = Context { model, island: *island, bodies, cached, moved_obstacles: &[], slice };
         if self.ticks == 0 {
             return first;
         }
         self.proxies.clear();
         self.proxies.extend(island.proxies.iter().zip(bodies).map(|(proxy, state)| {
-            proxy.later(&model[proxy.slot], state, first.pull(proxy), slice.duration)
+            proxy.later(&model[proxy.slot], state, first.pull(proxy), slice.duration, tick / step)
         }));
         let moving = island.obstacles.iter().filter(|&&slot| island.kinematics[slot].is_moving);
         self.moved_obstacles.clear();
@@ -67,6 +68,8 @@ impl Progress {
 pub(super) struct Cut {
     pub slice: Slice,
     pub ticks: u32,
+    /// No gap that is wider can close in it. A crowd's is not worth finding.
+    pub reach: Option<f64>,
     /// If it begins with an impact, the gap that the fastest would close in a tick.
     pub impact_reach: Option<f64>,
 }
@@ -76,7 +79,7 @@ impl Cut {
         let (Island { ticks: all, substeps, .. }, Slice { duration: left, tick, .. }) =
             (rest.island, rest.slice);
         if all == 1 {
-            return Self { slice: rest.slice, ticks: 1, impact_reach: None };
+            return Self { slice: rest.slice, ticks: 1, reach: None, impact_reach: None };
         }
         let (mut longest, mut fastest_due) = (f64::INFINITY, None::<f64>);
         let mut curves = found.curves.iter().peekable();
@@ -90,7 +93,8 @@ impl Cut {
                 }
             }
         }
-        for (time, _) in found.creases.iter().filter_map(|crease| rest.coming_impact(crease, None)) {
+        for (time, _) in found.creases.iter().filter_map(|crease| rest.coming_impact(crease, None))
+        {
             longest = longest.min(time);
         }
         // The nudge keeps a slice of one substep from being rounded down.
@@ -104,7 +108,13 @@ impl Cut {
             substeps: (ticks * substeps).div_ceil(all),
             ..rest.slice
         };
-        Self { slice, ticks, impact_reach: fastest_due.map(|speed| LOOK_AHEAD * speed * tick) }
+        let reach = Some(rest.farthest_closing(&found.list, slice.duration));
+        Self {
+            slice,
+            ticks,
+            reach,
+            impact_reach: fastest_due.map(|speed| LOOK_AHEAD * speed * tick),
+        }
     }
 }
 
@@ -121,17 +131,31 @@ impl Context<'_> {
         unseen.min(2.0 * gravity * self.slice.step).max(self.slowest_impact())
     }
 
+    /// A generous bound on how far any two surfaces come together in a `time`. A blow may pass any body's speed to another.
+    fn farthest_closing(&self, contacts: &[ContactPoint], time: f64) -> f64 {
+        let bodies = self.island.proxies.iter().zip(self.bodies).map(|(proxy, body)| {
+            proxy.velocity.length()
+                + body.spin.length() * proxy.radius
+                + time * self.pull(proxy).length()
+        });
+        let obstacles = contacts.iter().map(|contact| {
+            let point = self.obstacle_point(contact);
+            point.velocity.length() + time * point.acceleration.length()
+        });
+        4.0 * time * bodies.chain(obstacles).fold(0.0, f64::max)
+    }
+
     /// The time until a contact's plane is struck, and the speed then.
     fn coming_impact(&self, contact: &ContactPoint, curve: Option<&Curve>) -> Option<(f64, f64)> {
         let speed =
             -self.relative(contact, |rank| SolverBody::of(self, rank), 0.0).dot(contact.normal);
         let (gap, least) = (contact.gap.max(0.0), self.least_impact(contact));
         // A body that is held may be falling too, as it slides down a wall.
-        let pull = |rank: u32, may_be_held: bool| {
-            match may_be_held && self.bodies[rank as usize].touching != Touching::Nothing {
-                true => DVec3::ZERO,
-                false => self.pull(&self.island.proxies[rank as usize]),
-            }
+        let pull = |rank: u32, may_be_held: bool| match may_be_held
+            && self.bodies[rank as usize].touching != Touching::Nothing
+        {
+            true => DVec3::ZERO,
+            false => self.pull(&self.island.proxies[rank as usize]),
         };
         let falling = |first_may_be_held: bool, second_may_be_held: bool| {
             let second = match contact.other {
@@ -171,10 +195,12 @@ impl Context<'_> {
         };
         let time = TURN_PER_SLICE / spin(contact.body).max(second);
         match curve.map(|curve| (curve.turning.length(), curve.opening)) {
-            Some((turning, _)) if is_loaded => {
-                time.min((TURN_ON_A_CURVE / turning).max(self.whole_substep())).min(TURN_PER_SLICE / turning)
+            Some((turning, _)) if is_loaded => time
+                .min((TURN_ON_A_CURVE / turning).max(self.whole_substep()))
+                .min(TURN_PER_SLICE / turning),
+            Some((turning, opening)) if opening < 0.0 || contact.gap <= MARGIN * contact.size => {
+                time.min(TURN_PER_SLICE / turning)
             }
-            Some((turning, opening)) if opening < 0.0 => time.min(TURN_PER_SLICE / turning),
             _ => time,
         }
     }

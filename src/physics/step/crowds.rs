@@ -3,9 +3,9 @@
 //! A crowd's islands form and break up at every step, and to take them one by one would cost many
 //! times as much. So a crowd counts as one island. Which bodies are in one depends only on those near them.
 
-use super::sets::DisjointSets;
 use crate::physics::collide::BroadPhase;
 use crate::physics::model::WorldModel;
+use crate::physics::sets::DisjointSets;
 use crate::physics::state::{Bodies, Body};
 use crate::physics::tolerances::{CROWD, CROWD_REACH, FAST};
 

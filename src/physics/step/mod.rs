@@ -5,7 +5,6 @@ mod crowds;
 mod hand_over;
 mod islands;
 mod sensors;
-mod sets;
 mod substeps;
 
 pub(crate) use hand_over::{explain, settle};
