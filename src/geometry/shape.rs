@@ -109,25 +109,24 @@ impl Shape {
                 Some((DVec3::ZERO, DMat3::IDENTITY * (0.4 * radius * radius)))
             }
             Self::Cuboid { half_size } => {
-                let mass =
-                    parry3d_f64::mass_properties::MassProperties::from_cuboid(1.0, *half_size);
-                Some((DVec3::ZERO, DMat3::from_diagonal(mass.principal_inertia() / mass.mass())))
+                let spread = half_size * half_size / 3.0;
+                Some((DVec3::ZERO, DMat3::from_diagonal(spread.yzx() + spread.zxy())))
             }
             Self::Hull(hull) => Some((hull.centre_of_mass, hull.inertia)),
             Self::Plate(_) | Self::Bowl(_) | Self::Mesh(_) => None,
         }
     }
 
-    /// The radii of a ball that fits inside it, and of one about `centre` that holds it.
+    /// The radii of a ball that fits inside it, and of one about its `centre` that holds it.
     pub fn radii(&self, centre: DVec3) -> [f64; 2] {
-        let farthest = |points: &[DVec3]| {
-            points.iter().map(|point| point.distance(centre)).fold(0.0, f64::max)
-        };
         match self {
             Self::Sphere { radius } => [*radius; 2],
             Self::Cuboid { half_size } => [half_size.min_element(), half_size.length()],
-            Self::Hull(hull) => [hull.inner_radius(), farthest(&hull.mesh.positions)],
-            _ => [0.0, farthest(&self.bounds().corners())],
+            Self::Hull(hull) => hull.radii,
+            _ => {
+                let reaches = self.bounds().corners().map(|corner| corner.distance(centre));
+                [0.0, reaches.into_iter().fold(0.0, f64::max)]
+            }
         }
     }
 

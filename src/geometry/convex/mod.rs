@@ -1,0 +1,150 @@
+//! Contacts between convex solids.
+//!
+//! Parry finds those of boxes and triangles. It knows only four corners of any face, so a hull's are found
+//! here: an axis that parts the pair, the overlap of the two faces that meet along it, and a few points of that.
+
+mod axis;
+mod overlap;
+mod polyhedron;
+#[cfg(test)]
+mod tests;
+
+use super::{Bounds, Piece, Plate, Pose, Probe};
+use axis::AxisSearch;
+use glam::DVec3;
+use overlap::Overlap;
+use parry3d_f64::math::Pose as ParryPose;
+use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
+use parry3d_f64::shape::{Ball, Cuboid, Shape, Triangle};
+use polyhedron::Polyhedron;
+
+/// A share of a patch's size. It is well above the rounding of the solver's cache, which holds f32.
+const INSET: f64 = 1e-4;
+
+/// Where two solids touch, or nearly do. It is kept from call to call for its memory alone.
+#[derive(Default)]
+pub(crate) struct Patch {
+    manifold: ContactManifold<(), ()>,
+    search: AxisSearch,
+    overlap: Overlap,
+    /// From the second solid to the first. All is in the first one's frame.
+    pub normal: DVec3,
+    /// Points on the first solid, each with its gap.
+    pub points: Vec<(DVec3, f64)>,
+}
+
+/// Calls `then` with the piece as parry knows it, and where that shape's origin is.
+fn with_solid(piece: &Piece, then: impl FnOnce(&dyn Shape, DVec3)) {
+    match piece {
+        Piece::Sphere { radius } => then(&Ball::new(*radius), DVec3::ZERO),
+        Piece::Block(block) => then(&Cuboid::new(block.half_size()), block.centre()),
+        Piece::Triangle(super::Triangle { corners: [a, b, c] }) => {
+            then(&Triangle::new(*a, *b, *c), DVec3::ZERO)
+        }
+        Piece::Plate(plate) => with_solid(&Piece::Block(floor(plate)), then),
+        Piece::Hull(_) | Piece::InPlane { .. } | Piece::Curved(_) => {}
+    }
+}
+
+/// A hair low, so that a body that lies half in it is pushed up.
+fn floor(plate: &Plate) -> Bounds {
+    let (Bounds { min, max }, height) = (plate.floor(), -1e-13 * plate.half_size.min_element());
+    Bounds { min: min.with_y(height), max: max.with_y(height) }
+}
+
+impl Patch {
+    /// Finds the points whose gap is at most `margin`. Points nearer together than `apart` count as one,
+    /// unless they are all the width that a hull's narrow face has to stand on.
+    pub fn find(
+        &mut self,
+        first: &Piece,
+        second: &Piece,
+        first_from_second: &Pose,
+        margin: f64,
+        apart: f64,
+    ) {
+        self.points.clear();
+        self.normal = DVec3::ZERO;
+        match (first, second) {
+            (Piece::Hull(_), Piece::Sphere { radius }) => {
+                let centre = first_from_second.position;
+                let Probe { distance, normal } = first.probe(centre);
+                self.normal = -normal;
+                self.points.push((centre - distance * normal, distance - radius));
+            }
+            (Piece::Sphere { radius }, Piece::Hull(_)) => {
+                let centre = first_from_second.inverse_transform_point(DVec3::ZERO);
+                let Probe { distance, normal } = second.probe(centre);
+                self.normal = first_from_second.rotate(normal);
+                self.points.push((-radius * self.normal, distance - radius));
+            }
+            (Piece::Hull(_), _) | (_, Piece::Hull(_)) => {
+                if let Some(first) = Polyhedron::new(first, Pose::IDENTITY)
+                    && let Some(second) = Polyhedron::new(second, *first_from_second)
+                {
+                    self.clip_faces([&first, &second], margin, apart);
+                }
+            }
+            _ => self.ask_parry(first, second, first_from_second, margin, apart),
+        }
+        self.points.retain(|&(_, gap)| gap <= margin);
+        if matches!(second, Piece::Triangle(_)) {
+            self.draw_in();
+        }
+    }
+
+    /// The triangles on both sides of a seam find the same points on it. The solver could not tell whose force
+    /// was whose from one step to the next, and the body would never settle. So each keeps a hair to its own side.
+    fn draw_in(&mut self) {
+        let count = self.points.len() as f64;
+        let middle = self.points.iter().map(|(point, _)| point).sum::<DVec3>() / count;
+        let mean_gap = self.points.iter().map(|(_, gap)| gap).sum::<f64>() / count;
+        for (point, gap) in &mut self.points {
+            *point += INSET * (middle - *point);
+            *gap += INSET * (mean_gap - *gap);
+        }
+    }
+
+    fn clip_faces(&mut self, pair: [&Polyhedron; 2], margin: f64, apart: f64) {
+        let Some(axis) = self.search.find(pair, margin) else { return };
+        self.normal = axis.normal;
+        self.overlap.find(pair, &axis, margin, apart, &mut self.points);
+    }
+
+    fn ask_parry(
+        &mut self,
+        first: &Piece,
+        second: &Piece,
+        first_from_second: &Pose,
+        margin: f64,
+        apart: f64,
+    ) {
+        let Self { manifold, normal, points, .. } = self;
+        manifold.points.clear();
+        manifold.local_n1 = DVec3::ZERO;
+        with_solid(first, |first, first_origin| {
+            with_solid(second, |second, second_origin| {
+                let between = ParryPose::from_parts(
+                    first_from_second.transform_point(second_origin) - first_origin,
+                    first_from_second.rotation,
+                );
+                // Every pair of these shapes is supported.
+                let _ = DefaultQueryDispatcher.contact_manifold_convex_convex(
+                    &between, first, second, None, None, margin, manifold,
+                );
+            });
+            *normal = -manifold.local_n1;
+            for found in manifold
+                .points
+                .iter()
+                .filter(|found| found.dist <= margin && normal.is_normalized())
+            {
+                let point = found.local_p1 + first_origin;
+                if point.is_finite() && points.iter().all(|(kept, _)| kept.distance(point) > apart)
+                {
+                    points.push((point, found.dist));
+                }
+            }
+        });
+    }
+}

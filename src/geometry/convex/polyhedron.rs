@@ -1,0 +1,166 @@
+//! A box, a triangle or a hull at some pose, as corners and faces.
+
+use crate::geometry::{Bounds, Hull, Piece, Pose, Triangle};
+use glam::DVec3;
+
+/// A cosine, of about 6°. Faces that agree this well are parts of one curved surface.
+pub(super) const SMOOTH: f64 = 0.995;
+
+/// Its methods take and give everything in the frame that the pose is in.
+pub(super) struct Polyhedron<'a> {
+    form: Form<'a>,
+    pose: Pose,
+    pub centre: DVec3,
+    /// Of a ball about its centre that holds it.
+    pub radius: f64,
+}
+
+enum Form<'a> {
+    /// It may have no height.
+    Block(Bounds),
+    Triangle(Triangle),
+    Hull(&'a Hull),
+}
+
+/// The face in the plane `normal · x = offset`.
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub normal: DVec3,
+    pub offset: f64,
+    /// How far the true surface strays from it.
+    pub roughness: f64,
+    /// A hull's own index. For the other forms, twice the axis, plus one on the low side.
+    index: usize,
+}
+
+impl Face {
+    pub fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+/// The first of the items with the greatest score.
+pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f64) -> Option<T> {
+    let scored = items.into_iter().map(|item| (score(&item), item));
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
+}
+
+impl<'a> Polyhedron<'a> {
+    /// `None` for a curved piece.
+    pub fn new(piece: &Piece<'a>, pose: Pose) -> Option<Self> {
+        let block =
+            |block: Bounds| (Form::Block(block), block.centre(), block.half_size().length());
+        let (form, centre, radius) = match *piece {
+            Piece::Block(bounds) => block(bounds),
+            Piece::Plate(plate) => block(super::floor(plate)),
+            Piece::Triangle(triangle @ Triangle { corners }) => {
+                let centre = corners.iter().sum::<DVec3>() / 3.0;
+                let reaches = corners.map(|corner| corner.distance(centre));
+                (Form::Triangle(triangle), centre, DVec3::from(reaches).max_element())
+            }
+            Piece::Hull(hull) => (Form::Hull(hull), hull.centre_of_mass, hull.radii[1]),
+            Piece::Sphere { .. } | Piece::InPlane { .. } | Piece::Curved(_) => return None,
+        };
+        Some(Self { form, pose, centre: pose.transform_point(centre), radius })
+    }
+
+    /// Its farthest corner in a direction.
+    pub fn support(&self, direction: DVec3) -> DVec3 {
+        self.pose.transform_point(self.own_support(self.pose.rotate_back(direction)))
+    }
+
+    fn own_support(&self, direction: DVec3) -> DVec3 {
+        let corners = match &self.form {
+            Form::Block(Bounds { min, max }) => {
+                return DVec3::select(direction.cmpge(DVec3::ZERO), *max, *min);
+            }
+            Form::Triangle(triangle) => &triangle.corners[..],
+            Form::Hull(hull) => &hull.mesh.positions,
+        };
+        best(corners, |corner| corner.dot(direction)).copied().unwrap_or_default()
+    }
+
+    /// Its corners, if it is a hull that has several faces looking almost this way.
+    pub fn corners_if_curved(&self, direction: DVec3) -> Option<impl Iterator<Item = DVec3>> {
+        let Form::Hull(hull) = self.form else { return None };
+        let direction = self.pose.rotate_back(direction);
+        hull.faces.iter().filter(|face| face.normal.dot(direction) > SMOOTH).nth(1)?;
+        Some(hull.mesh.positions.iter().map(|&corner| self.pose.transform_point(corner)))
+    }
+
+    /// The face that `point` is highest above.
+    pub fn face_under(&self, point: DVec3) -> Face {
+        let point = self.pose.inverse_transform_point(point);
+        self.best_face(|face| face.height(point))
+    }
+
+    /// Of the faces at its farthest corner in a direction, the one that looks most that way.
+    pub fn face_along(&self, direction: DVec3) -> Face {
+        let direction = self.pose.rotate_back(direction);
+        let corner = self.own_support(direction);
+        let rounding = 1e-9 * self.radius + 1e-14 * corner.abs().max_element();
+        self.best_face(|face| {
+            let is_at_corner = face.height(corner) >= -face.roughness - rounding;
+            face.normal.dot(direction) - if is_at_corner { 0.0 } else { 2.0 }
+        })
+    }
+
+    /// `score` sees the faces in the polyhedron's own frame.
+    fn best_face(&self, score: impl Fn(&Face) -> f64) -> Face {
+        let side = |index: usize, axis: DVec3| {
+            let normal = if index.is_multiple_of(2) { axis } else { -axis };
+            Face { normal, offset: normal.dot(self.own_support(normal)), roughness: 0.0, index }
+        };
+        let face = match &self.form {
+            Form::Block(Bounds { min, max }) => {
+                let sides = if min.y == max.y { 2..4 } else { 0..6 };
+                best(sides.map(|index| side(index, DVec3::AXES[index / 2])), score)
+            }
+            Form::Triangle(triangle) => best([0, 1].map(|i| side(i, triangle.normal())), score),
+            Form::Hull(hull) => {
+                let faces = hull.faces.iter().enumerate().map(|(index, polygon)| Face {
+                    normal: polygon.normal,
+                    offset: polygon.offset,
+                    roughness: polygon.roughness,
+                    index,
+                });
+                best(faces, score)
+            }
+        };
+        let face = face.expect("every form has faces");
+        let normal = self.pose.rotate(face.normal);
+        Face { normal, offset: face.offset + normal.dot(self.pose.position), ..face }
+    }
+
+    /// Replaces `corners` with a face's, anticlockwise from outside.
+    pub fn outline(&self, face: &Face, corners: &mut Vec<DVec3>) {
+        corners.clear();
+        let is_low = face.index % 2 == 1;
+        match &self.form {
+            Form::Block(block) => {
+                let [own, u, v] = [0, 1, 2].map(|step| 1 << ((face.index / 2 + step) % 3));
+                let (all, base) = (block.corners(), if is_low { 0 } else { own });
+                corners.extend([0, u, u | v, v].map(|corner| all[base | corner]));
+            }
+            Form::Triangle(triangle) => corners.extend(triangle.corners),
+            Form::Hull(hull) => corners.extend(&hull.faces[face.index].corners),
+        }
+        if is_low && !matches!(self.form, Form::Hull(_)) {
+            corners.reverse();
+        }
+        corners.iter_mut().for_each(|corner| *corner = self.pose.transform_point(*corner));
+    }
+}
+
+/// Whether `point` is more than `depth` inside a polygon that runs anticlockwise about `normal`.
+pub(super) fn is_over(corners: &[DVec3], normal: DVec3, point: DVec3, depth: f64) -> bool {
+    sides(corners).all(|(start, end)| {
+        let inwards = normal.cross(end - start);
+        (point - start).dot(inwards) > depth * inwards.length()
+    })
+}
+
+/// Each corner of a polygon, with the next.
+pub(super) fn sides(corners: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
+    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
