@@ -124,6 +124,7 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
         .filter(if is_ghost { contact::GHOST } else { Filter::default() });
     let inertia = inertia_factor(table)? * ball.model.mass * radius * radius;
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
+    warn_of_inertia(table, &ball, builder);
 
     let place = Place::read(table, radius, defaults.at, &builder.scene.world)?;
     let mut add = |name: &str, launch: Launch| -> Result<()> {
@@ -172,6 +173,20 @@ pub(crate) fn inertia_factor(table: &Table) -> Result<f64> {
         _ => table.number("inertia", 1e-3..=1e3)?,
     };
     Ok(factor.unwrap_or(0.4))
+}
+
+/// An inertia that no body has is still simulated as it stands, because released scenes may hold one.
+pub(crate) fn warn_of_inertia(table: &Table, body: &BodyDef, builder: &mut Builder) {
+    if table.has("inertia")
+        && let Some(doubt) = body.model.inertia_doubt()
+    {
+        let message = format!("no real body has this `inertia`: {doubt}");
+        let warning = table.error("inertia", message).to_string();
+        // A ghost shares its ball's line.
+        if !builder.scene.warnings.contains(&warning) {
+            builder.scene.warnings.push(warning);
+        }
+    }
 }
 
 /// Where a table puts its ball, or the middle of its grid.

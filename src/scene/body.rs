@@ -1,5 +1,6 @@
 //! Reads `[[body]]`.
 
+use super::ball::warn_of_inertia;
 use super::document::Value;
 use super::format::Builder;
 use super::look::{self, Finish, Look};
@@ -48,6 +49,7 @@ pub(crate) fn read(
         .rotation(rotation::exp(radians("rotation_deg")?))
         .velocity(table.vector("velocity", SPEED)?)
         .spin(table.vector("spin", COORDINATE)?);
+    warn_of_inertia(table, &body, builder);
     body.parent = parent;
     if let Some(board) = builder
         .scene

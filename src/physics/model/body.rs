@@ -1,5 +1,6 @@
 //! What a body is, apart from where it is and how it moves. Copies of a body share one.
 
+use super::inertia::is_positive_definite;
 use super::{Filter, Material};
 use crate::geometry::cast::ShapeCast;
 use crate::geometry::{Probe, Shape};
@@ -146,11 +147,6 @@ impl BodyModel {
         let positive = |number: f64| number.is_finite() && number > 0.0;
         let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
         let scaled = *inertia / inertia.x_axis.x.abs();
-        let minors = [
-            scaled.x_axis.x,
-            scaled.y_axis.y - scaled.x_axis.y * scaled.y_axis.x,
-            scaled.determinant(),
-        ];
         let coefficients = [
             material.friction,
             material.static_friction,
@@ -163,8 +159,7 @@ impl BodyModel {
             Some("its size must be positive")
         } else if !positive(self.mass) {
             Some("its mass must be positive")
-        } else if !minors.into_iter().all(positive) || !scaled.abs_diff_eq(scaled.transpose(), 1e-9)
-        {
+        } else if !is_positive_definite(*inertia) || !scaled.abs_diff_eq(scaled.transpose(), 1e-9) {
             Some("its inertia must be symmetric, and positive about every axis")
         } else if !self.gravity_scale.is_finite()
             || !at_least_zero(self.damping)

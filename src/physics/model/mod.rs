@@ -4,6 +4,7 @@ mod body;
 mod definition;
 mod drive;
 mod filter;
+mod inertia;
 mod material;
 mod roster;
 mod servo;

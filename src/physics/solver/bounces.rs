@@ -60,10 +60,7 @@ impl Bounces {
         }
         let mut has_bounced = false;
         let fastest = |manifold: &[ContactPoint], states: &[SolverBody]| {
-            manifold
-                .iter()
-                .filter_map(|contact| context.closing(contact, states))
-                .reduce(f64::max)
+            manifold.iter().filter_map(|contact| context.closing(contact, states)).reduce(f64::max)
         };
         for _ in 0..FEWEST_ROUNDS.max(BOUNCE_BUDGET / count.max(50)) {
             self.due.clear();
@@ -111,9 +108,8 @@ fn bounce(
         context.relative(contact, |rank| states[rank], 0.0)
     };
     // Only the points that land first take part. The others get their turn afterwards.
-    let landing = |contact: &ContactPoint| {
-        Some(contact.gap.max(0.0) / context.closing(contact, states)?)
-    };
+    let landing =
+        |contact: &ContactPoint| Some(contact.gap.max(0.0) / context.closing(contact, states)?);
     let first = manifold.iter().filter_map(landing).fold(f64::INFINITY, f64::min);
     let second = match manifold[0].other {
         Other::Body(rank) => Some(rank as usize),

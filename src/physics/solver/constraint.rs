@@ -149,10 +149,8 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
         let (speed, gap) = self.opening(&bodies);
         let apart = gap.simd_gt(Reals::ZERO);
         // Bodies that are apart may close the gap in this substep, and no more.
-        let bias = apart.select(
-            gap * clock.inverse_h,
-            (gap * clock.spring.rate).fast_max(self.push_limit),
-        );
+        let bias = apart
+            .select(gap * clock.inverse_h, (gap * clock.spring.rate).fast_max(self.push_limit));
         let firmness = apart.select(Reals::ONE, Reals::splat(clock.spring.firmness));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.

@@ -116,14 +116,23 @@ impl Solver {
 
     fn set_up(&mut self, rest: &Context, cache: &ContactCache) {
         let size = self.block_size;
-        threads::for_each_with_run(&mut self.blocks, &mut self.states, size, |index, block, states| {
-            let ranks = index * size..index * size + states.len();
-            for (state, rank) in states.iter_mut().zip(ranks.clone()) {
-                *state = SolverBody::of(rest, rank);
-            }
-            self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
-            block.integrator.begin(&Context { slice: block.cut.slice, ..*rest }, index * size, states);
-        });
+        threads::for_each_with_run(
+            &mut self.blocks,
+            &mut self.states,
+            size,
+            |index, block, states| {
+                let ranks = index * size..index * size + states.len();
+                for (state, rank) in states.iter_mut().zip(ranks.clone()) {
+                    *state = SolverBody::of(rest, rank);
+                }
+                self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
+                block.integrator.begin(
+                    &Context { slice: block.cut.slice, ..*rest },
+                    index * size,
+                    states,
+                );
+            },
+        );
     }
 
     /// Applies the impacts that the slice begins with.

@@ -44,8 +44,7 @@ impl Progress {
         let tick = step / f64::from(island.ticks);
         let start = tick * f64::from(self.ticks);
         let slice = Slice { start, duration: step - start, step, tick, substeps: island.substeps };
-        let first =
-            Context { model, island: *island, bodies, cached, moved_obstacles: &[], slice };
+        let first = Context { model, island: *island, bodies, cached, moved_obstacles: &[], slice };
         if self.ticks == 0 {
             return first;
         }
@@ -127,11 +126,11 @@ impl Context<'_> {
             -self.relative(contact, |rank| SolverBody::of(self, rank), 0.0).dot(contact.normal);
         let (gap, least) = (contact.gap.max(0.0), self.least_impact(contact));
         // A body that is held may be falling too, as it slides down a wall.
-        let pull = |rank: u32, may_be_held: bool| {
-            match may_be_held && self.bodies[rank as usize].touching != Touching::Nothing {
-                true => DVec3::ZERO,
-                false => self.pull(&self.island.proxies[rank as usize]),
-            }
+        let pull = |rank: u32, may_be_held: bool| match may_be_held
+            && self.bodies[rank as usize].touching != Touching::Nothing
+        {
+            true => DVec3::ZERO,
+            false => self.pull(&self.island.proxies[rank as usize]),
         };
         let falling = |first_may_be_held: bool, second_may_be_held: bool| {
             let second = match contact.other {

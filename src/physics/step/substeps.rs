@@ -5,7 +5,9 @@ use crate::physics::model::WorldModel;
 use crate::physics::tolerances::*;
 
 pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs) -> u32 {
-    for_masses(proxies, pairs).max(for_sizes(model, proxies)).clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+    for_masses(proxies, pairs)
+        .max(for_sizes(model, proxies))
+        .clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.
