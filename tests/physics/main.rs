@@ -7,6 +7,7 @@ mod crowds;
 mod curves;
 mod flight;
 mod friction;
+mod hulls;
 mod invariants;
 mod islands;
 mod kinds;
