@@ -185,7 +185,7 @@ fn a_stack_of_discs_stands() {
         [(32, 0.012, 0.0), (32, 0.012, 0.1), (200, 0.5, 0.1), (7, 0.1, 0.1)]
     {
         let (random, [(_, mut world), ..]) = (&mut fastrand::Rng::with_seed(3), floors(2.0));
-        for level in 0..8 {
+        for level in 0..14 {
             let (aside, height) = (stray * any_tilt(random), (f64::from(level) + 0.5) / 6.0);
             let disc = coin(&format!("disc{level}"), sides, radius)
                 .position(radius * DVec3::new(aside.x, height, aside.y))
@@ -223,6 +223,23 @@ fn a_coin_over_an_edge_stays_only_if_its_centre_is_supported() {
                 (0..240).for_each(|_| world.step().unwrap());
                 assert!(world.get(id).unwrap().centre_of_mass().y < -0.1, "{floor}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_cylinder_stands_on_a_slope_until_its_centre_passes_its_rim() {
+    for (step, lean) in (0..12).zip([0.8, 0.95, 1.05].into_iter().cycle()) {
+        let [(_, mut world), ..] = floors(2.0);
+        let downhill = 0.25 * lean * DVec2::from_angle(f64::from(step));
+        world.set_gravity([G * downhill.x, -G, G * downhill.y]).unwrap();
+        let cylinder = BodyDef::hull("cylinder", &prism(32, 0.05, 0.4)).unwrap();
+        let id = world.add(cylinder.position([0.0, 0.2, 0.0])).unwrap();
+        if lean < 1.0 {
+            assert_rests(&mut world, 1e-4, &format!("leaning {downhill}"));
+        } else {
+            (0..360).for_each(|_| world.step().unwrap());
+            assert!(world.get(id).unwrap().centre_of_mass().y < 0.15, "{downhill}");
         }
     }
 }

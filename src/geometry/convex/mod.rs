@@ -85,7 +85,7 @@ impl Patch {
                     self.clip_faces([&first, &second], margin, apart);
                 }
             }
-            _ => self.ask_parry(first, second, first_from_second, margin, apart),
+            _ => self.ask_parry([first, second], first_from_second, margin, apart),
         }
         self.points.retain(|&(_, gap)| gap <= margin);
         if matches!(second, Piece::Triangle(_)) {
@@ -111,22 +111,15 @@ impl Patch {
         self.overlap.find(pair, &axis, margin, apart, &mut self.points);
     }
 
-    fn ask_parry(
-        &mut self,
-        first: &Piece,
-        second: &Piece,
-        first_from_second: &Pose,
-        margin: f64,
-        apart: f64,
-    ) {
+    fn ask_parry(&mut self, [first, second]: [&Piece; 2], pose: &Pose, margin: f64, apart: f64) {
         let Self { manifold, normal, points, .. } = self;
         manifold.points.clear();
         manifold.local_n1 = DVec3::ZERO;
         with_solid(first, |first, first_origin| {
             with_solid(second, |second, second_origin| {
                 let between = ParryPose::from_parts(
-                    first_from_second.transform_point(second_origin) - first_origin,
-                    first_from_second.rotation,
+                    pose.transform_point(second_origin) - first_origin,
+                    pose.rotation,
                 );
                 // Every pair of these shapes is supported.
                 let _ = DefaultQueryDispatcher.contact_manifold_convex_convex(

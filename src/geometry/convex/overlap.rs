@@ -11,6 +11,9 @@ const EDGE_ON: f64 = 0.1;
 /// On a level face any point may be deepest, and following it would shake the body.
 const LEVEL: f64 = 1e-4;
 
+/// A share of the depth. A face whose deepest corner is this far under the chosen ones bears its load there.
+const LEANING: f64 = 0.03;
+
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Overlap {
@@ -46,6 +49,7 @@ impl Overlap {
             self.choose_extremes(up);
             self.thin_out(apart);
             pair.iter().for_each(|polyhedron| self.reach_round(polyhedron.centre, up));
+            self.follow_lean(gap, apart);
             let on_first =
                 |point: DVec3| if owner == 1 { point } else { point + gap(point) * normal };
             points.extend(self.chosen.iter().map(|&point| (on_first(point), gap(point))));
@@ -117,7 +121,8 @@ impl Overlap {
         }
     }
 
-    /// Chooses the polygon's farthest corner in each of eight directions, anticlockwise about `up`.
+    /// Chooses the polygon's farthest corner in each of four directions, anticlockwise about `up`.
+    /// More points would stiffen the contact, and make a tall stack shake.
     ///
     /// The directions are fixed in the first body, so the choice is the same from step to step.
     /// They are askew, so that the ends of an ordinary side do not tie.
@@ -126,7 +131,7 @@ impl Overlap {
         let u = ASKEW.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
         let v = up.cross(u);
         self.chosen.clear();
-        for way in [u, u + v, v, v - u, -u, -u - v, -v, u - v] {
+        for way in [u, v, -u, -v] {
             self.chosen.extend(best(&self.polygon, |corner| corner.dot(way)));
         }
     }
@@ -145,6 +150,15 @@ impl Overlap {
             }
         }
         std::mem::swap(&mut self.chosen, &mut self.spare);
+    }
+
+    /// Adds the deepest corner if the load leans towards it, as that of a cylinder that stands on a slope.
+    fn follow_lean(&mut self, gap: impl Fn(DVec3) -> f64, apart: f64) {
+        let is_new = |&&corner: &&DVec3| {
+            let lifted = gap(corner) + LEANING * gap(corner).abs() + 1e-9 * apart;
+            self.chosen.iter().all(|&kept| lifted < gap(kept))
+        };
+        self.chosen.extend(best(&self.polygon, |&&corner| -gap(corner)).filter(is_new));
     }
 
     /// Adds corners until the chosen ones surround `centre`, if the polygon does. Or else a body near an edge
