@@ -272,11 +272,14 @@ impl NarrowPhase {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
         let (manifold, reach) = (&self.list[first..], SEAM_REACH * proxy.inner_radius);
         let on_piece = |contact: &ContactPoint| contact.arm - contact.gap * contact.normal;
+        let middle = manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64;
+        // A manifold's points need not lie on the piece, so this finds the part that stands out along its normal.
+        let afar = proxy.centre + middle + 8.0 * proxy.radius * manifold[0].normal;
+        let Probe { distance, normal } = piece.probe(motion.pose.inverse_transform_point(afar));
         let touch = SolidTouch {
             piece,
             pose: &motion.pose,
-            point: proxy.centre
-                + manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64,
+            point: afar - distance * motion.pose.rotate(normal),
             normal: manifold[0].normal,
             centre: proxy.centre,
             reach,
