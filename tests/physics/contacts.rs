@@ -17,7 +17,7 @@ fn a_box_holds_on_a_slope_or_slides_as_coulomb_says() {
         let mut run = start(&format!(
             "[contact]; {contact}; [board]; size=[9,9]; tilt_deg=[20,0]; [[body]]; parent='board'; box=[0.2,0.1,0.2]; position=[0,0.05,0]"
         ));
-        near(run.until(2.0).at("body").dot(DVec3::new(cos, -sin, 0.0)), 2.0 * acceleration, 5e-4);
+        near(run.until(2.0).at("body").dot(DVec3::new(cos, -sin, 0.0)), 2.0 * acceleration, 3e-4);
     }
 }
 
@@ -38,7 +38,7 @@ fn a_tower_stands_and_so_does_a_heavy_box_on_a_light_one_at_any_scale() {
         let (mut run, top) =
             (start(&format!("[board]; {boxes}")), format!("b{}", masses.len() - 1));
         let before = run.at(&top);
-        near3(run.until(8.0).at(&top), before, 0.003 * size + 15.0 * SAG);
+        near3(run.until(8.0).at(&top), before, 0.003 * size);
         assert_eq!(run.get(&top).velocity(), DVec3::ZERO, "{size} {masses:?}");
     }
 }

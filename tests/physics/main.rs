@@ -19,6 +19,8 @@ mod queries;
 mod random_worlds;
 mod several_contacts;
 mod slopes;
+mod solver_impacts;
+mod solver_surfaces;
 
 use tiltlab::{BallState, Body, DVec2, DVec3, SceneSource, Simulation};
 
@@ -31,6 +33,27 @@ fn start(toml: &str) -> Simulation {
     Simulation::new(
         SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
     )
+}
+
+/// A scene in which `MESH` stands for a file that holds `obj`.
+fn with_mesh(obj: &str, toml: &str) -> Simulation {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, obj).unwrap();
+    start(&toml.replace("MESH", &format!("'{}'", file.path().display())))
+}
+
+/// An OBJ of a square about the origin, with so many `cells` along each `side`.
+fn terrain(cells: u32, side: f64, mut height: impl FnMut(f64, f64) -> f64) -> String {
+    let (row, mut obj) = (cells + 1, String::new());
+    for index in 0..row * row {
+        let [x, z] = [index / row, index % row]
+            .map(|place| side / f64::from(cells) * (f64::from(place) - 0.5 * f64::from(cells)));
+        obj += &format!("v {x} {} {z}\n", height(x, z));
+    }
+    for corner in (0..cells).flat_map(|x| (1..=cells).map(move |z| row * x + z)) {
+        obj += &format!("f {corner} {} {} {}\n", corner + 1, corner + row + 1, corner + row);
+    }
+    obj
 }
 
 /// A built-in scene with some keys overridden.

@@ -3,13 +3,6 @@
 use crate::*;
 use std::fmt::Write;
 
-/// A scene in which `MESH` stands for a file that holds `obj`.
-fn with_mesh(obj: &str, toml: &str) -> Simulation {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, obj).unwrap();
-    start(&toml.replace("MESH", &format!("'{}'", file.path().display())))
-}
-
 /// A square of side 4, cut at random again and again. Nothing is welded, the windings are mixed,
 /// and rounding opens cracks at the T-junctions.
 fn messy_floor(random: &mut fastrand::Rng) -> String {
@@ -120,15 +113,8 @@ fn a_cad_export_is_turned_and_scaled() {
 #[test]
 fn on_rough_ground_a_ball_never_sinks_in_or_gains_energy() {
     for seed in 0..12 {
-        let (random, mut obj) = (&mut fastrand::Rng::with_seed(seed), String::new());
-        for (x, z) in (-10..=10)
-            .flat_map(|x| (-10..=10).map(move |z| (0.1 * f64::from(x), 0.1 * f64::from(z))))
-        {
-            writeln!(obj, "v {x} {} {z}", 0.5 * (x * x + z * z) + 0.02 * random.f64()).unwrap();
-        }
-        for corner in (0..20).flat_map(|x| (1..=20).map(move |z| 21 * x + z)) {
-            writeln!(obj, "f {corner} {} {} {}", corner + 1, corner + 22, corner + 21).unwrap();
-        }
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let obj = terrain(20, 2.0, |x, z| 0.5 * (x * x + z * z) + 0.02 * random.f64());
         let radius = 0.01 + 0.1 * random.f64();
         let mut run = with_mesh(
             &obj,

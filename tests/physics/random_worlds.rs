@@ -3,7 +3,7 @@
 use crate::*;
 use fastrand::Rng;
 
-const SEEDS: u64 = 40;
+const SEEDS: u64 = 300;
 
 /// Up to twelve balls, boxes and hulls of about `size`, apart from each other, in the cube of edge 12 `size` above the origin.
 fn any_bodies(random: &mut Rng, size: f64, speed: f64) -> String {
@@ -39,8 +39,12 @@ fn any_bodies(random: &mut Rng, size: f64, speed: f64) -> String {
     toml
 }
 
+fn any_size(random: &mut Rng) -> f64 {
+    0.003 * 150f64.powf(random.f64())
+}
+
 fn closed_box(random: &mut Rng, speed: f64) -> (Simulation, f64) {
-    let size = 0.003 * 150f64.powf(random.f64());
+    let size = any_size(random);
     let lid = format!(
         "[[body]]; kind='fixed'; parent='board'; box=[{0},{1},{0}]; position=[0,{2},0];",
         13.0 * size,
@@ -49,6 +53,24 @@ fn closed_box(random: &mut Rng, speed: f64) -> (Simulation, f64) {
     );
     let bodies = any_bodies(random, size, speed * (G * size).sqrt());
     (start(&format!("{bodies} {lid} [board]; size={0}; walls={0}", 12.0 * size)), size)
+}
+
+/// Half of these worlds leave every ball to the solver.
+fn gently_thrown(random: &mut Rng, size: f64) -> String {
+    format!("[world]; exact={}; {}", random.bool(), any_bodies(random, size, (G * size).sqrt()))
+}
+
+fn bowl(random: &mut Rng) -> (Simulation, f64) {
+    let size = any_size(random);
+    (start(&format!("{} [board]; bowl={}", gently_thrown(random, size), 12.0 * size)), size)
+}
+
+/// It has both ridges and valleys.
+fn rough_dish(random: &mut Rng) -> (Simulation, f64) {
+    let size = any_size(random);
+    let obj = terrain(8, 24.0, |x, z| 0.04 * (x * x + z * z) - 0.8 * random.f64() - 0.3);
+    let toml = format!("{} [board]; mesh=MESH; scale={size}", gently_thrown(random, size));
+    (with_mesh(&obj, &toml), size)
 }
 
 #[test]
@@ -72,30 +94,35 @@ fn nothing_leaves_a_closed_box_however_it_is_thrown_and_tilted() {
     }
 }
 
-/// A soft contact holds energy for a step or two of a blow. So this compares the peaks of successive spans of ten steps.
-#[test]
-fn on_a_still_board_energy_never_grows() {
+/// A soft contact stores a little energy, and gives it back as it recovers. So the allowance is a hundredth of a radius in height.
+fn energy_never_grows(world: impl Fn(&mut Rng) -> (Simulation, f64)) {
     for seed in 0..SEEDS {
-        let (mut run, size) = closed_box(&mut Rng::with_seed(seed), 2.0);
-        let weight: f64 = run
-            .world()
-            .bodies()
-            .filter(|body| body.path().is_some())
-            .map(|body| G * body.mass())
-            .sum();
+        let (mut run, size) = world(&mut Rng::with_seed(seed));
+        let dynamic = run.world().bodies().filter(|body| body.path().is_some());
+        let allowance = 0.01 * size * dynamic.map(|body| G * body.mass()).sum::<f64>();
         let mut least = run.energy();
-        for _ in 0..48 {
-            let peak = (0..10)
-                .map(|_| run.step().map(|()| run.energy()).unwrap())
-                .fold(f64::MIN, f64::max);
-            assert!(
-                peak <= least + 0.01 * size * weight,
-                "seed {seed}: {} radii",
-                (peak - least) / (size * weight)
-            );
-            least = least.min(peak);
+        for step in 0..480 {
+            run.step().unwrap();
+            let energy = run.energy();
+            assert!(energy <= least + allowance, "seed {seed}, step {step}: {energy} after {least}");
+            least = least.min(energy);
         }
     }
+}
+
+#[test]
+fn in_a_still_box_energy_never_grows() {
+    energy_never_grows(|random| closed_box(random, 2.0));
+}
+
+#[test]
+fn in_a_still_bowl_energy_never_grows() {
+    energy_never_grows(bowl);
+}
+
+#[test]
+fn on_a_still_mesh_energy_never_grows() {
+    energy_never_grows(rough_dish);
 }
 
 #[test]
