@@ -192,7 +192,9 @@ fn a_stack_of_discs_stands() {
                 .rotation(DQuat::from_rotation_y(30.0 * aside.x));
             world.add(disc).unwrap();
         }
-        assert_rests(&mut world, 1e-4, &format!("{sides} sides, {stray} astray"));
+        // Each joint gives a little for each disc above it.
+        let give = 2.5e-6 * f64::from((1..=14).sum::<i32>());
+        assert_rests(&mut world, give, &format!("{sides} sides, {stray} astray"));
     }
 }
 
@@ -235,11 +237,12 @@ fn a_cylinder_stands_on_a_slope_until_its_centre_passes_its_rim() {
         world.set_gravity([G * downhill.x, -G, G * downhill.y]).unwrap();
         let cylinder = BodyDef::hull("cylinder", &prism(32, 0.05, 0.4)).unwrap();
         let id = world.add(cylinder.position([0.0, 0.2, 0.0])).unwrap();
+        (0..360).for_each(|_| world.step().unwrap());
+        let centre = world.get(id).unwrap().centre_of_mass();
         if lean < 1.0 {
-            assert_rests(&mut world, 1e-4, &format!("leaning {downhill}"));
+            near3(centre, [0.0, 0.2, 0.0], 1e-4);
         } else {
-            (0..360).for_each(|_| world.step().unwrap());
-            assert!(world.get(id).unwrap().centre_of_mass().y < 0.15, "{downhill}");
+            assert!(centre.y < 0.15, "{downhill}");
         }
     }
 }

@@ -99,12 +99,16 @@ fn a_putt_round_a_wall_of_panels_loses_only_the_cosine_of_each_crease() {
     }
 }
 
-/// The speed that a frictionless box should have where it is now, over the one that it has.
-fn speed_kept(run: &mut Simulation, seconds: f64) -> f64 {
-    let before = run.energy();
+/// A frictionless box may lose its speed across a crease of this `bend`, and its fall while it tips over it.
+/// It may gain what a soft contact stores.
+#[track_caller]
+fn assert_slides(run: &mut Simulation, seconds: f64, bend: f64) {
+    let (before, speed) = (run.energy(), run.get("it").velocity().x);
     let body = run.until(seconds).get("it");
-    let kinetic = 0.5 * body.velocity().length_squared();
-    (kinetic / (before - G * body.centre_of_mass().y)).sqrt()
+    let lost = before - G * body.centre_of_mass().y - 0.5 * body.velocity().length_squared();
+    let most = 0.5 * (speed * bend).powi(2) + G * bend.abs() * 0.1;
+    assert!((-G * 2.5e-4..most).contains(&lost), "lost {lost} J at {speed} m/s over {bend}");
+    near(body.velocity().z, 0.0, 1e-3);
 }
 
 const SLIDER: &str = "[contact]; friction=0; restitution=0; [[body]]; name='it'";
@@ -133,9 +137,7 @@ fn a_box_slides_over_a_brow_or_through_a_dip_without_catching() {
                     "{SLIDER}; {shape}; position=[-0.3,0.05,0.1]; velocity=[{speed},0,0]; [board]; mesh=MESH"
                 ),
             );
-            let kept = speed_kept(&mut run, 2.0 / speed);
-            assert!((0.99..1.001).contains(&kept), "{kept} of {shape} over {bend} in {facets}");
-            near(run.get("it").velocity().z, 0.0, 0.02);
+            assert_slides(&mut run, 2.0 / speed, bend);
         }
     }
 }
@@ -149,7 +151,7 @@ fn nor_does_it_catch_where_two_slabs_meet_at_an_angle() {
              [[body]]; kind='fixed'; box=[4,0.2,2]; rotation_deg=[0,0,{degrees}]; position={}",
             DVec2::from_angle(degrees.to_radians()).rotate(DVec2::new(2.0, -0.1)).extend(0.0)
         ));
-        near(speed_kept(&mut run, 0.7), 1.0, 0.005);
+        assert_slides(&mut run, 0.7, degrees.to_radians());
     }
 }
 

@@ -33,6 +33,17 @@ pub(crate) struct Patch {
     pub points: Vec<(DVec3, f64)>,
 }
 
+/// Which points a patch should have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted {
+    /// The widest gap.
+    pub margin: f64,
+    /// Points nearer together count as one, unless they are all the width that a hull's narrow face has to stand on.
+    pub apart: f64,
+    /// The way that the solids' weight bears, in the first one's frame.
+    pub down: DVec3,
+}
+
 /// Calls `then` with the piece as parry knows it, and where that shape's origin is.
 fn with_solid(piece: &Piece, then: impl FnOnce(&dyn Shape, DVec3)) {
     match piece {
@@ -53,15 +64,12 @@ fn floor(plate: &Plate) -> Bounds {
 }
 
 impl Patch {
-    /// Finds the points whose gap is at most `margin`. Points nearer together than `apart` count as one,
-    /// unless they are all the width that a hull's narrow face has to stand on.
     pub fn find(
         &mut self,
         first: &Piece,
         second: &Piece,
         first_from_second: &Pose,
-        margin: f64,
-        apart: f64,
+        wanted @ Wanted { margin, apart, .. }: Wanted,
     ) {
         self.points.clear();
         self.normal = DVec3::ZERO;
@@ -82,7 +90,7 @@ impl Patch {
                 if let Some(first) = Polyhedron::new(first, Pose::IDENTITY)
                     && let Some(second) = Polyhedron::new(second, *first_from_second)
                 {
-                    self.clip_faces([&first, &second], margin, apart);
+                    self.clip_faces([&first, &second], wanted);
                 }
             }
             _ => self.ask_parry([first, second], first_from_second, margin, apart),
@@ -105,10 +113,10 @@ impl Patch {
         }
     }
 
-    fn clip_faces(&mut self, pair: [&Polyhedron; 2], margin: f64, apart: f64) {
-        let Some(axis) = self.search.find(pair, margin) else { return };
+    fn clip_faces(&mut self, pair: [&Polyhedron; 2], wanted: Wanted) {
+        let Some(axis) = self.search.find(pair, wanted.margin) else { return };
         self.normal = axis.normal;
-        self.overlap.find(pair, &axis, margin, apart, &mut self.points);
+        self.overlap.find(pair, &axis, wanted, &mut self.points);
     }
 
     fn ask_parry(&mut self, [first, second]: [&Piece; 2], pose: &Pose, margin: f64, apart: f64) {

@@ -1,5 +1,6 @@
 //! Where two faces overlap, and the few points of that which make a manifold.
 
+use super::Wanted;
 use super::axis::Axis;
 use super::polyhedron::{Polyhedron, SMOOTH, best, is_over, sides};
 use glam::DVec3;
@@ -10,9 +11,6 @@ const EDGE_ON: f64 = 0.1;
 /// A share of the smaller radius. The deepest point is added once it is this far under the rest.
 /// On a level face any point may be deepest, and following it would shake the body.
 const LEVEL: f64 = 1e-4;
-
-/// A share of the depth. A face whose deepest corner is this far under the chosen ones bears its load there.
-const LEANING: f64 = 0.03;
 
 /// Working memory.
 #[derive(Default)]
@@ -30,8 +28,7 @@ impl Overlap {
         &mut self,
         pair: [&Polyhedron; 2],
         axis @ &Axis { normal, faces, witness }: &Axis,
-        margin: f64,
-        apart: f64,
+        Wanted { margin, apart, down }: Wanted,
         points: &mut Vec<(DVec3, f64)>,
     ) {
         // The reference face is the one that is squarer to the axis. The other, incident one is cut to fit it.
@@ -46,10 +43,13 @@ impl Overlap {
             let gap = |point: DVec3| reference.height(point) / cosine;
             self.polygon.retain(|&point| gap(point) <= margin);
             let up = if owner == 1 { -incident.normal } else { incident.normal };
-            self.choose_extremes(up);
+            // Eight points on a round face would stiffen the contact, and make a tall stack shake.
+            self.choose_extremes(up, if self.polygon.len() > 8 { 4 } else { 8 });
             self.thin_out(apart);
-            pair.iter().for_each(|polyhedron| self.reach_round(polyhedron.centre, up));
-            self.follow_lean(gap, apart);
+            for Polyhedron { centre, .. } in pair {
+                let plumb = -incident.height(*centre) / down.dot(incident.normal);
+                self.reach_round(if plumb.is_finite() { centre + plumb * down } else { *centre }, up);
+            }
             let on_first =
                 |point: DVec3| if owner == 1 { point } else { point + gap(point) * normal };
             points.extend(self.chosen.iter().map(|&point| (on_first(point), gap(point))));
@@ -88,7 +88,7 @@ impl Overlap {
         };
         self.polygon.clear();
         self.polygon.extend(corners.filter(may_touch));
-        self.choose_extremes(-axis.normal);
+        self.choose_extremes(-axis.normal, 8);
         for &corner in &self.chosen {
             let face = if is_flat { opposite } else { other.face_under(corner) };
             let cosine = -face.normal.dot(outwards);
@@ -121,17 +121,16 @@ impl Overlap {
         }
     }
 
-    /// Chooses the polygon's farthest corner in each of four directions, anticlockwise about `up`.
-    /// More points would stiffen the contact, and make a tall stack shake.
+    /// Chooses the polygon's farthest corner in each of four or eight directions, anticlockwise about `up`.
     ///
     /// The directions are fixed in the first body, so the choice is the same from step to step.
     /// They are askew, so that the ends of an ordinary side do not tie.
-    fn choose_extremes(&mut self, up: DVec3) {
+    fn choose_extremes(&mut self, up: DVec3, count: usize) {
         const ASKEW: DVec3 = DVec3::new(0.813, 0.347, 0.468);
         let u = ASKEW.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
         let v = up.cross(u);
         self.chosen.clear();
-        for way in [u, v, -u, -v] {
+        for way in [u, u + v, v, v - u, -u, -u - v, -v, u - v].into_iter().step_by(8 / count) {
             self.chosen.extend(best(&self.polygon, |corner| corner.dot(way)));
         }
     }
@@ -152,25 +151,16 @@ impl Overlap {
         std::mem::swap(&mut self.chosen, &mut self.spare);
     }
 
-    /// Adds the deepest corner if the load leans towards it, as that of a cylinder that stands on a slope.
-    fn follow_lean(&mut self, gap: impl Fn(DVec3) -> f64, apart: f64) {
-        let is_new = |&&corner: &&DVec3| {
-            let lifted = gap(corner) + LEANING * gap(corner).abs() + 1e-9 * apart;
-            self.chosen.iter().all(|&kept| lifted < gap(kept))
-        };
-        self.chosen.extend(best(&self.polygon, |&&corner| -gap(corner)).filter(is_new));
-    }
-
-    /// Adds corners until the chosen ones surround `centre`, if the polygon does. Or else a body near an edge
-    /// would topple over a side that is not there.
-    fn reach_round(&mut self, centre: DVec3, up: DVec3) {
+    /// Adds corners until the chosen ones surround the `foot` of a plumb line, if the polygon does. Or else a
+    /// body near an edge or on a slope would topple over a side that is not there.
+    fn reach_round(&mut self, foot: DVec3, up: DVec3) {
         for _ in 0..4 {
             let ways = sides(&self.chosen).map(|(start, end)| (start, (end - start).cross(up)));
             let beyond =
-                ways.enumerate().find(|(_, (start, way))| (centre - start).dot(*way) > 0.0);
+                ways.enumerate().find(|(_, (start, way))| (foot - start).dot(*way) > 0.0);
             let Some((side, (_, way))) = beyond else { return };
             match best(&self.polygon, |corner| corner.dot(way)) {
-                Some(&corner) if (corner - centre).dot(way) > 0.0 => {
+                Some(&corner) if (corner - foot).dot(way) > 0.0 => {
                     self.chosen.insert(side + 1, corner)
                 }
                 _ => return,

@@ -2,7 +2,7 @@
 
 use super::seams::{Face, SolidTouch, is_one_contact};
 use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
-use crate::geometry::convex::Patch;
+use crate::geometry::convex::{Patch, Wanted};
 use crate::geometry::{Motion, Piece, Probe};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
@@ -249,7 +249,8 @@ impl NarrowPhase {
             if !piece.face_towards(centre).is_some_and(is_clear)
                 && !is_clear(piece.probe(centre).normal)
             {
-                self.patch.find(&own, &piece, &between, margin, SAME_POINT * proxy.inner_radius);
+                let (apart, down) = (SAME_POINT * proxy.inner_radius, body.pose.rotate_back(context.model.gravity));
+                self.patch.find(&own, &piece, &between, Wanted { margin, apart, down });
             }
         });
         let (first, normal) = (self.list.len(), body.pose.rotate(self.patch.normal));

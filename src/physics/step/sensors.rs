@@ -1,7 +1,7 @@
 //! Which bodies have entered and left each sensor.
 
 use crate::geometry::cast::ShapeCast;
-use crate::geometry::convex::Patch;
+use crate::geometry::convex::{Patch, Wanted};
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Body, WorldState};
@@ -75,7 +75,7 @@ fn overlap(body: &Body, sensor: &Body) -> bool {
     let (mut patch, mut found) = (Patch::default(), false);
     body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
         sensor.model.shape.pieces_near(centre, reach, |piece| {
-            patch.find(&own, &piece, &(body.state.pose.inverse() * sensor.state.pose), 0.0, 0.0);
+            patch.find(&own, &piece, &(body.state.pose.inverse() * sensor.state.pose), Wanted::default());
             found |= !patch.points.is_empty();
         });
     });
