@@ -126,10 +126,13 @@ fn a_settled_pile_rests_even_on_a_board_that_moves() {
                  [[ball]]; radius=0.01; position=[0,0.1,0]; grid={{count=[{side},6,{side}], spacing=0.023, jitter=0.001}}",
                 0.025 * f64::from(side)
             ));
-            let states: Vec<_> = run.until(3.0).world().bodies().filter_map(Body::state).collect();
+            let mut states = Vec::new();
+            for time in [3.0, 3.5, 4.0, 4.5] {
+                states.extend(run.until(time).world().bodies().filter_map(Body::state));
+            }
             let count = |wanted: BallState| states.iter().filter(|&&state| state == wanted).count();
-            // On a board that moves, a few balls are always shifting.
-            let shifting = if board.is_empty() { 0 } else { states.len() / 20 };
+            // On a board that moves, a few balls shift now and then.
+            let shifting = if board.is_empty() { 0 } else { states.len() / 50 };
             assert!(count(BallState::Slipping) <= shifting, "{board} {side}");
             assert!(count(BallState::Resting) * 10 > states.len() * 9, "{board} {side}");
         }
