@@ -1,6 +1,7 @@
 //! What each key does. Keys are bound by their place on the keyboard, and can be bound anew.
 
 use super::keys::Edge;
+use super::layout::Layout;
 use super::{Folders, files};
 use crate::error::{Error, Result, suggest};
 use crate::scene::text;
@@ -54,12 +55,17 @@ pub(super) struct Bindings {
     keys: [String; COMMANDS.len()],
     /// `None` if there is nowhere to save them, or if saving would lose a file that could not be read.
     file: Option<PathBuf>,
+    pub layout: Layout,
 }
 
 impl Bindings {
     /// With what is wrong with the user's file, if anything.
     pub fn load(folders: &Folders) -> (Self, Option<Error>) {
-        let mut bindings = Self { keys: COMMANDS.map(|(.., key)| key.to_owned()), file: None };
+        let mut bindings = Self {
+            keys: COMMANDS.map(|(.., key)| key.to_owned()),
+            file: None,
+            layout: Layout::default(),
+        };
         let file = folders.config.as_ref().map(|folder| folder.join("keys.toml"));
         let fault =
             file.as_ref().filter(|file| file.exists()).and_then(|file| bindings.read(file).err());
@@ -136,15 +142,9 @@ impl Bindings {
         matches!(self.command(key), Some(Command::Tilt(_)))
     }
 
-    /// The command's key, as it is marked on a keyboard.
+    /// The command's key, as it is marked on this keyboard.
     pub fn name(&self, command: Command) -> &str {
-        match COMMANDS
-            .iter()
-            .position(|(other, ..)| *other == command)
-            .map_or("Esc", |index| &self.keys[index])
-        {
-            "Period" => ".",
-            key => key.trim_start_matches("Key").trim_start_matches("Digit"),
-        }
+        let index = COMMANDS.iter().position(|(other, ..)| *other == command);
+        index.map_or("Esc", |index| self.layout.label(&self.keys[index]))
     }
 }

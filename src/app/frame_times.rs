@@ -7,6 +7,8 @@ use std::fmt;
 pub(crate) struct FrameTimes {
     pub(super) adapter: String,
     pub(super) size: [u32; 2],
+    /// The screen's refresh rate.
+    pub(super) millihertz: Option<u32>,
     /// How many frames took each number of tenths of a millisecond.
     counts: BTreeMap<u32, u64>,
 }
@@ -36,6 +38,9 @@ impl fmt::Display for FrameTimes {
             self.adapter,
             self.quantile(0.5),
             self.quantile(0.95)
-        )
+        )?;
+        self.millihertz.map_or(Ok(()), |rate| {
+            write!(formatter, ", on a {:.0} Hz screen", f64::from(rate) / 1000.0)
+        })
     }
 }

@@ -25,7 +25,7 @@ const WATCH_INTERVAL: f64 = 0.1;
 const NEWS_SECONDS: f64 = 6.0;
 
 /// Is told the time since the program began and the scene, after each step. False ends the program.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(f64, &Simulation) -> bool;
+pub(super) type Watcher<'a> = &'a mut dyn FnMut(f64, &Simulation) -> bool;
 
 pub(crate) struct Play {
     pub(super) session: Session,
@@ -41,6 +41,8 @@ pub(crate) struct Play {
     pub(super) single_steps: u32,
     pub(super) shows_help: bool,
     pub(super) wants_screenshot: bool,
+    /// Whether the desktop tells the window of files that are dropped on it.
+    pub(super) takes_drops: bool,
     pub(super) quitting: bool,
     /// Why the scene has stopped, if it has.
     pub(super) fault: Option<String>,
@@ -69,6 +71,7 @@ impl Play {
             single_steps: 0,
             shows_help: true,
             wants_screenshot: false,
+            takes_drops: true,
             quitting: false,
             fault: None,
             notice: None,

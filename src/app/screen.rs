@@ -1,7 +1,7 @@
 //! A window's surface, and the drawing of one frame on it.
 
-use crate::error::Result;
-use crate::render::{Gpu, PanelPass, Panels, Picture, Renderer};
+use crate::error::{Error, ErrorKind, Result};
+use crate::render::{Gpu, PanelPass, Panels, Picture, Renderer, no_adapter};
 use crate::view::DrawList;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Current;
@@ -22,7 +22,12 @@ pub(super) struct Screen {
 
 fn surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|error| {
-        crate::render::no_adapter(&format!("cannot draw in the window: {error}. "))
+        // With no driver at all, wgpu's error is an empty list of causes.
+        match pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).is_empty() {
+            true => no_adapter(),
+            false => Error::new(format!("cannot draw in the window: {error}"))
+                .of_kind(ErrorKind::Graphics),
+        }
     })
 }
 

@@ -242,3 +242,14 @@ fn slow_motion_slows_the_scene() {
     run(&mut play, 2.0, 64.0);
     assert!((play.session.world().time() - 1.0).abs() < 0.005);
 }
+
+#[test]
+fn the_lab_offers_to_take_dropped_files_only_where_they_arrive() {
+    for takes_drops in [true, false] {
+        let mut play = rolling();
+        play.takes_drops = takes_drops;
+        let lab = lab(play, "Scenes");
+        assert_eq!(lab.query_by_label_contains("Drop a scene").is_some(), takes_drops);
+        assert_eq!(lab.query_by_label_contains("tiltlab FILE").is_none(), takes_drops);
+    }
+}

@@ -1,9 +1,11 @@
 //! The winit event loop.
 
-use super::play::{Play, Watcher};
+use super::layout::Layout;
+use super::pace::Pace;
+use super::play::Play;
 use super::screen::Screen;
 use super::visibility::Visibility;
-use super::{FrameTimes, overlay, theme};
+use super::{FrameTimes, Observer, overlay, theme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Panels;
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use winit::dpi::LogicalSize;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowId};
 
 /// How often a window that cannot be drawn is looked at again.
@@ -27,14 +30,13 @@ struct Open {
     input: egui_winit::State,
     window: Arc<Window>,
     shown_title: String,
-    /// Vsync usually sets the pace. This holds where there is none.
-    shortest_frame: Duration,
+    pace: Pace,
 }
 
 pub(super) struct App<'a> {
-    pub play: Play,
+    play: Play,
     interrupted: &'a AtomicBool,
-    watcher: Watcher<'a>,
+    observer: &'a mut dyn Observer,
     open: Option<Open>,
     visibility: Visibility,
     last_input: Instant,
@@ -43,17 +45,17 @@ pub(super) struct App<'a> {
     /// When the play clock last moved.
     last_frame: Instant,
     next_frame: Instant,
-    pub frame_times: FrameTimes,
-    pub outcome: Result<()>,
+    frame_times: FrameTimes,
+    outcome: Result<()>,
 }
 
 impl<'a> App<'a> {
-    pub fn new(play: Play, interrupted: &'a AtomicBool, watcher: Watcher<'a>) -> Self {
+    pub fn new(play: Play, interrupted: &'a AtomicBool, observer: &'a mut dyn Observer) -> Self {
         let now = Instant::now();
         Self {
             play,
             interrupted,
-            watcher,
+            observer,
             open: None,
             visibility: Visibility::default(),
             last_input: now,
@@ -87,14 +89,12 @@ impl<'a> App<'a> {
             None,
             longest_side,
         );
-        let millihertz =
-            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let shortest_frame = Duration::from_secs(900) / millihertz.unwrap_or(0).max(60_000);
-        Ok(Open { screen, input, window, shown_title: self.title(), shortest_frame })
+        Ok(Open { screen, input, window, shown_title: self.title(), pace: Pace::default() })
     }
 
     fn key(&mut self, event: &KeyEvent, synthetic: bool, typing: bool) {
         let PhysicalKey::Code(key) = event.physical_key else { return };
+        self.play.bindings.layout.learn(event);
         let late = self.last_frame.elapsed().as_secs_f64();
         match (event.state.is_pressed(), synthetic) {
             // winit makes these up when the focus goes. They must not count as taps.
@@ -107,8 +107,7 @@ impl<'a> App<'a> {
 
     fn frame(&mut self) -> Result<()> {
         let title = self.title();
-        let Some(Open { screen, input, window, shown_title, shortest_frame }) = &mut self.open
-        else {
+        let Some(Open { screen, input, window, shown_title, pace }) = &mut self.open else {
             return Ok(());
         };
         let hidden = self.visibility.is_hidden(window);
@@ -120,10 +119,14 @@ impl<'a> App<'a> {
             return self.play.session.save();
         };
         let idle = self.play.is_idle() && now - self.last_input > IDLE_POLL;
-        self.next_frame = now + if idle { IDLE_POLL } else { *shortest_frame };
+        pace.follow(now, || window.current_monitor()?.refresh_rate_millihertz());
+        self.next_frame = now + if idle { IDLE_POLL } else { pace.shortest_frame() };
+        self.frame_times.millihertz = pace.millihertz();
         self.frame_times.add(seconds);
         self.frame_times.size = [frame.texture.width(), frame.texture.height()];
-        self.play.advance(seconds, self.watcher);
+        self.play.advance(seconds, &mut |time, simulation| self.observer.step(time, simulation));
+        self.play.quitting |=
+            !self.observer.frame() || self.play.session.check_recording().is_err();
 
         let context = input.egui_ctx().clone();
         let mut list = None;
@@ -145,12 +148,21 @@ impl<'a> App<'a> {
     }
 }
 
+/// winit does so everywhere but on Wayland.
+fn sends_dropped_files(window: &Window) -> bool {
+    !window
+        .window_handle()
+        .is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
+}
+
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
             self.outcome = self.open(event_loop).map(|open| {
                 self.frame_times.adapter = open.screen.gpu.adapter.get_info().name;
                 self.visibility = Visibility::new(&open.window);
+                self.play.bindings.layout = Layout::of_the_desktop(event_loop);
+                self.play.takes_drops = sends_dropped_files(&open.window);
                 self.open = Some(open);
             });
             self.last_frame = Instant::now();
@@ -158,7 +170,7 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Open { input, window, shortest_frame, .. }) = &mut self.open else { return };
+        let Some(Open { input, window, pace, .. }) = &mut self.open else { return };
         // The panels get keys only while a number is being typed, and never the letters that tilt.
         let mut typing = input.egui_ctx().text_edit_focused();
         if let WindowEvent::KeyboardInput {
@@ -179,7 +191,7 @@ impl ApplicationHandler for App<'_> {
         }
         if event != WindowEvent::RedrawRequested {
             self.last_input = Instant::now();
-            self.next_frame = self.next_frame.min(self.last_frame + *shortest_frame);
+            self.next_frame = self.next_frame.min(self.last_frame + pace.shortest_frame());
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
@@ -212,7 +224,10 @@ impl ApplicationHandler for App<'_> {
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
     }
 
+    /// On macOS, Cmd+Q ends the program after this, and the event loop never returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        let played = self.outcome.clone().and(self.play.session.save());
+        self.observer.finish(played.map(|()| &self.frame_times));
         // The surface must go before the display that it belongs to.
         self.open = None;
     }

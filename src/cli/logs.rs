@@ -1,11 +1,11 @@
 //! The CSV files that a run writes.
 
-use super::Outcome;
-use super::output::{Label, Output};
-use crate::error::Error;
+use super::output::{Label, Output, Outputs};
+use super::{Outcome, Stop};
 use crate::physics::World;
 use crate::sim::{Sheet, rows};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct LogOptions {
@@ -17,52 +17,82 @@ pub(super) struct LogOptions {
     pub events: Option<PathBuf>,
 }
 
-type Log = Option<(Sheet<Output>, Label)>;
+enum Contents {
+    Trajectory,
+    Events,
+}
+
+struct Log {
+    contents: Contents,
+    sheet: Sheet<Output>,
+    label: Label,
+}
 
 pub(super) struct Logs {
-    trajectory: Log,
-    events: Log,
+    open: Vec<Log>,
 }
 
 impl Logs {
-    pub fn create(LogOptions { out, events }: &LogOptions, inputs: &[PathBuf]) -> Outcome<Self> {
-        let same = |path: &&PathBuf| {
-            events.as_ref().is_some_and(|events| {
-                std::path::absolute(events).ok() == std::path::absolute(path).ok()
-            })
-        };
-        if let Some(path) = out.as_ref().filter(same) {
-            return Err(Error::in_file(
-                path.display(),
-                "the trajectory and the events need a file each",
-            )
-            .into());
+    pub fn create(options: &LogOptions, outputs: &mut Outputs) -> Outcome<Self> {
+        let wanted = [
+            (Contents::Trajectory, &options.out, &rows::TRAJECTORY[..]),
+            (Contents::Events, &options.events, &rows::EVENTS[..]),
+        ];
+        // All are opened first, so that a refusal writes nothing to a stream.
+        let mut opened = Vec::new();
+        for (contents, path, header) in wanted.into_iter().filter(|(_, path, _)| path.is_some()) {
+            opened.push((contents, header, outputs.create(path.as_deref())?));
         }
-        let create = |path: Option<&Path>, header: &[&str]| -> Outcome<Log> {
-            let Some(path) = path else { return Ok(None) };
-            let (output, label) = Output::create(Some(path), inputs)?;
-            Ok(Some((label.check(Sheet::new(output, header.iter().copied()))?, label)))
-        };
-        Ok(Self {
-            trajectory: create(out.as_deref(), &rows::TRAJECTORY)?,
-            events: create(events.as_deref(), &rows::EVENTS)?,
-        })
+        let mut logs = Self { open: Vec::new() };
+        for (contents, header, (output, label)) in opened {
+            let sheet = label.check(Sheet::new(output, header.iter().copied()))?;
+            logs.open.push(Log { contents, sheet, label });
+        }
+        // A full disk is found now, and not after the run.
+        logs.flush()?;
+        Ok(logs)
+    }
+
+    /// A log whose reader has had enough is dropped. The run goes on for the sake of the other.
+    fn each(&mut self, mut write: impl FnMut(&mut Log) -> io::Result<()>) -> Outcome {
+        for index in (0..self.open.len()).rev() {
+            let written = write(&mut self.open[index]);
+            match self.open[index].label.check(written) {
+                Err(Stop::PipeClosed) if self.open.len() > 1 => drop(self.open.remove(index)),
+                outcome => outcome?,
+            }
+        }
+        Ok(())
     }
 
     pub fn bodies(&mut self, time: f64, world: &World) -> Outcome {
-        self.trajectory
-            .as_mut()
-            .map_or(Ok(()), |(sheet, label)| label.check(sheet.bodies(time, world)))
+        self.each(|log| match log.contents {
+            Contents::Trajectory => log.sheet.bodies(time, world),
+            Contents::Events => Ok(()),
+        })
     }
 
     pub fn events(&mut self, time: f64, world: &World) -> Outcome {
-        self.events.as_mut().map_or(Ok(()), |(sheet, label)| label.check(sheet.events(time, world)))
+        self.each(|log| match log.contents {
+            Contents::Trajectory => Ok(()),
+            Contents::Events => log.sheet.events(time, world),
+        })
     }
 
-    pub fn keep(self) -> Outcome {
-        [self.trajectory, self.events]
+    pub fn flush(&mut self) -> Outcome {
+        self.each(|log| log.sheet.flush())
+    }
+
+    /// From now on a failure leaves the rows so far, at the paths that this returns.
+    pub fn protect(&self) -> Vec<PathBuf> {
+        self.open.iter().filter_map(|log| log.sheet.out().protect()).collect()
+    }
+
+    /// No file is replaced unless all are whole.
+    pub fn keep(mut self) -> Outcome {
+        self.flush()?;
+        self.open
             .into_iter()
-            .flatten()
-            .try_for_each(|(sheet, label)| label.check(sheet.finish().and_then(Output::keep)))
+            .try_for_each(|log| log.label.check(log.sheet.finish().and_then(Output::keep)))
     }
 }

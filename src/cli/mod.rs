@@ -8,6 +8,8 @@ mod output;
 mod progress;
 mod render;
 mod run;
+#[cfg(feature = "window")]
+mod scribe;
 mod simulate;
 mod sweep;
 
@@ -56,6 +58,8 @@ enum Stop {
     Failed(Error),
     /// Whatever read the output has had enough, which is no fault.
     PipeClosed,
+    /// It failed, and has said why.
+    Reported,
 }
 
 impl From<Error> for Stop {
@@ -83,13 +87,15 @@ pub fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::run(arguments),
         Command::Render(arguments) => render::run(arguments),
     };
-    match outcome {
-        Ok(()) | Err(Stop::PipeClosed) => ExitCode::SUCCESS,
-        Err(Stop::Failed(error)) => {
-            say(format_args!("error: {error}"));
-            ExitCode::FAILURE
-        }
+    if report(outcome) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Says what went wrong, and returns whether all is well.
+fn report(outcome: Outcome) -> bool {
+    if let Err(Stop::Failed(error)) = &outcome {
+        say(format_args!("error: {error}"));
     }
+    matches!(outcome, Ok(()) | Err(Stop::PipeClosed))
 }
 
 /// Or clap would take it for the name of a scene.

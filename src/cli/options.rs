@@ -78,7 +78,14 @@ impl SceneOptions {
 }
 
 impl SessionOptions {
-    pub fn start(&self, record: Option<&Path>) -> Result<Session> {
+    pub fn start(&self) -> Result<Session> {
+        let mut session = self.open()?;
+        self.hand_over(&mut session)?;
+        Ok(session)
+    }
+
+    /// The session before anything is done to it.
+    pub fn open(&self) -> Result<Session> {
         self.scene.start_threads()?;
         let mut session = match &self.replay {
             Some(path) => self.replay(path)?,
@@ -91,15 +98,15 @@ impl SessionOptions {
                 session.source().name()
             ));
         }
-        if let Some(path) = record {
-            session.record(path.to_owned());
-        }
-        if self.replay.is_none() {
-            self.scene
-                .driver(session.simulation())?
-                .map_or(Ok(()), |action| session.act(action))?;
-        }
         Ok(session)
+    }
+
+    /// Gives the board to the log or the autopilot, if one was asked for.
+    pub fn hand_over(&self, session: &mut Session) -> Result<()> {
+        if self.replay.is_some() {
+            return Ok(());
+        }
+        self.scene.driver(session.simulation())?.map_or(Ok(()), |action| session.act(action))
     }
 
     fn replay(&self, path: &Path) -> Result<Session> {
@@ -153,6 +160,11 @@ fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {
         say(format_args!(
             "warning: {file}: its first row is at t = {} s, and a run starts at 0",
             log.first_time()
+        ));
+    }
+    if let Some(gap) = log.implausible_gap() {
+        say(format_args!(
+            "warning: {file}: its rows are about {gap} s apart; if `t` is in milliseconds, divide it by 1000"
         ));
     }
     Ok(log)

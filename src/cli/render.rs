@@ -59,7 +59,7 @@ pub(super) fn run(_: Arguments) -> Outcome {
 
 #[cfg(feature = "gpu")]
 pub(super) fn run(arguments: Arguments) -> Outcome {
-    use super::output::Output;
+    use super::output::{Output, Outputs};
     use super::progress::Progress;
     use crate::render::{Animation, Camcorder, FRAMES_A_SECOND, Picture};
     use crate::view::{Marks, View};
@@ -73,11 +73,11 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     if out.extension().is_some_and(|given| !given.eq_ignore_ascii_case(ending)) {
         return Err(Error::in_file(out.display(), fix).into());
     }
-    let mut session = scene.start(None)?;
+    let mut session = scene.start()?;
     let (rate, mut step) = (session.world().rate(), 0);
     let mut progress =
         Progress::new(options::steps("--at", at + seconds.unwrap_or(0.0), rate)?, false);
-    let (mut output, label) = Output::create(Some(&out), &scene.inputs(&session))?;
+    let (mut output, label) = Outputs::new(&scene.inputs(&session)).create(Some(&out))?;
     let mut camcorder = Camcorder::new(size)?;
 
     let mut view = View::new(session.simulation().scene());

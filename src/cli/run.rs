@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     /// Write everything that you do to this file, for --replay
     #[arg(long, value_name = "FILE")]
     record: Option<std::path::PathBuf>,
-    /// On quitting, say how long frames took, and on which adapter
+    /// On quitting, say how long frames took, and on which adapter and screen
     #[arg(long)]
     frame_times: bool,
 }
@@ -33,35 +33,21 @@ pub(super) fn run(_: Arguments) -> Outcome {
 #[cfg(feature = "window")]
 pub(super) fn run(Arguments { scene, logs, record, frame_times }: Arguments) -> Outcome {
     use super::logs::Logs;
+    use super::output::{KeptOnFlush, Label, Outputs};
     use super::progress::catch_interrupt;
+    use super::scribe::Scribe;
     use crate::app::{self, Play};
 
-    let session = scene.start(record.as_deref())?;
-    let (interrupted, mut inputs) = (catch_interrupt(), scene.inputs(&session));
+    let mut session = scene.open()?;
+    let (interrupted, mut outputs) = (catch_interrupt(), Outputs::new(&scene.inputs(&session)));
     if let Some(path) = record {
-        // Only to find out now, and not in the first step, whether it can be written.
-        super::output::Output::create(Some(&path), &inputs)?;
-        inputs.push(path);
+        let (output, Label(name)) = outputs.create(Some(&path))?;
+        session.record(name, KeptOnFlush(output));
     }
-    let mut logs = Logs::create(&logs, &inputs)?;
-    let (mut written, mut began) = (logs.bodies(0.0, session.world()), false);
-    let play = Play::new(session, app::Folders::of_the_user());
-    let played = app::run(play, &interrupted, &mut |time, simulation| {
-        began = true;
-        if written.is_ok() {
-            written = logs
-                .bodies(time, simulation.world())
-                .and_then(|()| logs.events(time, simulation.world()));
-        }
-        written.is_ok()
-    });
-    // What was played is kept even if the window then failed.
-    if began || played.is_ok() {
-        written.and_then(|()| logs.keep())?;
-    }
-    let times = played?;
-    if frame_times {
-        super::say(times);
-    }
-    Ok(())
+    scene.hand_over(&mut session)?;
+    let mut logs = Logs::create(&logs, &mut outputs)?;
+    logs.bodies(0.0, session.world())?;
+    let mut scribe = Scribe::new(logs, frame_times);
+    app::run(Play::new(session, app::Folders::of_the_user()), &interrupted, &mut scribe)?;
+    scribe.outcome
 }

@@ -3,6 +3,7 @@
 use super::Outcome;
 use super::logs::{LogOptions, Logs};
 use super::options::{self, SessionOptions};
+use super::output::Outputs;
 use super::progress::Progress;
 use crate::sim::session::Session;
 
@@ -26,7 +27,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> Outcome {
-    let mut session = scene.start(None)?;
+    let mut session = scene.start()?;
     let rate = session.world().rate();
     let steps = seconds.map_or(Ok(session.steps_to_replay()), |seconds| {
         options::steps("--seconds", seconds, rate)
@@ -42,7 +43,7 @@ pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> O
 
     let mut progress = Progress::new(steps, logs.out.is_none());
     logs.out.get_or_insert_with(|| "-".into());
-    let mut logs = Logs::create(&logs, &scene.inputs(&session))?;
+    let mut logs = Logs::create(&logs, &mut Outputs::new(&scene.inputs(&session)))?;
     logs.bodies(0.0, session.world())?;
     let mut step = 0;
     // A replay may go on to a scene with another rate, so this goes by the clock and not by a count.

@@ -1,7 +1,7 @@
 //! `tiltlab sweep`
 
 use super::options::{self, SceneOptions};
-use super::output::Output;
+use super::output::{Output, Outputs};
 use super::progress::Progress;
 use super::{Outcome, say};
 use crate::error::{Error, ErrorKind, Result};
@@ -56,7 +56,7 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
 
     let mut progress = Progress::new(sweep.runs() as u64, out.is_none());
     let interrupted = progress.interrupted();
-    let (output, label) = Output::create(out.as_deref(), &scene.inputs(&source))?;
+    let (output, label) = Outputs::new(&scene.inputs(&source)).create(out.as_deref())?;
     let keys = vary.iter().map(|(key, ..)| key.as_str());
     let mut sheet =
         label.check(Sheet::new(output, keys.chain(rows::TRAJECTORY).chain(["error"])))?;
@@ -87,7 +87,6 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
                     .and_then(|()| sheet.words([""]))?;
                 sheet.end_row()
             }),
-            // The word in front keeps a spreadsheet from running `--set …` as a formula.
             Err(error) => sheet
                 .numbers(&values)
                 .and_then(|()| {

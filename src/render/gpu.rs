@@ -1,14 +1,15 @@
 //! Finds a graphics adapter, and collects its errors.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, excerpt};
 use std::sync::{Arc, OnceLock};
 
 const GET_AN_ADAPTER: &str = "Install your GPU's driver, or Mesa's software one \
     (Debian and Ubuntu: apt install mesa-vulkan-drivers). `tiltlab simulate` needs neither a GPU nor a display";
 
-/// `context` goes in front.
-pub(crate) fn no_adapter(context: &str) -> Error {
-    Error::new(format!("{context}no graphics adapter was found. {GET_AN_ADAPTER}"))
+pub(crate) fn no_adapter() -> Error {
+    let among = std::env::var("WGPU_BACKEND")
+        .map_or(String::new(), |backend| format!(" for WGPU_BACKEND={}", excerpt(&backend)));
+    Error::new(format!("no graphics adapter was found{among}. {GET_AN_ADAPTER}"))
         .with_hint(GET_AN_ADAPTER)
         .of_kind(ErrorKind::Graphics)
 }
@@ -24,12 +25,15 @@ pub(crate) struct Gpu {
 impl Gpu {
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            // With no preference wgpu takes the first it finds, even a software one before a GPU.
+            power_preference: wgpu::PowerPreference::from_env()
+                .filter(|&preference| preference != wgpu::PowerPreference::None)
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
         let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter(""))?;
+            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter())?;
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) =

@@ -2,7 +2,7 @@
 
 use super::paints::Paints;
 use super::table::{COORDINATE, Table};
-use super::{builtin, obj, text};
+use super::{builtin, file_name, obj, text};
 use crate::error::{ErrorKind, Result, excerpt};
 use crate::geometry::{Mesh, Surface};
 use glam::DVec3;
@@ -18,7 +18,7 @@ pub(crate) const KEYS: &[&str] = &["scale", "up", "offset"];
 pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
-    /// The texts that came with a replay's scene, by name.
+    /// The texts that came with a replay's scene, by their portable names.
     carried: Option<Arc<BTreeMap<String, String>>>,
     read: Arc<Mutex<Read>>,
 }
@@ -53,8 +53,9 @@ impl Files {
     }
 
     /// From now on these are the only files that there are.
-    pub fn carry(&mut self, texts: Arc<BTreeMap<String, String>>) {
-        self.carried = Some(texts);
+    pub fn carry(&mut self, texts: &BTreeMap<String, String>) {
+        let texts = texts.iter().map(|(name, text)| (file_name::portable(name), text.clone()));
+        self.carried = Some(Arc::new(texts.collect()));
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -62,16 +63,16 @@ impl Files {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        // A scene that was written on Windows may use its separator.
-        self.folder().join(name.replace('\\', "/"))
+        self.folder().join(file_name::portable(name))
     }
 
     /// `None` if there is no such file.
     fn text(&self, name: &str) -> Result<Option<String>> {
-        let (path, built_in) = (self.path(name), builtin::file(name));
+        let portable = file_name::portable(name);
+        let (path, built_in) = (self.path(name), builtin::file(&portable));
         self.read().names.insert(name.to_owned());
         if let Some(carried) = &self.carried {
-            Ok(carried.get(name).cloned())
+            Ok(carried.get(&portable).cloned())
         } else if path.exists() && (self.folder.is_some() || built_in.is_none()) {
             text::read(&path).map(Some)
         } else {
@@ -86,9 +87,8 @@ impl Files {
             Some(known) => known,
             None => {
                 let Some(text) = self.text(name)? else { return Ok(None) };
-                let mut beside = |other: &str| {
-                    self.text(Path::new(name).with_file_name(other).to_str()?).ok().flatten()
-                };
+                let mut beside =
+                    |other: &str| self.text(&file_name::beside(name, other)).ok().flatten();
                 let mut own_warnings = Vec::new();
                 let (mesh, paints) = obj::parse_painted(
                     &self.path(name).display().to_string(),

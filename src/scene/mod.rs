@@ -9,6 +9,7 @@ pub(crate) mod builtin;
 pub(crate) mod burst;
 mod contact;
 mod document;
+mod file_name;
 mod files;
 mod force;
 mod format;

@@ -45,18 +45,26 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
 /// For a file without a byte-order mark. A mark overrules this.
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let start = &bytes[..bytes.len().min(400)];
-    let zeros = |parity| start.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly_zero = |parity| 4 * zeros(parity) > start.len() && zeros(1 - parity) == 0;
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
+    match bytes {
+        // Detectors take unmarked UTF-16 that is full of numbers for binary, or swap its bytes.
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        // There is nothing to guess, and the detector takes 40 ms to load.
+        _ if bytes.is_ascii() => UTF_8,
+        _ => detect(bytes).unwrap_or(WINDOWS_1252),
     }
+}
+
+fn detect(bytes: &[u8]) -> Option<&'static Encoding> {
+    let options = chardet::DetectOptions {
+        // Given more choice, a detector takes a lone Latin-1 name for Czech or Chinese.
+        include_encodings: Some(vec!["utf-8".to_owned(), "cp1252".to_owned()]),
+        max_bytes: usize::MAX,
+        ..Default::default()
+    };
+    // The line end keeps a title such as "BMI088" from passing for the start of a BMP picture.
+    let guess = chardet::detect_with(&[b"\n", bytes].concat(), &options).ok()?;
+    Encoding::for_label(guess.encoding?.as_bytes())
 }
 
 #[cfg(test)]
@@ -78,6 +86,23 @@ mod tests {
             utf16("", u16::to_be_bytes),
         ] {
             assert_eq!(decode(&bytes), clean);
+        }
+    }
+
+    #[test]
+    fn a_lone_name_survives_wherever_it_stands() {
+        let far_down = format!("{}usemtl NAME\n", "v 0.5 1.5 2.5\n".repeat(30_000));
+        for file in ["[[ball]]\nname = 'NAME'\n", "mtllib NAME", "BMI088 log\nNAME\n", &far_down] {
+            for name in ["Würfel", "pièce", "café", "Ø", "µm", "«é»", "ÀÉÎÕÜ", "Größe", "£5"]
+            {
+                let text = file.replace("NAME", name);
+                let latin_1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+                let utf_16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let padded = [text.as_bytes(), &[0; 99]].concat();
+                for bytes in [text.as_bytes(), &latin_1, &utf_16, &padded] {
+                    assert!(decode(bytes) == text, "{name} in {file:.20}, {} bytes", bytes.len());
+                }
+            }
         }
     }
 }

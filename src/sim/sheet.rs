@@ -1,5 +1,6 @@
 //! A CSV file that is written as it happens.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub(crate) struct Sheet<W: Write> {
@@ -17,7 +18,10 @@ impl<W: Write> Sheet<W> {
     }
 
     pub fn words<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
-        words.into_iter().try_for_each(|word| self.csv.write_field(word)).map_err(io_error)
+        words
+            .into_iter()
+            .try_for_each(|word| self.csv.write_field(as_text(word).as_bytes()))
+            .map_err(io_error)
     }
 
     /// The shortest digits that read back to the same f64.
@@ -33,9 +37,34 @@ impl<W: Write> Sheet<W> {
         self.csv.write_record(None::<&[u8]>).map_err(io_error)
     }
 
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.csv.flush()
+    }
+
+    pub fn out(&self) -> &W {
+        self.csv.get_ref()
+    }
+
     pub fn finish(self) -> io::Result<W> {
         self.csv.into_inner().map_err(|error| error.into_error())
     }
+}
+
+/// Puts a `'` wherever a formula could begin. Quotes do not help, because a spreadsheet that splits on `;`
+/// sees them in the middle of a cell.
+fn as_text(word: &str) -> Cow<'_, str> {
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    const BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
+    let is_padding =
+        |letter: char| !BREAKS.contains(&letter) && (letter.is_whitespace() || letter == '"');
+    let mut text = Cow::Borrowed(word);
+    for (at, _) in word.rmatch_indices(SIGNS) {
+        let before = word[..at].trim_end_matches(is_padding);
+        if before.is_empty() || before.ends_with(BREAKS) {
+            text.to_mut().insert(at, '\'');
+        }
+    }
+    text
 }
 
 /// Keeps the kind of the failure, by which a closed pipe is known.

@@ -81,3 +81,48 @@ fn a_bare_obj_gets_a_scene_that_says_what_it_assumed_and_can_be_saved() {
     folder.refuses("simulate part.stl --seconds 1", &["part.stl", "STL", "not an OBJ"]);
     folder.refuses("simulate mine.toml --seconds 1 --out plate.obj", &["input"]);
 }
+
+#[test]
+fn a_log_in_milliseconds_gets_a_warning_and_one_in_seconds_does_not() {
+    for (gap, rows, warns) in [
+        (20.0, 100, true),
+        (1.0, 2000, true),
+        (500.0, 3, true),
+        (0.02, 30_000, false),
+        (5.0, 12, false),
+    ] {
+        let rows: String = (0..rows).map(|row| format!("{},1,0\n", f64::from(row) * gap)).collect();
+        let ran = Folder::new()
+            .with("log.csv", format!("t,tilt_x_deg,tilt_z_deg\n{rows}"))
+            .run("simulate rolling --seconds 0.1 --tilt log.csv");
+        let warning =
+            format!("log.csv: its rows are about {gap} s apart; if `t` is in milliseconds");
+        assert_eq!(
+            (ran.status, ran.err.contains(&warning), ran.err.is_empty()),
+            (Some(0), warns, !warns)
+        );
+    }
+}
+
+#[test]
+fn latin_1_names_of_a_body_and_of_a_material_file_survive() {
+    let ran = Folder::new()
+        .with("s.toml", b"[board]\nmesh = 'a.obj'\n[[ball]]\nname = 'pi\xe8ce'")
+        .with("a.obj", b"mtllib \xd8 5\xb5m.mtl\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3")
+        .with("Ø 5µm.mtl", "newmtl a")
+        .run("simulate s.toml --seconds 0");
+    assert_eq!((column(&ran.out, "pièce", "t"), ran.err.as_str()), (vec![0.0], ""));
+}
+
+#[test]
+fn a_material_file_is_found_beside_its_mesh_with_either_separator() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("parts")).unwrap();
+    let folder = folder
+        .with("parts/a.obj", "mtllib a.mtl\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3")
+        .with("parts/a.mtl", "newmtl a");
+    for mesh in ["parts/a.obj", "parts\\a.obj", "meshes/Course.obj", "..\\meshes\\Course.obj"] {
+        let ran = folder.run(&format!("simulate course --seconds 0 --set board.mesh='{mesh}'"));
+        assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{mesh}");
+    }
+}

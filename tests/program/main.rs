@@ -1,8 +1,14 @@
 //! The `tiltlab` program, run as a user runs it.
 
 mod commands;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod desktops;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod display;
 mod errors;
 mod input;
+#[cfg(target_os = "linux")]
+mod outputs;
 #[cfg(feature = "gpu")]
 mod pictures;
 mod replays;
@@ -19,6 +25,26 @@ struct Ran {
     status: Option<i32>,
     out: String,
     err: String,
+}
+
+impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), out, err }
+    }
+
+    /// It must have failed, with each of `words` in the message.
+    #[track_caller]
+    fn failed_with(&self, words: &[&str]) {
+        assert_eq!(self.status, Some(1), "{}", self.err);
+        assert!(
+            words.iter().all(|word| self.err.contains(word)),
+            "{words:?} is not in: {}",
+            self.err
+        );
+    }
 }
 
 impl Folder {
@@ -39,6 +65,15 @@ impl Folder {
         String::from_utf8(self.bytes(name)).unwrap()
     }
 
+    #[allow(dead_code)]
+    fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltlab"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
@@ -51,10 +86,7 @@ impl Folder {
     }
 
     fn run(&self, arguments: &str) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code(), out, err }
+        Ran::of(&mut self.command(arguments))
     }
 
     #[track_caller]
@@ -67,13 +99,7 @@ impl Folder {
     /// It must fail as bad input, with each of `words` in the message.
     #[track_caller]
     fn refuses(&self, arguments: &str, words: &[&str]) {
-        let ran = self.run(arguments);
-        assert_eq!(ran.status, Some(1), "{arguments}: {}", ran.err);
-        assert!(
-            words.iter().all(|word| ran.err.contains(word)),
-            "{words:?} is not in: {}",
-            ran.err
-        );
+        self.run(arguments).failed_with(words);
     }
 }
 

@@ -115,3 +115,30 @@ fn a_damaged_keyframe_gets_its_line() {
             .refuses("simulate --replay a", &["a:3:", words, "delete"]);
     }
 }
+
+#[test]
+fn an_impossible_number_in_any_action_gets_its_line() {
+    for (from, to, place) in [
+        ("[1.0,0.1,0.0]", "[1.0,1e300,0.0]", "a:3:"),
+        ("[1.0,0.1,0.0]", "[-1.0,0.1,0.0]", "a:3:"),
+        ("[0.05,0.0]", "[0.05,1e15]", "a:7:"),
+        ("\"aim\":[0.0", "\"aim\":[-1e308", "a:8:"),
+        ("\"rewind\":5", "\"rewind\":31", "a:9:"),
+        ("\"away\":[1.0", "\"away\":[1e15", "a:12:"),
+        ("\"away\":[1.0,0.0", "\"away\":[1.0,1.0", "a:12:"),
+        ("[60,", "[60000000000,", "a:13:"),
+    ] {
+        Folder::new()
+            .with("a", FORMAT_1.replace(from, to))
+            .refuses("simulate --replay a", &[place, "damaged", "delete"]);
+    }
+}
+
+#[test]
+fn a_replay_from_windows_finds_the_material_file_that_it_carries() {
+    let replay = r#"{"tiltlab_replay":1}
+[0,{"open":{"name":"s","text":"[board]\nmesh='parts/f.obj'","settings":[],"files":{"parts/f.obj":"mtllib f.mtl\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3","parts\\f.mtl":"newmtl a"}}}]
+"#;
+    let ran = Folder::new().with("a", replay).run("simulate --replay a");
+    assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));
+}

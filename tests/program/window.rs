@@ -1,47 +1,19 @@
 //! Drives the real window on a display of its own.
 
 use crate::*;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-
-/// Ends with the test, even one that fails.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
+use display::{Process, Xvfb};
 
 struct Window {
     program: Process,
-    display: String,
     id: String,
-    _server: Process,
+    server: Xvfb,
 }
 
 impl Window {
     fn open(folder: &Folder, arguments: &str) -> Option<Self> {
-        if let Some(tool) = ["Xvfb", "xdotool", "import"]
-            .iter()
-            .find(|tool| Command::new(tool).arg("-help").output().is_err())
-        {
-            skip(&format!("no {tool}; install xvfb, xdotool and imagemagick"));
-            return None;
-        }
-        pictures::has_adapter().then_some(())?;
-        let mut server = Command::new("Xvfb");
-        server
-            .args("-displayfd 1 -noreset -screen 0 1280x720x24".split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut server = Process(server.spawn().unwrap());
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap()
-        );
-        let program = Process(folder.command(arguments).env("DISPLAY", &display).spawn().unwrap());
-        let mut window = Self { program, display, id: String::new(), _server: server };
+        let server = Xvfb::start()?;
+        let program = Process(server.show(folder.command(arguments)).spawn().unwrap());
+        let mut window = Self { program, id: String::new(), server };
         window.id = window.send("search --sync --onlyvisible --name ^tiltlab");
         // Small, so that frames are quick on a busy machine.
         window.send("windowsize ID 480 270 windowfocus --sync ID");
@@ -50,14 +22,7 @@ impl Window {
     }
 
     fn tool(&self, command: &str) -> Vec<u8> {
-        let output = Command::new("timeout")
-            .arg("60")
-            .args(command.replace("ID", &self.id).split(' '))
-            .env("DISPLAY", &self.display)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-        output.stdout
+        self.server.tool(&command.replace("ID", &self.id))
     }
 
     fn send(&self, commands: &str) -> String {

@@ -28,5 +28,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             .color(crate::app::theme::BRIGHT),
     );
     ui.add_space(8.0);
-    ui.label("Drop a scene or an OBJ file on the window to open it. Whenever you save it, it is read again.");
+    let opening = match play.takes_drops {
+        true => "Drop a scene or an OBJ file on the window to open it.",
+        false => "To open a scene or an OBJ file of your own, start with: tiltlab FILE.",
+    };
+    ui.label(format!("{opening} Whenever you save it, it is read again."));
 }

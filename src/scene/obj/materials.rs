@@ -1,6 +1,7 @@
 //! The colours in an OBJ's material files.
 
-use super::tidy::number;
+use super::tidy::{number, words};
+use crate::scene::file_name;
 use crate::scene::paints::Paint;
 use glam::DVec3;
 use std::collections::HashMap;
@@ -18,41 +19,60 @@ impl<'a> Materials<'a> {
     /// `names` is one name that may hold spaces or another machine's folders, or else several.
     /// Returns whether any was found.
     pub fn load(&mut self, names: &str) -> bool {
-        let whole = names.trim_matches('"').replace('\\', "/");
-        let last = whole.rsplit('/').next().unwrap_or_default();
-        self.load_file(&whole)
-            || self.load_file(last)
-            || whole.split_whitespace().filter(|name| self.load_file(name)).count() > 0
+        let names = file_name::portable(names);
+        let wholes = || readings(&names).map(|whole| whole.trim_matches('"'));
+        let parts = names.split_whitespace().take_while(|word| !word.starts_with('#'));
+        wholes().any(|whole| self.load_file(whole))
+            || wholes().rev().any(|whole| self.load_file(whole.rsplit('/').next().unwrap_or(whole)))
+            || parts.filter(|word| readings(word).any(|name| self.load_file(name))).count() > 0
     }
 
     fn load_file(&mut self, name: &str) -> bool {
         let Some(text) = (self.read)(name) else { return false };
-        let mut material = "";
+        let mut materials: Vec<(&str, Paint)> = Vec::new();
         for (keyword, rest) in
             text.lines().filter_map(|line| line.trim().split_once(char::is_whitespace))
         {
             if keyword.eq_ignore_ascii_case("newmtl") {
-                material = rest.trim();
-            } else if keyword.eq_ignore_ascii_case("kd") {
-                let light = match rest.split_whitespace().map_while(number).collect::<Vec<_>>()[..]
-                {
-                    [red, green, blue, ..] => DVec3::new(red, green, blue),
-                    [grey, ..] => DVec3::splat(grey),
-                    [] => continue,
-                };
-                // Exporters write linear light.
-                self.colors.insert(
-                    material.to_owned(),
-                    Some(paint(light.max(DVec3::ZERO).powf(1.0 / 2.2))),
-                );
+                materials.push((rest.trim(), None));
+            } else if keyword.eq_ignore_ascii_case("kd")
+                && let Some((_, color)) = materials.last_mut()
+            {
+                *color = diffuse(rest).or(*color);
             }
+        }
+        for (name, color) in materials {
+            for reading in readings(name) {
+                self.colors.entry(reading.to_owned()).or_insert(color);
+            }
+            self.colors.insert(name.to_owned(), color);
         }
         true
     }
 
     pub fn color(&self, name: &str) -> Paint {
-        self.colors.get(name).copied().flatten()
+        readings(name).find_map(|name| self.colors.get(name)).copied().flatten()
     }
+}
+
+/// What a name may be, longest first. A `#` starts a comment, but is also part of names such as `Material #2`.
+fn readings(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    // The bound keeps a line of nothing but `#` quick.
+    let mut ends: Vec<usize> = text.match_indices('#').map(|(at, _)| at).take(8).collect();
+    ends.push(text.len());
+    ends.into_iter().rev().map(|end| text[..end].trim()).filter(|name| !name.is_empty())
+}
+
+/// From what follows `Kd`.
+fn diffuse(rest: &str) -> Paint {
+    let parts: Vec<f64> = words(rest).map_while(number).collect();
+    let light = match parts[..] {
+        [red, green, blue, ..] => DVec3::new(red, green, blue),
+        [grey, ..] => DVec3::splat(grey),
+        [] => return None,
+    };
+    // Exporters write linear light.
+    Some(paint(light.max(DVec3::ZERO).powf(1.0 / 2.2)))
 }
 
 /// From sRGB parts between 0 and 1.

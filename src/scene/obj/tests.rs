@@ -59,6 +59,36 @@ fn colours_come_from_materials_and_vertices() {
 }
 
 #[test]
+fn a_comment_or_a_late_library_loses_no_colour() {
+    let library = "newmtl red # warm\nKd 1 0 0# full\nnewmtl Material #1\nKd 0 1 0\nnewmtl Material #2\nKd 0 0 1\nnewmtl Material #3\nnewmtl #fff\nKd 1\n";
+    let (red, blue) = (Some([255, 0, 0]), Some([0, 0, 255]));
+    for (text, expected) in [
+        ("mtllib a.mtl # from C:/old/b.mtl\nusemtl red\nFACE", red),
+        ("mtllib a.mtl#note\nusemtl red#note\nFACE", red),
+        ("mtllib \"part #2.mtl\" # note\nusemtl red\t# note # more\nFACE", red),
+        ("mtllib lost.mtl a.mtl # two\nusemtl Material #2\nFACE", blue),
+        ("mtllib a.mtl\nusemtl Material #2 # note\nFACE", blue),
+        ("mtllib a.mtl\nusemtl Material #3\nFACE", None),
+        ("mtllib a.mtl\nusemtl #fff\nFACE", Some([255; 3])),
+        ("usemtl red\nmtllib a.mtl\nFACE", red),
+        ("usemtl red\nFACE\nmtllib a.mtl", red),
+        // Files that were joined end to end may each have their own `red`.
+        ("mtllib a.mtl\nusemtl red\nFACE\nmtllib b.mtl\nusemtl red", red),
+        ("mtllib a.mtl\nmtllib b.mtl\nusemtl red\nFACE", blue),
+    ] {
+        let mut beside = |name: &str| match name {
+            "a.mtl" | "part #2.mtl" => Some(library.to_owned()),
+            "b.mtl" => Some("newmtl red\nKd 0 0 1".to_owned()),
+            _ => None,
+        };
+        let obj = SQUARE.replace("f 1 2 3 4", &text.replace("FACE", "f 1 2 3"));
+        let mut warnings = Vec::new();
+        let (mesh, paints) = parse_painted("m.obj", &obj, &mut beside, &mut warnings).unwrap();
+        assert_eq!((paints.on(&mesh).next().flatten(), warnings), (expected, Vec::new()), "{text}");
+    }
+}
+
+#[test]
 fn a_colour_stays_with_its_face_when_others_are_cut_up_or_left_out() {
     let faces = "mtllib my paints.mtl\nf 1 1 2\nusemtl red\nf 1 2 3 4\nusemtl grey\nf 1 3 4";
     let (mesh, paints) = read_painted(&SQUARE.replace("f 1 2 3 4", faces)).unwrap();

@@ -23,7 +23,8 @@ pub(super) struct Tidy {
     /// These go after the vertices, because a face may name one that comes later.
     face_text: String,
     vertex_colors: Vec<Paint>,
-    material: Paint,
+    /// For each `usemtl`: how many faces come before it, its name, and its colour if that was known by then.
+    uses: Vec<(usize, String, Paint)>,
     /// The highest vertex number in any face, and its line.
     highest: (u64, usize),
 }
@@ -33,6 +34,11 @@ pub(super) fn number(word: &str) -> Option<f64> {
     word.parse().ok().or_else(|| {
         word.trim_end_matches([',', ';']).replace(',', ".").replace('−', "-").parse().ok()
     })
+}
+
+/// Up to any comment.
+pub(super) fn words(text: &str) -> std::str::SplitWhitespace<'_> {
+    text.split('#').next().unwrap_or(text).split_whitespace()
 }
 
 /// Each statement with the number of its first line. A backslash at a line's end continues it.
@@ -67,7 +73,7 @@ impl Tidy {
         for (line, statement) in statements(text) {
             let (keyword, rest) =
                 statement.split_once(char::is_whitespace).unwrap_or((&statement, ""));
-            let words = rest.split('#').next().unwrap_or(rest).split_whitespace();
+            let words = words(rest);
             let mut warn = |message: &dyn std::fmt::Display| {
                 warnings.push(Error::on_line(file, line, message).to_string())
             };
@@ -81,11 +87,11 @@ impl Tidy {
                     Ok(())
                 }
                 "usemtl" => {
-                    tidy.material = materials.color(rest.trim());
+                    tidy.uses.push((tidy.faces.len(), rest.to_owned(), materials.color(rest)));
                     Ok(())
                 }
                 "mtllib" => {
-                    if !rest.trim().is_empty() && !materials.load(rest.trim()) {
+                    if !materials.load(rest.trim()) && words.count() > 0 {
                         warn(&format_args!(
                             "`{}` is not beside it, so it has no colours",
                             excerpt(rest.trim())
@@ -108,7 +114,18 @@ impl Tidy {
             ));
         }
         tidy.text += &std::mem::take(&mut tidy.face_text);
+        tidy.apply_materials(materials);
         Ok(tidy)
+    }
+
+    /// This comes last, because `mtllib` may follow `usemtl`.
+    fn apply_materials(&mut self, materials: &Materials) {
+        let mut end = self.faces.len();
+        for (start, name, known) in self.uses.drain(..).rev() {
+            let color = known.or_else(|| materials.color(&name));
+            self.faces[start..end].iter_mut().for_each(|face| face.color = face.color.or(color));
+            end = start;
+        }
     }
 
     fn vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<(), String> {
@@ -169,10 +186,7 @@ impl Tidy {
             corners += 1;
         }
         self.face_text.push('\n');
-        self.faces.push(Face {
-            corners,
-            color: (colored > 0.0).then(|| paint(sum / colored)).or(self.material),
-        });
+        self.faces.push(Face { corners, color: (colored > 0.0).then(|| paint(sum / colored)) });
         Ok(())
     }
 }

@@ -4,9 +4,13 @@ use crate::error::Result;
 use crate::scene::SceneSource;
 use crate::sim::keyframe::Keyframe;
 use crate::sim::{Simulation, TiltLog};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// Radians. Far more than the fastest servo moves in its longest step.
+const LARGEST_MOVE: f64 = 1e4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,6 +42,28 @@ impl Action {
     /// Whether it is what a recording saw, and not what a user did.
     pub(super) fn is_observation(&self) -> bool {
         matches!(self, Self::Check(_) | Self::Keyframe(_))
+    }
+
+    /// What shows that no user did this, after `step` steps. Scenes, settings and keyframes have their own checks.
+    pub(super) fn fault(&self, step: u64) -> Option<&'static str> {
+        let length = |pair: &[f64; 2]| DVec2::from(*pair).length();
+        let (is_sound, fault) = match self {
+            Self::Nudge(tilt) | Self::Aim(tilt) => {
+                (length(tilt) <= LARGEST_MOVE, "its tilt is impossible")
+            }
+            Self::Poke { away, .. } => {
+                (length(away) < 1.01, "a poke's direction cannot be longer than 1")
+            }
+            Self::Follow(rows) => (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible"),
+            Self::Rewind(to) => (*to <= step, "it rewinds to a step that was never played"),
+            Self::Autopilot(_)
+            | Self::Set(_)
+            | Self::Restart
+            | Self::Open(_)
+            | Self::Check(_)
+            | Self::Keyframe(_) => return None,
+        };
+        (!is_sound).then_some(fault)
     }
 
     /// Does those that need nothing but the simulation.
@@ -78,7 +104,7 @@ impl Package {
 
     pub fn unpack(&self) -> Result<SceneSource> {
         let mut source = SceneSource::from_toml(&self.name, &self.text)?;
-        source.files.carry(self.files.clone());
+        source.files.carry(&self.files);
         self.settings.iter().try_for_each(|setting| source.set(setting))?;
         Ok(source)
     }

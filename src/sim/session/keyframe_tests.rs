@@ -4,13 +4,14 @@ use super::*;
 use crate::physics::EventKind;
 use crate::sim::keyframe::Keyframe;
 use serde_json::Value;
+use std::fs::File;
 
 /// The file's text, for some actions that are each followed by so many steps.
 fn record(source: SceneSource, script: &[(Action, u32)]) -> String {
     let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     let mut session = Session::new(source).unwrap();
     session.keep_history();
-    session.record(file.to_path_buf());
+    session.record(String::new(), File::create(&file).unwrap());
     for (action, steps) in script {
         session.act(action.clone()).unwrap();
         (0..*steps).for_each(|_| session.step().unwrap());
@@ -119,7 +120,7 @@ fn a_rewind_runs_the_corrections_again_until_the_user_takes_over() {
     let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     let toml = format!("[world]\nrate = 100\n{PLAIN}");
     let mut played = Session::new(SceneSource::from_toml("plain", &toml).unwrap()).unwrap();
-    played.record(file.to_path_buf());
+    played.record(String::new(), File::create(&file).unwrap());
     played.act(Action::Nudge([0.1, 0.0])).unwrap();
     for steps in [70, 260] {
         (0..steps).for_each(|_| played.step().unwrap());
@@ -147,7 +148,7 @@ fn a_recording_of_a_corrected_replay_plays_the_same() {
         (0..2480).map(|_| session.step().map(|()| session.running.hash()).unwrap()).collect()
     };
     let mut first = replaying(&eventful().0);
-    first.record(file.to_path_buf());
+    first.record(String::new(), File::create(&file).unwrap());
     let seen = hashes(&mut first);
     first.save().unwrap();
     assert!(hashes(&mut replaying(&std::fs::read_to_string(file).unwrap())) == seen);

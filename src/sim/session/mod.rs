@@ -5,6 +5,7 @@
 
 mod action;
 mod playback;
+mod recorder;
 mod replay;
 mod spacing;
 mod timeline;
@@ -19,12 +20,11 @@ use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
 use action::{Package, Running};
-use replay::Recorder;
+use recorder::Recorder;
+use std::io::Write;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use timeline::Timeline;
 
-#[derive(Debug)]
 pub(crate) struct Session {
     running: Running,
     timeline: Option<Timeline>,
@@ -80,11 +80,16 @@ impl Session {
         self.running.simulation.world_mut().model.audits = true;
     }
 
-    /// Call it before anything is done.
-    pub fn record(&mut self, path: PathBuf) {
+    /// Call it before anything is done. `name` stands for the file in messages.
+    pub fn record(&mut self, name: String, file: impl Write + Send + 'static) {
         self.recorder
-            .insert(Recorder::new(path))
+            .insert(Recorder::new(name, Box::new(file)))
             .note(0, Action::Open(Package::of(&self.running.source)));
+    }
+
+    /// Fails once the recording could not be written.
+    pub fn check_recording(&self) -> Result<()> {
+        self.recorder.as_ref().map_or(Ok(()), |recorder| recorder.outcome.clone())
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -201,24 +206,28 @@ impl Session {
             Some(keyframe) => recorder.note_keyframe(self.steps, seconds, keyframe),
             None => recorder.note_step(self.steps, seconds, &self.running.simulation),
         }
-        if recorder.is_due(seconds) { self.write() } else { Ok(()) }
+        if recorder.is_due(seconds) {
+            self.write();
+        }
+        Ok(())
     }
 
     /// For a pause or the end. It brings the recording up to date, if there is one, with a keyframe of the last step.
     pub fn save(&mut self) -> Result<()> {
         self.recorder.iter_mut().for_each(Recorder::note_last_step);
-        self.write()
+        self.write();
+        self.check_recording()
     }
 
-    fn write(&mut self) -> Result<()> {
+    fn write(&mut self) {
         let seconds = self.seconds_played();
         let Some(recorder) =
             self.recorder.as_mut().filter(|recorder| recorder.has_news(seconds) && self.steps > 0)
         else {
-            return Ok(());
+            return;
         };
         recorder.note(self.steps, Action::Check(self.running.hash()));
-        recorder.save(seconds)
+        recorder.save(seconds);
     }
 }
 

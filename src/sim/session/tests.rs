@@ -1,4 +1,5 @@
 use super::*;
+use std::fs::File;
 
 fn session(scene: &str) -> Session {
     let mut session = Session::new(SceneSource::open(scene).unwrap()).unwrap();
@@ -41,7 +42,7 @@ fn the_timeline_holds_two_minutes_and_stops_growing() {
 fn a_recording_of_every_action_replays_bit_for_bit_even_if_it_is_cut_short() {
     let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     let (mut played, mut hashes) = (session("rolling"), Vec::new());
-    played.record(file.to_path_buf());
+    played.record(String::new(), File::create(&file).unwrap());
     let set = |setting: &str| Action::Set(setting.to_owned());
     let poke = Action::Poke { body: "ball".to_owned(), away: [0.6, 0.8] };
     let course = Action::Open(Package::of(

@@ -1,0 +1,134 @@
+//! What a command writes: to a stream, or to a file that is replaced only once it is whole.
+
+mod destination;
+mod draft;
+
+use super::{Outcome, Stop};
+use crate::error::{Error, ErrorKind, Result};
+use destination::Destination;
+use draft::Draft;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Opens one command's outputs, and keeps them off its inputs and off each other.
+pub(super) struct Outputs {
+    inputs: Vec<Destination>,
+    opened: Vec<(Destination, String)>,
+}
+
+impl Outputs {
+    pub fn new(inputs: &[PathBuf]) -> Self {
+        // An input called `-` is a file.
+        let inputs = inputs.iter().flat_map(|path| Destination::of(&Path::new(".").join(path)));
+        Self { inputs: inputs.collect(), opened: Vec::new() }
+    }
+
+    /// Stdout, if there is no `path` or it is `-`.
+    pub fn create(&mut self, path: Option<&Path>) -> Result<(Output, Label)> {
+        let path = path.unwrap_or(Path::new("-"));
+        let name = if path == Path::new("-") { Path::new("stdout") } else { path };
+        let label = Label(name.display().to_string());
+        let destination = Destination::of(path).map_err(|error| label.error(&error))?;
+        if self.inputs.iter().any(|input| input.clashes_with(&destination)) {
+            return Err(Error::in_file(label.0, "this file is also an input; write to another"));
+        }
+        if let Some((_, name)) = self.opened.iter().find(|(own, _)| own.clashes_with(&destination))
+        {
+            return Err(Error::in_file(
+                label.0,
+                format_args!(
+                    "another output goes to the same place, as {name}; give them a file each"
+                ),
+            ));
+        }
+        let output = Output::open(&destination).map_err(|error| label.error(&error))?;
+        self.opened.push((destination, label.0.clone()));
+        Ok((output, label))
+    }
+}
+
+/// An output's name, for what goes wrong with it.
+pub(super) struct Label(pub String);
+
+impl Label {
+    pub fn check<T>(&self, result: io::Result<T>) -> Outcome<T> {
+        result.map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Stop::PipeClosed,
+            _ => Stop::Failed(self.error(&error)),
+        })
+    }
+
+    fn error(&self, error: &io::Error) -> Error {
+        Error::in_file(
+            &self.0,
+            match error.kind() {
+                io::ErrorKind::NotFound => {
+                    "its folder does not exist; create that first".to_owned()
+                }
+                io::ErrorKind::IsADirectory => "this is a folder; name a file in it".to_owned(),
+                kind @ io::ErrorKind::PermissionDenied => format!("cannot write it: {kind}"),
+                _ => format!("cannot write it: {error}"),
+            },
+        )
+        .of_kind(ErrorKind::Io)
+    }
+}
+
+pub(super) struct Output {
+    writer: Box<dyn Write + Send>,
+    draft: Option<Draft>,
+}
+
+impl Output {
+    fn open(destination: &Destination) -> io::Result<Self> {
+        let (writer, draft): (Box<dyn Write + Send>, _) = match destination {
+            Destination::Stdout => (Box::new(io::stdout()), None),
+            Destination::Stderr => (Box::new(io::stderr()), None),
+            Destination::Stream(path) => (Box::new(File::options().append(true).open(path)?), None),
+            Destination::File(path) => {
+                let (draft, file) = Draft::create(path)?;
+                (Box::new(file), Some(draft))
+            }
+        };
+        Ok(Self { writer, draft })
+    }
+
+    /// From now on a failure leaves what has been written, at the path that this returns.
+    pub fn protect(&self) -> Option<PathBuf> {
+        self.draft.as_ref().map(|draft| draft.protect().to_owned())
+    }
+
+    pub fn keep(mut self) -> io::Result<()> {
+        self.put_in_place()
+    }
+
+    /// What is written afterwards is added to the file.
+    fn put_in_place(&mut self) -> io::Result<()> {
+        self.flush()?;
+        self.draft.take().map_or(Ok(()), Draft::put_in_place)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// An output that is whole at every flush, and so replaces its file at the first.
+pub(super) struct KeptOnFlush(pub Output);
+
+impl Write for KeptOnFlush {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.put_in_place()
+    }
+}

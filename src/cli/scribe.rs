@@ -1,0 +1,61 @@
+//! Writes down what happens in the window, and settles up when that closes.
+
+use super::logs::Logs;
+use super::{Outcome, Stop, report, say};
+use crate::app::{FrameTimes, Observer};
+use crate::error::Result;
+use crate::sim::Simulation;
+use std::path::PathBuf;
+
+pub(super) struct Scribe {
+    /// `None` once the window has closed.
+    logs: Option<Logs>,
+    /// From the first step on: where the rows are until then.
+    drafts: Option<Vec<PathBuf>>,
+    shows_frame_times: bool,
+    pub outcome: Outcome,
+}
+
+impl Scribe {
+    pub fn new(logs: Logs, shows_frame_times: bool) -> Self {
+        Self { logs: Some(logs), drafts: None, shows_frame_times, outcome: Ok(()) }
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Logs) -> Outcome) -> bool {
+        if let Some(logs) = self.logs.as_mut().filter(|_| self.outcome.is_ok()) {
+            self.outcome = write(logs);
+        }
+        self.outcome.is_ok()
+    }
+}
+
+impl Observer for Scribe {
+    fn step(&mut self, time: f64, simulation: &Simulation) -> bool {
+        if self.drafts.is_none() {
+            // What was played cannot be run again, so no failure may remove it.
+            self.drafts = self.logs.as_ref().map(Logs::protect);
+        }
+        let world = simulation.world();
+        self.write(|logs| logs.bodies(time, world).and_then(|()| logs.events(time, world)))
+    }
+
+    /// Xlib ends the program without warning if its server goes away, so no row may wait in memory.
+    fn frame(&mut self) -> bool {
+        self.write(Logs::flush)
+    }
+
+    fn finish(&mut self, played: Result<&FrameTimes>) {
+        let Some(logs) = self.logs.take() else { return };
+        // What was played is kept even if the window then failed.
+        let is_wanted = self.drafts.is_some() || played.is_ok();
+        let written = std::mem::replace(&mut self.outcome, Ok(()))
+            .and_then(|()| if is_wanted { logs.keep() } else { Ok(()) });
+        let shown = played.map(|times| self.shows_frame_times.then(|| say(times)));
+        // On macOS the program may end as soon as this returns, so all is said here.
+        let succeeded = report(shown.map(drop).map_err(Stop::from)) & report(written);
+        for draft in self.drafts.iter().flatten().filter(|draft| draft.exists()) {
+            say(format_args!("The rows so far are in {}", draft.display()));
+        }
+        self.outcome = if succeeded { Ok(()) } else { Err(Stop::Reported) };
+    }
+}

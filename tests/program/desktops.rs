@@ -1,0 +1,158 @@
+//! The window on different desktops, and on ones that fail.
+
+use crate::*;
+use display::{Process, Weston, Xvfb, require, wait_for};
+
+/// The name of `o.csv`'s draft, once a quarter of a second has been played into it.
+fn draft_with_rows(folder: &Folder) -> Option<String> {
+    let draft = folder.names().into_iter().find(|name| name.starts_with("o.csv.partial-"))?;
+    let csv = std::fs::read_to_string(folder.0.path().join(&draft)).ok()?;
+    csv.contains("\n0.25,ball,").then_some(draft)
+}
+
+fn wait_for_rows(folder: &Folder) -> String {
+    wait_for("rows", || draft_with_rows(folder))
+}
+
+/// It must be whole rows from the start of `rolling`.
+#[track_caller]
+fn assert_played(csv: &str) {
+    let last = *column(csv, "ball", "t").last().unwrap();
+    assert!(last >= 0.25 && csv == Folder::new().ok(&format!("simulate --seconds {last}")));
+}
+
+#[test]
+fn if_the_x_server_goes_away_the_rows_so_far_are_beside_the_file() {
+    let Some(server) = Xvfb::start() else { return };
+    let folder = Folder::new().with("o.csv", "precious");
+    let program = Process::start(server.show(folder.command("run --out o.csv")));
+    let draft = wait_for_rows(&folder);
+    drop(server);
+    assert_eq!(program.ended().status, Some(1));
+    // The program may or may not notice before Xlib ends it.
+    let is_left = folder.names().contains(&draft);
+    assert_played(&folder.text(if is_left { &draft } else { "o.csv" }));
+    assert_eq!(folder.text("o.csv") == "precious", is_left);
+}
+
+#[test]
+fn if_the_compositor_goes_away_the_file_is_finished() {
+    let Some(weston) = Weston::start(None) else { return };
+    let folder = Folder::new();
+    let program = Process::start(weston.show(folder.command("run --out o.csv")));
+    wait_for_rows(&folder);
+    drop(weston);
+    program.ended().failed_with(&["error: "]);
+    assert_played(&folder.text("o.csv"));
+}
+
+#[test]
+fn on_wayland_it_plays_and_knows_the_screens_rate() {
+    let Some(weston) = Weston::start(None) else { return };
+    let folder = Folder::new();
+    let program = Process::start(weston.show(folder.command("run --out o.csv --frame-times")));
+    wait_for_rows(&folder);
+    program.terminate();
+    let ran = program.ended();
+    assert!(ran.status == Some(0) && ran.err.contains("on a 60 Hz screen"), "{}", ran.err);
+    assert_played(&folder.text("o.csv"));
+}
+
+#[test]
+fn a_recording_that_cannot_be_written_ends_the_program_with_an_error() {
+    let Some(server) = Xvfb::start() else { return };
+    let folder = Folder::new();
+    let mut command = server.show(folder.command("run --record -"));
+    command.stdout(outputs::full_disk());
+    Process::start(command).ended().failed_with(&["stdout: cannot write it"]);
+}
+
+#[test]
+fn if_the_disk_fills_in_play_it_says_where_the_rows_so_far_are() {
+    let Some(server) = Xvfb::start() else { return };
+    let folder = Folder::new().with("o.csv", "precious");
+    // A limit on the size of files stands for the disk.
+    let mut shell = server.show(Command::new("sh"));
+    shell
+        .args(["-c", "trap '' XFSZ; ulimit -f 40; exec \"$0\" run --out o.csv"])
+        .arg(env!("CARGO_BIN_EXE_tiltlab"))
+        .current_dir(folder.0.path())
+        .env_remove("WAYLAND_DISPLAY");
+    let ran = Process::start(shell).ended();
+    let draft = folder.names().pop().unwrap();
+    ran.failed_with(&["o.csv: cannot write it", "The rows so far are in", &draft]);
+    assert!(folder.text("o.csv") == "precious" && folder.text(&draft).contains("\n0.25,ball,"));
+}
+
+#[test]
+fn a_display_that_is_not_there_is_named() {
+    let folder = Folder::new();
+    let nowhere = folder.0.path().join("gone");
+    let ran = Ran::of(folder.command("run --out o.csv").env("WAYLAND_DISPLAY", &nowhere));
+    ran.failed_with(&["WAYLAND_DISPLAY=", "compositor", "unset it"]);
+    assert!(!ran.err.contains(".rs:") && folder.names().is_empty(), "{}", ran.err);
+    Ran::of(folder.command("run").env("DISPLAY", "nonsense")).failed_with(&["DISPLAY=nonsense"]);
+}
+
+#[test]
+fn with_no_adapter_it_says_only_that() {
+    let Some(server) = Xvfb::start() else { return };
+    let folder = Folder::new();
+    let ran = Ran::of(server.show(folder.command("run")).env("WGPU_BACKEND", "metal"));
+    ran.failed_with(&["error: no graphics adapter was found for WGPU_BACKEND=metal. Install"]);
+}
+
+#[test]
+fn a_gpu_that_has_only_opengl_is_preferred_to_a_software_adapter() {
+    let Some(server) = Xvfb::start() else { return };
+    let adapter = |backends: &str| {
+        let folder = Folder::new();
+        let mut command = server.show(folder.command("run --out o.csv --frame-times"));
+        // Under another name, Mesa's software OpenGL passes for a GPU.
+        command.env("force_gl_renderer", "Some GPU").env("WGPU_BACKEND", backends);
+        let mut program = Process::start(command);
+        wait_for("rows or the end", || match draft_with_rows(&folder) {
+            Some(_) => {
+                program.terminate();
+                Some(())
+            }
+            None => program.0.try_wait().unwrap().map(drop),
+        });
+        program.ended().err
+    };
+    if !adapter("vulkan").contains("llvmpipe") || !adapter("gl").contains("on Some GPU") {
+        return skip("it needs Mesa's software Vulkan and OpenGL, and no other driver");
+    }
+    let chosen = adapter("vulkan,gl");
+    assert!(chosen.contains("on Some GPU"), "{chosen}");
+}
+
+#[test]
+fn before_any_key_is_pressed_the_help_names_the_letters_of_an_azerty_keyboard() {
+    let help = |on_wayland: bool, layout: &str, keys: &str| {
+        require(&["setxkbmap"], "x11-xkb-utils")?;
+        let server = Xvfb::start()?;
+        server.tool(&format!("setxkbmap {layout}"));
+        let folder = Folder::new().with("s.toml", "[keys]\ntap_w = false");
+        std::fs::create_dir(folder.0.path().join("tiltlab")).unwrap();
+        let folder = folder.with("tiltlab/keys.toml", keys);
+        let weston = if on_wayland { Some(Weston::start(Some(&server))?) } else { None };
+        let _program = Process::start(match &weston {
+            Some(weston) => weston.show(folder.command("s.toml")),
+            None => server.show(folder.command("s.toml")),
+        });
+        let foot = || server.tool("import -window root -crop 1000x50+140+655 -depth 8 gray:-");
+        let mut last = Vec::new();
+        // The panels take a few frames to settle.
+        Some(wait_for("the help", || {
+            let before = std::mem::replace(&mut last, foot());
+            (before == last && last.iter().any(|&grey| grey > 200)).then_some(before)
+        }))
+    };
+    for on_wayland in [false, true] {
+        let Some(azerty) = help(on_wayland, "fr", "") else { return };
+        let rebound = help(on_wayland, "us", "tilt_far = 'KeyZ'\ntilt_left = 'KeyQ'");
+        assert!(rebound.as_ref() == Some(&azerty), "on Wayland: {on_wayland}");
+        assert!(help(on_wayland, "us", "") != Some(azerty));
+    }
+}
