@@ -49,6 +49,17 @@ fn a_descriptor_is_added_to_and_never_replaced() {
 }
 
 #[test]
+fn a_descriptor_that_the_shell_did_not_open_is_refused() {
+    let folder = Folder::new();
+    // 3 is the first that is free, so the program takes it for o.csv's draft.
+    for (number, fix) in [(3, "a file each"), (9, "not open")] {
+        let arguments = format!("{SIMULATE} --out o.csv --events /dev/fd/{number}");
+        redirected(&folder, &arguments, &format!("{number}>&-")).failed_with(&["/dev/fd/", fix]);
+        assert!(folder.names().is_empty());
+    }
+}
+
+#[test]
 fn a_named_pipe_is_written_through() {
     let folder = Folder::new();
     let pipe = folder.0.path().join("pipe");

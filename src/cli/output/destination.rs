@@ -36,11 +36,12 @@ impl Destination {
             let place = folder.join(name);
             let is_own = descriptors.as_ref() == Some(&folder);
             if is_own || (folder.starts_with("/proc") && folder.ends_with("fd")) {
-                return Ok(match name.to_str() {
-                    Some("1") if is_own => Self::Stdout,
-                    Some("2") if is_own => Self::Stderr,
-                    _ => Self::Stream(place),
-                });
+                return match name.to_str() {
+                    Some("1") if is_own => Ok(Self::Stdout),
+                    Some("2") if is_own => Ok(Self::Stderr),
+                    _ if place.exists() => Ok(Self::Stream(place)),
+                    _ => Err(io::Error::other("that descriptor is not open; redirect it first")),
+                };
             }
             match place.read_link() {
                 Ok(target) => path = folder.join(target),

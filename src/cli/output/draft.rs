@@ -36,6 +36,10 @@ impl Draft {
         Ok((draft, file))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// From now on it outlasts a failure.
     pub fn protect(&self) -> &Path {
         self.is_protected.set(true);

@@ -43,7 +43,10 @@ impl Outputs {
             ));
         }
         let output = Output::open(&destination).map_err(|error| label.error(&error))?;
-        self.opened.push((destination, label.0.clone()));
+        // A /dev/fd/N that the shell did not open may lead to this draft.
+        let draft = output.draft.as_ref().map(|draft| Destination::File(draft.path().to_owned()));
+        self.opened
+            .extend(draft.into_iter().chain([destination]).map(|own| (own, label.0.clone())));
         Ok((output, label))
     }
 }
