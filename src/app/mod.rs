@@ -33,6 +33,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::sim::Simulation;
 use std::sync::atomic::AtomicBool;
 use window::App;
+use winit::error::EventLoopError;
 
 /// Follows what is played. It returns false to end the program.
 pub(crate) trait Observer {
@@ -47,6 +48,11 @@ pub(crate) trait Observer {
 /// Plays until the user quits or `interrupted` is set.
 pub(crate) fn run(play: Play, interrupted: &AtomicBool, observer: &mut dyn Observer) -> Result<()> {
     event_loop::open()?.run_app(&mut App::new(play, interrupted, observer)).map_err(|error| {
-        Error::new(format!("the window failed: {error}")).of_kind(ErrorKind::Graphics)
+        let cause = match error {
+            // tiltlab sets no exit code, so this is winit's for a display that stopped answering.
+            EventLoopError::ExitFailure(_) => "it lost its connection to the desktop".to_owned(),
+            error => error.to_string(),
+        };
+        Error::new(format!("the window failed: {cause}")).of_kind(ErrorKind::Graphics)
     })
 }

@@ -42,7 +42,9 @@ fn if_the_compositor_goes_away_the_file_is_finished() {
     let program = Process::start(weston.show(folder.command("run --out o.csv")));
     wait_for_rows(&folder);
     drop(weston);
-    program.ended().failed_with(&["error: "]);
+    let ran = program.ended();
+    ran.failed_with(&["error: "]);
+    assert!(!ran.err.contains("Exit Failure"), "{}", ran.err);
     assert_played(&folder.text("o.csv"));
 }
 
