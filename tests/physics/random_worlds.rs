@@ -7,13 +7,18 @@ const SEEDS: u64 = 300;
 
 /// Up to twelve balls, boxes and hulls of about `size`, apart from each other, in the cube of edge 12 `size` above the origin.
 fn any_bodies(random: &mut Rng, size: f64, speed: f64) -> String {
+    any_of(random, size, speed, 3)
+}
+
+/// The same, from only the first `kinds` of those shapes.
+fn any_of(random: &mut Rng, size: f64, speed: f64, kinds: u8) -> String {
     let mut toml = format!(
         "[contact]; friction={}; restitution={}; rolling_resistance={};",
         random.f64(),
         random.f64().powi(2),
         0.02 * f64::from(random.u8(..2))
     );
-    let (count, shapes) = (random.u8(2..=12), random.u8(1..=3));
+    let (count, shapes) = (random.u8(2..=12), random.u8(1..=kinds));
     for index in 0..count {
         let mut vector = |length: f64| length * DVec3::from([(); 3].map(|()| signed(random)));
         let place = size
@@ -56,20 +61,21 @@ fn closed_box(random: &mut Rng, speed: f64) -> (Simulation, f64) {
 }
 
 /// Half of these worlds leave every ball to the solver.
-fn gently_thrown(random: &mut Rng, size: f64) -> String {
-    format!("[world]; exact={}; {}", random.bool(), any_bodies(random, size, (G * size).sqrt()))
+fn gently_thrown(random: &mut Rng, size: f64, kinds: u8) -> String {
+    format!("[world]; exact={}; {}", random.bool(), any_of(random, size, (G * size).sqrt(), kinds))
 }
 
+/// Only balls meet its true curve. The rest meet hundreds of facets, which is slow, so few worlds have them.
 fn bowl(random: &mut Rng) -> (Simulation, f64) {
-    let size = any_size(random);
-    (start(&format!("{} [board]; bowl={}", gently_thrown(random, size), 12.0 * size)), size)
+    let (size, kinds) = (any_size(random), if random.u8(..16) == 0 { 3 } else { 1 });
+    (start(&format!("{} [board]; bowl={}", gently_thrown(random, size, kinds), 12.0 * size)), size)
 }
 
 /// It has both ridges and valleys.
 fn rough_dish(random: &mut Rng) -> (Simulation, f64) {
     let size = any_size(random);
     let obj = terrain(8, 24.0, |x, z| 0.04 * (x * x + z * z) - 0.8 * random.f64() - 0.3);
-    let toml = format!("{} [board]; mesh=MESH; scale={size}", gently_thrown(random, size));
+    let toml = format!("{} [board]; mesh=MESH; scale={size}", gently_thrown(random, size, 3));
     (with_mesh(&obj, &toml), size)
 }
 

@@ -133,7 +133,7 @@ fn a_settled_pile_rests_even_on_a_board_that_moves() {
             let count = |wanted: BallState| states.iter().filter(|&&state| state == wanted).count();
             // On a board that moves, a few balls shift now and then.
             let shifting = if board.is_empty() { 0 } else { states.len() / 50 };
-            assert!(count(BallState::Slipping) <= shifting, "{board} {side}");
+            assert!(count(BallState::Slipping) <= shifting, "{board} {side}: {}", count(BallState::Slipping));
             assert!(count(BallState::Resting) * 10 > states.len() * 9, "{board} {side}");
         }
     }

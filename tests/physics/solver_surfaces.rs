@@ -2,6 +2,7 @@
 
 use crate::*;
 use std::f64::consts::PI;
+use tiltlab::BodyDef;
 
 /// An OBJ of a strip between two copies of a line, which are `width` to either side of it.
 fn strip(line: impl Iterator<Item = DVec3>, width: DVec3) -> String {
@@ -165,5 +166,29 @@ fn a_low_kerb_or_a_post_still_stops_a_box() {
             "{SLIDER}; box=[0.2,0.1,0.2]; position=[0,0.05,0]; velocity=[0.3,0,0]; [board]; [[body]]; kind='fixed'; {obstacle}"
         ));
         assert!(run.until(2.0).at("it").x < 0.39);
+    }
+}
+
+#[test]
+fn a_wedge_does_not_slide_under_a_wall_or_a_ramp() {
+    let ramp = strip([[-1.0, 0.0], [0.45, 0.0], [1.0, 1.0]].into_iter().map(|[x, y]| DVec3::new(x, y, 0.0)), DVec3::Z);
+    for nose in [0.01, 0.05, 0.15] {
+        for mut world in [
+            start("[board]; size=1; walls=0.3"),
+            start("[board]; [[body]]; kind='fixed'; box=1; position=[1,0.5,0]"),
+            with_mesh(&ramp, "[board]; mesh=MESH"),
+        ]
+        .map(|run| run.world().clone())
+        {
+            let side = |z: f64| [[0.1, 0.0, z], [-0.1, 0.0, z], [-0.1, nose, z]].map(DVec3::from);
+            let wedge = BodyDef::hull("wedge", &[side(-0.1), side(0.1)].concat()).unwrap();
+            let id = world.add(wedge.position([0.3, 0.0, 0.0])).unwrap();
+            world.set_gravity([G, -G, 0.0]).unwrap();
+            for _ in 0..480 {
+                world.step().unwrap();
+                let tip = world.get(id).unwrap().pose().transform_point(0.1 * DVec3::X);
+                assert!(tip.x < 0.501, "{nose}: {tip}");
+            }
+        }
     }
 }

@@ -290,15 +290,23 @@ impl NarrowPhase {
         });
         let Some(face) = touch.claimant(neighbours) else { return };
         if !face.hides(&piece, &motion.pose, reach) {
+            let ramp = piece.face_towards(centre).map(|normal| motion.pose.rotate(normal));
+            let steepness = |normal: DVec3| normal.cross(face.normal).length().max(SEAM_ANGLE);
+            let slope = ramp.map_or(1.0, steepness);
+            // The way out for a sharp nose is under the slope, through the floor. It must meet the slope instead.
+            if touch.normal.dot(face.normal) < 0.0 && steepness(touch.normal) < slope {
+                for contact in &mut self.list[first..] {
+                    contact.gap *= slope / steepness(touch.normal);
+                    contact.normal = ramp.unwrap_or(touch.normal);
+                }
+                return;
+            }
             // A body that could be deep in the slope after one tick had better meet a kerb.
             let closing = (motion.velocity_at(proxy.centre) - proxy.velocity).dot(touch.normal);
             if closing * context.slice.tick > STRAY * proxy.inner_radius {
                 return;
             }
             // It may run on until it is `reach` into that slope.
-            let slope = piece.face_towards(centre).map_or(1.0, |normal| {
-                motion.pose.rotate(normal).cross(face.normal).length().max(SEAM_ANGLE)
-            });
             let ahead =
                 manifold.iter().map(|&kerb| ContactPoint { gap: kerb.gap + reach / slope, ..kerb });
             self.creases.extend(ahead.filter(|crease| crease.gap > 0.0));
