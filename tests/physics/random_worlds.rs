@@ -110,7 +110,10 @@ fn energy_never_grows(world: impl Fn(&mut Rng) -> (Simulation, f64)) {
         for step in 0..480 {
             run.step().unwrap();
             let energy = run.energy();
-            assert!(energy <= least + allowance, "seed {seed}, step {step}: {energy} after {least}");
+            assert!(
+                energy <= least + allowance,
+                "seed {seed}, step {step}: {energy} after {least}"
+            );
             least = least.min(energy);
         }
     }

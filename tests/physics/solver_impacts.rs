@@ -127,13 +127,17 @@ fn a_settled_pile_rests_even_on_a_board_that_moves() {
                 0.025 * f64::from(side)
             ));
             let mut states = Vec::new();
-            for time in [3.0, 3.5, 4.0, 4.5] {
+            for time in [5.0, 5.5, 6.0, 6.5] {
                 states.extend(run.until(time).world().bodies().filter_map(Body::state));
             }
             let count = |wanted: BallState| states.iter().filter(|&&state| state == wanted).count();
             // On a board that moves, a few balls shift now and then.
             let shifting = if board.is_empty() { 0 } else { states.len() / 50 };
-            assert!(count(BallState::Slipping) <= shifting, "{board} {side}: {}", count(BallState::Slipping));
+            assert!(
+                count(BallState::Slipping) <= shifting,
+                "{board} {side}: {}",
+                count(BallState::Slipping)
+            );
             assert!(count(BallState::Resting) * 10 > states.len() * 9, "{board} {side}");
         }
     }

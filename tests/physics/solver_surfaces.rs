@@ -171,7 +171,10 @@ fn a_low_kerb_or_a_post_still_stops_a_box() {
 
 #[test]
 fn a_wedge_does_not_slide_under_a_wall_or_a_ramp() {
-    let ramp = strip([[-1.0, 0.0], [0.45, 0.0], [1.0, 1.0]].into_iter().map(|[x, y]| DVec3::new(x, y, 0.0)), DVec3::Z);
+    let ramp = strip(
+        [[-1.0, 0.0], [0.45, 0.0], [1.0, 1.0]].into_iter().map(|[x, y]| DVec3::new(x, y, 0.0)),
+        DVec3::Z,
+    );
     for nose in [0.01, 0.05, 0.15] {
         for mut world in [
             start("[board]; size=1; walls=0.3"),

@@ -48,7 +48,10 @@ impl Overlap {
             self.thin_out(apart);
             for Polyhedron { centre, .. } in pair {
                 let plumb = -incident.height(*centre) / down.dot(incident.normal);
-                self.reach_round(if plumb.is_finite() { centre + plumb * down } else { *centre }, up);
+                self.reach_round(
+                    if plumb.is_finite() { centre + plumb * down } else { *centre },
+                    up,
+                );
             }
             let on_first =
                 |point: DVec3| if owner == 1 { point } else { point + gap(point) * normal };
@@ -156,8 +159,7 @@ impl Overlap {
     fn reach_round(&mut self, foot: DVec3, up: DVec3) {
         for _ in 0..4 {
             let ways = sides(&self.chosen).map(|(start, end)| (start, (end - start).cross(up)));
-            let beyond =
-                ways.enumerate().find(|(_, (start, way))| (foot - start).dot(*way) > 0.0);
+            let beyond = ways.enumerate().find(|(_, (start, way))| (foot - start).dot(*way) > 0.0);
             let Some((side, (_, way))) = beyond else { return };
             match best(&self.polygon, |corner| corner.dot(way)) {
                 Some(&corner) if (corner - foot).dot(way) > 0.0 => {

@@ -249,7 +249,8 @@ impl NarrowPhase {
             if !piece.face_towards(centre).is_some_and(is_clear)
                 && !is_clear(piece.probe(centre).normal)
             {
-                let (apart, down) = (SAME_POINT * proxy.inner_radius, body.pose.rotate_back(context.model.gravity));
+                let (apart, down) =
+                    (SAME_POINT * proxy.inner_radius, body.pose.rotate_back(context.model.gravity));
                 self.patch.find(&own, &piece, &between, Wanted { margin, apart, down });
             }
         });

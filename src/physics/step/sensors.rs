@@ -75,7 +75,12 @@ fn overlap(body: &Body, sensor: &Body) -> bool {
     let (mut patch, mut found) = (Patch::default(), false);
     body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
         sensor.model.shape.pieces_near(centre, reach, |piece| {
-            patch.find(&own, &piece, &(body.state.pose.inverse() * sensor.state.pose), Wanted::default());
+            patch.find(
+                &own,
+                &piece,
+                &(body.state.pose.inverse() * sensor.state.pose),
+                Wanted::default(),
+            );
             found |= !patch.points.is_empty();
         });
     });
