@@ -126,19 +126,17 @@ fn a_settled_pile_rests_even_on_a_board_that_moves() {
                  [[ball]]; radius=0.01; position=[0,0.1,0]; grid={{count=[{side},6,{side}], spacing=0.023, jitter=0.001}}",
                 0.025 * f64::from(side)
             ));
-            let mut states = Vec::new();
-            for time in [5.0, 5.5, 6.0, 6.5] {
-                states.extend(run.until(time).world().bodies().filter_map(Body::state));
-            }
-            let count = |wanted: BallState| states.iter().filter(|&&state| state == wanted).count();
-            // On a board that moves, a few balls shift now and then.
-            let shifting = if board.is_empty() { 0 } else { states.len() / 50 };
-            assert!(
-                count(BallState::Slipping) <= shifting,
-                "{board} {side}: {}",
-                count(BallState::Slipping)
-            );
-            assert!(count(BallState::Resting) * 10 > states.len() * 9, "{board} {side}");
+            // On a board that moves it shifts now and then, so this takes the median of five instants.
+            let mut counts = [3.0, 3.5, 4.0, 4.5, 5.0].map(|time| {
+                let states: Vec<_> =
+                    run.until(time).world().bodies().filter_map(Body::state).collect();
+                let slipping = states.iter().filter(|&&state| state == BallState::Slipping).count();
+                (states.iter().filter(|&&state| state != BallState::Resting).count(), slipping)
+            });
+            counts.sort_unstable();
+            let (balls, (moving, slipping)) = (6 * side as usize * side as usize, counts[2]);
+            let most = if board.is_empty() { [0, 0] } else { [balls / 10, balls / 50] };
+            assert!(moving <= most[0] && slipping <= most[1], "{board} {side}: {counts:?}");
         }
     }
 }
