@@ -1,6 +1,6 @@
 //! Manifolds against a search of every axis that could part two polyhedra.
 
-use super::Patch;
+use super::{Patch, Wanted};
 use crate::geometry::{Bounds, Hull, Piece, Plate, Pose, Triangle, rotation};
 use crate::random::Random;
 use glam::{DVec2, DVec3};
