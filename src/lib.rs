@@ -7,6 +7,7 @@
 mod error;
 mod limits;
 mod random;
+mod sets;
 
 mod geometry;
 

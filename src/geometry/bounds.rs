@@ -18,6 +18,11 @@ impl Bounds {
         })
     }
 
+    /// The one that just holds a ball.
+    pub fn about(centre: DVec3, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
     pub fn centred(half_size: DVec3) -> Self {
         Self { min: -half_size, max: half_size }
     }

@@ -32,7 +32,7 @@ impl ShapeCast {
                 |bounds| self.crosses(bounds),
                 |triangle| try_piece(Piece::Triangle(triangle)),
             ),
-            Shape::Bowl(_) | Shape::Plate(Plate { holes: Some(_), .. }) => {
+            Shape::Bowl(_) | Shape::Curved(_) | Shape::Plate(Plate { holes: Some(_), .. }) => {
                 return self.against_curves(shape);
             }
             _ => shape.pieces_near(
@@ -56,17 +56,29 @@ impl ShapeCast {
 
     /// A hollow shape gives no plane to trust, so each advance is only as long as the gap.
     fn against_curves(&self, shape: &Shape) -> Option<(f64, Probe)> {
-        let mut distance = 0.0;
+        let (mut distance, bounds) = (0.0, shape.bounds());
+        // A search for curved features is sure only nearby.
+        let stride = if let Shape::Curved(_) = shape {
+            bounds.half_size().length() / 50.0
+        } else {
+            f64::INFINITY
+        };
         for _ in 0..MOST_CAUTIOUS_ADVANCES {
             let (point, mut nearest) = (self.at(distance), None::<Probe>);
-            shape.features_near(point, 0.0, self.radius + self.length - distance, |piece| {
-                nearest = [Some(piece.probe(point)), nearest]
-                    .into_iter()
-                    .flatten()
-                    .min_by(|a, b| a.distance.total_cmp(&b.distance));
-            });
-            let (gap, close_enough) =
-                (nearest?.distance - self.radius, 1e-13 * (self.length + self.origin.length()));
+            shape.features_near(
+                point,
+                0.0,
+                self.radius + stride.min(self.length - distance),
+                |piece| {
+                    nearest = [Some(piece.probe(point)), nearest]
+                        .into_iter()
+                        .flatten()
+                        .min_by(|a, b| a.distance.total_cmp(&b.distance));
+                },
+            );
+            let gap = nearest.map_or(stride, |nearest| stride.min(nearest.distance - self.radius));
+            let gap = gap.max(point.distance(point.clamp(bounds.min, bounds.max)) - self.radius);
+            let close_enough = 1e-13 * (self.length + self.origin.length());
             if gap <= close_enough {
                 return Some((distance, nearest?));
             }
@@ -79,7 +91,7 @@ impl ShapeCast {
     }
 
     /// Newton's method on the gap. A convex piece lies behind its tangent plane, so it never overshoots.
-    fn against_piece(&self, piece: &Piece) -> Option<(f64, Probe)> {
+    pub(super) fn against_piece(&self, piece: &Piece) -> Option<(f64, Probe)> {
         let mut probe = piece.probe(self.origin);
         let close_enough = 1e-13 * (probe.distance.abs() + self.radius + self.origin.length());
         let mut distance = 0.0;

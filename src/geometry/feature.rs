@@ -1,6 +1,7 @@
 //! A surface as a rolling ball sees it: distance, normal and curvature.
 
 use super::Pose;
+use super::curved::Place;
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ pub(crate) enum Feature {
     Bowl { centre: DVec3, radius: f64 },
     /// A circle about a unit axis.
     Rim { centre: DVec3, axis: DVec3, radius: f64 },
+    /// A part of a [`Curved`](super::curved::Curved) surface, which alone can follow it. By itself it is only the
+    /// tangent plane where it was found. No hollow there is tighter than `hollowness`, in 1/m.
+    Curved { normal: DVec3, offset: f64, hollowness: f32, place: Place },
 }
 
 /// What a feature looks like from one point.
@@ -58,11 +62,39 @@ impl Feature {
         matches!(self, Self::Face { .. })
     }
 
+    /// Whether a ball can roll about on it, and not just over it.
+    pub fn is_broad(&self) -> bool {
+        match self {
+            Self::Curved { place, .. } => !place.is_edge,
+            _ => self.is_face(),
+        }
+    }
+
+    /// 1/m. A bound on how it curves round to meet a ball that flies straight.
+    #[inline(always)]
+    pub fn hollowness(&self) -> f64 {
+        match *self {
+            Self::Bowl { radius, .. } => radius.recip(),
+            Self::Curved { hollowness, .. } => hollowness.into(),
+            _ => 0.0,
+        }
+    }
+
+    /// Takes up the place of a `later` sight of the same curved surface, so that the next search starts near.
+    #[inline(always)]
+    pub fn catch_up(&mut self, later: &Self) {
+        if let (Self::Curved { place: own, .. }, Self::Curved { place, .. }) = (&*self, later)
+            && (own.part, own.element, own.is_edge) == (place.part, place.element, place.is_edge)
+        {
+            *self = *later;
+        }
+    }
+
     /// The same feature in the outer frame of `pose`.
     #[inline(always)]
     pub fn placed(&self, pose: &Pose) -> Self {
         match *self {
-            Self::Face { normal, offset } => {
+            Self::Face { normal, offset } | Self::Curved { normal, offset, .. } => {
                 let normal = pose.rotate(normal);
                 Self::Face { normal, offset: offset + normal.dot(pose.position) }
             }
@@ -84,7 +116,9 @@ impl Feature {
     #[inline(always)]
     pub fn probe(&self, from: DVec3) -> Probe {
         match *self {
-            Self::Face { normal, offset } => Probe { distance: normal.dot(from) - offset, normal },
+            Self::Face { normal, offset } | Self::Curved { normal, offset, .. } => {
+                Probe { distance: normal.dot(from) - offset, normal }
+            }
             Self::Edge { point, direction } => {
                 Probe::along((from - point).reject_from_normalized(direction), 0.0)
             }
@@ -105,7 +139,7 @@ impl Feature {
     pub fn curvature(&self, from: DVec3, probe: &Probe) -> Option<DMat3> {
         let tangent_plane = || DMat3::IDENTITY - outer(probe.normal);
         match *self {
-            Self::Face { .. } => None,
+            Self::Face { .. } | Self::Curved { .. } => None,
             Self::Edge { direction, .. } => {
                 Some((tangent_plane() - outer(direction)) / probe.distance)
             }
@@ -142,7 +176,7 @@ fn outwards(offset: DVec3, axis: DVec3) -> DVec3 {
 }
 
 /// u uᵀ.
-fn outer(u: DVec3) -> DMat3 {
+pub(super) fn outer(u: DVec3) -> DMat3 {
     DMat3::from_cols(u * u.x, u * u.y, u * u.z)
 }
 

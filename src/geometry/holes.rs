@@ -25,6 +25,17 @@ fn level(point: DVec2) -> DVec3 {
     DVec3::new(point.x, 0.0, point.y)
 }
 
+/// Cuts up what lies inside the first outline and outside the rest. The triangles face up.
+pub(super) fn triangulate(outlines: &[Vec<[f64; 2]>]) -> Vec<[DVec2; 3]> {
+    let starts: Vec<u32> = outlines
+        .iter()
+        .scan(0, |start, outline| Some(std::mem::replace(start, *start + outline.len() as u32)))
+        .collect();
+    let (points, mut cut) = (outlines.concat(), Vec::<u32>::new());
+    earcut::Earcut::new().earcut(points.iter().copied(), &starts[1..], &mut cut);
+    cut.chunks(3).map(|own| [2, 1, 0].map(|corner| points[own[corner] as usize].into())).collect()
+}
+
 impl Holes {
     /// `None` if they leave nothing of the plate.
     pub fn new(half_size: DVec2, circles: Vec<Circle>) -> Option<Self> {
@@ -37,29 +48,10 @@ impl Holes {
             OverlayRule::Difference,
             FillRule::NonZero,
         );
-        let (mut points, mut triangles) = (Vec::new(), Vec::new());
-        for outlines in &parts {
-            let starts: Vec<u32> = outlines
-                .iter()
-                .scan(0, |start, outline| {
-                    Some(std::mem::replace(start, *start + outline.len() as u32))
-                })
-                .collect();
-            let mut cut: Vec<u32> = Vec::new();
-            earcut::Earcut::new().earcut(
-                outlines.iter().flatten().copied(),
-                &starts[1..],
-                &mut cut,
-            );
-            triangles.extend(cut.chunks(3).map(|corners| {
-                [corners[2], corners[1], corners[0]].map(|corner| corner + points.len() as u32)
-            }));
-            points.extend(outlines.iter().flatten().map(|&point| level(point.into())));
-        }
-        let mesh = Mesh {
-            edges: Vec::new(),
-            ..Mesh::from_polygons(points, triangles.iter().map(|corners| &corners[..]))
-        };
+        let points: Vec<DVec3> =
+            parts.iter().flat_map(|part| triangulate(part)).flatten().map(level).collect();
+        let corners: Vec<u32> = (0..points.len() as u32).collect();
+        let mesh = Mesh { edges: Vec::new(), ..Mesh::from_polygons(points, corners.chunks(3)) };
         mesh.triangles.first()?;
 
         let mut corners = rectangle.to_vec();

@@ -4,7 +4,9 @@ mod bounds;
 mod bowl;
 pub(crate) mod cast;
 pub(crate) mod convex;
+pub(crate) mod curved;
 mod feature;
+pub(crate) mod formula;
 mod holes;
 mod hull;
 mod mesh;
@@ -17,6 +19,7 @@ pub(crate) mod rotation;
 mod shape;
 pub(crate) mod solids;
 mod surface;
+mod tree;
 mod triangle;
 
 pub(crate) use bounds::Bounds;

@@ -1,6 +1,7 @@
 //! The shapes that a body can have. Everything here is in the shape's own frame.
 
-use super::{Bounds, Bowl, Hull, Piece, Plate, Probe, Surface, cast::ShapeCast};
+use super::curved::Curved;
+use super::{Bounds, Bowl, Feature, Hull, Piece, Plate, Pose, Probe, Surface, cast::ShapeCast};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ pub(crate) enum Shape {
     Plate(Plate),
     Bowl(Bowl),
     Mesh(Arc<Surface>),
+    Curved(Arc<Curved>),
 }
 
 impl Shape {
@@ -36,6 +38,7 @@ impl Shape {
             Self::Bowl(Bowl { faceted: surface, .. }) | Self::Mesh(surface) => {
                 surface.pieces_near(point, reach, visit)
             }
+            Self::Curved(curved) => curved.faceted.pieces_near(point, reach, visit),
         }
     }
 
@@ -55,12 +58,36 @@ impl Shape {
             }
             Self::Bowl(bowl) => bowl.features_near(point, radius, visit),
             Self::Mesh(surface) => surface.features_near(point, reach, visit),
+            Self::Curved(curved) => curved.features_near(point, radius, reach, &mut visit),
             _ => self.pieces_near(point, reach, visit),
         }
     }
 
+    /// How one of its features looks from a point, and H there. The shape is at `pose`, in the frame of all the rest.
+    #[inline(always)]
+    pub fn sight(&self, feature: &Feature, pose: &Pose, from: DVec3) -> (Probe, Option<DMat3>) {
+        if let (Feature::Curved { .. }, Self::Curved(curved)) = (feature, self) {
+            let (own, curvature) = curved.follow(*feature, pose.inverse_transform_point(from));
+            let turn = DMat3::from_quat(pose.rotation);
+            let probe = Probe { normal: turn * own.normal, ..own };
+            return (probe, curvature.map(|own| turn * own * turn.transpose()));
+        }
+        let feature = feature.placed(pose);
+        let probe = feature.probe(from);
+        (probe, feature.curvature(from, &probe))
+    }
+
+    /// Its triangles, if it is made of them or has some to stand for it.
+    pub fn faceted(&self) -> Option<&Arc<Surface>> {
+        match self {
+            Self::Bowl(Bowl { faceted: surface, .. }) | Self::Mesh(surface) => Some(surface),
+            Self::Curved(curved) => Some(&curved.faceted),
+            _ => None,
+        }
+    }
+
     pub fn has_borders(&self) -> bool {
-        matches!(self, Self::Mesh(_) | Self::Plate(Plate { holes: Some(_), .. }))
+        matches!(self, Self::Mesh(_) | Self::Curved(_) | Self::Plate(Plate { holes: Some(_), .. }))
     }
 
     /// Visits the nearby lines at which a flat face ends, but may begin again farther on.
@@ -78,6 +105,7 @@ impl Shape {
                 }
             }
             Self::Mesh(surface) => surface.borders_near(point, reach, visit),
+            Self::Curved(curved) => curved.borders_near(point, reach, &mut visit),
             _ => {}
         }
     }
@@ -99,6 +127,7 @@ impl Shape {
             Self::Plate(plate) => plate.bounds(),
             Self::Bowl(bowl) => bowl.bounds(),
             Self::Mesh(surface) => surface.mesh.bounds,
+            Self::Curved(curved) => curved.bounds,
         }
     }
 
@@ -113,7 +142,7 @@ impl Shape {
                 Some((DVec3::ZERO, DMat3::from_diagonal(spread.yzx() + spread.zxy())))
             }
             Self::Hull(hull) => Some((hull.centre_of_mass, hull.inertia)),
-            Self::Plate(_) | Self::Bowl(_) | Self::Mesh(_) => None,
+            Self::Plate(_) | Self::Bowl(_) | Self::Mesh(_) | Self::Curved(_) => None,
         }
     }
 
@@ -156,6 +185,7 @@ impl Shape {
                 Some((DVec3::new(at.x, 0.0, at.y), DVec3::Y))
             }
             Self::Bowl(bowl) => bowl.top_at(at),
+            Self::Curved(curved) => curved.top_at(at),
             Self::Mesh(surface) => {
                 let (Bounds { min, max }, size) =
                     (surface.mesh.bounds, surface.mesh.bounds.half_size().length());
@@ -170,7 +200,7 @@ impl Shape {
                 let near = cast.at(cast.against(self)?.0);
                 let mut top = None;
                 surface.features_near(near, 2.0 * cast.radius, |piece| match piece.nearest(near) {
-                    super::Feature::Face { normal, offset } if normal.y > 1e-3 => {
+                    Feature::Face { normal, offset } if normal.y > 1e-3 => {
                         top = Some((near.with_y((offset - normal.xz().dot(at)) / normal.y), normal))
                     }
                     _ => {}

@@ -3,10 +3,9 @@
 //! Triangles that lie in one plane form a facet. A ball over a facet sees only that plane, so a flat
 //! mesh is exactly a plane, and costs no more however finely it is cut.
 
+use super::tree::BoxTree;
 use super::{Bounds, Feature, Mesh, Piece, Probe, Triangle};
 use glam::DVec3;
-use parry3d_f64::bounding_volume::Aabb;
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,7 +22,7 @@ struct Facet {
     offset: f64,
     /// In [`Surface::order`].
     triangles: Range<u32>,
-    tree: Option<Box<Bvh>>,
+    tree: Option<Box<BoxTree>>,
 }
 
 pub(crate) struct Surface {
@@ -31,10 +30,10 @@ pub(crate) struct Surface {
     /// The mesh's triangles, facet by facet.
     order: Vec<u32>,
     facets: Vec<Facet>,
-    facet_tree: Bvh,
+    facet_tree: BoxTree,
     /// The sides at which a facet of several triangles may end.
     borders: Vec<[u32; 2]>,
-    border_tree: Bvh,
+    border_tree: BoxTree,
     crack: f64,
 }
 
@@ -42,20 +41,6 @@ impl std::fmt::Debug for Surface {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{} triangles in {} facets", self.order.len(), self.facets.len())
     }
-}
-
-fn tree(boxes: impl Iterator<Item = Bounds>) -> Bvh {
-    Bvh::from_iter(
-        BvhBuildStrategy::Binned,
-        boxes.map(|Bounds { min, max }| Aabb::new(min, max)).enumerate(),
-    )
-}
-
-/// Visits the leaves whose boxes pass a test.
-fn search(tree: &Bvh, test: impl Fn(&Bounds) -> bool, visit: impl FnMut(usize)) {
-    tree.leaves(|node| test(&Bounds { min: node.mins(), max: node.maxs() }))
-        .map(|leaf| leaf as usize)
-        .for_each(visit);
 }
 
 impl Surface {
@@ -82,7 +67,9 @@ impl Surface {
             };
             let (normal, end) = (largest.normal(), start + members.len() as u32);
             let own_tree = (members.len() > FEW).then(|| {
-                Box::new(tree(triangles.clone().map(|triangle| Bounds::around(triangle.corners))))
+                Box::new(BoxTree::new(
+                    triangles.clone().map(|triangle| Bounds::around(triangle.corners)),
+                ))
             });
             facets.push(Facet {
                 normal,
@@ -100,8 +87,8 @@ impl Surface {
         Self {
             order: keyed.into_iter().map(|(_, index)| index).collect(),
             facets,
-            facet_tree: tree(boxes.into_iter()),
-            border_tree: tree(
+            facet_tree: BoxTree::new(boxes.into_iter()),
+            border_tree: BoxTree::new(
                 borders
                     .iter()
                     .map(|ends| Bounds::around(ends.map(|end| mesh.positions[end as usize]))),
@@ -114,9 +101,9 @@ impl Surface {
 
     /// Visits the triangles whose boxes pass a test, and perhaps others.
     pub fn triangles(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(Triangle)) {
-        search(&self.facet_tree, &test, |facet| {
-            self.triangles_of(&self.facets[facet], &test, &mut visit)
-        });
+        self.facet_tree
+            .search(&test)
+            .for_each(|facet| self.triangles_of(&self.facets[facet], &test, &mut visit));
     }
 
     fn triangles_of(
@@ -129,7 +116,7 @@ impl Surface {
             visit(self.mesh.triangle(self.order[facet.triangles.start as usize + place] as usize))
         };
         match &facet.tree {
-            Some(tree) => search(tree, test, visit),
+            Some(tree) => tree.search(test).for_each(visit),
             None => (0..facet.triangles.len()).for_each(visit),
         }
     }
@@ -196,32 +183,24 @@ impl Surface {
     }
 
     fn facets_near(&self, point: DVec3, reach: f64, mut visit: impl FnMut(&Facet)) {
-        search(
-            &self.facet_tree,
-            |bounds| bounds.is_within(reach, point),
-            |index| {
-                let facet = &self.facets[index];
-                if (facet.normal.dot(point) - facet.offset).abs() <= reach {
-                    visit(facet);
-                }
-            },
-        );
+        self.facet_tree.near(point, reach).for_each(|index| {
+            let facet = &self.facets[index];
+            if (facet.normal.dot(point) - facet.offset).abs() <= reach {
+                visit(facet);
+            }
+        });
     }
 
     pub fn borders_near(&self, point: DVec3, reach: f64, mut visit: impl FnMut(Probe)) {
-        search(
-            &self.border_tree,
-            |bounds| bounds.is_within(reach, point),
-            |index| {
-                visit(
-                    Feature::on_segment(
-                        self.borders[index].map(|end| self.mesh.positions[end as usize]),
-                        point,
-                    )
-                    .probe(point),
-                );
-            },
-        );
+        self.border_tree.near(point, reach).for_each(|index| {
+            visit(
+                Feature::on_segment(
+                    self.borders[index].map(|end| self.mesh.positions[end as usize]),
+                    point,
+                )
+                .probe(point),
+            );
+        });
     }
 }
 

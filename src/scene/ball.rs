@@ -1,67 +1,23 @@
-//! Reads `[[ball]]`, and places a ball at its start.
+//! Reads `[[ball]]`.
 
 use super::document::Value;
 use super::format::Builder;
 use super::grid::Grid;
 use super::look::{self, Finish, Look};
-use super::table::{COORDINATE, LENGTH, SPEED, Table};
+use super::start::{Launch, Place, Start};
+use super::table::{LENGTH, Table};
 use super::{builtin, contact, matter, maze};
 use crate::error::Result;
-use crate::geometry::Pose;
-use crate::physics::{BodyDef, BodyId, Filter, Model, World};
-use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+use crate::physics::{BodyDef, Filter, Model};
+use glam::{DMat3, DVec2, DVec3};
 
 pub(crate) const KEYS: &[&[&str]] = &[
     &["name", "radius", "model", "grid", "ghost"],
-    &["at", "position", "velocity", "spin", "rolling"],
+    &["at", "on", "along", "position", "velocity", "spin", "rolling"],
     matter::KEYS,
     contact::KEYS,
     look::KEYS,
 ];
-
-/// How a ball starts, at first and again after a fall.
-#[derive(Clone, Debug)]
-pub(crate) struct Start {
-    pub body: BodyId,
-    /// Only in a scene whose balls start again.
-    launch: Option<Box<Launch>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Launch {
-    /// In the board's frame and relative to it, if `normal` is set. Otherwise in the world's.
-    centre: DVec3,
-    velocity: DVec3,
-    spin: DVec3,
-    /// Of the board where the ball sits on it.
-    normal: Option<DVec3>,
-}
-
-impl Start {
-    pub fn place(&self, world: &mut World) {
-        if let (Ok(ball), Some(launch)) = (world.get(self.body), &self.launch) {
-            let [centre, velocity, spin] = launch.in_world(world, ball.model.equations);
-            world.place(self.body, Pose::at(centre), velocity, spin);
-        }
-    }
-}
-
-impl Launch {
-    /// The centre, velocity and spin.
-    fn in_world(&self, world: &World, model: Model) -> [DVec3; 3] {
-        let (Some(normal), Some(board)) = (self.normal, world.board()) else {
-            return [self.centre, self.velocity, self.spin];
-        };
-        let [centre, velocity, spin, normal] = [self.centre, self.velocity, self.spin, normal]
-            .map(|vector| board.pose().rotation * vector);
-        let carried = board.spin().cross(centre);
-        match model {
-            // It ignores the board's motion, but the constraint still lifts it.
-            Model::Textbook => [centre, velocity + carried.project_onto_normalized(normal), spin],
-            Model::Exact => [centre, velocity + carried, spin + board.spin()],
-        }
-    }
-}
 
 /// What a ball is if its table does not say.
 #[derive(Clone, Copy, Debug)]
@@ -126,7 +82,7 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
     warn_of_inertia(table, &ball, builder);
 
-    let place = Place::read(table, radius, defaults.at, &builder.scene.world)?;
+    let place = Place::read(table, radius, defaults.at, builder)?;
     let mut add = |name: &str, launch: Launch| -> Result<()> {
         let [centre, velocity, spin] = launch.in_world(&builder.scene.world, model);
         let body = builder.add(
@@ -148,7 +104,7 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
             Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish)
                 .styled(table)?,
         );
-        scene.starts.push(Start { body, launch: scene.respawn_below.map(|_| Box::new(launch)) });
+        scene.starts.push(Start::new(body, scene.respawn_below.map(|_| launch)));
         Ok(())
     };
     let Some(grid) = Grid::read(table, radius)? else {
@@ -186,67 +142,5 @@ pub(crate) fn warn_of_inertia(table: &Table, body: &BodyDef, builder: &mut Build
         if !builder.scene.warnings.contains(&warning) {
             builder.scene.warnings.push(warning);
         }
-    }
-}
-
-/// Where a table puts its ball, or the middle of its grid.
-struct Place<'a> {
-    table: &'a Table<'a>,
-    radius: f64,
-    /// In the world, unless it stands `on` the board.
-    launch: Launch,
-    on: Option<(std::sync::Arc<crate::physics::BodyModel>, DVec2)>,
-    rolling: bool,
-}
-
-impl<'a> Place<'a> {
-    fn read(table: &'a Table, radius: f64, at: DVec2, world: &World) -> Result<Self> {
-        let launch = Launch {
-            centre: table.vector("position", COORDINATE)?,
-            velocity: table.vector("velocity", SPEED)?,
-            spin: table.vector("spin", COORDINATE)?,
-            normal: None,
-        };
-        let (at, rolling) = (
-            table.numbers("at", at.into(), COORDINATE)?.into(),
-            table.flag("rolling")?.unwrap_or(false),
-        );
-        let on =
-            world.board().filter(|_| !table.has("position")).map(|board| (board.model.clone(), at));
-        if table.has("at") && table.has("position") {
-            Err(table.error("position", "a ball has `at` or `position`; remove one of them"))
-        } else if on.is_none() && table.has("at") {
-            Err(table.error("at", "`at` is a point of the board; add a [board], or use `position`"))
-        } else if on.is_none() && rolling {
-            Err(table.error("rolling", "`rolling` goes with `at`; with `position`, give `spin`"))
-        } else {
-            Ok(Self { table, radius, launch, on, rolling })
-        }
-    }
-
-    /// On the board, a grid's bottom layer stands on the surface.
-    fn launch(&self, offset: DVec3, jitter: DVec3, half_height: f64) -> Result<Launch> {
-        let Some((board, at)) = &self.on else {
-            return Ok(Launch { centre: self.launch.centre + offset + jitter, ..self.launch });
-        };
-        let at = at + (offset + jitter).xz();
-        let off = || {
-            self.table.error(
-                "at",
-                format_args!(
-                    "[{}, {}] is off the board; choose another `at`, or give a `position`",
-                    at.x, at.y
-                ),
-            )
-        };
-        let (centre, normal) = board.shape.seat_at(at, self.radius).ok_or_else(off)?;
-        let Launch { velocity, spin, .. } = self.launch;
-        let spin = if self.rolling { spin + normal.cross(velocity) / self.radius } else { spin };
-        Ok(Launch {
-            centre: centre + (offset.y + half_height) * DVec3::Y,
-            velocity,
-            spin,
-            normal: Some(normal),
-        })
     }
 }

@@ -1,18 +1,21 @@
 //! Reads `[board]`.
 
+use super::document::{Value, brief};
 use super::format::Builder;
 use super::look::{self, Finish, Look};
 use super::maze::Layout;
 use super::paints::Paints;
 use super::table::{COORDINATE, LENGTH, Table};
-use super::{builtin, contact, files};
-use crate::error::Result;
+use super::{builtin, contact, files, formula};
+use crate::error::{Error, Result};
+use crate::geometry::curved::{CurvedBoard, Extent, Outline};
+use crate::geometry::formula::Formula;
 use crate::geometry::{Bounds, Bowl, Circle, Holes, Plate, Shape, solids};
 use crate::physics::{BodyDef, BodyId, Gimbal, Oscillation, Servo, ServoLimits};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
-const PLATE_KEYS: &[&str] = &["size", "walls", "holes"];
+const PLATE_KEYS: &[&str] = &["size", "disc", "height", "walls", "holes"];
 
 pub(crate) const KEYS: &[&[&str]] = &[
     PLATE_KEYS,
@@ -28,7 +31,8 @@ const PINE: [u8; 3] = [0xe6, 0xc0, 0x88];
 const MOST_HOLES: usize = 5000;
 
 pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<()> {
-    let board = BodyDef::driven_board(shape(table, maze, builder)?, gimbal(table)?)
+    let (shape, curved) = shape(table, maze, builder)?;
+    let board = BodyDef::driven_board(shape, gimbal(table)?)
         .material(contact::read(table)?)
         .filter(contact::BOARD);
     let model = board.model.clone();
@@ -41,11 +45,19 @@ pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) 
     let (color, finish) =
         if maze.is_some() { (PINE, Finish::Wood) } else { (COLOR, Finish::Checked) };
     let paints = builder.files.paints_for(table)?;
-    builder.scene.looks.extend(looks(body, &model.shape, paints, table, color, finish)?);
+    builder.scene.looks.extend(match curved {
+        Some(curved) => curved_looks(body, curved, table)?,
+        None => looks(body, &model.shape, paints, table, color, finish)?,
+    });
     Ok(())
 }
 
-fn shape(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<Shape> {
+/// One from a formula comes with its meshes.
+fn shape(
+    table: &Table,
+    maze: Option<&Layout>,
+    builder: &mut Builder,
+) -> Result<(Shape, Option<CurvedBoard>)> {
     let plate_key =
         PLATE_KEYS.iter().copied().find(|key| table.has(key)).or(maze.map(|_| "[maze]"));
     let given: Vec<&str> = plate_key
@@ -58,44 +70,115 @@ fn shape(table: &Table, maze: Option<&Layout>, builder: &mut Builder) -> Result<
             format_args!("a board has `{first}` or `{second}`; remove one of them"),
         ));
     } else if table.has("mesh") {
-        return Ok(Shape::Mesh(builder.files.surface_for(table, &mut builder.scene.warnings)?));
-    } else if let Some(key) = files::KEYS.iter().find(|key| table.has(key)) {
+        return Ok((builder.files.surface_for(table, &mut builder.scene.warnings)?, None));
+    } else if let Some(key) = files::KEYS.iter().find(|&&key| table.has(key) && key != "offset") {
         return Err(table.error(key, format_args!("`{key}` goes with `mesh`; remove it")));
     } else if let Some(radius) = table.number("bowl", LENGTH)? {
-        return Ok(Shape::Bowl(Bowl::new(radius)));
+        return Ok((Shape::Bowl(Bowl::new(radius)), None));
+    } else if let Some(key) = ["height", "disc"].into_iter().find(|key| table.has(key)) {
+        if maze.is_some() {
+            return Err(
+                table.error(key, format_args!("a maze is a flat rectangle; remove `{key}`"))
+            );
+        }
+        let curved = curved(table)?;
+        return Ok((Shape::Curved(curved.surface.clone()), Some(curved)));
     }
 
     let size = maze.map_or(table.one_or_each("size", 4.0, LENGTH)?.into(), |maze| maze.size);
     let mut plate = Plate::new(size, table.number("walls", 0.0..=1e6)?.unwrap_or(0.0));
-    let mut circles = table
-        .tables("holes", &[&["at", "radius"]])?
-        .iter()
-        .map(|hole| circle(hole, &plate))
-        .collect::<Result<Vec<_>>>()?;
+    let mut circles = holes(table, Extent::Rectangle { half_size: plate.half_size })?;
     if let Some(maze) = maze {
         plate.walls.extend(&maze.walls);
         circles.extend(&maze.holes);
     }
     if circles.len() > MOST_HOLES {
-        return Err(table.past_limit("holes", format_args!("the limit is {MOST_HOLES} holes")));
+        return Err(too_many_holes(table));
     } else if !circles.is_empty() {
-        let holes = Holes::new(plate.half_size, circles).ok_or_else(|| {
-            table.error("holes", "these holes leave nothing of the board; make them smaller")
-        })?;
+        let holes = Holes::new(plate.half_size, circles).ok_or_else(|| all_holes(table))?;
         plate.holes = Some(Box::new(holes));
     }
-    Ok(Shape::Plate(plate))
+    Ok((Shape::Plate(plate), None))
 }
 
-fn circle(hole: &Table, plate: &Plate) -> Result<Circle> {
+fn curved(table: &Table) -> Result<CurvedBoard> {
+    let extent = match table.get("disc").map(|node| &node.value) {
+        None => Extent::Rectangle {
+            half_size: 0.5 * DVec2::from(table.one_or_each("size", 4.0, LENGTH)?),
+        },
+        Some(_) if table.has("size") => {
+            return Err(table.error("disc", "a board has `size` or `disc`; remove one of them"));
+        }
+        Some(Value::List(_)) => match table.numbers("disc", [0.1, 1.0], 0.0..=1e6)? {
+            [inner, outer] if outer >= 1.001 * inner + LENGTH.start() => {
+                Extent::Disc { inner, outer }
+            }
+            _ => {
+                return Err(
+                    table.error("disc", "`disc` is [inner, outer]; put the smaller radius first")
+                );
+            }
+        },
+        Some(_) => {
+            Extent::Disc { inner: 0.0, outer: table.number("disc", LENGTH)?.unwrap_or_default() }
+        }
+    };
+    let height =
+        formula::optional(table, "height", &["x", "z", "r"])?.unwrap_or(Formula::Number(0.0));
+    let outline = Outline { extent, holes: holes(table, extent)? };
+    let board = CurvedBoard::new(height, outline, table.number("walls", 0.0..=1e6)?.unwrap_or(0.0))
+        .map_err(|at| {
+            let [x, z] = at.to_array().map(|part| brief((part * 1e4).round() / 1e4 + 0.0));
+            let fix =
+                "mend it, or leave that place out with `size`, `holes` or `disc` = [inner, outer]";
+            table.error(
+                "height",
+                format_args!("`height` is not finite, or jumps, near x = {x}, z = {z}; {fix}"),
+            )
+        })?;
+    if board.floor.triangles.is_empty() { Err(all_holes(table)) } else { Ok(board) }
+}
+
+fn holes(table: &Table, extent: Extent) -> Result<Vec<Circle>> {
+    let holes = table.tables("holes", &[&["at", "radius"]])?;
+    if holes.len() > MOST_HOLES {
+        return Err(too_many_holes(table));
+    }
+    holes.iter().map(|hole| circle(hole, extent)).collect()
+}
+
+fn too_many_holes(table: &Table) -> Error {
+    table.past_limit("holes", format_args!("the limit is {MOST_HOLES} holes"))
+}
+
+fn all_holes(table: &Table) -> Error {
+    table.error("holes", "these holes leave nothing of the board; make them smaller")
+}
+
+fn circle(hole: &Table, extent: Extent) -> Result<Circle> {
     let radius = hole
         .number("radius", LENGTH)?
         .ok_or_else(|| hole.error("radius", "a hole needs a `radius`"))?;
     let circle = Circle { centre: hole.pair("at", COORDINATE)?, radius };
-    match circle.holds(circle.centre.clamp(-plate.half_size, plate.half_size)) {
+    match circle.holds(extent.nearest(circle.centre)) {
         true => Ok(circle),
         false => Err(hole.error("at", "this hole is off the board, whose middle is [0, 0]")),
     }
+}
+
+fn curved_looks(body: BodyId, board: CurvedBoard, table: &Table) -> Result<Vec<Look>> {
+    let finish = if table.has("disc") { Finish::Ringed } else { Finish::Checked };
+    let floor = Look {
+        casts_shadow: false,
+        ..Look::new(body, board.floor, DVec3::ONE, COLOR, finish).styled(table)?
+    };
+    let walls = board.walls.map(|mesh| Look {
+        mesh,
+        finish: Finish::Plain,
+        casts_shadow: true,
+        ..floor.clone()
+    });
+    Ok([floor].into_iter().chain(walls).collect())
 }
 
 fn looks(
@@ -115,13 +198,10 @@ fn looks(
                 ..look(bowl.faceted.mesh.clone(), DVec3::ONE, Finish::Ringed)?
             }]);
         }
-        Shape::Mesh(surface) => {
-            return Ok(vec![Look {
-                paints,
-                ..look(surface.mesh.clone(), DVec3::ONE, Finish::Plain)?
-            }]);
+        _ => {
+            let mesh = shape.faceted().map(|surface| surface.mesh.clone()).unwrap_or_default();
+            return Ok(vec![Look { paints, ..look(mesh, DVec3::ONE, Finish::Plain)? }]);
         }
-        _ => return Ok(Vec::new()),
     };
     let (size, Bounds { min, max }) = (2.0 * plate.half_size, plate.bounds());
     let top = Look {
@@ -187,5 +267,7 @@ fn gimbal(table: &Table) -> Result<Gimbal> {
         wobble: [0, 1]
             .map(|axis| Oscillation { amplitude: amplitude[axis], frequency: frequency[axis] }),
         spin: table.number("spin", -1e4..=1e4)?.unwrap_or(0.0),
+        // A mesh's own points are moved instead.
+        offset: if table.has("mesh") { DVec3::ZERO } else { table.vector("offset", COORDINATE)? },
     })
 }

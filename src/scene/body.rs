@@ -137,8 +137,9 @@ fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, A
                 "a mesh is a surface, so it cannot be dynamic; add kind = \"fixed\", or use `hull`",
             )),
         ["mesh"] => {
-            let surface = builder.files.surface_for(table, &mut builder.scene.warnings)?;
-            Ok((BodyDef::new(name, Shape::Mesh(surface.clone())), surface.mesh.clone(), DVec3::ONE))
+            let shape = builder.files.surface_for(table, &mut builder.scene.warnings)?;
+            let mesh = shape.faceted().map(|surface| surface.mesh.clone()).unwrap_or_default();
+            Ok((BodyDef::new(name, shape), mesh, DVec3::ONE))
         }
         _ => Err(table.error(
             given.last().unwrap_or(&""),

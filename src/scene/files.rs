@@ -4,14 +4,15 @@ use super::paints::Paints;
 use super::table::{COORDINATE, Table};
 use super::{builtin, file_name, obj, text};
 use crate::error::{ErrorKind, Result, excerpt};
-use crate::geometry::{Mesh, Surface};
+use crate::geometry::curved::Curved;
+use crate::geometry::{Mesh, Shape, Surface};
 use glam::DVec3;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Beside `hull` or `mesh`.
-pub(crate) const KEYS: &[&str] = &["scale", "up", "offset"];
+pub(crate) const KEYS: &[&str] = &["scale", "up", "offset", "smooth_deg"];
 
 /// Clones share what has been read, so that building a scene again reads nothing twice.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +28,7 @@ pub(crate) struct Files {
 struct Read {
     meshes: HashMap<String, (Arc<Mesh>, Paints, Vec<String>)>,
     /// By the name and the keys that place it.
-    surfaces: HashMap<String, Arc<Surface>>,
+    surfaces: HashMap<String, Shape>,
     /// Every file that has been asked for, whether it was there or not.
     names: std::collections::BTreeSet<String>,
 }
@@ -111,24 +112,34 @@ impl Files {
 
     /// The mesh that `key` names, with the table's `scale`, `up` and `offset`.
     pub fn mesh_for(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Mesh> {
+        if table.has("smooth_deg") {
+            return Err(table.error("smooth_deg", "`smooth_deg` goes with `mesh`; remove it"));
+        }
         let placing = Placing::read(table)?;
         Ok(placing.apply(&*self.named(table, key, warnings)?))
     }
 
     /// The same for `mesh`, ready to roll on.
-    pub fn surface_for(&self, table: &Table, warnings: &mut Vec<String>) -> Result<Arc<Surface>> {
+    pub fn surface_for(&self, table: &Table, warnings: &mut Vec<String>) -> Result<Shape> {
         /// A sweep of `scale` must not keep every one.
         const MOST_KEPT: usize = 16;
         let (placing, mesh) = (Placing::read(table)?, self.named(table, "mesh", warnings)?);
-        let (key, mut read) = (format!("{:?} {placing:?}", table.text("mesh")?), self.read());
+        let angle = table.number("smooth_deg", 0.0..=80.0)?.unwrap_or(0.0).to_radians();
+        let (key, mut read) =
+            (format!("{:?} {placing:?} {angle}", table.text("mesh")?), self.read());
         if read.surfaces.len() > MOST_KEPT {
             read.surfaces.clear();
         }
-        Ok(read
-            .surfaces
-            .entry(key)
-            .or_insert_with(|| Arc::new(Surface::new(Arc::new(placing.apply(&mesh)))))
-            .clone())
+        let shape = read.surfaces.entry(key).or_insert_with(|| {
+            let faceted = Arc::new(Surface::new(Arc::new(placing.apply(&mesh))));
+            let smooth = (angle > 0.0).then(|| Curved::smoothed(faceted.clone(), angle)).flatten();
+            smooth.map_or(Shape::Mesh(faceted), |smooth| Shape::Curved(Arc::new(smooth)))
+        });
+        if angle > 0.0 && matches!(shape, Shape::Mesh(_)) {
+            let message = "this mesh has too much fine detail to smooth, so it stays faceted; lower `smooth_deg`";
+            warnings.push(table.error("smooth_deg", message).to_string());
+        }
+        Ok(shape.clone())
     }
 
     /// The colours of the table's `mesh`, once that has been read.

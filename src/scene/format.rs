@@ -9,7 +9,7 @@ use super::look::{VIEW_KEYS, ViewSettings};
 use super::maze::{self, Maze};
 use super::names::{LISTS, SINGLE_TABLES};
 use super::table::{COORDINATE, Table};
-use super::{KeySettings, Scene, ball, board, body, contact, objects};
+use super::{KeySettings, Scene, ball, board, body, contact, objects, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::physics::{Body, BodyDef, BodyId, World};
 use glam::DVec3;
@@ -17,17 +17,18 @@ use glam::DVec3;
 /// The newest format that this program reads.
 const FORMAT: f64 = 1.0;
 
-const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below", "exact"];
+const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below", "exact", "air_density"];
 
 /// The table in which a misplaced key would be right.
 pub(super) fn home_of(key: &str) -> Option<&'static str> {
-    let homes: [(&str, &[&[&str]]); 6] = [
+    let homes: [(&str, &[&[&str]]); 7] = [
         ("[world]", &[WORLD_KEYS]),
         ("[contact]", &[contact::KEYS]),
         ("[view]", &[VIEW_KEYS]),
         ("[board]", board::KEYS),
         ("[[ball]]", ball::KEYS),
         ("[[body]]", body::KEYS),
+        ("[[track]]", track::KEYS),
     ];
     homes
         .into_iter()
@@ -40,6 +41,7 @@ pub(crate) struct Builder<'a> {
     pub scene: Scene,
     pub files: &'a Files,
     pub ball: ball::Defaults,
+    pub tracks: Vec<track::Laid>,
 }
 
 impl Builder<'_> {
@@ -75,6 +77,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
     let settings = top.table("world", &[WORLD_KEYS])?;
     let mut world = World::with_rate(settings.number("rate", 1.0..=1e7)?.unwrap_or(240.0))?;
     world.model.gravity = gravity(&settings)?;
+    world.model.air_density = settings.number("air_density", 0.0..=1e5)?.unwrap_or(0.0);
     world.model.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
     world.model.exact = settings.flag("exact")?.unwrap_or(true);
     let keys = top.table("keys", &[&["tap_w", "self_level", "drag"]])?;
@@ -103,7 +106,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         bursts: Vec::new(),
         warnings: Vec::new(),
     };
-    let mut builder = Builder { scene, files, ball: ball::Defaults::PLAIN };
+    let mut builder = Builder { scene, files, ball: ball::Defaults::PLAIN, tracks: Vec::new() };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;

@@ -13,6 +13,7 @@ mod file_name;
 mod files;
 mod force;
 mod format;
+mod formula;
 mod grid;
 pub(crate) mod look;
 #[cfg(feature = "window")]
@@ -27,8 +28,10 @@ pub(crate) mod paints;
 #[cfg(feature = "window")]
 mod save;
 mod source;
+pub(crate) mod start;
 mod table;
 pub(crate) mod text;
+mod track;
 
 pub use source::SceneSource;
 
@@ -44,7 +47,7 @@ pub struct Scene {
     description: String,
     pub(crate) world: World,
     pub(crate) respawn_below: Option<f64>,
-    pub(crate) starts: Vec<ball::Start>,
+    pub(crate) starts: Vec<start::Start>,
     pub(crate) looks: Vec<Look>,
     pub(crate) forces: Vec<force::Force>,
     pub(crate) bursts: Vec<burst::Burst>,
@@ -54,7 +57,7 @@ pub struct Scene {
     pub(crate) autopilot: autopilot::AutopilotSettings,
     pub(crate) fingerprint: u64,
     /// Each ghost, with the ball that it shadows.
-    pub(crate) ghosts: Vec<(ball::Start, crate::physics::BodyId)>,
+    pub(crate) ghosts: Vec<(start::Start, crate::physics::BodyId)>,
     pub(crate) view: ViewSettings,
     pub(crate) keys: KeySettings,
     warnings: Vec<String>,

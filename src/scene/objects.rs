@@ -1,9 +1,9 @@
-//! Adds a scene's balls and bodies, each after its parent.
+//! Adds a scene's bodies, tracks and balls, each after its parent.
 
 use super::format::Builder;
 use super::names::{Names, default_name};
 use super::table::Table;
-use super::{ball, body};
+use super::{ball, body, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::limits;
 use std::collections::HashMap;
@@ -11,30 +11,28 @@ use std::collections::HashMap;
 struct Object<'a> {
     table: Table<'a>,
     name: String,
-    is_ball: bool,
+    /// `ball`, `body` or `track`.
+    list: &'static str,
 }
 
 pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
     let (mut objects, mut names, mut count) =
         (Vec::new(), Names::default(), builder.scene.world.bodies().count());
     // Bodies come first, so that a ball finds what it stands on.
-    for (list, keys) in [("body", body::KEYS), ("ball", ball::KEYS)] {
+    for (list, keys) in [("body", body::KEYS), ("track", track::KEYS), ("ball", ball::KEYS)] {
         let mut tables = top.tables(list, keys)?;
         if tables.is_empty() && list == "ball" && top.has("maze") {
             tables.push(top.empty());
         }
         for (index, table) in tables.into_iter().enumerate() {
-            let (name, is_ball) = (
-                table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned),
-                list == "ball",
-            );
+            let name = table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned);
             names.claim(&name, &table)?;
-            count += if is_ball { builder.ball.count(&table)? } else { 1 };
+            count += if list == "ball" { builder.ball.count(&table)? } else { 1 };
             if count > limits::BODIES {
                 return Err(table
                     .past_limit("grid", format_args!("the limit is {} bodies", limits::BODIES)));
             }
-            objects.push(Object { table, name, is_ball });
+            objects.push(Object { table, name, list });
         }
     }
     let places: HashMap<&str, usize> =
@@ -87,12 +85,8 @@ fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene)
     }
 }
 
-fn add(
-    Object { table, name, is_ball }: &Object,
-    all: &[Object],
-    builder: &mut Builder,
-) -> Result<()> {
-    if *is_ball {
+fn add(Object { table, name, list }: &Object, all: &[Object], builder: &mut Builder) -> Result<()> {
+    if *list == "ball" {
         return ball::read(table, name, builder);
     }
     let world = &builder.scene.world;
@@ -119,5 +113,6 @@ fn add(
         return Err(table.error("parent", "the scene has no board to ride on; add a [board]"));
     }
     let parent = table.text("parent")?.map(find).transpose()?;
-    body::read(table, name, parent, builder)
+    let read = if *list == "track" { track::read } else { body::read };
+    read(table, name, parent, builder)
 }

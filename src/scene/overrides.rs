@@ -6,14 +6,19 @@ use crate::error::{Place, Result, excerpt, suggest};
 
 /// Setting the first key of a row drops the rest of that row, which would contradict it.
 const ALTERNATIVES: &[(&str, &[&str])] = &[
-    ("mesh", &["size", "walls", "holes", "bowl", "box", "sphere", "hull"]),
-    ("bowl", &["size", "walls", "holes", "mesh", "scale", "up", "offset"]),
+    ("mesh", &["size", "disc", "height", "walls", "holes", "bowl", "box", "sphere", "hull"]),
+    ("bowl", &["size", "disc", "height", "walls", "holes", "mesh", "scale", "up", "smooth_deg"]),
+    ("disc", &["size"]),
+    ("curve", &["points", "pieces"]),
+    ("points", &["curve", "from", "to", "pieces"]),
+    ("along", &["at", "position"]),
     ("seed", &["rows"]),
+    ("size", &["disc"]),
     ("route", &["target", "circle", "period"]),
     ("target", &["route"]),
     ("circle", &["route"]),
-    ("at", &["position"]),
-    ("position", &["at", "rolling"]),
+    ("at", &["position", "on", "along"]),
+    ("position", &["at", "on", "along", "rolling"]),
     ("box", &["sphere", "hull", "mesh"]),
     ("sphere", &["box", "hull", "mesh"]),
     ("hull", &["box", "sphere", "mesh"]),

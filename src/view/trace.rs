@@ -182,7 +182,7 @@ impl Trace {
 fn downhill(world: &World, body: &Body, contacts: &[ContactReport]) -> Option<DVec3> {
     let [contact] = contacts else { return None };
     let model = &body.model;
-    let is_free = model.damping + model.spin_damping == 0.0
+    let is_free = model.damping + model.spin_damping + model.drag_in(world.air_density()) == 0.0
         && body.state.ledger.work.abs() < 1e-15 * model.mass;
     let k = model.inertia.x_axis.x / (model.mass * model.outer_radius.powi(2));
     let acceleration =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// Each may import from those in earlier rows.
 const LAYERS: &[&[&str]] = &[
-    &["sets", "threads", "tolerances"],
+    &["threads", "tolerances"],
     &["model"],
     &["event"],
     &["state"],

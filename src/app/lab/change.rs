@@ -78,6 +78,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             format!("world.gravity={}", size * gravity.normalize())
         });
     }
+    sliders.set("world.air_density", "air", " kg/m³", world.air_density(), 0.0..=5.0);
     let mut aim = None;
     if let Some(servo) = world.gimbal().map(|gimbal| gimbal.servo) {
         let (tilt, most) =

@@ -78,7 +78,7 @@ impl BroadPhase {
         let proxy = |index: usize| {
             let slot = dynamic[index];
             let extra = self.extra_slack.get(slot).copied().unwrap_or(0.0);
-            Proxy::new(&state.bodies[slot], state.loads.on(slot), model.gravity, h, extra)
+            Proxy::new(&state.bodies[slot], state.loads.on(slot), model, h, extra)
         };
         self.relative_travel.update(count, proxy, &self.obstacles);
         self.grid.sort(count, |index| self.relative_travel.narrow(index, proxy(index).swept()));

@@ -3,7 +3,7 @@
 use super::seams::{Face, SolidTouch, is_one_contact};
 use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::{Patch, Wanted};
-use crate::geometry::{Motion, Piece, Probe};
+use crate::geometry::{Motion, Piece, Pose, Probe};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -216,10 +216,10 @@ impl NarrowPhase {
         if feature.is_face() {
             return Some(Face::under(proxy.centre, proxy.radius + gap, normal));
         }
-        let (probe, velocity) = (feature.probe(centre), velocity());
-        if let (Other::Obstacle(_), Some(curvature)) =
-            (counterpart.other, feature.curvature(centre, &probe))
-            && probe.normal == own_normal
+        let (shape, velocity) = (&context.model[counterpart.slot].shape, velocity());
+        if let Other::Obstacle(_) = counterpart.other
+            && feature.probe(centre).normal == own_normal
+            && let (_, Some(curvature)) = shape.sight(&feature, &Pose::IDENTITY, centre)
             && curvature.is_finite()
         {
             let turning = curvature * velocity;

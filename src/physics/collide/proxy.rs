@@ -1,6 +1,6 @@
 //! What stands for a dynamic body in one step. It is small, and stored beside its neighbours in space.
 
-use crate::physics::model::{BodyModel, Filter};
+use crate::physics::model::{BodyModel, Filter, WorldModel};
 use crate::physics::state::{Body, BodyState, Load};
 use crate::physics::tolerances::{MARGIN, STRAY};
 use glam::DVec3;
@@ -38,17 +38,18 @@ impl Proxy {
     /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
     /// `extra` is slack that an earlier try at this step found it to need.
     #[inline(always)]
-    pub fn new(body: &Body, load: Load, gravity: DVec3, h: f64, extra: f64) -> Self {
+    pub fn new(body: &Body, load: Load, world: &WorldModel, h: f64, extra: f64) -> Self {
         let (model, in_crowd) = (&*body.model, body.schedule.in_crowd);
         let path = h * body.state.velocity;
-        let slack = slack(model, &body.state, model.acceleration(gravity, load.force), h) + extra;
+        let slack =
+            slack(model, &body.state, model.acceleration(world.gravity, load.force), h) + extra;
         Self {
             slot: body.id.slot(),
             centre: body.centre_of_mass(),
             velocity: body.state.velocity,
             is_plain: model.is_ball()
                 && load.is_zero()
-                && model.damping + model.spin_damping == 0.0
+                && model.damping + model.spin_damping + world.air_density == 0.0
                 && model.gravity_scale == 1.0,
             travel: if in_crowd { path } else { DVec3::ZERO },
             slack: if in_crowd { slack } else { slack + path.length() },

@@ -44,7 +44,7 @@ impl Surroundings<'_> {
         self.kinematics.motion(body, time)
     }
 
-    /// The soonest that a ball on a flat face could roll to a hole or a gap in it.
+    /// The soonest that a ball on a face could roll to a hole or a gap in it.
     pub fn time_to_border(
         &self,
         body: usize,
@@ -89,7 +89,7 @@ impl Surroundings<'_> {
         });
         // A face comes before the edges in its plane.
         let order =
-            |near: &Nearby| near.gap - if near.feature.is_face() { 2.0 * touch } else { 0.0 };
+            |near: &Nearby| near.gap - if near.feature.is_broad() { 2.0 * touch } else { 0.0 };
         found.sort_by(|a, b| order(a).total_cmp(&order(b)));
         let mut kept = 0;
         for index in 0..found.len() {
@@ -136,13 +136,8 @@ impl Surroundings<'_> {
                     let Probe { distance, normal } = feature.probe(centre);
                     if distance <= reach {
                         let normal = motion.pose.rotate(normal);
-                        // A bowl curves round to meet a ball that flies straight.
-                        let closing_acceleration = match feature {
-                            Feature::Bowl { radius, .. } => {
-                                closing_acceleration + speed * speed / radius
-                            }
-                            _ => closing_acceleration,
-                        };
+                        let closing_acceleration =
+                            closing_acceleration + speed * speed * feature.hollowness();
                         visit(
                             Nearby {
                                 body,

@@ -40,8 +40,10 @@ impl Member {
         state: &BodyState,
         gravity: DVec3,
         load: Load,
+        drag: f64,
     ) -> Self {
         let BodyState { velocity, spin, .. } = *state;
+        let damping = model.damping + drag * velocity.length();
         let (angular_momentum, root) = match model.is_ball() {
             true => (spin * model.inertia.x_axis.x, DMat3::IDENTITY * model.inverse_inertia.sqrt()),
             false => {
@@ -55,12 +57,12 @@ impl Member {
             rank,
             centre_of_mass: model.centre_of_mass,
             free_acceleration: Spatial {
-                linear: model.acceleration(gravity, load.force) - model.damping * velocity,
+                linear: model.acceleration(gravity, load.force) - damping * velocity,
                 angular: root * root.mul_transpose_vec3(torque) - model.spin_damping * spin,
             },
             free_power: Ledger {
                 work: load.force.dot(velocity) + load.torque.dot(spin),
-                loss: model.damping * momentum.linear.dot(velocity)
+                loss: damping * momentum.linear.dot(velocity)
                     + model.spin_damping * momentum.angular.dot(spin),
             },
             momentum,

@@ -6,6 +6,9 @@ use crate::geometry::cast::ShapeCast;
 use crate::geometry::{Probe, Shape};
 use glam::{DMat3, DQuat, DVec3};
 
+/// That of a smooth sphere, at the speeds of most games.
+const SPHERE_DRAG: f64 = 0.47;
+
 /// What moves a body, and whether anything meets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,6 +63,8 @@ pub(crate) struct BodyModel {
     /// In 1/s: left alone, the velocity falls as exp(-damping · t).
     pub damping: f64,
     pub spin_damping: f64,
+    /// C in ½ ρ C A v². Only a sphere has one.
+    pub drag: f64,
     /// Of a ball that fits inside it. Its tolerances scale with this.
     pub inner_radius: f64,
     /// Of the ball about its centre of mass that holds it.
@@ -77,6 +82,7 @@ impl BodyModel {
             shape.mass_distribution().unwrap_or((shape.bounds().centre(), DMat3::IDENTITY));
         let [inner_radius, outer_radius] = shape.radii(centre_of_mass);
         let mut model = Self {
+            drag: if let Shape::Sphere { .. } = shape { SPHERE_DRAG } else { 0.0 },
             shape,
             material: Material::default(),
             equations: Model::Exact,
@@ -129,6 +135,13 @@ impl BodyModel {
         gravity * self.gravity_scale + force * self.inverse_mass
     }
 
+    /// 1/m. The air slows it by this times its speed squared.
+    #[inline(always)]
+    pub fn drag_in(&self, air_density: f64) -> f64 {
+        let area = std::f64::consts::PI * self.outer_radius * self.outer_radius;
+        0.5 * air_density * self.drag * area * self.inverse_mass
+    }
+
     /// How far a cast in its frame gets, and what that then sees.
     pub fn cast(&self, cast: &ShapeCast) -> Option<(f64, Probe)> {
         let reach = self.outer_radius + cast.radius;
@@ -164,8 +177,11 @@ impl BodyModel {
         } else if !self.gravity_scale.is_finite()
             || !at_least_zero(self.damping)
             || !at_least_zero(self.spin_damping)
+            || !at_least_zero(self.drag)
         {
-            Some("its gravity scale must be finite, and its damping 0 or more")
+            Some("its gravity scale must be finite, and its damping and drag 0 or more")
+        } else if self.drag > 0.0 && !self.is_sphere() {
+            Some("only a sphere feels the air, so it can have no drag")
         } else if !coefficients.into_iter().flatten().all(at_least_zero)
             || material.restitution > Some(1.0)
         {

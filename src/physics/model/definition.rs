@@ -57,7 +57,7 @@ impl BodyDef {
         let servo = Servo::new(DVec2::ZERO, ServoLimits::default());
         Self::driven_board(
             Shape::Plate(Plate::new(size.into(), walls)),
-            Gimbal { servo, wobble: Default::default(), spin: 0.0 },
+            Gimbal { servo, wobble: Default::default(), spin: 0.0, offset: DVec3::ZERO },
         )
     }
 
@@ -130,6 +130,11 @@ impl BodyDef {
     /// In 1/s. Left alone, its velocity falls as exp(-`linear` · t) and its spin as exp(-`angular` · t).
     pub fn damping(self, linear: f64, angular: f64) -> Self {
         self.with_model(|model| (model.damping, model.spin_damping) = (linear, angular))
+    }
+
+    /// A sphere's drag coefficient, 0.47 at first. It matters only if the world has air.
+    pub fn drag(self, coefficient: f64) -> Self {
+        self.with_model(|model| model.drag = coefficient)
     }
 
     pub(crate) fn filter(self, filter: Filter) -> Self {

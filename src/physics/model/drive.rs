@@ -35,6 +35,8 @@ pub(crate) struct Gimbal {
     pub wobble: [Oscillation<f64>; 2],
     /// rad/s about the board's own normal.
     pub spin: f64,
+    /// From the pivot to the board's own origin, in its axes.
+    pub offset: DVec3,
 }
 
 /// `amplitude · sin(2π · frequency · t)`.
@@ -171,6 +173,14 @@ impl Gimbal {
             rotation *=
                 rotation::exp(DVec3::Y * ((self.spin * start) % (2.0 * TAU) + self.spin * time));
         }
-        Motion { spin, spin_rate, ..Motion::still(Pose::new(DVec3::ZERO, rotation)) }
+        let mut motion =
+            Motion { spin, spin_rate, ..Motion::still(Pose::new(DVec3::ZERO, rotation)) };
+        if self.offset != DVec3::ZERO {
+            let arm = rotation * self.offset;
+            (motion.velocity, motion.acceleration) =
+                (motion.velocity_at(arm), motion.acceleration_at(arm));
+            motion.pose.position = arm;
+        }
+        motion
     }
 }

@@ -27,6 +27,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub(crate) struct WorldModel {
     pub gravity: DVec3,
+    /// kg/m³.
+    pub air_density: f64,
     pub material: Material,
     /// Steps a second.
     pub rate: f64,
@@ -42,6 +44,7 @@ impl Default for WorldModel {
     fn default() -> Self {
         Self {
             gravity: DVec3::new(0.0, -9.81, 0.0),
+            air_density: 0.0,
             material: Material::default(),
             rate: 240.0,
             exact: true,

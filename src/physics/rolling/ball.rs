@@ -22,6 +22,8 @@ pub(super) struct Ball {
     pub audited: bool,
     pub damping: f64,
     pub spin_damping: f64,
+    /// The air slows it by this times its speed squared.
+    pub drag: f64,
     pub textbook: bool,
 }
 
@@ -40,6 +42,7 @@ impl Ball {
             audited: world.audits,
             damping: model.damping,
             spin_damping: model.spin_damping,
+            drag: model.drag_in(world.air_density),
             textbook: model.equations == Model::Textbook,
         }
     }
@@ -51,7 +54,13 @@ impl Ball {
     }
 
     pub fn is_damped(&self) -> bool {
-        self.damping + self.spin_damping > 0.0
+        self.damping + self.spin_damping + self.drag > 0.0
+    }
+
+    /// 1/s, with the air's part.
+    #[inline(always)]
+    pub fn damping_at(&self, velocity: DVec3) -> f64 {
+        self.damping + self.drag * velocity.length()
     }
 
     /// What v̇ and ω̇ would be with no contact.
@@ -59,7 +68,10 @@ impl Ball {
     pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
         let spin_rate = self.load.torque * self.inverse_inertia;
         match self.is_damped() {
-            true => (self.gravity - self.damping * velocity, spin_rate - self.spin_damping * spin),
+            true => (
+                self.gravity - self.damping_at(velocity) * velocity,
+                spin_rate - self.spin_damping * spin,
+            ),
             false => (self.gravity, spin_rate),
         }
     }
@@ -88,7 +100,7 @@ impl Ball {
             } if !self.audited && !self.is_damped() => {
                 let feature = Feature::Face { normal, offset };
                 work(
-                    &Self { audited: false, damping: 0.0, spin_damping: 0.0, ..*self },
+                    &Self { audited: false, damping: 0.0, spin_damping: 0.0, drag: 0.0, ..*self },
                     &Contact { feature, regimes: Regimes::ROLLING, textbook: false, ..*contact },
                 )
             }

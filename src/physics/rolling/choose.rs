@@ -4,7 +4,7 @@ use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::parts::{Part, Ranks};
 use super::resolve::Candidate;
-use super::{Ball, ExactIsland, Touch};
+use super::{Ball, ExactIsland, Support, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::Declined;
 use crate::physics::constraints::Law;
@@ -85,13 +85,7 @@ impl ExactIsland<'_> {
     fn opening(&self, candidate: &Candidate, trial: &Trial, time: f64) -> f64 {
         let (Candidate { contact, rank, other, .. }, balls) = (candidate, self.balls);
         let group = Group { around: &self.around, balls, contacts: &[], ranks: Ranks::NONE };
-        let touch = Touch::new(
-            &balls[*rank],
-            &self.bodies[*rank],
-            &contact.feature,
-            &group.surface(contact, self.bodies, time),
-            false,
-        );
+        let touch = group.touch(*rank, contact, self.bodies, time);
         let relative = trial.accelerations[*rank]
             - other.map_or(DVec3::ZERO, |other| trial.accelerations[other]);
         relative.dot(touch.normal) - touch.acceleration_to_follow()
@@ -111,13 +105,15 @@ impl ExactIsland<'_> {
                 Part::Supported { rank, contact: index } => {
                     let (ball, state, contact) =
                         (&balls[rank], &mut bodies[rank], &mut contacts[index]);
-                    let surface = around.motion(contact.other, time);
+                    let motion = &around.motion(contact.other, time);
+                    let surface = Support { shape: &around.model[contact.other].shape, motion };
                     // Past an edge a textbook ball is like any other.
                     contact.textbook = ball.textbook
                         && ball.gravity.dot(contact.normal) < 0.0
-                        && matches!(contact.feature, Feature::Face { .. } | Feature::Bowl { .. });
-                    seat(ball, state, contact, &surface);
-                    let touch = Touch::on(contact, ball, state, &surface);
+                        && (contact.feature.is_broad()
+                            || matches!(contact.feature, Feature::Bowl { .. }));
+                    seat(ball, state, contact, surface);
+                    let touch = Touch::on(contact, ball, state, surface);
                     let Forces { load, slide, .. } = Forces::new(ball, &touch, contact);
                     let force = load * touch.normal + slide.force();
                     trial.pressures[index] = touch.pressure();

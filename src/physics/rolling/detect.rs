@@ -5,8 +5,7 @@ use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::multibody::acceleration;
 use super::outlook::{Outlook, Watch};
 use super::parts::{Part, Ranks, rank_of};
-use super::{Ball, ExactIsland, Touch};
-use crate::geometry::Motion;
+use super::{Ball, ExactIsland, Support, Touch};
 use crate::physics::collide::{Face, Surroundings};
 use crate::physics::constraints::Constraint;
 use crate::physics::state::{BallState, BodyState, Contact};
@@ -28,17 +27,20 @@ impl ExactIsland<'_> {
                         ball,
                         state,
                         contact,
-                        &self.around.motion(contact.other, time),
+                        Support {
+                            shape: &self.around.model[contact.other].shape,
+                            motion: &self.around.motion(contact.other, time),
+                        },
                     );
                     (state.ball_state, contact.normal) = (Some(doing), normal);
                 }
                 Part::Group(ranks) => self.watch_group(&mut outlook, ranks, time),
             }
         }
-        let mut contacts = &self.contacts[..];
+        let mut contacts = &mut self.contacts[..];
         for (rank, (ball, state)) in self.balls.iter().zip(&*self.bodies).enumerate() {
             let count = contacts.iter().take_while(|contact| contact.ball == ball.slot).count();
-            let own = contacts.split_off(..count).unwrap_or_default();
+            let own = contacts.split_off_mut(..count).unwrap_or_default();
             watch_obstacles(&mut outlook, ball, state, own, &self.around, [time, ahead]);
             for (other, other_state) in self.balls.iter().zip(&*self.bodies).skip(rank + 1) {
                 if own.iter().all(|contact| contact.other != other.slot) {
@@ -94,7 +96,7 @@ fn watch_support(
     ball: &Ball,
     state: &BodyState,
     contact: &Contact,
-    surface: &Motion,
+    surface: Support,
 ) -> (BallState, DVec3) {
     // `stays_still` is not inlined, so it may borrow only the originals.
     let general = (ball, contact);
@@ -130,7 +132,7 @@ fn watch_support(
 
 /// Whether a ball that grips neither rolls nor spins, and is not about to.
 #[inline(never)]
-fn stays_still(ball: &Ball, state: &BodyState, contact: &Contact, surface: &Motion) -> bool {
+fn stays_still(ball: &Ball, state: &BodyState, contact: &Contact, surface: Support) -> bool {
     let forces = Forces::new(ball, &Touch::on(contact, ball, state, surface), contact);
     forces.roll.is_still() && forces.twist.is_still()
 }
@@ -141,13 +143,13 @@ fn watch_obstacles(
     outlook: &mut Outlook,
     ball: &Ball,
     state: &BodyState,
-    contacts: &[Contact],
+    contacts: &mut [Contact],
     around: &Surroundings,
     span: [f64; 2],
 ) {
     let (centre, touch) = (state.pose.position, TOUCH * ball.radius);
     if ball.is_damped() {
-        outlook.limit_turn(ball.damping.max(ball.spin_damping));
+        outlook.limit_turn(ball.damping_at(state.velocity).max(ball.spin_damping));
     }
     // A contact's feature runs on for ever, so ask the real shape how far its normal is from the contact's.
     let mut strays = [f64::INFINITY; MOST_EXACT_CONTACTS];
@@ -157,11 +159,14 @@ fn watch_obstacles(
         #[inline(always)]
         |near, piece, pose| {
             let mut is_in_hand = false;
-            for (contact, stray) in contacts.iter().zip(&mut strays) {
+            for (contact, stray) in contacts.iter_mut().zip(&mut strays) {
                 let angle = (near.probe.normal - contact.normal).abs().max_element();
                 let is_same = angle <= SAME_NORMAL && near.gap.abs() <= touch;
                 if near.body == contact.other && (is_same || angle > SAME_NORMAL) {
                     *stray = stray.min(angle);
+                }
+                if is_same && near.body == contact.other {
+                    contact.feature.catch_up(&near.feature);
                 }
                 let face = || Face::under(centre, ball.radius, contact.normal);
                 is_in_hand |=
@@ -184,7 +189,7 @@ fn watch_obstacles(
         if stray > SAME_NORMAL {
             outlook.watch(Watch::Border, 1.0 - stray / SAME_NORMAL);
         }
-        if contact.feature.is_face() {
+        if contact.feature.is_broad() {
             // Or it could cross a narrow gap unseen.
             let time = around.time_to_border(
                 contact.other,

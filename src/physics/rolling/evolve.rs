@@ -1,9 +1,10 @@
 //! Moves one ball, in flight or on one contact, through a substep in which its mode does not change.
 
 use super::friction::Forces;
-use super::{Ball, Touch, steps};
-use crate::geometry::{Motion, Pose, rotation};
-use crate::physics::state::{BodyState, Contact, Kinematics, Ledger, Regime};
+use super::{Ball, Support, Touch, steps};
+use crate::geometry::{Pose, rotation};
+use crate::physics::collide::Surroundings;
+use crate::physics::state::{BodyState, Contact, Ledger, Regime};
 use glam::DVec3;
 
 /// ẋ, v̇ and ω̇.
@@ -34,7 +35,7 @@ impl Rates {
     fn power(&self, ball: &Ball, spin: DVec3, touch: Option<&Touch>) -> Ledger {
         let mut power = Ledger {
             work: ball.load.force.dot(self.velocity) + ball.load.torque.dot(spin),
-            loss: ball.damping * ball.mass * self.velocity.length_squared()
+            loss: ball.damping_at(self.velocity) * ball.mass * self.velocity.length_squared()
                 + ball.spin_damping * ball.inertia * spin.length_squared(),
         };
         if let Some(touch) = touch {
@@ -63,20 +64,22 @@ pub(super) fn follow(
     ball: &Ball,
     state: &mut BodyState,
     contact: &Contact,
-    kinematics: &Kinematics,
+    Surroundings { model, kinematics, .. }: &Surroundings,
     [start, end]: [f64; 2],
 ) {
     let advance = if contact.regimes.grips() { roll } else { slip };
+    let shape = &model[contact.other].shape;
+    let support = |motion| Support { shape, motion };
     if let Some(planned) = kinematics.planned_motions(contact.other, [start, end]) {
-        return advance(ball, state, contact, planned.each_ref(), end - start);
+        return advance(ball, state, contact, planned.each_ref().map(support), end - start);
     }
     let [first, middle, last] =
         [start, 0.5 * (start + end), end].map(|time| kinematics.motion(contact.other, time));
-    advance(ball, state, contact, [&first, &middle, &last], end - start)
+    advance(ball, state, contact, [&*first, &middle, &last].map(support), end - start)
 }
 
 #[inline(never)]
-fn roll(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [&Motion; 3], h: f64) {
+fn roll(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support; 3], h: f64) {
     ball.specialised(
         contact,
         #[inline(always)]
@@ -89,7 +92,7 @@ fn roll(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [&Motion
 
 /// Newton's and Euler's equations about the centre, with friction at its limit.
 #[inline(never)]
-fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [&Motion; 3], h: f64) {
+fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support; 3], h: f64) {
     runge_kutta(state, h, |stage, instant| {
         let touch = Touch::new(ball, stage, &contact.feature, surface[instant], false);
         let forces = Forces::new(ball, &touch, contact);
@@ -140,14 +143,14 @@ pub(super) fn runge_kutta(
 }
 
 /// Removes the rounding from all that a contact holds.
-pub(super) fn constrain(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: &Motion) {
-    let probe = contact.feature.placed(&surface.pose).probe(state.pose.position);
+pub(super) fn constrain(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: Support) {
+    let probe = surface.probe(&contact.feature, state.pose.position);
     state.pose.position = steps::constrain_to_surface(state.pose.position, &probe, ball.radius);
     constrain_velocities(ball, state, contact, surface);
 }
 
 #[inline(always)]
-fn constrain_velocities(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: &Motion) {
+fn constrain_velocities(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: Support) {
     if contact.regimes.resists() {
         let Touch { relative_spin, normal, .. } = Touch::on(contact, ball, state, surface);
         let twist = relative_spin.project_onto_normalized(normal);

@@ -4,7 +4,7 @@ use super::friction::Forces;
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::outlook::Outlook;
 use super::parts::Part;
-use super::{ExactIsland, Touch, steps};
+use super::{ExactIsland, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
@@ -76,7 +76,10 @@ impl ExactIsland<'_> {
                         contact,
                         ball,
                         &bodies[rank],
-                        &around.motion(contact.other, time),
+                        Support {
+                            shape: &around.model[contact.other].shape,
+                            motion: &around.motion(contact.other, time),
+                        },
                     );
                     let forces = Forces::new(ball, &touch, contact);
                     let inertia = steps::inertia_about_contact(ball, touch.normal);
@@ -109,13 +112,7 @@ impl ExactIsland<'_> {
                     for ((_, rank, contact), own) in
                         group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))
                     {
-                        let touch = Touch::new(
-                            &balls[rank],
-                            &bodies[rank],
-                            &contact.feature,
-                            &group.surface(contact, bodies, time),
-                            false,
-                        );
+                        let touch = group.touch(rank, contact, bodies, time);
                         let [load, friction] =
                             [0, 1].map(|place| own[place].each(|row| system.forces[row]));
                         let (first, second) = touch.normal.any_orthonormal_pair();

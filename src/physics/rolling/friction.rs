@@ -11,7 +11,7 @@
 
 use super::dry::Dry;
 use super::evolve::constrain;
-use super::{Ball, Touch};
+use super::{Ball, Support, Touch};
 use crate::geometry::Motion;
 use crate::physics::state::{BodyState, Contact, Regime, Regimes};
 use crate::physics::tolerances::STILL_SPEED;
@@ -139,11 +139,12 @@ fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
 }
 
 /// Seats a ball on a new contact, and finds which of its motions friction and resistance can hold.
-pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, surface: &Motion) {
+pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, surface: Support) {
     // The last of a slip goes by a friction impulse, which keeps the angular momentum about
     // the contact. Setting v from ω would not.
-    let seen = if contact.textbook { Motion::still(surface.pose) } else { *surface };
-    let touch = Touch::new(ball, state, &contact.feature, &seen, false);
+    let still = Motion::still(surface.motion.pose);
+    let seen = if contact.textbook { Support { motion: &still, ..surface } } else { surface };
+    let touch = Touch::new(ball, state, &contact.feature, seen, false);
     let slip = touch.tangential(touch.slip);
     if contact.textbook || (contact.regimes.slide != Regime::Free && slip.length() <= STILL_SPEED) {
         let change = -slip / (1.0 + ball.leverage());

@@ -2,7 +2,7 @@
 
 use super::multibody::Mechanism;
 use super::parts::{Ranks, rank_of};
-use super::{Ball, Touch};
+use super::{Ball, Support, Touch};
 use crate::geometry::Motion;
 use crate::physics::collide::Surroundings;
 use crate::physics::constraints::{Friction, Law, Member, Point, Row, Spatial, System};
@@ -34,20 +34,37 @@ impl<'a> Group<'a> {
     pub fn members(&self, bodies: &[BodyState]) -> impl Iterator<Item = Member> {
         let model = self.around.model;
         self.ranks.iter().map(move |rank| {
-            let Ball { slot, load, .. } = self.balls[rank];
-            Member::new(rank, &model[slot], &bodies[rank], model.gravity, load)
+            let Ball { slot, load, drag, .. } = self.balls[rank];
+            Member::new(rank, &model[slot], &bodies[rank], model.gravity, load, drag)
         })
     }
 
     /// How the other body of a contact moves. Another ball's acceleration is unknown, and is left to its rows.
     #[inline(always)]
-    pub fn surface(&self, contact: &Contact, bodies: &[BodyState], time: f64) -> Cow<'a, Motion> {
+    fn surface(&self, contact: &Contact, bodies: &[BodyState], time: f64) -> Cow<'a, Motion> {
         match rank_of(self.balls, contact.other).map(|rank| &bodies[rank]) {
             Some(&BodyState { pose, velocity, spin, .. }) => {
                 Cow::Owned(Motion { velocity, spin, ..Motion::still(pose) })
             }
             None => self.around.motion(contact.other, time),
         }
+    }
+
+    /// The motion at a contact of the ball at `rank`, which is taken to slip.
+    pub fn touch(&self, rank: usize, contact: &Contact, bodies: &[BodyState], time: f64) -> Touch {
+        self.touch_on(rank, contact, bodies, &self.surface(contact, bodies, time))
+    }
+
+    #[inline(always)]
+    fn touch_on(
+        &self,
+        rank: usize,
+        contact: &Contact,
+        bodies: &[BodyState],
+        motion: &Motion,
+    ) -> Touch {
+        let support = Support { shape: &self.around.model[contact.other].shape, motion };
+        Touch::new(&self.balls[rank], &bodies[rank], &contact.feature, support, false)
     }
 
     #[inline(always)]
@@ -130,8 +147,7 @@ impl Mechanism for Group<'_> {
             last.take_if(|(other, _)| *other != contact.other);
             let (_, surface) =
                 last.get_or_insert_with(|| (contact.other, self.surface(contact, bodies, time)));
-            let touch =
-                Touch::new(&self.balls[rank], &bodies[rank], &contact.feature, surface, false);
+            let touch = self.touch_on(rank, contact, bodies, surface);
             let (point, load) = (self.point(rank, contact, &touch, bodies), system.rows.len());
             let friction = Friction {
                 load,

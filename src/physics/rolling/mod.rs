@@ -31,7 +31,7 @@ use events::Start;
 use multibody::Multibody;
 use parts::Part;
 use resolve::Candidate;
-use touch::Touch;
+use touch::{Support, Touch};
 
 /// Working memory. Nothing in it affects a later step.
 #[derive(Debug, Default)]

@@ -95,7 +95,7 @@ impl ExactIsland<'_> {
                     &balls[rank],
                     &mut bodies[rank],
                     &contacts[contact],
-                    around.kinematics,
+                    around,
                     [start, end],
                 ),
                 Part::Group(ranks) => self.multibody.evolve(

@@ -1,8 +1,8 @@
 //! At an event: finds what touches, and applies the impacts that are due.
 
+use super::ExactIsland;
 use super::group::Group;
 use super::parts::{Ranks, rank_of};
-use super::{ExactIsland, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::{Declined, is_one_contact};
 use crate::physics::state::{Contact, Impact};
@@ -125,13 +125,7 @@ impl ExactIsland<'_> {
         for &Candidate { contact, rank, closing_speed, .. } in
             candidates.iter().filter(takes_part).filter(|candidate| ranks.contains(candidate.rank))
         {
-            let touch = Touch::new(
-                &balls[rank],
-                &bodies[rank],
-                &contact.feature,
-                &group.surface(&contact, bodies, time),
-                false,
-            );
+            let touch = group.touch(rank, &contact, bodies, time);
             system.add_impact(
                 &group.point(rank, &contact, &touch, bodies),
                 contact.coefficients.friction,

@@ -8,8 +8,8 @@
 
 use super::evolve::{Rates, runge_kutta};
 use super::friction::Forces;
-use super::{Ball, Touch};
-use crate::geometry::{Motion, Probe};
+use super::{Ball, Support, Touch};
+use crate::geometry::Probe;
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
@@ -19,7 +19,7 @@ pub(super) fn roll(
     ball: &Ball,
     state: &mut BodyState,
     contact: &Contact,
-    surface: [&Motion; 3],
+    surface: [Support; 3],
     h: f64,
 ) {
     runge_kutta(
@@ -40,7 +40,7 @@ pub(super) fn roll(
             Rates::new(ball, state, Some(&touch), [velocity, acceleration, spin_rate])
         },
     );
-    let probe = contact.feature.placed(&surface[2].pose).probe(state.pose.position);
+    let probe = surface[2].probe(&contact.feature, state.pose.position);
     state.pose.position = constrain_to_surface(state.pose.position, &probe, ball.radius);
 }
 

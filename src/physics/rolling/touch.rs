@@ -2,9 +2,23 @@
 
 use super::Ball;
 use super::steps::velocity_from_spin;
-use crate::geometry::{Feature, Motion, Probe};
+use crate::geometry::{Feature, Motion, Probe, Shape};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
+
+/// What a ball touches, at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support<'a> {
+    pub shape: &'a Shape,
+    pub motion: &'a Motion,
+}
+
+impl Support<'_> {
+    #[inline(always)]
+    pub fn probe(&self, feature: &Feature, centre: DVec3) -> Probe {
+        self.shape.sight(feature, &self.motion.pose, centre).0
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
@@ -32,7 +46,7 @@ pub(super) struct Touch {
 }
 
 impl Touch {
-    /// `feature` is in the frame of the body that moves as `surface`.
+    /// `feature` is in the support's own frame.
     /// A ball that `grips` takes its velocity from its spin.
     ///
     /// ```text
@@ -45,11 +59,10 @@ impl Touch {
         ball: &Ball,
         state: &BodyState,
         feature: &Feature,
-        surface: &Motion,
+        Support { shape, motion: surface }: Support,
         grips: bool,
     ) -> Self {
-        let feature = feature.placed(&surface.pose);
-        let probe = feature.probe(state.pose.position);
+        let (probe, curvature) = shape.sight(feature, &surface.pose, state.pose.position);
         let (normal, radius) = (probe.normal, ball.radius);
         let contact = state.pose.position - radius * normal;
         let surface_velocity = surface.velocity_at(contact);
@@ -57,7 +70,7 @@ impl Touch {
         let velocity = if grips { rolling } else { state.velocity };
 
         let mut normal_rate = surface.spin.cross(normal);
-        if let Some(curvature) = feature.curvature(state.pose.position, &probe) {
+        if let Some(curvature) = curvature {
             normal_rate += curvature * (velocity - surface.velocity_at(state.pose.position));
         }
         let forced = surface.acceleration
@@ -87,9 +100,9 @@ impl Touch {
     /// ẋ = ω × r n - n (ṅ · x)
     /// ```
     #[inline(always)]
-    fn textbook(ball: &Ball, state: &BodyState, feature: &Feature, surface: &Motion) -> Self {
-        let Probe { distance, normal } = feature.placed(&surface.pose).probe(state.pose.position);
-        let lift = surface.velocity_at(state.pose.position).project_onto_normalized(normal);
+    fn textbook(ball: &Ball, state: &BodyState, feature: &Feature, surface: Support) -> Self {
+        let Probe { distance, normal } = surface.probe(feature, state.pose.position);
+        let lift = surface.motion.velocity_at(state.pose.position).project_onto_normalized(normal);
         let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
         let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
@@ -108,7 +121,7 @@ impl Touch {
     }
 
     #[inline(always)]
-    pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: &Motion) -> Self {
+    pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: Support) -> Self {
         if contact.textbook {
             Self::textbook(ball, state, &contact.feature, surface)
         } else {

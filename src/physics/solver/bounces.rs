@@ -118,7 +118,7 @@ fn bounce(
     };
     system.begin([Some(manifold[0].body as usize), second].into_iter().flatten().map(|rank| {
         let model = &context.model[context.island.proxies[rank].slot];
-        Member::new(rank, model, &context.bodies[rank], context.model.gravity, Load::default())
+        Member::new(rank, model, &context.bodies[rank], context.model.gravity, Load::default(), 0.0)
     }));
     for contact in manifold {
         let (slip, gap) = (velocity(contact, states), contact.gap);

@@ -98,15 +98,16 @@ impl Integrator {
                 continue;
             }
             let (model, load) = (&context.model[proxy.slot], context.island.loads.on(proxy.slot));
+            let damping =
+                model.damping + model.drag_in(context.model.air_density) * proxy.velocity.length();
             self.general.push(GeneralBody {
                 index,
                 rotation: context.bodies[first_rank + index].pose.rotation,
                 inertia: model.inertia,
                 inverse_inertia: model.inertia.inverse(),
-                gain: model.acceleration(context.model.gravity, load.force)
-                    * seconds(model.damping),
+                gain: model.acceleration(context.model.gravity, load.force) * seconds(damping),
                 torque: load.torque * (seconds(model.spin_damping) / h),
-                kept: [model.damping, model.spin_damping].map(|damping| libm::exp(-damping * h)),
+                kept: [damping, model.spin_damping].map(|damping| libm::exp(-damping * h)),
             });
         }
     }

@@ -26,9 +26,9 @@ mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
-use super::sets::DisjointSets;
 use super::state::{ContactCache, Impact, IslandState};
 use super::threads::{self, Spares};
+use crate::sets::DisjointSets;
 use absorb::Absorber;
 use batch::Stage;
 use block::{Block, Scratch};

@@ -3,8 +3,8 @@
 use super::block::Block;
 use super::constraint::LoadedContact;
 use crate::physics::collide::Other;
-use crate::physics::sets::DisjointSets;
 use crate::physics::state::{BallState, Touching};
+use crate::sets::DisjointSets;
 
 /// What a body's loaded contacts come to, as flags.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,9 +5,9 @@
 
 use crate::physics::collide::BroadPhase;
 use crate::physics::model::WorldModel;
-use crate::physics::sets::DisjointSets;
 use crate::physics::state::{Bodies, Body};
 use crate::physics::tolerances::{CROWD, CROWD_REACH, FAST};
+use crate::sets::DisjointSets;
 
 #[derive(Debug, Default)]
 pub(super) struct Census {

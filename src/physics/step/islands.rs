@@ -1,7 +1,7 @@
 //! Groups the bodies that could meet in this step, directly or through others.
 
 use crate::physics::collide::BroadPhase;
-use crate::physics::sets::DisjointSets;
+use crate::sets::DisjointSets;
 
 /// The set of all that is awake in a crowd, and of whatever could meet that. Each other item is a rank plus one.
 const CROWD: usize = 0;

@@ -57,6 +57,21 @@ impl World {
         Ok(())
     }
 
+    /// In kg/m³. It is 0 at first.
+    pub fn air_density(&self) -> f64 {
+        self.model.air_density
+    }
+
+    /// Still air slows each sphere by a force of ½ ρ C A v², where C is its [`BodyDef::drag`](crate::BodyDef::drag).
+    pub fn set_air_density(&mut self, density: f64) -> Result<()> {
+        if !(density.is_finite() && density >= 0.0) {
+            return Err(Error::new("the air's density must be 0 or more"));
+        }
+        self.model.air_density = density;
+        self.disturb_all();
+        Ok(())
+    }
+
     /// Steps a second.
     pub fn rate(&self) -> f64 {
         self.model.rate

@@ -4,17 +4,20 @@ use super::World;
 use glam::DVec3;
 
 impl World {
-    /// Takes gravity, materials and each body's model from `other`, which must be the same world with other values.
+    /// Takes gravity, air, materials and each body's model from `other`, which must be the same world with other values.
     /// Returns false, and does nothing, if it is not.
     pub(crate) fn retune(&mut self, other: &Self) -> bool {
         if !self
             .bodies()
             .map(|body| (body.id, body.kind, body.name()))
             .eq(other.bodies().map(|body| (body.id, body.kind, body.name())))
+            || self.gimbal().map(|gimbal| gimbal.offset)
+                != other.gimbal().map(|gimbal| gimbal.offset)
         {
             return false;
         }
         (self.model.gravity, self.model.material) = (other.model.gravity, other.model.material);
+        self.model.air_density = other.model.air_density;
         self.model.roster = other.model.roster.clone();
         for retuned in other.bodies() {
             let normals: Vec<DVec3> = self

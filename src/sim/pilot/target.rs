@@ -1,6 +1,7 @@
 //! Where the ball should be now.
 
 use super::Plant;
+use crate::geometry::Pose;
 use crate::physics::World;
 use crate::scene::Scene;
 use crate::scene::autopilot::Aim;
@@ -35,12 +36,9 @@ impl Target {
             (Aim::Default, Some(route)) => {
                 Self::Maze { route: route.clone(), radius: plant.radius }
             }
-            (Aim::Default, None) => Self::Point(
-                scene
-                    .world
-                    .board()
-                    .map_or(DVec2::ZERO, |board| board.model.shape.bounds().centre().xz()),
-            ),
+            (Aim::Default, None) => Self::Point(scene.world.board().map_or(DVec2::ZERO, |board| {
+                (board.pose().position + board.model.shape.bounds().centre()).xz()
+            })),
             (Aim::Point(point), _) => Self::Point(*point),
             (&Aim::Circle { centre, radius, period }, _) => Self::Circle {
                 centre,
@@ -58,10 +56,14 @@ impl Target {
     /// Its position, velocity and acceleration, for a ball that is seen at `position`.
     pub fn at(&mut self, time: f64, position: DVec2, world: &World) -> [DVec2; 3] {
         // Ways are drawn on the board, and the ball's centre stands above it.
-        let rotation = world.board().map_or(glam::DQuat::IDENTITY, |board| board.pose().rotation);
+        let pose @ Pose { rotation, .. } =
+            world.board().map_or(Pose::IDENTITY, |board| board.pose());
         let on_board = |height: f64| {
             let (normal, seen) = (rotation * DVec3::Y, DVec3::new(position.x, 0.0, position.y));
-            (rotation.conjugate() * seen.with_y((height - normal.dot(seen)) / normal.y)).xz()
+            pose.inverse_transform_point(
+                seen.with_y((height - normal.dot(seen - pose.position)) / normal.y),
+            )
+            .xz()
         };
         let dangled = |ahead: DVec2| {
             [

@@ -60,7 +60,7 @@ impl Mechanism for Top {
     fn assemble(&self, bodies: &[BodyState], _: f64, system: &mut System) {
         let body @ &BodyState { pose, velocity, spin, .. } = &bodies[0];
         let arm = pose.rotate(self.pivot);
-        system.begin([Member::new(0, &self.model, body, GRAVITY, Load::default())]);
+        system.begin([Member::new(0, &self.model, body, GRAVITY, Load::default(), 0.0)]);
         for axis in DVec3::AXES {
             let row = Row {
                 error: axis.dot(pose.position + arm),

@@ -1,7 +1,7 @@
 //! A union-find forest.
 
 #[derive(Debug, Default)]
-pub(super) struct DisjointSets {
+pub(crate) struct DisjointSets {
     parents: Vec<u32>,
 }
 

@@ -1,0 +1,267 @@
+//! The nearest points of a surface y = f(x, z), which ends at an outline.
+
+use super::implicit::{Field, Foot, project, size};
+use super::outline::Outline;
+use super::sweep::{Found, Sweep};
+use super::{Place, Sight};
+use crate::geometry::formula::{Formula, Jet};
+use crate::geometry::{Circle, Feature, Piece};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+
+/// The squares along each side of the map of curvatures.
+const MAP: usize = 32;
+
+/// A surface whose curvature times the reach is less than this has only one nearest point.
+const GENTLE: f64 = 0.7;
+
+/// With less firmness, a ball touches a whole ring, as in the tip of a cone.
+const RING: f64 = 0.02;
+
+#[derive(Debug)]
+pub(super) struct Height {
+    /// In x, z and r.
+    pub formula: Formula,
+    pub size: f64,
+}
+
+impl Height {
+    /// r has no slope at the middle, and rounding may put a rim just out of a formula's range. So it may look a hair aside.
+    #[inline(always)]
+    pub fn jet(&self, at: DVec2) -> Jet {
+        let jet = self.jet_at(at);
+        if jet.is_finite() || jet.value.is_infinite() { jet } else { self.jet_beside(at, jet) }
+    }
+
+    #[inline(always)]
+    fn jet_at(&self, at: DVec2) -> Jet {
+        let (x, z) = (Jet::variable(at.x, 0), Jet::variable(at.y, 1));
+        self.formula.at(&[x, z, x.hypot(z)])
+    }
+
+    #[cold]
+    fn jet_beside(&self, at: DVec2, own: Jet) -> Jet {
+        let hair = 1e-10 * self.size * at.normalize_or(DVec2::new(0.8, 0.6));
+        [at - hair, at + hair]
+            .into_iter()
+            .map(|at| self.jet_at(at))
+            .find(Jet::is_finite)
+            .unwrap_or(own)
+    }
+
+    pub fn point(&self, at: DVec2) -> DVec3 {
+        DVec3::new(at.x, self.jet(at).value, at.y)
+    }
+
+    /// F = y - f.
+    #[inline(always)]
+    pub fn field(&self, point: DVec3) -> Option<Field> {
+        let Jet { value, slope, bend, twist } =
+            Some(self.jet(point.xz())).filter(Jet::is_finite)?;
+        Some(Field {
+            value: point.y - value,
+            gradient: DVec3::new(-slope.x, 1.0, -slope.y),
+            hessian: DMat3::from_cols_array(&[
+                -bend.x, 0.0, -twist, 0.0, 0.0, 0.0, -twist, 0.0, -bend.y,
+            ]),
+        })
+    }
+
+    /// The tangent plane over `at`, facing `point`.
+    fn plane(&self, at: DVec2, point: DVec3) -> Option<Feature> {
+        let on = self.point(at);
+        let normal = self.field(on)?.gradient.normalize();
+        Some(Feature::face_towards(normal, normal.dot(on), point))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct HeightField {
+    pub height: Height,
+    pub outline: Outline,
+    /// Along each border. A hole's has its circle.
+    pub edges: Vec<(Sweep, Option<Circle>)>,
+    corners: Vec<DVec3>,
+    /// By x and then z: the most curvature in each square. It is infinite at a crease.
+    curvatures: Vec<f32>,
+}
+
+impl HeightField {
+    /// The `cells` are those that it is drawn with.
+    pub fn new(
+        height: Height,
+        outline: Outline,
+        edges: Vec<(Sweep, Option<Circle>)>,
+        cells: &[[DVec2; 4]],
+    ) -> Self {
+        let corners = outline.corners().into_iter().map(|at| height.point(at)).collect();
+        let mut field = Self { height, outline, edges, corners, curvatures: vec![0.0; MAP * MAP] };
+        for cell in cells {
+            let points = cell.map(|at| field.height.point(at));
+            let fields = points.iter().filter_map(|&point| field.height.field(point));
+            let own = fields
+                .clone()
+                .map(|own| size(&own.hessian) / own.gradient.length())
+                .fold(0.0, f64::max);
+            let normals: Vec<DVec3> = fields.map(|own| own.gradient.normalize()).collect();
+            let turn = normals.iter().map(|normal| normal.distance(normals[0])).fold(0.0, f64::max);
+            let is_creased = turn > 2.0 * own * points[0].distance(points[2]) + 1e-3;
+            for square in field.squares(cell[0].midpoint(cell[2]), cell[0].distance(cell[2])) {
+                let most = &mut field.curvatures[square];
+                *most = most.max(if is_creased { f32::INFINITY } else { own as f32 });
+            }
+        }
+        field
+    }
+
+    fn squares(&self, at: DVec2, reach: f64) -> impl Iterator<Item = usize> + use<> {
+        let scale = 0.5 * MAP as f64 / self.outline.extent.half_size();
+        let [low, high] = [at - reach, at + reach].map(|at| {
+            (at * scale + 0.5 * MAP as f64).to_array().map(|part| (part as usize).min(MAP - 1))
+        });
+        (low[0]..=high[0]).flat_map(move |i| (low[1]..=high[1]).map(move |j| i * MAP + j))
+    }
+
+    pub fn top_at(&self, at: DVec2) -> Option<(DVec3, DVec3)> {
+        let point = self.height.point(at);
+        Some((point, self.height.field(point)?.gradient.normalize()))
+            .filter(|_| self.outline.extent.nearest(at) == at)
+    }
+
+    fn project(&self, point: DVec3, guess: DVec3) -> Option<Foot> {
+        let stride = 2.0 * point.distance(guess) + 1e-6 * self.height.size;
+        project(|at| self.height.field(at), point, guess, stride)
+    }
+
+    pub fn follow(&self, place: Place, point: DVec3, guess: DVec3) -> Option<Sight> {
+        match place.is_edge {
+            true => self
+                .edges
+                .get(usize::from(place.element))?
+                .0
+                .follow(Place { element: 0, ..place }, point),
+            false => Some(self.project(point, guess)?.sight),
+        }
+    }
+
+    pub fn features_near<'a>(
+        &self,
+        part: u8,
+        point: DVec3,
+        radius: f64,
+        reach: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
+        if let Some(level) = self.height.formula.constant() {
+            if self.outline.holds(point.xz()) {
+                return visit(Piece::flat(DVec3::Y, level, point));
+            }
+        } else if self
+            .squares(point.xz(), reach)
+            .all(|square| f64::from(self.curvatures[square]) * reach < GENTLE)
+        {
+            let foot =
+                self.project(point, self.height.point(self.outline.extent.nearest(point.xz())));
+            if let Some(foot) = foot.filter(|foot| self.outline.holds(foot.point.xz())) {
+                return visit(foot.sight.piece(part, point));
+            }
+        } else {
+            self.search_widely(part, point, reach, visit);
+        }
+        self.edges_near(part, point, radius, reach, visit);
+    }
+
+    /// For a valley that the ball may touch on both sides, or a crease. It starts from a ring of guesses.
+    fn search_widely<'a>(
+        &self,
+        part: u8,
+        point: DVec3,
+        reach: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
+        let ring = Circle { centre: point.xz(), radius: 0.6 * reach }.points(8);
+        let guesses =
+            std::iter::once(point.xz()).chain(ring).map(|at| self.outline.extent.nearest(at));
+        let (mut found, mut count, mut needs_planes) = ([DVec3::NAN; 9], 0, false);
+        for at in guesses.clone() {
+            let Some(foot) = self.project(point, self.height.point(at)) else {
+                self.ridge(at, point, reach).map(Piece::Curved).map(&mut *visit);
+                continue;
+            };
+            let normal = foot.sight.probe.normal;
+            needs_planes |= foot.firmness.abs() < RING;
+            if foot.firmness >= RING
+                && self.outline.holds(foot.point.xz())
+                && !found[..count].iter().any(|known| known.abs_diff_eq(normal, 1e-6))
+            {
+                (found[count], count) = (normal, count + 1);
+                visit(foot.sight.piece(part, point));
+            }
+        }
+        // Tangent planes stand for a ring of touches.
+        for at in guesses.filter(|_| needs_planes) {
+            let (at, plane) = self.settle(at, point, 3);
+            plane.filter(|_| self.outline.holds(at)).map(Piece::Curved).map(&mut *visit);
+        }
+    }
+
+    /// Goes so many times to the foot of `point` on the tangent plane. Returns the last place, and its plane.
+    fn settle(&self, mut at: DVec2, point: DVec3, times: usize) -> (DVec2, Option<Feature>) {
+        for _ in 0..times {
+            let Some(probe) = self.height.plane(at, point).map(|plane| plane.probe(point)) else {
+                break;
+            };
+            at = (point - probe.distance * probe.normal).xz();
+        }
+        (at, self.height.plane(at, point))
+    }
+
+    /// Over a sharp ridge the foot on either side's plane lies on the other side. The ridge is where those meet.
+    fn ridge(&self, at: DVec2, point: DVec3, reach: f64) -> Option<Feature> {
+        let (at, first) = self.settle(at, point, 6);
+        let [a, b] = [first?, self.settle(at, point, 1).1?].map(|plane| plane.probe(point));
+        let along = a.normal.cross(b.normal);
+        let foot = point
+            - (a.distance * b.normal - b.distance * a.normal).cross(along) / along.length_squared();
+        let is_real = (foot.y - self.height.point(foot.xz()).y).abs() < 0.02 * reach;
+        (is_real && self.outline.holds(foot.xz()))
+            .then(|| Feature::Edge { point: foot, direction: along.normalize() })
+    }
+
+    fn edges_near<'a>(
+        &self,
+        part: u8,
+        point: DVec3,
+        radius: f64,
+        reach: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
+        for (element, (edge, hole)) in (0..).zip(&self.edges) {
+            let mut has_one_nearest = hole.is_none();
+            if let Some(hole) =
+                hole.filter(|hole| hole.centre.distance(point.xz()) < hole.radius + reach)
+            {
+                hole.features(0.0, point, radius, |feature, at| match feature {
+                    Feature::Rim { .. } => has_one_nearest = true,
+                    _ if self.outline.reaches(at) => {
+                        visit(Piece::Curved(Feature::corner(self.height.point(at))))
+                    }
+                    _ => {}
+                });
+            }
+            if has_one_nearest {
+                edge.search(point, reach, |mut found| {
+                    if let Found::Curved(sight) = &mut found {
+                        sight.place.element = element;
+                    }
+                    let piece = found.piece(part, point);
+                    let probe = piece.probe(point);
+                    if self.outline.reaches((point - probe.distance * probe.normal).xz()) {
+                        visit(piece);
+                    }
+                });
+            }
+        }
+        let near = self.corners.iter().filter(|corner| corner.distance(point) <= reach);
+        near.for_each(|&corner| visit(Piece::Curved(Feature::corner(corner))));
+    }
+}

@@ -1,0 +1,118 @@
+//! The nearest point of a surface F = 0, by Newton's method.
+//!
+//! With n = ∇F/|∇F| and P = 1 - n nᵀ, the surface's shape operator is S = P ∇²F P/|∇F|. Its eigenvalues are the
+//! principal curvatures κ. For a point x at a distance d from a guess q, the guess moves by δ, where
+//!
+//! ```text
+//! (1 + d S) δ = P (x - q)        H = S (1 + d S)⁻¹
+//! ```
+//!
+//! Where 1 + κ d falls to 0 the surface is a tighter hollow than the ball, and one nearest point splits in two.
+
+use super::{Place, Sight};
+use crate::geometry::Probe;
+use crate::geometry::feature::outer;
+use glam::{DMat3, DVec3};
+
+const MOST_STEPS: usize = 24;
+
+/// A share of the distance. After a step this short, the next would be lost in rounding.
+const LAST_STEP: f64 = 1e-7;
+
+/// The least 1 + κ d that a step trusts.
+const FLATTEST: f64 = 1e-3;
+
+/// F and its derivatives at one point.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub value: f64,
+    pub gradient: DVec3,
+    pub hessian: DMat3,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn plus(&self, other: &Self) -> Self {
+        Self {
+            value: self.value + other.value,
+            gradient: self.gradient + other.gradient,
+            hessian: self.hessian + other.hessian,
+        }
+    }
+
+    #[inline(always)]
+    pub fn times(&self, other: &Self) -> Self {
+        Self {
+            value: self.value * other.value,
+            gradient: self.value * other.gradient + other.value * self.gradient,
+            hessian: self.hessian * other.value
+                + other.hessian * self.value
+                + both_ways(self.gradient, other.gradient),
+        }
+    }
+
+    pub fn over(&self, other: &Self) -> Self {
+        let value = self.value / other.value;
+        let gradient = (self.gradient - value * other.gradient) / other.value;
+        let hessian = self.hessian - other.hessian * value - both_ways(gradient, other.gradient);
+        Self { value, gradient, hessian: hessian / other.value }
+    }
+}
+
+/// a bᵀ + b aᵀ.
+#[inline(always)]
+fn both_ways(a: DVec3, b: DVec3) -> DMat3 {
+    DMat3::from_cols(a * b.x + b * a.x, a * b.y + b * a.y, a * b.z + b * a.z)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Foot {
+    pub point: DVec3,
+    pub sight: Sight,
+    /// About the least 1 + κ d. It is negative where points nearby are nearer.
+    pub firmness: f64,
+}
+
+/// Starts from `guess`, and takes no step longer than `stride`.
+#[inline(always)]
+pub(super) fn project(
+    mut field: impl FnMut(DVec3) -> Option<Field>,
+    from: DVec3,
+    mut guess: DVec3,
+    stride: f64,
+) -> Option<Foot> {
+    for _ in 0..MOST_STEPS {
+        let Field { value, gradient, hessian } = field(guess)?;
+        let scale = gradient.length_recip();
+        let (normal, height) = (scale * gradient, scale * value);
+        let (offset, lean) = (from - guess, scale * (hessian * normal));
+        let distance = offset.dot(normal) + height;
+        let tangent_plane = DMat3::IDENTITY - outer(normal);
+        let (shape, lean) = (tangent_plane * hessian * tangent_plane * scale, tangent_plane * lean);
+        let stiffness = DMat3::IDENTITY + distance * shape;
+        let sum = stiffness.x_axis.x + stiffness.y_axis.y + stiffness.z_axis.z - 1.0;
+        let firmness = if sum > 0.0 { stiffness.determinant() / sum } else { sum };
+        let inverse = if firmness > FLATTEST { stiffness.inverse() } else { DMat3::IDENTITY };
+        // The normal at the guess is not quite that of the surface under it.
+        let step = inverse * (tangent_plane * offset + distance * height * lean);
+        guess += step.clamp_length_max(stride) - height * normal;
+        let rounding = 1e-14 * guess.abs().max_element();
+        if step.length() + height.abs() <= LAST_STEP * distance.abs() + rounding {
+            let side = 1f64.copysign(distance);
+            let normal = side * (normal + shape * step - height * lean).normalize();
+            let sight = Sight {
+                probe: Probe { distance: normal.dot(from - guess), normal },
+                curvature: side * shape * inverse,
+                hollowness: size(&shape),
+                place: Place::default(),
+            };
+            return Some(Foot { point: guess, sight, firmness });
+        }
+    }
+    None
+}
+
+/// No eigenvalue is larger.
+pub(super) fn size(matrix: &DMat3) -> f64 {
+    matrix.to_cols_array().iter().map(|part| part * part).sum::<f64>().sqrt()
+}

@@ -1,0 +1,162 @@
+//! Surfaces with no closed form for their nearest point: boards from a formula, tracks and smoothed meshes.
+//!
+//! Each is made of parts. A part can search for every place that is locally nearest to a point, and can follow
+//! one such place as the point moves, by Newton's method from where it was.
+
+mod board;
+mod height;
+mod implicit;
+mod outline;
+mod path;
+mod pieces;
+mod profile;
+mod smooth;
+mod spine;
+mod spline;
+mod sweep;
+mod track;
+
+pub(crate) use board::CurvedBoard;
+pub(crate) use outline::{Extent, Outline};
+pub(crate) use pieces::{Course, Heading, Section};
+pub(crate) use profile::Profile;
+pub(crate) use spine::{CurveFault, Guide, Sample};
+pub(crate) use spline::Spline;
+pub(crate) use track::Track;
+
+use super::{Bounds, Feature, Piece, Probe, Shape, Surface};
+use glam::{DMat3, DVec2, DVec3};
+use height::HeightField;
+use serde::{Deserialize, Serialize};
+use smooth::SmoothMesh;
+use std::sync::Arc;
+use sweep::Sweep;
+
+#[derive(Debug)]
+pub(crate) struct Curved {
+    parts: Vec<Part>,
+    /// For drawing, and for bodies that are not balls.
+    pub faceted: Arc<Surface>,
+    pub bounds: Bounds,
+}
+
+#[derive(Debug)]
+enum Part {
+    Height(Box<HeightField>),
+    Sweep(Sweep),
+    Smooth(Box<SmoothMesh>),
+}
+
+/// Where on a curved surface to look for the nearest point again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub part: u8,
+    pub element: u16,
+    /// It is the edge of a sheet, and not its face.
+    pub is_edge: bool,
+    /// A segment or a patch, and how far along that.
+    cell: u32,
+    along: f32,
+}
+
+/// How a surface looks from one point.
+#[derive(Clone, Copy, Debug)]
+struct Sight {
+    probe: Probe,
+    /// H.
+    curvature: DMat3,
+    /// 1/m. No hollow here is tighter.
+    hollowness: f64,
+    place: Place,
+}
+
+impl Sight {
+    fn piece<'a>(&self, part: u8, from: DVec3) -> Piece<'a> {
+        let Probe { distance, normal } = self.probe;
+        Piece::Curved(Feature::Curved {
+            normal,
+            offset: normal.dot(from) - distance,
+            hollowness: self.hollowness as f32,
+            place: Place { part, ..self.place },
+        })
+    }
+}
+
+impl Curved {
+    /// The surface that a mesh was cut from, where its edges bend by less than `angle`.
+    /// `None` if that surface is too rough to follow.
+    pub fn smoothed(faceted: Arc<Surface>, angle: f64) -> Option<Self> {
+        let smooth = SmoothMesh::new(&faceted.mesh, angle)?;
+        Some(Self::new(vec![Part::Smooth(Box::new(smooth))], faceted))
+    }
+
+    fn new(parts: Vec<Part>, faceted: Arc<Surface>) -> Self {
+        // The surface bulges a little beyond its facets.
+        let Bounds { min, max } = faceted.mesh.bounds;
+        let margin = 0.01 * (max - min);
+        Self { parts, faceted, bounds: Bounds { min: min - margin, max: max + margin } }
+    }
+
+    /// Visits what a ball of `radius` about `point` could touch within `reach` of that.
+    pub fn features_near<'a>(
+        &self,
+        point: DVec3,
+        radius: f64,
+        reach: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
+        for (number, part) in (0..).zip(&self.parts) {
+            match part {
+                Part::Height(field) => field.features_near(number, point, radius, reach, visit),
+                Part::Sweep(sweep) => sweep.search(point, reach, |found| {
+                    visit(found.piece(number, point));
+                }),
+                Part::Smooth(mesh) => mesh.features_near(number, point, reach, visit),
+            }
+        }
+    }
+
+    /// How a feature that was found for another point looks from this one, and H there.
+    /// Where the surface cannot be followed, its last tangent plane stands for it.
+    #[inline(never)]
+    pub fn follow(&self, feature: Feature, point: DVec3) -> (Probe, Option<DMat3>) {
+        let plane = feature.probe(point);
+        let Feature::Curved { place, .. } = feature else { return (plane, None) };
+        let guess = point - plane.distance * plane.normal;
+        let sight = match self.parts.get(usize::from(place.part)) {
+            Some(Part::Height(field)) => field.follow(place, point, guess),
+            Some(Part::Sweep(sweep)) => sweep.follow(place, point),
+            Some(Part::Smooth(mesh)) => mesh.follow(place, point, guess),
+            None => None,
+        };
+        sight.map_or((plane, None), |sight| (sight.probe, Some(sight.curvature)))
+    }
+
+    /// Visits the nearby lines at which a face ends, but may begin again farther on.
+    pub fn borders_near(&self, point: DVec3, reach: f64, visit: &mut dyn FnMut(Probe)) {
+        for part in &self.parts {
+            match part {
+                Part::Height(field) => field.outline.holes_near(point, reach, &mut *visit),
+                Part::Sweep(sweep) => sweep.ends_near(point, reach).for_each(&mut *visit),
+                Part::Smooth(mesh) => mesh.flats.borders_near(point, reach, &mut *visit),
+            }
+        }
+    }
+
+    /// About its highest point over `at` = (x, z), and the normal there.
+    pub fn top_at(&self, at: DVec2) -> Option<(DVec3, DVec3)> {
+        if let Some(Part::Height(field)) = self.parts.first() {
+            return field.top_at(at);
+        }
+        let (mut top, normal) = Shape::Mesh(self.faceted.clone()).top_at(at)?;
+        let hair = 1e-3 * self.bounds.half_size().length();
+        let (above, mut nearest) = (top + hair * normal, Probe { distance: f64::INFINITY, normal });
+        self.features_near(above, 0.0, 2.0 * hair, &mut |piece| {
+            let probe = piece.probe(above);
+            if probe.distance < nearest.distance && probe.normal.dot(normal) > 0.0 {
+                (top, nearest) = (above - probe.distance * probe.normal, probe);
+            }
+        });
+        Some((top, nearest.normal))
+    }
+}

@@ -1,0 +1,78 @@
+//! A curve in space, as one polynomial for each segment.
+//!
+//! Any curve is fitted with these to about thirteen digits. So a track costs the same whatever its formulas are.
+
+use glam::DVec3;
+use std::f64::consts::PI;
+
+const TERMS: usize = 8;
+
+/// Two more than the terms, which tell what the fit has left out.
+pub(super) const NODES: usize = TERMS + 2;
+
+/// In powers of τ, which runs from -1 to 1 along a segment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Polynomial([DVec3; TERMS]);
+
+impl Polynomial {
+    /// Chebyshev's nodes. They leave out the ends, where a formula may have no tangent.
+    pub fn nodes() -> [f64; NODES] {
+        std::array::from_fn(|index| libm::cos(PI * (index as f64 + 0.5) / NODES as f64))
+    }
+
+    /// The fit to the `values` at those `nodes`, and its error.
+    pub fn fit(nodes: &[f64; NODES], values: [DVec3; NODES]) -> (Self, f64) {
+        let (mut fitted, mut error) = (Self::default(), 0.0);
+        fitted.0[0] = values[0];
+        // Chebyshev's polynomials T_k and T_k-1, as their values at the nodes and as their terms.
+        let (mut at_nodes, mut last_at_nodes) = ([1.0; NODES], *nodes);
+        let (mut terms, mut last_terms) = ([0.0; NODES], [0.0; NODES]);
+        (terms[0], last_terms[1]) = (1.0, 1.0);
+        for degree in 0..NODES {
+            let sum: DVec3 = values.iter().zip(at_nodes).map(|(v, t)| t * (v - values[0])).sum();
+            let share = sum * if degree == 0 { 1.0 } else { 2.0 } / NODES as f64;
+            if degree < TERMS {
+                fitted.0.iter_mut().zip(terms).for_each(|(own, term)| *own += term * share);
+            } else {
+                error += share.length();
+            }
+            let next = std::array::from_fn(|i| 2.0 * nodes[i] * at_nodes[i] - last_at_nodes[i]);
+            last_at_nodes = std::mem::replace(&mut at_nodes, next);
+            let raised = |i: usize| if i > 0 { 2.0 * terms[i - 1] } else { 0.0 };
+            let next = std::array::from_fn(|i| raised(i) - last_terms[i]);
+            last_terms = std::mem::replace(&mut terms, next);
+        }
+        (fitted, error)
+    }
+
+    pub fn constant(value: DVec3) -> Self {
+        Self(std::array::from_fn(|power| if power == 0 { value } else { DVec3::ZERO }))
+    }
+
+    /// This, and so many times another.
+    pub fn plus(&self, times: f64, other: &Self) -> Self {
+        Self(std::array::from_fn(|power| self.0[power] + times * other.0[power]))
+    }
+
+    pub fn value(&self, tau: f64) -> DVec3 {
+        self.0.iter().rev().fold(DVec3::ZERO, |sum, &term| sum * tau + term)
+    }
+
+    /// Its value and two derivatives.
+    #[inline(always)]
+    pub fn at(&self, tau: f64) -> [DVec3; 3] {
+        let [mut value, mut first, mut second] = [self.0[TERMS - 1], DVec3::ZERO, DVec3::ZERO];
+        for &term in self.0[..TERMS - 1].iter().rev() {
+            (value, first, second) =
+                (value * tau + term, first * tau + value, second * tau + first);
+        }
+        [value, first, 2.0 * second]
+    }
+
+    /// The length from its start to `tau`, by Gauss's rule of three points.
+    pub fn length_to(&self, tau: f64) -> f64 {
+        let (half, node) = (0.5 * (tau + 1.0), 0.6f64.sqrt());
+        let speed = |at: f64| self.at(half * (at + 1.0) - 1.0)[1].length();
+        half * (5.0 * (speed(-node) + speed(node)) + 8.0 * speed(0.0)) / 9.0
+    }
+}

@@ -1,0 +1,150 @@
+//! The cross-sections of tracks. Points are `[across, above]`, from the curve.
+
+use super::spine::Sample;
+use super::sweep::Element;
+use crate::geometry::{Mesh, Surface};
+use glam::{DVec2, DVec3};
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Profile {
+    Flat {
+        width: f64,
+        walls: f64,
+    },
+    /// It opens by `angle` radians, and is `width` across the top.
+    Vee {
+        width: f64,
+        angle: f64,
+    },
+    Rails {
+        gauge: f64,
+        radius: f64,
+    },
+    Trough {
+        radius: f64,
+    },
+    Tube {
+        radius: f64,
+    },
+}
+
+/// Points that are joined in turn.
+pub(super) type Line = Vec<[f64; 2]>;
+
+impl Profile {
+    /// As it is drawn.
+    pub(super) fn lines(&self) -> Vec<Line> {
+        match *self {
+            Self::Flat { width, walls } => {
+                let half = 0.5 * width;
+                let mut line = vec![[-half, walls], [-half, 0.0], [half, 0.0], [half, walls]];
+                line.dedup();
+                vec![line]
+            }
+            Self::Vee { width, angle } => {
+                let (half, depth) = (0.5 * width, 0.5 * width / libm::tan(0.5 * angle));
+                vec![vec![[-half, depth], [0.0, 0.0], [half, depth]]]
+            }
+            Self::Rails { gauge, radius } => {
+                [-0.5, 0.5].map(|side| arc(side * gauge, radius, [TAU, 0.0], 12)).into()
+            }
+            Self::Trough { radius } => vec![arc(0.0, radius, [PI, TAU], 20)],
+            Self::Tube { radius } => vec![arc(0.0, radius, [0.0, TAU], 40)],
+        }
+    }
+
+    pub(super) fn elements(&self) -> Vec<Element> {
+        let wire = |across: f64, radius: f64| Element::Wire { centre: [across, 0.0], radius };
+        match *self {
+            Self::Flat { .. } | Self::Vee { .. } => strips(&self.lines()[0]),
+            Self::Rails { gauge, radius } => {
+                [-0.5, 0.5].map(|side| wire(side * gauge, radius)).into()
+            }
+            Self::Trough { radius } => {
+                vec![Element::Pipe { radius, half: true }, wire(-radius, 0.0), wire(radius, 0.0)]
+            }
+            Self::Tube { radius } => vec![Element::Pipe { radius, half: false }],
+        }
+    }
+
+    /// How far it reaches from the curve.
+    pub fn extent(&self) -> f64 {
+        self.lines().iter().flatten().map(|&point| DVec2::from(point).length()).fold(0.0, f64::max)
+    }
+
+    /// How far above the curve the centre of a ball rests, on a level straight. `None` if it does not fit.
+    pub fn seat_height(&self, ball: f64) -> Option<f64> {
+        let on_lips = |half_width: f64, reach: f64| {
+            (reach > half_width).then(|| (reach * reach - half_width * half_width).sqrt())
+        };
+        match *self {
+            Self::Flat { width, walls } => Some(
+                on_lips(0.5 * width, ball)
+                    .filter(|_| walls > 0.0)
+                    .map_or(ball, |over| ball.max(walls + over)),
+            ),
+            Self::Vee { width, angle } => {
+                let (sin, cos) = libm::sincos(0.5 * angle);
+                match ball * cos <= 0.5 * width {
+                    true => Some(ball / sin),
+                    false => Some(0.5 * width * cos / sin + on_lips(0.5 * width, ball)?),
+                }
+            }
+            Self::Rails { gauge, radius } => on_lips(0.5 * gauge, ball + radius),
+            Self::Trough { radius } => on_lips(radius, ball).or(Some(ball - radius)),
+            Self::Tube { radius } => (ball < radius).then_some(ball - radius),
+        }
+    }
+}
+
+pub(super) fn strips(line: &[[f64; 2]]) -> Vec<Element> {
+    line.windows(2).map(|ends| Element::Strip([ends[0], ends[1]])).collect()
+}
+
+pub(super) fn arc(across: f64, radius: f64, [from, to]: [f64; 2], sides: u32) -> Line {
+    let point = |side: u32| {
+        let angle = (from + (to - from) * f64::from(side) / f64::from(sides)) % TAU;
+        [across + radius * libm::cos(angle), radius * libm::sin(angle)]
+    };
+    (0..=sides).map(point).collect()
+}
+
+/// Polygons on their way to a mesh.
+#[derive(Default)]
+pub(super) struct Faces {
+    points: Vec<DVec3>,
+    polygons: Vec<Vec<u32>>,
+}
+
+impl Faces {
+    pub fn add(&mut self, corners: impl IntoIterator<Item = DVec3>) {
+        let first = self.points.len() as u32;
+        self.points.extend(corners);
+        self.polygons.push((first..self.points.len() as u32).collect());
+    }
+
+    /// Adds what a line sweeps from each station to the next.
+    pub fn sweep(&mut self, stations: &[Sample], line: &[[f64; 2]]) {
+        for pair in stations.windows(2) {
+            for ends in line.windows(2) {
+                self.add([(0, 0), (0, 1), (1, 1), (1, 0)].map(|(i, j)| pair[i].point(ends[j])));
+            }
+        }
+    }
+
+    pub fn into_mesh(self) -> Arc<Mesh> {
+        Arc::new(Mesh::from_polygons(self.points, self.polygons.iter().map(Vec::as_slice)))
+    }
+
+    pub fn into_surface(self) -> Arc<Surface> {
+        Arc::new(Surface::new(self.into_mesh()))
+    }
+}
+
+impl Sample {
+    pub(super) fn point(&self, [across, above]: [f64; 2]) -> DVec3 {
+        self.centre + across * self.side + above * self.up
+    }
+}

@@ -1,0 +1,184 @@
+//! A profile swept along a curve.
+
+use super::pieces::Heading;
+use super::profile::{Faces, arc};
+use super::spine::{Guide, Sample, Spine};
+use super::sweep::Sweep;
+use super::{CurveFault, Curved, Part, Profile};
+use crate::geometry::cast::ShapeCast;
+use crate::geometry::tree::BoxTree;
+use crate::geometry::{Bounds, Feature, Mesh, Piece, Triangle};
+use glam::DVec3;
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+/// The search for a crossing gives up after so many tests, so that no track takes long to open.
+const MOST_CROSSING_TESTS: usize = 3_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Track {
+    pub surface: Arc<Curved>,
+    pub profile: Profile,
+    spine: Spine,
+    /// From the start to the end of each segment.
+    lengths: Vec<f64>,
+}
+
+impl Track {
+    pub fn new(guide: &Guide, profile: Profile) -> Result<Self, CurveFault> {
+        let spine = Spine::fit(guide, false)?;
+        let (stations, mut faces) = (spine.stations(), Faces::default());
+        for line in profile.lines() {
+            faces.sweep(&stations, &line);
+            if matches!(profile, Profile::Rails { .. }) && !spine.closed {
+                for end in [stations[0], stations[stations.len() - 1]] {
+                    faces.add(line[1..].iter().map(|&point| end.point(point)));
+                }
+            }
+        }
+        let sweep = Sweep::new(&spine, &profile.elements(), profile.extent());
+        let lengths = spine.segments.iter().scan(0.0, |sum, segment| {
+            *sum += segment.centre.length_to(1.0);
+            Some(*sum)
+        });
+        let surface = Arc::new(Curved::new(vec![Part::Sweep(sweep)], faces.into_surface()));
+        Ok(Self { surface, profile, lengths: lengths.collect(), spine })
+    }
+
+    pub fn length(&self) -> f64 {
+        self.lengths.last().copied().unwrap_or_default()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.spine.closed
+    }
+
+    /// The frame at a `distance` along it.
+    fn sample(&self, distance: f64) -> Sample {
+        let cell = self.lengths.partition_point(|&end| end < distance).min(self.lengths.len() - 1);
+        let (segment, mut bracket) = (&self.spine.segments[cell], [-1.0, 1.0]);
+        let within = distance - cell.checked_sub(1).map_or(0.0, |last| self.lengths[last]);
+        for _ in 0..52 {
+            let tau = 0.5 * (bracket[0] + bracket[1]);
+            bracket[usize::from(segment.centre.length_to(tau) > within)] = tau;
+        }
+        segment.sample(bracket[0])
+    }
+
+    /// Where it ends, for another to go on from.
+    pub fn exit(&self) -> Heading {
+        let [position, velocity, _] = self.spine.segments[self.lengths.len() - 1].centre.at(1.0);
+        Heading::along(position, velocity)
+    }
+
+    /// For a ball at a `distance` along it: its centre, and the arm to that from the axis that it rolls about.
+    pub fn seat(&self, distance: f64, radius: f64) -> Option<(DVec3, DVec3)> {
+        let sample = self.sample(distance);
+        let mut centre = sample.point([0.0, self.profile.seat_height(radius)?]);
+        // That is exact only on a straight. Meeting each touch in turn closes in on all of them.
+        let mut touches = Vec::new();
+        self.surface.features_near(centre, radius, 1.02 * radius, &mut |piece| {
+            touches.push(piece.nearest(centre));
+        });
+        let look = |touch: &Feature, centre| self.surface.follow(*touch, centre).0;
+        touches.retain(|touch| look(touch, centre).distance <= 1.02 * radius);
+        let is_under = |touch: &Feature| look(touch, centre).normal.dot(sample.up) > 0.01;
+        let touches: Vec<_> = touches.iter().filter(|touch| is_under(touch)).collect();
+        for touch in touches.iter().cycle().take(400) {
+            let probe = look(touch, centre);
+            centre += (radius - probe.distance) * probe.normal;
+        }
+        let normals = touches.iter().map(|touch| look(touch, centre).normal);
+        Some((centre, radius * normals.sum::<DVec3>() / touches.len().max(1) as f64))
+            .filter(|_| !touches.is_empty())
+    }
+
+    /// As it is drawn. A tube has hoops for a roof, or its ball could not be seen.
+    pub fn drawn(&self) -> Arc<Mesh> {
+        let Profile::Tube { radius } = self.profile else {
+            return self.surface.faceted.mesh.clone();
+        };
+        let mut faces = Faces::default();
+        faces.sweep(&self.spine.stations(), &arc(0.0, radius, [PI, TAU], 20));
+        let (roof, count) = (
+            arc(0.0, radius, [0.0, PI], 20),
+            (0.7 * self.length() / radius).clamp(1.0, 2000.0) as u32,
+        );
+        let width = (0.2 * radius).min(0.1 * self.length());
+        for hoop in 0..=count {
+            let start = (self.length() - width) * f64::from(hoop) / f64::from(count);
+            faces.sweep(&[self.sample(start), self.sample(start + width)], &roof);
+        }
+        faces.into_mesh()
+    }
+
+    /// A point at which it bends so tightly that its inner side folds over.
+    pub fn fold(&self) -> Option<DVec3> {
+        let points: Vec<[f64; 2]> = self.profile.lines().concat();
+        let stations = self.spine.stations();
+        let folds = |pair: &&[Sample]| {
+            let ahead = pair[1].centre - pair[0].centre;
+            points
+                .iter()
+                .any(|&point| (pair[1].point(point) - pair[0].point(point)).dot(ahead) < 0.0)
+        };
+        stations.windows(2).find(folds).map(|pair| pair[0].centre)
+    }
+
+    /// A point at which it passes through itself.
+    pub fn crossing(&self) -> Option<DVec3> {
+        let (stations, lines, extent) =
+            (self.spine.stations(), self.profile.lines(), self.profile.extent());
+        let points = || lines.iter().flatten().copied();
+        let bounds = |pair: &[Sample]| {
+            Bounds::around(
+                pair.iter().flat_map(|station| points().map(|point| station.point(point))),
+            )
+        };
+        let tree = BoxTree::new(stations.windows(2).map(bounds));
+        let mut distances = vec![0.0];
+        for pair in stations.windows(2) {
+            distances
+                .push(distances[distances.len() - 1] + pair[0].centre.distance(pair[1].centre));
+        }
+        let (mut tests, whole) = (0, distances[stations.len() - 1]);
+        for (index, pair) in stations.windows(2).enumerate() {
+            let own = bounds(pair);
+            let overlaps =
+                |other: &Bounds| own.min.cmple(other.max).all() && other.min.cmple(own.max).all();
+            for other in tree.search(overlaps) {
+                let [first, last] = [index.min(other), index.max(other)];
+                let round = if self.spine.closed {
+                    whole - distances[last + 1] + distances[first]
+                } else {
+                    whole
+                };
+                if (distances[last] - distances[first + 1]).min(round) < 3.0 * extent {
+                    continue;
+                }
+                let across = &stations[other..other + 2];
+                let triangles = lines.iter().flat_map(|line| line.windows(2)).flat_map(|ends| {
+                    [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 1), (1, 0)]].map(|corners| Triangle {
+                        corners: corners.map(|(i, j)| across[i].point(ends[j])),
+                    })
+                });
+                for (triangle, point) in
+                    triangles.flat_map(|triangle| points().map(move |point| (triangle, point)))
+                {
+                    let origin = pair[0].point(point);
+                    let (direction, length) =
+                        (pair[1].point(point) - origin).normalize_and_length();
+                    let cast = ShapeCast { origin, direction, length, radius: 1e-4 * extent };
+                    if cast.against_piece(&Piece::Triangle(triangle)).is_some() {
+                        return Some(origin);
+                    }
+                    tests += 1;
+                }
+                if tests > MOST_CROSSING_TESTS {
+                    return None;
+                }
+            }
+        }
+        None
+    }
+}
