@@ -1,11 +1,13 @@
 //! The physics against closed forms, independent integrations and invariants.
 
+mod air;
 mod autopilot;
 mod bodies;
 mod contacts;
 mod crowds;
 mod curves;
 mod flight;
+mod formula_boards;
 mod friction;
 mod hulls;
 mod invariants;
@@ -19,10 +21,12 @@ mod queries;
 mod random_worlds;
 mod several_contacts;
 mod slopes;
+mod smooth_meshes;
 mod solver_impacts;
 mod solver_surfaces;
+mod tracks;
 
-use tiltlab::{BallState, Body, DVec2, DVec3, SceneSource, Simulation};
+use tiltlab::{BallState, Body, DVec2, DVec3, Path, SceneSource, Simulation};
 
 const G: f64 = 9.81;
 /// The default radius.
@@ -33,6 +37,14 @@ fn start(toml: &str) -> Simulation {
     Simulation::new(
         SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
     )
+}
+
+/// The error that a scene gets, or else its warnings.
+fn complaint(toml: &str) -> String {
+    match SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build() {
+        Ok(scene) => scene.warnings().join("\n"),
+        Err(error) => error.to_string(),
+    }
 }
 
 /// A scene in which `MESH` stands for a file that holds `obj`.
@@ -83,12 +95,29 @@ trait Run {
         self.get("board").pose().inverse_transform_point(self.centre())
     }
     fn energy(&self) -> f64;
+    /// Like `until`, and the ball must roll on the exact path all the way.
+    fn rolls_until(&mut self, time: f64) -> &mut Self;
 }
 
 impl Run for Simulation {
     fn until(&mut self, time: f64) -> &mut Self {
         while self.world().time() < time - 1e-9 {
             self.step().unwrap();
+        }
+        self
+    }
+
+    #[track_caller]
+    fn rolls_until(&mut self, time: f64) -> &mut Self {
+        while self.world().time() < time - 1e-9 {
+            self.step().unwrap();
+            let doing = (self.ball().path(), self.state());
+            assert_eq!(
+                doing,
+                (Some(Path::Exact), BallState::Rolling),
+                "at {}",
+                self.world().time()
+            );
         }
         self
     }

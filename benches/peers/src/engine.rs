@@ -12,6 +12,10 @@ pub struct Setup {
     pub walls: f64,
     /// If not 0, the board is a mesh of this many squares a side.
     pub cells: u32,
+    /// Or else it is this mesh.
+    pub shape: Option<(Vec<DVec3>, Vec<[u32; 3]>)>,
+    /// More keys for tiltlab's `[board]`.
+    pub board: &'static str,
     /// The tilt that lowers +x is `tilt + wobble · sin(pace · t)`, in radians.
     pub tilt: f64,
     pub wobble: f64,
@@ -30,6 +34,8 @@ pub trait Engine: Send {
     fn step(&mut self);
     /// Each ball's centre, in the board's frame.
     fn centres(&self) -> Vec<DVec3>;
+    /// The first ball's.
+    fn speed(&self) -> f64;
 }
 
 impl Setup {
@@ -38,7 +44,10 @@ impl Setup {
             * DQuat::from_rotation_y(self.spin * time)
     }
 
-    pub fn mesh(&self, height: impl Fn(f64, f64) -> f64) -> (Vec<DVec3>, Vec<[u32; 3]>) {
+    pub fn mesh(&self, height: impl Fn(f64, f64) -> f64) -> Option<(Vec<DVec3>, Vec<[u32; 3]>)> {
+        if self.cells == 0 {
+            return self.shape.clone();
+        }
         let row = self.cells + 1;
         let place = |index: u32| self.side * (f64::from(index) / f64::from(self.cells) - 0.5);
         let points = (0..row * row)
@@ -46,10 +55,10 @@ impl Setup {
             .map(|[x, z]| DVec3::new(x, height(x, z), z));
         let corners =
             (0..self.cells * self.cells).map(|cell| cell / self.cells * row + cell % self.cells);
-        (
+        Some((
             points.collect(),
             corners.flat_map(|a| [[a, a + 1, a + row + 1], [a, a + row + 1, a + row]]).collect(),
-        )
+        ))
     }
 
     pub fn in_tiltlab(&self) -> Simulation {
@@ -64,8 +73,7 @@ impl Setup {
     ) -> (SceneSource, tempfile::NamedTempFile) {
         let file = tempfile::NamedTempFile::new().expect("a temporary file");
         let mut shape = format!("size = {}\nwalls = {}", self.side, self.walls);
-        if self.cells > 0 {
-            let (points, triangles) = self.mesh(height);
+        if let Some((points, triangles)) = self.mesh(height) {
             let vertices = points
                 .iter()
                 .map(|point| format!("v {:.9} {:.9} {:.9}\n", point.x, point.y, point.z));
@@ -73,7 +81,7 @@ impl Setup {
                 triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
             std::fs::write(&file, vertices.chain(faces).collect::<String>())
                 .expect("room for the mesh");
-            shape = format!("mesh = '{}'", file.path().display());
+            shape = format!("mesh = '{}'\n{}", file.path().display(), self.board);
         }
         let Self { spin, lean, friction, restitution, radius, ball, .. } = self;
         let (tilt, wobble, hertz) =
@@ -100,6 +108,10 @@ impl Engine for Simulation {
             .skip(1)
             .map(|ball| board.inverse_transform_point(ball.pose().position))
             .collect()
+    }
+
+    fn speed(&self) -> f64 {
+        self.world().bodies().nth(1).expect("a ball").velocity().length()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod ball;
+mod curves;
 mod engine;
 mod maze;
 mod memory;
@@ -11,7 +12,7 @@ mod meshes;
 mod rapier;
 mod trays;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 10] = [
     ("accuracy", accuracy::report),
     ("ball", ball::report),
     ("maze", maze::report),
@@ -20,6 +21,8 @@ const PARTS: [(&str, fn()); 8] = [
     ("threads", trays::threads),
     ("scale", trays::scale),
     ("meshes", meshes::report),
+    ("helix", curves::helix_report),
+    ("curves", curves::cost_report),
 ];
 
 fn main() {

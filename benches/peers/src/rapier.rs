@@ -62,6 +62,11 @@ macro_rules! rapier {
                         .map(|ball| DVec3::from(centre(ball).to_array().map(f64::from)))
                         .collect()
                 }
+
+                fn speed(&self) -> f64 {
+                    DVec3::from(self.0.bodies[self.2[0]].linvel().to_array().map(f64::from))
+                        .length()
+                }
             }
 
             let mut world = PhysicsWorld::new();
@@ -90,8 +95,7 @@ macro_rules! rapier {
             };
             let (half, thick) = (0.5 * setup.side, 0.05);
             let mut parts = vec![block(DVec3::new(half, thick, half), -thick * DVec3::Y)];
-            if setup.cells > 0 {
-                let (points, triangles) = setup.mesh(|_, _| 0.0);
+            if let Some((points, triangles)) = setup.mesh(|_, _| 0.0) {
                 let flags = if settings.fixes_seams {
                     TriMeshFlags::FIX_INTERNAL_EDGES
                 } else {

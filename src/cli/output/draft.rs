@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::{self as unix, MetadataExt};
 use std::path::{Path, PathBuf};
 
 /// Letters of the file's name that its draft has room for.
@@ -19,8 +21,8 @@ impl Draft {
     /// It is named after the file, so that a user finds what a killed program leaves.
     pub fn create(destination: &Path) -> io::Result<(Self, File)> {
         // Opening finds a read-only file now, and not after the run.
-        let permissions = match File::options().append(true).open(destination) {
-            Ok(existing) => Some(existing.metadata()?.permissions()),
+        let old = match File::options().append(true).open(destination) {
+            Ok(existing) => Some(existing.metadata()?),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
@@ -32,7 +34,12 @@ impl Draft {
             .keep()?;
         let draft =
             Self { path, destination: destination.to_owned(), is_protected: Cell::new(false) };
-        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        if let Some(old) = old {
+            // Only an administrator may give a file away, and anyone else's draft stays their own.
+            #[cfg(unix)]
+            let _ = unix::fchown(&file, Some(old.uid()), Some(old.gid()));
+            file.set_permissions(old.permissions())?;
+        }
         Ok((draft, file))
     }
 

@@ -106,7 +106,8 @@ fn check(height: &Height, outline: &Outline, mut ends: [DVec2; 2]) -> Result<(),
     let surprise = |[start, end]: [DVec2; 2]| -> Result<f64, DVec2> {
         let (a, b) = (jet(start)?, jet(end)?);
         let by_slope = |slope: DVec2| (b.value - a.value - slope.dot(end - start)).abs();
-        Ok(by_slope(a.slope).min(by_slope(b.slope)).min(by_slope(a.slope.midpoint(b.slope))))
+        let slopes = [a.slope, b.slope, a.slope.midpoint(b.slope), DVec2::ZERO];
+        Ok(slopes.map(by_slope).into_iter().fold(f64::INFINITY, f64::min))
     };
     for _ in 0..40 {
         // The side of a cell cuts across a round hole.

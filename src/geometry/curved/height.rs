@@ -25,11 +25,12 @@ pub(super) struct Height {
 }
 
 impl Height {
-    /// r has no slope at the middle, and rounding may put a rim just out of a formula's range. So it may look a hair aside.
+    /// r has no slope at the middle, nor a hemisphere at its rim. There it looks a hair aside.
     #[inline(always)]
     pub fn jet(&self, at: DVec2) -> Jet {
         let jet = self.jet_at(at);
-        if jet.is_finite() || jet.value.is_infinite() { jet } else { self.jet_beside(at, jet) }
+        let is_sound = jet.is_finite() && jet.slope.length_squared() < 1e12;
+        if is_sound || jet.value.is_infinite() { jet } else { self.jet_beside(at, jet) }
     }
 
     #[inline(always)]

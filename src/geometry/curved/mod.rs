@@ -149,14 +149,14 @@ impl Curved {
             return field.top_at(at);
         }
         let (mut top, normal) = Shape::Mesh(self.faceted.clone()).top_at(at)?;
-        let hair = 1e-3 * self.bounds.half_size().length();
-        let (above, mut nearest) = (top + hair * normal, Probe { distance: f64::INFINITY, normal });
-        self.features_near(above, 0.0, 2.0 * hair, &mut |piece| {
-            let probe = piece.probe(above);
-            if probe.distance < nearest.distance && probe.normal.dot(normal) > 0.0 {
-                (top, nearest) = (above - probe.distance * probe.normal, probe);
+        // The surface lies a little over or under its facets.
+        let (on_facet, mut nearest) = (top, Probe { distance: f64::INFINITY, normal });
+        self.features_near(on_facet, 0.0, 0.02 * self.bounds.half_size().length(), &mut |piece| {
+            let probe = piece.probe(on_facet);
+            if probe.distance < nearest.distance && probe.normal.dot(normal).abs() > 0.7 {
+                (top, nearest) = (on_facet - probe.distance * probe.normal, probe);
             }
         });
-        Some((top, nearest.normal))
+        Some((top, nearest.normal * nearest.normal.dot(normal).signum()))
     }
 }

@@ -1,6 +1,6 @@
 //! The narrow phase: the contacts of each pair that the broad phase found.
 
-use super::seams::{Face, SolidTouch, is_one_contact};
+use super::seams::{Face, Floor, SolidTouch, is_one_contact};
 use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::{Patch, Wanted};
 use crate::geometry::{Motion, Piece, Pose, Probe};
@@ -18,8 +18,8 @@ pub(crate) struct NarrowPhase {
     pub creases: Vec<ContactPoint>,
     pub materials: MaterialPairs,
     patch: Patch,
-    /// For the ball in hand: the flat surfaces that it stands on.
-    floors: Vec<Face>,
+    /// For the ball in hand: the surfaces that it stands on.
+    floors: Vec<Floor>,
 }
 
 /// The second body of a pair.
@@ -146,7 +146,7 @@ impl NarrowPhase {
                 );
             }
             let is_floor = |contact: &ContactPoint| {
-                self.floors.iter().any(|floor| floor.normal == contact.normal)
+                self.floors.iter().any(|floor| floor.face.normal == contact.normal)
             };
             if self.floors.is_empty() || self.list[first..].iter().all(is_floor) {
                 break;
@@ -166,10 +166,11 @@ impl NarrowPhase {
         let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
-        let meeting = |floors: &[Face], piece: Piece<'a>| {
-            let hides =
-                |floor: &&Face| drops_seams && floor.hides(&piece, pose, SEAM * proxy.inner_radius);
-            let cover = floors.iter().find(hides).map(|floor| floor.normal);
+        let meeting = |floors: &[Floor], piece: Piece<'a>| {
+            let hides = |floor: &&Floor| {
+                drops_seams && floor.hides(&piece, pose, centre, SEAM * proxy.inner_radius)
+            };
+            let cover = floors.iter().find(hides).map(|floor| floor.face.normal);
             Meeting { context, rank, counterpart, piece, centre, cover }
         };
         match proxy.is_sphere {
@@ -187,13 +188,13 @@ impl NarrowPhase {
         }
     }
 
-    /// Returns its plane, if the piece is a floor. The pair's earlier contacts begin at `first`.
+    /// Returns the piece, if it is a floor. The pair's earlier contacts begin at `first`.
     #[inline(always)]
     fn add_sphere(
         &mut self,
         &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
         first: usize,
-    ) -> Option<Face> {
+    ) -> Option<Floor> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
         let velocity =
             || motion.pose.rotate_back(proxy.velocity - motion.velocity_at(proxy.centre));
@@ -213,8 +214,12 @@ impl NarrowPhase {
         }
         self.add(context, rank, counterpart.who(context), normal, -proxy.radius * normal, gap);
         let feature = piece.nearest(centre);
+        let floor = feature.is_broad().then(|| Floor {
+            face: Face::under(proxy.centre, proxy.radius + gap, normal),
+            hollowness: feature.hollowness(),
+        });
         if feature.is_face() {
-            return Some(Face::under(proxy.centre, proxy.radius + gap, normal));
+            return floor;
         }
         let (shape, velocity) = (&context.model[counterpart.slot].shape, velocity());
         if let Other::Obstacle(_) = counterpart.other
@@ -229,7 +234,7 @@ impl NarrowPhase {
                 opening: turning.dot(velocity),
             });
         }
-        None
+        floor
     }
 
     #[inline(never)]

@@ -35,6 +35,33 @@ impl Face {
     }
 }
 
+/// What holds a ball in the solver.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Floor {
+    /// Its tangent plane under the ball.
+    pub face: Face,
+    /// 1/m. It curves up from that no faster.
+    pub hollowness: f64,
+}
+
+impl Floor {
+    /// The end of a track has no plane to go by. So it is a seam while its point that is nearest to the ball
+    /// could lie in the floor. The ball is rounder than the floor, and so never touches such a point.
+    #[inline(never)]
+    pub fn hides(&self, piece: &Piece, pose: &Pose, centre: DVec3, tolerance: f64) -> bool {
+        let Self { face: Face { normal, offset }, hollowness } = *self;
+        match piece {
+            Piece::Curved(feature) if !feature.is_broad() => {
+                let probe = feature.probe(centre);
+                let arm = pose.rotate(-probe.distance * probe.normal);
+                let height = normal.dot(pose.transform_point(centre) + arm) - offset;
+                height <= 0.5 * hollowness * arm.cross(normal).length_squared() + tolerance
+            }
+            _ => hollowness == 0.0 && self.face.hides(piece, pose, tolerance),
+        }
+    }
+}
+
 /// Where a solid meets one piece of an obstacle, in the world.
 pub(super) struct SolidTouch<'a> {
     pub piece: Piece<'a>,

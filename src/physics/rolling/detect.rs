@@ -6,9 +6,10 @@ use super::multibody::acceleration;
 use super::outlook::{Outlook, Watch};
 use super::parts::{Part, Ranks, rank_of};
 use super::{Ball, ExactIsland, Support, Touch};
+use crate::geometry::Feature;
 use crate::physics::collide::{Face, Surroundings};
-use crate::physics::constraints::Constraint;
-use crate::physics::state::{BallState, BodyState, Contact};
+use crate::physics::constraints::{Constraint, Law};
+use crate::physics::state::{BallState, BodyState, Contact, Regime};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -57,8 +58,10 @@ impl ExactIsland<'_> {
         multibody.detect(&Group { around, balls, contacts, ranks }, bodies, time, outlook);
         let system = &multibody.system;
         let is_still = |constraint: &Constraint| {
+            let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);
+            let rounding = if is_held { DRAGGED_ACCELERATION } else { STILL_ACCELERATION };
             constraint.each(|row| system.rows[row].speed).length() <= STILL_SPEED
-                && acceleration(system, constraint).length() <= STILL_ACCELERATION
+                && acceleration(system, constraint).length() <= rounding
         };
         ranks.iter().for_each(|rank| bodies[rank].ball_state = Some(BallState::Resting));
         let mut constraints = system.constraints.chunks(CONSTRAINTS_A_CONTACT);
@@ -169,8 +172,13 @@ fn watch_obstacles(
                     contact.feature.catch_up(&near.feature);
                 }
                 let face = || Face::under(centre, ball.radius, contact.normal);
-                is_in_hand |=
-                    is_same || (contact.feature.is_face() && face().hides(piece, pose, touch));
+                is_in_hand |= match contact.feature {
+                    _ if is_same => true,
+                    Feature::Face { .. } => face().hides(piece, pose, touch),
+                    // The end of the next track is flush only to within rounding.
+                    Feature::Curved { .. } => angle <= SAME_CONTACT && near.gap >= -touch,
+                    _ => false,
+                };
             }
             if !is_in_hand {
                 outlook.approach(

@@ -13,7 +13,7 @@ use glam::DVec3;
 pub(super) const SPACING: f64 = 0.58;
 
 /// The cosine of the most that a normal may lean within one patch.
-const WIDEST_LEAN: f64 = 0.85;
+const WIDEST_LEAN: f64 = 0.7;
 
 /// How far a patch may be from the triangles: in its radius, and in radians at worst and as a root mean square.
 const HEIGHT_ERROR: f64 = 0.003;
@@ -119,7 +119,7 @@ impl Coverer<'_> {
             radius *= 0.77;
             let Some(slice_width) = self.flood(seed, &plane, is_last) else { continue };
             // Between the slices of a coarse mesh there is no shape to follow.
-            let is_least = is_last || plane.radius <= self.least_radii[0].max(2.0 * slice_width);
+            let is_least = is_last || plane.radius <= self.least_radii[0].max(3.0 * slice_width);
             let is_flat = self.triangles[seed.triangle as usize].is_flat;
             if is_flat && self.follows(&plane) || self.points.is_empty() {
                 return plane;

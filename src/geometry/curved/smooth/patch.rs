@@ -14,7 +14,7 @@ use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
 const TERMS: usize = 11;
 
 /// How much a normal counts in the fit, beside a point.
-const NORMAL_WEIGHT: f64 = 0.1;
+const NORMAL_WEIGHT: f64 = 0.03;
 
 /// A point of the surface.
 #[derive(Clone, Copy, Debug)]

@@ -83,6 +83,8 @@ pub(super) fn curve(mesh: &Mesh, angle: f64) -> (Vec<CurvedTriangle>, Vec<bool>)
         sums[fans.least(3 * index + corner)] += weight * areas[index];
     }
 
+    mend_borders(&mut sums, &mut fans, &neighbours, &is_flat, points);
+
     let mut is_planar = vec![true; corners.len()];
     for (&region, normal) in regions.iter().zip(&normals) {
         is_planar[region as usize] &= normal.abs_diff_eq(normals[region as usize], PLANAR);
@@ -98,6 +100,44 @@ pub(super) fn curve(mesh: &Mesh, angle: f64) -> (Vec<CurvedTriangle>, Vec<bool>)
         is_flat: is_flat[index],
     });
     (triangles.collect(), regions.iter().map(|&region| is_planar[region as usize]).collect())
+}
+
+/// A corner on a sharp edge has faces on one side only, which would lean its normal. A circle through it and
+/// an inner corner gives a better one: that corner's normal, mirrored in the plane between the two.
+fn mend_borders(
+    normals: &mut [DVec3],
+    fans: &mut DisjointSets,
+    neighbours: &[[Option<u32>; 3]],
+    is_flat: &[bool],
+    points: impl Fn(usize) -> [DVec3; 3],
+) {
+    let corners =
+        || (0..neighbours.len()).flat_map(|index| [0, 1, 2].map(|corner| (index, corner)));
+    let (mut is_on_border, mut mended) =
+        (vec![false; normals.len()], vec![DVec3::ZERO; normals.len()]);
+    for (index, side) in corners().filter(|&(index, side)| neighbours[index][side].is_none()) {
+        [side, (side + 1) % 3]
+            .into_iter()
+            .for_each(|end| is_on_border[fans.least(3 * index + end)] = true);
+    }
+    for (index, corner) in corners() {
+        let own = fans.least(3 * index + corner);
+        for other in
+            [1, 2].map(|next| (corner + next) % 3).into_iter().filter(|_| is_on_border[own])
+        {
+            let (inner, way) =
+                (fans.least(3 * index + other), points(index)[other] - points(index)[corner]);
+            if is_flat[index] {
+                mended[own] = DVec3::NAN;
+            } else if !is_on_border[inner] {
+                mended[own] += normals[inner].normalize_or_zero().reflect(way.normalize())
+                    / way.length_squared().powi(2);
+            }
+        }
+    }
+    for (normal, mended) in normals.iter_mut().zip(mended) {
+        *normal = mended.try_normalize().unwrap_or(*normal);
+    }
 }
 
 type Oriented = (Vec<[u32; 3]>, Vec<[Option<u32>; 3]>, Vec<u32>);
