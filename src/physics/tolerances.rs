@@ -113,6 +113,9 @@ pub const SHALLOW: f64 = 0.02;
 /// A share of m g r, and of a fiftieth of the kinetic energy. A step that gains more from nothing is declined.
 pub const ENERGY_GAIN: f64 = 5e-8;
 
+/// The same on a formula board, a track or a smoothed mesh, where RK4's own error can pass that.
+pub const ENERGY_GAIN_ON_A_CURVE: f64 = 5e-4;
+
 /// The exact path takes no larger island, because every ball in it stops at every event.
 pub const MOST_EXACT_BALLS: usize = 8;
 

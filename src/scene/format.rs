@@ -41,6 +41,8 @@ pub(crate) struct Builder<'a> {
     pub scene: Scene,
     pub files: &'a Files,
     pub ball: ball::Defaults,
+    /// That of the first ball, which mazes and the joints of tracks are made for.
+    pub first_radius: f64,
     pub tracks: Vec<track::Laid>,
 }
 
@@ -106,7 +108,10 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         bursts: Vec::new(),
         warnings: Vec::new(),
     };
-    let mut builder = Builder { scene, files, ball: ball::Defaults::PLAIN, tracks: Vec::new() };
+    let ball = if top.has("maze") { ball::Defaults::IN_A_MAZE } else { ball::Defaults::PLAIN };
+    let first_radius =
+        ball.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
+    let mut builder = Builder { scene, files, ball, first_radius, tracks: Vec::new() };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;
@@ -141,13 +146,10 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
 }
 
 fn read_maze(top: &Table, board: &Table, builder: &mut Builder) -> Result<()> {
-    let (table, defaults) = (top.table("maze", &[maze::KEYS])?, ball::Defaults::IN_A_MAZE);
-    let radius =
-        defaults.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
+    let (table, radius) = (top.table("maze", &[maze::KEYS])?, builder.first_radius);
     let maze = Maze::read(&table, board, radius)?;
     board::read(board, Some(&maze.layout), builder)?;
     maze.furnish(&table, builder)?;
-    builder.ball = defaults;
     builder.ball.at = maze.layout.start;
     let lowest = 0.5 * maze.layout.size.length() + 10.0 * radius;
     builder.scene.respawn_below.get_or_insert(-lowest);

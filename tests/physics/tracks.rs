@@ -105,6 +105,28 @@ fn pieces_and_tracks_join_with_no_bump_on_either_path() {
 }
 
 #[test]
+fn a_ball_passes_from_any_profile_to_any_other_with_no_step() {
+    for ((first, _), (second, _)) in
+        PROFILES.iter().flat_map(|first| PROFILES.iter().map(move |second| (first, second)))
+    {
+        let mut run = start(&format!(
+            "[contact]; friction=0; [[track]]; {first}; pieces=[{{ramp=0.2, drop=0.02}}]; [[track]]; {second}; after='track'; pieces=[{{ramp=2, drop=0.2}}]; {MARBLE}"
+        ));
+        let from = run.centre();
+        near(run.until(1.5).centre().distance(from), 1.125 * G * 0.1f64.atan().sin(), 1e-7);
+    }
+}
+
+#[test]
+fn a_fast_ball_stays_on_the_exact_path_through_a_dip_in_a_vee() {
+    let mut run = start(&format!(
+        "[[track]]; profile='vee'; width=0.03; pieces=[{{ramp=0.8, drop=0.48}}, {{straight=2}}]; {MARBLE}"
+    ));
+    let before = run.energy();
+    near(run.rolls_until(1.2).energy(), before, 1e-6 * G * 0.48);
+}
+
+#[test]
 fn pieces_end_where_their_keys_say() {
     let run = start(&format!(
         "[[track]]; profile='flat'; width=0.002; start=[1,2,3]; heading_deg=90; \

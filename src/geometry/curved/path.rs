@@ -45,10 +45,6 @@ impl Polynomial {
         (fitted, error)
     }
 
-    pub fn constant(value: DVec3) -> Self {
-        Self(std::array::from_fn(|power| if power == 0 { value } else { DVec3::ZERO }))
-    }
-
     /// This, and so many times another.
     pub fn plus(&self, times: f64, other: &Self) -> Self {
         Self(std::array::from_fn(|power| self.0[power] + times * other.0[power]))

@@ -123,8 +123,8 @@ impl Sweep {
     pub fn follow(&self, mut place: Place, point: DVec3) -> Option<Sight> {
         let swept = self.swept.get(usize::from(place.element))?;
         let (count, mut tau) = (swept.paths.len() as u32, f64::from(place.along));
-        let paths = swept.paths.get(place.cell as usize)?;
-        let edge = place.is_edge.then(|| swept.share(paths.map(|path| path.value(tau)), point));
+        let [base, across] = swept.paths.get(place.cell as usize)?;
+        let edge = place.is_edge.then(|| swept.share([base.value(tau), across.value(tau)], point));
         let edge = edge.map(|share| share.clamp(0.0, 1.0).round());
         let mut last_way = 0.0;
         for _ in 0..MOST_STEPS {
@@ -141,9 +141,10 @@ impl Sweep {
                 && (way != -last_way || tau.abs() > 1.001)
                 && (self.closed || (0..i64::from(count)).contains(&next))
             {
-                (place.cell, last_way) = (next.rem_euclid(count.into()) as u32, way);
-                let speed = swept.paths[place.cell as usize][0].at(-way)[1].length();
-                let ratio = (section.base_speed / speed).min(4.0);
+                let speed = |cell: u32, tau: f64| swept.paths[cell as usize][0].at(tau)[1].length();
+                let next = next.rem_euclid(count.into()) as u32;
+                let ratio = (speed(place.cell, way) / speed(next, -way)).min(4.0);
+                (place.cell, last_way) = (next, way);
                 tau = ((tau - way) * ratio - way).clamp(-1.0, 1.0);
             }
         }
@@ -174,7 +175,6 @@ struct Section {
     bend: DVec3,
     /// On the face of a strip: ∂p/∂v and ∂²p/∂τ∂v.
     across: Option<[DVec3; 2]>,
-    base_speed: f64,
 }
 
 impl Section {
@@ -248,26 +248,20 @@ impl Swept {
     fn section(&self, cell: usize, tau: f64, point: DVec3, edge: Option<f64>) -> Section {
         let [base, across] = &self.paths[cell];
         let (mut path, mut face) = (base.at(tau), None);
-        let base_speed = path[1].length();
         if let Element::Strip(_) = self.element {
             let across = across.at(tau);
             let share = edge.unwrap_or_else(|| self.share([path[0], across[0]], point));
-            path = [0, 1, 2].map(|order| path[order] + share * across[order]);
+            (0..3).for_each(|order| path[order] += share * across[order]);
             face = edge.is_none().then_some([across[0], across[1]]);
         }
-        Section {
-            offset: point - path[0],
-            velocity: path[1],
-            bend: path[2],
-            across: face,
-            base_speed,
-        }
+        Section { offset: point - path[0], velocity: path[1], bend: path[2], across: face }
     }
 
     /// The edge of a strip that `point` is beside, if it is not over its face.
     fn edge_beside(&self, cell: usize, tau: f64, point: DVec3) -> Option<f64> {
         let Element::Strip(_) = self.element else { return None };
-        let share = self.share(self.paths[cell].each_ref().map(|path| path.value(tau)), point);
+        let [base, across] = &self.paths[cell];
+        let share = self.share([base.value(tau), across.value(tau)], point);
         (!(0.0..=1.0).contains(&share)).then(|| share.clamp(0.0, 1.0))
     }
 

@@ -65,10 +65,12 @@ impl Track {
         segment.sample(bracket[0])
     }
 
-    /// Where it ends, for another to go on from.
-    pub fn exit(&self) -> Heading {
-        let [position, velocity, _] = self.spine.segments[self.lengths.len() - 1].centre.at(1.0);
-        Heading::along(position, velocity)
+    /// Where a track of the `next` profile must start, for a ball of this `radius` to pass onto it with no step.
+    pub fn exit(&self, next: &Profile, radius: f64) -> Heading {
+        let last = &self.spine.segments[self.lengths.len() - 1];
+        let heights = self.profile.seat_height(radius).zip(next.seat_height(radius));
+        let rise = heights.map_or(0.0, |(own, next)| own - next);
+        Heading::along(last.sample(1.0).point([0.0, rise]), last.centre.at(1.0)[1])
     }
 
     /// For a ball at a `distance` along it: its centre, and the arm to that from the axis that it rolls about.

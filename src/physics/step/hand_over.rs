@@ -1,6 +1,7 @@
 //! Hands bodies to a path, and takes them back.
 
 use super::substeps;
+use crate::geometry::Shape;
 use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings};
 use crate::physics::model::{BodyModel, Kind, WorldModel};
 use crate::physics::rolling::{ContactReport, ExactPath};
@@ -164,6 +165,9 @@ fn gains_energy(
     island: &Island,
     after: &[BodyState],
 ) -> bool {
+    let is_curved = |&slot: &usize| matches!(model[slot].shape, Shape::Curved(_));
+    let share =
+        if island.obstacles.iter().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
     let (mut gain, mut allowed) = (0.0, 0.0);
     for (proxy, after) in island.proxies.iter().zip(after) {
         let (ball, before) = (&model[proxy.slot], &world.bodies[proxy.slot].state);
@@ -171,8 +175,8 @@ fn gains_energy(
         gain += kinetic_energy(ball, after)
             - kinetic_energy(ball, before)
             - weight.dot(after.pose.position - before.pose.position);
-        allowed += ENERGY_GAIN
-            * (weight.length() * ball.outer_radius + 0.02 * kinetic_energy(ball, before));
+        allowed +=
+            share * (weight.length() * ball.outer_radius + 0.02 * kinetic_energy(ball, before));
     }
     gain > allowed
         && island.obstacles.iter().all(|&slot| !world.kinematics[slot].is_moving)

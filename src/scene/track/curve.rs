@@ -2,7 +2,7 @@
 
 use super::pieces;
 use crate::error::{Error, Result};
-use crate::geometry::curved::{CurveFault, Guide, Profile, Sample, Spline, Track};
+use crate::geometry::curved::{CurveFault, Guide, Heading, Profile, Sample, Spline, Track};
 use crate::geometry::formula::Formula;
 use crate::limits::TRACK_SEGMENTS;
 use crate::scene::document::{Value, brief};
@@ -37,8 +37,8 @@ pub(super) fn key(table: &Table) -> &'static str {
     WAYS.iter().map(|way| way.0).find(|key| table.has(key)).unwrap_or_default()
 }
 
-/// Pieces may go on from the track `before`.
-pub(super) fn sweep(table: &Table, profile: Profile, before: Option<&Track>) -> Result<Track> {
+/// Pieces may go on from the end of the track `before`.
+pub(super) fn sweep(table: &Table, profile: Profile, before: Option<Heading>) -> Result<Track> {
     let Some(&(key, own)) = WAYS.iter().find(|way| table.has(way.0)) else {
         return Err(table.error("", "a track needs `curve`, `points` or `pieces`"));
     };

@@ -49,8 +49,9 @@ pub(crate) fn read(
             format!("`{}` has another `parent`; give both tracks the same one", before.name);
         return Err(table.error("after", message));
     }
-    let track =
-        Arc::new(curve::sweep(table, profile(table)?, before.map(|before| &*before.track))?);
+    let profile = profile(table)?;
+    let from = before.map(|before| before.track.exit(&profile, builder.first_radius));
+    let track = Arc::new(curve::sweep(table, profile, from)?);
     let mut warn = |place: Option<DVec3>, what: &str, fix: &str| {
         let near = |place: DVec3| {
             place

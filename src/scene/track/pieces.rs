@@ -1,7 +1,7 @@
 //! Reads a track's `pieces`.
 
 use crate::error::Result;
-use crate::geometry::curved::{Course, Heading, Section, Track};
+use crate::geometry::curved::{Course, Heading, Section};
 use crate::scene::table::{COORDINATE, LENGTH, Table};
 use std::f64::consts::TAU;
 
@@ -9,14 +9,14 @@ const KINDS: &[&str] = &["straight", "ramp", "turn_deg", "helix", "loop"];
 const KEYS: &[&str] = &["radius", "shift", "drop", "slope_deg", "bank_deg"];
 
 /// The track's profile reaches `extent` from its curve.
-pub(super) fn read(table: &Table, extent: f64, before: Option<&Track>) -> Result<Course> {
+pub(super) fn read(table: &Table, extent: f64, before: Option<Heading>) -> Result<Course> {
     let from = match (before, ["start", "heading_deg"].into_iter().find(|key| table.has(key))) {
         (Some(_), Some(key)) => {
             return Err(
                 table.error(key, format_args!("`after` gives the start; remove it, or `{key}`"))
             );
         }
-        (Some(before), None) => before.exit(),
+        (Some(before), None) => before,
         (None, _) => Heading {
             position: table.vector("start", COORDINATE)?,
             bearing: table.number("heading_deg", -3600.0..=3600.0)?.unwrap_or(0.0).to_radians(),
