@@ -3,6 +3,8 @@
 pub const BODIES: usize = 1_000_000;
 pub const PARENTS: usize = 64;
 pub const TRIANGLES: usize = 5_000_000;
+/// In one model's file, counting each copy.
+pub const MODEL_OBJECTS: usize = 5_000_000;
 pub const FORMULA_LENGTH: usize = 2000;
 pub const FORMULA_DEPTH: usize = 50;
 pub const TRACK_SEGMENTS: usize = 20_000;

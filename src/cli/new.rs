@@ -10,11 +10,12 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tiltlab new mine.toml
-  tiltlab new table.toml --from turntable")]
+  tiltlab new table.toml --from turntable
+  tiltlab new run.toml --from run.stl")]
 pub(super) struct Arguments {
     /// The file to write, which must not exist yet
     file: PathBuf,
-    /// The scene to copy: a built-in name or a path
+    /// The scene to copy: a built-in name, a TOML file, or a model to write a scene for
     #[arg(long, value_name = "SCENE", default_value = "rolling")]
     from: PathBuf,
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct SceneOptions {
-    /// A scene's TOML file, an OBJ file, or a built-in name from `tiltlab list` [default: rolling]
+    /// A scene's TOML file, a model (OBJ, STL, 3MF, glTF or GLB), or a built-in name from `tiltlab list` [default: rolling]
     scene: Option<PathBuf>,
     /// Override a key: board.tilt_deg=[0,-10], balls.inertia=hollow, NAME.mass=2
     #[arg(long, value_name = "KEY=VALUE")]

@@ -5,14 +5,6 @@ use super::files::{Files, upright};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Mesh;
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use std::path::Path;
-
-/// Files that hold a model and not a scene. The OBJ reader explains the ones that it cannot read.
-pub(super) fn is_model(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    ["obj", "stl", "glb", "gltf", "ply", "fbx", "3mf", "step", "stp", "blend", "dae"]
-        .contains(&ending.as_str())
-}
 
 /// To two significant digits.
 fn tidy(number: f64) -> f64 {
@@ -21,10 +13,13 @@ fn tidy(number: f64) -> f64 {
 
 /// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
 pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
-    let mesh = files.mesh(name, &mut Vec::new())?.ok_or_else(|| {
-        Error::in_file(name, "there is no such file; check its name and folder")
-            .of_kind(ErrorKind::Io)
-    })?;
+    let mesh = files
+        .model(name, &mut Vec::new())?
+        .ok_or_else(|| {
+            Error::in_file(name, "there is no such file; check its name and folder")
+                .of_kind(ErrorKind::Io)
+        })?
+        .mesh;
     let given = |key| given.and_then(|board| board.get(key)).map(|node| &node.value);
     let scale = match (given("scale"), 2.0 * mesh.bounds.half_size().max_element()) {
         (Some(&Value::Number(scale)), _) if scale.is_normal() && scale > 0.0 => scale,

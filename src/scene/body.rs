@@ -104,7 +104,7 @@ fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, A
     if let Some(key) =
         files::KEYS.iter().find(|key| table.has(key) && (table.has("box") || table.has("sphere")))
     {
-        return Err(table.error(key, format_args!("`{key}` goes with an OBJ file; remove it")));
+        return Err(table.error(key, format_args!("`{key}` goes with `mesh` or `hull`; remove it")));
     }
     match given[..] {
         ["box"] => {

@@ -1,13 +1,16 @@
 //! Finds and reads the meshes that a scene names.
 
+use super::model::{self, Format, Model};
 use super::paints::Paints;
 use super::table::{COORDINATE, Table};
 use super::{builtin, file_name, obj, text};
-use crate::error::{ErrorKind, Result, excerpt};
+use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::curved::Curved;
 use crate::geometry::{Mesh, Shape, Surface};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec3;
-use std::collections::{BTreeMap, HashMap};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -19,18 +22,30 @@ pub(crate) const KEYS: &[&str] = &["scale", "up", "offset", "smooth_deg"];
 pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
-    /// The texts that came with a replay's scene, by their portable names.
-    carried: Option<Arc<BTreeMap<String, String>>>,
+    /// What came with a replay's scene, by portable names.
+    carried: Option<Arc<Carried>>,
     read: Arc<Mutex<Read>>,
+}
+
+/// The files of a scene as a replay holds them, by their names.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Carried {
+    #[serde(rename = "files")]
+    texts: BTreeMap<String, String>,
+    /// In Base64.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    binary_files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default)]
 struct Read {
-    meshes: HashMap<String, (Arc<Mesh>, Paints, Vec<String>)>,
+    /// Each with its warnings.
+    models: HashMap<String, (Model, Vec<String>)>,
     /// By the name and the keys that place it.
     surfaces: HashMap<String, Shape>,
     /// Every file that has been asked for, whether it was there or not.
-    names: std::collections::BTreeSet<String>,
+    text_names: BTreeSet<String>,
+    binary_names: BTreeSet<String>,
 }
 
 impl Files {
@@ -44,19 +59,31 @@ impl Files {
 
     /// Where building has looked for files so far.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.read().names.iter().map(|name| self.path(name)).collect()
+        let read = self.read();
+        read.text_names.union(&read.binary_names).map(|name| self.path(name)).collect()
     }
 
     /// The files that building has used so far, by the names that the scene has for them.
-    pub fn texts(&self) -> BTreeMap<String, String> {
-        let names = self.read().names.clone();
-        names.into_iter().filter_map(|name| Some((name.clone(), self.text(&name).ok()??))).collect()
+    pub fn to_carry(&self) -> Carried {
+        let (texts, binaries) = {
+            let read = self.read();
+            (read.text_names.clone(), read.binary_names.clone())
+        };
+        let text = |name: String| Some((name.clone(), self.text(&name).ok()??));
+        let binary =
+            |name: String| Some((name.clone(), BASE64_STANDARD.encode(self.bytes(&name).ok()??)));
+        Carried {
+            texts: texts.into_iter().filter_map(text).collect(),
+            binary_files: binaries.into_iter().filter_map(binary).collect(),
+        }
     }
 
     /// From now on these are the only files that there are.
-    pub fn carry(&mut self, texts: &BTreeMap<String, String>) {
-        let texts = texts.iter().map(|(name, text)| (file_name::portable(name), text.clone()));
-        self.carried = Some(Arc::new(texts.collect()));
+    pub fn carry(&mut self, carried: &Carried) {
+        let [texts, binary_files] = [&carried.texts, &carried.binary_files].map(|files| {
+            files.iter().map(|(name, held)| (file_name::portable(name), held.clone())).collect()
+        });
+        self.carried = Some(Arc::new(Carried { texts, binary_files }));
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -71,9 +98,9 @@ impl Files {
     fn text(&self, name: &str) -> Result<Option<String>> {
         let portable = file_name::portable(name);
         let (path, built_in) = (self.path(name), builtin::file(&portable));
-        self.read().names.insert(name.to_owned());
+        self.read().text_names.insert(name.to_owned());
         if let Some(carried) = &self.carried {
-            Ok(carried.get(&portable).cloned())
+            Ok(carried.texts.get(&portable).cloned())
         } else if path.exists() && (self.folder.is_some() || built_in.is_none()) {
             text::read(&path).map(Some)
         } else {
@@ -81,33 +108,52 @@ impl Files {
         }
     }
 
-    /// The mesh as its file has it, or `None` if there is no such file.
-    pub fn mesh(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Arc<Mesh>>> {
-        let known = self.read().meshes.get(name).cloned();
-        let (mesh, _, own_warnings) = match known {
+    /// The same for a file that is not read as text.
+    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.read().binary_names.insert(name.to_owned());
+        let Some(carried) = &self.carried else {
+            let path = self.path(name);
+            return path.exists().then(|| text::read_bytes(&path)).transpose();
+        };
+        let held = carried.binary_files.get(&file_name::portable(name));
+        held.map(|held| BASE64_STANDARD.decode(held)).transpose().map_err(|_| {
+            Error::in_file(name, "the replay's copy of this file is damaged; record it again")
+        })
+    }
+
+    fn parse(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Model>> {
+        let file = &self.path(name).display().to_string();
+        let beside = |other: &str| file_name::beside(name, other);
+        let model = match Format::of(name) {
+            Format::Obj => self.text(name)?.map(|text| {
+                let mut library = |other: &str| self.text(&beside(other)).ok().flatten();
+                let (mesh, paints) = obj::parse_painted(file, &text, &mut library, warnings)?;
+                Ok(Model { mesh: Arc::new(mesh), paints, unit: None })
+            }),
+            Format::Stl => self.bytes(name)?.map(|bytes| model::parse_stl(file, bytes)),
+            Format::ThreeMf => self.bytes(name)?.map(|bytes| model::parse_3mf(file, &bytes)),
+            Format::Gltf => self.bytes(name)?.map(|bytes| {
+                model::parse_gltf(file, &bytes, &mut |other| self.bytes(&beside(other)))
+            }),
+        };
+        model.transpose()
+    }
+
+    /// As its file has it, or `None` if there is no such file.
+    pub fn model(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Model>> {
+        let known = self.read().models.get(name).cloned();
+        let (model, own_warnings) = match known {
             Some(known) => known,
             None => {
-                let Some(text) = self.text(name)? else { return Ok(None) };
-                let mut beside =
-                    |other: &str| self.text(&file_name::beside(name, other)).ok().flatten();
                 let mut own_warnings = Vec::new();
-                let (mesh, paints) = obj::parse_painted(
-                    &self.path(name).display().to_string(),
-                    &text,
-                    &mut beside,
-                    &mut own_warnings,
-                )?;
-                self.read()
-                    .meshes
-                    .entry(name.to_owned())
-                    .or_insert((Arc::new(mesh), paints, own_warnings))
-                    .clone()
+                let Some(model) = self.parse(name, &mut own_warnings)? else { return Ok(None) };
+                self.read().models.entry(name.to_owned()).or_insert((model, own_warnings)).clone()
             }
         };
         let new: Vec<String> =
             own_warnings.into_iter().filter(|warning| !warnings.contains(warning)).collect();
         warnings.extend(new);
-        Ok(Some(mesh))
+        Ok(Some(model))
     }
 
     /// The mesh that `key` names, with the table's `scale`, `up` and `offset`.
@@ -115,15 +161,16 @@ impl Files {
         if table.has("smooth_deg") {
             return Err(table.error("smooth_deg", "`smooth_deg` goes with `mesh`; remove it"));
         }
-        let placing = Placing::read(table)?;
-        Ok(placing.apply(&*self.named(table, key, warnings)?))
+        let Model { mesh, unit, .. } = self.named(table, key, warnings)?;
+        Ok(Placing::read(table, unit)?.apply(&mesh))
     }
 
     /// The same for `mesh`, ready to roll on.
     pub fn surface_for(&self, table: &Table, warnings: &mut Vec<String>) -> Result<Shape> {
         /// A sweep of `scale` must not keep every one.
         const MOST_KEPT: usize = 16;
-        let (placing, mesh) = (Placing::read(table)?, self.named(table, "mesh", warnings)?);
+        let Model { mesh, unit, .. } = self.named(table, "mesh", warnings)?;
+        let placing = Placing::read(table, unit)?;
         let angle = table.number("smooth_deg", 0.0..=80.0)?.unwrap_or(0.0).to_radians();
         let (key, mut read) =
             (format!("{:?} {placing:?} {angle}", table.text("mesh")?), self.read());
@@ -144,12 +191,13 @@ impl Files {
 
     /// The colours of the table's `mesh`, once that has been read.
     pub fn paints_for(&self, table: &Table) -> Result<Paints> {
-        let paints =
-            table.text("mesh")?.and_then(|name| Some(self.read().meshes.get(name)?.1.clone()));
+        let paints = table
+            .text("mesh")?
+            .and_then(|name| Some(self.read().models.get(name)?.0.paints.clone()));
         Ok(paints.unwrap_or_default())
     }
 
-    fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Arc<Mesh>> {
+    fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Model> {
         let name = table.text(key)?.unwrap_or_default();
         let missing = || {
             table
@@ -162,7 +210,7 @@ impl Files {
                 )
                 .of_kind(ErrorKind::Io)
         };
-        self.mesh(name, warnings)?.ok_or_else(missing)
+        self.model(name, warnings)?.ok_or_else(missing)
     }
 }
 
@@ -180,9 +228,10 @@ struct Placing {
 }
 
 impl Placing {
-    fn read(table: &Table) -> Result<Self> {
+    /// `unit` is the one that the file states.
+    fn read(table: &Table, unit: Option<f64>) -> Result<Self> {
         Ok(Self {
-            scale: table.one_or_each("scale", 1.0, 1e-15..=1e15)?.into(),
+            scale: table.one_or_each("scale", unit.unwrap_or(1.0), 1e-15..=1e15)?.into(),
             z_up: table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false),
             offset: match table.get("offset").map(|node| &node.value) {
                 Some(super::document::Value::Text(_)) => {

@@ -20,6 +20,7 @@ pub(crate) mod look;
 pub(crate) mod manager;
 mod matter;
 pub(crate) mod maze;
+mod model;
 mod names;
 mod obj;
 mod objects;
@@ -33,6 +34,7 @@ mod table;
 pub(crate) mod text;
 mod track;
 
+pub(crate) use files::Carried;
 pub use source::SceneSource;
 
 use crate::error::Result;

@@ -1,10 +1,21 @@
 //! The colours that a mesh's file gives it.
 
 use crate::geometry::Mesh;
+use glam::DVec3;
 use std::sync::Arc;
 
 /// An sRGB colour, or none of its own.
 pub(crate) type Paint = Option<[u8; 3]>;
+
+/// From sRGB parts between 0 and 1.
+pub(super) fn from_srgb(color: DVec3) -> [u8; 3] {
+    color.to_array().map(|part| (255.0 * part).round() as u8)
+}
+
+/// From linear light, which is what most exporters write.
+pub(super) fn from_linear(light: DVec3) -> [u8; 3] {
+    from_srgb(light.max(DVec3::ZERO).powf(1.0 / 2.2))
+}
 
 /// One for each polygon of a mesh. Clones share them, and a mesh with no colour takes no memory.
 #[derive(Clone, Debug, Default)]

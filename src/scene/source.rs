@@ -3,7 +3,7 @@
 use super::document::Node;
 use super::files::Files;
 use super::overrides::Setting;
-use super::{Scene, bare_obj, builtin, format, overrides, text};
+use super::{Scene, bare_obj, builtin, format, model, overrides, text};
 use crate::error::{Error, ErrorKind, Result, suggest};
 use std::path::Path;
 
@@ -15,13 +15,13 @@ pub struct SceneSource {
     pub(super) root: Node,
     /// What has been given to [`set`](Self::set), in order.
     settings: Vec<Setting>,
-    /// What was guessed, if the scene was made for a bare OBJ.
+    /// What was guessed, if the scene was made for a model that came with none.
     pub(crate) assumed: Option<String>,
     pub(crate) files: Files,
 }
 
 impl SceneSource {
-    /// A TOML file, an OBJ file to make a board of or, if there is no such file, the built-in scene of that name.
+    /// A TOML file, a model (OBJ, STL, 3MF or glTF) to make a board of or, if there is no such file, the built-in scene of that name.
     pub fn open(scene: impl AsRef<Path>) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.display().to_string();
@@ -29,7 +29,7 @@ impl SceneSource {
         if !is_file && builtin::scene(&name).is_some() {
             return Self::built_in(&name);
         }
-        if bare_obj::is_model(path) {
+        if model::is_model(path) {
             let files = if is_file { Files::beside(Path::new("here")) } else { Files::default() };
             let (text, assumed) = bare_obj::scene(&name, &files, None)?;
             return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });

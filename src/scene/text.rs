@@ -9,6 +9,11 @@ use std::path::Path;
 
 /// The file's text with `\n` line ends, from UTF-8, UTF-16 or Latin-1.
 pub(crate) fn read(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path)?))
+}
+
+/// Any input file, if it is within the limit on size.
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let fail = |message: &dyn std::fmt::Display| {
         Error::in_file(path.display(), message).of_kind(ErrorKind::Io)
     };
@@ -29,7 +34,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(too_large());
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {

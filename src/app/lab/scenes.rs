@@ -29,8 +29,10 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     );
     ui.add_space(8.0);
     let opening = match play.takes_drops {
-        true => "Drop a scene or an OBJ file on the window to open it.",
-        false => "To open a scene or an OBJ file of your own, start with: tiltlab FILE.",
+        true => "Drop a scene or a model (OBJ, STL, 3MF, glTF) on the window to open it.",
+        false => {
+            "To open a scene or a model (OBJ, STL, 3MF, glTF) of your own, start with: tiltlab FILE."
+        }
     };
     ui.label(format!("{opening} Whenever you save it, it is read again."));
 }

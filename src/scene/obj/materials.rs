@@ -2,7 +2,7 @@
 
 use super::tidy::{number, words};
 use crate::scene::file_name;
-use crate::scene::paints::Paint;
+use crate::scene::paints::{self, Paint};
 use glam::DVec3;
 use std::collections::HashMap;
 
@@ -71,11 +71,5 @@ fn diffuse(rest: &str) -> Paint {
         [grey, ..] => DVec3::splat(grey),
         [] => return None,
     };
-    // Exporters write linear light.
-    Some(paint(light.max(DVec3::ZERO).powf(1.0 / 2.2)))
-}
-
-/// From sRGB parts between 0 and 1.
-pub(super) fn paint(color: DVec3) -> [u8; 3] {
-    color.to_array().map(|part| (255.0 * part).round() as u8)
+    Some(paints::from_linear(light))
 }

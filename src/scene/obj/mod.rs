@@ -21,10 +21,12 @@ pub(crate) fn parse_painted(
     beside: &mut dyn FnMut(&str) -> Option<String>,
     warnings: &mut Vec<String>,
 ) -> Result<(Mesh, Paints)> {
-    if let Some(format) = foreign::format(file, text) {
+    if let Some(format) = foreign::format(text) {
         return Err(Error::in_file(
             file,
-            format_args!("this is {format}, not an OBJ; export it as Wavefront OBJ"),
+            format_args!(
+                "this is {format}, not an OBJ; export it as OBJ, STL, 3MF or glTF, with a name that ends to match"
+            ),
         ));
     }
     let Tidy { text, faces, .. } = Tidy::new(file, text, &mut Materials::new(beside), warnings)?;

@@ -1,15 +1,13 @@
 //! Checks an OBJ line by line, and writes it again as plain vertices and faces.
 
-use super::materials::{Materials, paint};
-use crate::error::{Error, ErrorKind, Result, excerpt};
+use super::materials::Materials;
+use crate::error::{Error, Result, excerpt};
 use crate::limits;
-use crate::scene::paints::Paint;
+use crate::scene::model::{LARGEST_COORDINATE, too_many_triangles};
+use crate::scene::paints::{Paint, from_srgb};
 use glam::DVec3;
 use std::borrow::Cow;
 use std::fmt::Write;
-
-/// No coordinate is larger, so that no product of a few overflows.
-const LARGEST: f64 = 1e15;
 
 pub(super) struct Face {
     pub corners: u32,
@@ -134,7 +132,8 @@ impl Tidy {
         for _ in 0..3 {
             let word =
                 words.next().ok_or("a vertex needs three numbers; is the file cut short?")?;
-            let coordinate = number(word).filter(|coordinate| coordinate.abs() <= LARGEST);
+            let coordinate =
+                number(word).filter(|coordinate| coordinate.abs() <= LARGEST_COORDINATE);
             let coordinate = coordinate.ok_or_else(|| {
                 format!("`{}` is no coordinate; write a finite number", excerpt(word))
             })?;
@@ -144,7 +143,9 @@ impl Tidy {
         let mut part = || words.next().and_then(number);
         let color = (|| Some(DVec3::new(part()?, part()?, part()?)))();
         self.vertex_colors.push(
-            color.map(|color| paint(if color.max_element() > 1.0 { color / 255.0 } else { color })),
+            color.map(|color| {
+                from_srgb(if color.max_element() > 1.0 { color / 255.0 } else { color })
+            }),
         );
         Ok(())
     }
@@ -186,7 +187,7 @@ impl Tidy {
             corners += 1;
         }
         self.face_text.push('\n');
-        self.faces.push(Face { corners, color: (colored > 0.0).then(|| paint(sum / colored)) });
+        self.faces.push(Face { corners, color: (colored > 0.0).then(|| from_srgb(sum / colored)) });
         Ok(())
     }
 }
@@ -205,11 +206,7 @@ fn check_size(file: &str, text: &str) -> Result<()> {
         Some(*sum)
     });
     match triangles.any(|sum| sum > limits::TRIANGLES) {
-        true => Err(Error::in_file(
-            file,
-            format_args!("the limit is {} triangles; simplify the mesh", limits::TRIANGLES),
-        )
-        .of_kind(ErrorKind::Limit)),
+        true => Err(too_many_triangles(file)),
         false => Ok(()),
     }
 }

@@ -1,12 +1,11 @@
 //! Everything that a user can do to a running scene. These are also the entries of a replay file.
 
 use crate::error::Result;
-use crate::scene::SceneSource;
+use crate::scene::{Carried, SceneSource};
 use crate::sim::keyframe::Keyframe;
 use crate::sim::{Simulation, TiltLog};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Radians. Far more than the fastest servo moves in its longest step.
@@ -89,7 +88,8 @@ pub(crate) struct Package {
     name: String,
     text: String,
     settings: Vec<String>,
-    files: Arc<BTreeMap<String, String>>,
+    #[serde(flatten)]
+    files: Arc<Carried>,
 }
 
 impl Package {
@@ -98,7 +98,7 @@ impl Package {
             name: source.name().to_owned(),
             text: source.text().to_owned(),
             settings: source.settings(),
-            files: Arc::new(source.files.texts()),
+            files: Arc::new(source.files.to_carry()),
         }
     }
 
