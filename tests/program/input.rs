@@ -78,7 +78,7 @@ fn a_bare_obj_gets_a_scene_that_says_what_it_assumed_and_can_be_saved() {
     );
     folder.ok("new mine.toml --from plate.obj");
     assert_eq!(folder.ok("simulate mine.toml --seconds 2 --every 2"), ran.out);
-    folder.refuses("simulate part.stl --seconds 1", &["part.stl", "STL", "not an OBJ"]);
+    folder.refuses("simulate part.stl --seconds 1", &["part.stl:2", "STL", "cut short"]);
     folder.refuses("simulate mine.toml --seconds 1 --out plate.obj", &["input"]);
 }
 
