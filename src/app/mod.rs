@@ -39,6 +39,8 @@ use winit::error::EventLoopError;
 pub(crate) trait Observer {
     /// After each step, with the time since the program began.
     fn step(&mut self, time: f64, simulation: &Simulation) -> bool;
+    /// With each warning that the window shows.
+    fn warning(&mut self, warning: &str);
     /// After a frame's steps.
     fn frame(&mut self) -> bool;
     /// As the window closes. The program may end straight afterwards.

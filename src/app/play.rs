@@ -48,6 +48,8 @@ pub(crate) struct Play {
     pub(super) fault: Option<String>,
     /// Something to tell the user that stops nothing, and until when.
     pub(super) notice: Option<(String, f64)>,
+    /// Warnings that have been shown, for the window to pass on.
+    pub(super) shown_warnings: Vec<String>,
     /// Each body's pose before the last step. Empty after a jump.
     before: Vec<Pose>,
     next_watch: f64,
@@ -75,6 +77,7 @@ impl Play {
             quitting: false,
             fault: None,
             notice: None,
+            shown_warnings: Vec::new(),
             before: Vec::new(),
             next_watch: 0.0,
         };
@@ -152,6 +155,7 @@ impl Play {
         if !self.session.warnings.is_empty() {
             let warnings = std::mem::take(&mut self.session.warnings);
             self.tell(warnings.join("\n"));
+            self.shown_warnings.extend(warnings);
         }
     }
 

@@ -125,6 +125,7 @@ impl<'a> App<'a> {
         self.frame_times.add(seconds);
         self.frame_times.size = [frame.texture.width(), frame.texture.height()];
         self.play.advance(seconds, &mut |time, simulation| self.observer.step(time, simulation));
+        self.play.shown_warnings.drain(..).for_each(|warning| self.observer.warning(&warning));
         self.play.quitting |=
             !self.observer.frame() || self.play.session.check_recording().is_err();
 

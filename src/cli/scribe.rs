@@ -39,6 +39,10 @@ impl Observer for Scribe {
         self.write(|logs| logs.bodies(time, world).and_then(|()| logs.events(time, world)))
     }
 
+    fn warning(&mut self, warning: &str) {
+        say(format_args!("warning: {warning}"));
+    }
+
     /// Xlib ends the program without warning if its server goes away, so no row may wait in memory.
     fn frame(&mut self) -> bool {
         self.write(Logs::flush)

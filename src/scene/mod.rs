@@ -2,7 +2,7 @@
 
 pub(crate) mod autopilot;
 mod ball;
-mod bare_obj;
+mod bare_model;
 mod board;
 mod body;
 pub(crate) mod builtin;

@@ -1,9 +1,9 @@
 //! A scene's text and the changes made to it, before any of it is checked.
 
-use super::document::Node;
+use super::document::{Node, Value};
 use super::files::Files;
 use super::overrides::Setting;
-use super::{Scene, bare_obj, builtin, format, model, overrides, text};
+use super::{Scene, bare_model, builtin, format, model, overrides, text};
 use crate::error::{Error, ErrorKind, Result, suggest};
 use std::path::Path;
 
@@ -31,7 +31,7 @@ impl SceneSource {
         }
         if model::is_model(path) {
             let files = if is_file { Files::beside(Path::new("here")) } else { Files::default() };
-            let (text, assumed) = bare_obj::scene(&name, &files, None)?;
+            let (text, assumed) = bare_model::scene(&name, &files, None)?;
             return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });
         }
         if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
@@ -89,7 +89,8 @@ impl SceneSource {
             && ["board.scale", "board.up"].iter().any(|guessed| setting.starts_with(guessed))
         {
             // The other guesses follow from these two.
-            let (text, assumed) = bare_obj::scene(&self.name, &self.files, self.root.get("board"))?;
+            let (text, assumed) =
+                bare_model::scene(&self.name, &self.files, self.root.get("board"))?;
             (self.root, self.text, self.assumed) =
                 (Node::parse(&self.name, &text)?, text, Some(assumed));
             self.settings
@@ -112,12 +113,30 @@ impl SceneSource {
         self.root.fingerprint()
     }
 
+    fn tables(&self, list: &str) -> impl Iterator<Item = &Node> {
+        let items = self.root.get(list).map(|node| &node.value);
+        if let Some(Value::List(items)) = items { items.iter() } else { [].iter() }
+    }
+
+    /// What to say when a body's creases have slowed a ball, unless its table has chosen a `smooth_deg`.
+    pub(crate) fn crease_warning(&self, body: &str) -> Option<String> {
+        let mut bodies = self.tables("body").enumerate();
+        let own =
+            bodies.find(|(index, table)| super::names::name_of("body", *index, table) == body);
+        let table = own.map(|(_, table)| table).or(self.root.get("board"))?;
+        let mesh = table.get("mesh").filter(|_| table.get("smooth_deg").is_none())?;
+        let Value::Text(name) = &mesh.value else { return None };
+        let message = format!(
+            "a ball has lost much of its energy to the creases between the facets of `{name}`; \
+             if they stand for a curve, add `smooth_deg = 30`, and if they are real, `smooth_deg = 0`"
+        );
+        Some(mesh.error(message).to_string())
+    }
+
     /// The name that settings know a body by. A grid's copies share their table's.
     pub(crate) fn table_of(&self, body: &str) -> String {
-        let tables = self.root.get("ball").into_iter().flat_map(|node| {
-            if let super::document::Value::List(items) = &node.value { &items[..] } else { &[] }
-        });
-        let mut grids = tables
+        let mut grids = self
+            .tables("ball")
             .enumerate()
             .filter(|(_, table)| table.get("grid").is_some())
             .map(|(index, table)| super::names::name_of("ball", index, table));

@@ -1,6 +1,7 @@
 //! A running scene: what drives its board, its rules, and what it writes.
 
 mod attempt;
+mod creases;
 mod debris;
 mod keyframe;
 mod pilot;

@@ -7,6 +7,7 @@ mod desktops;
 mod display;
 mod errors;
 mod input;
+mod models;
 #[cfg(target_os = "linux")]
 mod outputs;
 #[cfg(feature = "gpu")]

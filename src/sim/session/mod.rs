@@ -16,6 +16,7 @@ pub(crate) use replay::Replay;
 pub(crate) use timeline::SECONDS_KEPT;
 
 use super::Simulation;
+use super::creases::CreaseLosses;
 use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
@@ -33,6 +34,8 @@ pub(crate) struct Session {
     recorder: Option<Recorder>,
     replay: Option<Replay>,
     off_course: bool,
+    /// `None` once the user has been told of them in this scene.
+    creases: Option<CreaseLosses>,
     /// In all scenes together. It never goes back.
     steps: u64,
     /// The seconds and the steps that had been played when the rate last changed.
@@ -54,6 +57,7 @@ impl Session {
             recorder: None,
             replay: None,
             off_course: false,
+            creases: Some(CreaseLosses::default()),
             steps: 0,
             earlier: (0.0, 0),
             openings: 0,
@@ -145,6 +149,7 @@ impl Session {
         self.replace(running);
         self.timeline = self.timeline.as_ref().map(|_| Timeline::new(&self.running));
         self.openings += 1;
+        self.creases = Some(CreaseLosses::default());
         self.warnings.extend_from_slice(self.running.simulation.scene().warnings());
         if let Some(recorder) = &mut self.recorder {
             recorder.note(self.steps, Action::Open(Package::of(&self.running.source)));
@@ -195,6 +200,7 @@ impl Session {
         }
         self.running.simulation.step()?;
         self.steps += 1;
+        self.watch_creases();
         let (correction, seconds) = (self.keep_course(), self.seconds_played());
         if let Some(timeline) = &mut self.timeline {
             timeline.note_step(&self.running, correction.clone().ok().flatten());
@@ -210,6 +216,15 @@ impl Session {
             self.write();
         }
         Ok(())
+    }
+
+    fn watch_creases(&mut self) {
+        let Running { simulation, source } = &self.running;
+        let mesh = self.creases.as_mut().and_then(|creases| creases.follow(simulation.world()));
+        if let Some(warning) = mesh.and_then(|mesh| source.crease_warning(mesh.name())) {
+            self.warnings.push(warning);
+            self.creases = None;
+        }
     }
 
     /// For a pause or the end. It brings the recording up to date, if there is one, with a keyframe of the last step.

@@ -1,10 +1,15 @@
-//! Writes a scene for an OBJ file that comes with none.
+//! Writes a scene for a model that comes with none.
+
+mod channel;
+mod floor;
+mod marble;
 
 use super::document::{Node, Value};
 use super::files::{Files, upright};
+use super::model::{Format, Model};
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Mesh;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec3;
+use marble::{Marble, Start};
 
 /// To two significant digits.
 fn tidy(number: f64) -> f64 {
@@ -13,38 +18,52 @@ fn tidy(number: f64) -> f64 {
 
 /// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
 pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
-    let mesh = files
-        .model(name, &mut Vec::new())?
-        .ok_or_else(|| {
-            Error::in_file(name, "there is no such file; check its name and folder")
-                .of_kind(ErrorKind::Io)
-        })?
-        .mesh;
+    let Model { mesh, unit, .. } = files.model(name, &mut Vec::new())?.ok_or_else(|| {
+        Error::in_file(name, "there is no such file; check its name and folder")
+            .of_kind(ErrorKind::Io)
+    })?;
     let given = |key| given.and_then(|board| board.get(key)).map(|node| &node.value);
-    let scale = match (given("scale"), 2.0 * mesh.bounds.half_size().max_element()) {
-        (Some(&Value::Number(scale)), _) if scale.is_normal() && scale > 0.0 => scale,
-        (_, 0.02..=20.0) => 1.0,
-        (_, 20.0..=20_000.0) => 1e-3,
-        (_, largest) => tidy(largest.recip()),
+    let largest = 2.0 * mesh.bounds.half_size().max_element();
+    // A glTF always says metres, even if it was drawn in millimetres.
+    let stated = unit.filter(|unit| (1e-3..=100.0).contains(&(unit * largest)));
+    let scale = match (given("scale"), stated, largest) {
+        (Some(&Value::Number(scale)), ..) if (1e-15..=1e15).contains(&scale) => scale,
+        (_, Some(unit), _) => unit,
+        (.., 0.02..=20.0) => 1.0,
+        (.., 20.0..=20_000.0) => 1e-3,
+        _ => tidy(largest.recip()),
     };
     let unit = match scale {
         1.0 => "metres".to_owned(),
         1e-3 => "millimetres".to_owned(),
+        1e-2 => "centimetres".to_owned(),
+        0.0254 => "inches".to_owned(),
         _ => format!("units of {scale:e} m"),
     };
-    // Most of a board faces up. A file in millimetres probably comes from CAD, where that is z.
+    // Most of a board faces up. That is z in 3MF and in CAD, where millimetres come from, and y in glTF.
+    let odds_of_z = match Format::of(name) {
+        Format::ThreeMf => 20.0,
+        Format::Gltf => 0.05,
+        Format::Stl => 3.0,
+        Format::Obj if scale == 1e-3 => 2.0,
+        Format::Obj => 0.4,
+    };
     let facing: DVec3 = (0..mesh.triangles.len())
         .map(|index| mesh.triangle(index))
         .map(|triangle| triangle.area() * triangle.normal().abs())
         .sum();
     let z_up = match given("up") {
         Some(Value::Text(axis)) => axis.eq_ignore_ascii_case("z"),
-        _ => facing.z * if scale == 1e-3 { 2.0 } else { 0.4 } > facing.y,
+        _ => facing.z * odds_of_z > facing.y,
     };
     let middle = mesh.bounds.centre();
     let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));
     let size = 2.0 * mesh.bounds.half_size();
-    let (radius, up) = (tidy(size.max_element() / 45.0), if z_up { "z" } else { "y" });
+    let (Marble { radius, start }, up) = (Marble::for_mesh(mesh), if z_up { "z" } else { "y" });
+    let start = match start {
+        Start::At(at) => format!("at = {:?}", at.to_array()),
+        Start::Position(position) => format!("position = {:?}", position.to_array()),
+    };
 
     let assumed = format!(
         "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m",
@@ -60,28 +79,12 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
          scale = {scale:?}   # metres in one of the file's units\n\
          up = \"{up}\"      # the file's axis that points up\n\
          offset = \"centre\"   # puts its middle on the pivot\n\
+         smooth_deg = 30   # edges that bend by less are part of one smooth surface\n\
          max_tilt_deg = 15\ntilt_speed_deg = 30\ntilt_accel_deg = {accel:?}\n\n\
-         [[ball]]\nradius = {radius:?}\nat = {at:?}\n",
+         [[ball]]\nradius = {radius:?}\n{start}\n",
         fall = -tidy(1.5 * size.length()),
         mesh = toml::Value::String(name.to_owned()),
         accel = tidy((400.0 / size.length()).min(400.0)),
-        at = landing_place(&mesh).to_array(),
     );
     Ok((text, assumed))
-}
-
-/// Its middle or, if there is nothing there, the middle of the face that looks largest from above.
-fn landing_place(mesh: &Mesh) -> DVec2 {
-    let shadows = (0..mesh.triangles.len())
-        .map(|index| mesh.triangle(index).corners.map(|corner| corner.xz()));
-    let area = |[a, b, c]: &[DVec2; 3]| (b - a).perp_dot(c - a).abs();
-    let covers_middle = |corners @ [a, b, c]: [DVec2; 3]| {
-        let parts = a.perp_dot(b).abs() + b.perp_dot(c).abs() + c.perp_dot(a).abs();
-        parts < area(&corners) * (1.0 + 1e-9)
-    };
-    let largest = shadows
-        .clone()
-        .max_by(|a, b| area(a).total_cmp(&area(b)))
-        .filter(|_| !shadows.clone().any(covers_middle));
-    largest.map_or(DVec2::ZERO, |corners| corners.iter().sum::<DVec2>() / 3.0)
 }

@@ -1,0 +1,79 @@
+//! Finds channels: where the largest ball that fits is hemmed in, but can go along.
+
+use super::floor::{Floor, Spot};
+use crate::geometry::{Bounds, Surface};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::cell::Cell;
+
+/// The least and the greatest radius of a channel, in the model's size.
+const RADII: [f64; 2] = [1.0 / 400.0, 0.4];
+/// A ball that overlaps by less than this share of its radius fits. Facets stand that proud of their curve.
+const GIVE: f64 = 0.04;
+/// With less than this share of the floor, it is lettering or a screw's seat.
+const LEAST_SHARE: f64 = 0.01;
+const HEADINGS: u32 = 16;
+
+/// The largest ball that fits at one place in a channel.
+#[derive(Clone, Copy)]
+pub(super) struct Section {
+    pub centre: DVec3,
+    pub radius: f64,
+    pub along: DVec3,
+}
+
+pub(super) struct Channel {
+    /// The median of its sections'.
+    pub radius: f64,
+    pub sections: Vec<Section>,
+}
+
+impl Channel {
+    /// Of several widths, the one that there is most of.
+    pub fn find(surface: &Surface, floor: &Floor, size: f64) -> Option<Self> {
+        let found = floor.spots.iter().filter_map(|spot| section_at(surface, spot, size));
+        let mut sections: Vec<Section> = found.collect();
+        sections.sort_by(|a, b| a.radius.total_cmp(&b.radius));
+        let radius = sections.get(sections.len() / 2)?.radius;
+        sections.retain(|section| (0.85..2.0).contains(&(section.radius / radius)));
+        let is_much = sections.len() as f64 >= LEAST_SHARE * floor.spots.len() as f64;
+        is_much.then_some(Self { radius, sections })
+    }
+}
+
+/// Unlike `Shape::is_within` it stops at the first triangle, which matters for a large ball on a fine mesh.
+pub(super) fn overlaps(surface: &Surface, centre: DVec3, radius: f64) -> bool {
+    let found = Cell::new(false);
+    surface.triangles(
+        |bounds: &Bounds| !found.get() && bounds.is_within(radius, centre),
+        |face| found.set(found.get() || face.nearest(centre).probe(centre).distance < radius),
+    );
+    found.get()
+}
+
+fn section_at(surface: &Surface, spot: &Spot, size: f64) -> Option<Section> {
+    let centre_for = |radius: f64| spot.point + radius * spot.normal;
+    let fits = |radius: f64| !overlaps(surface, centre_for(radius), (1.0 - GIVE) * radius);
+    let [mut radius, mut too_large] = RADII.map(|share| share * size);
+    if !fits(radius) || fits(too_large) {
+        return None;
+    }
+    while too_large > 1.02 * radius {
+        let between = (radius * too_large).sqrt();
+        if fits(between) { radius = between } else { too_large = between }
+    }
+    let centre = centre_for(radius);
+    let meets =
+        |shift: DVec3, share: f64| overlaps(surface, centre + radius * shift, share * radius);
+    let has_roof = meets(0.25 * DVec3::Y, 0.9);
+    (0..HEADINGS).find_map(|heading| {
+        let angle = std::f64::consts::PI * f64::from(heading) / f64::from(HEADINGS);
+        let across = DVec2::from_angle(angle).extend(0.0).xzy();
+        let along = spot.normal.cross(across).normalize();
+        let [left, right] = [-0.25, 0.25].map(|shift| meets(shift * across, 0.9));
+        // A printed bend often has a roof and an outer wall, and is open on the inside.
+        let is_hemmed_in = if has_roof { left || right } else { left && right };
+        let is_channel =
+            is_hemmed_in && [-0.5, 0.5].iter().all(|shift| !meets(shift * along, 0.85));
+        is_channel.then_some(Section { centre, radius, along })
+    })
+}

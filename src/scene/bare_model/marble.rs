@@ -1,0 +1,151 @@
+//! Chooses a ball for a model, and where it starts.
+
+use super::channel::{Channel, Section, overlaps};
+use super::floor::Floor;
+use super::tidy;
+use crate::geometry::{Mesh, Shape, Surface, cast::ShapeCast};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::sync::Arc;
+
+/// A board's ball, in the model's size.
+const BOARD_SHARE: f64 = 1.0 / 45.0;
+/// Most printed runs are for a glass marble of 16 mm.
+const MARBLE_RADIUS: f64 = 0.008;
+/// The most of a channel's radius that a ball takes.
+const CHANNEL_SHARE: f64 = 0.8;
+/// A slope on which a ball sets off by itself.
+const LEAST_SLOPE: f64 = 0.01;
+
+pub(super) struct Marble {
+    pub radius: f64,
+    pub start: Start,
+}
+
+pub(super) enum Start {
+    At(DVec2),
+    /// Under a roof, where `at` would put it on top.
+    Position(DVec3),
+}
+
+/// Where a ball rests in a channel.
+struct Seat {
+    centre: DVec3,
+    slope: f64,
+}
+
+impl Marble {
+    /// The mesh is in metres, with y up and its middle on the origin.
+    pub fn for_mesh(mesh: Mesh) -> Self {
+        let (floor, size) = (Floor::of(&mesh), 2.0 * mesh.bounds.half_size().max_element());
+        let surface = Arc::new(Surface::new(Arc::new(mesh)));
+        let channel = Channel::find(&surface, &floor, size);
+        channel
+            .and_then(|channel| Self::in_channel(&surface, &floor, &channel, size))
+            .unwrap_or_else(|| {
+                let radius = tidy(BOARD_SHARE * size);
+                Self { radius, start: Start::At(open_place(&surface, &floor, radius)) }
+            })
+    }
+
+    fn in_channel(
+        surface: &Arc<Surface>,
+        floor: &Floor,
+        channel: &Channel,
+        size: f64,
+    ) -> Option<Self> {
+        let wanted = match has_corridors(floor, channel, &surface.mesh) {
+            true => BOARD_SHARE * size,
+            false => MARBLE_RADIUS.max(BOARD_SHARE * size),
+        };
+        let radius = tidy(wanted.min(CHANNEL_SHARE * channel.radius));
+        let shape = Shape::Mesh(surface.clone());
+        let seats = channel.sections.iter().filter_map(|section| seat(&shape, section, radius));
+        let mut seats: Vec<Seat> = seats.collect();
+
+        let heights = |seats: &[Seat]| {
+            let all = seats.iter().map(|seat| seat.centre.y);
+            (all.clone().fold(f64::INFINITY, f64::min), all.fold(f64::NEG_INFINITY, f64::max))
+        };
+        let (bottom, top) = heights(&seats);
+        let is_sloped = |seat: &Seat| seat.slope > LEAST_SLOPE;
+        if top - bottom > channel.radius && seats.iter().any(is_sloped) {
+            seats.retain(is_sloped);
+        }
+        // Along a level channel any place is the top, and the middle leaves room to play.
+        let near_top = heights(&seats).1 - 0.1 * channel.radius;
+        let centres = seats.iter().map(|seat| seat.centre).filter(|centre| centre.y >= near_top);
+        let centre = centres.min_by(|a, b| a.xz().length().total_cmp(&b.xz().length()))?;
+
+        let at = rounded(centre, radius).xz();
+        let from_above = shape.seat_at(at, radius).map(|(seated, _)| seated.distance(centre));
+        let start = match from_above.is_some_and(|apart| apart < 0.5 * radius) {
+            true => Start::At(at),
+            // The smoothed surface may lie a little above the facets.
+            false => Start::Position(rounded(centre + 0.02 * radius * DVec3::Y, radius)),
+        };
+        Some(Self { radius, start })
+    }
+}
+
+/// To a hundredth of the radius or better, so that a scene's text is short.
+fn rounded(point: DVec3, radius: f64) -> DVec3 {
+    let digits = (2.0 - radius.log10().floor()).max(0.0) as usize;
+    point.map(|part| format!("{part:.digits$}").parse().unwrap_or(part) + 0.0)
+}
+
+/// Whether the channel lies between walls on one wide and level floor, as in a maze.
+fn has_corridors(floor: &Floor, channel: &Channel, mesh: &Mesh) -> bool {
+    let beds = channel.sections.iter().map(|section| section.centre.y - section.radius);
+    let bed = beds.fold(f64::NEG_INFINITY, f64::max);
+    let level = floor.spots.iter().filter(|spot| {
+        spot.normal.y > 1.0 - 1e-6 && (spot.point.y - bed).abs() < 0.5 * channel.radius
+    });
+    let footprint = 4.0 * mesh.bounds.half_size().xz().element_product();
+    level.count() as f64 * floor.spot_area > 0.3 * footprint
+}
+
+/// `None` where the ball would fall through, or is next to the channel's end.
+fn seat(shape: &Shape, section: &Section, radius: f64) -> Option<Seat> {
+    let lowered = |shift: f64| {
+        let origin = section.centre + shift * radius * section.along;
+        let cast =
+            ShapeCast { origin, direction: DVec3::NEG_Y, length: 1.5 * section.radius, radius };
+        let (distance, _) = cast.against(shape).filter(|&(distance, _)| distance > 0.0)?;
+        Some(cast.at(distance))
+    };
+    let (behind, centre, ahead) = (lowered(-1.0)?, lowered(0.0)?, lowered(1.0)?);
+    let (first, second) = (centre.y - behind.y, ahead.y - centre.y);
+    // A ball that hangs on the lip of a hole or an end is much lower there.
+    let is_even = (second - first).abs() < 0.1 * radius;
+    is_even.then(|| Seat { centre, slope: (first + second).abs() / (2.0 * radius) })
+}
+
+/// The middle, unless nothing or only a post is there. Then the floor that is nearest to it.
+fn open_place(surface: &Arc<Surface>, floor: &Floor, radius: f64) -> DVec2 {
+    let shape = Shape::Mesh(surface.clone());
+    let height = |at: DVec2| shape.top_at(at).map(|(top, _)| top.y);
+    let around = |at: DVec2, distance: f64| {
+        let way = |eighth: u8| DVec2::from_angle(std::f64::consts::FRAC_PI_4 * f64::from(eighth));
+        (0..8).map(move |eighth| height(at + distance * way(eighth)))
+    };
+    let is_post = |at: DVec2, top: f64| {
+        let is_far_below =
+            |other: Option<f64>| other.is_some_and(|other| other < top - 2.0 * radius);
+        around(at, 5.0 * radius).filter(|&other| is_far_below(other)).count() >= 6
+    };
+    if height(DVec2::ZERO).is_some_and(|top| !is_post(DVec2::ZERO, top)) {
+        return DVec2::ZERO;
+    }
+    let mut spots = floor.spots.clone();
+    spots.sort_by(|a, b| a.point.xz().length().total_cmp(&b.point.xz().length()));
+    let places = spots.iter().map(|spot| (rounded(spot.point, radius).xz(), spot));
+    let mut open = places.filter(|(at, spot)| {
+        height(*at).is_some_and(|top| (top - spot.point.y).abs() < radius && !is_post(*at, top))
+    });
+    let roomy = open.clone().find(|(at, spot)| {
+        !overlaps(surface, spot.point + 2.0 * radius * spot.normal, 1.9 * radius)
+            && around(*at, 2.0 * radius).all(|other| other.is_some())
+    });
+    let anywhere = || surface.mesh.triangle(0).corners.iter().sum::<DVec3>().xz() / 3.0;
+    roomy.or_else(|| open.next()).map_or_else(anywhere, |(at, _)| at)
+}
