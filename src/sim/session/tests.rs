@@ -96,3 +96,26 @@ fn a_setting_acts_at_once_and_a_bad_one_changes_nothing() {
     run(&mut session, 120);
     assert!((speed(&session) - before - 0.5 * 20.0 * 2f64.to_radians().sin() / 1.5).abs() < 1e-12);
 }
+
+#[test]
+fn a_replay_carries_a_gltf_and_the_binary_buffer_beside_it() {
+    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36, "uri": "ramp.bin"}]}"#;
+    let corners = [-1.0f32, 0.1, -1.0, 0.0, -0.1, 1.0, 1.0, 0.1, -1.0].map(f32::to_le_bytes);
+    let folder = tempfile::tempdir().unwrap();
+    let [model, buffer, replay] =
+        ["ramp.gltf", "ramp.bin", "a.replay"].map(|name| folder.path().join(name));
+    std::fs::write(&model, gltf).unwrap();
+    std::fs::write(&buffer, corners.as_flattened()).unwrap();
+    let mut recorded = session(model.to_str().unwrap());
+    assert!(recorded.source().files.paths().contains(&buffer));
+    recorded.record("a.replay".to_owned(), File::create(&replay).unwrap());
+    let hashes = run(&mut recorded, 50);
+    recorded.save().unwrap();
+
+    [model, buffer].iter().for_each(|path| std::fs::remove_file(path).unwrap());
+    let mut replayed = Session::replaying(Replay::open(&replay).unwrap()).unwrap();
+    assert_eq!(run(&mut replayed, 50), hashes);
+}

@@ -54,7 +54,9 @@ fn open(file: &str, bytes: &[u8]) -> Result<Gltf> {
     let gltf = match bytes.strip_prefix(b"glTF") {
         Some(rest) => {
             let length = rest.as_chunks().0.get(1).map_or(0, |&word| u32::from_le_bytes(word));
-            if length < GLB_HEADER_BYTES || length as usize > bytes.len() {
+            if rest.starts_with(&1u32.to_le_bytes()) {
+                return Err(Error::in_file(file, "this is glTF 1.0; export it as glTF 2.0"));
+            } else if length < GLB_HEADER_BYTES || length as usize > bytes.len() {
                 return Err(cut_short());
             }
             Gltf::from_slice_without_validation(&bytes[..length as usize])
@@ -66,7 +68,7 @@ fn open(file: &str, bytes: &[u8]) -> Result<Gltf> {
         error => Error::in_file(
             file,
             format_args!(
-                "this is no sound glTF 2.0 ({error:.200}); export it again as that",
+                "this glTF is damaged or of version 1.0 ({error:.200}); export it as glTF 2.0",
                 error = error.to_string()
             ),
         ),
