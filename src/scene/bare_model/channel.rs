@@ -11,6 +11,8 @@ const RADII: [f64; 2] = [1.0 / 400.0, 0.4];
 const GIVE: f64 = 0.04;
 /// With less than this share of the floor, it is lettering or a screw's seat.
 const LEAST_SHARE: f64 = 0.01;
+/// The search goes from the top down, and stops when it has this many.
+const MOST_SECTIONS: usize = 200;
 const HEADINGS: u32 = 16;
 
 /// The largest ball that fits at one place in a channel.
@@ -28,10 +30,14 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    /// Of several widths, the one that there is most of.
+    /// The upper part of the highest one.
     pub fn find(surface: &Surface, floor: &Floor, size: f64) -> Option<Self> {
-        let found = floor.spots.iter().filter_map(|spot| section_at(surface, spot, size));
-        let mut sections: Vec<Section> = found.collect();
+        let mut spots = floor.spots.clone();
+        // On a level floor it goes from the middle outwards.
+        let depth = |spot: &Spot| 1e-3 * spot.point.xz().length() - spot.point.y;
+        spots.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+        let found = spots.iter().filter_map(|spot| section_at(surface, spot, size));
+        let mut sections: Vec<Section> = found.take(MOST_SECTIONS).collect();
         sections.sort_by(|a, b| a.radius.total_cmp(&b.radius));
         let radius = sections.get(sections.len() / 2)?.radius;
         sections.retain(|section| (0.85..2.0).contains(&(section.radius / radius)));
@@ -69,9 +75,10 @@ fn section_at(surface: &Surface, spot: &Spot, size: f64) -> Option<Section> {
         let angle = std::f64::consts::PI * f64::from(heading) / f64::from(HEADINGS);
         let across = DVec2::from_angle(angle).extend(0.0).xzy();
         let along = spot.normal.cross(across).normalize();
-        let [left, right] = [-0.25, 0.25].map(|shift| meets(shift * across, 0.9));
-        // A printed bend often has a roof and an outer wall, and is open on the inside.
-        let is_hemmed_in = if has_roof { left || right } else { left && right };
+        let walls =
+            |share: f64| [-0.25, 0.25].into_iter().map(move |shift| meets(shift * across, share));
+        // A printed bend often has a roof and an upright outer wall, and is open on the inside.
+        let is_hemmed_in = walls(0.9).all(|met| met) || (has_roof && walls(0.78).any(|met| met));
         let is_channel =
             is_hemmed_in && [-0.5, 0.5].iter().all(|shift| !meets(shift * along, 0.85));
         is_channel.then_some(Section { centre, radius, along })

@@ -15,6 +15,8 @@ const MARBLE_RADIUS: f64 = 0.008;
 const CHANNEL_SHARE: f64 = 0.8;
 /// A slope on which a ball sets off by itself.
 const LEAST_SLOPE: f64 = 0.01;
+/// The cosine of a slope that a ball does not race off, as it would a funnel's throat.
+const GENTLE: f64 = 0.98;
 
 pub(super) struct Marble {
     pub radius: f64,
@@ -62,17 +64,14 @@ impl Marble {
         let seats = channel.sections.iter().filter_map(|section| seat(&shape, section, radius));
         let mut seats: Vec<Seat> = seats.collect();
 
-        let heights = |seats: &[Seat]| {
-            let all = seats.iter().map(|seat| seat.centre.y);
-            (all.clone().fold(f64::INFINITY, f64::min), all.fold(f64::NEG_INFINITY, f64::max))
-        };
-        let (bottom, top) = heights(&seats);
         let is_sloped = |seat: &Seat| seat.slope > LEAST_SLOPE;
-        if top - bottom > channel.radius && seats.iter().any(is_sloped) {
+        // A few are only dents in a level channel.
+        if 4 * seats.iter().filter(|seat| is_sloped(seat)).count() > seats.len() {
             seats.retain(is_sloped);
         }
         // Along a level channel any place is the top, and the middle leaves room to play.
-        let near_top = heights(&seats).1 - 0.1 * channel.radius;
+        let top = seats.iter().map(|seat| seat.centre.y).fold(f64::NEG_INFINITY, f64::max);
+        let near_top = top - 0.1 * channel.radius;
         let centres = seats.iter().map(|seat| seat.centre).filter(|centre| centre.y >= near_top);
         let centre = centres.min_by(|a, b| a.xz().length().total_cmp(&b.xz().length()))?;
 
@@ -120,7 +119,7 @@ fn seat(shape: &Shape, section: &Section, radius: f64) -> Option<Seat> {
     is_even.then(|| Seat { centre, slope: (first + second).abs() / (2.0 * radius) })
 }
 
-/// The middle, unless nothing or only a post is there. Then the floor that is nearest to it.
+/// The middle, unless nothing or only a post is there. Then the gentle floor that is nearest to it.
 fn open_place(surface: &Arc<Surface>, floor: &Floor, radius: f64) -> DVec2 {
     let shape = Shape::Mesh(surface.clone());
     let height = |at: DVec2| shape.top_at(at).map(|(top, _)| top.y);
@@ -143,7 +142,8 @@ fn open_place(surface: &Arc<Surface>, floor: &Floor, radius: f64) -> DVec2 {
         height(*at).is_some_and(|top| (top - spot.point.y).abs() < radius && !is_post(*at, top))
     });
     let roomy = open.clone().find(|(at, spot)| {
-        !overlaps(surface, spot.point + 2.0 * radius * spot.normal, 1.9 * radius)
+        spot.normal.y > GENTLE
+            && !overlaps(surface, spot.point + 2.0 * radius * spot.normal, 1.9 * radius)
             && around(*at, 2.0 * radius).all(|other| other.is_some())
     });
     let anywhere = || surface.mesh.triangle(0).corners.iter().sum::<DVec3>().xz() / 3.0;
