@@ -9,6 +9,7 @@ pub const FORMULA_LENGTH: usize = 2000;
 pub const FORMULA_DEPTH: usize = 50;
 pub const TRACK_SEGMENTS: usize = 20_000;
 pub const SMOOTH_PATCHES: usize = 200_000;
+pub const SMOOTH_OVERLAPS: usize = 20_000_000;
 pub const RUNS: usize = 10_000_000;
 pub const FILE_BYTES: u64 = 1 << 30;
 #[cfg(feature = "gpu")]

@@ -65,12 +65,14 @@ pub(super) fn cover(
             .push((SurfacePoint { point, normal, area: 0.0, triangle: index as u32 }, 0.25 * size));
         while let Some((seed, radius)) = front.pop() {
             let region = triangles[seed.triangle as usize].region;
+            let is_under = |patch: &Patch| {
+                patch.remoteness(seed.point) < SPACING * SPACING
+                    && patch.normal().dot(seed.normal) > WIDEST_LEAN
+                    && patch.probe(seed.point).0.abs() < 0.1 * patch.radius
+            };
             let holds = |&known: &usize| {
                 coverings.get(known).is_some_and(|Covering { patch, region: own, .. }| {
-                    *own == region
-                        && patch.remoteness(seed.point) < SPACING * SPACING
-                        && patch.normal().dot(seed.normal) > WIDEST_LEAN
-                        && patch.probe(seed.point).0.abs() < 0.1 * patch.radius
+                    *own == region && is_under(patch)
                 })
             };
             if let Some(known) =
@@ -81,7 +83,11 @@ pub(super) fn cover(
             } else if coverings.len() >= SMOOTH_PATCHES {
                 return None;
             }
-            let patch = coverer.largest_patch(&seed, radius);
+            let mut patch = coverer.largest_patch(&seed, radius);
+            // A fit to a crumpled place may miss its own seed, which would then be sown again and again.
+            if !is_under(&patch) {
+                patch = Patch::plane(seed.point, seed.normal, patch.radius);
+            }
             let in_ring = |own: &SurfacePoint| {
                 (SPACING * SPACING..0.7).contains(&patch.remoteness(own.point))
             };

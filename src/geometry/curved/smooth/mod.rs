@@ -13,6 +13,7 @@ use super::{Place, Sight};
 use crate::geometry::feature::outer;
 use crate::geometry::tree::BoxTree;
 use crate::geometry::{Bounds, Feature, Mesh, Piece, Surface};
+use crate::limits::SMOOTH_OVERLAPS;
 use cover::{Covering, SPACING};
 use glam::{DMat3, DVec3};
 use patch::Patch;
@@ -74,6 +75,11 @@ impl SmoothMesh {
             )
         };
         let balls = tree(1.0);
+        let mut overlaps =
+            coverings.iter().flat_map(|own| balls.near(own.patch.centre, own.patch.radius));
+        if overlaps.nth(SMOOTH_OVERLAPS).is_some() {
+            return None;
+        }
         let cell = |own @ Covering { patch, bordering, .. }: &Covering| Cell {
             patch: *patch,
             neighbours: (balls.near(patch.centre, patch.radius))
