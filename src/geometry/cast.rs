@@ -35,6 +35,12 @@ impl ShapeCast {
             Shape::Bowl(_) | Shape::Curved(_) | Shape::Plate(Plate { holes: Some(_), .. }) => {
                 return self.against_curves(shape);
             }
+            Shape::Cylinder(pipe) if pipe.is_pipe() => return self.against_curves(shape),
+            Shape::Closed(mesh) => return self.against(&mesh.surface),
+            Shape::Compound(compound) => {
+                let hits = compound.parts.iter().filter_map(|part| self.against(part));
+                return hits.min_by(|a, b| a.0.total_cmp(&b.0));
+            }
             _ => shape.pieces_near(
                 self.at(0.5 * self.length),
                 0.5 * self.length + self.radius,

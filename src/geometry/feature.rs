@@ -14,6 +14,8 @@ pub(crate) enum Feature {
     Face { normal: DVec3, offset: f64 },
     /// A straight edge with a unit direction.
     Edge { point: DVec3, direction: DVec3 },
+    /// The outside of a cylinder about a line, or with a negative radius its inside.
+    Barrel { point: DVec3, direction: DVec3, radius: f64 },
     /// The outside of a sphere. A corner is a dome of no radius.
     Dome { centre: DVec3, radius: f64 },
     /// The inside of a sphere.
@@ -75,6 +77,7 @@ impl Feature {
     pub fn hollowness(&self) -> f64 {
         match *self {
             Self::Bowl { radius, .. } => radius.recip(),
+            Self::Barrel { radius, .. } => (-radius.recip()).max(0.0),
             Self::Curved { hollowness, .. } => hollowness.into(),
             _ => 0.0,
         }
@@ -101,6 +104,10 @@ impl Feature {
             Self::Edge { point, direction } => {
                 Self::Edge { point: pose.transform_point(point), direction: pose.rotate(direction) }
             }
+            Self::Barrel { point, direction, radius } => {
+                let (point, direction) = (pose.transform_point(point), pose.rotate(direction));
+                Self::Barrel { point, direction, radius }
+            }
             Self::Dome { centre, radius } => {
                 Self::Dome { centre: pose.transform_point(centre), radius }
             }
@@ -122,6 +129,10 @@ impl Feature {
             Self::Edge { point, direction } => {
                 Probe::along((from - point).reject_from_normalized(direction), 0.0)
             }
+            Self::Barrel { point, direction, radius } => {
+                let normal = radius.signum() * outwards(from - point, direction);
+                Probe { distance: normal.dot(from - point) - radius, normal }
+            }
             Self::Dome { centre, radius } => Probe::along(from - centre, radius),
             Self::Bowl { centre, radius } => {
                 let inwards = Probe::along(centre - from, radius);
@@ -142,6 +153,9 @@ impl Feature {
             Self::Face { .. } | Self::Curved { .. } => None,
             Self::Edge { direction, .. } => {
                 Some((tangent_plane() - outer(direction)) / probe.distance)
+            }
+            Self::Barrel { direction, radius, .. } => {
+                Some((tangent_plane() - outer(direction)) / (probe.distance + radius))
             }
             Self::Dome { radius, .. } => Some(tangent_plane() / (probe.distance + radius)),
             Self::Bowl { radius, .. } => Some(tangent_plane() / (probe.distance - radius)),
@@ -190,6 +204,8 @@ mod tests {
         let features = [
             Feature::Face { normal: direction, offset: 0.1 },
             Feature::Edge { point, direction },
+            Feature::Barrel { point, direction, radius: 0.2 },
+            Feature::Barrel { point, direction, radius: -1.3 },
             Feature::corner(point),
             Feature::Dome { centre: point, radius: 0.4 },
             Feature::Bowl { centre: point, radius: 1.4 },

@@ -2,13 +2,17 @@
 
 mod bounds;
 mod bowl;
+mod capsule;
 pub(crate) mod cast;
+mod compound;
 pub(crate) mod convex;
 pub(crate) mod curved;
+mod cylinder;
 mod feature;
 pub(crate) mod formula;
 mod holes;
 mod hull;
+pub(crate) mod mass;
 mod mesh;
 mod motion;
 mod piece;
@@ -19,11 +23,16 @@ pub(crate) mod rotation;
 mod shape;
 pub(crate) mod solids;
 mod surface;
+mod tip;
 mod tree;
 mod triangle;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use bowl::Bowl;
+pub(crate) use capsule::Capsule;
+pub(crate) use compound::{ClosedMesh, Compound};
+pub(crate) use cylinder::Cylinder;
+pub(crate) use tip::Tip;
 pub(crate) use feature::{Feature, Probe};
 pub(crate) use holes::Holes;
 pub(crate) use hull::Hull;

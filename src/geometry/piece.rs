@@ -1,6 +1,6 @@
 //! The simple parts that shapes are made of. Each has one feature that is nearest to a point.
 
-use super::{Bounds, Feature, Hull, Plate, Probe, Triangle};
+use super::{Bounds, Capsule, Cylinder, Feature, Hull, Plate, Probe, Triangle};
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,9 @@ pub(crate) enum Piece<'a> {
     },
     Block(Bounds),
     Hull(&'a Hull),
+    Capsule(&'a Capsule),
+    /// With its bore filled.
+    Cylinder(&'a Cylinder),
     /// A plate with no holes, without its walls.
     Plate(&'a Plate),
     Triangle(Triangle),
@@ -36,6 +39,8 @@ impl Piece<'_> {
             Self::Sphere { radius } => Feature::Dome { centre: DVec3::ZERO, radius: *radius },
             Self::Block(block) => block.nearest(point),
             Self::Hull(hull) => hull.nearest(point),
+            Self::Capsule(capsule) => capsule.nearest(point),
+            Self::Cylinder(cylinder) => cylinder.nearest(point, 0.0),
             Self::Plate(plate) => plate.nearest(point),
             Self::Triangle(triangle) => triangle.nearest(point),
             Self::InPlane { feature, .. } | Self::Curved(feature) => *feature,
@@ -67,6 +72,8 @@ impl Piece<'_> {
             Self::Sphere { radius } => *radius,
             Self::Block(block) => block.extent(direction),
             Self::Hull(hull) => extent(&hull.mesh.positions, direction),
+            Self::Capsule(capsule) => capsule.extent(direction),
+            Self::Cylinder(cylinder) => cylinder.extent(direction),
             Self::Plate(plate) => plate.floor().extent(direction),
             Self::Triangle(triangle) => extent(&triangle.corners, direction),
             Self::InPlane { normal, offset, .. }

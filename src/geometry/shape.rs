@@ -1,7 +1,7 @@
 //! The shapes that a body can have. Everything here is in the shape's own frame.
 
 use super::curved::Curved;
-use super::{Bounds, Bowl, Feature, Hull, Piece, Plate, Pose, Probe, Surface, cast::ShapeCast};
+use super::{Bounds, Bowl, Capsule, ClosedMesh, Compound, Cylinder, Feature, Hull, Piece, Plate, Pose, Probe, Surface, cast::ShapeCast};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -10,6 +10,10 @@ pub(crate) enum Shape {
     Sphere { radius: f64 },
     Cuboid { half_size: DVec3 },
     Hull(Arc<Hull>),
+    Capsule(Capsule),
+    Cylinder(Arc<Cylinder>),
+    Closed(Arc<ClosedMesh>),
+    Compound(Arc<Compound>),
     Plate(Plate),
     Bowl(Bowl),
     Mesh(Arc<Surface>),
@@ -39,7 +43,83 @@ impl Shape {
                 surface.pieces_near(point, reach, visit)
             }
             Self::Curved(curved) => curved.faceted.pieces_near(point, reach, visit),
+            Self::Capsule(capsule) => visit(Piece::Capsule(capsule)),
+            Self::Cylinder(cylinder) => cylinder.pieces_near(point, reach, &mut visit),
+            Self::Closed(_) | Self::Compound(_) => self.look_within(point, None, reach, &mut visit),
         }
+    }
+
+    /// Asks the shapes that it is made of: for their features if there is a ball's `radius`, and else for their pieces.
+    #[inline(never)]
+    fn look_within<'a>(
+        &'a self,
+        point: DVec3,
+        radius: Option<f64>,
+        reach: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
+        for part in self.parts().iter().filter(|part| part.bounds().is_within(reach, point)) {
+            let part = if let Self::Closed(mesh) = part { &mesh.surface } else { part };
+            match radius {
+                Some(radius) => part.features_near(point, radius, reach, &mut *visit),
+                None => part.pieces_near(point, reach, &mut *visit),
+            }
+        }
+    }
+
+    /// A compound's, or else itself.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Compound(compound) = self { &compound.parts } else { std::slice::from_ref(self) }
+    }
+
+    /// The least convex piece that holds a solid which is no compound.
+    pub fn envelope(&self) -> Option<Piece<'_>> {
+        match self {
+            Self::Sphere { radius } => Some(Piece::Sphere { radius: *radius }),
+            Self::Cuboid { half_size } => Some(Piece::Block(Bounds::centred(*half_size))),
+            Self::Hull(hull) => Some(Piece::Hull(hull)),
+            Self::Capsule(capsule) => Some(Piece::Capsule(capsule)),
+            Self::Cylinder(cylinder) => Some(Piece::Cylinder(cylinder)),
+            Self::Closed(mesh) => Some(Piece::Hull(&mesh.envelope)),
+            _ => None,
+        }
+    }
+
+    /// Whether a solid fills less than its envelope.
+    pub fn is_hollow(&self) -> bool {
+        matches!(self, Self::Closed(_)) || matches!(self, Self::Cylinder(own) if own.is_pipe())
+    }
+
+    /// A solid that is no compound, in the outer frame of `pose`.
+    pub fn placed(&self, pose: &Pose) -> Option<Self> {
+        let hull = |points: &[DVec3]| {
+            let points: Vec<DVec3> = points.iter().map(|&own| pose.transform_point(own)).collect();
+            Hull::new(&points).map(|hull| Self::Hull(Arc::new(hull)))
+        };
+        match self {
+            Self::Sphere { radius } => Self::Capsule(Capsule::upright(*radius, 0.0)).placed(pose),
+            Self::Cuboid { .. } => hull(&self.bounds().corners()),
+            Self::Hull(own) => hull(&own.mesh.positions),
+            Self::Capsule(own) => Some(Self::Capsule(Capsule {
+                ends: own.ends.map(|end| pose.transform_point(end)),
+                ..*own
+            })),
+            Self::Cylinder(own) => {
+                let Cylinder { radius, inner_radius, half_length, .. } = **own;
+                let placed = Cylinder::new(*pose * own.pose, radius, inner_radius, half_length);
+                Some(Self::Cylinder(Arc::new(placed)))
+            }
+            Self::Closed(_) => {
+                let mesh = self.faceted()?.mesh.transformed(|point| pose.transform_point(point));
+                Self::Mesh(Arc::new(Surface::new(Arc::new(mesh)))).closed()
+            }
+            _ => None,
+        }
+    }
+
+    /// The solid that a surface encloses, if it does.
+    pub fn closed(self) -> Option<Self> {
+        ClosedMesh::new(self).map(|mesh| Self::Closed(Arc::new(mesh)))
     }
 
     /// The same for a ball of `radius` about `point`, which meets true curves and sees no seams.
@@ -59,6 +139,10 @@ impl Shape {
             Self::Bowl(bowl) => bowl.features_near(point, radius, visit),
             Self::Mesh(surface) => surface.features_near(point, reach, visit),
             Self::Curved(curved) => curved.features_near(point, radius, reach, &mut visit),
+            Self::Cylinder(cylinder) => cylinder.features_near(point, radius, &mut visit),
+            Self::Closed(_) | Self::Compound(_) => {
+                self.look_within(point, Some(radius), reach, &mut visit)
+            }
             _ => self.pieces_near(point, reach, visit),
         }
     }
@@ -66,7 +150,9 @@ impl Shape {
     /// How one of its features looks from a point, and H there. The shape is at `pose`, in the frame of all the rest.
     #[inline(always)]
     pub fn sight(&self, feature: &Feature, pose: &Pose, from: DVec3) -> (Probe, Option<DMat3>) {
-        if let (Feature::Curved { .. }, Self::Curved(curved)) = (feature, self) {
+        if let Feature::Curved { .. } = feature
+            && let Self::Curved(curved) = if let Self::Closed(mesh) = self { &mesh.surface } else { self }
+        {
             let (own, curvature) = curved.follow(*feature, pose.inverse_transform_point(from));
             let turn = DMat3::from_quat(pose.rotation);
             let probe = Probe { normal: turn * own.normal, ..own };
@@ -82,6 +168,7 @@ impl Shape {
         match self {
             Self::Bowl(Bowl { faceted: surface, .. }) | Self::Mesh(surface) => Some(surface),
             Self::Curved(curved) => Some(&curved.faceted),
+            Self::Closed(mesh) => mesh.surface.faceted(),
             _ => None,
         }
     }
@@ -124,6 +211,10 @@ impl Shape {
             Self::Sphere { radius } => Bounds::centred(DVec3::splat(*radius)),
             Self::Cuboid { half_size } => Bounds::centred(*half_size),
             Self::Hull(hull) => hull.mesh.bounds,
+            Self::Capsule(capsule) => capsule.bounds(),
+            Self::Cylinder(cylinder) => cylinder.bounds(),
+            Self::Closed(mesh) => mesh.surface.bounds(),
+            Self::Compound(compound) => compound.bounds,
             Self::Plate(plate) => plate.bounds(),
             Self::Bowl(bowl) => bowl.bounds(),
             Self::Mesh(surface) => surface.mesh.bounds,
@@ -142,20 +233,34 @@ impl Shape {
                 Some((DVec3::ZERO, DMat3::from_diagonal(spread.yzx() + spread.zxy())))
             }
             Self::Hull(hull) => Some((hull.centre_of_mass, hull.inertia)),
+            Self::Capsule(capsule) => Some(capsule.mass_distribution()),
+            Self::Cylinder(cylinder) => Some(cylinder.mass_distribution()),
+            Self::Closed(mesh) => Some((mesh.centre_of_mass, mesh.inertia)),
+            Self::Compound(compound) => Some((compound.centre_of_mass, compound.inertia)),
             Self::Plate(_) | Self::Bowl(_) | Self::Mesh(_) | Self::Curved(_) => None,
         }
     }
 
     /// The radii of a ball that fits inside it, and of one about its `centre` that holds it.
     pub fn radii(&self, centre: DVec3) -> [f64; 2] {
+        let farthest =
+            |points: &[DVec3]| points.iter().map(|own| own.distance(centre)).fold(0.0, f64::max);
         match self {
             Self::Sphere { radius } => [*radius; 2],
             Self::Cuboid { half_size } => [half_size.min_element(), half_size.length()],
-            Self::Hull(hull) => hull.radii,
-            _ => {
-                let reaches = self.bounds().corners().map(|corner| corner.distance(centre));
-                [0.0, reaches.into_iter().fold(0.0, f64::max)]
+            Self::Hull(hull) => [hull.radii[0], farthest(&hull.mesh.positions)],
+            Self::Capsule(capsule) => [capsule.radius, farthest(&capsule.ends) + capsule.radius],
+            Self::Cylinder(own) => {
+                let offset = own.pose.inverse_transform_point(centre);
+                let corner = (own.radius + offset.xz().length()).hypot(own.half_length + offset.y.abs());
+                [own.thickness(), corner]
             }
+            Self::Closed(mesh) => [mesh.thickness, farthest(&mesh.envelope.mesh.positions)],
+            Self::Compound(compound) => {
+                let radii = compound.parts.iter().map(|part| part.radii(centre));
+                radii.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+            }
+            _ => [0.0, farthest(&self.bounds().corners())],
         }
     }
 

@@ -1,9 +1,10 @@
 //! Contacts between convex solids.
 //!
-//! Parry finds those of boxes and triangles. It knows only four corners of any face, so a hull's are found
-//! here: an axis that parts the pair, the overlap of the two faces that meet along it, and a few points of that.
+//! Parry finds those of boxes and triangles. It knows only four corners of any face, so those of a hull or a
+//! cylinder are found here: an axis that parts the pair, the overlap of the two faces that meet along it, and a few points of that.
 
 mod axis;
+mod capsule;
 mod overlap;
 mod polyhedron;
 #[cfg(test)]
@@ -53,7 +54,7 @@ fn with_solid(piece: &Piece, then: impl FnOnce(&dyn Shape, DVec3)) {
             then(&Triangle::new(*a, *b, *c), DVec3::ZERO)
         }
         Piece::Plate(plate) => with_solid(&Piece::Block(floor(plate)), then),
-        Piece::Hull(_) | Piece::InPlane { .. } | Piece::Curved(_) => {}
+        _ => {}
     }
 }
 
@@ -63,8 +64,56 @@ fn floor(plate: &Plate) -> Bounds {
     Bounds { min: min.with_y(height), max: max.with_y(height) }
 }
 
+/// The axis and the radius of a capsule or a sphere.
+fn as_capsule(piece: &Piece) -> Option<([DVec3; 2], f64)> {
+    match *piece {
+        Piece::Capsule(capsule) => Some((capsule.ends, capsule.radius)),
+        Piece::Sphere { radius } => Some(([DVec3::ZERO; 2], radius)),
+        _ => None,
+    }
+}
+
 impl Patch {
-    pub fn find(
+    /// Visits each patch of a pair. Only a capsule has several, because its points each have their own normal.
+    pub fn find_all(
+        &mut self,
+        [first, second]: [&Piece; 2],
+        first_from_second: &Pose,
+        wanted: Wanted,
+        mut visit: impl FnMut(&Self),
+    ) {
+        let is_round = |piece: &&Piece| matches!(piece, Piece::Capsule(_) | Piece::Cylinder(_));
+        let mut found = |normal: DVec3, point: DVec3, gap: f64| {
+            self.normal = normal;
+            self.points.clear();
+            self.points.push((point, gap));
+            visit(self);
+        };
+        match [first, second].map(|own| as_capsule(own).filter(|_| [first, second].iter().any(is_round))) {
+            [Some((ends, radius)), _] => {
+                let ends = ends.map(|end| first_from_second.inverse_transform_point(end));
+                capsule::touches(ends, radius, second, wanted.margin, |centre, probe| {
+                    let point = first_from_second.transform_point(centre - radius * probe.normal);
+                    found(first_from_second.rotate(probe.normal), point, probe.distance - radius)
+                });
+            }
+            [None, Some((ends, radius))] => {
+                let ends = ends.map(|end| first_from_second.transform_point(end));
+                capsule::touches(ends, radius, first, wanted.margin, |centre, probe| {
+                    let point = centre - probe.distance * probe.normal;
+                    found(-probe.normal, point, probe.distance - radius)
+                });
+            }
+            [None, None] => {
+                self.find(first, second, first_from_second, wanted);
+                if !self.points.is_empty() {
+                    visit(self);
+                }
+            }
+        }
+    }
+
+    fn find(
         &mut self,
         first: &Piece,
         second: &Piece,
@@ -86,7 +135,7 @@ impl Patch {
                 self.normal = first_from_second.rotate(normal);
                 self.points.push((-radius * self.normal, distance - radius));
             }
-            (Piece::Hull(_), _) | (_, Piece::Hull(_)) => {
+            (Piece::Hull(_) | Piece::Cylinder(_), _) | (_, Piece::Hull(_) | Piece::Cylinder(_)) => {
                 if let Some(first) = Polyhedron::new(first, Pose::IDENTITY)
                     && let Some(second) = Polyhedron::new(second, *first_from_second)
                 {

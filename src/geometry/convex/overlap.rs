@@ -37,7 +37,7 @@ impl Overlap {
         let outwards = if owner == 1 { normal } else { -normal };
         let cosine = reference.normal.dot(outwards);
         if cosine > EDGE_ON {
-            pair[owner].outline(&reference, &mut self.reference);
+            pair[owner].outline(&reference.meeting(&incident), &mut self.reference);
             pair[1 - owner].outline(&incident, &mut self.polygon);
             self.clip(outwards);
             let gap = |point: DVec3| reference.height(point) / cosine;

@@ -1,10 +1,18 @@
-//! A box, a triangle or a hull at some pose, as corners and faces.
+//! A box, a triangle, a hull or a cylinder at some pose, as corners and faces.
+//!
+//! A cylinder's side is a face of almost no width, wherever one is asked for.
 
-use crate::geometry::{Bounds, Hull, Piece, Pose, Triangle};
-use glam::DVec3;
+use crate::geometry::{Bounds, Circle, Hull, Piece, Pose, Triangle};
+use glam::{DVec2, DVec3};
 
 /// A cosine, of about 6°. Faces that agree this well are parts of one curved surface.
 pub(super) const SMOOTH: f64 = 0.995;
+
+/// The corners of a cylinder's end.
+const CAP_CORNERS: u32 = 32;
+
+/// In a cylinder's radius: half the width of its side, and of one that another's side must not miss.
+const SIDE_WIDTHS: [f64; 2] = [1e-6, 0.02];
 
 /// Its methods take and give everything in the frame that the pose is in.
 pub(super) struct Polyhedron<'a> {
@@ -20,6 +28,8 @@ enum Form<'a> {
     Block(Bounds),
     Triangle(Triangle),
     Hull(&'a Hull),
+    /// About the y axis.
+    Cylinder { radius: f64, half_length: f64 },
 }
 
 /// The face in the plane `normal · x = offset`.
@@ -31,9 +41,17 @@ pub(super) struct Face {
     pub roughness: f64,
     /// A hull's own index. For the other forms, twice the axis, plus one on the low side.
     index: usize,
+    /// Only for a cylinder's side.
+    side_width: Option<f64>,
 }
 
 impl Face {
+    /// Itself, as wide as it must be to meet the `other`.
+    pub fn meeting(self, other: &Self) -> Self {
+        let both = self.side_width.and(other.side_width);
+        Self { side_width: both.map(|_| SIDE_WIDTHS[1]).or(self.side_width), ..self }
+    }
+
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -47,7 +65,7 @@ pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> 
 
 impl<'a> Polyhedron<'a> {
     /// `None` for a curved piece.
-    pub fn new(piece: &Piece<'a>, pose: Pose) -> Option<Self> {
+    pub fn new(piece: &Piece<'a>, mut pose: Pose) -> Option<Self> {
         let block =
             |block: Bounds| (Form::Block(block), block.centre(), block.half_size().length());
         let (form, centre, radius) = match *piece {
@@ -59,7 +77,12 @@ impl<'a> Polyhedron<'a> {
                 (Form::Triangle(triangle), centre, DVec3::from(reaches).max_element())
             }
             Piece::Hull(hull) => (Form::Hull(hull), hull.centre_of_mass, hull.radii[1]),
-            Piece::Sphere { .. } | Piece::InPlane { .. } | Piece::Curved(_) => return None,
+            Piece::Cylinder(own) => {
+                pose = pose * own.pose;
+                let (radius, half_length) = (own.radius, own.half_length);
+                (Form::Cylinder { radius, half_length }, DVec3::ZERO, radius.hypot(half_length))
+            }
+            _ => return None,
         };
         Some(Self { form, pose, centre: pose.transform_point(centre), radius })
     }
@@ -73,6 +96,10 @@ impl<'a> Polyhedron<'a> {
         let corners = match &self.form {
             Form::Block(Bounds { min, max }) => {
                 return DVec3::select(direction.cmpge(DVec3::ZERO), *max, *min);
+            }
+            Form::Cylinder { radius, half_length } => {
+                let outwards = direction.with_y(0.0).normalize_or_zero();
+                return (radius * outwards).with_y(half_length.copysign(direction.y));
             }
             Form::Triangle(triangle) => &triangle.corners[..],
             Form::Hull(hull) => &hull.mesh.positions,
@@ -91,7 +118,7 @@ impl<'a> Polyhedron<'a> {
     /// The face that `point` is highest above.
     pub fn face_under(&self, point: DVec3) -> Face {
         let point = self.pose.inverse_transform_point(point);
-        self.best_face(|face| face.height(point))
+        self.best_face(point, |face| face.height(point))
     }
 
     /// Of the faces at its farthest corner in a direction, the one that looks most that way.
@@ -99,17 +126,18 @@ impl<'a> Polyhedron<'a> {
         let direction = self.pose.rotate_back(direction);
         let corner = self.own_support(direction);
         let rounding = 1e-9 * self.radius + 1e-14 * corner.abs().max_element();
-        self.best_face(|face| {
+        self.best_face(direction, |face| {
             let is_at_corner = face.height(corner) >= -face.roughness - rounding;
             face.normal.dot(direction) - if is_at_corner { 0.0 } else { 2.0 }
         })
     }
 
-    /// `score` sees the faces in the polyhedron's own frame.
-    fn best_face(&self, score: impl Fn(&Face) -> f64) -> Face {
+    /// `score` sees the faces in the polyhedron's own frame. A cylinder's side looks `towards` that.
+    fn best_face(&self, towards: DVec3, score: impl Fn(&Face) -> f64) -> Face {
         let side = |index: usize, axis: DVec3| {
             let normal = if index.is_multiple_of(2) { axis } else { -axis };
-            Face { normal, offset: normal.dot(self.own_support(normal)), roughness: 0.0, index }
+            let offset = normal.dot(self.own_support(normal));
+            Face { normal, offset, roughness: 0.0, index, side_width: None }
         };
         let face = match &self.form {
             Form::Block(Bounds { min, max }) => {
@@ -117,12 +145,18 @@ impl<'a> Polyhedron<'a> {
                 best(sides.map(|index| side(index, DVec3::AXES[index / 2])), score)
             }
             Form::Triangle(triangle) => best([0, 1].map(|i| side(i, triangle.normal())), score),
+            Form::Cylinder { .. } => {
+                let round = side(0, towards.with_y(0.0).normalize_or(DVec3::X));
+                let round = Face { side_width: Some(SIDE_WIDTHS[0]), ..round };
+                best([side(2, DVec3::Y), side(3, DVec3::Y), round], score)
+            }
             Form::Hull(hull) => {
                 let faces = hull.faces.iter().enumerate().map(|(index, polygon)| Face {
                     normal: polygon.normal,
                     offset: polygon.offset,
                     roughness: polygon.roughness,
                     index,
+                    side_width: None,
                 });
                 best(faces, score)
             }
@@ -143,6 +177,18 @@ impl<'a> Polyhedron<'a> {
                 corners.extend([0, u, u | v, v].map(|corner| all[base | corner]));
             }
             Form::Triangle(triangle) => corners.extend(triangle.corners),
+            &Form::Cylinder { radius, half_length } => match face.side_width {
+                Some(width) => {
+                    let outwards = radius * self.pose.rotate_back(face.normal);
+                    let (across, up) = (width * DVec3::Y.cross(outwards), half_length * DVec3::Y);
+                    corners.extend([-across - up, across - up, across + up, up - across].map(|way| outwards + way));
+                }
+                None => {
+                    let height = if is_low { -half_length } else { half_length };
+                    let rim = Circle { centre: DVec2::ZERO, radius }.points(CAP_CORNERS);
+                    corners.extend(rim.map(|point| DVec3::new(point.x, height, -point.y)));
+                }
+            },
             Form::Hull(hull) => corners.extend(&hull.faces[face.index].corners),
         }
         if is_low && !matches!(self.form, Form::Hull(_)) {

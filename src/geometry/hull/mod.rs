@@ -4,7 +4,7 @@ mod faces;
 mod flush;
 mod quickhull;
 
-use super::{Feature, Mesh};
+use super::{Feature, Mesh, mass};
 use faces::Polygon;
 use flush::Flush;
 use glam::{DMat3, DVec3};
@@ -40,7 +40,7 @@ impl Hull {
             .iter()
             .map(|facet| facet.corners.map(|corner| positions[corner as usize]))
             .collect();
-        let (centre_of_mass, inertia) = mass_distribution(&triangles);
+        let (centre_of_mass, inertia) = mass::of_enclosed(&triangles);
 
         let mesh = Mesh::from_polygons(positions, facets.iter().map(|facet| &facet.corners[..]));
         let plane = |(index, &facet): (usize, &u32)| {
@@ -91,30 +91,4 @@ impl Hull {
             _ => Feature::Face { normal, offset },
         }
     }
-}
-
-/// The centre of mass of what some triangles enclose, and its inertia about that for a mass of 1.
-///
-/// Each triangle (a, b, c) makes a tetrahedron with a point inside, taken as the origin. With s = a + b + c,
-/// its mean x is s / 4, and its mean x xᵀ is (a aᵀ + b bᵀ + c cᵀ + s sᵀ) / 20.
-fn mass_distribution(triangles: &[[DVec3; 3]]) -> (DVec3, DMat3) {
-    let square = |x: DVec3| DMat3::from_cols(x * x.x, x * x.y, x * x.z);
-    let moments_about = |origin: DVec3| {
-        let (mut total, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for triangle in triangles {
-            let [a, b, c] = triangle.map(|corner| corner - origin);
-            let (weight, sum) = (a.dot(b.cross(c)), a + b + c);
-            total += weight;
-            first += weight * sum;
-            second += weight * (square(a) + square(b) + square(c) + square(sum));
-        }
-        (first / (4.0 * total), second / (20.0 * total))
-    };
-    // Summing twice keeps the digits that moving the tensor to the centre would cancel.
-    let centre = triangles[0][0] + moments_about(triangles[0][0]).0;
-    let (rest, spread) = moments_about(centre);
-    let [x, y, z] = [0, 1, 2].map(|axis| spread.col(axis)[axis]);
-    let mut inertia = -spread;
-    (inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z) = (y + z, z + x, x + y);
-    (centre + rest, inertia)
 }

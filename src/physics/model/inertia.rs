@@ -50,7 +50,9 @@ impl BodyModel {
     /// How far its shape goes beyond its centre of mass in a direction.
     fn reach(&self, way: DVec3) -> f64 {
         let mut extent = f64::NEG_INFINITY;
-        self.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| extent = piece.extent(way));
+        self.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
+ extent = extent.max(piece.extent(way))
+});
         extent - way.dot(self.centre_of_mass)
     }
 }

@@ -54,6 +54,7 @@ pub(super) fn read(
                     other: Some(sensor.id),
                     point: began.lerp(body.centre_of_mass(), share),
                     speed: body.state.velocity.length(),
+                    joint: None,
                 }));
             }
             if is_inside {
@@ -75,13 +76,8 @@ fn overlap(body: &Body, sensor: &Body) -> bool {
     let (mut patch, mut found) = (Patch::default(), false);
     body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
         sensor.model.shape.pieces_near(centre, reach, |piece| {
-            patch.find(
-                &own,
-                &piece,
-                &(body.state.pose.inverse() * sensor.state.pose),
-                Wanted::default(),
-            );
-            found |= !patch.points.is_empty();
+            let between = body.state.pose.inverse() * sensor.state.pose;
+            patch.find_all([&own, &piece], &between, Wanted::default(), |_| found = true);
         });
     });
     found

@@ -1,8 +1,10 @@
 //! The narrow phase: the contacts of each pair that the broad phase found.
 
-use super::seams::{Face, Floor, SolidTouch, is_one_contact};
+mod solids;
+
+use super::seams::{Face, Floor, is_one_contact};
 use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
-use crate::geometry::convex::{Patch, Wanted};
+use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Pose, Probe};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
@@ -17,7 +19,7 @@ pub(crate) struct NarrowPhase {
     /// Where a solid will come to a new slope. They bear no load, but a slice must end there.
     pub creases: Vec<ContactPoint>,
     pub materials: MaterialPairs,
-    patch: Patch,
+    patch: Option<Box<Patch>>,
     /// For the ball in hand: the surfaces that it stands on.
     floors: Vec<Floor>,
 }
@@ -235,97 +237,6 @@ impl NarrowPhase {
             });
         }
         floor
-    }
-
-    #[inline(never)]
-    fn add_solid(&mut self, meeting: &Meeting) {
-        let &Meeting { context, rank, counterpart, piece, centre, .. } = meeting;
-        let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
-        let body = &context.bodies[rank];
-        let (between, margin) = (body.pose.inverse() * *pose, counterpart.margin(proxy));
-        self.patch.points.clear();
-        context.model[proxy.slot].shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
-            // Most triangles of a mesh are ruled out by one plane, which costs far less than their contact.
-            let is_clear = |away: DVec3| {
-                let own_away = between.rotate(away);
-                -own.extent(-own_away) - own_away.dot(between.position) - piece.extent(away)
-                    > margin
-            };
-            if !piece.face_towards(centre).is_some_and(is_clear)
-                && !is_clear(piece.probe(centre).normal)
-            {
-                let (apart, down) =
-                    (SAME_POINT * proxy.inner_radius, body.pose.rotate_back(context.model.gravity));
-                self.patch.find(&own, &piece, &between, Wanted { margin, apart, down });
-            }
-        });
-        let (first, normal) = (self.list.len(), body.pose.rotate(self.patch.normal));
-        for index in 0..self.patch.points.len() {
-            let (point, gap) = self.patch.points[index];
-            let arm = body.pose.transform_point(point) - proxy.centre;
-            self.add(context, rank, counterpart.who(context), normal, arm, gap);
-        }
-        if self.list.len() > first && !counterpart.neighbours.is_empty() {
-            self.smooth_seam(meeting, first);
-        }
-    }
-
-    /// If the manifold from `first` on is with a seam, those of its points that touch rest on the face that claims it.
-    fn smooth_seam(
-        &mut self,
-        &Meeting { context, rank, counterpart, piece, centre, .. }: &Meeting,
-        first: usize,
-    ) {
-        let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
-        let (manifold, reach) = (&self.list[first..], SEAM_REACH * proxy.inner_radius);
-        let on_piece = |contact: &ContactPoint| contact.arm - contact.gap * contact.normal;
-        let middle = manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64;
-        // A manifold's points need not lie on the piece, so this finds the part that stands out along its normal.
-        let afar = proxy.centre + middle + 8.0 * proxy.radius * manifold[0].normal;
-        let Probe { distance, normal } = piece.probe(motion.pose.inverse_transform_point(afar));
-        let touch = SolidTouch {
-            piece,
-            pose: &motion.pose,
-            point: afar - distance * motion.pose.rotate(normal),
-            normal: manifold[0].normal,
-            centre: proxy.centre,
-            reach,
-        };
-        let neighbours = counterpart.neighbours.iter().map(|&[_, slot]| {
-            (&context.model[slot as usize].shape, &context.obstacle_motion(slot as usize).pose)
-        });
-        let Some(face) = touch.claimant(neighbours) else { return };
-        if !face.hides(&piece, &motion.pose, reach) {
-            let ramp = piece.face_towards(centre).map(|normal| motion.pose.rotate(normal));
-            let steepness = |normal: DVec3| normal.cross(face.normal).length().max(SEAM_ANGLE);
-            let slope = ramp.map_or(1.0, steepness);
-            // The way out for a sharp nose is under the slope, through the floor. It must meet the slope instead.
-            if touch.normal.dot(face.normal) < 0.0 && steepness(touch.normal) < slope {
-                for contact in &mut self.list[first..] {
-                    contact.gap *= slope / steepness(touch.normal);
-                    contact.normal = ramp.unwrap_or(touch.normal);
-                }
-                return;
-            }
-            // A body that could be deep in the slope after one tick had better meet a kerb.
-            let closing = (motion.velocity_at(proxy.centre) - proxy.velocity).dot(touch.normal);
-            if closing * context.slice.tick > STRAY * proxy.inner_radius {
-                return;
-            }
-            // It may run on until it is `reach` into that slope.
-            let ahead =
-                manifold.iter().map(|&kerb| ContactPoint { gap: kerb.gap + reach / slope, ..kerb });
-            self.creases.extend(ahead.filter(|crease| crease.gap > 0.0));
-        }
-        for place in (first..self.list.len()).rev() {
-            let contact = &mut self.list[place];
-            if contact.gap > reach {
-                self.list.remove(place);
-            } else {
-                (contact.normal, contact.gap) =
-                    (face.normal, contact.gap * contact.normal.dot(face.normal).max(0.0));
-            }
-        }
     }
 
     /// `who` is the second body, its slot and the address of its model.
