@@ -26,7 +26,7 @@ pub enum ErrorKind {
     Io,
     /// There is more of something than tiltlab takes.
     Limit,
-    /// The id's body was removed, or is in another world.
+    /// The id's body or joint was removed, or is in another world.
     StaleId,
     /// A body's motion is no longer finite.
     Overflow,
@@ -58,6 +58,8 @@ pub enum Place {
     },
     /// The body with this name.
     Body(Arc<str>),
+    /// The joint with this name.
+    Joint(Arc<str>),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -174,7 +176,9 @@ impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File { name, line: Some(line) } => write!(formatter, "{name}:{line}"),
-            Self::File { name, line: None } | Self::Body(name) => formatter.write_str(name),
+            Self::File { name, line: None } | Self::Body(name) | Self::Joint(name) => {
+                formatter.write_str(name)
+            }
             Self::Setting { option, text: Some(text) } => write!(formatter, "{option} {text}"),
             Self::Setting { option, text: None } => formatter.write_str(option),
         }

@@ -34,8 +34,8 @@ pub use error::{Error, ErrorKind, Place};
 pub use geometry::Pose;
 pub use glam::{DMat3, DQuat, DVec2, DVec3};
 pub use physics::{
-    BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Kind, Material, Model, Path, Snapshot,
-    World,
+    BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Joint, JointDef, JointId, JointKind,
+    Kind, Material, Model, Motor, Path, Snapshot, World,
 };
 pub use scene::{Scene, SceneSource};
 pub use sim::{Reading, Simulation, Sweep, TiltLog};

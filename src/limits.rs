@@ -2,6 +2,9 @@
 
 pub const BODIES: usize = 1_000_000;
 pub const PARENTS: usize = 64;
+/// Joints that share a dynamic body cost as the cube of their number.
+pub const JOINTS_A_BODY: u32 = 64;
+pub const PARTS: usize = 1000;
 pub const TRIANGLES: usize = 5_000_000;
 /// In one model's file, counting each copy.
 pub const MODEL_OBJECTS: usize = 5_000_000;

@@ -46,8 +46,13 @@ impl ClosedMesh {
         };
         let thickness = corners.iter().map(volume).sum::<f64>().abs()
             / triangles().map(|triangle| triangle.area()).sum::<f64>();
-        (thickness > 1e-6 * envelope.radii[1] && inertia.is_finite())
-            .then_some(Self { surface, envelope, centre_of_mass, inertia, thickness })
+        (thickness > 1e-6 * envelope.radii[1] && inertia.is_finite()).then_some(Self {
+            surface,
+            envelope,
+            centre_of_mass,
+            inertia,
+            thickness,
+        })
     }
 }
 

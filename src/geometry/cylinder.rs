@@ -21,8 +21,13 @@ impl Cylinder {
         let ways: Vec<DVec2> = Circle { centre: DVec2::ZERO, radius: 1.0 }.points(STAVES).collect();
         let stave = |index: usize| {
             let corner = |bits: usize| {
-                let across = ways[(index + bits % 2) % ways.len()] * [inner_radius, radius][bits / 2 % 2];
-                pose.transform_point(DVec3::new(across.x, [-half_length, half_length][bits / 4], across.y))
+                let across =
+                    ways[(index + bits % 2) % ways.len()] * [inner_radius, radius][bits / 2 % 2];
+                pose.transform_point(DVec3::new(
+                    across.x,
+                    [-half_length, half_length][bits / 4],
+                    across.y,
+                ))
             };
             Hull::new(&std::array::from_fn::<_, 8, _>(corner))
         };
@@ -59,7 +64,12 @@ impl Cylinder {
     }
 
     /// For a ball of `radius` about `point`.
-    pub fn features_near<'a>(&'a self, point: DVec3, radius: f64, visit: &mut dyn FnMut(Piece<'a>)) {
+    pub fn features_near<'a>(
+        &'a self,
+        point: DVec3,
+        radius: f64,
+        visit: &mut dyn FnMut(Piece<'a>),
+    ) {
         let own = self.pose.inverse_transform_point(point);
         let bore = Circle { centre: DVec2::ZERO, radius: self.inner_radius };
         if !bore.holds(own.xz()) {
@@ -104,7 +114,8 @@ impl Cylinder {
 
     /// Half its least width. A thin wall counts as thicker, or a hoop would cost as much as a speck.
     pub fn thickness(&self) -> f64 {
-        let wall = if self.is_pipe() { 0.5 * (self.radius - self.inner_radius) } else { self.radius };
+        let wall =
+            if self.is_pipe() { 0.5 * (self.radius - self.inner_radius) } else { self.radius };
         self.half_length.min(wall.max(0.1 * self.radius))
     }
 }

@@ -1,7 +1,10 @@
 //! The shapes that a body can have. Everything here is in the shape's own frame.
 
 use super::curved::Curved;
-use super::{Bounds, Bowl, Capsule, ClosedMesh, Compound, Cylinder, Feature, Hull, Piece, Plate, Pose, Probe, Surface, cast::ShapeCast};
+use super::{
+    Bounds, Bowl, Capsule, ClosedMesh, Compound, Cylinder, Feature, Hull, Piece, Plate, Pose,
+    Probe, Surface, cast::ShapeCast,
+};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -69,7 +72,11 @@ impl Shape {
 
     /// A compound's, or else itself.
     pub fn parts(&self) -> &[Self] {
-        if let Self::Compound(compound) = self { &compound.parts } else { std::slice::from_ref(self) }
+        if let Self::Compound(compound) = self {
+            &compound.parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The least convex piece that holds a solid which is no compound.
@@ -151,7 +158,8 @@ impl Shape {
     #[inline(always)]
     pub fn sight(&self, feature: &Feature, pose: &Pose, from: DVec3) -> (Probe, Option<DMat3>) {
         if let Feature::Curved { .. } = feature
-            && let Self::Curved(curved) = if let Self::Closed(mesh) = self { &mesh.surface } else { self }
+            && let Self::Curved(curved) =
+                if let Self::Closed(mesh) = self { &mesh.surface } else { self }
         {
             let (own, curvature) = curved.follow(*feature, pose.inverse_transform_point(from));
             let turn = DMat3::from_quat(pose.rotation);
@@ -252,7 +260,8 @@ impl Shape {
             Self::Capsule(capsule) => [capsule.radius, farthest(&capsule.ends) + capsule.radius],
             Self::Cylinder(own) => {
                 let offset = own.pose.inverse_transform_point(centre);
-                let corner = (own.radius + offset.xz().length()).hypot(own.half_length + offset.y.abs());
+                let corner =
+                    (own.radius + offset.xz().length()).hypot(own.half_length + offset.y.abs());
                 [own.thickness(), corner]
             }
             Self::Closed(mesh) => [mesh.thickness, farthest(&mesh.envelope.mesh.positions)],

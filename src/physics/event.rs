@@ -1,6 +1,6 @@
 //! What happened during a step.
 
-use super::model::BodyId;
+use super::model::{BodyId, JointId};
 use glam::DVec3;
 
 /// The sorts of [`Event`].
@@ -17,11 +17,13 @@ pub enum EventKind {
     Fell,
     /// A ball entered a sensor that is a goal.
     Goal,
+    /// A joint gave way.
+    Broke,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Impact, Self::Enter, Self::Leave, Self::Fell, Self::Goal];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Impact, Self::Enter, Self::Leave, Self::Fell, Self::Goal, Self::Broke];
 
     /// The word in the events file.
     pub fn name(self) -> &'static str {
@@ -31,6 +33,7 @@ impl EventKind {
             Self::Leave => "leave",
             Self::Fell => "fell",
             Self::Goal => "goal",
+            Self::Broke => "broke",
         }
     }
 }
@@ -45,8 +48,10 @@ pub struct Event {
     pub kind: EventKind,
     /// To whom.
     pub body: BodyId,
-    /// What it met, entered or left.
+    /// What it met, entered, left or broke from.
     pub other: Option<BodyId>,
+    /// The joint that broke.
+    pub joint: Option<JointId>,
     /// Where, in the world's frame.
     pub point: DVec3,
     /// In m/s: the closing speed of an impact, and otherwise the body's own speed.

@@ -23,9 +23,11 @@ mod step;
 mod world;
 
 pub use event::{Event, EventKind};
-pub use model::{BodyDef, BodyId, Kind, Material, Model};
-pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
-pub use state::{BallState, Body, Path};
+pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
+pub(crate) use model::{
+    BodyModel, Coefficients, Filter, Gimbal, Goal, Oscillation, Servo, ServoLimits,
+};
+pub use state::{BallState, Body, Joint, Path};
 pub use world::{Hit, Snapshot, World};
 #[cfg(feature = "gpu")]
 pub(crate) use {rolling::ContactReport, state::Ledger};

@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::physics::{Filter, Material};
 
 /// A ghost meets nothing but the board, which also meets all that has the default filter.
-pub(super) const GHOST: Filter = Filter { categories: 0b100, mask: 0b010 };
-pub(super) const BOARD: Filter = Filter { categories: 0b011, mask: 0b101 };
+pub(super) const GHOST: Filter = Filter::new(0b100, 0b010);
+pub(super) const BOARD: Filter = Filter::new(0b011, 0b101);
 
 pub(crate) const KEYS: &[&str] =
     &["friction", "static_friction", "restitution", "rolling_resistance", "spin_resistance"];

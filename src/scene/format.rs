@@ -130,7 +130,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
             .warnings
             .push(pilot.error("target", "the autopilot aims off the board").to_string());
     }
-    let first_ball = builder.scene.world.bodies().find(|body| body.state().is_some());
+    let first_ball = builder.scene.world.bodies().find(|body| body.is_ball());
     builder.scene.autopilot.ball = builder.body_named(&pilot, "ball")?.or(first_ball).map(Body::id);
     builder.scene.forces = top
         .tables("force", &[force::KEYS])?

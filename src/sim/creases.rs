@@ -44,7 +44,7 @@ impl CreaseLosses {
             if let Some(mesh) = event.other.and_then(|other| world.get(other).ok())
                 && matches!(mesh.model.shape, Shape::Mesh(_))
                 && let Ok(ball) = world.get(event.body)
-                && ball.state().is_some()
+                && ball.is_ball()
             {
                 let tally = self.tallies.entry([ball.id(), mesh.id()]).or_default();
                 let was_large = tally.is_large();

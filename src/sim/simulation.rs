@@ -233,7 +233,7 @@ impl Simulation {
             self.attempt.assisted |= !matches!(self.driver, Driver::Hand);
         }
         let scores = |event: &Event| {
-            let is_ball = self.world.get(event.body).is_ok_and(|body| body.state().is_some());
+            let is_ball = self.world.get(event.body).is_ok_and(Body::is_ball);
             is_ball
                 && event.kind == EventKind::Enter
                 && event.other.is_some_and(|sensor| self.scene.goals.contains(&sensor))
@@ -278,5 +278,5 @@ impl Simulation {
 /// The physics knows nothing of falls and goals, so they are added to its events here.
 fn game_event(time: f64, kind: EventKind, ball: &Body) -> Event {
     let (point, speed) = (ball.pose().position, ball.state.velocity.length());
-    Event { time, kind, body: ball.id(), other: None, point, speed }
+    Event { time, kind, body: ball.id(), other: None, joint: None, point, speed }
 }

@@ -60,7 +60,7 @@ fn outline(pen: &mut Pen, piece: &Piece, pose: &Pose, color: [u8; 4]) {
                 [side, (side + 1) % 3].map(|corner| pose.transform_point(triangle.corners[corner]));
             pen.line(from, to, [1.0; 2], color);
         }),
-        Piece::InPlane { .. } | Piece::Curved(_) => {}
+        Piece::InPlane { .. } | Piece::Curved(_) | Piece::Capsule(_) | Piece::Cylinder(_) => {}
         Piece::Plate(plate) => block(plate.floor()),
     }
 }

@@ -144,7 +144,7 @@ impl View {
     pub fn selected<'a>(&self, world: &'a World) -> Option<&'a Body> {
         let picked = self.picked.and_then(|id| world.get(id).ok());
         picked
-            .or_else(|| world.bodies().find(|body| body.state().is_some()))
+            .or_else(|| world.bodies().find(|body| body.is_ball()))
             .or_else(|| world.bodies().find(|body| body.kind() == Kind::Dynamic))
     }
 

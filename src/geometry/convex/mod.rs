@@ -89,7 +89,9 @@ impl Patch {
             self.points.push((point, gap));
             visit(self);
         };
-        match [first, second].map(|own| as_capsule(own).filter(|_| [first, second].iter().any(is_round))) {
+        match [first, second]
+            .map(|own| as_capsule(own).filter(|_| [first, second].iter().any(is_round)))
+        {
             [Some((ends, radius)), _] => {
                 let ends = ends.map(|end| first_from_second.inverse_transform_point(end));
                 capsule::touches(ends, radius, second, wanted.margin, |centre, probe| {

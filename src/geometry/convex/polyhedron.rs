@@ -29,7 +29,10 @@ enum Form<'a> {
     Triangle(Triangle),
     Hull(&'a Hull),
     /// About the y axis.
-    Cylinder { radius: f64, half_length: f64 },
+    Cylinder {
+        radius: f64,
+        half_length: f64,
+    },
 }
 
 /// The face in the plane `normal · x = offset`.
@@ -181,7 +184,10 @@ impl<'a> Polyhedron<'a> {
                 Some(width) => {
                     let outwards = radius * self.pose.rotate_back(face.normal);
                     let (across, up) = (width * DVec3::Y.cross(outwards), half_length * DVec3::Y);
-                    corners.extend([-across - up, across - up, across + up, up - across].map(|way| outwards + way));
+                    corners.extend(
+                        [-across - up, across - up, across + up, up - across]
+                            .map(|way| outwards + way),
+                    );
                 }
                 None => {
                     let height = if is_low { -half_length } else { half_length };

@@ -33,7 +33,7 @@ impl Kind {
 
     pub(crate) fn fault_with(self, model: &BodyModel) -> Option<&'static str> {
         (self == Self::Dynamic && model.inner_radius == 0.0)
-            .then_some("a surface has no volume, so it cannot be dynamic; use a hull")
+            .then_some("a surface has no volume, so it cannot be dynamic; use a hull, or a mesh that is closed")
     }
 }
 
@@ -69,6 +69,8 @@ pub(crate) struct BodyModel {
     pub inner_radius: f64,
     /// Of the ball about its centre of mass that holds it.
     pub outer_radius: f64,
+    /// Of its largest round part, which its resistances scale with. It is 0 if it has none, and then cannot roll.
+    pub rolling_radius: f64,
     /// These two follow from the rest, by [`BodyModel::invert`].
     pub inverse_mass: f64,
     /// Only for a ball, whose inertia is one number. Otherwise zero.
@@ -83,6 +85,7 @@ impl BodyModel {
         let [inner_radius, outer_radius] = shape.radii(centre_of_mass);
         let mut model = Self {
             drag: if let Shape::Sphere { .. } = shape { SPHERE_DRAG } else { 0.0 },
+            rolling_radius: shape.tips().map(|tip| tip.radius).fold(0.0, f64::max),
             shape,
             material: Material::default(),
             equations: Model::Exact,
@@ -168,7 +171,10 @@ impl BodyModel {
             material.spin_resistance,
         ];
         let is_solid = self.shape.mass_distribution().is_some();
-        if !positive(self.outer_radius) || (is_solid && !positive(self.inner_radius)) {
+        if matches!(&self.shape, Shape::Cylinder(own) if own.radius > 0.0 && !(0.0..own.radius).contains(&own.inner_radius))
+        {
+            Some("its inner radius must be from 0 to less than its radius")
+        } else if !positive(self.outer_radius) || (is_solid && !positive(self.inner_radius)) {
             Some("its size must be positive")
         } else if !positive(self.mass) {
             Some("its mass must be positive")

@@ -2,7 +2,8 @@
 
 use super::{BodyId, BodyModel, Filter, Gimbal, Kind, Material, Model, Script, Servo, ServoLimits};
 use crate::error::{Error, Result};
-use crate::geometry::{Hull, Plate, Pose, Shape};
+use crate::geometry::{Capsule, Compound, Cylinder, Hull, Plate, Pose, Shape, mass};
+use crate::limits;
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use std::sync::Arc;
 
@@ -49,6 +50,48 @@ impl BodyDef {
         let hull = Hull::new(points)
             .ok_or_else(|| Error::at(name, "a hull needs a volume, and these points are flat"))?;
         Ok(Self::new(name, Shape::Hull(Arc::new(hull))))
+    }
+
+    /// A true cylinder about its own y axis. With an `inner_radius` above 0 it is a pipe or a hoop.
+    pub fn cylinder(name: &str, radius: f64, length: f64, inner_radius: f64) -> Self {
+        let cylinder = Cylinder::new(Pose::IDENTITY, radius, inner_radius, 0.5 * length);
+        Self::new(name, Shape::Cylinder(Arc::new(cylinder)))
+    }
+
+    /// A cylinder about its own y axis, with round ends. `length` is that of the straight part.
+    pub fn capsule(name: &str, radius: f64, length: f64) -> Self {
+        match length >= 0.0 {
+            true => Self::new(name, Shape::Capsule(Capsule::upright(radius, length))),
+            false => Self::ball(name, length),
+        }
+    }
+
+    /// One rigid body of several. Each part gives its shape, position, rotation, mass and inertia, and nothing else.
+    /// Masses and inertias add, overlaps and all.
+    pub fn compound(name: &str, parts: &[Self]) -> Result<Self> {
+        let mut shapes = Vec::new();
+        for part in parts {
+            if let Some(fault) = part.fault() {
+                return Err(Error::at(name, format_args!("in a part, {fault}")));
+            }
+            for shape in part.model.shape.parts() {
+                shapes.push(shape.placed(&part.script.pose).ok_or_else(|| {
+                    Error::at(name, "a part has no volume; make each of them a solid")
+                })?);
+            }
+        }
+        if !(1..=limits::PARTS).contains(&shapes.len()) {
+            return Err(Error::at(name, format_args!("give it from 1 to {} parts", limits::PARTS)));
+        }
+        let mass: f64 = parts.iter().map(|part| part.model.mass).sum();
+        let centre_of = |part: &Self| part.script.pose.transform_point(part.model.centre_of_mass);
+        let centre: DVec3 = parts.iter().map(|part| part.model.mass / mass * centre_of(part)).sum();
+        let inertias = parts.iter().map(|part| {
+            part.model.inertia_in_world(part.script.pose.rotation)
+                + mass::of_point(centre_of(part) - centre) * part.model.mass
+        });
+        let compound = Compound::new(shapes, (centre, inertias.sum::<DMat3>() / mass));
+        Ok(Self::new(name, Shape::Compound(Arc::new(compound))).mass(mass))
     }
 
     /// The rectangle named `board` that [`World::aim`](crate::World::aim) tilts.
@@ -137,8 +180,18 @@ impl BodyDef {
         self.with_model(|model| model.drag = coefficient)
     }
 
-    pub(crate) fn filter(self, filter: Filter) -> Self {
-        self.with_model(|model| model.filter = filter)
+    /// The groups that it is in, a bit for each. At first it is in none.
+    pub fn groups(self, groups: u32) -> Self {
+        self.with_model(|model| model.filter.groups = groups)
+    }
+
+    /// It never meets a body that is in any of these [`groups`](Self::groups).
+    pub fn passes_through(self, groups: u32) -> Self {
+        self.with_model(|model| model.filter.passes_through = groups)
+    }
+
+    pub(crate) fn filter(self, Filter { categories, mask, .. }: Filter) -> Self {
+        self.with_model(|model| model.filter = Filter { categories, mask, ..model.filter })
     }
 
     fn with_model(mut self, change: impl FnOnce(&mut BodyModel)) -> Self {

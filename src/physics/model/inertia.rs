@@ -51,8 +51,8 @@ impl BodyModel {
     fn reach(&self, way: DVec3) -> f64 {
         let mut extent = f64::NEG_INFINITY;
         self.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
- extent = extent.max(piece.extent(way))
-});
+            extent = extent.max(piece.extent(way))
+        });
         extent - way.dot(self.centre_of_mass)
     }
 }

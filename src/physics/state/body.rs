@@ -54,6 +54,9 @@ pub struct Body {
     /// In the solver, where the points that it owns are.
     pub(in crate::physics) cached: CacheRange,
     pub(in crate::physics) schedule: Schedule,
+    /// How many joints name it, and whether any of those holds or is yet to.
+    pub(in crate::physics) joint_count: u32,
+    pub(in crate::physics) is_jointed: bool,
 }
 
 impl Body {
@@ -112,7 +115,7 @@ impl Body {
         self.model.inertia_in_world(self.state.pose.rotation)
     }
 
-    /// What it is doing, if it is a dynamic ball.
+    /// What it is doing, if it is dynamic and can roll: a ball, a wheel, a capsule, or a body with such a part.
     pub fn state(&self) -> Option<BallState> {
         self.state.ball_state
     }
@@ -142,6 +145,10 @@ impl Body {
             0.5 * self.state.spin.dot(self.inertia_in_world() * self.state.spin),
             -mass * gravity_scale * gravity.dot(self.centre_of_mass()),
         ]
+    }
+
+    pub(crate) fn is_ball(&self) -> bool {
+        self.kind == Kind::Dynamic && self.model.is_ball()
     }
 
     pub(crate) fn is_asleep(&self) -> bool {

@@ -1,10 +1,12 @@
-//! What a step changes: poses, velocities and lasting contacts.
+//! What a step changes: poses, velocities, lasting contacts and joints.
 
 mod bodies;
 mod body;
 mod body_state;
 mod cache;
 mod contact;
+mod joint;
+mod joints;
 mod kinematics;
 mod loads;
 
@@ -15,6 +17,9 @@ pub use body_state::BallState;
 pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
 pub(crate) use cache::{CacheRange, CachedPoint, ContactCache, ContactForces};
 pub(crate) use contact::{Contact, Regime, Regimes};
+pub use joint::Joint;
+pub(crate) use joint::{Anchor, JointState, Link, Phase, Stop};
+pub(crate) use joints::Joints;
 pub(crate) use kinematics::{Kinematic, Kinematics};
 pub(crate) use loads::{Load, Loads};
 
@@ -27,6 +32,7 @@ use std::collections::BTreeSet;
 pub(crate) struct WorldState {
     pub steps: u64,
     pub bodies: Bodies,
+    pub joints: Joints,
     pub kinematics: Kinematics,
     pub loads: Loads,
     pub cache: ContactCache,
@@ -45,6 +51,7 @@ pub(crate) struct IslandState {
     pub bodies: Vec<BodyState>,
     /// In the order of the balls that own them.
     pub contacts: Vec<Contact>,
+    pub links: Vec<Link>,
     pub cache: ContactCache,
     /// For each body, where its points are in that cache. Only the solver needs them.
     pub cached: Vec<CacheRange>,

@@ -127,6 +127,7 @@ fn finish(
             kind: EventKind::Impact,
             body,
             other: Some(other),
+            joint: None,
             point,
             speed,
         });

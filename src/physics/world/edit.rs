@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Pose;
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
-use crate::physics::state::{Body, BodyState, Kinematic, Load};
+use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load};
 use crate::physics::step;
 use glam::DVec3;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl World {
         let Script { pose, velocity, spin, .. } = script;
         let pose = parent.map_or(pose, |parent| self.state.bodies[parent].pose() * pose);
         let state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        let (contacts, cached, schedule) = Default::default();
+        let (contacts, cached, schedule, joint_count, is_jointed) = Default::default();
         let id = self.state.bodies.insert(|id| Body {
             id,
             name,
@@ -48,6 +48,8 @@ impl World {
             contacts,
             cached,
             schedule,
+            joint_count,
+            is_jointed,
         });
         if kind != Kind::Dynamic {
             let drive = gimbal.map_or(Drive::Script(script), Drive::Gimbal);
@@ -62,7 +64,7 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body, and everything that rides on it.
+    /// Removes a body, everything that rides on it, and their joints.
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.get(id)?;
         let kinematics = &self.state.kinematics;
@@ -73,6 +75,10 @@ impl World {
             .filter(|&slot| kinematics.rides_on(slot, id.slot()))
             .collect();
         for slot in riders.into_iter().chain([id.slot()]) {
+            let own = self.joints().filter(|joint| joint.model.slots.contains(&Some(slot)));
+            for joint in own.map(Joint::id).collect::<Vec<_>>() {
+                self.remove_joint(joint)?;
+            }
             self.state.bodies.vacate(slot);
             self.state.kinematics.remove(slot);
             self.state.loads.set(slot, Load::default());
@@ -143,6 +149,7 @@ impl World {
         // A parent is always older than its riders.
         ids.sort_by_key(|id| id.serial);
         (self.model.roster, self.state.kinematics.movable) = Default::default();
+        self.state.joints.is_stale = true;
         for id in ids {
             self.enrol(id);
             self.state.bodies[id.slot()].contacts.clear();

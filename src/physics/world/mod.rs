@@ -5,6 +5,7 @@ mod casts;
 mod edit;
 mod forces;
 mod inspect;
+mod joints;
 mod retune;
 mod snapshot;
 

@@ -4,7 +4,7 @@ use super::World;
 use crate::error::{Error, Result};
 use crate::physics::model::{BodyId, Kind};
 use crate::physics::state::{
-    BodyState, CacheRange, Contact, ContactCache, Kinematics, Loads, Schedule,
+    BodyState, CacheRange, Contact, ContactCache, Joint, Kinematics, Loads, Schedule,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -16,6 +16,8 @@ use std::collections::BTreeSet;
 pub struct Snapshot {
     steps: u64,
     bodies: Vec<(BodyId, BodyState, Vec<Contact>, CacheRange, Schedule)>,
+    #[serde(default)]
+    joints: Vec<Joint>,
     kinematics: Kinematics,
     loads: Loads,
     cache: ContactCache,
@@ -24,7 +26,7 @@ pub struct Snapshot {
 }
 
 impl World {
-    /// Its time, motion and contacts, without what its bodies are or its settings.
+    /// Its time, motion, contacts and joints, without what its bodies are or its settings.
     pub fn snapshot(&self) -> Snapshot {
         let state = &self.state;
         Snapshot {
@@ -35,6 +37,7 @@ impl World {
                     (body.id, body.state, body.contacts.clone(), body.cached, body.schedule)
                 })
                 .collect(),
+            joints: state.joints.list.clone(),
             kinematics: state.kinematics.clone(),
             loads: state.loads.clone(),
             cache: state.cache.clone(),
@@ -44,14 +47,14 @@ impl World {
     }
 
     /// Goes on, bit for bit, from a snapshot of this world or of one that was made the same way.
-    /// If the bodies differ it fails, and nothing has changed.
+    /// If the bodies or the joints differ it fails, and nothing has changed.
     pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
         if !self.fits(&snapshot) {
             return Err(Error::new(
-                "this snapshot has other bodies; restore it to a world that was made like its own",
+                "this snapshot has other bodies or joints; restore it to a world that was made like its own",
             ));
         }
-        let Snapshot { steps, bodies, kinematics, loads, cache, overlaps, crowd_substeps } =
+        let Snapshot { steps, bodies, joints, kinematics, loads, cache, overlaps, crowd_substeps } =
             snapshot;
         let state = &mut self.state;
         for (id, own, contacts, cached, schedule) in bodies {
@@ -61,6 +64,7 @@ impl World {
         }
         (state.steps, state.kinematics, state.loads) = (steps, kinematics, loads);
         (state.cache, state.overlaps, state.crowd_substeps) = (cache, overlaps, crowd_substeps);
+        (state.joints.list, state.joints.is_stale) = (joints, true);
         state.events.clear();
         Ok(())
     }
@@ -71,7 +75,11 @@ impl World {
         let is_solid = |slot: usize| {
             slots.get(slot).and_then(Option::as_ref).is_some_and(|body| body.kind.is_solid())
         };
+        let outline =
+            |joint: &Joint| (joint.id, joint.name.clone(), joint.bodies, joint.model.slots);
         self.state.bodies.len() == snapshot.bodies.len()
+            && self.joints().map(outline).eq(snapshot.joints.iter().map(outline))
+            && snapshot.joints.iter().all(|joint| joint.model.fault().is_none())
             && self.state.kinematics.movable == snapshot.kinematics.movable
             && self.bodies().zip(&snapshot.bodies).all(|(body, (id, _, contacts, ..))| {
                 let is_own = |contact: &Contact| {

@@ -13,15 +13,18 @@ impl NarrowPhase {
     pub(super) fn add_solid(&mut self, meeting: &Meeting) {
         let &Meeting { context, rank, counterpart, piece, centre, .. } = meeting;
         let (proxy, pose) = (&context.island.proxies[rank], &context.bodies[rank].pose);
-        let (between, margin) = (pose.inverse() * counterpart.motion.pose, counterpart.margin(proxy));
-        let (apart, down) = (SAME_POINT * proxy.inner_radius, pose.rotate_back(context.model.gravity));
+        let (between, margin) =
+            (pose.inverse() * counterpart.motion.pose, counterpart.margin(proxy));
+        let (apart, down) =
+            (SAME_POINT * proxy.inner_radius, pose.rotate_back(context.model.gravity));
         let wanted = Wanted { margin, apart, down };
         // Most triangles of a mesh are ruled out by one plane, which costs far less than their contact.
         let ways = [piece.face_towards(centre), Some(piece.probe(centre).normal)];
         let is_clear = |own: &Piece| {
             ways.into_iter().flatten().any(|away| {
                 let own_away = between.rotate(away);
-                -own.extent(-own_away) - own_away.dot(between.position) - piece.extent(away) > margin
+                -own.extent(-own_away) - own_away.dot(between.position) - piece.extent(away)
+                    > margin
             })
         };
         let mut patch = self.patch.take().unwrap_or_default();
@@ -33,7 +36,9 @@ impl NarrowPhase {
                 patch.find_all([&envelope, &piece], &between, wanted, check);
             }
             let mut meet = |own: Piece| {
-                patch.find_all([&own, &piece], &between, wanted, |found| self.add_patch(meeting, found))
+                patch.find_all([&own, &piece], &between, wanted, |found| {
+                    self.add_patch(meeting, found)
+                })
             };
             match piece {
                 Piece::Sphere { radius } if part.is_hollow() => {
@@ -144,6 +149,7 @@ impl NarrowPhase {
 
 /// Whether a patch of a hollow part's envelope is one of the part itself, as it is on a floor.
 fn lies_on(part: &Shape, patch: &Patch, size: f64) -> bool {
-    let is_true = |&(point, gap): &(DVec3, f64)| gap > -0.1 * size && part.is_within(0.1 * size, point);
+    let is_true =
+        |&(point, gap): &(DVec3, f64)| gap > -0.1 * size && part.is_within(0.1 * size, point);
     patch.points.iter().all(is_true)
 }

@@ -1,0 +1,181 @@
+//! What a joint is.
+//!
+//! There is one sort. It has a frame on each of two bodies, and locks some of the ways in which those can move
+//! against each other. One way that is left is its coordinate, on which its stops, its spring and its motor act.
+
+use super::Motor;
+use crate::geometry::Pose;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::PI;
+
+/// Names one joint in one world. Once that joint is removed it names nothing, for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct JointId(pub(in crate::physics) u64);
+
+/// What a joint locks, and what its position means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Two bodies move as one. It has no position.
+    Fixed,
+    /// They turn about an axis. Its position is the angle, and counts whole turns.
+    Hinge,
+    /// They turn any way about a point. Its position is the angle by which its axis has swung.
+    Ball,
+    /// They slide along an axis, and do not turn. Its position is how far.
+    Slider,
+    /// Two points stay at one distance. That is its position, as it is for the next two.
+    Rod,
+    /// They stay within a distance.
+    String,
+    /// A spring and a damper act between them.
+    Spring,
+}
+
+impl JointKind {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Fixed, Self::Hinge, Self::Ball, Self::Slider, Self::Rod, Self::String, Self::Spring];
+
+    /// The word in a scene.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fixed => "fixed",
+            Self::Hinge => "hinge",
+            Self::Ball => "ball",
+            Self::Slider => "slider",
+            Self::Rod => "rod",
+            Self::String => "string",
+            Self::Spring => "spring",
+        }
+    }
+
+    /// Whether its two anchors are apart.
+    pub(crate) fn has_length(self) -> bool {
+        matches!(self, Self::Rod | Self::String | Self::Spring)
+    }
+
+    /// Whether its position is an angle.
+    pub(crate) fn turns(self) -> bool {
+        matches!(self, Self::Hinge | Self::Ball)
+    }
+}
+
+/// What a program may change while a joint holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct JointSettings {
+    /// Where its spring rests. It is 0 unless the joint has a length.
+    pub length: f64,
+    pub limits: Option<[f64; 2]>,
+    pub stiffness: f64,
+    pub damping: f64,
+    pub motor: Option<Motor>,
+    pub break_force: Option<f64>,
+    /// On the world's clock.
+    pub from: Option<f64>,
+    pub until: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct JointModel {
+    pub kind: JointKind,
+    /// `None` is the world.
+    pub slots: [Option<usize>; 2],
+    /// `body_from_joint`, for each. The axis is x.
+    pub frames: [Pose; 2],
+    pub settings: JointSettings,
+    /// Its two bodies meet each other.
+    pub collides: bool,
+    /// Its length was given, and not measured.
+    pub keeps_length: bool,
+    /// Metres: the smaller body's radius. Its tolerances scale with this, and its angles count as arcs of it.
+    pub size: f64,
+}
+
+impl JointModel {
+    /// The least and the greatest position. Either may be infinite.
+    pub fn range(&self) -> [f64; 2] {
+        match (self.kind, self.settings.limits) {
+            (JointKind::String, _) => [f64::NEG_INFINITY, self.settings.length],
+            (JointKind::Ball, Some([_, cone])) => [f64::NEG_INFINITY, cone],
+            (_, limits) => limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]),
+        }
+    }
+
+    /// Metres for each unit of its position.
+    pub fn lever(&self) -> f64 {
+        if self.kind.turns() { self.size } else { 1.0 }
+    }
+
+    pub fn has_spring(&self) -> bool {
+        self.settings.stiffness + self.settings.damping > 0.0
+    }
+
+    /// The spring's and the damper's, along its coordinate.
+    pub fn spring_force(&self, position: f64, speed: f64) -> f64 {
+        let JointSettings { length, stiffness, damping, .. } = self.settings;
+        -stiffness * (position - length) - damping * speed
+    }
+
+    pub fn spring_energy(&self, position: f64) -> f64 {
+        let stretch = position - self.settings.length;
+        0.5 * self.settings.stiffness * stretch * stretch
+    }
+
+    /// What is wrong with it, if anything.
+    pub fn fault(&self) -> Option<&'static str> {
+        let JointSettings { length, limits, stiffness, damping, motor, break_force, from, until } =
+            self.settings;
+        let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
+        let positive = |number: f64| number.is_finite() && number > 0.0;
+        let has_axis = matches!(self.kind, JointKind::Hinge | JointKind::Slider);
+        let is_ball = self.kind == JointKind::Ball;
+        let checks = [
+            (self.slots[0] != self.slots[1], "it joins a thing to itself; name two different ones"),
+            (
+                self.kind.has_length() || length == 0.0,
+                "only a rod, a string or a spring has a length; remove it",
+            ),
+            (
+                at_least_zero(length)
+                    && (length > 0.0 || !matches!(self.kind, JointKind::Rod | JointKind::String)),
+                "its length must be positive; move its ends apart, or use a ball joint",
+            ),
+            (
+                limits.is_none() || has_axis || is_ball,
+                "only a hinge, a slider or a ball joint has limits; remove them",
+            ),
+            (
+                limits.into_iter().flatten().all(f64::is_finite),
+                "its limits must be finite; write a large number for a side with no stop",
+            ),
+            (
+                limits.is_none_or(|[low, high]| low <= high),
+                "its limits are the wrong way round; put the lower one first",
+            ),
+            (
+                !is_ball || limits.is_none_or(|[low, cone]| low == 0.0 && 0.0 < cone && cone < PI),
+                "a ball joint's limit is a cone; give it from 0 to an angle of less than half a turn",
+            ),
+            (
+                at_least_zero(stiffness) && at_least_zero(damping),
+                "its stiffness and damping must be 0 or more",
+            ),
+            (
+                !self.has_spring() || has_axis || self.kind == JointKind::Spring,
+                "only a spring, a hinge or a slider has stiffness and damping; remove them",
+            ),
+            (motor.is_none() || has_axis, "only a hinge or a slider has a motor; remove it"),
+            (
+                motor.is_none_or(|motor| motor.is_sound()),
+                "its motor's goal must be finite, and its strength 0 or more",
+            ),
+            (break_force.is_none_or(positive), "the force that breaks it must be positive"),
+            (
+                [from, until].into_iter().flatten().all(f64::is_finite)
+                    && from.zip(until).is_none_or(|(from, until)| from < until),
+                "it would never hold; make `from` earlier than `until`",
+            ),
+        ];
+        checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
+    }
+}
