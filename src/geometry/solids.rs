@@ -1,7 +1,8 @@
 //! Simple meshes, for drawing.
 
-use super::{Bounds, Mesh};
-use glam::DVec3;
+use super::{Bounds, Circle, Mesh};
+use glam::{DVec2, DVec3};
+use std::f64::consts::FRAC_PI_2;
 use std::sync::{Arc, LazyLock};
 
 /// The faces of a box, as indices into [`Bounds::corners`]. The top comes last.
@@ -23,7 +24,7 @@ pub(crate) static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| unit_box(&BOX_FAC
 pub(crate) static TRAY: LazyLock<Arc<Mesh>> = LazyLock::new(|| unit_box(&BOX_FACES[..5]));
 
 /// A level strip of this width along some points (x, z).
-pub(crate) fn ribbon(line: &[glam::DVec2], width: f64) -> Mesh {
+pub(crate) fn ribbon(line: &[DVec2], width: f64) -> Mesh {
     let across = |index: usize| {
         0.5 * width
             * (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)])
@@ -63,3 +64,63 @@ pub(crate) static COARSE_SPHERES: LazyLock<[Arc<Mesh>; 3]> = LazyLock::new(|| {
         Arc::new(Mesh { closed: true, round: true, ..mesh.transformed(|point| swell * point) })
     })
 });
+
+/// Enough for a wheel that fills the picture to look round.
+const SIDES: u32 = 48;
+
+/// Turns a line of points (radius, y) about the y axis. It must run upwards on the outside.
+fn lathe(profile: &[DVec2], sides: u32) -> Arc<Mesh> {
+    let ways: Vec<DVec2> = Circle { centre: DVec2::ZERO, radius: 1.0 }.points(sides).collect();
+    let turned = |point: DVec2, way: DVec2| DVec3::new(point.x * way.x, point.y, point.x * way.y);
+    let points = profile.iter().flat_map(|&point| ways.iter().map(move |&way| turned(point, way)));
+    let quad = |ring: u32, side: u32| {
+        let [here, next] = [side, (side + 1) % sides].map(|side| ring * sides + side);
+        [here, here + sides, next + sides, next]
+    };
+    let quads: Vec<[u32; 4]> = (0..profile.len() as u32 - 1)
+        .flat_map(|ring| (0..sides).map(move |side| quad(ring, side)))
+        .collect();
+    let mesh = Mesh::from_polygons(points.collect(), quads.iter().map(|quad| &quad[..]));
+    Arc::new(Mesh { closed: true, ..mesh })
+}
+
+fn pipe(bore: f64, sides: u32) -> Arc<Mesh> {
+    let corners = [[bore, -0.5], [1.0, -0.5], [1.0, 0.5], [bore, 0.5], [bore, -0.5]];
+    lathe(&corners.map(DVec2::from)[..if bore > 0.0 { 5 } else { 4 }], sides)
+}
+
+/// Of radius 1 and length 1 about the y axis, with a bore of this radius.
+pub(crate) fn cylinder(bore: f64) -> Arc<Mesh> {
+    pipe(bore, SIDES)
+}
+
+/// The same with no bore and few sides, for what is thin.
+pub(crate) static WIRE: LazyLock<Arc<Mesh>> = LazyLock::new(|| pipe(0.0, 12));
+
+/// Of radius 1 about the y axis. `length` is that of the straight part.
+pub(crate) fn capsule(length: f64) -> Arc<Mesh> {
+    const RINGS: u32 = 8;
+    let cap = (0..=RINGS).map(|ring| {
+        let (sin, cos) = (FRAC_PI_2 * f64::from(ring) / f64::from(RINGS)).sin_cos();
+        DVec2::new(sin, 0.5 * length + cos)
+    });
+    let below = cap.clone().map(|point| point.with_y(-point.y));
+    lathe(&below.chain(cap.rev()).collect::<Vec<_>>(), 4 * RINGS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::f64::consts::PI;
+
+    #[test]
+    fn turned_meshes_face_outwards_and_fill_their_shapes() {
+        for (mesh, expected) in
+            [(cylinder(0.0), PI), (cylinder(0.9), 0.19 * PI), (capsule(2.0), 10.0 / 3.0 * PI)]
+        {
+            let corners = (0..mesh.triangles.len()).map(|index| mesh.triangle(index).corners);
+            let volume: f64 = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+            assert!((volume / expected - 1.0).abs() < 0.02, "{volume} is not {expected}");
+        }
+    }
+}

@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::look::{self, Finish, Look};
 use super::start::{Launch, Place, Start};
 use super::table::{LENGTH, Table};
-use super::{builtin, contact, matter, maze};
+use super::{builtin, contact, groups, matter, maze};
 use crate::error::Result;
 use crate::physics::{BodyDef, Filter, Model};
 use glam::{DMat3, DVec2, DVec3};
@@ -15,6 +15,7 @@ pub(crate) const KEYS: &[&[&str]] = &[
     &["name", "radius", "model", "grid", "ghost"],
     &["at", "on", "along", "position", "velocity", "spin", "rolling"],
     matter::KEYS,
+    groups::KEYS,
     contact::KEYS,
     look::KEYS,
 ];
@@ -75,9 +76,12 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
     let model = table
         .choice("model", &[("exact", Model::Exact), ("textbook", Model::Textbook)])?
         .unwrap_or_default();
-    let ball = matter::read(table, BodyDef::ball(name, radius), defaults.mass)?
-        .model(model)
-        .filter(if is_ghost { contact::GHOST } else { Filter::default() });
+    let ball = builder.groups.apply(table, BodyDef::ball(name, radius))?;
+    let ball = matter::read(table, ball, defaults.mass)?.model(model).filter(if is_ghost {
+        contact::GHOST
+    } else {
+        Filter::default()
+    });
     let inertia = inertia_factor(table)? * ball.model.mass * radius * radius;
     let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
     warn_of_inertia(table, &ball, builder);

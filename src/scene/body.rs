@@ -1,18 +1,15 @@
 //! Reads `[[body]]`.
 
 use super::ball::warn_of_inertia;
-use super::document::Value;
 use super::format::Builder;
 use super::look::{self, Finish, Look};
-use super::table::{COORDINATE, LENGTH, SPEED, Table};
-use super::{ball, builtin, contact, files, matter};
+use super::solid::{self, SHAPES, Skin, Solid, radians};
+use super::table::{COORDINATE, SPEED, Table};
+use super::{contact, files, groups, matter};
 use crate::error::Result;
-use crate::geometry::{Mesh, Shape, rotation, solids};
-use crate::physics::{BodyDef, BodyId, Kind, Oscillation};
-use glam::{DMat3, DVec3};
-use std::sync::Arc;
+use crate::physics::{BodyId, Kind, Oscillation};
+use glam::DVec3;
 
-pub(crate) const SHAPES: &[&str] = &["box", "sphere", "hull", "mesh"];
 const SWAYS: &[&str] = &["swing_deg", "swing_hz", "slide", "slide_hz"];
 
 pub(crate) const KEYS: &[&[&str]] = &[
@@ -21,6 +18,7 @@ pub(crate) const KEYS: &[&[&str]] = &[
     SWAYS,
     files::KEYS,
     matter::KEYS,
+    groups::KEYS,
     contact::KEYS,
     look::KEYS,
 ];
@@ -40,13 +38,13 @@ pub(crate) fn read(
     builder: &mut Builder,
 ) -> Result<()> {
     let kind = table.choice("kind", KINDS)?.unwrap_or_default();
-    let (body, mesh, scale) = shape(table, name, builder)?;
-    let radians =
-        |key| table.vector(key, -3600.0..=3600.0).map(|degrees| degrees.map(f64::to_radians));
-    let mut body = inertia(table, matter::read(table, body, 1.0)?)?
+    let Solid { body, skins } = Solid::read(table, name, kind == Kind::Dynamic, builder)?;
+    let (mass, pose) = (body.model.mass, solid::pose(table)?);
+    let body = builder.groups.apply(table, matter::read(table, body, mass)?)?;
+    let mut body = solid::inertia(table, body)?
         .kind(kind)
-        .position(table.vector("position", COORDINATE)?)
-        .rotation(rotation::exp(radians("rotation_deg")?))
+        .position(pose.position)
+        .rotation(pose.rotation)
         .velocity(table.vector("velocity", SPEED)?)
         .spin(table.vector("spin", COORDINATE)?);
     warn_of_inertia(table, &body, builder);
@@ -63,7 +61,7 @@ pub(crate) fn read(
         let top = board.model.shape.top_at(glam::DVec2::ZERO).map_or(DVec3::ZERO, |(top, _)| top);
         body = body.parent(board.id()).position(top + depth * DVec3::Y);
     }
-    body.script.swing = sway(table, "swing_deg", "swing_hz", radians("swing_deg")?)?;
+    body.script.swing = sway(table, "swing_deg", "swing_hz", radians(table, "swing_deg")?)?;
     body.script.slide = sway(table, "slide", "slide_hz", table.vector("slide", COORDINATE)?)?;
 
     let sways =
@@ -80,92 +78,35 @@ pub(crate) fn read(
         ));
     }
 
-    let (color, finish) = match kind {
-        Kind::Dynamic if body.model.is_sphere() => (look::BALL_COLORS[0], Finish::Quartered),
-        Kind::Dynamic => ([0xe0, 0xb0, 0x68], Finish::Plain),
-        Kind::Kinematic => ([0xe2, 0x5d, 0x5d], Finish::Plain),
-        _ => ([0x9a, 0xa5, 0xb8], Finish::Plain),
-    };
     let id = builder.add(table, body)?;
     match table.flag("goal")? {
         Some(true) if kind == Kind::Sensor => builder.scene.goals.push(id),
         Some(true) => return Err(table.error("goal", "a goal is a sensor; add kind = \"sensor\"")),
         _ => {}
     }
-    let paints = builder.files.paints_for(table)?;
-    let look = Look { paints, ..Look::new(id, mesh, scale, color, finish).styled(table)? };
-    builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
+    for skin in skins {
+        let look = look_of(skin, id, kind, table)?;
+        builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
+    }
     Ok(())
 }
 
-/// The body, with the mesh that shows it and that mesh's scale.
-fn shape(table: &Table, name: &str, builder: &mut Builder) -> Result<(BodyDef, Arc<Mesh>, DVec3)> {
-    let given: Vec<&str> = SHAPES.iter().copied().filter(|key| table.has(key)).collect();
-    if let Some(key) =
-        files::KEYS.iter().find(|key| table.has(key) && (table.has("box") || table.has("sphere")))
-    {
-        return Err(table.error(key, format_args!("`{key}` goes with `mesh` or `hull`; remove it")));
-    }
-    match given[..] {
-        ["box"] => {
-            let size = DVec3::from(table.one_or_each("box", 1.0, LENGTH)?);
-            Ok((BodyDef::cuboid(name, size), solids::CUBE.clone(), size))
-        }
-        ["sphere"] => {
-            let radius = table.number("sphere", LENGTH)?.unwrap_or_default();
-            Ok((BodyDef::ball(name, radius), builtin::SPHERE.clone()?, DVec3::splat(radius)))
-        }
-        ["hull"] => {
-            let mesh = builder.files.mesh_for(table, "hull", &mut builder.scene.warnings)?;
-            let flat = |_| {
-                table.error(
-                    "hull",
-                    "this mesh is flat, and a hull needs a volume; give it some thickness",
-                )
-            };
-            let body = BodyDef::hull(name, &mesh.positions).map_err(flat)?;
-            let shown = if let Shape::Hull(hull) = &body.model.shape {
-                hull.mesh.clone()
-            } else {
-                Arc::new(mesh)
-            };
-            Ok((body, shown, DVec3::ONE))
-        }
-        ["mesh"] if table.choice("kind", KINDS)?.unwrap_or_default() == Kind::Dynamic => Err(table
-            .error(
-                "mesh",
-                "a mesh is a surface, so it cannot be dynamic; add kind = \"fixed\", or use `hull`",
-            )),
-        ["mesh"] => {
-            let shape = builder.files.surface_for(table, &mut builder.scene.warnings)?;
-            let mesh = shape.faceted().map(|surface| surface.mesh.clone()).unwrap_or_default();
-            Ok((BodyDef::new(name, shape), mesh, DVec3::ONE))
-        }
-        _ => Err(table.error(
-            given.last().unwrap_or(&""),
-            format_args!("a body needs one shape, and only one: {}", SHAPES.join(", ")),
-        )),
-    }
-}
-
-/// A sphere's is written as a ball's. Any body's may be its three moments, or the three rows of its tensor.
-fn inertia(table: &Table, body: BodyDef) -> Result<BodyDef> {
-    let inertia = match table.get("inertia").map(|node| &node.value) {
-        None => return Ok(body),
-        Some(Value::Number(_) | Value::Text(_)) if body.model.is_sphere() => {
-            body.model.inertia * (ball::inertia_factor(table)? / 0.4)
-        }
-        Some(Value::List(rows)) if rows.iter().any(|row| matches!(row.value, Value::List(_))) => {
-            let rows: [[f64; 3]; 3] = table
-                .rows("inertia", -1e30..=1e30)?
-                .try_into()
-                .map_err(|_| table.error("inertia", "`inertia` needs three rows"))?;
-            DMat3::from_cols_array_2d(&rows)
-        }
-        Some(_) => DMat3::from_diagonal(table.numbers("inertia", [1.0; 3], 1e-30..=1e30)?.into()),
+fn look_of(skin: Skin, body: BodyId, kind: Kind, table: &Table) -> Result<Look> {
+    let (color, finish) = match kind {
+        Kind::Dynamic if skin.is_round => (look::BALL_COLORS[0], Finish::Quartered),
+        Kind::Dynamic => ([0xe0, 0xb0, 0x68], Finish::Plain),
+        Kind::Kinematic => ([0xe2, 0x5d, 0x5d], Finish::Plain),
+        _ => ([0x9a, 0xa5, 0xb8], Finish::Plain),
     };
-    let body = body.inertia(inertia);
-    body.model.fault().map_or(Ok(body), |fault| Err(table.error("inertia", fault)))
+    let look = Look::new(body, skin.mesh, skin.scale, color, finish).styled(table)?;
+    Ok(Look {
+        paints: skin.paints,
+        offset: skin.body_from_mesh.position,
+        rotation: skin.body_from_mesh.rotation,
+        color: skin.color.unwrap_or(look.color),
+        finish: skin.finish.unwrap_or(look.finish),
+        ..look
+    })
 }
 
 fn sway(

@@ -5,11 +5,13 @@ use super::burst::{self, Burst};
 use super::document::{Node, Value};
 use super::files::Files;
 use super::force::{self, Force};
+use super::groups::Groups;
 use super::look::{VIEW_KEYS, ViewSettings};
 use super::maze::{self, Maze};
-use super::names::{LISTS, SINGLE_TABLES};
+use super::names::{LISTS, Names, SINGLE_TABLES};
+use super::solid::RoundMeshes;
 use super::table::{COORDINATE, Table};
-use super::{KeySettings, Scene, ball, board, body, contact, objects, track};
+use super::{KeySettings, Scene, ball, board, body, contact, joint, objects, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::physics::{Body, BodyDef, BodyId, World};
 use glam::DVec3;
@@ -21,7 +23,7 @@ const WORLD_KEYS: &[&str] = &["gravity", "rate", "respawn_below", "exact", "air_
 
 /// The table in which a misplaced key would be right.
 pub(super) fn home_of(key: &str) -> Option<&'static str> {
-    let homes: [(&str, &[&[&str]]); 7] = [
+    let homes: [(&str, &[&[&str]]); 8] = [
         ("[world]", &[WORLD_KEYS]),
         ("[contact]", &[contact::KEYS]),
         ("[view]", &[VIEW_KEYS]),
@@ -29,6 +31,7 @@ pub(super) fn home_of(key: &str) -> Option<&'static str> {
         ("[[ball]]", ball::KEYS),
         ("[[body]]", body::KEYS),
         ("[[track]]", track::KEYS),
+        ("[[joint]]", joint::KEYS),
     ];
     homes
         .into_iter()
@@ -44,6 +47,9 @@ pub(crate) struct Builder<'a> {
     /// That of the first ball, which mazes and the joints of tracks are made for.
     pub first_radius: f64,
     pub tracks: Vec<track::Laid>,
+    pub(super) names: Names,
+    pub(super) groups: Groups,
+    pub(super) round_meshes: RoundMeshes,
 }
 
 impl Builder<'_> {
@@ -53,18 +59,23 @@ impl Builder<'_> {
 
     /// The body whose name is the value of `key`.
     pub fn body_named(&self, table: &Table, key: &str) -> Result<Option<&Body>> {
+        table.text(key)?.map(|name| self.find_body(table, key, name, &[])).transpose()
+    }
+
+    /// `others` are the words that `key` takes besides the names of bodies.
+    pub fn find_body(
+        &self,
+        table: &Table,
+        key: &str,
+        name: &str,
+        others: &[&str],
+    ) -> Result<&Body> {
         let world = &self.scene.world;
-        let unknown = |name| {
-            table.error(
-                key,
-                format_args!(
-                    "the scene has no `{}`; {}",
-                    excerpt(name),
-                    suggest(name, world.bodies().map(Body::name).take(1000))
-                ),
-            )
-        };
-        table.text(key)?.map(|name| world.body(name).ok_or_else(|| unknown(name))).transpose()
+        world.body(name).ok_or_else(|| {
+            let known = others.iter().copied().chain(world.bodies().map(Body::name).take(1000));
+            let fix = suggest(name, known);
+            table.error(key, format_args!("the scene has no `{}`; {fix}", excerpt(name)))
+        })
     }
 }
 
@@ -104,6 +115,8 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         world,
         starts: Vec::new(),
         looks: Vec::new(),
+        joint_looks: Vec::new(),
+        motor_keys: Vec::new(),
         forces: Vec::new(),
         bursts: Vec::new(),
         warnings: Vec::new(),
@@ -111,7 +124,9 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
     let ball = if top.has("maze") { ball::Defaults::IN_A_MAZE } else { ball::Defaults::PLAIN };
     let first_radius =
         ball.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
-    let mut builder = Builder { scene, files, ball, first_radius, tracks: Vec::new() };
+    let (tracks, names, groups, round_meshes) = Default::default();
+    let mut builder =
+        Builder { scene, files, ball, first_radius, tracks, names, groups, round_meshes };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;
@@ -184,7 +199,9 @@ fn gravity(world: &Table) -> Result<DVec3> {
 fn check_respawn(world: &Table, scene: &Scene) -> Result<()> {
     let Some(line) = scene.respawn_below else { return Ok(()) };
     let mut balls = scene.starts.iter().flat_map(|start| scene.world.get(start.body));
-    match balls.find(|ball| ball.pose().position.y < line) {
+    match balls
+        .find(|ball| ball.pose().position.y < line && !joint::is_jointed(&scene.world, ball.id()))
+    {
         Some(ball) => Err(world.error(
             "respawn_below",
             format_args!(

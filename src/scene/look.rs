@@ -3,9 +3,9 @@
 use super::paints::Paints;
 use super::table::{LENGTH, Table};
 use crate::error::{Result, excerpt};
-use crate::geometry::Mesh;
-use crate::physics::BodyId;
-use glam::DVec3;
+use crate::geometry::{Mesh, Pose};
+use crate::physics::{BodyId, JointId};
+use glam::{DQuat, DVec3};
 use std::sync::Arc;
 
 pub(crate) const KEYS: &[&str] = &["color", "finish"];
@@ -39,6 +39,7 @@ pub(crate) struct Look {
     pub paints: Paints,
     /// Where the mesh's origin is in the body's frame.
     pub offset: DVec3,
+    pub rotation: DQuat,
     pub scale: DVec3,
     /// sRGB.
     pub color: [u8; 3],
@@ -62,6 +63,7 @@ impl Look {
             mesh,
             paints: Paints::default(),
             offset: DVec3::ZERO,
+            rotation: DQuat::IDENTITY,
             scale,
             color,
             finish,
@@ -70,22 +72,37 @@ impl Look {
         }
     }
 
+    pub fn body_from_mesh(&self) -> Pose {
+        Pose::new(self.offset, self.rotation)
+    }
+
     /// With the table's own `color` and `finish`, where it has them.
     pub fn styled(self, table: &Table) -> Result<Self> {
-        let finishes = [
-            ("plain", Finish::Plain),
-            ("checked", Finish::Checked),
-            ("quartered", Finish::Quartered),
-            ("wood", Finish::Wood),
-            ("steel", Finish::Steel),
-            ("ringed", Finish::Ringed),
-        ];
         Ok(Self {
             color: color(table)?.unwrap_or(self.color),
-            finish: table.choice("finish", &finishes)?.unwrap_or(self.finish),
+            finish: finish(table)?.unwrap_or(self.finish),
             ..self
         })
     }
+}
+
+/// How a joint is drawn. The rest follows from the joint itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointLook {
+    pub joint: JointId,
+    pub color: Option<[u8; 3]>,
+}
+
+pub(super) fn finish(table: &Table) -> Result<Option<Finish>> {
+    let finishes = [
+        ("plain", Finish::Plain),
+        ("checked", Finish::Checked),
+        ("quartered", Finish::Quartered),
+        ("wood", Finish::Wood),
+        ("steel", Finish::Steel),
+        ("ringed", Finish::Ringed),
+    ];
+    table.choice("finish", &finishes)
 }
 
 pub(crate) fn color(table: &Table) -> Result<Option<[u8; 3]>> {

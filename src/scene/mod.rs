@@ -15,12 +15,16 @@ mod force;
 mod format;
 mod formula;
 mod grid;
+mod groups;
+pub(crate) mod joint;
+pub(crate) mod key_name;
 pub(crate) mod look;
 #[cfg(feature = "window")]
 pub(crate) mod manager;
 mod matter;
 pub(crate) mod maze;
 mod model;
+pub(crate) mod motor;
 mod names;
 mod obj;
 mod objects;
@@ -28,6 +32,7 @@ mod overrides;
 pub(crate) mod paints;
 #[cfg(feature = "window")]
 mod save;
+mod solid;
 mod source;
 pub(crate) mod start;
 mod table;
@@ -51,6 +56,8 @@ pub struct Scene {
     pub(crate) respawn_below: Option<f64>,
     pub(crate) starts: Vec<start::Start>,
     pub(crate) looks: Vec<Look>,
+    pub(crate) joint_looks: Vec<look::JointLook>,
+    pub(crate) motor_keys: Vec<motor::MotorKey>,
     pub(crate) forces: Vec<force::Force>,
     pub(crate) bursts: Vec<burst::Burst>,
     /// The sensors that end a game.

@@ -9,7 +9,7 @@ pub(crate) const SINGLE_TABLES: &[&str] =
     &["world", "contact", "board", "keys", "view", "maze", "autopilot"];
 
 /// The tables that may repeat and have a name.
-pub(crate) const LISTS: &[&str] = &["ball", "body", "track"];
+pub(crate) const LISTS: &[&str] = &["ball", "body", "track", "joint"];
 
 /// `ball`, `ball2`, `ball3`, ...
 pub(crate) fn default_name(list: &str, index: usize) -> String {

@@ -1,9 +1,9 @@
-//! Adds a scene's bodies, tracks and balls, each after its parent.
+//! Adds a scene's bodies, tracks and balls, each after its parent, and then its joints.
 
 use super::format::Builder;
-use super::names::{Names, default_name};
+use super::names::default_name;
 use super::table::Table;
-use super::{ball, body, track};
+use super::{ball, body, joint, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::limits;
 use std::collections::HashMap;
@@ -16,8 +16,7 @@ struct Object<'a> {
 }
 
 pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
-    let (mut objects, mut names, mut count) =
-        (Vec::new(), Names::default(), builder.scene.world.bodies().count());
+    let (mut objects, mut count) = (Vec::new(), builder.scene.world.bodies().count());
     // Bodies come first, so that a ball finds what it stands on.
     for (list, keys) in [("body", body::KEYS), ("track", track::KEYS), ("ball", ball::KEYS)] {
         let mut tables = top.tables(list, keys)?;
@@ -26,7 +25,8 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
         }
         for (index, table) in tables.into_iter().enumerate() {
             let name = table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned);
-            names.claim(&name, &table)?;
+            builder.names.claim(&name, &table)?;
+            builder.groups.declare(&table)?;
             count += if list == "ball" { builder.ball.count(&table)? } else { 1 };
             if count > limits::BODIES {
                 return Err(table
@@ -63,6 +63,7 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
             added[place] = true;
         }
     }
+    joint::read_all(top, builder)?;
     objects.iter().for_each(|object| warn_if_buried(object, &mut builder.scene));
     Ok(())
 }
@@ -78,7 +79,14 @@ fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene)
             .shape
             .is_within(0.0, other.pose().inverse_transform_point(body.centre_of_mass()))
     };
-    if let Some(other) = obstacles.find(buries) {
+    let meets = |other: &crate::physics::Body| {
+        let parts_them = |joint: &crate::physics::Joint| {
+            !joint.model.collides
+                && [body, other].iter().all(|own| joint.bodies().contains(&Some(own.id())))
+        };
+        body.model.filter.meets(other.model.filter) && !scene.world.joints().any(parts_them)
+    };
+    if let Some(other) = obstacles.find(|other| buries(other) && meets(other)) {
         let message =
             format!("`{name}` starts inside `{}`, and may not get out; move it", other.name());
         scene.warnings.push(table.error("position", message).to_string());

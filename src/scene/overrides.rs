@@ -2,11 +2,12 @@
 
 use super::document::{Node, Value};
 use super::names::{LISTS, SINGLE_TABLES, name_of};
+use super::{motor, solid};
 use crate::error::{Place, Result, excerpt, suggest};
 
 /// Setting the first key of a row drops the rest of that row, which would contradict it.
 const ALTERNATIVES: &[(&str, &[&str])] = &[
-    ("mesh", &["size", "disc", "height", "walls", "holes", "bowl", "box", "sphere", "hull"]),
+    ("mesh", &["size", "disc", "height", "walls", "holes", "bowl"]),
     ("bowl", &["size", "disc", "height", "walls", "holes", "mesh", "scale", "up", "smooth_deg"]),
     ("disc", &["size"]),
     ("curve", &["points", "pieces"]),
@@ -19,10 +20,22 @@ const ALTERNATIVES: &[(&str, &[&str])] = &[
     ("circle", &["route"]),
     ("at", &["position", "on", "along"]),
     ("position", &["at", "on", "along", "rolling"]),
-    ("box", &["sphere", "hull", "mesh"]),
-    ("sphere", &["box", "hull", "mesh"]),
-    ("hull", &["box", "sphere", "mesh"]),
 ];
+
+/// Setting any key of a row drops the others. A row with a name holds only in a table of that name.
+const CHOICES: &[(Option<&str>, &[&str])] = &[
+    (None, solid::SHAPES),
+    (None, &["limits", "limits_deg"]),
+    (Some("motor"), motor::GOALS),
+    (Some("pressed"), motor::GOALS),
+];
+
+/// Whether setting `key` drops `other` from the table called `table`.
+fn replaces(table: &str, key: &str, other: &str) -> bool {
+    let mut choices = CHOICES.iter().filter(|(only, _)| only.is_none_or(|only| only == table));
+    ALTERNATIVES.iter().any(|(set, dropped)| *set == key && dropped.contains(&other))
+        || (key != other && choices.any(|(_, row)| row.contains(&key) && row.contains(&other)))
+}
 
 /// `KEY=VALUE`, with the option that messages name it by.
 #[derive(Clone, Debug)]
@@ -40,13 +53,13 @@ pub(crate) fn apply(root: &mut Node, Setting { option, text: setting }: &Setting
     if SINGLE_TABLES.contains(&first)
         || (["force", "burst"].contains(&first) && root.get(first).is_some())
     {
-        return set(root, key, &value);
+        return set(root, "", key, &value);
     }
 
     if root.get("maze").is_some() && root.get("ball").is_none() {
         // A maze has a ball without saying so.
         let node = |value| Node { value, place: place.clone() };
-        set(root, "ball", &node(Value::List(vec![node(Value::Table(Vec::new()))])))?;
+        set(root, "", "ball", &node(Value::List(vec![node(Value::Table(Vec::new()))])))?;
     }
     let mut names: Vec<String> = SINGLE_TABLES.iter().map(|&name| name.to_owned()).collect();
     let mut found = false;
@@ -59,7 +72,7 @@ pub(crate) fn apply(root: &mut Node, Setting { option, text: setting }: &Setting
             let every_ball = (first == "balls" && list == "ball").then_some(path);
             // A name may hold dots of its own.
             if let Some(path) = every_ball.or_else(|| key.strip_prefix(&name)?.strip_prefix('.')) {
-                set(item, path, &value)?;
+                set(item, list, path, &value)?;
                 found = true;
             }
             names.push(name);
@@ -74,7 +87,8 @@ pub(crate) fn apply(root: &mut Node, Setting { option, text: setting }: &Setting
     Err(place.error(format_args!("the scene has nothing called `{}`; {fix}", excerpt(first))))
 }
 
-fn set(node: &mut Node, path: &str, value: &Node) -> Result<()> {
+/// `name` is the key that `node` is the value of.
+fn set(node: &mut Node, name: &str, path: &str, value: &Node) -> Result<()> {
     let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
     let blank = || {
         let is_index = rest.is_some_and(|rest| rest.parse::<usize>().is_ok());
@@ -83,10 +97,8 @@ fn set(node: &mut Node, path: &str, value: &Node) -> Result<()> {
     };
     let child = match (&mut node.value, key.parse::<usize>()) {
         (Value::Table(entries), _) => {
-            for (_, dropped) in ALTERNATIVES.iter().filter(|(set, _)| *set == key) {
-                entries.retain(|(name, _)| !dropped.contains(&name.as_str()));
-            }
-            let index = entries.iter().position(|(name, _)| name == key).unwrap_or_else(|| {
+            entries.retain(|(other, _)| !replaces(name, key, other));
+            let index = entries.iter().position(|(other, _)| other == key).unwrap_or_else(|| {
                 entries.push((key.to_owned(), blank()));
                 entries.len() - 1
             });
@@ -103,7 +115,7 @@ fn set(node: &mut Node, path: &str, value: &Node) -> Result<()> {
         }
     };
     match rest {
-        Some(rest) => set(child, rest, value)?,
+        Some(rest) => set(child, key, rest, value)?,
         None => *child = value.clone(),
     }
     Ok(())

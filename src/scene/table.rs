@@ -13,6 +13,7 @@ pub(crate) const LENGTH: Range = 1e-6..=1e6;
 pub(crate) const COORDINATE: Range = -1e6..=1e6;
 pub(crate) const SPEED: Range = -1e5..=1e5;
 pub(crate) const MASS: Range = 1e-15..=1e15;
+pub(crate) const FORCE: Range = 0.0..=1e15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
@@ -67,6 +68,20 @@ impl<'a> Table<'a> {
     pub fn table(&self, key: &str, known: &[&[&str]]) -> Result<Self> {
         match self.get(key) {
             Some(node) => Self::new(node, &format!("[{key}]"), known),
+            None => Ok(self.empty()),
+        }
+    }
+
+    /// The same for one that is written in braces, like `example`.
+    pub fn inline(&self, key: &str, known: &[&[&str]], example: &str) -> Result<Self> {
+        match self.get(key) {
+            Some(node @ Node { value: Value::Table(_), .. }) => {
+                Self::new(node, &format!("`{key}`"), known)
+            }
+            Some(Node { value, .. }) => {
+                Err(self
+                    .error(key, format_args!("`{key}` cannot be {value}; write it like {example}")))
+            }
             None => Ok(self.empty()),
         }
     }
@@ -173,6 +188,20 @@ impl<'a> Table<'a> {
                 Err(self.error(key, format_args!("`{key}` must be text in quotes, not {other}")))
             }
         }
+    }
+
+    /// One text, or a list of them. It is empty if it is absent.
+    pub fn texts(&self, key: &str) -> Result<Vec<&'a str>> {
+        let items = match self.get(key) {
+            None => &[][..],
+            Some(Node { value: Value::List(items), .. }) => items,
+            Some(node) => std::slice::from_ref(node),
+        };
+        let text = |item: &'a Node| match &item.value {
+            Value::Text(text) => Ok(text.as_str()),
+            other => Err(item.error(format_args!("`{key}` holds names in quotes, not {other}"))),
+        };
+        items.iter().map(text).collect()
     }
 
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {

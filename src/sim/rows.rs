@@ -1,7 +1,7 @@
 //! The rows of the trajectory and of the events.
 
 use super::Sheet;
-use crate::physics::{BallState, Body, Kind, Path, World};
+use crate::physics::{BallState, Body, Joint, Kind, Path, World};
 use std::io::{self, Write};
 
 pub(crate) const TRAJECTORY: [&str; 18] = [
@@ -40,7 +40,10 @@ impl<W: Write> Sheet<W> {
         let name = |id| world.get(id).map_or("", Body::name);
         world.events().iter().try_for_each(|event| {
             self.numbers(&[event.time + (time - world.time())])?;
-            self.words([event.kind.name(), name(event.body), event.other.map_or("", name)])?;
+            // A joint's name says more than its other body's, which may be the world.
+            let joint = event.joint.and_then(|id| world.get_joint(id).ok());
+            let other = joint.map(Joint::name).or(event.other.map(name)).unwrap_or_default();
+            self.words([event.kind.name(), name(event.body), other])?;
             self.numbers(&event.point.extend(event.speed).to_array())?;
             self.end_row()
         })

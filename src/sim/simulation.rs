@@ -7,6 +7,7 @@ use super::{Reading, TiltLog};
 use crate::error::Result;
 use crate::physics::{BallState, Body, Event, EventKind, World};
 use crate::scene::Scene;
+use crate::scene::joint::is_jointed;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -224,11 +225,9 @@ impl Simulation {
         if self.scene.goals.is_empty() || self.attempt.finished.is_some() {
             return;
         }
-        if self
-            .world
-            .bodies()
-            .any(|body| body.state().is_some_and(|state| state != BallState::Resting))
-        {
+        if self.world.bodies().any(|body| {
+            body.is_ball() && body.state().is_some_and(|state| state != BallState::Resting)
+        }) {
             self.attempt.begin(self.world.time() - self.world.rate().recip());
             self.attempt.assisted |= !matches!(self.driver, Driver::Hand);
         }
@@ -251,7 +250,7 @@ impl Simulation {
         for start in &self.scene.starts {
             let Ok(ball) = self.world.get(start.body) else { continue };
             if !self.returning {
-                if ball.pose().position.y >= line {
+                if ball.pose().position.y >= line || is_jointed(&self.world, start.body) {
                     continue;
                 }
                 let fell = game_event(self.world.time(), EventKind::Fell, ball);

@@ -1,7 +1,7 @@
 //! The part of the world that is on show, and the change from metres to stage units.
 
 use super::Stroke;
-use crate::geometry::{Bounds, Pose};
+use crate::geometry::Bounds;
 use crate::scene::Scene;
 use glam::{DQuat, DVec3, Vec3};
 use std::f32::consts::TAU;
@@ -78,7 +78,7 @@ fn outline(scene: &Scene) -> Vec<DVec3> {
         } else {
             look.scale
         };
-        let world_from_mesh = body.pose() * Pose::at(look.offset);
+        let world_from_mesh = body.pose() * look.body_from_mesh();
         let corners = look
             .mesh
             .bounds

@@ -49,7 +49,7 @@ pub(super) fn add_looks(
         };
         let instance = instance(
             stage,
-            pose_at(body, between) * Pose::at(look.offset),
+            pose_at(body, between) * look.body_from_mesh(),
             look.scale,
             look.color,
             look.finish,

@@ -1,0 +1,86 @@
+//! Reads a joint's `motor`, and the key that works it.
+
+use super::key_name;
+use super::table::{COORDINATE, FORCE, Table};
+use crate::error::{Result, excerpt, suggest};
+use crate::physics::{JointId, JointKind, Motor};
+
+pub(super) const GOALS: &[&str] = &["speed", "target", "target_deg"];
+const STRENGTHS: &[&str] = &["max_torque", "max_force"];
+
+/// While a key is held, a joint has another motor.
+#[derive(Clone, Debug)]
+pub(crate) struct MotorKey {
+    /// In full, such as `KeyA`.
+    pub key: String,
+    pub joint: JointId,
+    pub released: Motor,
+    pub pressed: Motor,
+}
+
+/// A `motor` table: what it does when left alone, and under its key if it has one.
+pub(super) struct Motors {
+    pub released: Motor,
+    pressed: Option<(String, Motor)>,
+}
+
+impl Motors {
+    pub fn read(joint: &Table, kind: JointKind) -> Result<Option<Self>> {
+        if !joint.has("motor") {
+            return Ok(None);
+        }
+        let example = format!("{{ speed = 1, {} = 1 }}", strength_key(kind));
+        let table = joint.inline("motor", &[GOALS, STRENGTHS, &["key", "pressed"]], &example)?;
+        let released = motor(&table, kind, None)?;
+        let pressed = match (table.text("key")?, table.has("pressed")) {
+            (None, false) => None,
+            (Some(key), true) => {
+                let own = table.inline("pressed", &[GOALS, STRENGTHS], "{ speed = 1 }")?;
+                Some((checked_key(&table, key)?, motor(&own, kind, Some(released.strength))?))
+            }
+            _ => {
+                let fix = "write both, as in key = \"Space\", pressed = { speed = 1 }";
+                return Err(table.error("key", format!("`key` and `pressed` go together; {fix}")));
+            }
+        };
+        Ok(Some(Self { released, pressed }))
+    }
+
+    pub fn key_for(self, joint: JointId) -> Option<MotorKey> {
+        self.pressed.map(|(key, pressed)| MotorKey { key, joint, released: self.released, pressed })
+    }
+}
+
+pub(crate) fn strength_key(kind: JointKind) -> &'static str {
+    STRENGTHS[usize::from(!kind.turns())]
+}
+
+fn motor(table: &Table, kind: JointKind, default_strength: Option<f64>) -> Result<Motor> {
+    let (own, name) = (strength_key(kind), kind.name());
+    if let Some(key) = STRENGTHS.iter().find(|key| **key != own && table.has(key)) {
+        return Err(table.error(key, format_args!("a {name}'s motor has no `{key}`; use `{own}`")));
+    } else if table.has("target_deg") && !kind.turns() {
+        return Err(table.error("target_deg", "a slider does not turn; use `target`, in metres"));
+    }
+    let strength = table.number(own, FORCE)?.or(default_strength).ok_or_else(|| {
+        table.error(own, format_args!("a {name}'s motor needs a strength; add `{own}`"))
+    })?;
+    let goal = |key| table.number(key, COORDINATE);
+    match (goal("speed")?, goal("target")?, goal("target_deg")?) {
+        (Some(speed), None, None) => Ok(Motor::speed(speed, strength)),
+        (None, Some(target), None) => Ok(Motor::target(target, strength)),
+        (None, None, Some(degrees)) => Ok(Motor::target(degrees.to_radians(), strength)),
+        _ => Err(table.error(
+            "speed",
+            format_args!("a motor needs one goal, and only one; give one of {}", GOALS.join(", ")),
+        )),
+    }
+}
+
+fn checked_key(table: &Table, key: &str) -> Result<String> {
+    let (key, known) = (key_name::in_full(key.trim()), key_name::all().collect::<Vec<_>>());
+    known.iter().find(|name| name.eq_ignore_ascii_case(&key)).cloned().ok_or_else(|| {
+        let fix = suggest(&key, known.iter().map(String::as_str));
+        table.error("key", format_args!("a scene cannot use the key \"{}\"; {fix}", excerpt(&key)))
+    })
+}
