@@ -21,6 +21,16 @@ pub const SHORTEST_APPROACH: f64 = 1e-5;
 /// RK4's error goes as the fourth power of this.
 pub const TURN_PER_SUBSTEP: f64 = 0.03;
 
+/// A share of the speeds. A substep on a formula board, a track or a smoothed mesh whose accelerations bend by more
+/// is taken again, shorter. That finds a bend which began inside it.
+pub const ROUGHNESS_ON_A_CURVE: f64 = 1e-4;
+
+/// m/s. Slower bodies count as this fast, so that one at rest has a finite roughness.
+pub const ROUGH_SPEED: f64 = 0.1;
+
+/// Seconds. No roughness makes a substep shorter, or a jump in curvature could never be crossed.
+pub const SHORTEST_SMOOTHING: f64 = 1e-6;
+
 /// Radii. A gap smaller than this is a touch.
 pub const TOUCH: f64 = 1e-8;
 

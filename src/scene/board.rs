@@ -133,7 +133,7 @@ fn curved(table: &Table) -> Result<CurvedBoard> {
                 "mend it, or leave that place out with `size`, `holes` or `disc` = [inner, outer]";
             table.error(
                 "height",
-                format_args!("`height` is not finite, or jumps, near x = {x}, z = {z}; {fix}"),
+                format_args!("`height` is not finite, jumps or ripples too finely near x = {x}, z = {z}; {fix}"),
             )
         })?;
     if board.floor.triangles.is_empty() { Err(all_holes(table)) } else { Ok(board) }

@@ -167,10 +167,11 @@ impl<'a> Place<'a> {
             return Err(self.table.error("along", message));
         }
         track.seat(distance, self.radius).ok_or_else(|| {
-            let message = format!(
-                "a ball of radius {} does not fit `{name}`; change either's size",
-                self.radius
-            );
+            let fault = match track.seat(distance, 1e-6 * self.radius) {
+                Some(_) => "it is too big; make it smaller, or the tube's `radius` larger",
+                None => "it would fall through; make it larger, or the `gauge` narrower",
+            };
+            let message = format!("a ball of radius {} does not fit `{name}`: {fault}", self.radius);
             self.table.error("on", message)
         })
     }

@@ -23,6 +23,7 @@ pub(crate) struct Member {
     pub rank: usize,
     /// In its own frame.
     pub centre_of_mass: DVec3,
+    pub radius: f64,
     /// v̇ and ω̇ with no constraint, and the power of what acts on it then.
     pub free_acceleration: Spatial,
     free_power: Ledger,
@@ -56,6 +57,7 @@ impl Member {
         Self {
             rank,
             centre_of_mass: model.centre_of_mass,
+            radius: model.outer_radius,
             free_acceleration: Spatial {
                 linear: model.acceleration(gravity, load.force) - damping * velocity,
                 angular: root * root.mul_transpose_vec3(torque) - model.spin_damping * spin,

@@ -25,7 +25,7 @@ impl ExactIsland<'_> {
     #[inline(always)]
     pub fn advance(&mut self, duration: f64, start: Start) -> Result<Option<f64>, Declined> {
         let (mut time, mut events, ahead) = (0.0, 0.0, duration.min(LONGEST_SUBSTEP));
-        let mut borders = 0;
+        let (mut borders, mut smooth_substep) = (0, f64::INFINITY);
         if let Start::Afresh = start {
             self.resolve(time)?;
         }
@@ -59,9 +59,12 @@ impl ExactIsland<'_> {
             } else if is_on_a_border {
                 outlook.limit(SHORTEST_APPROACH);
             }
-            let end = duration.min(time + outlook.safe_substep);
+            let mut end = duration.min(time + outlook.safe_substep.min(smooth_substep));
             self.save();
-            self.evolve(time, end);
+            let roughness = self.evolve(time, end);
+            if roughness > 0.0 {
+                (end, smooth_substep) = self.smooth([time, end], roughness, smooth_substep);
+            }
             let next = self.detect(end, ahead);
             (time, outlook) = match next.holds() {
                 true if end >= duration => return Ok(Some(next.safe_substep)),
@@ -70,6 +73,22 @@ impl ExactIsland<'_> {
             };
         }
         Err(Declined)
+    }
+
+    /// Takes a substep again, shorter, for as long as its `roughness` is above 1. That goes as the cube of its length.
+    /// Returns where it ends, and how long the next may be.
+    #[inline(never)]
+    fn smooth(&mut self, [start, mut end]: [f64; 2], mut roughness: f64, mut longest: f64) -> (f64, f64) {
+        let fitting = |span: f64, roughness: f64| {
+            (span * (0.85 / libm::cbrt(roughness)).max(0.1)).max(SHORTEST_SMOOTHING)
+        };
+        while roughness > 1.0 && end - start > 2.0 * SHORTEST_SMOOTHING {
+            longest = fitting(end - start, roughness);
+            end = start + longest;
+            self.go_back();
+            roughness = self.evolve(start, end);
+        }
+        (end, fitting(end - start, roughness).min(4.0 * longest))
     }
 
     /// Goes back to just after the first event between two instants. The bodies were saved at the first.

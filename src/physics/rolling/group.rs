@@ -3,7 +3,8 @@
 use super::multibody::Mechanism;
 use super::parts::{Ranks, rank_of};
 use super::{Ball, Support, Touch};
-use crate::geometry::Motion;
+use crate::geometry::{Feature, Motion};
+use crate::physics::tolerances::*;
 use crate::physics::collide::Surroundings;
 use crate::physics::constraints::{Friction, Law, Member, Point, Row, Spatial, System};
 use crate::physics::state::{BodyState, Contact};
@@ -29,6 +30,12 @@ impl<'a> Group<'a> {
                 rank_of(self.balls, contact.ball).filter(|&rank| self.ranks.contains(rank))?;
             Some((index, rank, contact))
         })
+    }
+
+    /// Among plain features, the turning of the normals alone says how long a substep may be.
+    pub fn most_roughness(&self) -> f64 {
+        let is_curved = |contact: &Contact| matches!(contact.feature, Feature::Curved { .. });
+        if self.contacts.iter().any(is_curved) { ROUGHNESS_ON_A_CURVE } else { f64::INFINITY }
     }
 
     pub fn members(&self, bodies: &[BodyState]) -> impl Iterator<Item = Member> {

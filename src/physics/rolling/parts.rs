@@ -84,9 +84,10 @@ impl ExactIsland<'_> {
         }
     }
 
-    /// Takes every part from the time `start` to `end`.
+    /// Takes every part from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
     #[inline(always)]
-    pub fn evolve(&mut self, start: f64, end: f64) {
+    pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
+        let mut roughness: f64 = 0.0;
         let Self { around, balls, bodies, contacts, .. } = self;
         for &part in &*self.parts {
             match part {
@@ -98,13 +99,13 @@ impl ExactIsland<'_> {
                     around,
                     [start, end],
                 ),
-                Part::Group(ranks) => self.multibody.evolve(
-                    &Group { around, balls, contacts, ranks },
-                    bodies,
-                    start,
-                    end,
-                ),
+                Part::Group(ranks) => {
+                    let group = Group { around, balls, contacts, ranks };
+                    let own = self.multibody.evolve(&group, bodies, start, end);
+                    roughness = roughness.max(own / group.most_roughness());
+                }
             }
         }
+        roughness
     }
 }

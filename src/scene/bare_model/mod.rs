@@ -11,6 +11,9 @@ use crate::error::{Error, ErrorKind, Result};
 use glam::DVec3;
 use marble::{Marble, Start};
 
+/// kg/m³.
+const GLASS_DENSITY: f64 = 2500.0;
+
 /// To two significant digits.
 fn tidy(number: f64) -> f64 {
     format!("{number:.1e}").parse().unwrap_or(number)
@@ -60,13 +63,17 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
     let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));
     let size = 2.0 * mesh.bounds.half_size();
     let (Marble { radius, start }, up) = (Marble::for_mesh(mesh), if z_up { "z" } else { "y" });
+    let hint = match start {
+        Start::At(_) => "",
+        Start::Position(_) => ". It starts under cover, where the wireframe shows it",
+    };
     let start = match start {
         Start::At(at) => format!("at = {:?}", at.to_array()),
         Start::Position(position) => format!("position = {:?}", position.to_array()),
     };
 
     let assumed = format!(
-        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m",
+        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m{hint}",
         tidy(size.x),
         tidy(size.z),
         tidy(size.y)
@@ -74,14 +81,15 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
     let text = format!(
         "description = \"Your own board, and a ball of radius {radius} m\"\n\n\
          [world]\nrespawn_below = {fall:?}\n\n\
-         [contact]\nrolling_resistance = 0.002\n\n\
+         [contact]\nrolling_resistance = 0.002\nspin_resistance = 0.001\n\n\
          [board]\nmesh = {mesh}\n\
          scale = {scale:?}   # metres in one of the file's units\n\
          up = \"{up}\"      # the file's axis that points up\n\
          offset = \"centre\"   # puts its middle on the pivot\n\
          smooth_deg = 30   # edges that bend by less are part of one smooth surface\n\
          max_tilt_deg = 15\ntilt_speed_deg = 30\ntilt_accel_deg = {accel:?}\n\n\
-         [[ball]]\nradius = {radius:?}\n{start}\n",
+         [[ball]]\nradius = {radius:?}\nmass = {mass:?}   # glass\n{start}\n",
+        mass = tidy(GLASS_DENSITY * 4.0 / 3.0 * std::f64::consts::PI * radius.powi(3)).clamp(1e-9, 1e9),
         fall = -tidy(1.5 * size.length()),
         mesh = toml::Value::String(name.to_owned()),
         accel = tidy((400.0 / size.length()).min(400.0)),

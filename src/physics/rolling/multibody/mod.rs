@@ -80,13 +80,15 @@ impl Multibody {
 
     /// Takes the mechanism's bodies from the time `start` to `end`, with no change of regime.
     /// [`Self::detect`] then takes away what they have drifted from their constraints.
+    ///
+    /// Returns the substep's roughness: how far the accelerations were from changing steadily, as a share of the speeds.
     pub fn evolve(
         &mut self,
         mechanism: &impl Mechanism,
         bodies: &mut [BodyState],
         start: f64,
         end: f64,
-    ) {
+    ) -> f64 {
         let (h, mut stage) = (end - start, std::mem::take(&mut self.stage));
         stage.clear();
         stage.extend_from_slice(bodies);
@@ -123,6 +125,7 @@ impl Multibody {
             }
         }
         self.stage = stage;
+        let (mut bend, mut speed) = (0.0, 0.0);
         for (member, [k1, k2, k3, k4]) in self.system.members.iter().zip(&self.rates) {
             let sum = |part: fn(&Rates) -> &Spatial| {
                 part(k1).plus(part(k2), 2.0).plus(part(k3), 2.0).plus(part(k4), 1.0)
@@ -134,7 +137,15 @@ impl Multibody {
             };
             let commutator = 0.5 * h * k4.velocity.angular.cross(k1.velocity.angular);
             advance(member, &mut bodies[member.rank], &sums, commutator, h / 6.0);
+
+            let size = |motion: &Spatial| {
+                motion.linear.length_squared() + (member.radius * motion.angular).length_squared()
+            };
+            let ends = k1.acceleration.plus(&k4.acceleration, 1.0);
+            bend = size(&ends.plus(&k2.acceleration, -1.0).plus(&k3.acceleration, -1.0)).max(bend);
+            speed = size(&k1.velocity).max(speed);
         }
+        h * (bend / (speed + ROUGH_SPEED * ROUGH_SPEED)).sqrt()
     }
 
     /// A member's v̇ and ω̇ under the forces that were last found.
