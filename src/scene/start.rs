@@ -171,7 +171,8 @@ impl<'a> Place<'a> {
                 Some(_) => "it is too big; make it smaller, or the tube's `radius` larger",
                 None => "it would fall through; make it larger, or the `gauge` narrower",
             };
-            let message = format!("a ball of radius {} does not fit `{name}`: {fault}", self.radius);
+            let message =
+                format!("a ball of radius {} does not fit `{name}`: {fault}", self.radius);
             self.table.error("on", message)
         })
     }

@@ -126,6 +126,16 @@ fn a_fast_ball_stays_on_the_exact_path_through_a_dip_in_a_vee() {
     near(run.rolls_until(1.2).energy(), before, 1e-6 * G * 0.48);
 }
 
+/// RK4's drift in a tight bend once passed for a dragged grip, and the search for it used up the step.
+#[test]
+fn the_marbles_of_the_run_stay_on_the_exact_path_through_its_loop() {
+    let mut run = built_in("marble-run", &[]);
+    for step in 1..=720 {
+        let mut paths = run.until(f64::from(step) / 240.0).world().bodies().map(Body::path);
+        assert!(paths.all(|path| path != Some(Path::Solver)), "at step {step}");
+    }
+}
+
 #[test]
 fn pieces_end_where_their_keys_say() {
     let run = start(&format!(

@@ -2,7 +2,7 @@
 
 use super::friction::Forces;
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
-use super::multibody::acceleration;
+use super::multibody::{acceleration, least_drag};
 use super::outlook::{Outlook, Watch};
 use super::parts::{Part, Ranks, rank_of};
 use super::{Ball, ExactIsland, Support, Touch};
@@ -59,7 +59,7 @@ impl ExactIsland<'_> {
         let system = &multibody.system;
         let is_still = |constraint: &Constraint| {
             let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);
-            let rounding = if is_held { DRAGGED_ACCELERATION } else { STILL_ACCELERATION };
+            let rounding = if is_held { least_drag(system) } else { STILL_ACCELERATION };
             constraint.each(|row| system.rows[row].speed).length() <= STILL_SPEED
                 && acceleration(system, constraint).length() <= rounding
         };

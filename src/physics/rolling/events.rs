@@ -78,7 +78,12 @@ impl ExactIsland<'_> {
     /// Takes a substep again, shorter, for as long as its `roughness` is above 1. That goes as the cube of its length.
     /// Returns where it ends, and how long the next may be.
     #[inline(never)]
-    fn smooth(&mut self, [start, mut end]: [f64; 2], mut roughness: f64, mut longest: f64) -> (f64, f64) {
+    fn smooth(
+        &mut self,
+        [start, mut end]: [f64; 2],
+        mut roughness: f64,
+        mut longest: f64,
+    ) -> (f64, f64) {
         let fitting = |span: f64, roughness: f64| {
             (span * (0.85 / libm::cbrt(roughness)).max(0.1)).max(SHORTEST_SMOOTHING)
         };

@@ -4,10 +4,10 @@ use super::multibody::Mechanism;
 use super::parts::{Ranks, rank_of};
 use super::{Ball, Support, Touch};
 use crate::geometry::{Feature, Motion};
-use crate::physics::tolerances::*;
 use crate::physics::collide::Surroundings;
 use crate::physics::constraints::{Friction, Law, Member, Point, Row, Spatial, System};
 use crate::physics::state::{BodyState, Contact};
+use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::borrow::Cow;
 

@@ -89,7 +89,8 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
          smooth_deg = 30   # edges that bend by less are part of one smooth surface\n\
          max_tilt_deg = 15\ntilt_speed_deg = 30\ntilt_accel_deg = {accel:?}\n\n\
          [[ball]]\nradius = {radius:?}\nmass = {mass:?}   # glass\n{start}\n",
-        mass = tidy(GLASS_DENSITY * 4.0 / 3.0 * std::f64::consts::PI * radius.powi(3)).clamp(1e-9, 1e9),
+        mass = tidy(GLASS_DENSITY * 4.0 / 3.0 * std::f64::consts::PI * radius.powi(3))
+            .clamp(1e-15, 1e15),
         fall = -tidy(1.5 * size.length()),
         mesh = toml::Value::String(name.to_owned()),
         accel = tidy((400.0 / size.length()).min(400.0)),

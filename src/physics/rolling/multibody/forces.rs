@@ -60,6 +60,11 @@ pub(in crate::physics::rolling) fn acceleration(system: &System, constraint: &Co
     constraint.each(|row| system.rows[row].rate + system.effect_on_row(row))
 }
 
+/// A held friction that accelerates by less is only feeling RK4's drift, which grows with the turning of the rows.
+pub(in crate::physics::rolling) fn least_drag(system: &System) -> f64 {
+    DRAGGED_ACCELERATION * (1.0 + system.pace * system.pace)
+}
+
 impl ForceSolver {
     /// Takes the regimes as they stand. Call it before anything else, whenever the system changes.
     pub fn prepare(&mut self, system: &System) {
@@ -138,7 +143,7 @@ impl ForceSolver {
                 );
                 // No force can hold it if it contradicts the others, as on two surfaces that move apart.
                 let is_overloaded = acceleration(system, constraint).length_squared()
-                    > DRAGGED_ACCELERATION * DRAGGED_ACCELERATION
+                    > least_drag(system).powi(2)
                     || (force > limit
                         && (force - limit) * system.mobility(constraint)
                             > 0.1 * STILL_ACCELERATION);
@@ -228,7 +233,7 @@ impl ForceSolver {
                 (system.forces[friction.load], self.mobility(system, &constraint));
             let mut rate = acceleration(system, &constraint);
             let is_dragged = match is_strained {
-                true => mobility.locked_part(rate).length() > DRAGGED_ACCELERATION,
+                true => mobility.locked_part(rate).length() > least_drag(system),
                 // Between RK4's stages only the speed can tell.
                 false => {
                     mobility.locked_part(constraint.each(|row| system.rows[row].speed)).length()

@@ -9,7 +9,7 @@ mod mobility;
 #[cfg(test)]
 mod tests;
 
-pub(super) use forces::acceleration;
+pub(super) use forces::{acceleration, least_drag};
 
 use super::outlook::{Outlook, Watch};
 use crate::geometry::rotation;
