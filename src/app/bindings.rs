@@ -4,7 +4,7 @@ use super::keys::Edge;
 use super::layout::Layout;
 use super::{Folders, files};
 use crate::error::{Error, Result, suggest};
-use crate::scene::text;
+use crate::scene::{key_name, text};
 use std::path::PathBuf;
 use winit::keyboard::KeyCode;
 
@@ -84,14 +84,7 @@ impl Bindings {
                     fail(&format_args!("there is no `{command}`; {}", suggest(&command, names)))
                 })?;
                 let key = key.as_str().ok_or_else(malformed)?;
-                self.assign(
-                    index,
-                    if key.len() == 1 {
-                        format!("{}{}", if key < "A" { "Digit" } else { "Key" }, key.to_uppercase())
-                    } else {
-                        key.to_owned()
-                    },
-                );
+                self.assign(index, key_name::in_full(key));
             }
         }
         Ok(())
@@ -144,7 +137,12 @@ impl Bindings {
 
     /// The command's key, as it is marked on this keyboard.
     pub fn name(&self, command: Command) -> &str {
+        self.layout.label(self.key(command))
+    }
+
+    /// The same key as winit names it.
+    pub fn key(&self, command: Command) -> &str {
         let index = COMMANDS.iter().position(|(other, ..)| *other == command);
-        index.map_or("Esc", |index| self.layout.label(&self.keys[index]))
+        index.map_or("Escape", |index| &self.keys[index])
     }
 }

@@ -23,6 +23,12 @@ impl Play {
                 if key == KeyCode::Escape { Ok(()) } else { self.bindings.bind(index, key) };
             return self.report(bound);
         }
+        if self.scene_takes(&format!("{key:?}")) {
+            if !repeat {
+                self.scene_keys.press(key, self.clock.after(late));
+            }
+            return;
+        }
         match self.bindings.command(key) {
             Some(Command::Step) => self.obey(Command::Step),
             _ if repeat => {}
@@ -38,6 +44,7 @@ impl Play {
     }
 
     pub(super) fn release(&mut self, key: KeyCode, late: f64) {
+        self.scene_keys.release(key, self.clock.after(late));
         if self.steering.keys.release(key, self.clock.after(late)) {
             self.obey(Command::Wireframe);
         }
@@ -45,10 +52,13 @@ impl Play {
 
     pub(super) fn lose_focus(&mut self) {
         self.steering.keys.clear();
+        self.scene_keys.clear();
     }
 
     pub(super) fn can_tap_w(&self) -> bool {
-        self.session.simulation().scene().keys.tap_w && self.bindings.tilts(KeyCode::KeyW)
+        self.session.simulation().scene().keys.tap_w
+            && self.bindings.tilts(KeyCode::KeyW)
+            && !self.scene_takes("KeyW")
     }
 
     pub(super) fn obey(&mut self, command: Command) {

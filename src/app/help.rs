@@ -4,6 +4,7 @@ use super::bindings::Command;
 use super::keys::Edge;
 use super::play::Play;
 use super::theme::{BRIGHT, SOFT};
+use crate::physics::Joint;
 use egui::{Sense, Ui};
 
 /// It goes round the names of keys, and is on no key itself.
@@ -13,50 +14,83 @@ fn hint(key: &str, job: &str) -> String {
     format!("{MARK}{key}{MARK}: {job}")
 }
 
-fn lines(play: &Play) -> Vec<Vec<String>> {
-    let (simulation, keys) = (play.session.simulation(), &play.session.simulation().scene().keys);
-    let entry = |command, job: &str| hint(play.bindings.name(command), job);
-    if !play.shows_help {
-        return vec![vec![entry(Command::Help, "help")]];
+/// Each of the scene's own keys, with the names of the joints that it works.
+pub(super) fn scene_keys(play: &Play) -> Vec<(&str, String)> {
+    let (scene, mut keys) = (play.session.simulation().scene(), Vec::<(&str, String)>::new());
+    for motor in &scene.motor_keys {
+        let job = scene.world.get_joint(motor.joint).map_or("", Joint::name).replace('_', " ");
+        let key = play.bindings.layout.label(&motor.key);
+        match keys.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, jobs)) if jobs.len() < 40 => *jobs += &format!(", {job}"),
+            Some(_) => {}
+            None => keys.push((key, job)),
+        }
     }
-    let edges = [Edge::Far, Edge::Left, Edge::Near, Edge::Right]
-        .map(|edge| play.bindings.name(Command::Tilt(edge)));
+    keys
+}
+
+/// With those of its keys that the scene has left free.
+fn tilting(play: &Play) -> Option<String> {
+    if play.session.simulation().follows_a_log() {
+        return Some("the tilt log drives the board".to_owned());
+    }
+    let commands = [Edge::Far, Edge::Left, Edge::Near, Edge::Right].map(Command::Tilt);
+    let free = commands.into_iter().filter(|&edge| !play.scene_takes(play.bindings.key(edge)));
+    let edges: Vec<&str> = free.map(|edge| play.bindings.name(edge)).collect();
     let edges = edges.join(if edges.iter().all(|name| name.len() == 1) { "" } else { " " });
-    let tilting = if simulation.follows_a_log() {
-        "the tilt log drives the board".to_owned()
-    } else {
-        format!("{MARK}{edges}{MARK} or {}", hint("arrows", "tilt"))
+    let arrows = ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"];
+    match (edges.is_empty(), arrows.iter().any(|arrow| play.scene_takes(arrow))) {
+        (false, false) => Some(format!("{MARK}{edges}{MARK} or {}", hint("arrows", "tilt"))),
+        (false, true) => Some(hint(&edges, "tilt")),
+        (true, false) => Some(hint("arrows", "tilt")),
+        (true, true) => None,
+    }
+}
+
+fn lines(play: &Play) -> Vec<Vec<String>> {
+    let has_board = play.session.world().board().is_some();
+    let entry = |command, job: &str| {
+        let is_idle = !has_board && matches!(command, Command::Level | Command::Autopilot);
+        (!is_idle && !play.scene_takes(play.bindings.key(command)))
+            .then(|| hint(play.bindings.name(command), job))
     };
-    let wireframe = if play.can_tap_w() {
+    if !play.shows_help {
+        return vec![entry(Command::Help, "help").into_iter().collect()];
+    }
+    let wireframe = if play.can_tap_w() && has_board {
         let key = play.bindings.layout.label("KeyW");
-        [hint(&format!("tap {key}"), "wireframe"), hint(&format!("hold {key}"), "tilt")].join(", ")
+        let hints =
+            [hint(&format!("tap {key}"), "wireframe"), hint(&format!("hold {key}"), "tilt")];
+        Some(hints.join(", "))
     } else {
         entry(Command::Wireframe, "wireframe")
     };
-    let first = vec![
-        tilting,
-        wireframe,
-        entry(Command::Level, "level"),
-        entry(Command::Restart, "restart"),
-        entry(Command::Poke, "poke"),
-    ];
-    let drag = if keys.drag_tilts {
+    let drag = if play.session.simulation().scene().keys.drag_tilts {
         [hint("drag", "tilt"), hint("right drag", "orbit")]
     } else {
         [hint("drag", "orbit"), hint("wheel", "zoom")]
     };
-    let rest = [
-        (Command::Autopilot, "autopilot"),
-        (Command::Pause, "pause"),
-        (Command::NextScene, "next scene"),
-        (Command::Lab, "the lab"),
-        (Command::Help, "hide help"),
+    let lines = [
+        scene_keys(play).iter().map(|(key, job)| Some(hint(key, job))).collect(),
+        vec![
+            tilting(play).filter(|_| has_board),
+            wireframe,
+            entry(Command::Level, "level"),
+            entry(Command::Restart, "restart"),
+            entry(Command::Poke, "poke"),
+        ],
+        vec![
+            Some(drag.join(", ")),
+            entry(Command::Autopilot, "autopilot"),
+            entry(Command::Pause, "pause"),
+            entry(Command::NextScene, "next scene"),
+            entry(Command::Lab, "the lab"),
+            entry(Command::Help, "hide help"),
+            entry(Command::Quit, "quit"),
+        ],
     ];
-    let second = [drag.join(", ")]
-        .into_iter()
-        .chain(rest.map(|(command, job)| entry(command, job)))
-        .chain([entry(Command::Quit, "quit")]);
-    vec![first, second.collect()]
+    let shown = lines.map(|line| line.into_iter().flatten().collect::<Vec<_>>());
+    shown.into_iter().filter(|line| !line.is_empty()).collect()
 }
 
 pub(super) fn show(ui: &mut Ui, play: &Play, width: f32) {

@@ -9,7 +9,7 @@ use winit::keyboard::KeyCode;
 /// Seconds. W released sooner than this is a tap.
 const TAP: f64 = 0.2;
 /// Seconds. Any other press counts for at least this long, so that a quick one is never lost.
-const SHORTEST_PRESS: f64 = 0.05;
+pub(super) const SHORTEST_PRESS: f64 = 0.05;
 
 /// Rightwards and nearer, on the screen.
 const DIRECTIONS: [DVec2; 4] = [DVec2::NEG_Y, DVec2::NEG_X, DVec2::Y, DVec2::X];

@@ -16,6 +16,7 @@ mod overlay;
 mod pace;
 mod play;
 mod readings;
+mod scene_keys;
 mod score;
 mod screen;
 mod steering;

@@ -83,7 +83,8 @@ fn title(ui: &mut Ui, play: &Play, has_room: bool) {
     } else if let Some(share) = play.clock.lagging() {
         Some(format!("This machine cannot keep up, so time runs at {:.0}%.", 100.0 * share))
     } else if play.session.is_replaying() {
-        Some("Replaying. Tilt to take over.".to_owned())
+        let way = if scene.motor_keys.is_empty() { "Tilt" } else { "Play" };
+        Some(format!("Replaying. {way} to take over."))
     } else {
         (play.clock.speed < 1.0).then(|| format!("Slow motion: {}x", play.clock.speed))
     };

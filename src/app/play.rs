@@ -5,6 +5,7 @@ use super::best_times::BestTimes;
 use super::bindings::Bindings;
 use super::clock::Clock;
 use super::lab::Lab;
+use super::scene_keys::SceneKeys;
 use super::score::Score;
 use super::steering::Steering;
 use crate::error::{Place, Result};
@@ -33,6 +34,7 @@ pub(crate) struct Play {
     pub(super) scenes: SceneManager,
     pub(super) clock: Clock,
     pub(super) steering: Steering,
+    pub(super) scene_keys: SceneKeys,
     pub(super) bindings: Bindings,
     pub(super) score: Score,
     pub(super) lab: Lab,
@@ -65,6 +67,7 @@ impl Play {
             session,
             clock: Clock::default(),
             steering: Steering::default(),
+            scene_keys: SceneKeys::default(),
             bindings,
             score: Score::new(BestTimes::new(&folders)),
             lab: Lab::default(),
@@ -173,6 +176,7 @@ impl Play {
     }
 
     fn step(&mut self, watcher: Watcher) {
+        self.work_motors();
         let (was_replaying, steps) = (self.session.is_replaying(), self.session.world().steps());
         self.before.clear();
         self.before.extend(

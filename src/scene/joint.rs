@@ -55,7 +55,8 @@ pub(super) fn read_all(top: &Table, builder: &mut Builder) -> Result<()> {
         let name = table.text("name")?.map_or_else(|| default_name("joint", index), str::to_owned);
         // A setting finds a joint by its name, as it finds a body.
         builder.names.claim(&name, table)?;
-        ids.push(read(table, &name, builder)?);
+        let entries = table.without_false(&["limits", "limits_deg", "motor", "break_force"]);
+        ids.push(read(&table.with_entries(&entries), &name, builder)?);
     }
     let Some(joint) = builder.scene.world.contradicted_joint() else { return Ok(()) };
     let table = ids.iter().position(|id| *id == joint.id()).map_or(top, |index| &tables[index]);

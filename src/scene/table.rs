@@ -95,6 +95,14 @@ impl<'a> Table<'a> {
             .collect()
     }
 
+    /// Its entries, but for those of `keys` that are false. That is how a setting takes one away.
+    pub fn without_false(&self, keys: &[&str]) -> Entries {
+        let is_off = |(key, node): &(String, Node)| {
+            keys.contains(&key.as_str()) && matches!(node.value, Value::Flag(false))
+        };
+        self.entries.iter().filter(|entry| !is_off(entry)).cloned().collect()
+    }
+
     pub fn with_entries(&self, entries: &'a Entries) -> Self {
         Self { entries, place: self.place }
     }

@@ -4,6 +4,7 @@ mod attempt;
 mod creases;
 mod debris;
 mod keyframe;
+mod motor_keys;
 mod pilot;
 pub(crate) mod rows;
 pub(crate) mod session;

@@ -2,6 +2,7 @@
 
 use super::attempt::Attempt;
 use super::keyframe::Progress;
+use super::motor_keys::HeldKeys;
 use super::pilot::Pilot;
 use super::{Reading, TiltLog};
 use crate::error::Result;
@@ -26,6 +27,7 @@ pub struct Simulation {
     scene: Arc<Scene>,
     world: World,
     driver: Driver,
+    held_keys: HeldKeys,
     pub(crate) attempt: Attempt,
     /// The only ball has fallen, and the board is on its way back to its starting tilt.
     returning: bool,
@@ -44,6 +46,7 @@ impl Simulation {
             world: scene.world.clone(),
             scene: Arc::new(scene),
             driver,
+            held_keys: HeldKeys::default(),
             attempt: Attempt::default(),
             returning: false,
             jumped: false,
@@ -153,6 +156,16 @@ impl Simulation {
         self.world.aim(tilt);
     }
 
+    /// Presses or lets go of a key that the scene binds to a motor, such as `"ArrowLeft"`.
+    /// It stays so until the next call or a restart. A key that no motor has is an error.
+    pub fn set_key(&mut self, key: &str, is_down: bool) -> Result<()> {
+        self.held_keys.set(key, is_down, &self.scene.motor_keys, &mut self.world)
+    }
+
+    pub(crate) fn holds_key(&self, key: &str) -> bool {
+        self.held_keys.contains(key)
+    }
+
     /// Gives a dynamic body a sharp push above its middle and to one side, through the next step.
     /// `away` is the direction of the push, as (x, z).
     pub(crate) fn poke(&mut self, name: &str, away: DVec2) {
@@ -180,13 +193,17 @@ impl Simulation {
         if self.is_piloted() && self.start_autopilot().is_err() {
             self.take_over();
         }
-        if carries_on { self.attempt.assisted = true } else { self.restart() }
+        if !carries_on {
+            return self.restart();
+        }
+        self.attempt.assisted = true;
+        self.held_keys.press_again(&self.scene.motor_keys, &mut self.world);
     }
 
     /// Goes back to t = 0.
     pub fn restart(&mut self) {
         self.world = self.scene.world.clone();
-        self.returning = false;
+        (self.returning, self.held_keys) = Default::default();
         self.begin_again();
     }
 

@@ -1,7 +1,7 @@
 //! The debug view: collision shapes, sensors, contact points and normals.
 
 use super::Pen;
-use crate::geometry::{Bounds, Mesh, Piece, Pose, solids};
+use crate::geometry::{Bounds, Capsule, Cylinder, Mesh, Piece, Pose, Shape, solids};
 use crate::physics::{Body, Kind, World};
 use glam::DVec3;
 
@@ -25,12 +25,19 @@ pub(super) fn draw(pen: &mut Pen, world: &World) {
     for body in world.bodies().filter(|body| body.kind() != Kind::Decor).take(MOST_BODIES) {
         let (pose, color) = (body.pose(), color(body));
         let mut edges_left = MOST_EDGES;
-        body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
-            if edges_left > 0 {
-                edges_left -= 1;
-                outline(pen, &piece, &pose, color);
+        for part in body.model.shape.parts() {
+            // Its pieces would show a pipe as staves.
+            if let Shape::Cylinder(own) = part {
+                cylinder(pen, own, &pose, color);
+                continue;
             }
-        });
+            part.pieces_near(DVec3::ZERO, f64::INFINITY, |piece| {
+                if edges_left > 0 {
+                    edges_left -= 1;
+                    outline(pen, &piece, &pose, color);
+                }
+            });
+        }
         for (point, normal) in world.contact_points(body) {
             pen.line(point, point + 1.2 * body.model.inner_radius * normal, [1.5; 2], NORMAL);
             pen.dot(point, 6.0, CONTACT);
@@ -60,7 +67,46 @@ fn outline(pen: &mut Pen, piece: &Piece, pose: &Pose, color: [u8; 4]) {
                 [side, (side + 1) % 3].map(|corner| pose.transform_point(triangle.corners[corner]));
             pen.line(from, to, [1.0; 2], color);
         }),
-        Piece::InPlane { .. } | Piece::Curved(_) | Piece::Capsule(_) | Piece::Cylinder(_) => {}
+        Piece::Capsule(own) => capsule(pen, own, pose, color),
+        Piece::Cylinder(own) => cylinder(pen, own, pose, color),
+        Piece::InPlane { .. } | Piece::Curved(_) => {}
         Piece::Plate(plate) => block(plate.floor()),
+    }
+}
+
+/// Two rings about a segment, and four lines between them.
+fn barrel(
+    pen: &mut Pen,
+    ends: [DVec3; 2],
+    [along, across]: [DVec3; 2],
+    radius: f64,
+    color: [u8; 4],
+) {
+    ends.iter().for_each(|&end| pen.circle(end, along, radius, 1.0, color));
+    for side in [across, -across, along.cross(across), across.cross(along)] {
+        pen.line(ends[0] + radius * side, ends[1] + radius * side, [1.0; 2], color);
+    }
+}
+
+fn cylinder(pen: &mut Pen, own: &Cylinder, pose: &Pose, color: [u8; 4]) {
+    let pose = *pose * own.pose;
+    let ends = [-1.0, 1.0].map(|side| pose.transform_point(side * own.half_length * DVec3::Y));
+    for radius in [own.radius, own.inner_radius].into_iter().filter(|&radius| radius > 0.0) {
+        barrel(pen, ends, [DVec3::Y, DVec3::X].map(|axis| pose.rotate(axis)), radius, color);
+    }
+}
+
+fn capsule(pen: &mut Pen, own: &Capsule, pose: &Pose, color: [u8; 4]) {
+    let along = (own.ends[1] - own.ends[0]).normalize_or(DVec3::Y);
+    let [along, across] = [along, along.any_orthonormal_vector()].map(|axis| pose.rotate(axis));
+    let ends = own.ends.map(|end| pose.transform_point(end));
+    barrel(pen, ends, [along, across], own.radius, color);
+    for (end, outwards) in [(ends[0], -along), (ends[1], along)] {
+        for side in [across, along.cross(across)] {
+            pen.curve(12, 1.0, color, |share| {
+                let (sin, cos) = (std::f64::consts::PI * share).sin_cos();
+                end + own.radius * (cos * side + sin * outwards)
+            });
+        }
     }
 }

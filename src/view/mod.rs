@@ -3,10 +3,13 @@
 mod arrows;
 mod camera;
 mod debug;
+mod debug_joints;
+mod joints;
 mod list;
 mod pen;
 mod stage;
 mod surfaces;
+mod swing;
 mod trace;
 mod trail;
 
@@ -185,6 +188,7 @@ impl View {
             labels: Vec::new(),
         };
         surfaces::add_looks(&mut list, stage, &lens, simulation, between);
+        joints::add(&mut list, stage, &lens, simulation, between);
         surfaces::add_debris(&mut list, stage, &self.debris);
         let mut pen =
             Pen { stage, lens: &lens, strokes: &mut list.lines, labels: &mut list.labels };
@@ -209,6 +213,7 @@ impl View {
         let world = simulation.world();
         if self.debug {
             debug::draw(pen, world);
+            debug_joints::draw(pen, world);
         }
         if let Some(body) = self.picked.and_then(|id| world.get(id).ok()) {
             let centre = centre_at(body, between);

@@ -20,16 +20,25 @@ impl Pen<'_> {
         });
     }
 
+    /// `point` takes a share of the way, from 0 to 1.
+    pub fn curve(
+        &mut self,
+        segments: u8,
+        width: f32,
+        color: [u8; 4],
+        point: impl Fn(f64) -> DVec3,
+    ) {
+        let corner = |segment: u8| point(f64::from(segment) / f64::from(segments));
+        (0..segments)
+            .for_each(|segment| self.line(corner(segment), corner(segment + 1), [width; 2], color));
+    }
+
     pub fn circle(&mut self, centre: DVec3, axis: DVec3, radius: f64, width: f32, color: [u8; 4]) {
-        const SEGMENTS: u8 = 36;
         let (first, second) = axis.any_orthonormal_pair();
-        let point = |segment: u8| {
-            let turn =
-                DVec2::from_angle(std::f64::consts::TAU * f64::from(segment) / f64::from(SEGMENTS));
+        self.curve(36, width, color, |share| {
+            let turn = DVec2::from_angle(std::f64::consts::TAU * share);
             centre + radius * (turn.x * first + turn.y * second)
-        };
-        (0..SEGMENTS)
-            .for_each(|segment| self.line(point(segment), point(segment + 1), [width; 2], color));
+        });
     }
 
     pub fn arrow(&mut self, from: DVec3, to: DVec3, [red, green, blue]: [u8; 3], label: &str) {

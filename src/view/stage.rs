@@ -1,6 +1,6 @@
 //! The part of the world that is on show, and the change from metres to stage units.
 
-use super::Stroke;
+use super::{Stroke, swing};
 use crate::geometry::Bounds;
 use crate::scene::Scene;
 use glam::{DQuat, DVec3, Vec3};
@@ -56,13 +56,14 @@ impl Stage {
     }
 }
 
-/// Corners of the boxes around everything at the start, with room for the board to move.
+/// Corners of the boxes around everything at the start, with room for the board and for mechanisms to move.
 fn outline(scene: &Scene) -> Vec<DVec3> {
     /// More things than this are taken as one box.
     const MOST_APART: usize = 64;
     /// In radii. With nothing to stand on, a falling body is given this much room to move in.
     const ROOM: f64 = 10.0;
-    let has_ground = scene.world.bodies().any(|body| body.path().is_none());
+    let has_ground = scene.world.bodies().any(|body| body.path().is_none())
+        || !swing::tethered(&scene.world).is_empty();
     let room = if has_ground {
         1.0
     } else if scene.world.gravity() == DVec3::ZERO {
@@ -94,6 +95,10 @@ fn outline(scene: &Scene) -> Vec<DVec3> {
         }
         points.extend(turns.iter().flat_map(|&turn| corners.map(|corner| turn * corner)));
     }
+    let frames = scene.world.joints().flat_map(|joint| scene.world.joint_frames(joint));
+    points.extend(frames.map(|frame| frame.position));
+    let swept = swing::swept(&scene.world, &Bounds::around(points.iter().copied()));
+    points.extend(swept.iter().flat_map(Bounds::corners));
     match scene.looks.len() {
         0 => vec![DVec3::ONE, DVec3::NEG_ONE],
         1..=MOST_APART => points,

@@ -14,7 +14,7 @@ const COARSE_BELOW: [f32; 3] = [5.0, 15.0, 45.0];
 /// Or none at all, outside a wireframe.
 const BEAD_BELOW: f32 = 15.0;
 
-fn instance(
+pub(super) fn instance(
     stage: &Stage,
     pose: Pose,
     scale: DVec3,

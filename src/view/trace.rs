@@ -1,6 +1,7 @@
 //! The recent past of one body: what the trail and the plots show.
 
-use crate::physics::{BallState, Body, BodyId, ContactReport, Ledger, World};
+use crate::physics::{BallState, Body, BodyId, ContactReport, Joint, Ledger, World};
+use crate::scene::joint::is_jointed;
 use crate::sim::session::SECONDS_KEPT;
 use glam::DVec3;
 use std::collections::VecDeque;
@@ -22,6 +23,8 @@ pub(crate) struct Sample {
     pub slip: f64,
     /// Of translation, of rotation and of height.
     pub energies: [f64; 3],
+    /// Its share of the energy in its springs, if it has any.
+    pub springs: Option<f64>,
     /// Since the trace began.
     pub ledger: Ledger,
     /// The position and speed by the closed form, while it rolls on a still slope.
@@ -31,8 +34,12 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    fn energy(&self) -> f64 {
+        self.energies.iter().chain(&self.springs).sum()
+    }
+
     pub fn total(&self) -> f64 {
-        self.energies.iter().sum::<f64>() + self.ledger.loss - self.ledger.work
+        self.energy() + self.ledger.loss - self.ledger.work
     }
 }
 
@@ -84,7 +91,7 @@ impl Trace {
         if self.body.replace(body.id()) != Some(body.id()) {
             *self = Self { body: self.body, ..Self::default() };
         }
-        let (energies, energy) = (body.energies(world.gravity()), body.energy(world.gravity()));
+        let energy = body.energy(world.gravity()) + world.spring_energy(body);
         let unbroken = self
             .last
             .filter(|(last, _)| (time - h - last).abs() < 0.5 * h)
@@ -94,9 +101,7 @@ impl Trace {
                 .truncate(self.samples.partition_point(|sample| sample.time < time - 0.5 * h));
             self.ledger = self.samples.back().map_or(Ledger::default(), |sample| sample.ledger);
         }
-        let before = unbroken
-            .or(self.samples.back().map(|sample| sample.energies.iter().sum()))
-            .unwrap_or(energy);
+        let before = unbroken.or(self.samples.back().map(Sample::energy)).unwrap_or(energy);
         let step = world.ledger(body);
         let is_exact =
             body.path() == Some(crate::Path::Exact) && body.model.equations == crate::Model::Exact;
@@ -136,17 +141,11 @@ impl Trace {
             .back()
             .is_none_or(|last| time + 0.5 * h - last.time >= SAMPLES_A_SECOND.recip())
         {
-            self.sample(world, body, &contacts, energies);
+            self.sample(world, body, &contacts);
         }
     }
 
-    fn sample(
-        &mut self,
-        world: &World,
-        body: &Body,
-        contacts: &[ContactReport],
-        energies: [f64; 3],
-    ) {
+    fn sample(&mut self, world: &World, body: &Body, contacts: &[ContactReport]) {
         let time = world.time();
         let closed_form = |parabola: Parabola| {
             let (since, Parabola { position, velocity, acceleration, .. }) =
@@ -160,6 +159,9 @@ impl Trace {
             let contact = contacts.iter().find(|contact| contact.slots[1] == board.id().slot())?;
             Some(board.pose().inverse_transform_point(contact.point))
         });
+        let is_own_spring = |joint: &Joint| {
+            joint.model.settings.stiffness > 0.0 && joint.bodies().contains(&Some(body.id()))
+        };
         self.samples.push_back(Sample {
             number: self.samples.back().map_or(0, |last| last.number + 1),
             time,
@@ -169,7 +171,8 @@ impl Trace {
             speed: body.velocity().length(),
             spin: body.spin().length(),
             slip: contacts.iter().map(|contact| contact.slip.length()).fold(0.0, f64::max),
-            energies,
+            energies: body.energies(world.gravity()),
+            springs: world.joints().any(is_own_spring).then(|| world.spring_energy(body)),
             ledger: self.ledger,
             closed_form: self.parabola.map(closed_form),
             jumped: std::mem::take(&mut self.jumped),
@@ -181,6 +184,9 @@ impl Trace {
 /// The closed form's acceleration, if the ball is rolling on a still slope with nothing else at work.
 fn downhill(world: &World, body: &Body, contacts: &[ContactReport]) -> Option<DVec3> {
     let [contact] = contacts else { return None };
+    if !body.is_ball() || is_jointed(world, body.id()) {
+        return None;
+    }
     let model = &body.model;
     let is_free = model.damping + model.spin_damping + model.drag_in(world.air_density()) == 0.0
         && body.state.ledger.work.abs() < 1e-15 * model.mass;

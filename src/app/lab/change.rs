@@ -1,12 +1,13 @@
 //! Sliders that change the running scene. Each is a `--set`, so it is recorded and can be saved.
 
-use super::heading;
+use super::sliders::{Sliders, short};
+use super::{heading, joints};
 use crate::app::play::Play;
 use crate::physics::{Body, Coefficients, Material};
+use crate::scene::joint::is_jointed;
 use crate::sim::session::Action;
-use egui::{Slider, SliderClamping, Ui};
+use egui::Ui;
 use std::io::Write;
-use std::ops::RangeInclusive;
 
 /// Each with what it sets `ghost` to.
 const GHOSTS: [(&str, &str); 4] = [
@@ -15,54 +16,6 @@ const GHOSTS: [(&str, &str); 4] = [
     ("hollow", "{inertia='hollow'}"),
     ("slippery", "{friction=0.01}"),
 ];
-
-/// The settings that the sliders have asked for in this frame.
-struct Sliders<'a> {
-    ui: &'a mut Ui,
-    settings: Vec<String>,
-}
-
-impl Sliders<'_> {
-    /// Returns the new value, if it was moved. A range above zero is logarithmic.
-    fn add(
-        &mut self,
-        label: &str,
-        unit: &str,
-        old: f64,
-        range: RangeInclusive<f64>,
-    ) -> Option<f64> {
-        let (mut value, logarithmic) = (old, *range.start() > 0.0);
-        let slider = Slider::new(&mut value, range)
-            .text(label)
-            .suffix(unit)
-            .logarithmic(logarithmic)
-            .clamping(SliderClamping::Never);
-        let slider = slider
-            .update_while_editing(false)
-            .custom_parser(|text| text.trim().replace(',', ".").parse().ok());
-        let response = self.ui.add(slider.custom_formatter(|value, _| short(value)));
-        // A drag gives the very number that is shown, so that a sum by hand agrees.
-        let value = if response.is_pointer_button_down_on() {
-            short(value).parse().unwrap_or(value)
-        } else {
-            value
-        };
-        response.changed().then_some(value).filter(|&value| value != old && value.is_finite())
-    }
-
-    fn set(&mut self, key: &str, label: &str, unit: &str, old: f64, range: RangeInclusive<f64>) {
-        let value = self.add(label, unit, old, range);
-        self.settings.extend(value.map(|value| format!("{key}={value}")));
-    }
-}
-
-/// To three significant digits, with no trailing zeros.
-fn short(value: f64) -> String {
-    format!("{value:.2e}").parse::<f64>().map_or_else(
-        |_| String::new(),
-        |value| if value.abs() < 1e-9 { 0.0 } else { value }.to_string(),
-    )
-}
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     ui.spacing_mut().slider_width = 125.0;
@@ -101,6 +54,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     contact(&mut sliders, play, body.zip(table.as_deref()));
     if let Some((body, table)) = body.zip(table.as_deref()) {
         matter(&mut sliders, play, body, table);
+        joints::sliders(&mut sliders, play, body);
     }
 
     let settings = sliders.settings;
@@ -188,7 +142,7 @@ fn matter(sliders: &mut Sliders, play: &Play, body: &Body, table: &str) {
         sliders.set(&format!("{table}.inertia"), "inertia k", "", k, 0.05..=1.0);
         sliders.ui.small("I = k m r². A solid ball has 0.4, and a shell 0.667.");
     }
-    if is_ball && table == body.name() {
+    if is_ball && table == body.name() && !is_jointed(&scene.world, body.id()) {
         heading(sliders.ui, "Start again beside a ghost");
         sliders.ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.x = 40.0;

@@ -2,7 +2,8 @@
 
 use crate::app::bindings::COMMANDS;
 use crate::app::play::Play;
-use egui::Ui;
+use crate::app::theme::BRIGHT;
+use egui::{RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     ui.label(match play.lab.rebinding {
@@ -33,6 +34,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         play.report(saved);
     }
     ui.add_space(4.0);
+    for (key, job) in crate::app::help::scene_keys(play) {
+        ui.label(RichText::new(format!("In this scene, {key}: {job}")).color(BRIGHT));
+    }
     let (left, right) = if play.session.simulation().scene().keys.drag_tilts {
         ("tilt", "orbit")
     } else {

@@ -1,10 +1,12 @@
 //! The lab: a panel of pages beside the picture, and a timeline under it.
 
 mod change;
+mod joints;
 mod keys;
 mod plots;
 mod scenes;
 mod see;
+mod sliders;
 mod timeline;
 
 use super::play::Play;

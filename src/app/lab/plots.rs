@@ -19,6 +19,7 @@ const RED: [u8; 3] = [255, 120, 110];
 const GREEN: [u8; 3] = [120, 225, 160];
 const BLUE: [u8; 3] = [130, 190, 255];
 const YELLOW: [u8; 3] = [255, 220, 80];
+const ORANGE: [u8; 3] = [255, 165, 70];
 const VIOLET: [u8; 3] = [200, 150, 255];
 /// What theory says is drawn dashed, in this colour.
 const THEORY: [u8; 3] = [240, 243, 250];
@@ -55,6 +56,7 @@ const ENERGY: &[Curve] = &[
     Curve("loss", "loss", RED, |sample| Some(sample.ledger.loss)),
     Curve("minus work done on it", "minus_work", VIOLET, |sample| Some(-sample.ledger.work)),
     Curve("sum", "sum", THEORY, |sample| Some(sample.total())),
+    Curve("springs", "springs", ORANGE, |sample| sample.springs),
 ];
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {

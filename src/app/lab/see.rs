@@ -1,9 +1,10 @@
 //! The arrows, the five rolling steps and the friction in use.
 
-use super::{figure, heading};
+use super::{figure, heading, joints};
 use crate::app::play::Play;
 use crate::app::theme::{ACCENT, BRIGHT, rgb};
 use crate::physics::{BallState, Body, ContactReport, World};
+use crate::scene::joint::is_jointed;
 use crate::view::{Arrow, Viewpoint, state_color};
 use egui::{Align, Layout, RichText, Ui};
 
@@ -40,13 +41,14 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let Some(body) = play.view.selected(world) else {
         return drop(ui.label("This scene has nothing that moves freely."));
     };
+    joints::readings(ui, world, body);
     let contacts = world.contacts(body);
     match &contacts[..] {
         [] | [_] => friction(ui, contacts.first()),
         _ => several_contacts(ui, world, &contacts),
     }
     heading(ui, "The five rolling steps");
-    rolling_steps(ui, body, &contacts);
+    rolling_steps(ui, body, &contacts, is_jointed(world, body.id()));
 }
 
 /// The share of what friction could give.
@@ -99,16 +101,18 @@ fn several_contacts(ui: &mut Ui, world: &World, contacts: &[ContactReport]) {
     });
 }
 
-fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport]) {
-    let values = contacts.first().and_then(|contact| contact.steps).map(|steps| {
-        [
-            steps.inertia,
-            steps.torque.length(),
-            steps.spin_rate.length(),
-            steps.velocity.length(),
-            steps.distance,
-        ]
-    });
+fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport], has_joints: bool) {
+    let applies = body.is_ball() && !has_joints;
+    let values =
+        contacts.first().filter(|_| applies).and_then(|contact| contact.steps).map(|steps| {
+            [
+                steps.inertia,
+                steps.torque.length(),
+                steps.spin_rate.length(),
+                steps.velocity.length(),
+                steps.distance,
+            ]
+        });
     let steps = [
         ("Inertia about the contact", "Ic = I + m r²", "kg m²"),
         ("Torque about the contact", "τ = m g r (up × n) - m r (n × b)", "N m"),
@@ -130,7 +134,8 @@ fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport]) {
     ui.add_space(3.0);
     ui.small(match (values, body.state()) {
         (Some(_), _) => "n is the normal and c the contact. Ω and b come from the board's own motion, and are 0 on a still plane.",
-        (_, None) => "These are for a ball. Click on one.",
+        _ if !body.is_ball() => "These are for a ball. Click on one.",
+        _ if has_joints => "These are for a free ball. A joint's force is solved together with the contacts'.",
         (_, Some(BallState::Airborne)) => "In the air there is no contact to turn about.",
         _ if body.path() == Some(crate::Path::Solver) => "It is in a crowd or a heap, so the solver moves it.",
         _ if contacts.len() > 1 => "These are for one contact. With several, the forces at all of them are solved together.",

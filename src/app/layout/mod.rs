@@ -69,7 +69,8 @@ impl Layout {
             (Some(digit), _) => digit,
             (_, Some(letter)) if !place.starts_with("Numpad") => letter,
             _ if place == "Period" => ".",
-            _ => place.trim_start_matches("Key"),
+            _ if place == "Escape" => "Esc",
+            _ => place.trim_start_matches("Key").trim_start_matches("Arrow"),
         }
     }
 }

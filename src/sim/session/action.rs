@@ -22,6 +22,11 @@ pub(crate) enum Action {
         body: String,
         away: [f64; 2],
     },
+    /// Presses or lets go of a key that the scene binds to a motor.
+    Key {
+        key: String,
+        down: bool,
+    },
     Autopilot(bool),
     /// The rows of a tilt log, in seconds and radians.
     Follow(Vec<[f64; 3]>),
@@ -56,6 +61,7 @@ impl Action {
             Self::Follow(rows) => (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible"),
             Self::Rewind(to) => (*to <= step, "it rewinds to a step that was never played"),
             Self::Autopilot(_)
+            | Self::Key { .. }
             | Self::Set(_)
             | Self::Restart
             | Self::Open(_)
@@ -71,6 +77,7 @@ impl Action {
             Self::Nudge(by) => simulation.nudge((*by).into()),
             Self::Aim(tilt) => simulation.aim(*tilt),
             Self::Poke { body, away } => simulation.poke(body, (*away).into()),
+            Self::Key { key, down } => simulation.set_key(key, *down)?,
             Self::Autopilot(true) => simulation.start_autopilot()?,
             Self::Autopilot(false) => simulation.take_over(),
             Self::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),

@@ -1,0 +1,146 @@
+//! The selected body's joints: what they read, and the sliders that retune them.
+
+use super::sliders::Sliders;
+use super::{figure, heading};
+use crate::app::play::Play;
+use crate::app::theme::BRIGHT;
+use crate::physics::{Body, Goal, Joint, JointKind, World};
+use crate::scene::{joint::takes, motor::strength_key};
+use egui::{RichText, Ui};
+
+fn on<'a>(world: &'a World, body: &'a Body) -> impl Iterator<Item = &'a Joint> {
+    world.joints().filter(|joint| joint.bodies().contains(&Some(body.id())))
+}
+
+fn position(joint: &Joint) -> String {
+    match joint.kind() {
+        JointKind::Fixed => String::new(),
+        kind if kind.turns() => format!("{:.1}°", joint.position().to_degrees()),
+        _ => format!("{} m", figure(joint.position())),
+    }
+}
+
+pub(super) fn readings(ui: &mut Ui, world: &World, body: &Body) {
+    if on(world, body).next().is_none() {
+        return;
+    }
+    heading(ui, "Joints");
+    egui::Grid::new("joints").min_col_width(62.0).spacing([8.0, 2.0]).show(ui, |ui| {
+        for title in ["name", "position", "force, N", "torque, N m"] {
+            ui.small(title);
+        }
+        ui.end_row();
+        for joint in on(world, body) {
+            ui.label(format!("{:.13}", joint.name()));
+            if joint.holds() {
+                let [force, torque] =
+                    [joint.force(), joint.torque()].map(|own| figure(own.length()));
+                for cell in [position(joint), force, torque] {
+                    ui.label(RichText::new(cell).color(BRIGHT));
+                }
+            } else {
+                ui.label("loose");
+            }
+            ui.end_row();
+        }
+    });
+}
+
+pub(super) fn sliders(sliders: &mut Sliders, play: &Play, body: &Body) {
+    let scene = play.session.simulation().scene();
+    for running in on(play.session.world(), body) {
+        // The scene's own copy, whose motor no key has changed.
+        let Ok(joint) = scene.world.get_joint(running.id()) else { continue };
+        let (name, kind, settings) = (joint.name(), joint.kind(), joint.model.settings);
+        heading(sliders.ui, &format!("{name} ({})", kind.name()));
+        sliders.ui.small(match running.holds() {
+            true => format!("{}   {} N", position(running), figure(running.force().length())),
+            false => "It does not hold just now.".to_owned(),
+        });
+        let room = play.view.size_of_scene();
+        switches(sliders, joint, room, body.mass() * play.session.world().gravity().length());
+        let mut slide = |key: &str, unit, old, range| {
+            if takes(kind, key) {
+                sliders.set(&format!("{name}.{key}"), &key.replace('_', " "), unit, old, range);
+            }
+        };
+        let units = if kind.turns() { [" N m", " N m s"] } else { [" N/m", " N s/m"] };
+        slide("length", " m", settings.length, room / 50.0..=2.0 * room);
+        slide("stiffness", units[0], settings.stiffness, 1e-3..=1e4);
+        slide("damping", units[1], settings.damping, 1e-4..=1e2);
+        if let Some(force) = settings.break_force {
+            slide("break_force", " N", force, 1e-2..=1e4);
+        }
+        limits(sliders, joint, room);
+        motor(sliders, play, joint, room);
+    }
+}
+
+/// Boxes that give it limits, a motor or a force that breaks it, and take them away.
+fn switches(sliders: &mut Sliders, joint: &Joint, room: f64, weight: f64) {
+    let (kind, settings) = (joint.kind(), joint.model.settings);
+    let limits = match kind {
+        JointKind::Ball => "limits_deg=45".to_owned(),
+        JointKind::Hinge => "limits_deg=[-45,45]".to_owned(),
+        _ => format!("limits=[-{0:.1e},{0:.1e}]", 0.5 * room),
+    };
+    let motor = format!("motor={{speed=0,{}=1}}", strength_key(kind));
+    let strong = format!("break_force={:.1e}", (10.0 * weight).max(1.0));
+    sliders.ui.horizontal(|ui| {
+        for (key, label, mut is_on, when_on) in [
+            ("limits", "limits", settings.limits.is_some(), limits),
+            ("motor", "motor", settings.motor.is_some(), motor),
+            ("break_force", "can break", settings.break_force.is_some(), strong),
+        ] {
+            if takes(kind, key) && ui.checkbox(&mut is_on, label).changed() {
+                let setting = if is_on { when_on } else { format!("{key}=false") };
+                sliders.settings.push(format!("{}.{setting}", joint.name()));
+            }
+        }
+    });
+}
+
+fn limits(sliders: &mut Sliders, joint: &Joint, room: f64) {
+    let (name, Some(limits)) = (joint.name(), joint.model.settings.limits) else { return };
+    if joint.kind() == JointKind::Ball {
+        let key = format!("{name}.limits_deg");
+        return sliders.set(&key, "cone", "°", limits[1].to_degrees(), 1.0..=179.0);
+    }
+    let (key, unit, most, [low, high]) = match joint.kind().turns() {
+        true => ("limits_deg", "°", 180.0, limits.map(f64::to_degrees)),
+        false => ("limits", " m", room, limits),
+    };
+    // One stop pushes the other along.
+    let moved_low =
+        sliders.add("low stop", unit, low, -most..=most).map(|low| [low, high.max(low)]);
+    let moved_high =
+        sliders.add("high stop", unit, high, -most..=most).map(|high| [low.min(high), high]);
+    sliders.settings.extend(moved_low.or(moved_high).map(|new| format!("{name}.{key}={new:?}")));
+}
+
+fn motor(sliders: &mut Sliders, play: &Play, joint: &Joint, room: f64) {
+    let Some(motor) = joint.model.settings.motor else { return };
+    let (table, turns) = (format!("{}.motor", joint.name()), joint.kind().turns());
+    let mut slide_goal = |table: &str, label: &str, goal| {
+        let (key, word, unit, old, most) = match (goal, turns) {
+            (Goal::Speed(speed), true) => ("speed", "speed", " rad/s", speed, 50.0),
+            (Goal::Speed(speed), false) => ("speed", "speed", " m/s", speed, 5.0),
+            (Goal::Target(angle), true) => ("target_deg", "target", "°", angle.to_degrees(), 180.0),
+            (Goal::Target(place), false) => ("target", "target", " m", place, room),
+        };
+        sliders.set(&format!("{table}.{key}"), &format!("{label} {word}"), unit, old, -most..=most);
+    };
+    slide_goal(&table, "motor", motor.goal);
+    let keys = &play.session.simulation().scene().motor_keys;
+    if let Some(key) = keys.iter().find(|key| key.joint == joint.id()) {
+        slide_goal(&format!("{table}.pressed"), "pressed", key.pressed.goal);
+    }
+    let (key, unit) = (strength_key(joint.kind()), if turns { " N m" } else { " N" });
+    sliders.set(
+        &format!("{table}.{key}"),
+        &key.replace('_', " "),
+        unit,
+        motor.strength,
+        1e-3..=1e3,
+    );
+}
