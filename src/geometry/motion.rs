@@ -38,6 +38,14 @@ impl Motion {
         }
     }
 
+    /// The motion of a frame that stands still at `inner` within this one.
+    #[inline(always)]
+    pub fn hold(&self, inner: &Pose) -> Self {
+        let pose = self.pose * *inner;
+        let (velocity, acceleration) = (self.velocity_at(pose.position), self.acceleration_at(pose.position));
+        Self { pose, velocity, acceleration, ..*self }
+    }
+
     /// A bound on how far any point within `distance` of the origin goes in a short `time`.
     #[inline(always)]
     pub fn farthest_travel(&self, distance: f64, time: f64) -> f64 {

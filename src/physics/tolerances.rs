@@ -8,6 +8,9 @@ pub const EVENT_TIME: f64 = 1e-13;
 /// m/s². A load or a friction that has passed its limit by less than this has only just done so.
 pub const EVENT_ACCELERATION: f64 = 1e-10;
 
+/// A share of a joint's breaking force. One that has passed it by less has only just done so.
+pub const EVENT_FORCE: f64 = 1e-10;
+
 /// m/s². A mode that has just been chosen and is wrong by more than this is on no border: there is no right one.
 pub const BORDER_ACCELERATION: f64 = 1e-3;
 
@@ -21,8 +24,13 @@ pub const SHORTEST_APPROACH: f64 = 1e-5;
 /// RK4's error goes as the fourth power of this.
 pub const TURN_PER_SUBSTEP: f64 = 0.03;
 
-/// A share of the speeds. A substep on a formula board, a track or a smoothed mesh whose accelerations bend by more
-/// is taken again, shorter. That finds a bend which began inside it.
+/// Radians. How far a solid or a jointed body may turn in a substep, however smooth that seems.
+pub const SPIN_PER_SUBSTEP: f64 = 0.3;
+
+/// A share of the speeds. A substep of solids or joints whose accelerations bend by more is taken again, shorter.
+pub const ROUGHNESS: f64 = 1e-6;
+
+/// The same for balls on a formula board, a track or a smoothed mesh. It finds a bend that began inside the substep.
 pub const ROUGHNESS_ON_A_CURVE: f64 = 1e-4;
 
 /// m/s. Slower bodies count as this fast, so that one at rest has a finite roughness.
@@ -46,6 +54,10 @@ pub const SAME_NORMAL: f64 = 1e-9;
 /// Radians. Two touching features whose normals agree this well are one contact.
 /// It is the angle that a height of [`TOUCH`] subtends on the ball, with room to spare.
 pub const SAME_CONTACT: f64 = 3e-4;
+
+/// The sine of the least angle between a rim and a face that the exact path follows. Flatter, the point where
+/// they touch races round the rim, and soon the whole end lands.
+pub const FLATTEST_RIM: f64 = 0.05;
 
 /// Radii. A touch that opens too slowly to hop this high may last. That ends the endless, ever smaller
 /// impacts in a groove, which a fall through [`OVERLAP`] would keep going.
@@ -126,11 +138,15 @@ pub const ENERGY_GAIN: f64 = 5e-8;
 /// The same on a formula board, a track or a smoothed mesh, where RK4's own error can pass that.
 pub const ENERGY_GAIN_ON_A_CURVE: f64 = 5e-4;
 
-/// The exact path takes no larger island, because every ball in it stops at every event.
+/// The exact path takes no larger island, because every body in it stops at every event.
 pub const MOST_EXACT_BALLS: usize = 8;
 
-/// Nor one with more lasting contacts, because its work grows as their cube.
+/// Nor one with more lasting contacts or joints, because its work grows as their cube.
 pub const MOST_EXACT_CONTACTS: usize = 16;
+pub const MOST_EXACT_JOINTS: usize = 16;
+
+/// Nor a body with more parts, each of which looks around at every instant.
+pub const MOST_EXACT_PARTS: usize = 32;
 
 /// More dynamic bodies than this, each near the next, are a crowd. The solver takes it whole.
 pub const CROWD: usize = 200;

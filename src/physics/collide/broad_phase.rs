@@ -1,6 +1,7 @@
 //! The broad phase: finds what each dynamic body could meet in the coming step.
 
 use super::grid::Grid;
+use super::island::are_apart;
 use super::proxy::Sphere;
 use super::relative_travel::RelativeTravel;
 use super::{Pairs, Proxy};
@@ -113,7 +114,7 @@ impl BroadPhase {
             let ranks = index * *block_size..count.min((index + 1) * *block_size);
             pairs.bodies.clear();
             grid.pairs(ranks.clone(), |a, b| {
-                if could_meet(&state.bodies, &proxies[a], &proxies[b]) {
+                if could_meet(state, &proxies[a], &proxies[b]) {
                     pairs.bodies.push([a as u32, b as u32]);
                 }
             });
@@ -121,9 +122,9 @@ impl BroadPhase {
             pairs.is_all_crowd = proxies[ranks.clone()].iter().all(Proxy::is_awake_in_crowd);
             for rank in ranks {
                 obstacles.overlapping(&grid.spheres[rank], |index| {
-                    let (Proxy { slot, filter, .. }, other) =
+                    let (Proxy { slot, filter, is_jointed, .. }, other) =
                         (proxies[rank], model.roster.obstacles[index]);
-                    if filter.meets(model[other].filter) && !state.kinematics.rides_on(other, slot)
+                    if filter.meets(model[other].filter) && !state.kinematics.rides_on(other, slot) && !(is_jointed && are_apart(&state.joints.apart, [slot, other]))
                     {
                         pairs.obstacles.push([rank as u32, other as u32]);
                     }
@@ -147,14 +148,15 @@ fn swept_obstacle(model: &WorldModel, kinematics: &Kinematics, slot: usize, h: f
 }
 
 /// A box's bounding sphere is loose, and would drag a passing ball off the exact path.
-fn could_meet(bodies: &Bodies, a: &Proxy, b: &Proxy) -> bool {
+fn could_meet(state: &WorldState, a: &Proxy, b: &Proxy) -> bool {
     let (sphere, other) = match (a.is_sphere, b.is_sphere) {
         _ if !a.filter.meets(b.filter) => return false,
+        _ if a.is_jointed && are_apart(&state.joints.apart, [a.slot, b.slot]) => return false,
         (true, false) => (a, b),
         (false, true) => (b, a),
         _ => return true,
     };
-    let (Sphere { centre, radius }, body) = (sphere.swept(), &bodies[other.slot]);
+    let (Sphere { centre, radius }, body) = (sphere.swept(), &state.bodies[other.slot]);
     body.model.shape.is_within(
         radius + other.slack + other.travel.length(),
         body.state.pose.inverse_transform_point(centre),

@@ -14,6 +14,8 @@ pub(crate) struct Island<'a> {
     pub obstacles: &'a [usize],
     pub kinematics: &'a Kinematics,
     pub loads: &'a Loads,
+    /// The pairs of slots that joints keep from meeting, as in [`meets`].
+    pub apart: &'a [[usize; 2]],
     /// Its lasting contacts may no longer hold.
     pub is_disturbed: bool,
 
@@ -40,6 +42,7 @@ impl<'a> Island<'a> {
             obstacles,
             kinematics,
             loads,
+            apart: &[],
             is_disturbed: false,
             blocks: &[],
             block_size: proxies.len(),
@@ -48,6 +51,17 @@ impl<'a> Island<'a> {
             is_last_try: true,
         }
     }
+}
+
+/// Whether a dynamic body can touch another body. `apart` is sorted, and each of its pairs has the lower slot first.
+#[inline(always)]
+pub(crate) fn meets(model: &WorldModel, kinematics: &Kinematics, apart: &[[usize; 2]], [own, other]: [usize; 2]) -> bool {
+    model[own].filter.meets(model[other].filter) && !kinematics.rides_on(other, own) && !are_apart(apart, [own, other])
+}
+
+#[inline(always)]
+pub(super) fn are_apart(apart: &[[usize; 2]], [a, b]: [usize; 2]) -> bool {
+    apart.binary_search(&[a.min(b), a.max(b)]).is_ok()
 }
 
 /// What the bodies of one block could meet. Both lists are sorted by their first number, a rank in this block.

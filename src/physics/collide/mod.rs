@@ -4,6 +4,7 @@
 //! slice of the step. The exact path asks its [`Surroundings`] at every instant that it visits.
 
 mod broad_phase;
+mod clearance;
 mod grid;
 mod island;
 mod manifold;
@@ -14,7 +15,8 @@ mod seams;
 mod surroundings;
 
 pub(crate) use broad_phase::BroadPhase;
-pub(crate) use island::{Context, Declined, Island, Pairs, Slice};
+pub(crate) use clearance::MovingPart;
+pub(crate) use island::{Context, Declined, Island, Pairs, Slice, meets};
 pub(crate) use manifold::{ContactPoint, Curve, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use proxy::Proxy;

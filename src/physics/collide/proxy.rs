@@ -26,6 +26,7 @@ pub(crate) struct Proxy {
     pub is_sphere: bool,
     /// A ball that only gravity and contacts act on.
     pub is_plain: bool,
+    pub is_jointed: bool,
     pub filter: Filter,
     /// It has been still for long enough to sleep.
     pub is_drowsy: bool,
@@ -48,6 +49,7 @@ impl Proxy {
             centre: body.centre_of_mass(),
             velocity: body.state.velocity,
             is_plain: model.is_ball()
+                && !body.is_jointed
                 && load.is_zero()
                 && model.damping + model.spin_damping + world.air_density == 0.0
                 && model.gravity_scale == 1.0,
@@ -59,6 +61,7 @@ impl Proxy {
             inverse_inertia: model.inverse_inertia,
             model: std::sync::Arc::as_ptr(&body.model).addr(),
             is_sphere: model.is_sphere(),
+            is_jointed: body.is_jointed,
             filter: model.filter,
             is_drowsy: body.is_asleep(),
             in_crowd,

@@ -28,6 +28,10 @@ impl Face {
         Self { normal, offset: piece.extent(pose.rotate_back(normal)) + normal.dot(pose.position) }
     }
 
+    pub fn height_of(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
     /// Whether a piece at `pose` rises no more than `tolerance` above it.
     #[inline(never)]
     pub fn hides(&self, piece: &Piece, pose: &Pose, tolerance: f64) -> bool {

@@ -1,18 +1,23 @@
-//! What a ball can meet during a step: bodies whose motion is known in advance.
+//! What a ball can meet during a step on the exact path.
 
-use super::Declined;
+use super::{Declined, Island};
 use super::seams::is_one_contact;
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::physics::model::WorldModel;
 use crate::physics::state::Kinematics;
 use crate::physics::tolerances::{SHALLOW, TOUCH};
 use glam::DVec3;
+use std::borrow::Cow;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub model: &'a WorldModel,
     pub kinematics: &'a Kinematics,
+    pub apart: &'a [[usize; 2]],
     /// The slots of the bodies to look at.
     pub obstacles: &'a [usize],
+    /// Those of them that are dynamic, each with how it moves at the instant in hand.
+    pub movers: &'a [(usize, Motion)],
 }
 
 /// A ball at one instant, and how it would go on with no contact.
@@ -38,10 +43,19 @@ pub(crate) struct Nearby {
     pub closing_acceleration: f64,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
     #[inline(always)]
-    pub fn motion(&self, body: usize, time: f64) -> std::borrow::Cow<'_, Motion> {
-        self.kinematics.motion(body, time)
+    pub fn new(model: &'a WorldModel, island: &Island<'a>) -> Self {
+        let Island { kinematics, apart, obstacles, .. } = *island;
+        Self { model, kinematics, apart, obstacles, movers: &[] }
+    }
+
+    #[inline(always)]
+    pub fn motion(&self, body: usize, time: f64) -> Cow<'a, Motion> {
+        match self.movers.iter().find(|mover| mover.0 == body) {
+ Some((_, motion)) => Cow::Borrowed(motion),
+ None => self.kinematics.motion(body, time),
+ }
     }
 
     /// The soonest that a ball on a face could roll to a hole or a gap in it.

@@ -46,6 +46,19 @@ impl System {
 
     /// Answers with the impulses of an impact.
     pub fn strike(&mut self, restitution: f64) {
+        self.without_locks(|system| system.compress_and_rebound(restitution));
+    }
+
+    /// Answers with the least displacement that takes every error away, and leaves no gap negative.
+    pub fn part_overlaps(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.speed = row.error);
+        self.without_locks(|system| {
+            system.clear_answer();
+            system.converge(None, 0.0);
+        });
+    }
+
+    fn compress_and_rebound(&mut self, restitution: f64) {
         let mut phases = std::mem::take(&mut self.phases);
         self.clear_answer();
         phases.earlier.clone_from(&self.forces);
@@ -89,15 +102,16 @@ impl System {
             let mut change = 0.0;
             for index in 0..self.constraints.len() {
                 let constraint = self.constraints[index].clone();
-                if phases.is_none() && matches!(constraint.law, Law::Dry(_)) {
+                let mobility = self.mobility(&constraint);
+                if mobility == 0.0 || (phases.is_none() && matches!(constraint.law, Law::Dry(_))) {
                     continue;
                 }
-                let mobility = self.mobility(&constraint);
                 let impulse = constraint.each(|row| self.forces[row] - earlier(row));
                 let speed = constraint.each(|row| self.rows[row].speed + self.effect_on_row(row));
                 let stopping = impulse - speed / mobility;
                 let allowed = match constraint.law {
                     Law::Rigid { only_pushes: false } => stopping,
+                    Law::Known(_) => impulse,
                     Law::Rigid { .. } => {
                         let least = phases
                             .map_or(0.0, |phases| share * phases.stopping[constraint.rows.start]);

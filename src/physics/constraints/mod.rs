@@ -4,11 +4,15 @@
 //! the bodies' velocities u at the rate M⁻¹ Jᵀ λ. Every row is stored times M^-½, which makes M the
 //! identity: a force then simply adds its row to the motion.
 //!
-//! Nothing here knows what made a row. A contact is the only maker so far, and a joint would be another.
+//! Nothing here knows what made a row. Contacts and joints are the two makers.
 
+mod axis;
 mod impact;
+mod joint;
+mod locks;
 mod spatial;
 
+pub(crate) use axis::{Axis, Ends};
 pub(crate) use spatial::{Spatial, add_scaled, dot, with_width};
 
 use super::model::BodyModel;
@@ -91,6 +95,8 @@ pub(crate) enum Law {
         only_pushes: bool,
     },
     Dry(Friction),
+    /// Its force is this, whatever moves.
+    Known(f64),
 }
 
 /// A force against a speed, of at most a share of some load.
@@ -150,7 +156,11 @@ pub(crate) struct System {
     pub forces: Vec<f64>,
     /// What they do to each member, times M^½.
     pub effect: Vec<Spatial>,
+    pub joints: Vec<joint::JointRows>,
+    /// Each row of a joint, and what a unit force in it does to that joint's first body.
+    wrenches: Vec<(usize, Spatial)>,
     phases: impact::Phases,
+    elimination: locks::Elimination,
 }
 
 impl System {
@@ -160,6 +170,8 @@ impl System {
         self.constraints.clear();
         self.rows.clear();
         self.jacobian.clear();
+        self.joints.clear();
+        self.wrenches.clear();
         self.pace = 0.0;
     }
 
@@ -218,9 +230,9 @@ impl System {
         &self.jacobian[row * self.members.len()..][..self.members.len()]
     }
 
-    /// The direction of a row's force on the first member that it acts on.
-    pub fn direction(&self, row: usize) -> DVec3 {
-        self.jacobian(row).iter().find_map(|part| part.linear.try_normalize()).unwrap_or_default()
+    /// The direction of a row's force on a member.
+    pub fn direction(&self, row: usize, member: usize) -> DVec3 {
+        self.jacobian(row)[member].linear.normalize_or_zero()
     }
 
     pub fn clear_answer(&mut self) {
@@ -265,14 +277,14 @@ impl System {
     }
 
     /// What the answer gives a member and takes from it, at speeds that have had this `share` of its effect.
-    /// Two members halve the loss in a row between them.
+    /// Two members halve the loss in a row between them. All that a motor does is work.
     fn ledger(&self, index: usize, share: f64) -> Ledger {
         let loss = |row: usize| {
             let acts_on = |part: &&Spatial| **part != Spatial::ZERO;
             let speed = self.rows[row].speed + share * self.effect_on_row(row);
             -self.forces[row] * speed / self.jacobian(row).iter().filter(acts_on).count() as f64
         };
-        let rows = (0..self.rows.len()).filter(|&row| self.jacobian(row)[index] != Spatial::ZERO);
+        let rows = (0..self.rows.len()).filter(|&row| self.jacobian(row)[index] != Spatial::ZERO && !self.is_motor(row));
         let loss = rows.map(loss).sum();
         let gain = self.effect_on_member(index).dot(&self.members[index].momentum)
             + share * self.effect[index].dot(&self.effect[index]);

@@ -4,6 +4,7 @@ use super::inertia::is_positive_definite;
 use super::{Filter, Material};
 use crate::geometry::cast::ShapeCast;
 use crate::geometry::{Probe, Shape};
+use crate::physics::tolerances::MOST_EXACT_PARTS;
 use glam::{DMat3, DQuat, DVec3};
 
 /// That of a smooth sphere, at the speeds of most games.
@@ -114,6 +115,12 @@ impl BodyModel {
         self.inverse_inertia = if is_ball { moment.recip() } else { 0.0 };
     }
 
+    /// Whether the exact path can follow all that is near it. A mesh has too many pieces.
+    pub fn is_simple(&self) -> bool {
+        let parts = self.shape.parts();
+        parts.len() <= MOST_EXACT_PARTS && !parts.iter().any(|part| matches!(part, Shape::Closed(_)))
+    }
+
     pub fn is_sphere(&self) -> bool {
         matches!(self.shape, Shape::Sphere { .. })
     }
@@ -121,6 +128,11 @@ impl BodyModel {
     /// A ball is a sphere whose inertia is the same about every axis.
     pub fn is_ball(&self) -> bool {
         self.inverse_inertia > 0.0
+    }
+
+    /// Of the moments about its own axes.
+    pub fn least_moment(&self) -> f64 {
+        self.inertia.diagonal().min_element()
     }
 
     /// R I Rᵀ.

@@ -6,7 +6,7 @@ use crate::physics::model::{Model, WorldModel};
 use crate::physics::state::{BodyState, Contact, Load, Regimes};
 use glam::DVec3;
 
-/// What does not change during a step.
+/// What does not change during a step. Any other body has one too: the ball that holds it, with no inertia.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ball {
     pub slot: usize,
@@ -51,6 +51,11 @@ impl Ball {
     pub fn moving(&self, state: &BodyState) -> MovingBall {
         let (centre, velocity) = (state.pose.position, state.velocity);
         MovingBall { radius: self.radius, centre, velocity, acceleration: self.gravity }
+    }
+
+    #[inline(always)]
+    pub fn is_ball(&self) -> bool {
+        self.inverse_inertia > 0.0
     }
 
     pub fn is_damped(&self) -> bool {

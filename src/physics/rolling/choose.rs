@@ -1,46 +1,52 @@
-//! At an event, once nothing is closing: chooses the contacts that last, and what their frictions do.
+//! At an event, once nothing is closing: chooses the contacts and stops that last, and what their frictions do.
 
 use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::parts::{Part, Ranks};
-use super::resolve::Candidate;
-use super::{Ball, ExactIsland, Support, Touch};
+use super::candidates::{Barrier, Candidate};
+use super::{ExactIsland, Support, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::Declined;
-use crate::physics::constraints::Law;
+use crate::physics::constraints::{Constraint, Law, Spatial};
 use crate::physics::state::{Regime, Regimes};
 use crate::physics::tolerances::*;
-use glam::DVec3;
 
 /// What a set of contacts comes to.
 #[derive(Default)]
 struct Trial {
-    /// For each contact, its load as an acceleration.
+    /// For each contact and then each stop, its load as an acceleration.
     pressures: [f64; MOST_EXACT_CONTACTS],
-    /// Of each ball's centre.
-    accelerations: [DVec3; MOST_EXACT_BALLS],
+    /// By rank.
+    accelerations: [Spatial; MOST_EXACT_BALLS],
+}
+
+fn regime(constraint: &Constraint) -> Regime {
+    if let Law::Dry(friction) = constraint.law { friction.regime } else { Regime::Held }
 }
 
 impl ExactIsland<'_> {
     /// It starts from the last contacts, and changes the one that is most wrong until none is.
     /// With much friction that may go round in circles (Painlevé's paradox), and then it declines.
     pub fn choose_contacts(&mut self, time: f64) -> Result<(), Declined> {
-        self.part_overlaps();
-        self.candidates.retain(|&Candidate { rank, closing_speed, .. }| {
-            let Ball { gravity, radius, .. } = self.balls[rank];
-            -closing_speed
-                <= LASTING_SPEED.max((2.0 * gravity.length() * LEAST_HOP * radius).sqrt())
+        self.part_overlaps(time);
+        self.candidates.retain(|candidate| {
+            let fall = 2.0 * self.balls[candidate.rank()].gravity.length() * LEAST_HOP * candidate.size;
+            -candidate.closing_speed <= LASTING_SPEED.max(fall.sqrt())
         });
         for _ in 0..=4 * self.candidates.len() {
-            self.contacts.clear();
-            self.contacts.extend(
-                self.candidates
-                    .iter()
-                    .filter(|candidate| candidate.is_lasting)
-                    .map(|candidate| candidate.contact),
-            );
-            if self.contacts.len() > MOST_EXACT_CONTACTS {
+            let lasting = self.candidates.iter().filter(|candidate| candidate.is_lasting);
+            if lasting.clone().count() > MOST_EXACT_CONTACTS {
                 break;
+            }
+            self.contacts.clear();
+            for link in &mut *self.links {
+                (link.state.stop, link.state.motor) = (None, Regime::Sliding);
+            }
+            for candidate in lasting {
+                match candidate.barrier {
+                    Barrier::Contact(contact) => self.contacts.push(contact),
+                    Barrier::Stop(link, stop) => self.links[link].state.stop = Some(stop),
+                }
             }
             let trial = self.try_contacts(time);
             let places = |is_lasting: bool| {
@@ -62,7 +68,7 @@ impl ExactIsland<'_> {
                 return trial
                     .accelerations
                     .iter()
-                    .all(|acceleration| acceleration.is_finite())
+                    .all(|acceleration| acceleration.linear.is_finite())
                     .then_some(())
                     .ok_or(Declined);
             };
@@ -71,35 +77,32 @@ impl ExactIsland<'_> {
         Err(Declined)
     }
 
-    fn part_overlaps(&mut self) {
-        for &Candidate { contact, rank, other, gap, .. } in
-            self.candidates.iter().filter(|candidate| candidate.gap < 0.0)
-        {
-            let shift = gap * if other.is_some() { 0.5 } else { 1.0 } * contact.normal;
-            self.bodies[rank].pose.position -= shift;
-            other.inspect(|&other| self.bodies[other].pose.position += shift);
-        }
-    }
-
-    /// How fast a gap that has no contact begins to open.
+    /// How fast a gap that bears no load begins to open.
     fn opening(&self, candidate: &Candidate, trial: &Trial, time: f64) -> f64 {
-        let (Candidate { contact, rank, other, .. }, balls) = (candidate, self.balls);
-        let group = Group { around: &self.around, balls, contacts: &[], ranks: Ranks::NONE };
-        let touch = group.touch(*rank, contact, self.bodies, time);
-        let relative = trial.accelerations[*rank]
-            - other.map_or(DVec3::ZERO, |other| trial.accelerations[other]);
-        relative.dot(touch.normal) - touch.acceleration_to_follow()
+        let Self { around, balls, bodies, .. } = self;
+        let bias = match &candidate.barrier {
+            Barrier::Contact(contact) => {
+                let group = Group { around, balls, contacts: &[], links: &[], ranks: Ranks::NONE };
+                -group.touch(candidate.rank(), contact, bodies, time).acceleration_to_follow()
+            }
+            &Barrier::Stop(link, stop) => {
+                let link = &self.links[link];
+                let gap = self.ends(link, time).coordinate(link).gap_to(stop, &link.model);
+                gap.map_or(0.0, |gap| gap.rate)
+            }
+        };
+        candidate.opening(|rank| trial.accelerations[rank]) + bias
     }
 
     /// Seats the balls on the island's contacts, and chooses their regimes.
     fn try_contacts(&mut self, time: f64) -> Trial {
         self.find_parts();
-        let Self { around, balls, bodies, contacts, multibody, .. } = self;
+        let Self { around, balls, bodies, contacts, links, multibody, .. } = self;
         let mut trial = Trial::default();
         for &part in &*self.parts {
             match part {
                 Part::Flying { rank } => {
-                    trial.accelerations[rank] =
+                    trial.accelerations[rank].linear =
                         balls[rank].unopposed(bodies[rank].velocity, bodies[rank].spin).0
                 }
                 Part::Supported { rank, contact: index } => {
@@ -117,20 +120,17 @@ impl ExactIsland<'_> {
                     let Forces { load, slide, .. } = Forces::new(ball, &touch, contact);
                     let force = load * touch.normal + slide.force();
                     trial.pressures[index] = touch.pressure();
-                    trial.accelerations[rank] = touch.free_acceleration + force / ball.mass;
+                    trial.accelerations[rank].linear = touch.free_acceleration + force / ball.mass;
                 }
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, ranks };
+                    let group = Group { around, balls, contacts, links, ranks };
                     multibody.choose_regimes(&group, bodies, time);
                     let mut chosen = [None; MOST_EXACT_CONTACTS];
                     for ((index, ..), own) in group
                         .own_contacts()
                         .zip(multibody.system.constraints.chunks(CONSTRAINTS_A_CONTACT))
                     {
-                        let [slide, roll, twist] = [1, 2, 3].map(|place| match own[place].law {
-                            Law::Dry(friction) => friction.regime,
-                            Law::Rigid { .. } => Regime::Held,
-                        });
+                        let [slide, roll, twist] = [1, 2, 3].map(|place| regime(&own[place]));
                         chosen[index] = Some(Regimes { slide, roll, twist });
                         trial.pressures[index] = multibody.pressure(own[0].rows.start);
                     }
@@ -138,7 +138,16 @@ impl ExactIsland<'_> {
                         contact.regimes = regimes.unwrap_or(contact.regimes);
                     }
                     for (place, rank) in ranks.iter().enumerate() {
-                        trial.accelerations[rank] = multibody.acceleration(place).linear;
+                        trial.accelerations[rank] = multibody.acceleration(place);
+                    }
+                    for rows in &multibody.system.joints {
+                        let earlier = links[..rows.link].iter().filter(|link| link.state.stop.is_some());
+                        if let Some(row) = rows.stop {
+                            trial.pressures[contacts.len() + earlier.count()] = multibody.pressure(row);
+                        }
+                        if let Some(motor) = rows.motor {
+                            links[rows.link].state.motor = regime(&multibody.system.constraints[motor]);
+                        }
                     }
                 }
             }

@@ -54,7 +54,7 @@ impl ExactIsland<'_> {
             }
             if time >= duration {
                 return Ok((!is_on_a_border).then_some(outlook.safe_substep));
-            } else if self.multibody.is_spent() {
+            } else if self.must_decline() {
                 break;
             } else if is_on_a_border {
                 outlook.limit(SHORTEST_APPROACH);

@@ -62,9 +62,9 @@ impl ContactReport {
 
 impl ExactIsland<'_> {
     pub fn explain(&mut self, time: f64) -> Vec<ContactReport> {
-        let Self { around, balls, bodies, contacts, multibody, .. } = self;
+        let Self { around, balls, bodies, contacts, links, multibody, .. } = self;
         let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
-            bodies[rank].pose.position - balls[rank].radius * touch.normal
+            bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
         };
         let mut reports = Vec::new();
         for &part in &*self.parts {
@@ -106,7 +106,7 @@ impl ExactIsland<'_> {
                     reports.push(ContactReport { steps, ..report });
                 }
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, ranks };
+                    let group = Group { around, balls, contacts, links, ranks };
                     multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
                     let system = &multibody.system;
                     for ((_, rank, contact), own) in

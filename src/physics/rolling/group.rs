@@ -1,12 +1,12 @@
-//! The constraint rows of balls that have several contacts, or that lean on each other.
+//! The constraint rows of all but a free ball on one contact: balls with several, solids, and whatever has a joint.
 
 use super::multibody::Mechanism;
 use super::parts::{Ranks, rank_of};
 use super::{Ball, Support, Touch};
-use crate::geometry::{Feature, Motion};
+use crate::geometry::{Feature, Motion, Pose};
 use crate::physics::collide::Surroundings;
-use crate::physics::constraints::{Friction, Law, Member, Point, Row, Spatial, System};
-use crate::physics::state::{BodyState, Contact};
+use crate::physics::constraints::{Ends, Friction, Law, Member, Point, Row, Spatial, System};
+use crate::physics::state::{BodyState, Contact, Link};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::borrow::Cow;
@@ -14,11 +14,12 @@ use std::borrow::Cow;
 /// A contact's constraints are its load, friction, rolling resistance and spin resistance, in that order.
 pub(super) const CONSTRAINTS_A_CONTACT: usize = 4;
 
-/// Some balls of an island, with whichever of these contacts they own.
+/// Some bodies of an island, with whichever of these contacts and links are theirs.
 pub(super) struct Group<'a> {
     pub around: &'a Surroundings<'a>,
     pub balls: &'a [Ball],
     pub contacts: &'a [Contact],
+    pub links: &'a [Link],
     pub ranks: Ranks,
 }
 
@@ -32,10 +33,38 @@ impl<'a> Group<'a> {
         })
     }
 
-    /// Among plain features, the turning of the normals alone says how long a substep may be.
+    /// Those that hold, each with its place among the island's.
+    pub fn own_links(&self) -> impl Iterator<Item = (usize, &'a Link)> {
+        let is_own = |rank: usize| self.ranks.contains(rank);
+        let links = self.links.iter().enumerate();
+        links.filter(move |(_, link)| link.holds() && link.ranks().into_iter().flatten().any(is_own))
+    }
+
+    pub fn ends(&self, link: &Link, bodies: &[BodyState], time: f64) -> Ends {
+        Ends::of(link, (self.around.model, self.around.kinematics), time, |rank| bodies[rank])
+    }
+
+    /// The member at each of a link's ends.
+    pub fn places(&self, link: &Link) -> [Option<usize>; 2] {
+        link.ranks().map(|rank| Some(self.ranks.place(rank?)))
+    }
+
+    fn is_only_balls(&self) -> bool {
+        self.own_links().next().is_none() && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
+    }
+
+    fn centre(&self, rank: usize, bodies: &[BodyState]) -> DVec3 {
+        bodies[rank].centre_of_mass(&self.around.model[self.balls[rank].slot])
+    }
+
+    /// For balls among plain features, the turning of the normals alone says how long a substep may be.
     pub fn most_roughness(&self) -> f64 {
         let is_curved = |contact: &Contact| matches!(contact.feature, Feature::Curved { .. });
-        if self.contacts.iter().any(is_curved) { ROUGHNESS_ON_A_CURVE } else { f64::INFINITY }
+        match self.contacts.iter().any(is_curved) {
+            true => ROUGHNESS_ON_A_CURVE,
+            false if self.is_only_balls() => f64::INFINITY,
+            false => ROUGHNESS,
+        }
     }
 
     pub fn members(&self, bodies: &[BodyState]) -> impl Iterator<Item = Member> {
@@ -46,18 +75,16 @@ impl<'a> Group<'a> {
         })
     }
 
-    /// How the other body of a contact moves. Another ball's acceleration is unknown, and is left to its rows.
+    /// How the other body of a contact moves. A dynamic one's acceleration is unknown, and is left to its rows.
     #[inline(always)]
     fn surface(&self, contact: &Contact, bodies: &[BodyState], time: f64) -> Cow<'a, Motion> {
-        match rank_of(self.balls, contact.other).map(|rank| &bodies[rank]) {
-            Some(&BodyState { pose, velocity, spin, .. }) => {
-                Cow::Owned(Motion { velocity, spin, ..Motion::still(pose) })
-            }
+        match rank_of(self.balls, contact.other) {
+            Some(rank) => Cow::Owned(bodies[rank].motion(&self.around.model[contact.other])),
             None => self.around.motion(contact.other, time),
         }
     }
 
-    /// The motion at a contact of the ball at `rank`, which is taken to slip.
+    /// The motion at a contact of the body at `rank`, which is taken to slip.
     pub fn touch(&self, rank: usize, contact: &Contact, bodies: &[BodyState], time: f64) -> Touch {
         self.touch_on(rank, contact, bodies, &self.surface(contact, bodies, time))
     }
@@ -71,7 +98,12 @@ impl<'a> Group<'a> {
         motion: &Motion,
     ) -> Touch {
         let support = Support { shape: &self.around.model[contact.other].shape, motion };
-        Touch::new(&self.balls[rank], &bodies[rank], &contact.feature, support, false)
+        let (ball, state) = (&self.balls[rank], &bodies[rank]);
+        if ball.is_ball() {
+            return Touch::new(ball, state, &contact.feature, support, false);
+        }
+        let tip = contact.tip_at(&self.around.model[ball.slot], &state.pose);
+        Touch::of_tip(&tip, (state, self.centre(rank, bodies)), &contact.feature, support)
     }
 
     #[inline(always)]
@@ -82,11 +114,11 @@ impl<'a> Group<'a> {
         touch: &Touch,
         bodies: &[BodyState],
     ) -> Point {
-        let arm = -self.balls[rank].radius * touch.normal;
+        let arm = touch.arm;
         let second = rank_of(self.balls, contact.other).map(|other| {
             (
                 self.ranks.place(other),
-                bodies[rank].pose.position + arm - bodies[other].pose.position,
+                self.centre(rank, bodies) + arm - self.centre(other, bodies),
             )
         });
         Point {
@@ -115,8 +147,12 @@ impl<'a> Group<'a> {
     ) {
         let &Touch { normal, normal_rate, relative_spin, surface_spin_rate, .. } = touch;
         // Between two balls, 1/r = 1/r₁ + 1/r₂.
-        let own = self.balls[rank].radius;
+        let own = match &self.balls[rank] {
+            ball if ball.is_ball() => ball.radius,
+            solid => contact.tip_at(&self.around.model[solid.slot], &Pose::IDENTITY).radius,
+        };
         let radius = rank_of(self.balls, contact.other)
+            .filter(|&other| self.balls[other].is_ball())
             .map_or(own, |other| own / (1.0 + own / self.balls[other].radius));
         let row = |axis: DVec3, bias: f64| Row {
             error: 0.0,
@@ -167,6 +203,16 @@ impl Mechanism for Group<'_> {
             system.add_contact(&point, (-touch.acceleration_to_follow(), -touch.forced), friction);
             self.add_resistances(system, rank, contact, &touch, &point, load);
         }
+        if self.is_only_balls() {
+            return;
+        }
+        for (index, link) in self.own_links() {
+            let ends = self.ends(link, bodies, time);
+            system.add_joint((index, link), &ends, self.places(link), link.state.stop);
+            system.add_drives(link, &ends);
+        }
+        let spin = self.ranks.iter().map(|rank| bodies[rank].spin.length()).fold(0.0, f64::max);
+        system.pace = system.pace.max(spin * (TURN_PER_SUBSTEP / SPIN_PER_SUBSTEP));
     }
 
     fn first_rank(&self) -> usize {

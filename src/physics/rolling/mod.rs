@@ -1,10 +1,11 @@
-//! The exact path: a few balls, with every change of mode located inside the step.
+//! The exact path: a few balls, wheels and jointed bodies, with every change of mode located inside the step.
 //!
-//! Start with [`steps`], the five steps that roll one ball on one contact. Balls with more go to
+//! Start with [`steps`], the five steps that roll one ball on one contact. Anything more goes to
 //! [`multibody`], the general method. A step repeats three things until its time is up: [`detect`]
 //! whether the mode holds, [`evolve`] the balls in that mode, and [`resolve`] an event.
 
 mod ball;
+mod candidates;
 mod choose;
 mod detect;
 mod dry;
@@ -12,8 +13,11 @@ mod events;
 mod evolve;
 mod explain;
 mod friction;
+mod gaps;
 mod group;
+mod links;
 mod multibody;
+mod neighbours;
 mod outlook;
 mod parts;
 mod resolve;
@@ -24,23 +28,25 @@ pub(crate) use explain::ContactReport;
 
 use super::collide::{Declined, Island, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{BodyState, Contact, Impact, IslandState, Ledger};
+use super::state::{BodyState, Contact, Impact, IslandState, Ledger, Link};
 use super::tolerances::LASTING_SPEED;
 use ball::Ball;
 use events::Start;
 use multibody::Multibody;
 use parts::Part;
-use resolve::Candidate;
+use candidates::Candidate;
+use neighbours::Neighbours;
 use touch::{Support, Touch};
 
 /// Working memory. Nothing in it affects a later step.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct ExactPath {
     balls: Vec<Ball>,
     parts: Vec<Part>,
     saved: Vec<BodyState>,
     candidates: Vec<Candidate>,
     nearby: Vec<Nearby>,
+    neighbours: Neighbours,
     multibody: Multibody,
 }
 
@@ -51,18 +57,22 @@ struct ExactIsland<'a> {
     balls: &'a [Ball],
     bodies: &'a mut [BodyState],
     contacts: &'a mut Vec<Contact>,
+    links: &'a mut [Link],
     parts: &'a mut Vec<Part>,
     impacts: &'a mut Vec<Impact>,
     /// The fastest that any impact has left a ball.
     top_speed: f64,
+    /// Something has touched that only the solver can follow.
+    is_blocked: bool,
     saved: &'a mut Vec<BodyState>,
     candidates: &'a mut Vec<Candidate>,
     nearby: &'a mut Vec<Nearby>,
+    neighbours: &'a mut Neighbours,
     multibody: &'a mut Multibody,
 }
 
 impl ExactPath {
-    /// Moves an island of balls through a step of `h` seconds.
+    /// Moves an island through a step of `h` seconds.
     #[inline(always)]
     pub fn advance(
         &mut self,
@@ -79,7 +89,7 @@ impl ExactPath {
         };
         exact.contacts.iter_mut().for_each(|contact| contact.safe_substep = None);
         let safe_substep = exact.advance(h, start)?;
-        if exact.multibody.is_spent() {
+        if exact.must_decline() {
             return Err(Declined);
         }
         if let Some(contact) = exact.only_contact() {
@@ -100,7 +110,7 @@ impl ExactPath {
         self.multibody.has_worked()
     }
 
-    /// Finds what holds a ball that has just been put somewhere. It strikes nothing until it steps.
+    /// Finds what holds a body that has just been put somewhere. It strikes nothing until it steps.
     pub fn settle(&mut self, model: &WorldModel, island: &Island, state: &mut IslandState) {
         let placed = state.bodies[0];
         let mut exact = self.begin(model, island, state);
@@ -132,18 +142,19 @@ impl ExactPath {
         island: &Island<'a>,
         state: &'a mut IslandState,
     ) -> ExactIsland<'a> {
-        let Self { balls, parts, saved, candidates, nearby, multibody } = self;
-        let IslandState { bodies, contacts, impacts, .. } = state;
+        let Self { balls, parts, saved, candidates, nearby, neighbours, multibody } = self;
+        let IslandState { bodies, contacts, links, impacts, .. } = state;
         balls.clear();
         for (proxy, body) in island.proxies.iter().zip(&mut *bodies) {
             balls.push(Ball::new(model, proxy.slot, island.loads.on(proxy.slot)));
             body.ledger = Ledger::default();
         }
         multibody.reset(model.step());
-        let around =
-            Surroundings { model, kinematics: island.kinematics, obstacles: island.obstacles };
         let mut exact = ExactIsland {
-            around,
+            around: Surroundings::new(model, island),
+            links,
+            neighbours,
+            is_blocked: false,
             balls,
             bodies,
             contacts,
@@ -166,11 +177,21 @@ impl ExactIsland<'_> {
     #[inline(always)]
     fn only_contact(&mut self) -> Option<&mut Contact> {
         match (self.balls, &mut self.contacts[..]) {
-            ([ball], [only]) if self.around.obstacles == [only.other] && ball.load.is_zero() => {
+            ([ball], [only]) if self.around.obstacles == [only.other] && ball.load.is_zero() && ball.is_ball() && self.links.is_empty() => {
                 Some(only)
             }
             _ => None,
         }
+    }
+
+    #[inline(always)]
+    fn is_only_balls(&self) -> bool {
+        self.links.is_empty() && self.balls.iter().all(Ball::is_ball)
+    }
+
+    #[inline(always)]
+    fn must_decline(&self) -> bool {
+        self.is_blocked || self.multibody.is_spent()
     }
 
     #[inline(always)]

@@ -1,8 +1,7 @@
-//! Divides an island into the parts that its lasting contacts join. Between events each moves by itself.
+//! Divides an island into the parts that its lasting contacts and its joints join. Between events each moves by itself.
 
 use super::group::Group;
 use super::{Ball, ExactIsland, evolve};
-use crate::physics::state::Contact;
 
 /// A bit for each of an island's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,16 +10,16 @@ pub(super) struct Ranks(u32);
 impl Ranks {
     pub const NONE: Self = Self(0);
 
-    /// The ball at `rank`, and all that the contacts join to it.
-    pub fn joined<'a>(
-        rank: usize,
-        balls: &[Ball],
-        contacts: impl Iterator<Item = &'a Contact> + Clone,
-    ) -> Self {
-        let bit = |slot: usize| rank_of(balls, slot).map_or(0, |rank| 1 << rank);
+    pub fn first(count: usize) -> Self {
+        Self((1 << count) - 1)
+    }
+
+    /// The body at `rank`, and all that some pairs of ranks join to it.
+    pub fn joined(rank: usize, pairs: impl Iterator<Item = [Option<usize>; 2]> + Clone) -> Self {
+        let bit = |rank: Option<usize>| rank.map_or(0, |rank| 1 << rank);
         let (mut bits, mut known) = (1 << rank, 0);
         while std::mem::replace(&mut known, bits) != bits {
-            for pair in contacts.clone().map(|contact| bit(contact.ball) | bit(contact.other)) {
+            for pair in pairs.clone().map(|[first, second]| bit(first) | bit(second)) {
                 bits |= if bits & pair != 0 { pair } else { 0 };
             }
         }
@@ -62,7 +61,7 @@ pub(super) enum Part {
 }
 
 impl ExactIsland<'_> {
-    /// Call it whenever the contacts change.
+    /// Call it whenever the contacts or the joints change.
     #[inline(always)]
     pub fn find_parts(&mut self) {
         self.parts.clear();
@@ -72,23 +71,31 @@ impl ExactIsland<'_> {
                 .iter()
                 .enumerate()
                 .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
-            self.parts.extend(match (own.next(), own.next()) {
-                (None, _) => Some(Part::Flying { rank }),
-                (Some((contact, only)), None) if rank_of(self.balls, only.other).is_none() => {
+            let is_free = ball.is_ball() && !self.linked_pairs().any(|pair| pair.contains(&Some(rank)));
+            let part = match (own.next(), own.next()) {
+                (None, _) if is_free => Some(Part::Flying { rank }),
+                (Some((contact, only)), None) if is_free && rank_of(self.balls, only.other).is_none() => {
                     Some(Part::Supported { rank, contact })
                 }
-                _ => Some(Ranks::joined(rank, self.balls, self.contacts.iter()))
-                    .filter(|ranks| ranks.place(rank) == 0)
-                    .map(Part::Group),
-            });
+                _ => self.group_led_by(rank),
+            };
+            self.parts.extend(part);
         }
+    }
+
+    /// `None` unless this is the group's lowest rank.
+    #[inline(never)]
+    fn group_led_by(&self, rank: usize) -> Option<Part> {
+        let touching = self.contacts.iter().map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
+        let ranks = Ranks::joined(rank, touching.chain(self.linked_pairs()));
+        (ranks.place(rank) == 0).then_some(Part::Group(ranks))
     }
 
     /// Takes every part from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
     #[inline(always)]
     pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
         let mut roughness: f64 = 0.0;
-        let Self { around, balls, bodies, contacts, .. } = self;
+        let Self { around, balls, bodies, contacts, links, .. } = self;
         for &part in &*self.parts {
             match part {
                 Part::Flying { rank } => evolve::fly(&balls[rank], &mut bodies[rank], end - start),
@@ -100,7 +107,7 @@ impl ExactIsland<'_> {
                     [start, end],
                 ),
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, ranks };
+                    let group = Group { around, balls, contacts, links, ranks };
                     let own = self.multibody.evolve(&group, bodies, start, end);
                     roughness = roughness.max(own / group.most_roughness());
                 }

@@ -2,7 +2,7 @@
 
 use super::Ball;
 use super::steps::velocity_from_spin;
-use crate::geometry::{Feature, Motion, Probe, Shape};
+use crate::geometry::{Feature, Motion, Probe, Shape, Tip};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
@@ -23,6 +23,8 @@ impl Support<'_> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
     pub gap: f64,
+    /// From the centre of mass to the point.
+    pub arm: DVec3,
     /// n.
     pub normal: DVec3,
     /// ṅ.
@@ -83,6 +85,7 @@ impl Touch {
             free_spin_rate,
             normal,
             gap: probe.distance - radius,
+            arm: -radius * normal,
             surface_velocity,
             normal_rate,
             forced,
@@ -90,6 +93,51 @@ impl Touch {
             velocity,
             relative_spin: state.spin - surface.spin,
             surface_spin_rate: surface.spin_rate,
+        }
+    }
+
+    /// The same for a solid whose centre of mass is at `centre`, and which touches with a `tip` at ρ from there.
+    /// A rim of radius R about the axis e must be on a face. The arm a then moves round that rim:
+    ///
+    /// ```text
+    /// a = ρ - R d       where d is n on a sphere, and on a rim the unit vector along n - (n · e) e
+    /// s = v + ω × a - Ω × c
+    /// b = A × c + Ω × (v + ȧ) - ω × ȧ
+    /// ```
+    pub fn of_tip(
+        tip: &Tip,
+        (state, centre): (&BodyState, DVec3),
+        feature: &Feature,
+        Support { shape, motion: surface }: Support,
+    ) -> Self {
+        let (Probe { distance, normal }, curvature) = shape.sight(feature, &surface.pose, tip.centre);
+        let (BodyState { velocity, spin, .. }, offset) = (*state, tip.centre - centre);
+        let drift = velocity + spin.cross(offset) - surface.velocity_at(tip.centre);
+        let normal_rate = surface.spin.cross(normal) + curvature.map_or(DVec3::ZERO, |own| own * drift);
+        let (up, up_rate) = tip.axis.map_or((normal, normal_rate), |axis| {
+            let (axis_rate, lean) = (spin.cross(axis), normal.dot(axis));
+            let (up, length) = (normal - lean * axis).normalize_and_length();
+            let rate = normal_rate - (normal_rate.dot(axis) + normal.dot(axis_rate)) * axis - lean * axis_rate;
+            (up, rate.reject_from_normalized(up) / length)
+        });
+        let (arm, arm_rate) = (offset - tip.radius * up, spin.cross(offset) - tip.radius * up_rate);
+        let surface_velocity = surface.velocity_at(centre + arm);
+        Self {
+            gap: distance - tip.radius * up.dot(normal),
+            arm,
+            normal,
+            normal_rate,
+            forced: surface.acceleration
+                + surface.spin_rate.cross(centre + arm - surface.pose.position)
+                + surface.spin.cross(velocity + arm_rate - surface.velocity)
+                - spin.cross(arm_rate),
+            slip: velocity + spin.cross(arm) - surface_velocity,
+            velocity,
+            surface_velocity,
+            relative_spin: spin - surface.spin,
+            surface_spin_rate: surface.spin_rate,
+            free_acceleration: DVec3::ZERO,
+            free_spin_rate: DVec3::ZERO,
         }
     }
 
@@ -110,6 +158,7 @@ impl Touch {
             free_spin_rate,
             normal,
             gap: distance - ball.radius,
+            arm: -ball.radius * normal,
             surface_velocity: lift,
             normal_rate: DVec3::ZERO,
             forced: DVec3::ZERO,

@@ -136,6 +136,7 @@ impl Block {
         (body.velocity, body.spin) = (solved.velocity, solved.spin);
         let summary = self.summaries[index];
         body.touching = summary.touching();
-        body.ball_state = proxy.is_ball().then_some(summary.ball_state());
+        let can_roll = proxy.is_sphere || model[proxy.slot].rolling_radius > 0.0;
+        body.ball_state = can_roll.then_some(summary.ball_state());
     }
 }

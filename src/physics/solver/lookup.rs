@@ -123,13 +123,13 @@ impl Context<'_> {
         slip.reject_from_normalized(contact.normal).length() <= GRIP_SPEED * contact.size
     }
 
-    /// The radius that the resistances scale with: 1/r = 1/r₁ + 1/r₂ over the spheres, or 0 with none.
+    /// The radius that the resistances scale with: 1/r = 1/r₁ + 1/r₂ over the bodies that can roll, or 0 with none.
     pub(super) fn rolling_radius(&self, contact: &ContactPoint) -> f64 {
-        let spheres = [Some(self.first(contact)), self.second(contact)]
+        let radii = [Some(self.first(contact)), self.second(contact)]
             .into_iter()
             .flatten()
-            .filter(|proxy| proxy.is_sphere);
-        let curvature: f64 = spheres.map(|sphere| sphere.radius.recip()).sum();
+            .map(|proxy| if proxy.is_sphere { proxy.radius } else { self.model[proxy.slot].rolling_radius });
+        let curvature: f64 = radii.filter(|&radius| radius > 0.0).map(f64::recip).sum();
         if curvature > 0.0 { curvature.recip() } else { 0.0 }
     }
 }

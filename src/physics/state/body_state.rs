@@ -5,11 +5,11 @@ use crate::physics::model::BodyModel;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-/// What a ball is doing.
+/// What a ball or a wheel is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BallState {
-    /// Nothing holds it.
+    /// No surface holds it.
     Airborne,
     /// Its surface slides over what holds it.
     Slipping,
@@ -79,6 +79,14 @@ impl BodyState {
             true => self.pose.position,
             false => self.pose.transform_point(model.centre_of_mass),
         }
+    }
+
+    /// That of a dynamic body's own frame, if its velocities stayed as they are.
+    #[inline(always)]
+    pub fn motion(&self, model: &BodyModel) -> Motion {
+        let Self { pose, velocity, spin, .. } = *self;
+        let swing = spin.cross(pose.position - self.centre_of_mass(model));
+        Motion { velocity: velocity + swing, acceleration: spin.cross(swing), spin, ..Motion::still(pose) }
     }
 
     pub fn is_finite(&self) -> bool {

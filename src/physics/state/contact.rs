@@ -1,23 +1,26 @@
 //! A contact that lasts from step to step.
 
-use crate::geometry::Feature;
-use crate::physics::model::Coefficients;
+use crate::geometry::{Feature, Pose, Tip};
+use crate::physics::model::{BodyModel, Coefficients};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-/// A ball on one feature of another body. The pair and the feature are its key.
+/// A ball, or a round tip of a solid, on one feature of another body. The pair, the tip and the feature are its key.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Contact {
-    /// The slots of the ball that owns it, and of what that touches. Of two balls, the one in the lower slot owns it.
+    /// The slots of the body that owns it, and of what that touches. Of two balls, the one in the lower slot owns it.
     pub ball: usize,
     pub other: usize,
+    /// Which of its owner's.
+    #[serde(default)]
+    pub tip: u16,
     /// In the other body's frame.
     pub feature: Feature,
     pub coefficients: Coefficients,
     pub regimes: Regimes,
     /// The ball sees the slope but not the surface's motion, and neither slips nor lifts off.
     pub textbook: bool,
-    /// As the last step ended. It points at the ball's centre.
+    /// As the last step ended. It points at its owner.
     pub normal: DVec3,
     /// The safe substep that the last step ended by finding, if that holds for the next.
     pub safe_substep: Option<f64>,
@@ -26,8 +29,8 @@ pub(crate) struct Contact {
 impl Contact {
     /// Until its regimes are chosen, every friction that it has slides.
     pub fn new(
-        ball: usize,
-        other: usize,
+        [ball, other]: [usize; 2],
+        tip: u16,
         feature: Feature,
         normal: DVec3,
         coefficients: Coefficients,
@@ -42,6 +45,7 @@ impl Contact {
         Self {
             ball,
             other,
+            tip,
             feature,
             coefficients,
             regimes,
@@ -49,6 +53,12 @@ impl Contact {
             normal,
             safe_substep: None,
         }
+    }
+
+    /// Its owner's tip, in the world.
+    pub fn tip_at(&self, owner: &BodyModel, pose: &Pose) -> Tip {
+        let whole = Tip { centre: owner.centre_of_mass, radius: owner.outer_radius, axis: None };
+        owner.shape.tip(self.tip).unwrap_or(whole).placed(pose)
     }
 }
 

@@ -39,6 +39,12 @@ impl Joints {
         self.owners.iter().map(|owner| &self.list[owner[1]])
     }
 
+    /// Call it when joints or bodies come or go. Until the next step it knows of none that act.
+    pub fn invalidate(&mut self) {
+        self.owners.clear();
+        self.is_stale = true;
+    }
+
     /// Brings its lists up to date, and tells each body whether it has a joint.
     pub fn refresh(&mut self, bodies: &mut Bodies) {
         self.owners.clear();

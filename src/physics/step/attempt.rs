@@ -2,12 +2,12 @@
 
 use super::hand_over::{self, Paths};
 use super::islands::Islands;
-use super::substeps;
+use super::{links, substeps};
 use crate::physics::collide::{BroadPhase, Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::{
-    BodyState, CacheRange, Contact, ContactCache, Impact, IslandState, WorldState,
+    BodyState, CacheRange, Contact, ContactCache, Impact, IslandState, Link, WorldState,
 };
 use crate::physics::threads;
 use crate::physics::tolerances::*;
@@ -29,6 +29,8 @@ enum Outcome {
 pub(super) struct Attempt {
     pub broad_phase: BroadPhase,
     pub impacts: Vec<Impact>,
+    /// Those of every island that has moved.
+    pub links: Vec<Link>,
     overruns: Vec<(usize, f64)>,
     islands: Islands,
 
@@ -60,6 +62,7 @@ impl Attempt {
         is_last_try: bool,
     ) -> Result<(), Declined> {
         self.impacts.clear();
+        self.links.clear();
         self.overruns.clear();
         self.outcomes.clear();
         self.contacts.clear();
@@ -67,7 +70,7 @@ impl Attempt {
         self.recruits.clear();
         self.broad_phase.update(model, world, model.step());
         let mut islands = std::mem::take(&mut self.islands);
-        islands.find(&self.broad_phase);
+        islands.find(&self.broad_phase, world);
         islands.iter().for_each(|ranks| self.take_island(model, world, paths, ranks, is_last_try));
         self.islands = islands;
         // The crowd comes last, because it writes straight into the world's cache.
@@ -100,11 +103,14 @@ impl Attempt {
         obstacles.extend(ranks.clone().flat_map(|rank| broad_phase.obstacles_of(rank)));
         obstacles.sort_unstable();
         obstacles.dedup();
+        paths.gather_links(model, world, proxies);
         let may_roll = proxies.len() <= MOST_EXACT_BALLS
+ && paths.state.links.len() <= MOST_EXACT_JOINTS
             && proxies.iter().all(|proxy| hand_over::may_roll(model, &world.bodies[proxy.slot]));
 
         let outcome = if proxies.iter().all(|proxy| proxy.is_drowsy)
             && obstacles.iter().all(|&slot| !world.kinematics[slot].is_moving)
+            && !paths.state.links.iter().any(|link| links::stirs(link, world, model.step()))
         {
             paths.sleep(world, proxies);
             Outcome::Slept
@@ -118,6 +124,9 @@ impl Attempt {
             Outcome::Rolled(first..self.contacts.len())
         } else {
             broad_phase.pairs_within(proxies, pairs);
+            if may_roll {
+ paths.gather_links(model, world, proxies);
+ }
             paths.solve(model, world, (proxies, obstacles), pairs, is_last_try);
             Outcome::Solved { was_declined: may_roll }
         };
@@ -127,6 +136,7 @@ impl Attempt {
             let points = state.cached.get(rank).map_or(&[][..], |&range| state.cache.points(range));
             self.outcomes.push((proxy.slot, *body, self.cache.copy(points), outcome.clone()));
         }
+        self.links.append(&mut state.links);
         self.impacts.append(&mut state.impacts);
         self.overruns.append(&mut state.overruns);
         ranks.for_each(|rank| broad_phase.proxies[rank].is_done = true);
@@ -134,7 +144,7 @@ impl Attempt {
 
     /// Solves all that is left, where it lies in the broad phase's order.
     fn take_crowd(&mut self, model: &WorldModel, world: &mut WorldState, is_last_try: bool) {
-        let (BroadPhase { proxies, blocks, block_size, .. }, state) =
+        let (BroadPhase { proxies, ranks, blocks, block_size, .. }, state) =
             (&self.broad_phase, &mut self.crowd);
         state.bodies.resize(proxies.len(), BodyState::default());
         state.cached.resize(proxies.len(), CacheRange::default());
@@ -150,11 +160,15 @@ impl Attempt {
                 }
             },
         );
+        if !world.joints.list.is_empty() {
+            let left = proxies.iter().filter(|proxy| !proxy.is_done);
+            links::gather(model, world, left, |slot| ranks[slot] as usize, &mut state.links);
+        }
         let substeps = world.crowd_substeps.unwrap_or(CROWD_SUBSTEPS).clamp(1, 2 * CROWD_SUBSTEPS);
         let island = Island {
             blocks,
             block_size: *block_size,
-            substeps,
+            substeps: substeps.max(substeps::for_links(model, &state.links)),
             is_last_try,
             ..Island::new(proxies, &[], &world.kinematics, &world.loads)
         };
@@ -165,6 +179,7 @@ impl Attempt {
                 Some(substeps::for_crowd(substeps, self.crowd_solver.deepest_overlap()));
         }
         std::mem::swap(&mut world.cache, &mut state.cache);
+        self.links.append(&mut state.links);
         self.impacts.append(&mut state.impacts);
         self.overruns.append(&mut state.overruns);
     }

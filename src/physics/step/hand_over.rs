@@ -1,13 +1,13 @@
 //! Hands bodies to a path, and takes them back.
 
-use super::substeps;
+use super::{links, substeps};
 use crate::geometry::Shape;
-use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings};
+use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings, meets};
 use crate::physics::model::{BodyModel, Kind, WorldModel};
 use crate::physics::rolling::{ContactReport, ExactPath};
 use crate::physics::solver::Solver;
 use crate::physics::state::{
-    BallState, Body, BodyState, Contact, IslandState, Ledger, Load, Schedule, Touching, WorldState,
+    Anchor, BallState, Body, BodyState, Contact, IslandState, Ledger, Load, Schedule, Touching, WorldState,
 };
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -20,8 +20,12 @@ pub(super) struct Paths {
     pub state: IslandState,
 }
 
+/// A box with no joint would soon land on a corner, so it is not worth a try.
+#[inline(always)]
 pub(super) fn may_roll(model: &WorldModel, body: &Body) -> bool {
-    model.exact && body.model.is_ball() && body.schedule.wait == 0
+    let own = &body.model;
+    let is_fit = || (own.rolling_radius > 0.0 || body.is_jointed) && own.is_simple();
+    model.exact && (own.is_ball() || is_fit()) && body.schedule.wait == 0
 }
 
 impl Paths {
@@ -33,6 +37,12 @@ impl Paths {
         state.impacts.clear();
         state.overruns.clear();
         proxies.iter().for_each(|proxy| state.bodies.push(world.bodies[proxy.slot].state));
+    }
+
+    /// Call it before an island is given to a path. `proxies` are in the order of their slots.
+    pub fn gather_links(&mut self, model: &WorldModel, world: &WorldState, proxies: &[Proxy]) {
+        let rank = |slot: usize| proxies.partition_point(|proxy| proxy.slot < slot);
+        links::gather(model, world, proxies, rank, &mut self.state.links);
     }
 
     fn gather(&mut self, world: &WorldState, proxies: &[Proxy]) {
@@ -83,6 +93,7 @@ impl Paths {
     ) -> Result<(), Declined> {
         let proxies = [Proxy::unbounded(slot)];
         self.gather_bodies(world, &proxies);
+        self.state.links.clear();
         std::mem::swap(&mut self.state.contacts, &mut world.bodies[slot].contacts);
         let rolled = self.roll_gathered(model, world, &proxies, obstacles);
         let body = &mut world.bodies[slot];
@@ -109,11 +120,11 @@ impl Paths {
         obstacles: &[usize],
     ) -> Result<(), Declined> {
         let mut island = Island::new(proxies, obstacles, &world.kinematics, &world.loads);
+        island.apart = &world.joints.apart;
         for (proxy, state) in proxies.iter().zip(&mut self.state.bodies) {
             let Schedule { in_solver, is_disturbed, .. } = world.bodies[proxy.slot].schedule;
-            if in_solver {
-                let around = Surroundings { model, kinematics: &world.kinematics, obstacles };
-                lift_out(&around, &model[proxy.slot], world.loads.on(proxy.slot), state)?;
+            if in_solver && model[proxy.slot].is_ball() && !proxy.is_jointed {
+                lift_out(model, &island, proxy.slot, state)?;
             }
             island.is_disturbed |= in_solver || is_disturbed;
         }
@@ -123,6 +134,8 @@ impl Paths {
             None => proxies.iter().all(|proxy| proxy.slot != contact.other),
         };
         island.is_disturbed |= self.state.contacts.iter().any(has_jumped);
+        let is_jolted = |anchor: Anchor| matches!(anchor, Anchor::Obstacle(slot) if world.kinematics[slot].is_jolted);
+        island.is_disturbed |= self.state.links.iter().flat_map(|link| link.anchors).any(is_jolted);
         self.exact.advance(model, &island, &mut self.state, model.step())?;
         match self.exact.has_solved_a_system()
             && !island.is_disturbed
@@ -143,7 +156,7 @@ impl Paths {
         is_last_try: bool,
     ) {
         self.gather_with_cache(world, proxies);
-        let substeps = substeps::for_island(model, proxies, pairs);
+        let substeps = substeps::for_island(model, proxies, pairs, &self.state.links);
         let island = Island {
             blocks: std::slice::from_ref(pairs),
             substeps,
@@ -158,6 +171,7 @@ impl Paths {
 
 /// Whether balls that nothing drives have ended a step with more energy.
 /// Near a jam the forces grow without bound inside one substep, and RK4 does not notice.
+/// Solids and joints need no such check, because their substeps are checked for roughness.
 #[inline(never)]
 fn gains_energy(
     model: &WorldModel,
@@ -165,6 +179,9 @@ fn gains_energy(
     island: &Island,
     after: &[BodyState],
 ) -> bool {
+    if island.proxies.iter().any(|proxy| proxy.is_jointed || !model[proxy.slot].is_ball()) {
+        return false;
+    }
     let is_curved = |&slot: &usize| matches!(model[slot].shape, Shape::Curved(_));
     let share =
         if island.obstacles.iter().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
@@ -190,12 +207,11 @@ fn kinetic_energy(ball: &BodyModel, state: &BodyState) -> f64 {
 
 /// The solver's soft contacts overlap a little. Lifting a ball out is paid for from its motion.
 #[inline(never)]
-fn lift_out(
-    around: &Surroundings,
-    ball: &BodyModel,
-    load: Load,
-    state: &mut BodyState,
-) -> Result<(), Declined> {
+fn lift_out(model: &WorldModel, island: &Island, slot: usize, state: &mut BodyState) -> Result<(), Declined> {
+    let mut obstacles = island.obstacles.to_vec();
+    obstacles.retain(|&other| meets(model, island.kinematics, island.apart, [slot, other]));
+    let around = Surroundings { obstacles: &obstacles, ..Surroundings::new(model, island) };
+    let (ball, load) = (&model[slot], island.loads.on(slot));
     let BodyState { pose, velocity, spin, .. } = *state;
     let acceleration = ball.acceleration(around.model.gravity, load.force);
     let lift = around.way_out(&MovingBall {
@@ -217,7 +233,7 @@ fn lift_out(
 
 #[inline(always)]
 pub(super) fn take_from_exact_path(body: &mut Body, state: &BodyState, load: Load, h: f64) {
-    let is_still = state.ball_state == Some(BallState::Resting)
+    let is_still = (state.ball_state == Some(BallState::Resting) || body.is_jointed || state.ball_state.is_none())
         && (state.velocity.abs() + body.model.outer_radius * state.spin.abs()).max_element()
             <= STILL_SPEED
         && load.is_zero();
@@ -241,7 +257,7 @@ pub(super) fn take_from_solver(
     let is_still = is_slow(state.velocity)
         && is_slow((state.centre_of_mass(&body.model) - body.centre_of_mass()) / h)
         && is_slow(state.spin * body.model.outer_radius)
-        && state.touching != Touching::Nothing
+        && (state.touching != Touching::Nothing || body.is_jointed)
         && load.is_zero();
     let schedule = &mut body.schedule;
     schedule.still_time = if is_still { schedule.still_time + h } else { 0.0 };
@@ -259,12 +275,14 @@ pub(super) fn take_from_solver(
 
 /// Finds what holds a body that has just been put somewhere, to show it. Its first step chooses afresh.
 pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
-    let is_ball = world.bodies[slot].kind == Kind::Dynamic && model[slot].is_ball();
-    if is_ball {
+    let own = &model[slot];
+    let can_roll = world.bodies[slot].kind == Kind::Dynamic && own.rolling_radius > 0.0 && own.is_simple();
+    if can_roll {
         let (proxies, mut paths) = ([Proxy::unbounded(slot)], Paths::default());
         paths.gather(world, &proxies);
-        let island =
-            Island::new(&proxies, &model.roster.obstacles, &world.kinematics, &world.loads);
+        let mut obstacles = model.roster.obstacles.clone();
+        obstacles.retain(|&other| meets(model, &world.kinematics, &[], [slot, other]));
+        let island = Island::new(&proxies, &obstacles, &world.kinematics, &world.loads);
         paths.exact.settle(model, &island, &mut paths.state);
         let body = &mut world.bodies[slot];
         take_from_exact_path(body, &paths.state.bodies[0], Load::default(), 0.0);
@@ -274,10 +292,10 @@ pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
         }
     }
     let schedule = &mut world.bodies[slot].schedule;
-    (schedule.in_solver, schedule.is_disturbed) = (!(model.exact && is_ball), true);
+    (schedule.in_solver, schedule.is_disturbed) = (!(model.exact && can_roll), true);
 }
 
-/// The forces at the lasting contacts of a ball, and of all that those join to it.
+/// The forces at the lasting contacts of a body, and of all that those and the joints join to it.
 pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Vec<ContactReport> {
     // A ball that has been put somewhere else leaves its partner's contact behind until the next step.
     let holds = |contact: &Contact| {
@@ -287,17 +305,27 @@ pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Ve
             || ball.centre_of_mass().distance(other.centre_of_mass()) <= reach
     };
     let all = model.roster.dynamic.iter().flat_map(|&slot| &world.bodies[slot].contacts);
+    let jointed = world.joints.acting().filter_map(|joint| {
+        let [a, b] = joint.model.slots.map(|slot| slot.filter(|&slot| world.kinematics.get(slot).is_none()));
+        Some([a?, b?])
+    });
     let pairs: Vec<[usize; 2]> = all
         .filter(|contact| world.kinematics.get(contact.other).is_none() && holds(contact))
         .map(|contact| [contact.ball, contact.other])
+        .chain(jointed)
         .collect();
     let mut slots = vec![slot];
     while let Some(pair) = pairs.iter().find(|[a, b]| slots.contains(a) != slots.contains(b)) {
         slots.push(pair[usize::from(slots.contains(&pair[0]))]);
+        // A joint has been added since the last step.
+        if slots.len() > MOST_EXACT_BALLS {
+            return Vec::new();
+        }
     }
     slots.sort_unstable();
     let (proxies, mut paths): (Vec<Proxy>, _) =
-        (slots.into_iter().map(Proxy::unbounded).collect(), Paths::default());
+        (slots.into_iter().map(|slot| Proxy { is_jointed: true, ..Proxy::unbounded(slot) }).collect(), Paths::default());
+    paths.gather_links(model, world, &proxies);
     paths.gather(world, &proxies);
     paths.state.contacts.retain(holds);
     let island = Island::new(&proxies, &[], &world.kinematics, &world.loads);

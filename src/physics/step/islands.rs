@@ -1,6 +1,7 @@
-//! Groups the bodies that could meet in this step, directly or through others.
+//! Groups the bodies that could meet in this step or are jointed, directly or through others.
 
 use crate::physics::collide::BroadPhase;
+use crate::physics::state::WorldState;
 use crate::sets::DisjointSets;
 
 /// The set of all that is awake in a crowd, and of whatever could meet that. Each other item is a rank plus one.
@@ -15,7 +16,7 @@ pub(super) struct Islands {
 
 impl Islands {
     /// Finds those that are apart from any waking crowd.
-    pub fn find(&mut self, broad_phase: &BroadPhase) {
+    pub fn find(&mut self, broad_phase: &BroadPhase, world: &WorldState) {
         self.members.clear();
         if broad_phase.blocks.iter().all(|block| block.is_all_crowd) {
             return;
@@ -30,6 +31,12 @@ impl Islands {
         }
         for &[a, b] in broad_phase.blocks.iter().flat_map(|block| &block.bodies) {
             self.sets.join(a as usize + 1, b as usize + 1);
+        }
+        for joint in world.joints.acting() {
+            let dynamic = |slot: Option<usize>| slot.filter(|&slot| world.kinematics.get(slot).is_none());
+            if let [Some(a), Some(b)] = joint.model.slots.map(dynamic) {
+                self.sets.join(broad_phase.ranks[a] as usize + 1, broad_phase.ranks[b] as usize + 1);
+            }
         }
         self.members.retain_mut(|[island, _, rank]| {
             *island = self.sets.least(*rank as usize + 1) as u32;

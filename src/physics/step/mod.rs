@@ -4,6 +4,7 @@ mod attempt;
 mod crowds;
 mod hand_over;
 mod islands;
+mod links;
 mod sensors;
 mod substeps;
 
@@ -75,7 +76,7 @@ impl Workspace {
         let meets = |&other: &usize| {
             body.model.filter.meets(model[other].filter) && !world.kinematics.rides_on(other, slot)
         };
-        if !hand_over::may_roll(model, body) || body.is_asleep() || !obstacles.iter().all(meets) {
+        if !(body.model.is_ball() && hand_over::may_roll(model, body)) || !world.joints.list.is_empty() || body.is_jointed || body.is_asleep() || !obstacles.iter().all(meets) {
             return Err(Declined);
         }
         let began = body.pose().position;
@@ -93,6 +94,9 @@ impl Workspace {
         start: f64,
         h: f64,
     ) -> Option<usize> {
+        if world.joints.is_stale {
+            world.joints.refresh(&mut world.bodies);
+        }
         let attempt = self.attempt.get_or_insert_default();
         if world.steps.is_multiple_of(CENSUS_STEPS) {
             self.census.take(model, &mut world.bodies, &mut attempt.broad_phase);
@@ -104,8 +108,10 @@ impl Workspace {
             }
         }
         let overflowed = attempt.commit(world, h);
+        links::commit(model, world, &attempt.links);
         let moved = attempt.broad_phase.proxies.iter().map(|proxy| (proxy.slot, proxy.centre));
         finish(model, world, &attempt.impacts, moved, start);
+        links::measure_idle(model, world);
         overflowed
     }
 }

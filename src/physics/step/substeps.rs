@@ -2,12 +2,29 @@
 
 use crate::physics::collide::{Pairs, Proxy};
 use crate::physics::model::WorldModel;
+use crate::physics::state::Link;
 use crate::physics::tolerances::*;
 
-pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs) -> u32 {
+pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs, links: &[Link]) -> u32 {
     for_masses(proxies, pairs)
         .max(for_sizes(model, proxies))
+        .max(for_links(model, links))
         .clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+}
+
+/// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,
+/// and at √(2 T / m l) on the end of a rod. A substep must be short against that.
+pub(super) fn for_links(model: &WorldModel, links: &[Link]) -> u32 {
+    let rates = links.iter().flat_map(|link| {
+        let ends = (0..2).filter_map(|end| Some((link.ranks()[end].and(link.model.slots[end])?, end)));
+        ends.map(|(slot, end)| {
+            let (body, anchor) = (&model[slot], link.model.frames[end].position);
+            let turning = (anchor - body.centre_of_mass).length() / body.least_moment();
+            let swinging = if link.model.kind.has_length() { body.inverse_mass / link.state.position.max(link.model.size) } else { 0.0 };
+            2.0 * link.state.force.length() * (turning + swinging)
+        })
+    });
+    ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.

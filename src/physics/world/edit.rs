@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Pose;
+use crate::geometry::{Motion, Pose};
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
 use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load};
@@ -100,7 +100,11 @@ impl World {
         {
             return Err(Error::at(body.name(), fault));
         }
-        let motion = self.motion(id.slot());
+        let BodyState { pose, velocity, spin, .. } = body.state;
+        let motion = match body.kind {
+            Kind::Dynamic => self.motion(id.slot()),
+            _ => Motion { velocity, spin, ..Motion::still(pose) },
+        };
         let mut kinematic = self.state.kinematics.remove(id.slot()).unwrap_or_else(|| {
             let (pose, velocity, spin) = (motion.pose, motion.velocity, motion.spin);
             Kinematic::new(
@@ -149,7 +153,7 @@ impl World {
         // A parent is always older than its riders.
         ids.sort_by_key(|id| id.serial);
         (self.model.roster, self.state.kinematics.movable) = Default::default();
-        self.state.joints.is_stale = true;
+        self.state.joints.invalidate();
         for id in ids {
             self.enrol(id);
             self.state.bodies[id.slot()].contacts.clear();
@@ -163,7 +167,13 @@ impl World {
         state.kinematics.place(slot, now, &mut state.bodies);
         // After a step, time 0 still means that step's start.
         for index in 0..if state.steps > 0 { state.kinematics.movable.len() } else { 0 } {
-            state.kinematics.place(state.kinematics.movable[index], now, &mut state.bodies);
+            let other = state.kinematics.movable[index];
+            let BodyState { velocity, spin, .. } = state.bodies[other].state;
+            state.kinematics.place(other, now, &mut state.bodies);
+            // One that has just arrived somewhere keeps the velocity that it came with, in case it goes limp.
+            if other != slot && state.kinematics[other].is_jolted {
+                (state.bodies[other].state.velocity, state.bodies[other].state.spin) = (velocity, spin);
+            }
         }
         step::settle(&self.model, state, slot);
     }

@@ -15,10 +15,10 @@ impl World {
 
     /// The points and normals of the loaded contacts that a body owns.
     pub(crate) fn contact_points(&self, body: &Body) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let exact = body
-            .contacts
-            .iter()
-            .map(|contact| (-body.model.outer_radius * contact.normal, contact.normal));
+        let exact = body.contacts.iter().map(|contact| {
+            let point = contact.tip_at(&body.model, &body.pose()).lowest(contact.normal);
+            (point - body.centre_of_mass(), contact.normal)
+        });
         let cached = self.state.cache.points(body.cached).iter();
         let solved = cached.map(|point| (point.arm.as_dvec3(), point.normal.as_dvec3()));
         exact.chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
@@ -45,7 +45,9 @@ impl World {
                 .dot(surface.velocity_at(point))
                 + forces.resistance.as_dvec3().dot(surface.spin)
         });
-        body.state.ledger.plus(Ledger { work: powers.sum(), loss: 0.0 }, self.rate().recip())
+        let motors = self.joints().filter(|joint| body.path() == Some(Path::Solver) && joint.bodies.contains(&Some(body.id)));
+        let motors = motors.map(|joint| joint.state.motor_force * joint.speed() * joint.share(&self.state.bodies));
+        body.state.ledger.plus(Ledger { work: powers.chain(motors).sum(), loss: 0.0 }, self.rate().recip())
     }
 
     /// What each of a body's loaded contacts does to it, with the greatest load first.

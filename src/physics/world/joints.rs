@@ -133,7 +133,7 @@ impl World {
     }
 
     fn wake_joined(&mut self, bodies: [Option<BodyId>; 2]) {
-        self.state.joints.is_stale = true;
+        self.state.joints.invalidate();
         bodies.iter().flatten().for_each(|id| self.state.bodies[id.slot()].disturb());
     }
 

@@ -1,16 +1,20 @@
 //! Changes what a running world is made of, and leaves its motion as it is.
 
 use super::World;
+use crate::physics::model::JointModel;
+use crate::physics::state::{Joint, Phase};
 use glam::DVec3;
 
 impl World {
-    /// Takes gravity, air, materials and each body's model from `other`, which must be the same world with other values.
+    /// Takes gravity, air, materials, each body's model and each joint's settings from `other`, which must be the same world with other values.
     /// Returns false, and does nothing, if it is not.
     pub(crate) fn retune(&mut self, other: &Self) -> bool {
+        let outline = |joint: &Joint| (joint.id, joint.bodies, joint.kind());
         if !self
             .bodies()
             .map(|body| (body.id, body.kind, body.name()))
             .eq(other.bodies().map(|body| (body.id, body.kind, body.name())))
+            || !self.joints().map(outline).eq(other.joints().map(outline))
             || self.gimbal().map(|gimbal| gimbal.offset)
                 != other.gimbal().map(|gimbal| gimbal.offset)
         {
@@ -37,6 +41,17 @@ impl World {
             }
             body.model = retuned.model.clone();
         }
+        for (joint, retuned) in self.state.joints.list.iter_mut().zip(other.joints()) {
+            let JointModel { frames, settings, keeps_length, .. } = joint.model;
+            // One that took hold late did so where the bodies then were.
+            let is_late = settings.from.is_some() && joint.state.phase != Phase::Waiting;
+            joint.model = retuned.model;
+            if is_late {
+                joint.model.frames = frames;
+                joint.model.settings.length = if keeps_length { retuned.model.settings.length } else { settings.length };
+            }
+        }
+        self.state.joints.refresh(&mut self.state.bodies);
         if let (Some(gimbal), Some(servo)) = (other.gimbal(), self.servo()) {
             servo.rehome(&gimbal.servo);
         }

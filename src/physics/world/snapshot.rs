@@ -64,7 +64,8 @@ impl World {
         }
         (state.steps, state.kinematics, state.loads) = (steps, kinematics, loads);
         (state.cache, state.overlaps, state.crowd_substeps) = (cache, overlaps, crowd_substeps);
-        (state.joints.list, state.joints.is_stale) = (joints, true);
+        state.joints.list = joints;
+        state.joints.refresh(&mut state.bodies);
         state.events.clear();
         Ok(())
     }

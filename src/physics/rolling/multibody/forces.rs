@@ -76,6 +76,7 @@ impl ForceSolver {
     fn invert(&mut self, system: &System) {
         self.inverse.update(system, |index, constraint| match constraint.law {
             Law::Rigid { .. } => true,
+            Law::Known(_) => false,
             Law::Dry(friction) => friction.regime == Regime::Held && !self.drags[index].is_strained,
         });
     }
@@ -280,6 +281,12 @@ impl ForceSolver {
         forces.clear();
         effects.resize(width, Spatial::ZERO);
         forces.resize(height, 0.0);
+        for constraint in system.constraints.iter().filter(|_| !system.joints.is_empty()) {
+            if let Law::Known(force) = constraint.law {
+                forces[constraint.rows.start] = force;
+                add_scaled(effects, force, system.jacobian(constraint.rows.start));
+            }
+        }
         for (index, constraint, friction) in
             frictions(system).filter(|(index, ..)| drags[*index].per_load != DVec2::ZERO)
         {
@@ -311,7 +318,7 @@ impl ForceSolver {
 
         // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
         let count = loads.len();
-        *work += width * height * (count + 1);
+        *work += width * height * (count + 1 + system.joints.len());
         matrix.clear();
         for (equation, &row) in loads.iter().enumerate() {
             matrix.extend(

@@ -29,7 +29,7 @@ pub(super) struct PseudoInverse {
 
 fn tier(law: &Law) -> usize {
     match law {
-        Law::Rigid { .. } => 0,
+        Law::Rigid { .. } | Law::Known(_) => 0,
         Law::Dry(friction) => 1 + usize::from(friction.is_weak),
     }
 }

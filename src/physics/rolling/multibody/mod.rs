@@ -264,7 +264,7 @@ fn advance(member: &Member, body: &mut BodyState, rates: &Rates, extra: DVec3, s
 
 /// Shifts a body's centre of mass, and turns it about that.
 #[inline(always)]
-fn displace(member: &Member, body: &mut BodyState, by: Spatial) {
+pub(super) fn displace(member: &Member, body: &mut BodyState, by: Spatial) {
     let before = body.pose;
     body.pose.rotation = rotation::turn(before.rotation, by.angular);
     body.pose.position += by.linear;

@@ -1,0 +1,90 @@
+//! The rows of a joint.
+
+use super::{Axis, Ends, Friction, Law, Row, Spatial, System};
+use crate::physics::state::{Link, Stop};
+use std::ops::Range;
+
+/// Where one joint is in a system. Each of its constraints has one row.
+#[derive(Clone, Debug)]
+pub(crate) struct JointRows {
+    /// Among the island's links.
+    pub link: usize,
+    /// The row of a stop.
+    pub stop: Option<usize>,
+    /// Its motor's constraint.
+    pub motor: Option<usize>,
+    /// Among the system's wrenches.
+    wrenches: Range<usize>,
+    /// The member at each end.
+    members: [Option<usize>; 2],
+}
+
+impl System {
+    /// Adds what a joint locks, and those of its stops that bear. `members` has each dynamic end's place.
+    pub fn add_joint(
+        &mut self,
+        (index, link): (usize, &Link),
+        ends: &Ends,
+        members: [Option<usize>; 2],
+        stops: impl IntoIterator<Item = Stop>,
+    ) {
+        let wrenches = self.wrenches.len()..self.wrenches.len();
+        let mut rows = JointRows { link: index, stop: None, motor: None, wrenches, members };
+        ends.locks(&link.model, |axis| {
+            self.add_axis(&mut rows, &axis, ends, Law::Rigid { only_pushes: false })
+        });
+        for gap in stops.into_iter().filter_map(|stop| ends.coordinate(link).gap_to(stop, &link.model)) {
+            rows.stop = Some(self.rows.len());
+            self.add_axis(&mut rows, &gap, ends, Law::Rigid { only_pushes: true });
+        }
+        self.joints.push(rows);
+    }
+
+    /// Adds the spring and the motor of the joint that was added last. Their forces are finite, so an impact has neither.
+    pub fn add_drives(&mut self, link: &Link, ends: &Ends) {
+        let (model, lever) = (&link.model, link.model.lever());
+        let motor = model.settings.motor.filter(|motor| motor.strength > 0.0);
+        let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else { return };
+        let coordinate @ Axis { position, speed, rate, .. } = ends.coordinate(link);
+        if model.has_spring() {
+            self.add_axis(&mut rows, &coordinate, ends, Law::Known(model.spring_force(position, speed)));
+        }
+        if let Some(motor) = motor {
+            // It is a friction against the wrong speed, whose load is its strength and moves nothing.
+            let (load, regime) = (self.rows.len(), link.state.motor);
+            self.add_axis(&mut rows, &Axis::default(), ends, Law::Known(motor.strength / lever));
+            let (wanted, slope) = motor.wanted_speed(position, link.mobility);
+            let lag = Axis { position: 0.0, speed: speed - wanted, rate: rate - slope * speed, ..coordinate };
+            let friction = Friction { load, moving: 1.0, holding: 1.0, regime, is_weak: true };
+            rows.motor = Some(self.constraints.len());
+            self.add_axis(&mut rows, &lag.times(lever), ends, Law::Dry(friction));
+        }
+        self.joints.push(rows);
+    }
+
+    /// What the answer does to a joint's first body, about its anchor.
+    pub fn joint_wrench(&self, rows: &JointRows) -> Spatial {
+        let own = self.wrenches[rows.wrenches.clone()].iter();
+        own.fold(Spatial::ZERO, |sum, (row, wrench)| sum.plus(wrench, self.forces[*row]))
+    }
+
+    /// A link that the answer would break, if that is impulses. Each counts as a force through a `step`.
+    pub fn overstrained(&self, links: &[Link], step: f64) -> Option<usize> {
+        let breaks = |rows: &&JointRows| links[rows.link].gives_way_to(self.joint_wrench(rows).linear / step);
+        self.joints.iter().find(breaks).map(|rows| rows.link)
+    }
+
+    pub(super) fn is_motor(&self, row: usize) -> bool {
+        let mut motors = self.joints.iter().filter_map(|rows| rows.motor);
+        motors.any(|motor| self.constraints[motor].rows.start == row)
+    }
+
+    fn add_axis(&mut self, rows: &mut JointRows, axis: &Axis, ends: &Ends, law: Law) {
+        let mut parts = rows.members.into_iter().zip(ends.parts(axis)).filter_map(|(member, part)| Some((member?, part)));
+        let Some(first) = parts.next() else { return };
+        self.wrenches.push((self.rows.len(), axis.wrench));
+        rows.wrenches.end = self.wrenches.len();
+        self.add_row((first, parts.next()), Row { error: axis.position, speed: axis.speed, rate: axis.rate });
+        self.add_constraint(law);
+    }
+}

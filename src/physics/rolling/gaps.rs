@@ -1,0 +1,168 @@
+//! Watches the gaps between bodies, and the borders of the features that they are on.
+
+use super::neighbours::Lookout;
+use super::outlook::{Outlook, Watch};
+use super::{Ball, ExactIsland};
+use crate::geometry::Feature;
+use crate::geometry::convex::Patch;
+use crate::physics::collide::{Face, MovingBall, MovingPart, Surroundings, is_one_contact, meets};
+use crate::physics::state::{BodyState, Contact};
+use crate::physics::tolerances::*;
+use glam::DVec3;
+
+impl ExactIsland<'_> {
+    #[inline(never)]
+    pub fn watch_neighbours(&mut self, outlook: &mut Outlook, span: [f64; 2]) {
+        let mut contacts = &mut self.contacts[..];
+        for (rank, (ball, state)) in self.balls.iter().zip(&*self.bodies).enumerate() {
+            let (around, patch) = self.neighbours.of(rank, &self.around, (self.balls, self.bodies));
+            let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
+            watch_damping(outlook, ball, state);
+            for (other, other_state) in self.balls.iter().zip(&*self.bodies).skip(rank + 1) {
+                if ball.is_ball()
+                    && other.is_ball()
+                    && own.iter().all(|contact| contact.other != other.slot)
+                    && meets(around.model, around.kinematics, around.apart, [ball.slot, other.slot])
+                {
+                    watch_pair(outlook, [ball, other], [state, other_state]);
+                }
+            }
+            let model = &around.model[ball.slot];
+            for (first_tip, lookout) in ball.lookouts(model, &state.motion(model)) {
+                let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
+                match lookout {
+                    Lookout::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
+                    Lookout::Other(part) => {
+                        self.is_blocked |= !watch_part(outlook, &part, own, &around, span, patch.get_or_insert_default())
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn take_while<'a>(list: &mut &'a mut [Contact], test: impl Fn(&Contact) -> bool) -> &'a mut [Contact] {
+    let count = list.iter().take_while(|contact| test(contact)).count();
+    list.split_off_mut(..count).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(super) fn watch_damping(outlook: &mut Outlook, ball: &Ball, state: &BodyState) {
+    if ball.is_damped() {
+        outlook.limit_turn(ball.damping_at(state.velocity).max(ball.spin_damping));
+    }
+}
+
+/// As [`watch_obstacles`], for a part that is no sphere. Returns false if it touches with anything but a tip on a face.
+fn watch_part(
+    outlook: &mut Outlook,
+    part: &MovingPart,
+    contacts: &[Contact],
+    around: &Surroundings,
+    span: [f64; 2],
+    patch: &mut Patch,
+) -> bool {
+    let (mut is_found, mut is_clear) = ([false; MOST_EXACT_CONTACTS], true);
+    let floors = contacts.iter().map(|contact| contact.normal);
+    around.visit_near_part(part, floors, span, patch, |tip, near| {
+        let touches = near.gap <= TOUCH * part.size;
+        let is_same = |contact: &Contact| {
+            tip == Some(contact.tip % 2) && touches && is_one_contact(contact.normal, near.probe.normal)
+        };
+        match contacts.iter().position(is_same) {
+            Some(place) => is_found[place] |= contacts[place].other == near.body,
+            None => {
+                let (speed, acceleration) = (near.closing_speed, near.closing_acceleration);
+                outlook.approach(part.motion.pose.position, part.size, near.gap, speed, acceleration);
+            }
+        }
+        is_clear &= tip.is_some() || !touches;
+    });
+    for (contact, is_found) in contacts.iter().zip(is_found) {
+        outlook.limit_turn(around.kinematics.get(contact.other).map_or(0.0, |obstacle| obstacle.pace));
+        if !is_found {
+            outlook.watch(Watch::Border, Outlook::JUST_PAST);
+        }
+    }
+    is_clear
+}
+
+/// Watches the gaps to all that a ball could meet, and the borders of the features that it is on.
+#[inline(always)]
+pub(super) fn watch_obstacles(
+    outlook: &mut Outlook,
+    ball: &MovingBall,
+    contacts: &mut [Contact],
+    around: &Surroundings,
+    span: [f64; 2],
+) {
+    let (centre, touch) = (ball.centre, TOUCH * ball.radius);
+    // A contact's feature runs on for ever, so ask the real shape how far its normal is from the contact's.
+    let mut strays = [f64::INFINITY; MOST_EXACT_CONTACTS];
+    around.visit_nearby(
+        ball,
+        span,
+        #[inline(always)]
+        |near, piece, pose| {
+            let mut is_in_hand = false;
+            for (contact, stray) in contacts.iter_mut().zip(&mut strays) {
+                let angle = (near.probe.normal - contact.normal).abs().max_element();
+                let is_same = angle <= SAME_NORMAL && near.gap.abs() <= touch;
+                if near.body == contact.other && (is_same || angle > SAME_NORMAL) {
+                    *stray = stray.min(angle);
+                }
+                if is_same && near.body == contact.other {
+                    contact.feature.catch_up(&near.feature);
+                }
+                let face = || Face::under(centre, ball.radius, contact.normal);
+                is_in_hand |= match contact.feature {
+                    _ if is_same => true,
+                    Feature::Face { .. } => face().hides(piece, pose, touch),
+                    // The end of the next track is flush only to within rounding.
+                    Feature::Curved { .. } => angle <= SAME_CONTACT && near.gap >= -touch,
+                    _ => false,
+                };
+            }
+            if !is_in_hand {
+                outlook.approach(
+                    centre,
+                    ball.radius,
+                    near.gap,
+                    near.closing_speed,
+                    near.closing_acceleration,
+                );
+            }
+        },
+    );
+    for (contact, stray) in contacts.iter().zip(strays) {
+        match around.kinematics.get(contact.other) {
+            Some(obstacle) => outlook.limit_turn(obstacle.pace),
+            None if around.model[contact.other].is_ball() => continue,
+            None => {}
+        }
+        if stray > SAME_NORMAL {
+            outlook.watch(Watch::Border, 1.0 - stray / SAME_NORMAL);
+        }
+        if contact.feature.is_broad() {
+            // Or it could cross a narrow gap unseen.
+            let time = around.time_to_border(
+                contact.other,
+                centre - ball.radius * contact.normal,
+                ball.velocity,
+                span,
+            );
+            outlook.limit(time.max(SHORTEST_APPROACH));
+        }
+    }
+}
+
+fn watch_pair(outlook: &mut Outlook, [first, second]: [&Ball; 2], [own, other]: [&BodyState; 2]) {
+    let offset = own.pose.position - other.pose.position;
+    outlook.approach(
+        own.pose.position,
+        first.radius.min(second.radius),
+        offset.length() - first.radius - second.radius,
+        (other.velocity - own.velocity).dot(offset.normalize_or(DVec3::Y)),
+        first.gravity.length() + second.gravity.length(),
+    );
+}

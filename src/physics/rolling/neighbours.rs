@@ -1,0 +1,82 @@
+//! What each body of an island has to look out for.
+
+use super::ball::Ball;
+use crate::geometry::convex::Patch;
+use crate::geometry::{Motion, Shape};
+use crate::physics::collide::{MovingBall, MovingPart, Surroundings, meets};
+use crate::physics::model::BodyModel;
+use crate::physics::state::BodyState;
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Neighbours {
+    slots: Vec<usize>,
+    movers: Vec<(usize, Motion)>,
+    patch: Option<Box<Patch>>,
+}
+
+/// Of two dynamic bodies, the rounder looks out for the other, and owns their contacts.
+fn angularity(model: &BodyModel) -> u8 {
+    let is_round = model.shape.parts().iter().all(Shape::is_round);
+    [model.is_ball(), is_round, model.rolling_radius > 0.0].map(|is| u8::from(!is)).iter().sum()
+}
+
+impl Neighbours {
+    /// The obstacles and the solids that the body at `rank` looks out for. Two balls are left to the caller.
+    pub fn of<'a>(
+        &'a mut self,
+        rank: usize,
+        around: &Surroundings<'a>,
+        (balls, bodies): (&[Ball], &[BodyState]),
+    ) -> (Surroundings<'a>, &'a mut Option<Box<Patch>>) {
+        let (model, slot) = (around.model, balls[rank].slot);
+        let meets = |other: usize| meets(model, around.kinematics, around.apart, [slot, other]);
+        let order = |slot: usize| (angularity(&model[slot]), slot);
+        self.movers.clear();
+        for (other, state) in balls.iter().zip(bodies).filter(|(other, _)| !other.is_ball()) {
+            if order(slot) < order(other.slot) && meets(other.slot) {
+                self.movers.push((other.slot, state.motion(&model[other.slot])));
+            }
+        }
+        self.slots.clear();
+        self.slots.extend(around.obstacles.iter().filter(|&&other| meets(other)));
+        self.slots.extend(self.movers.iter().map(|mover| mover.0));
+        (Surroundings { obstacles: &self.slots, movers: &self.movers, ..*around }, &mut self.patch)
+    }
+}
+
+/// A part of a body, as it looks out.
+pub(super) enum Lookout<'a> {
+    Sphere(MovingBall),
+    Other(MovingPart<'a>),
+}
+
+impl Ball {
+    /// Each of its parts, with the number of that part's first tip. `motion` is its own.
+    pub fn lookouts<'a>(
+        &self,
+        model: &'a BodyModel,
+        motion: &'a Motion,
+    ) -> impl Iterator<Item = (u16, Lookout<'a>)> {
+        (0..).step_by(2).zip(model.shape.parts()).map(move |(first_tip, shape)| {
+            let lookout = match shape.own_tips() {
+                [Some(sphere), None] => {
+                    let centre = motion.pose.transform_point(sphere.centre);
+                    Lookout::Sphere(MovingBall {
+                        radius: sphere.radius,
+                        centre,
+                        velocity: motion.velocity_at(centre),
+                        acceleration: self.gravity + motion.acceleration_at(centre),
+                    })
+                }
+                [tip, _] => Lookout::Other(MovingPart {
+                    shape,
+                    motion,
+                    size: tip.map_or(model.inner_radius, |tip| tip.radius),
+                    acceleration: self.gravity.length() + self.radius * motion.spin.length_squared(),
+                }),
+            };
+            (first_tip, lookout)
+        })
+    }
+}
