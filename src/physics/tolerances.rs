@@ -253,3 +253,13 @@ pub const BOUNCE_BUDGET: usize = 10_000;
 
 /// Radii. Points that are this near when the first one lands share its impact.
 pub const TOGETHER: f64 = 0.01;
+
+/// A share of a joint row's mobility. It yields by so much, so that redundant rows can be solved.
+pub const JOINT_SOFTNESS: f64 = 1e-10;
+
+/// Radians. How far a body may turn in a substep for its joints to foresee that, or be turned to mend them.
+pub const TURN_ON_A_JOINT: f64 = 0.2;
+
+/// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
+pub const JOINT_STRAIN: f64 = 2e-3;
+pub const MOST_MENDS: u32 = 6;

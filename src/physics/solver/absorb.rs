@@ -7,12 +7,16 @@ use super::batch::Stage;
 use super::block::Block;
 use super::colours::Zone;
 use super::integrator::SolverBody;
+use super::joints::Joints;
+use crate::physics::state::Link;
 use super::sides::Clock;
 use crate::physics::collide::Context;
 use crate::physics::tolerances::{ABSORB_BUDGET, ABSORB_PRECISION};
 use glam::DVec3;
 
 const FEWEST_SWEEPS: usize = 3;
+/// Each solves every joint, which costs many sweeps over the contacts.
+const MOST_JOINTED_SWEEPS: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Absorber {
@@ -22,15 +26,17 @@ pub(super) struct Absorber {
 
 impl Absorber {
     /// The island must be that one block.
-    pub fn absorb(&mut self, context: &Context, block: &mut Block, states: &mut [SolverBody]) {
+    pub fn absorb(&mut self, context: &Context, block: &mut Block, states: &mut [SolverBody], (joints, links): (&mut Joints, &mut [Link])) {
         let Some(reach) = block.cut.impact_reach else { return };
         let precision = ABSORB_PRECISION * reach / context.slice.tick;
         let [clock, _] = Clock::around(context, 0);
         let clock = Clock { free_rate: clock.inverse_h, ..clock };
-        for _ in 0..FEWEST_SWEEPS.max(ABSORB_BUDGET / block.kept.max(8).pow(2)) {
+        let sweeps = FEWEST_SWEEPS.max(ABSORB_BUDGET / block.kept.max(8).pow(2));
+        for _ in 0..if links.is_empty() { sweeps } else { sweeps.min(MOST_JOINTED_SWEEPS) } {
             self.before.clear();
             self.before.extend(states.iter().map(|state| [state.velocity, state.spin]));
             block.impact_batch.sweep(Stage::Relax, Zone::Inner, states, clock);
+            joints.absorb(context, states, links);
             let has_settled = |(state, [velocity, spin]): (&SolverBody, &[DVec3; 2])| {
                 state.velocity.abs_diff_eq(*velocity, precision)
                     && state.spin.abs_diff_eq(*spin, precision / state.radius)

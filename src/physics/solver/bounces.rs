@@ -4,13 +4,17 @@
 //! The price of this way is that a bounce comes up to one tick early.
 
 use super::integrator::SolverBody;
+use super::joints::Joints;
 use crate::physics::collide::{ContactPoint, Context, MaterialPairs, Other};
-use crate::physics::constraints::{Member, Point, System};
+use crate::physics::constraints::{Ends, Member, Point, System};
 use crate::physics::model::Coefficients;
-use crate::physics::state::{Impact, Load};
+use crate::physics::state::{BodyState, Impact, Link, Load, Phase};
 use crate::physics::tolerances::*;
 
 const FEWEST_ROUNDS: usize = 3;
+
+/// So many bodies share a bounce through their joints. Those beyond are dragged along afterwards, which loses some of it.
+const MOST_MEMBERS: usize = 4;
 
 /// An impact's closing speed, and its block and places among that one's contacts.
 type Due = (f64, usize, std::ops::Range<usize>);
@@ -55,6 +59,7 @@ impl Bounces {
         context: &Context,
         bouncy: impl Fn(usize) -> (&'a [ContactPoint], &'a MaterialPairs),
         states: &mut [SolverBody],
+        (joints, links): (&mut Joints, &mut [Link]),
         impacts: &mut Vec<Impact>,
     ) -> bool {
         let blocks = 0..context.island.blocks.len();
@@ -88,10 +93,11 @@ impl Bounces {
                     if self.reported.insert((manifold[0].body, manifold[0].other)) {
                         impacts.push(context.impact(&manifold[0], speed));
                     }
-                    bounce(context, manifold, states, materials.of(&manifold[0]), &mut self.system);
+                    bounce(context, manifold, states, links, materials.of(&manifold[0]), &mut self.system);
                     has_bounced = true;
                 }
             }
+            joints.absorb(context, states, links);
         }
         has_bounced
     }
@@ -101,6 +107,7 @@ fn bounce(
     context: &Context,
     manifold: &[ContactPoint],
     states: &mut [SolverBody],
+    links: &mut [Link],
     coefficients: &Coefficients,
     system: &mut System,
 ) {
@@ -116,10 +123,14 @@ fn bounce(
         Other::Body(rank) => Some(rank as usize),
         Other::Obstacle(_) => None,
     };
-    system.begin([Some(manifold[0].body as usize), second].into_iter().flatten().map(|rank| {
+    let member = |rank: usize| {
         let model = &context.model[context.island.proxies[rank].slot];
         Member::new(rank, model, &context.bodies[rank], context.model.gravity, Load::default(), 0.0)
-    }));
+    };
+    system.begin([Some(manifold[0].body as usize), second].into_iter().flatten().map(member));
+    if system.members.iter().any(|member| context.island.proxies[member.rank].is_jointed) {
+        add_joints(context, states, links, member, system);
+    }
     for contact in manifold {
         let (slip, gap) = (velocity(contact, states), contact.gap);
         if gap + first * slip.dot(normal) <= together {
@@ -132,9 +143,42 @@ fn bounce(
         }
     }
     system.strike(coefficients.restitution);
+    // The next round strikes again, without it.
+    if let Some(index) = system.overstrained(links, context.slice.step) {
+        return links[index].let_go(Phase::Broken, context.slice.start);
+    }
     for (place, member) in system.members.iter().enumerate() {
         let change = system.effect_on_member(place);
         states[member.rank].velocity += change.linear;
         states[member.rank].spin += change.angular;
+    }
+}
+
+/// Adds the bodies that are most closely jointed to a system's, and the joints among them all.
+fn add_joints(
+    context: &Context,
+    states: &[SolverBody],
+    links: &[Link],
+    member: impl Fn(usize) -> Member,
+    system: &mut System,
+) {
+    let holding = || links.iter().enumerate().filter(|(_, link)| link.holds());
+    let place = |system: &System, rank: usize| system.members.iter().position(|own| own.rank == rank);
+    for next in 0..MOST_MEMBERS {
+        let Some(rank) = system.members.get(next).map(|member| member.rank) else { break };
+        let own = holding().map(|(_, link)| link.ranks()).filter(|ranks| ranks.contains(&Some(rank)));
+        for other in own.flatten().flatten() {
+            if system.members.len() < MOST_MEMBERS && place(system, other).is_none() {
+                system.members.push(member(other));
+            }
+        }
+    }
+    let state = |rank: usize| BodyState { velocity: states[rank].velocity, spin: states[rank].spin, ..context.bodies[rank] };
+    for (index, link) in holding() {
+        let places = link.ranks().map(|rank| rank.map(|rank| place(system, rank)));
+        if !places.contains(&Some(None)) {
+            let ends = Ends::of(link, (context.model, context.island.kinematics), context.slice.start, state);
+            system.add_joint((index, link), &ends, places.map(Option::flatten), link.state.stop);
+        }
     }
 }

@@ -58,7 +58,7 @@ impl Unopposed {
     }
 }
 
-/// A body that needs more than a plain ball does: it has an inertia tensor, a torque or damping.
+/// A body that needs more than a plain ball does: it has an inertia tensor, a torque, damping or a joint.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GeneralBody {
     /// Its place in its block.
@@ -67,7 +67,9 @@ pub(super) struct GeneralBody {
     inertia: DMat3,
     inverse_inertia: DMat3,
     /// The velocity that it gains in a substep.
-    gain: DVec3,
+    pub gain: DVec3,
+    /// Then its joints decide how it flies.
+    is_jointed: bool,
     torque: DVec3,
     /// The shares of the velocity and of the spin that a substep's damping leaves.
     kept: [f64; 2],
@@ -102,6 +104,7 @@ impl Integrator {
                 model.damping + model.drag_in(context.model.air_density) * proxy.velocity.length();
             self.general.push(GeneralBody {
                 index,
+                is_jointed: proxy.is_jointed,
                 rotation: context.bodies[first_rank + index].pose.rotation,
                 inertia: model.inertia,
                 inverse_inertia: model.inertia.inverse(),
@@ -123,6 +126,22 @@ impl Integrator {
     pub fn general_body(&self, index: usize) -> Option<&GeneralBody> {
         let found = self.general.binary_search_by_key(&index, |body| body.index);
         found.ok().map(|found| &self.general[found])
+    }
+
+    /// A body with a joint is always a general one.
+    pub fn jointed_body(&mut self, index: usize) -> &mut GeneralBody {
+        let place = self.general.partition_point(|body| body.index < index);
+        &mut self.general[place]
+    }
+
+    pub fn is_unopposed(&self, index: usize, state: &SolverBody) -> bool {
+        self.unopposed[index].is_kept(state)
+    }
+
+    /// For a change of velocity and spin that no contact made.
+    pub fn leave_out_of_warm_start(&mut self, index: usize, [velocity, spin]: [DVec3; 2]) {
+        self.unopposed[index].velocity += velocity;
+        self.unopposed[index].spin += spin;
     }
 
     /// Begins a substep: applies the forces, and then whatever the contacts did in the last one.
@@ -162,7 +181,7 @@ impl Integrator {
         for body in &mut self.general {
             let state = &mut states[body.index];
             if self.unopposed[body.index].is_kept(state) {
-                state.moved -= 0.5 * h * (body.gain - self.gain);
+                state.moved -= 0.5 * h * (f64::from(!body.is_jointed) * body.gain - self.gain);
             }
             let warm = state.spin - self.unopposed[body.index].spin;
             body.turn(&mut state.spin, h);

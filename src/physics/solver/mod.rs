@@ -1,4 +1,4 @@
-//! Everything that the exact path does not take: piles, boxes and wedged balls.
+//! Everything that the exact path does not take: piles, boxes, wedged balls and large mechanisms.
 //!
 //! A step is cut into [`slices`] at its impacts. In each the solver collides once, applies the impacts
 //! that are due, and then takes a few soft substeps.
@@ -17,6 +17,7 @@ mod constraint;
 mod curves;
 mod finish;
 mod integrator;
+mod joints;
 mod lanes;
 mod lookup;
 mod sides;
@@ -26,7 +27,7 @@ mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
-use super::state::{ContactCache, Impact, IslandState};
+use super::state::{ContactCache, Impact, IslandState, Link};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
 use absorb::Absorber;
@@ -35,6 +36,7 @@ use block::{Block, Scratch};
 use bounces::Bounces;
 use colours::Zone;
 use integrator::SolverBody;
+use joints::{Joints, Moving};
 use sides::Clock;
 use slices::{Cut, Progress};
 
@@ -47,6 +49,7 @@ pub(crate) struct Solver {
     scratches: Spares<Scratch>,
     bounces: Bounces,
     absorber: Absorber,
+    joints: Joints,
     progress: Progress,
     supports: DisjointSets,
     block_size: usize,
@@ -68,11 +71,15 @@ impl Solver {
         let mut progress = std::mem::take(&mut self.progress);
         progress.begin();
         self.bounces.begin_step();
+        self.joints.begin_step(&state.links, island.proxies.len());
         let mut result = Ok(());
         while progress.ticks < island.ticks && result.is_ok() {
             result = self.take_slice(model, island, state, h, &mut progress);
         }
         self.progress = progress;
+        if let Some(Block { cut: Cut { slice, .. }, .. }) = self.blocks.first() {
+            self.joints.finish(&mut state.links, h, slice.duration / f64::from(slice.substeps));
+        }
         result
     }
 
@@ -84,14 +91,19 @@ impl Solver {
         h: f64,
         progress: &mut Progress,
     ) -> Result<(), Declined> {
-        let IslandState { bodies, cache, cached, impacts, overruns, .. } = state;
+        let IslandState { bodies, links, cache, cached, impacts, overruns, .. } = state;
         let ticks_taken = progress.ticks;
         let rest = progress.catch_up(model, island, bodies, cached, h);
         self.set_up(&rest, cache);
         let Cut { slice, ticks, .. } = self.blocks[0].cut;
         let context = &Context { slice, ..rest };
-        self.strike(context, impacts);
-        self.take_substeps(context, island.proxies);
+        let (joints, mut moving) = self.jointed(context);
+        joints.begin_slice(&mut moving, links);
+        self.strike(context, links, impacts);
+        match self.joints.is_empty() {
+            true => self.take_substeps(context, island.proxies),
+            false => self.take_jointed_substeps(context, island.proxies, links),
+        }
         for (slot, overrun) in self.blocks.iter_mut().flat_map(|block| block.overruns.drain(..)) {
             let earlier = if ticks_taken > 0 { &mut overruns[..] } else { &mut [] };
             match earlier.iter_mut().find(|known| known.0 == slot) {
@@ -140,15 +152,15 @@ impl Solver {
     }
 
     /// Applies the impacts that the slice begins with.
-    fn strike(&mut self, context: &Context, impacts: &mut Vec<Impact>) {
+    fn strike(&mut self, context: &Context, links: &mut [Link], impacts: &mut Vec<Impact>) {
         let is_due = self.blocks[0].cut.impact_reach.is_some();
         if context.island.ticks > 1 && !is_due {
             return;
         }
         let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].materials);
-        let has_bounced = self.bounces.resolve(context, bouncy, &mut self.states, impacts);
+        let has_bounced = self.bounces.resolve(context, bouncy, &mut self.states, (&mut self.joints, links), impacts);
         if is_due {
-            self.absorber.absorb(context, &mut self.blocks[0], &mut self.states);
+            self.absorber.absorb(context, &mut self.blocks[0], &mut self.states, (&mut self.joints, links));
         }
         if has_bounced || is_due {
             self.each_block(0, |block, _, states| block.integrator.start_from(states));
@@ -181,6 +193,45 @@ impl Solver {
                 }
             });
         }
+    }
+
+    /// The same stages, with the joints solved after each. Those span the blocks, so no block can run ahead.
+    fn take_jointed_substeps(&mut self, context: &Context, planned: &[Proxy], links: &mut [Link]) {
+        let h = context.substep();
+        for substep in 0..context.slice.substeps {
+            let [before, after] = Clock::around(context, substep);
+            let [start, end] = [before, after].map(|clock| context.slice.start + clock.moved);
+            let (joints, moving) = self.jointed(context);
+            joints.begin_substep(&moving, links);
+            if substep == 0 {
+                self.sweep(Stage::Warm, before);
+            }
+            self.each_block(0, |block, _, states| block.integrator.accelerate(states, h, substep == 0));
+            if self.blocks.iter().any(|block| block.kept > 0) {
+                let (joints, mut moving) = self.jointed(context);
+                joints.solve(&mut moving, links, start);
+                self.sweep(Stage::Push, before);
+            }
+            let (joints, mut moving) = self.jointed(context);
+            joints.solve_before_move(&mut moving, links, start);
+            self.each_block(0, |block, _, states| block.integrator.displace(states, h));
+            let (joints, mut moving) = self.jointed(context);
+            joints.follow_move(&mut moving, links, end);
+            self.sweep(Stage::Relax, after);
+            let (joints, mut moving) = self.jointed(context);
+            joints.solve(&mut moving, links, end);
+        }
+        let [_, end] = Clock::around(context, context.slice.substeps - 1);
+        self.each_block(0, |block, first_rank, states| block.correct(context, planned, states, first_rank, end));
+    }
+
+    fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Joints, Moving<'a>) {
+        (&mut self.joints, Moving { context, states: &mut self.states, blocks: &mut self.blocks })
+    }
+
+    fn sweep(&mut self, stage: Stage, clock: Clock) {
+        self.sweep_between_blocks(stage, clock);
+        self.each_block(0, |block, _, states| block.batch.sweep(stage, Zone::Inner, states, clock));
     }
 
     pub fn deepest_overlap(&self) -> f64 {

@@ -1,0 +1,160 @@
+//! What a joint's stops, spring and motor do to its coordinate in one substep.
+//!
+//! Together their impulse falls as the speed rises. It does so along a few straight pieces, some of them upright:
+//!
+//! ```text
+//! impulse │ low stop
+//!         └──╮ the motor pushes
+//!            │ the motor holds
+//!            ╰──╮ the motor brakes
+//!               │ high stop
+//!                         speed
+//! ```
+//!
+//! The joints are solved with each on one piece. Any that has run off its piece moves to the next, and they are solved again.
+
+use crate::physics::constraints::Axis;
+use crate::physics::state::{Link, Regime, Stop};
+use crate::physics::tolerances::{SHALLOW, STILL_SPEED};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mode {
+    Stopped(Stop),
+    /// The motor holds its speed.
+    Held,
+    /// With the sign of the motor's force.
+    Free(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Drive {
+    pub mode: Mode,
+    /// Given so far in this substep.
+    pub impulse: f64,
+    /// The least and the greatest speed that the stops allow.
+    range: [f64; 2],
+    /// The motor's speed, and its greatest impulse.
+    wanted: f64,
+    strength: f64,
+    /// The spring's impulse is `preload - damping · speed`.
+    preload: f64,
+    damping: f64,
+}
+
+/// What a drive asks of the solve.
+pub(super) enum Demand {
+    /// The speed plus `softness` times the impulse must come to `speed`.
+    Speed { speed: f64, softness: f64 },
+    Impulse(f64),
+}
+
+impl Drive {
+    pub fn new(link: &Link) -> Self {
+        let mode = match (link.state.stop, link.state.motor) {
+            (Some(stop), _) => Mode::Stopped(stop),
+            (None, Regime::Held) => Mode::Held,
+            _ => Mode::Free(1f64.copysign(link.state.motor_force)),
+        };
+        let range = [f64::NEG_INFINITY, f64::INFINITY];
+        Self { mode, impulse: 0.0, range, wanted: 0.0, strength: 0.0, preload: 0.0, damping: 0.0 }
+    }
+
+    /// Begins a substep of `h` seconds, or with 0 an impact. `speed` is the coordinate's through the last substep.
+    ///
+    /// The spring is explicit, which keeps its energy, but lends the joint a mass of k h²/4. Then none is too stiff.
+    pub fn begin(&mut self, link: &Link, position: f64, speed: f64, h: f64) {
+        let settings = &link.model.settings;
+        let lent = 0.25 * h * h * settings.stiffness;
+        self.preload = h * link.model.spring_force(position, 0.0) + lent * speed;
+        self.damping = h * settings.damping + lent;
+        self.strength = settings.motor.map_or(0.0, |motor| h * motor.strength);
+        self.wanted = settings.motor.map_or(0.0, |motor| motor.wanted_speed(position, link.mobility).0);
+        self.impulse = 0.0;
+    }
+
+    /// From now on its speed reads higher by so much, though nothing has changed.
+    pub fn shift_speed(&mut self, by: f64) {
+        self.preload += self.damping * by;
+    }
+
+    /// Lets the coordinate close the gap to each stop in `h` seconds, and no more.
+    pub fn bound(&mut self, link: &Link, coordinate: &Axis, h: f64) {
+        for stop in Stop::BOTH {
+            let gap = coordinate.gap_to(stop, &link.model).map_or(f64::INFINITY, |gap| gap.position);
+            self.range[stop as usize] = -stop.sign() * gap.max(0.0) / (h * link.model.lever());
+            if gap < 0.0 {
+                self.mode = Mode::Stopped(stop);
+            } else if self.mode == Mode::Stopped(stop) && gap > SHALLOW * link.model.size {
+                self.mode = Mode::Free(stop.sign());
+            }
+        }
+        if self.mode == Mode::Held && !self.can_hold() {
+            self.mode = Mode::Free(1.0);
+        }
+    }
+
+    pub fn demand(&self) -> Demand {
+        match self.mode {
+            Mode::Stopped(stop) => Demand::Speed { speed: self.range[stop as usize], softness: 0.0 },
+            Mode::Held => Demand::Speed { speed: self.wanted, softness: 0.0 },
+            Mode::Free(sign) => match (self.preload + sign * self.strength, self.damping.recip()) {
+                (impulse, softness) if softness.is_finite() => Demand::Speed { speed: impulse * softness, softness },
+                (impulse, _) => Demand::Impulse(impulse),
+            },
+        }
+    }
+
+    /// The piece that it should be on, now that it has this speed. `mobility` is that speed's gain from a unit impulse.
+    pub fn next_mode(&self, speed: f64, mobility: f64) -> Mode {
+        let [low, high] = self.range;
+        let extra = self.impulse - (self.preload - self.damping * speed);
+        let least = STILL_SPEED / mobility;
+        match self.mode {
+            Mode::Stopped(stop) => {
+                let motor = self.motor_sign_at(stop);
+                let pulls = stop.sign() * (extra - motor * self.strength) < -least;
+                if pulls { Mode::Free(motor) } else { self.mode }
+            }
+            Mode::Held if extra.abs() > self.strength + least => Mode::Free(extra.signum()),
+            Mode::Held => self.mode,
+            Mode::Free(sign) => {
+                let overshot = self.strength > 0.0 && sign * (self.wanted - speed.clamp(low, high)) < 0.0;
+                match speed {
+                    _ if overshot && self.can_hold() => Mode::Held,
+                    _ if speed < low - STILL_SPEED => Mode::Stopped(Stop::Low),
+                    _ if speed > high + STILL_SPEED => Mode::Stopped(Stop::High),
+                    _ if overshot => Mode::Free(-sign),
+                    _ => self.mode,
+                }
+            }
+        }
+    }
+
+    /// The part of its impulse that the motor gave.
+    pub fn motor_impulse(&self) -> f64 {
+        match self.mode {
+            Mode::Stopped(stop) => self.motor_sign_at(stop) * self.strength,
+            Mode::Held => self.impulse - (self.preload - self.damping * self.wanted),
+            Mode::Free(sign) => sign * self.strength,
+        }
+    }
+
+    /// Whether it has only stops.
+    pub fn is_passive(&self) -> bool {
+        self.strength + self.damping == 0.0
+    }
+
+    /// Whether the two make the same row of the matrix.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.mode, self.damping) == (other.mode, other.damping)
+    }
+
+    fn can_hold(&self) -> bool {
+        self.strength > 0.0 && self.range[0] < self.wanted && self.wanted < self.range[1]
+    }
+
+    fn motor_sign_at(&self, stop: Stop) -> f64 {
+        let leaves = stop.sign() * (self.wanted - self.range[stop as usize]) > 0.0;
+        if leaves { stop.sign() } else { -stop.sign() }
+    }
+}
