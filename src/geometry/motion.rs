@@ -42,7 +42,8 @@ impl Motion {
     #[inline(always)]
     pub fn hold(&self, inner: &Pose) -> Self {
         let pose = self.pose * *inner;
-        let (velocity, acceleration) = (self.velocity_at(pose.position), self.acceleration_at(pose.position));
+        let (velocity, acceleration) =
+            (self.velocity_at(pose.position), self.acceleration_at(pose.position));
         Self { pose, velocity, acceleration, ..*self }
     }
 

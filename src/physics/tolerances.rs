@@ -263,3 +263,6 @@ pub const TURN_ON_A_JOINT: f64 = 0.2;
 /// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
 pub const JOINT_STRAIN: f64 = 2e-3;
 pub const MOST_MENDS: u32 = 6;
+
+/// Joints that the solver has not drawn together in so many long steps contradict each other.
+pub const MOST_ASSEMBLY_STEPS: u32 = 40;

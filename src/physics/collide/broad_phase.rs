@@ -124,7 +124,9 @@ impl BroadPhase {
                 obstacles.overlapping(&grid.spheres[rank], |index| {
                     let (Proxy { slot, filter, is_jointed, .. }, other) =
                         (proxies[rank], model.roster.obstacles[index]);
-                    if filter.meets(model[other].filter) && !state.kinematics.rides_on(other, slot) && !(is_jointed && are_apart(&state.joints.apart, [slot, other]))
+                    if filter.meets(model[other].filter)
+                        && !state.kinematics.rides_on(other, slot)
+                        && !(is_jointed && are_apart(&state.joints.apart, [slot, other]))
                     {
                         pairs.obstacles.push([rank as u32, other as u32]);
                     }

@@ -40,26 +40,32 @@ impl Surroundings<'_> {
             let speed = slip(centre).length() + radius * (part.motion.spin - motion.spin).length();
             let closing_acceleration = part.acceleration + motion.acceleration_at(centre).length();
             let margin = 4.0 * TOUCH * part.size + ahead * (speed + ahead * closing_acceleration);
-            let nearby = |body: usize, feature: Feature, point: DVec3, normal: DVec3, gap: f64| Nearby {
-                body,
-                feature,
-                probe: Probe { distance: gap, normal },
-                gap,
-                closing_speed: -slip(point).dot(normal),
-                closing_acceleration,
-            };
-            let (middle, between) = (motion.pose.inverse_transform_point(centre), pose.inverse() * motion.pose);
+            let nearby =
+                |body: usize, feature: Feature, point: DVec3, normal: DVec3, gap: f64| Nearby {
+                    body,
+                    feature,
+                    probe: Probe { distance: gap, normal },
+                    gap,
+                    closing_speed: -slip(point).dot(normal),
+                    closing_acceleration,
+                };
+            let (middle, between) =
+                (motion.pose.inverse_transform_point(centre), pose.inverse() * motion.pose);
             self.model[body].shape.pieces_near(middle, radius + margin, |piece| {
                 let facing = piece.face_towards(middle).map(|normal| motion.pose.rotate(normal));
                 for normal in floors.clone().chain(facing) {
                     let plane = Face::on_top(&piece, &motion.pose, normal);
-                    if plane.height_of(pose.position) - envelope.extent(pose.rotate_back(-normal)) > margin {
+                    if plane.height_of(pose.position) - envelope.extent(pose.rotate_back(-normal))
+                        > margin
+                    {
                         return;
                     }
-                    let landings = tips.map(|tip| self.landing(&tip?, &plane, part.size, [time, margin]));
+                    let landings =
+                        tips.map(|tip| self.landing(&tip?, &plane, part.size, [time, margin]));
                     if landings.iter().all(Option::is_some) {
                         for (number, landing) in (0..).zip(landings) {
-                            if let Some(Landing::On { body, feature, point, normal, gap }) = landing {
+                            if let Some(Landing::On { body, feature, point, normal, gap }) = landing
+                            {
                                 visit(Some(number), nearby(body, feature, point, normal, gap));
                             }
                         }
@@ -79,7 +85,13 @@ impl Surroundings<'_> {
     }
 
     /// `None` unless a tip is clear of a plane by the `margin`, or lies over a real face in it.
-    fn landing(&self, tip: &Tip, plane: &Face, size: f64, [time, margin]: [f64; 2]) -> Option<Landing> {
+    fn landing(
+        &self,
+        tip: &Tip,
+        plane: &Face,
+        size: f64,
+        [time, margin]: [f64; 2],
+    ) -> Option<Landing> {
         let height = plane.height_of(tip.lowest(plane.normal));
         let is_flat = tip.axis.is_some_and(|axis| axis.cross(plane.normal).length() < FLATTEST_RIM);
         if height > margin {
@@ -96,7 +108,10 @@ impl Surroundings<'_> {
                 let feature = piece.nearest(above);
                 let Probe { distance, normal } = feature.probe(above);
                 let normal = pose.rotate(normal);
-                if feature.is_face() && (distance - hair).abs() < 0.5 * hair && super::is_one_contact(normal, plane.normal) {
+                if feature.is_face()
+                    && (distance - hair).abs() < 0.5 * hair
+                    && super::is_one_contact(normal, plane.normal)
+                {
                     let point = tip.lowest(normal);
                     let gap = feature.probe(pose.inverse_transform_point(point)).distance;
                     found = Some(Landing::On { body, feature, point, normal, gap });

@@ -55,8 +55,15 @@ impl<'a> Island<'a> {
 
 /// Whether a dynamic body can touch another body. `apart` is sorted, and each of its pairs has the lower slot first.
 #[inline(always)]
-pub(crate) fn meets(model: &WorldModel, kinematics: &Kinematics, apart: &[[usize; 2]], [own, other]: [usize; 2]) -> bool {
-    model[own].filter.meets(model[other].filter) && !kinematics.rides_on(other, own) && !are_apart(apart, [own, other])
+pub(crate) fn meets(
+    model: &WorldModel,
+    kinematics: &Kinematics,
+    apart: &[[usize; 2]],
+    [own, other]: [usize; 2],
+) -> bool {
+    model[own].filter.meets(model[other].filter)
+        && !kinematics.rides_on(other, own)
+        && !are_apart(apart, [own, other])
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! What a ball can meet during a step on the exact path.
 
-use super::{Declined, Island};
 use super::seams::is_one_contact;
+use super::{Declined, Island};
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::physics::model::WorldModel;
 use crate::physics::state::Kinematics;
@@ -53,9 +53,9 @@ impl<'a> Surroundings<'a> {
     #[inline(always)]
     pub fn motion(&self, body: usize, time: f64) -> Cow<'a, Motion> {
         match self.movers.iter().find(|mover| mover.0 == body) {
- Some((_, motion)) => Cow::Borrowed(motion),
- None => self.kinematics.motion(body, time),
- }
+            Some((_, motion)) => Cow::Borrowed(motion),
+            None => self.kinematics.motion(body, time),
+        }
     }
 
     /// The soonest that a ball on a face could roll to a hole or a gap in it.

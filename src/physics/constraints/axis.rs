@@ -123,7 +123,8 @@ impl Ends {
     #[inline(always)]
     fn slide(&self) -> impl Fn(DVec3) -> Axis {
         let ([first, second], point) = (&self.frames, self.frames[0].pose.position);
-        let (offset, velocity) = (point - second.pose.position, first.velocity - second.velocity_at(point));
+        let (offset, velocity) =
+            (point - second.pose.position, first.velocity - second.velocity_at(point));
         let acceleration =
             first.acceleration - second.acceleration_at(point) - 2.0 * second.spin.cross(velocity);
         move |way| Axis {
@@ -151,7 +152,8 @@ impl Ends {
     /// Of the angle between one of the first frame's axes and one of the second's.
     #[inline(always)]
     fn cosine(&self, pair: [usize; 2]) -> Axis {
-        let ([first, second], [a, b]) = (&self.frames, [0, 1].map(|end| self.axes[end].col(pair[end])));
+        let ([first, second], [a, b]) =
+            (&self.frames, [0, 1].map(|end| self.axes[end].col(pair[end])));
         let turning = first.spin.cross(a).cross(b) + a.cross(second.spin.cross(b));
         self.about(a.cross(b), turning, a.dot(b))
     }

@@ -33,7 +33,9 @@ impl System {
         ends.locks(&link.model, |axis| {
             self.add_axis(&mut rows, &axis, ends, Law::Rigid { only_pushes: false })
         });
-        for gap in stops.into_iter().filter_map(|stop| ends.coordinate(link).gap_to(stop, &link.model)) {
+        for gap in
+            stops.into_iter().filter_map(|stop| ends.coordinate(link).gap_to(stop, &link.model))
+        {
             rows.stop = Some(self.rows.len());
             self.add_axis(&mut rows, &gap, ends, Law::Rigid { only_pushes: true });
         }
@@ -44,17 +46,29 @@ impl System {
     pub fn add_drives(&mut self, link: &Link, ends: &Ends) {
         let (model, lever) = (&link.model, link.model.lever());
         let motor = model.settings.motor.filter(|motor| motor.strength > 0.0);
-        let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else { return };
+        let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else {
+            return;
+        };
         let coordinate @ Axis { position, speed, rate, .. } = ends.coordinate(link);
         if model.has_spring() {
-            self.add_axis(&mut rows, &coordinate, ends, Law::Known(model.spring_force(position, speed)));
+            self.add_axis(
+                &mut rows,
+                &coordinate,
+                ends,
+                Law::Known(model.spring_force(position, speed)),
+            );
         }
         if let Some(motor) = motor {
             // It is a friction against the wrong speed, whose load is its strength and moves nothing.
             let (load, regime) = (self.rows.len(), link.state.motor);
             self.add_axis(&mut rows, &Axis::default(), ends, Law::Known(motor.strength / lever));
             let (wanted, slope) = motor.wanted_speed(position, link.mobility);
-            let lag = Axis { position: 0.0, speed: speed - wanted, rate: rate - slope * speed, ..coordinate };
+            let lag = Axis {
+                position: 0.0,
+                speed: speed - wanted,
+                rate: rate - slope * speed,
+                ..coordinate
+            };
             let friction = Friction { load, moving: 1.0, holding: 1.0, regime, is_weak: true };
             rows.motor = Some(self.constraints.len());
             self.add_axis(&mut rows, &lag.times(lever), ends, Law::Dry(friction));
@@ -70,7 +84,9 @@ impl System {
 
     /// A link that the answer would break, if that is impulses. Each counts as a force through a `step`.
     pub fn overstrained(&self, links: &[Link], step: f64) -> Option<usize> {
-        let breaks = |rows: &&JointRows| links[rows.link].gives_way_to(self.joint_wrench(rows).linear / step);
+        let breaks = |rows: &&JointRows| {
+            links[rows.link].gives_way_to(self.joint_wrench(rows).linear / step)
+        };
         self.joints.iter().find(breaks).map(|rows| rows.link)
     }
 
@@ -80,11 +96,18 @@ impl System {
     }
 
     fn add_axis(&mut self, rows: &mut JointRows, axis: &Axis, ends: &Ends, law: Law) {
-        let mut parts = rows.members.into_iter().zip(ends.parts(axis)).filter_map(|(member, part)| Some((member?, part)));
+        let mut parts = rows
+            .members
+            .into_iter()
+            .zip(ends.parts(axis))
+            .filter_map(|(member, part)| Some((member?, part)));
         let Some(first) = parts.next() else { return };
         self.wrenches.push((self.rows.len(), axis.wrench));
         rows.wrenches.end = self.wrenches.len();
-        self.add_row((first, parts.next()), Row { error: axis.position, speed: axis.speed, rate: axis.rate });
+        self.add_row(
+            (first, parts.next()),
+            Row { error: axis.position, speed: axis.speed, rate: axis.rate },
+        );
         self.add_constraint(law);
     }
 }

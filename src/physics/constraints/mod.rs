@@ -284,7 +284,8 @@ impl System {
             let speed = self.rows[row].speed + share * self.effect_on_row(row);
             -self.forces[row] * speed / self.jacobian(row).iter().filter(acts_on).count() as f64
         };
-        let rows = (0..self.rows.len()).filter(|&row| self.jacobian(row)[index] != Spatial::ZERO && !self.is_motor(row));
+        let rows = (0..self.rows.len())
+            .filter(|&row| self.jacobian(row)[index] != Spatial::ZERO && !self.is_motor(row));
         let loss = rows.map(loss).sum();
         let gain = self.effect_on_member(index).dot(&self.members[index].momentum)
             + share * self.effect[index].dot(&self.effect[index]);

@@ -118,7 +118,8 @@ impl BodyModel {
     /// Whether the exact path can follow all that is near it. A mesh has too many pieces.
     pub fn is_simple(&self) -> bool {
         let parts = self.shape.parts();
-        parts.len() <= MOST_EXACT_PARTS && !parts.iter().any(|part| matches!(part, Shape::Closed(_)))
+        parts.len() <= MOST_EXACT_PARTS
+            && !parts.iter().any(|part| matches!(part, Shape::Closed(_)))
     }
 
     pub fn is_sphere(&self) -> bool {

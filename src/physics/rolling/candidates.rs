@@ -80,16 +80,28 @@ impl ExactIsland<'_> {
                     let own = self.contacts.iter().filter(|contact| contact.ball == ball.slot);
                     let (floors, found) = (own.map(|contact| contact.normal), &mut *self.nearby);
                     found.clear();
-                    around.visit_near_part(&part, floors, [time, 0.0], patch.get_or_insert_default(), |tip, near| {
-                        let known = if tip == Some(0) { 0..first_tips } else { first_tips..found.len() };
-                        let is_known = found[known.clone()].iter().any(|own| is_one_contact(own.probe.normal, near.probe.normal));
-                        let touches = near.gap <= TOUCH * part.size;
-                        is_blocked |= touches && tip.is_none();
-                        if touches && !is_known {
-                            found.insert(known.end, near);
-                            first_tips += usize::from(tip == Some(0));
-                        }
-                    });
+                    around.visit_near_part(
+                        &part,
+                        floors,
+                        [time, 0.0],
+                        patch.get_or_insert_default(),
+                        |tip, near| {
+                            let known = if tip == Some(0) {
+                                0..first_tips
+                            } else {
+                                first_tips..found.len()
+                            };
+                            let is_known = found[known.clone()]
+                                .iter()
+                                .any(|own| is_one_contact(own.probe.normal, near.probe.normal));
+                            let touches = near.gap <= TOUCH * part.size;
+                            is_blocked |= touches && tip.is_none();
+                            if touches && !is_known {
+                                found.insert(known.end, near);
+                                first_tips += usize::from(tip == Some(0));
+                            }
+                        },
+                    );
                 }
             }
             if is_blocked {
@@ -110,7 +122,8 @@ impl ExactIsland<'_> {
         for (other, second) in self.balls.iter().enumerate().skip(rank + 1) {
             let (own, other) = (&self.bodies[rank], &self.bodies[other]);
             let offset = own.pose.position - other.pose.position;
-            let (gap, normal) = (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
+            let (gap, normal) =
+                (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
             if ball.is_ball()
                 && second.is_ball()
                 && gap <= TOUCH * ball.radius.min(second.radius)
@@ -131,11 +144,17 @@ impl ExactIsland<'_> {
         closing_speed: f64,
     ) {
         let (model, slot) = (self.around.model, self.balls[rank].slot);
-        let contact = Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
-        let (ranks, own) = ([Some(rank), rank_of(self.balls, other)], contact.tip_at(&model[slot], &self.bodies[rank].pose));
+        let contact =
+            Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
+        let (ranks, own) = (
+            [Some(rank), rank_of(self.balls, other)],
+            contact.tip_at(&model[slot], &self.bodies[rank].pose),
+        );
         let part = |rank: Option<usize>, way: DVec3| {
             let solid = rank.filter(|&rank| !self.balls[rank].is_ball());
-            let arm = solid.map(|rank| own.lowest(normal) - self.bodies[rank].centre_of_mass(&model[self.balls[rank].slot]));
+            let arm = solid.map(|rank| {
+                own.lowest(normal) - self.bodies[rank].centre_of_mass(&model[self.balls[rank].slot])
+            });
             Spatial { linear: way, angular: arm.unwrap_or_default().cross(way) }
         };
         self.candidates.push(Candidate {
@@ -146,7 +165,8 @@ impl ExactIsland<'_> {
             gap,
             closing_speed,
             is_lasting: self.contacts.iter().any(|old| {
-                (old.ball, old.tip, old.other) == (slot, tip, other) && is_one_contact(old.normal, normal)
+                (old.ball, old.tip, old.other) == (slot, tip, other)
+                    && is_one_contact(old.normal, normal)
             }),
         });
     }
@@ -160,14 +180,16 @@ impl ExactIsland<'_> {
             }
             for stop in Stop::BOTH {
                 let gap = ends.coordinate(link).gap_to(stop, &link.model);
-                self.candidates.extend(gap.filter(|gap| gap.position <= TOUCH * size).map(|gap| Candidate {
-                    barrier: Barrier::Stop(index, stop),
-                    ranks: link.ranks(),
-                    parts: ends.parts(&gap),
-                    size,
-                    gap: gap.position,
-                    closing_speed: -gap.speed,
-                    is_lasting: link.state.stop == Some(stop),
+                self.candidates.extend(gap.filter(|gap| gap.position <= TOUCH * size).map(|gap| {
+                    Candidate {
+                        barrier: Barrier::Stop(index, stop),
+                        ranks: link.ranks(),
+                        parts: ends.parts(&gap),
+                        size,
+                        gap: gap.position,
+                        closing_speed: -gap.speed,
+                        is_lasting: link.state.stop == Some(stop),
+                    }
                 }));
             }
         }

@@ -1,9 +1,9 @@
 //! At an event, once nothing is closing: chooses the contacts and stops that last, and what their frictions do.
 
+use super::candidates::{Barrier, Candidate};
 use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::parts::{Part, Ranks};
-use super::candidates::{Barrier, Candidate};
 use super::{ExactIsland, Support, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::Declined;
@@ -30,7 +30,8 @@ impl ExactIsland<'_> {
     pub fn choose_contacts(&mut self, time: f64) -> Result<(), Declined> {
         self.part_overlaps(time);
         self.candidates.retain(|candidate| {
-            let fall = 2.0 * self.balls[candidate.rank()].gravity.length() * LEAST_HOP * candidate.size;
+            let fall =
+                2.0 * self.balls[candidate.rank()].gravity.length() * LEAST_HOP * candidate.size;
             -candidate.closing_speed <= LASTING_SPEED.max(fall.sqrt())
         });
         for _ in 0..=4 * self.candidates.len() {
@@ -141,12 +142,15 @@ impl ExactIsland<'_> {
                         trial.accelerations[rank] = multibody.acceleration(place);
                     }
                     for rows in &multibody.system.joints {
-                        let earlier = links[..rows.link].iter().filter(|link| link.state.stop.is_some());
+                        let earlier =
+                            links[..rows.link].iter().filter(|link| link.state.stop.is_some());
                         if let Some(row) = rows.stop {
-                            trial.pressures[contacts.len() + earlier.count()] = multibody.pressure(row);
+                            trial.pressures[contacts.len() + earlier.count()] =
+                                multibody.pressure(row);
                         }
                         if let Some(motor) = rows.motor {
-                            links[rows.link].state.motor = regime(&multibody.system.constraints[motor]);
+                            links[rows.link].state.motor =
+                                regime(&multibody.system.constraints[motor]);
                         }
                     }
                 }

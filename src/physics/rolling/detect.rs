@@ -41,7 +41,13 @@ impl ExactIsland<'_> {
             // The broad phase has left a lone ball only what it can meet.
             [ball] if self.is_only_balls() => {
                 watch_damping(&mut outlook, ball, &self.bodies[0]);
-                watch_obstacles(&mut outlook, &ball.moving(&self.bodies[0]), self.contacts, &self.around, [time, ahead])
+                watch_obstacles(
+                    &mut outlook,
+                    &ball.moving(&self.bodies[0]),
+                    self.contacts,
+                    &self.around,
+                    [time, ahead],
+                )
             }
             _ => {
                 self.watch_neighbours(&mut outlook, [time, ahead]);
@@ -64,7 +70,8 @@ impl ExactIsland<'_> {
         };
         for rows in &system.joints {
             let (link, wrench) = (&mut links[rows.link], system.joint_wrench(rows));
-            let push = rows.motor.map_or(0.0, |motor| system.forces[system.constraints[motor].rows.start]);
+            let push =
+                rows.motor.map_or(0.0, |motor| system.forces[system.constraints[motor].rows.start]);
             (link.state.force, link.state.torque) = (wrench.linear, wrench.angular);
             link.state.motor_force = push * link.model.lever();
         }

@@ -31,9 +31,18 @@ impl ExactIsland<'_> {
             for (first_tip, lookout) in ball.lookouts(model, &state.motion(model)) {
                 let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
                 match lookout {
-                    Lookout::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
+                    Lookout::Sphere(sphere) => {
+                        watch_obstacles(outlook, &sphere, own, &around, span)
+                    }
                     Lookout::Other(part) => {
-                        self.is_blocked |= !watch_part(outlook, &part, own, &around, span, patch.get_or_insert_default())
+                        self.is_blocked |= !watch_part(
+                            outlook,
+                            &part,
+                            own,
+                            &around,
+                            span,
+                            patch.get_or_insert_default(),
+                        )
                     }
                 }
             }
@@ -41,7 +50,10 @@ impl ExactIsland<'_> {
     }
 }
 
-fn take_while<'a>(list: &mut &'a mut [Contact], test: impl Fn(&Contact) -> bool) -> &'a mut [Contact] {
+fn take_while<'a>(
+    list: &mut &'a mut [Contact],
+    test: impl Fn(&Contact) -> bool,
+) -> &'a mut [Contact] {
     let count = list.iter().take_while(|contact| test(contact)).count();
     list.split_off_mut(..count).unwrap_or_default()
 }
@@ -67,19 +79,28 @@ fn watch_part(
     around.visit_near_part(part, floors, span, patch, |tip, near| {
         let touches = near.gap <= TOUCH * part.size;
         let is_same = |contact: &Contact| {
-            tip == Some(contact.tip % 2) && touches && is_one_contact(contact.normal, near.probe.normal)
+            tip == Some(contact.tip % 2)
+                && touches
+                && is_one_contact(contact.normal, near.probe.normal)
         };
         match contacts.iter().position(is_same) {
             Some(place) => is_found[place] |= contacts[place].other == near.body,
             None => {
                 let (speed, acceleration) = (near.closing_speed, near.closing_acceleration);
-                outlook.approach(part.motion.pose.position, part.size, near.gap, speed, acceleration);
+                outlook.approach(
+                    part.motion.pose.position,
+                    part.size,
+                    near.gap,
+                    speed,
+                    acceleration,
+                );
             }
         }
         is_clear &= tip.is_some() || !touches;
     });
     for (contact, is_found) in contacts.iter().zip(is_found) {
-        outlook.limit_turn(around.kinematics.get(contact.other).map_or(0.0, |obstacle| obstacle.pace));
+        outlook
+            .limit_turn(around.kinematics.get(contact.other).map_or(0.0, |obstacle| obstacle.pace));
         if !is_found {
             outlook.watch(Watch::Border, Outlook::JUST_PAST);
         }

@@ -37,7 +37,8 @@ impl<'a> Group<'a> {
     pub fn own_links(&self) -> impl Iterator<Item = (usize, &'a Link)> {
         let is_own = |rank: usize| self.ranks.contains(rank);
         let links = self.links.iter().enumerate();
-        links.filter(move |(_, link)| link.holds() && link.ranks().into_iter().flatten().any(is_own))
+        links
+            .filter(move |(_, link)| link.holds() && link.ranks().into_iter().flatten().any(is_own))
     }
 
     pub fn ends(&self, link: &Link, bodies: &[BodyState], time: f64) -> Ends {
@@ -50,7 +51,8 @@ impl<'a> Group<'a> {
     }
 
     fn is_only_balls(&self) -> bool {
-        self.own_links().next().is_none() && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
+        self.own_links().next().is_none()
+            && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
     }
 
     fn centre(&self, rank: usize, bodies: &[BodyState]) -> DVec3 {
@@ -116,10 +118,7 @@ impl<'a> Group<'a> {
     ) -> Point {
         let arm = touch.arm;
         let second = rank_of(self.balls, contact.other).map(|other| {
-            (
-                self.ranks.place(other),
-                self.centre(rank, bodies) + arm - self.centre(other, bodies),
-            )
+            (self.ranks.place(other), self.centre(rank, bodies) + arm - self.centre(other, bodies))
         });
         Point {
             first: (self.ranks.place(rank), arm),

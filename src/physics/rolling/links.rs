@@ -28,13 +28,15 @@ impl ExactIsland<'_> {
                 continue;
             }
             if let Some(limit) = link.model.settings.break_force {
-                outlook.watch(Watch::Border, (1.0 - link.state.force.length() / limit) / EVENT_FORCE);
+                outlook
+                    .watch(Watch::Border, (1.0 - link.state.force.length() / limit) / EVENT_FORCE);
             }
             let coordinate = link.measure(&ends);
             let open = Stop::BOTH.into_iter().filter(|&stop| link.state.stop != Some(stop));
             for gap in open.filter_map(|stop| coordinate.gap_to(stop, &link.model)) {
                 // A hinge that has turned many times has lost digits, as has a body far from the origin.
-                let far = ends.frames[0].pose.position.abs() + link.model.lever() * coordinate.position.abs();
+                let far = ends.frames[0].pose.position.abs()
+                    + link.model.lever() * coordinate.position.abs();
                 let acceleration = gap.rate.abs() + self.around.model.gravity.length();
                 outlook.approach(far, link.model.size, gap.position, -gap.speed, acceleration);
             }
@@ -61,7 +63,8 @@ impl ExactIsland<'_> {
     /// A body of the link at this place, if that forbids how they move.
     pub fn jerked_by(&self, index: usize, time: f64) -> Option<usize> {
         let (link, mut is_jerked) = (&self.links[index], false);
-        self.ends(link, time).locks(&link.model, |axis| is_jerked |= axis.speed.abs() > LASTING_SPEED);
+        self.ends(link, time)
+            .locks(&link.model, |axis| is_jerked |= axis.speed.abs() > LASTING_SPEED);
         link.ranks().into_iter().flatten().next().filter(|_| is_jerked && link.holds())
     }
 }

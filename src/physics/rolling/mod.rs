@@ -31,11 +31,11 @@ use super::model::WorldModel;
 use super::state::{BodyState, Contact, Impact, IslandState, Ledger, Link};
 use super::tolerances::LASTING_SPEED;
 use ball::Ball;
+use candidates::Candidate;
 use events::Start;
 use multibody::Multibody;
-use parts::Part;
-use candidates::Candidate;
 use neighbours::Neighbours;
+use parts::Part;
 use touch::{Support, Touch};
 
 /// Working memory. Nothing in it affects a later step.
@@ -177,7 +177,12 @@ impl ExactIsland<'_> {
     #[inline(always)]
     fn only_contact(&mut self) -> Option<&mut Contact> {
         match (self.balls, &mut self.contacts[..]) {
-            ([ball], [only]) if self.around.obstacles == [only.other] && ball.load.is_zero() && ball.is_ball() && self.links.is_empty() => {
+            ([ball], [only])
+                if self.around.obstacles == [only.other]
+                    && ball.load.is_zero()
+                    && ball.is_ball()
+                    && self.links.is_empty() =>
+            {
                 Some(only)
             }
             _ => None,

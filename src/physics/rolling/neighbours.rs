@@ -73,7 +73,8 @@ impl Ball {
                     shape,
                     motion,
                     size: tip.map_or(model.inner_radius, |tip| tip.radius),
-                    acceleration: self.gravity.length() + self.radius * motion.spin.length_squared(),
+                    acceleration: self.gravity.length()
+                        + self.radius * motion.spin.length_squared(),
                 }),
             };
             (first_tip, lookout)

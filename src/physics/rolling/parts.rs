@@ -71,10 +71,13 @@ impl ExactIsland<'_> {
                 .iter()
                 .enumerate()
                 .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
-            let is_free = ball.is_ball() && !self.linked_pairs().any(|pair| pair.contains(&Some(rank)));
+            let is_free =
+                ball.is_ball() && !self.linked_pairs().any(|pair| pair.contains(&Some(rank)));
             let part = match (own.next(), own.next()) {
                 (None, _) if is_free => Some(Part::Flying { rank }),
-                (Some((contact, only)), None) if is_free && rank_of(self.balls, only.other).is_none() => {
+                (Some((contact, only)), None)
+                    if is_free && rank_of(self.balls, only.other).is_none() =>
+                {
                     Some(Part::Supported { rank, contact })
                 }
                 _ => self.group_led_by(rank),
@@ -86,7 +89,10 @@ impl ExactIsland<'_> {
     /// `None` unless this is the group's lowest rank.
     #[inline(never)]
     fn group_led_by(&self, rank: usize) -> Option<Part> {
-        let touching = self.contacts.iter().map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
+        let touching = self
+            .contacts
+            .iter()
+            .map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
         let ranks = Ranks::joined(rank, touching.chain(self.linked_pairs()));
         (ranks.place(rank) == 0).then_some(Part::Group(ranks))
     }

@@ -40,7 +40,9 @@ impl ExactIsland<'_> {
     /// After a plastic impact they would all end up together anyway.
     fn strike(&mut self, rank: usize, struck: Option<&Candidate>, time: f64) -> bool {
         let restitution = struck
-            .and_then(|struck| Some(struck.contact()?.coefficients.restitution_at(struck.closing_speed)))
+            .and_then(|struck| {
+                Some(struck.contact()?.coefficients.restitution_at(struck.closing_speed))
+            })
             .unwrap_or(0.0);
         let takes_part = |candidate: &Candidate| {
             candidate.is_lasting
@@ -50,14 +52,17 @@ impl ExactIsland<'_> {
         };
         let pairs = self.candidates.iter().filter(|own| takes_part(own)).map(|own| own.ranks);
         let ranks = Ranks::joined(rank, pairs.chain(self.linked_pairs()));
-        let takes_part = |candidate: &Candidate| takes_part(candidate) && ranks.contains(candidate.rank());
+        let takes_part =
+            |candidate: &Candidate| takes_part(candidate) && ranks.contains(candidate.rank());
         self.assemble_impact(ranks, takes_part, time);
         let Self { around, balls, bodies, candidates, links, multibody, .. } = self;
         let system = multibody.spare_system();
         system.strike(restitution);
         if let Some(index) = system.overstrained(links, around.model.step()) {
             links[index].let_go(Phase::Broken, time);
-            candidates.retain(|candidate| !matches!(candidate.barrier, Barrier::Stop(link, _) if link == index));
+            candidates.retain(
+                |candidate| !matches!(candidate.barrier, Barrier::Stop(link, _) if link == index),
+            );
             return false;
         }
         for candidate in candidates.iter_mut() {
@@ -65,7 +70,8 @@ impl ExactIsland<'_> {
                 && takes_part(candidate)
                 && candidate.closing_speed >= PLASTIC_SPEED
             {
-                let tip = contact.tip_at(&around.model[contact.ball], &bodies[candidate.rank()].pose);
+                let tip =
+                    contact.tip_at(&around.model[contact.ball], &bodies[candidate.rank()].pose);
                 self.impacts.push(Impact {
                     time,
                     slots: [contact.ball, contact.other],
@@ -82,7 +88,8 @@ impl ExactIsland<'_> {
             let (body, change) = (&mut bodies[rank], system.effect_on_member(place));
             (body.velocity, body.spin) =
                 (body.velocity + change.linear, body.spin + change.angular);
-            let swing = if balls[rank].is_ball() { 0.0 } else { balls[rank].radius * body.spin.length() };
+            let swing =
+                if balls[rank].is_ball() { 0.0 } else { balls[rank].radius * body.spin.length() };
             self.top_speed = self.top_speed.max(body.velocity.length() + swing);
             if around.model.audits {
                 body.ledger = body.ledger.plus(system.impact_ledger(place), 1.0);
@@ -111,21 +118,35 @@ impl ExactIsland<'_> {
     }
 
     /// Fills the spare system with some bodies, their joints, and those candidates that take part.
-    fn assemble_impact(&mut self, ranks: Ranks, takes_part: impl Fn(&Candidate) -> bool, time: f64) {
+    fn assemble_impact(
+        &mut self,
+        ranks: Ranks,
+        takes_part: impl Fn(&Candidate) -> bool,
+        time: f64,
+    ) {
         let Self { around, balls, bodies, links, multibody, .. } = self;
-        let (group, system) = (Group { around, balls, contacts: &[], links, ranks }, multibody.spare_system());
+        let (group, system) =
+            (Group { around, balls, contacts: &[], links, ranks }, multibody.spare_system());
         let candidates = || self.candidates.iter().filter(|candidate| takes_part(candidate));
         system.begin(group.members(bodies));
         for (rank, contact) in candidates().filter_map(|own| Some((own.rank(), own.contact()?))) {
             let touch = group.touch(rank, contact, bodies, time);
-            system.add_impact(&group.point(rank, contact, &touch, bodies), contact.coefficients.friction);
+            system.add_impact(
+                &group.point(rank, contact, &touch, bodies),
+                contact.coefficients.friction,
+            );
         }
         for (index, link) in group.own_links() {
             let stops = candidates().filter_map(|candidate| match candidate.barrier {
                 Barrier::Stop(link, stop) if link == index => Some(stop),
                 _ => None,
             });
-            system.add_joint((index, link), &group.ends(link, bodies, time), group.places(link), stops);
+            system.add_joint(
+                (index, link),
+                &group.ends(link, bodies, time),
+                group.places(link),
+                stops,
+            );
         }
     }
 }

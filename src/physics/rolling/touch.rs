@@ -110,14 +110,18 @@ impl Touch {
         feature: &Feature,
         Support { shape, motion: surface }: Support,
     ) -> Self {
-        let (Probe { distance, normal }, curvature) = shape.sight(feature, &surface.pose, tip.centre);
+        let (Probe { distance, normal }, curvature) =
+            shape.sight(feature, &surface.pose, tip.centre);
         let (BodyState { velocity, spin, .. }, offset) = (*state, tip.centre - centre);
         let drift = velocity + spin.cross(offset) - surface.velocity_at(tip.centre);
-        let normal_rate = surface.spin.cross(normal) + curvature.map_or(DVec3::ZERO, |own| own * drift);
+        let normal_rate =
+            surface.spin.cross(normal) + curvature.map_or(DVec3::ZERO, |own| own * drift);
         let (up, up_rate) = tip.axis.map_or((normal, normal_rate), |axis| {
             let (axis_rate, lean) = (spin.cross(axis), normal.dot(axis));
             let (up, length) = (normal - lean * axis).normalize_and_length();
-            let rate = normal_rate - (normal_rate.dot(axis) + normal.dot(axis_rate)) * axis - lean * axis_rate;
+            let rate = normal_rate
+                - (normal_rate.dot(axis) + normal.dot(axis_rate)) * axis
+                - lean * axis_rate;
             (up, rate.reject_from_normalized(up) / length)
         });
         let (arm, arm_rate) = (offset - tip.radius * up, spin.cross(offset) - tip.radius * up_rate);

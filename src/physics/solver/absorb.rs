@@ -8,9 +8,9 @@ use super::block::Block;
 use super::colours::Zone;
 use super::integrator::SolverBody;
 use super::joints::Joints;
-use crate::physics::state::Link;
 use super::sides::Clock;
 use crate::physics::collide::Context;
+use crate::physics::state::Link;
 use crate::physics::tolerances::{ABSORB_BUDGET, ABSORB_PRECISION};
 use glam::DVec3;
 
@@ -26,7 +26,13 @@ pub(super) struct Absorber {
 
 impl Absorber {
     /// The island must be that one block.
-    pub fn absorb(&mut self, context: &Context, block: &mut Block, states: &mut [SolverBody], (joints, links): (&mut Joints, &mut [Link])) {
+    pub fn absorb(
+        &mut self,
+        context: &Context,
+        block: &mut Block,
+        states: &mut [SolverBody],
+        (joints, links): (&mut Joints, &mut [Link]),
+    ) {
         let Some(reach) = block.cut.impact_reach else { return };
         let precision = ABSORB_PRECISION * reach / context.slice.tick;
         let [clock, _] = Clock::around(context, 0);

@@ -93,7 +93,14 @@ impl Bounces {
                     if self.reported.insert((manifold[0].body, manifold[0].other)) {
                         impacts.push(context.impact(&manifold[0], speed));
                     }
-                    bounce(context, manifold, states, links, materials.of(&manifold[0]), &mut self.system);
+                    bounce(
+                        context,
+                        manifold,
+                        states,
+                        links,
+                        materials.of(&manifold[0]),
+                        &mut self.system,
+                    );
                     has_bounced = true;
                 }
             }
@@ -163,21 +170,32 @@ fn add_joints(
     system: &mut System,
 ) {
     let holding = || links.iter().enumerate().filter(|(_, link)| link.holds());
-    let place = |system: &System, rank: usize| system.members.iter().position(|own| own.rank == rank);
+    let place =
+        |system: &System, rank: usize| system.members.iter().position(|own| own.rank == rank);
     for next in 0..MOST_MEMBERS {
         let Some(rank) = system.members.get(next).map(|member| member.rank) else { break };
-        let own = holding().map(|(_, link)| link.ranks()).filter(|ranks| ranks.contains(&Some(rank)));
+        let own =
+            holding().map(|(_, link)| link.ranks()).filter(|ranks| ranks.contains(&Some(rank)));
         for other in own.flatten().flatten() {
             if system.members.len() < MOST_MEMBERS && place(system, other).is_none() {
                 system.members.push(member(other));
             }
         }
     }
-    let state = |rank: usize| BodyState { velocity: states[rank].velocity, spin: states[rank].spin, ..context.bodies[rank] };
+    let state = |rank: usize| BodyState {
+        velocity: states[rank].velocity,
+        spin: states[rank].spin,
+        ..context.bodies[rank]
+    };
     for (index, link) in holding() {
         let places = link.ranks().map(|rank| rank.map(|rank| place(system, rank)));
         if !places.contains(&Some(None)) {
-            let ends = Ends::of(link, (context.model, context.island.kinematics), context.slice.start, state);
+            let ends = Ends::of(
+                link,
+                (context.model, context.island.kinematics),
+                context.slice.start,
+                state,
+            );
             system.add_joint((index, link), &ends, places.map(Option::flatten), link.state.stop);
         }
     }

@@ -125,10 +125,10 @@ impl Context<'_> {
 
     /// The radius that the resistances scale with: 1/r = 1/r₁ + 1/r₂ over the bodies that can roll, or 0 with none.
     pub(super) fn rolling_radius(&self, contact: &ContactPoint) -> f64 {
-        let radii = [Some(self.first(contact)), self.second(contact)]
-            .into_iter()
-            .flatten()
-            .map(|proxy| if proxy.is_sphere { proxy.radius } else { self.model[proxy.slot].rolling_radius });
+        let radii =
+            [Some(self.first(contact)), self.second(contact)].into_iter().flatten().map(|proxy| {
+                if proxy.is_sphere { proxy.radius } else { self.model[proxy.slot].rolling_radius }
+            });
         let curvature: f64 = radii.filter(|&radius| radius > 0.0).map(f64::recip).sum();
         if curvature > 0.0 { curvature.recip() } else { 0.0 }
     }

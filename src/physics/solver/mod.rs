@@ -158,9 +158,20 @@ impl Solver {
             return;
         }
         let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].materials);
-        let has_bounced = self.bounces.resolve(context, bouncy, &mut self.states, (&mut self.joints, links), impacts);
+        let has_bounced = self.bounces.resolve(
+            context,
+            bouncy,
+            &mut self.states,
+            (&mut self.joints, links),
+            impacts,
+        );
         if is_due {
-            self.absorber.absorb(context, &mut self.blocks[0], &mut self.states, (&mut self.joints, links));
+            self.absorber.absorb(
+                context,
+                &mut self.blocks[0],
+                &mut self.states,
+                (&mut self.joints, links),
+            );
         }
         if has_bounced || is_due {
             self.each_block(0, |block, _, states| block.integrator.start_from(states));
@@ -206,7 +217,9 @@ impl Solver {
             if substep == 0 {
                 self.sweep(Stage::Warm, before);
             }
-            self.each_block(0, |block, _, states| block.integrator.accelerate(states, h, substep == 0));
+            self.each_block(0, |block, _, states| {
+                block.integrator.accelerate(states, h, substep == 0)
+            });
             if self.blocks.iter().any(|block| block.kept > 0) {
                 let (joints, mut moving) = self.jointed(context);
                 joints.solve(&mut moving, links, start);
@@ -222,7 +235,9 @@ impl Solver {
             joints.solve(&mut moving, links, end);
         }
         let [_, end] = Clock::around(context, context.slice.substeps - 1);
-        self.each_block(0, |block, first_rank, states| block.correct(context, planned, states, first_rank, end));
+        self.each_block(0, |block, first_rank, states| {
+            block.correct(context, planned, states, first_rank, end)
+        });
     }
 
     fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Joints, Moving<'a>) {

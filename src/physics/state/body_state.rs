@@ -86,7 +86,12 @@ impl BodyState {
     pub fn motion(&self, model: &BodyModel) -> Motion {
         let Self { pose, velocity, spin, .. } = *self;
         let swing = spin.cross(pose.position - self.centre_of_mass(model));
-        Motion { velocity: velocity + swing, acceleration: spin.cross(swing), spin, ..Motion::still(pose) }
+        Motion {
+            velocity: velocity + swing,
+            acceleration: spin.cross(swing),
+            spin,
+            ..Motion::still(pose)
+        }
     }
 
     pub fn is_finite(&self) -> bool {

@@ -136,6 +136,13 @@ impl Kinematics {
         }
     }
 
+    /// Stops every body where it is. Only a copy that will not step can take this.
+    pub fn freeze(&mut self) {
+        for body in self.slots.iter_mut().flatten() {
+            (body.motions, body.is_moving) = ([Motion::still(body.motions[2].pose); 3], false);
+        }
+    }
+
     /// Fixes every motion through the step of `h` seconds that begins at `start`.
     pub fn plan(&mut self, start: f64, h: f64, bodies: &Bodies) {
         for index in 0..self.movable.len() {

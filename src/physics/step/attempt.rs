@@ -105,7 +105,7 @@ impl Attempt {
         obstacles.dedup();
         paths.gather_links(model, world, proxies);
         let may_roll = proxies.len() <= MOST_EXACT_BALLS
- && paths.state.links.len() <= MOST_EXACT_JOINTS
+            && paths.state.links.len() <= MOST_EXACT_JOINTS
             && proxies.iter().all(|proxy| hand_over::may_roll(model, &world.bodies[proxy.slot]));
 
         let outcome = if proxies.iter().all(|proxy| proxy.is_drowsy)
@@ -125,8 +125,8 @@ impl Attempt {
         } else {
             broad_phase.pairs_within(proxies, pairs);
             if may_roll {
- paths.gather_links(model, world, proxies);
- }
+                paths.gather_links(model, world, proxies);
+            }
             paths.solve(model, world, (proxies, obstacles), pairs, is_last_try);
             Outcome::Solved { was_declined: may_roll }
         };

@@ -7,7 +7,8 @@ use crate::physics::model::{BodyModel, Kind, WorldModel};
 use crate::physics::rolling::{ContactReport, ExactPath};
 use crate::physics::solver::Solver;
 use crate::physics::state::{
-    Anchor, BallState, Body, BodyState, Contact, IslandState, Ledger, Load, Schedule, Touching, WorldState,
+    Anchor, BallState, Body, BodyState, Contact, IslandState, Ledger, Load, Schedule, Touching,
+    WorldState,
 };
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -207,7 +208,12 @@ fn kinetic_energy(ball: &BodyModel, state: &BodyState) -> f64 {
 
 /// The solver's soft contacts overlap a little. Lifting a ball out is paid for from its motion.
 #[inline(never)]
-fn lift_out(model: &WorldModel, island: &Island, slot: usize, state: &mut BodyState) -> Result<(), Declined> {
+fn lift_out(
+    model: &WorldModel,
+    island: &Island,
+    slot: usize,
+    state: &mut BodyState,
+) -> Result<(), Declined> {
     let mut obstacles = island.obstacles.to_vec();
     obstacles.retain(|&other| meets(model, island.kinematics, island.apart, [slot, other]));
     let around = Surroundings { obstacles: &obstacles, ..Surroundings::new(model, island) };
@@ -233,7 +239,9 @@ fn lift_out(model: &WorldModel, island: &Island, slot: usize, state: &mut BodySt
 
 #[inline(always)]
 pub(super) fn take_from_exact_path(body: &mut Body, state: &BodyState, load: Load, h: f64) {
-    let is_still = (state.ball_state == Some(BallState::Resting) || body.is_jointed || state.ball_state.is_none())
+    let is_still = (state.ball_state == Some(BallState::Resting)
+        || body.is_jointed
+        || state.ball_state.is_none())
         && (state.velocity.abs() + body.model.outer_radius * state.spin.abs()).max_element()
             <= STILL_SPEED
         && load.is_zero();
@@ -276,7 +284,8 @@ pub(super) fn take_from_solver(
 /// Finds what holds a body that has just been put somewhere, to show it. Its first step chooses afresh.
 pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
     let own = &model[slot];
-    let can_roll = world.bodies[slot].kind == Kind::Dynamic && own.rolling_radius > 0.0 && own.is_simple();
+    let can_roll =
+        world.bodies[slot].kind == Kind::Dynamic && own.rolling_radius > 0.0 && own.is_simple();
     if can_roll {
         let (proxies, mut paths) = ([Proxy::unbounded(slot)], Paths::default());
         paths.gather(world, &proxies);
@@ -306,7 +315,8 @@ pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Ve
     };
     let all = model.roster.dynamic.iter().flat_map(|&slot| &world.bodies[slot].contacts);
     let jointed = world.joints.acting().filter_map(|joint| {
-        let [a, b] = joint.model.slots.map(|slot| slot.filter(|&slot| world.kinematics.get(slot).is_none()));
+        let [a, b] =
+            joint.model.slots.map(|slot| slot.filter(|&slot| world.kinematics.get(slot).is_none()));
         Some([a?, b?])
     });
     let pairs: Vec<[usize; 2]> = all
@@ -323,8 +333,13 @@ pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Ve
         }
     }
     slots.sort_unstable();
-    let (proxies, mut paths): (Vec<Proxy>, _) =
-        (slots.into_iter().map(|slot| Proxy { is_jointed: true, ..Proxy::unbounded(slot) }).collect(), Paths::default());
+    let (proxies, mut paths): (Vec<Proxy>, _) = (
+        slots
+            .into_iter()
+            .map(|slot| Proxy { is_jointed: true, ..Proxy::unbounded(slot) })
+            .collect(),
+        Paths::default(),
+    );
     paths.gather_links(model, world, &proxies);
     paths.gather(world, &proxies);
     paths.state.contacts.retain(holds);

@@ -33,9 +33,11 @@ impl Islands {
             self.sets.join(a as usize + 1, b as usize + 1);
         }
         for joint in world.joints.acting() {
-            let dynamic = |slot: Option<usize>| slot.filter(|&slot| world.kinematics.get(slot).is_none());
+            let dynamic =
+                |slot: Option<usize>| slot.filter(|&slot| world.kinematics.get(slot).is_none());
             if let [Some(a), Some(b)] = joint.model.slots.map(dynamic) {
-                self.sets.join(broad_phase.ranks[a] as usize + 1, broad_phase.ranks[b] as usize + 1);
+                self.sets
+                    .join(broad_phase.ranks[a] as usize + 1, broad_phase.ranks[b] as usize + 1);
             }
         }
         self.members.retain_mut(|[island, _, rank]| {

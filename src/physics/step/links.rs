@@ -7,7 +7,12 @@ use crate::physics::model::{Goal, JointModel, Kind, WorldModel};
 use crate::physics::state::{Anchor, Link, Phase, WorldState};
 
 /// `rank` gives a dynamic body's from its slot.
-fn link(model: &WorldModel, world: &WorldState, index: usize, rank: impl Fn(usize) -> usize) -> Link {
+fn link(
+    model: &WorldModel,
+    world: &WorldState,
+    index: usize,
+    rank: impl Fn(usize) -> usize,
+) -> Link {
     let (joint, now) = (&world.joints.list[index], world.steps as f64 / model.rate);
     let anchors = joint.model.slots.map(|slot| match slot {
         None => Anchor::World,
@@ -15,7 +20,8 @@ fn link(model: &WorldModel, world: &WorldState, index: usize, rank: impl Fn(usiz
         Some(slot) => Anchor::Obstacle(slot),
     });
     let settings = &joint.model.settings;
-    let [from, end] = [settings.from, settings.until].map(|time| time.map_or(f64::INFINITY, |time| time - now));
+    let [from, end] =
+        [settings.from, settings.until].map(|time| time.map_or(f64::INFINITY, |time| time - now));
     let has_target = settings.motor.is_some_and(|motor| matches!(motor.goal, Goal::Target(_)));
     Link {
         index,
@@ -51,7 +57,9 @@ pub(super) fn gather<'a>(
 ) {
     links.clear();
     for proxy in proxies.into_iter().filter(|proxy| proxy.is_jointed) {
-        links.extend(world.joints.owned_by(proxy.slot).map(|index| link(model, world, index, &rank)));
+        links.extend(
+            world.joints.owned_by(proxy.slot).map(|index| link(model, world, index, &rank)),
+        );
     }
 }
 
@@ -96,9 +104,13 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, links: &[Link])
 pub(super) fn measure_idle(model: &WorldModel, world: &mut WorldState) {
     for index in 0..world.joints.list.len() {
         let joint = &world.joints.list[index];
-        if joint.holds() && joint.model.slots.iter().flatten().all(|&slot| world.kinematics.get(slot).is_some()) {
+        if joint.holds()
+            && joint.model.slots.iter().flatten().all(|&slot| world.kinematics.get(slot).is_some())
+        {
             let mut link = link(model, world, index, |_| 0);
-            link.measure(&Ends::new(&link, &world.kinematics, f64::INFINITY, |_, _| Default::default()));
+            link.measure(&Ends::new(&link, &world.kinematics, f64::INFINITY, |_, _| {
+                Default::default()
+            }));
             world.joints.list[index].state = link.state;
         }
     }

@@ -1,5 +1,6 @@
 //! One step of the world: islands, sleep, and which path takes each island.
 
+mod assembly;
 mod attempt;
 mod crowds;
 mod hand_over;
@@ -8,6 +9,7 @@ mod links;
 mod sensors;
 mod substeps;
 
+pub(crate) use assembly::contradicted_joint;
 pub(crate) use hand_over::{explain, settle};
 
 use super::collide::Declined;
@@ -76,7 +78,12 @@ impl Workspace {
         let meets = |&other: &usize| {
             body.model.filter.meets(model[other].filter) && !world.kinematics.rides_on(other, slot)
         };
-        if !(body.model.is_ball() && hand_over::may_roll(model, body)) || !world.joints.list.is_empty() || body.is_jointed || body.is_asleep() || !obstacles.iter().all(meets) {
+        if !(body.model.is_ball() && hand_over::may_roll(model, body))
+            || !world.joints.list.is_empty()
+            || body.is_jointed
+            || body.is_asleep()
+            || !obstacles.iter().all(meets)
+        {
             return Err(Declined);
         }
         let began = body.pose().position;

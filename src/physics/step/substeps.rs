@@ -5,7 +5,12 @@ use crate::physics::model::WorldModel;
 use crate::physics::state::Link;
 use crate::physics::tolerances::*;
 
-pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs, links: &[Link]) -> u32 {
+pub(super) fn for_island(
+    model: &WorldModel,
+    proxies: &[Proxy],
+    pairs: &Pairs,
+    links: &[Link],
+) -> u32 {
     for_masses(proxies, pairs)
         .max(for_sizes(model, proxies))
         .max(for_links(model, links))
@@ -16,11 +21,16 @@ pub(super) fn for_island(model: &WorldModel, proxies: &[Proxy], pairs: &Pairs, l
 /// and at √(2 T / m l) on the end of a rod. A substep must be short against that.
 pub(super) fn for_links(model: &WorldModel, links: &[Link]) -> u32 {
     let rates = links.iter().flat_map(|link| {
-        let ends = (0..2).filter_map(|end| Some((link.ranks()[end].and(link.model.slots[end])?, end)));
+        let ends =
+            (0..2).filter_map(|end| Some((link.ranks()[end].and(link.model.slots[end])?, end)));
         ends.map(|(slot, end)| {
             let (body, anchor) = (&model[slot], link.model.frames[end].position);
             let turning = (anchor - body.centre_of_mass).length() / body.least_moment();
-            let swinging = if link.model.kind.has_length() { body.inverse_mass / link.state.position.max(link.model.size) } else { 0.0 };
+            let swinging = if link.model.kind.has_length() {
+                body.inverse_mass / link.state.position.max(link.model.size)
+            } else {
+                0.0
+            };
             2.0 * link.state.force.length() * (turning + swinging)
         })
     });

@@ -172,7 +172,8 @@ impl World {
             state.kinematics.place(other, now, &mut state.bodies);
             // One that has just arrived somewhere keeps the velocity that it came with, in case it goes limp.
             if other != slot && state.kinematics[other].is_jolted {
-                (state.bodies[other].state.velocity, state.bodies[other].state.spin) = (velocity, spin);
+                (state.bodies[other].state.velocity, state.bodies[other].state.spin) =
+                    (velocity, spin);
             }
         }
         step::settle(&self.model, state, slot);

@@ -45,9 +45,14 @@ impl World {
                 .dot(surface.velocity_at(point))
                 + forces.resistance.as_dvec3().dot(surface.spin)
         });
-        let motors = self.joints().filter(|joint| body.path() == Some(Path::Solver) && joint.bodies.contains(&Some(body.id)));
-        let motors = motors.map(|joint| joint.state.motor_force * joint.speed() * joint.share(&self.state.bodies));
-        body.state.ledger.plus(Ledger { work: powers.chain(motors).sum(), loss: 0.0 }, self.rate().recip())
+        let motors = self.joints().filter(|joint| {
+            body.path() == Some(Path::Solver) && joint.bodies.contains(&Some(body.id))
+        });
+        let motors = motors
+            .map(|joint| joint.state.motor_force * joint.speed() * joint.share(&self.state.bodies));
+        body.state
+            .ledger
+            .plus(Ledger { work: powers.chain(motors).sum(), loss: 0.0 }, self.rate().recip())
     }
 
     /// What each of a body's loaded contacts does to it, with the greatest load first.

@@ -8,6 +8,7 @@ use crate::physics::model::{
     BodyId, JointDef, JointId, JointKind, JointModel, JointSettings, Kind, Motor,
 };
 use crate::physics::state::{Body, Joint, JointState, Phase};
+use crate::physics::step;
 use glam::{DMat3, DQuat, DVec3};
 use std::sync::Arc;
 
@@ -95,7 +96,7 @@ impl World {
 
     /// A joint that cannot hold together with the others, however the bodies move.
     pub(crate) fn contradicted_joint(&self) -> Option<&Joint> {
-        None
+        self.get_joint(step::contradicted_joint(&self.model, &self.state)?).ok()
     }
 
     /// The joules in the springs on a body. One between two dynamic bodies is shared.

@@ -48,7 +48,8 @@ impl World {
             joint.model = retuned.model;
             if is_late {
                 joint.model.frames = frames;
-                joint.model.settings.length = if keeps_length { retuned.model.settings.length } else { settings.length };
+                joint.model.settings.length =
+                    if keeps_length { retuned.model.settings.length } else { settings.length };
             }
         }
         self.state.joints.refresh(&mut self.state.bodies);

@@ -44,7 +44,10 @@ pub(super) struct Drive {
 /// What a drive asks of the solve.
 pub(super) enum Demand {
     /// The speed plus `softness` times the impulse must come to `speed`.
-    Speed { speed: f64, softness: f64 },
+    Speed {
+        speed: f64,
+        softness: f64,
+    },
     Impulse(f64),
 }
 
@@ -68,7 +71,8 @@ impl Drive {
         self.preload = h * link.model.spring_force(position, 0.0) + lent * speed;
         self.damping = h * settings.damping + lent;
         self.strength = settings.motor.map_or(0.0, |motor| h * motor.strength);
-        self.wanted = settings.motor.map_or(0.0, |motor| motor.wanted_speed(position, link.mobility).0);
+        self.wanted =
+            settings.motor.map_or(0.0, |motor| motor.wanted_speed(position, link.mobility).0);
         self.impulse = 0.0;
     }
 
@@ -80,7 +84,8 @@ impl Drive {
     /// Lets the coordinate close the gap to each stop in `h` seconds, and no more.
     pub fn bound(&mut self, link: &Link, coordinate: &Axis, h: f64) {
         for stop in Stop::BOTH {
-            let gap = coordinate.gap_to(stop, &link.model).map_or(f64::INFINITY, |gap| gap.position);
+            let gap =
+                coordinate.gap_to(stop, &link.model).map_or(f64::INFINITY, |gap| gap.position);
             self.range[stop as usize] = -stop.sign() * gap.max(0.0) / (h * link.model.lever());
             if gap < 0.0 {
                 self.mode = Mode::Stopped(stop);
@@ -95,10 +100,14 @@ impl Drive {
 
     pub fn demand(&self) -> Demand {
         match self.mode {
-            Mode::Stopped(stop) => Demand::Speed { speed: self.range[stop as usize], softness: 0.0 },
+            Mode::Stopped(stop) => {
+                Demand::Speed { speed: self.range[stop as usize], softness: 0.0 }
+            }
             Mode::Held => Demand::Speed { speed: self.wanted, softness: 0.0 },
             Mode::Free(sign) => match (self.preload + sign * self.strength, self.damping.recip()) {
-                (impulse, softness) if softness.is_finite() => Demand::Speed { speed: impulse * softness, softness },
+                (impulse, softness) if softness.is_finite() => {
+                    Demand::Speed { speed: impulse * softness, softness }
+                }
                 (impulse, _) => Demand::Impulse(impulse),
             },
         }
@@ -118,7 +127,8 @@ impl Drive {
             Mode::Held if extra.abs() > self.strength + least => Mode::Free(extra.signum()),
             Mode::Held => self.mode,
             Mode::Free(sign) => {
-                let overshot = self.strength > 0.0 && sign * (self.wanted - speed.clamp(low, high)) < 0.0;
+                let overshot =
+                    self.strength > 0.0 && sign * (self.wanted - speed.clamp(low, high)) < 0.0;
                 match speed {
                     _ if overshot && self.can_hold() => Mode::Held,
                     _ if speed < low - STILL_SPEED => Mode::Stopped(Stop::Low),

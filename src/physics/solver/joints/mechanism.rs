@@ -32,7 +32,16 @@ pub(super) struct Node {
 impl Node {
     pub fn new(rank: usize) -> Self {
         let (pose, velocity, motion, inverse_mass, stiffness, first_row) = Default::default();
-        Self { rank, pose, velocity, motion, inverse_mass, inverse_inertia: DMat3::ZERO, stiffness, first_row }
+        Self {
+            rank,
+            pose,
+            velocity,
+            motion,
+            inverse_mass,
+            inverse_inertia: DMat3::ZERO,
+            stiffness,
+            first_row,
+        }
     }
 }
 
@@ -73,7 +82,9 @@ pub(super) struct Row {
 impl Row {
     #[inline(always)]
     pub fn speed(&self, nodes: &[Node]) -> f64 {
-        self.offset + self.parts[0].dot(&nodes[self.nodes[0]].velocity) + self.parts[1].dot(&nodes[self.nodes[1]].velocity)
+        self.offset
+            + self.parts[0].dot(&nodes[self.nodes[0]].velocity)
+            + self.parts[1].dot(&nodes[self.nodes[1]].velocity)
     }
 
     #[inline(always)]
@@ -109,16 +120,22 @@ impl Mechanism {
         *strain = 0.0;
         for (index, tie) in ties.iter_mut().enumerate() {
             let (link, own) = (&mut links[tie.link], tie.nodes.map(|node| &nodes[node]));
-            let ends = Ends::new(link, context.island.kinematics, time, |end, _| (own[end].motion, own[end].pose.position));
+            let ends = Ends::new(link, context.island.kinematics, time, |end, _| {
+                (own[end].motion, own[end].pose.position)
+            });
             link.keep_time(time + 0.5 * h, &ends);
             (tie.has_rows, tie.driven) = (link.holds(), None);
             if !tie.has_rows {
                 continue;
             }
             // Past a small turn in a substep, β no longer says where the bodies will go, and to heed it would add energy.
-            let swing = ends.frames[0].velocity.distance(ends.frames[1].velocity) / link.state.position.max(link.model.size);
-            let spins = ends.frames.iter().map(|frame| frame.spin.length_squared()).fold(0.0, f64::max);
-            let turn = h * h * spins.max(if link.model.kind.has_length() { swing * swing } else { 0.0 }) / (TURN_ON_A_JOINT * TURN_ON_A_JOINT);
+            let swing = ends.frames[0].velocity.distance(ends.frames[1].velocity)
+                / link.state.position.max(link.model.size);
+            let spins =
+                ends.frames.iter().map(|frame| frame.spin.length_squared()).fold(0.0, f64::max);
+            let turn =
+                h * h * spins.max(if link.model.kind.has_length() { swing * swing } else { 0.0 })
+                    / (TURN_ON_A_JOINT * TURN_ON_A_JOINT);
             let ahead = 0.5 * h / (1.0 + turn * turn);
             let row = |axis: &Axis, is_lock: bool, error: f64| {
                 let parts = ends.parts(axis);
@@ -133,7 +150,9 @@ impl Mechanism {
                     parts,
                     responses: [response(0), response(1)],
                     wrench: axis.wrench,
-                    offset: axis.speed - parts[0].dot(&own[0].velocity) - parts[1].dot(&own[1].velocity),
+                    offset: axis.speed
+                        - parts[0].dot(&own[0].velocity)
+                        - parts[1].dot(&own[1].velocity),
                     lead: ahead * axis.rate,
                     error,
                 }
@@ -144,12 +163,15 @@ impl Mechanism {
             let [low, high] = link.model.range();
             let is_bounded = low.is_finite() || high.is_finite();
             if is_bounded || link.model.has_spring() || link.model.settings.motor.is_some() {
-                let error = link.model.lever() * (coordinate.position - coordinate.position.clamp(low, high));
+                let error = link.model.lever()
+                    * (coordinate.position - coordinate.position.clamp(low, high));
                 rows.push(row(&coordinate, false, error));
                 tie.driven = Some((rows.len() - 1, coordinate));
                 tie.drive.bound(link, &coordinate, h);
             }
-            *strain = rows[first..].iter().fold(*strain, |most, row| most.max(row.error.abs() / link.model.size));
+            *strain = rows[first..]
+                .iter()
+                .fold(*strain, |most, row| most.max(row.error.abs() / link.model.size));
         }
         self.active.clear();
     }
@@ -165,7 +187,8 @@ impl Mechanism {
                 if link.model.kind.has_length() {
                     node.stiffness[0] += tie.tension / link.state.position.max(link.model.size);
                 }
-                node.stiffness[1] += tie.tension * link.model.frames[end].position.distance(model(node).centre_of_mass);
+                node.stiffness[1] += tie.tension
+                    * link.model.frames[end].position.distance(model(node).centre_of_mass);
             }
         }
         for node in &mut nodes[GROUND + 1..] {
@@ -173,7 +196,8 @@ impl Mechanism {
             let [mass, moment] = node.stiffness.map(|stiffness| 0.5 * h * h * stiffness);
             let inertia = body.inertia_in_world(node.pose.rotation);
             node.inverse_mass = body.mass.max(mass).recip();
-            node.inverse_inertia = (inertia + DMat3::IDENTITY * (moment - body.least_moment()).max(0.0)).inverse();
+            node.inverse_inertia =
+                (inertia + DMat3::IDENTITY * (moment - body.least_moment()).max(0.0)).inverse();
             let spin_rate = node.inverse_inertia * (inertia * spin).cross(spin);
             node.motion = Motion { velocity, spin, spin_rate, ..Motion::still(node.pose) };
             if body.centre_of_mass != DVec3::ZERO {

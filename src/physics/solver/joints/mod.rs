@@ -54,7 +54,8 @@ impl Moving<'_> {
 
     fn read_poses(&mut self, mechanism: &mut Mechanism) {
         for node in &mut mechanism.nodes[GROUND + 1..] {
-            let position = self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
+            let position =
+                self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
             let (integrator, index) = self.integrator(node.rank);
             node.pose = Pose::new(position, integrator.jointed_body(index).rotation);
         }
@@ -96,7 +97,8 @@ impl Moving<'_> {
 
 fn read_velocities(mechanism: &mut Mechanism, states: &[SolverBody]) {
     for node in &mut mechanism.nodes[GROUND + 1..] {
-        node.velocity = Spatial { linear: states[node.rank].velocity, angular: states[node.rank].spin };
+        node.velocity =
+            Spatial { linear: states[node.rank].velocity, angular: states[node.rank].spin };
     }
 }
 
@@ -151,7 +153,7 @@ impl Joints {
                         link: index,
                         nodes: link.ranks().map(|rank| rank.map_or(GROUND, &mut node)),
                         has_rows: false,
- driven: None,
+                        driven: None,
                         drive: Drive::new(link),
                         impulse: Spatial::ZERO,
                         earlier: DVec3::ZERO,
@@ -206,8 +208,9 @@ impl Joints {
     /// With no contact, spring or motor, half of gravity's kick waits until after the move. That makes it second order.
     pub fn solve_before_move(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
         for (mechanism, flies) in self.mechanisms[..self.count].iter_mut().zip(&mut self.flying) {
-            *flies = mechanism.nodes[GROUND + 1..].iter().all(|node| moving.is_untouched(node.rank))
-                && mechanism.ties.iter().all(|tie| tie.drive.is_passive());
+            *flies =
+                mechanism.nodes[GROUND + 1..].iter().all(|node| moving.is_untouched(node.rank))
+                    && mechanism.ties.iter().all(|tie| tie.drive.is_passive());
             read_velocities(mechanism, moving.states);
             if *flies {
                 moving.kick(mechanism, -0.5);
@@ -221,7 +224,10 @@ impl Joints {
     pub fn follow_move(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
         for (mechanism, &flies) in self.mechanisms[..self.count].iter_mut().zip(&self.flying) {
             let (context, h) = (moving.context, moving.context.substep());
-            mechanism.ties.iter_mut().for_each(|tie| tie.tension = tie.impulse.linear.distance(tie.earlier) / h);
+            mechanism
+                .ties
+                .iter_mut()
+                .for_each(|tie| tie.tension = tie.impulse.linear.distance(tie.earlier) / h);
             moving.read_poses(mechanism);
             read_velocities(mechanism, moving.states);
             for _ in 0..MOST_MENDS {
@@ -254,11 +260,14 @@ impl Joints {
                     continue;
                 }
                 let state = &mut links[tie.link].state;
-                (state.force, state.torque) = (tie.impulse.linear / step, tie.impulse.angular / step);
+                (state.force, state.torque) =
+                    (tie.impulse.linear / step, tie.impulse.angular / step);
                 if let Some((row, _)) = tie.driven {
                     state.speed = mechanism.rows[row].speed(&mechanism.nodes);
-                    state.stop = if let Mode::Stopped(stop) = tie.drive.mode { Some(stop) } else { None };
-                    state.motor = if tie.drive.mode == Mode::Held { Regime::Held } else { Regime::Sliding };
+                    state.stop =
+                        if let Mode::Stopped(stop) = tie.drive.mode { Some(stop) } else { None };
+                    state.motor =
+                        if tie.drive.mode == Mode::Held { Regime::Held } else { Regime::Sliding };
                     state.motor_force = tie.drive.motor_impulse() / h;
                 }
             }

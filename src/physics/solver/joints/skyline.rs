@@ -25,7 +25,13 @@ impl Skyline {
 
     /// Adds and factors a row, from its `first` column on. `softness` is added to its `diagonal`, and must be positive.
     #[inline(always)]
-    pub fn push(&mut self, first: usize, entry: impl Fn(usize) -> f64, diagonal: f64, softness: f64) {
+    pub fn push(
+        &mut self,
+        first: usize,
+        entry: impl Fn(usize) -> f64,
+        diagonal: f64,
+        softness: f64,
+    ) {
         let (start, count) = (self.entries.len(), self.rows.len());
         self.entries.extend((first..count).map(entry));
         let (earlier, own) = self.entries.split_at_mut(start);

@@ -65,7 +65,9 @@ impl Mechanism {
         for round in 1..=MOST_ROUNDS {
             self.factor();
             let Self { nodes, ties, rows, active, matrix, values, looks_ahead, .. } = self;
-            let speed = |row: &Row, nodes: &[Node]| row.speed(nodes) + if *looks_ahead { row.lead } else { 0.0 };
+            let speed = |row: &Row, nodes: &[Node]| {
+                row.speed(nodes) + if *looks_ahead { row.lead } else { 0.0 }
+            };
             for index in 0..ties.len() {
                 if let Tie { driven: Some((row, _)), drive, .. } = &ties[index]
                     && let Demand::Impulse(impulse) = drive.demand()
@@ -78,12 +80,17 @@ impl Mechanism {
             values.extend(active.iter().map(|&row| {
                 let (row, drive) = (&rows[row], &ties[rows[row].tie].drive);
                 match (!row.is_lock).then(|| drive.demand()) {
-                    Some(Demand::Speed { speed: wanted, softness }) => wanted - softness * drive.impulse - speed(row, nodes),
+                    Some(Demand::Speed { speed: wanted, softness }) => {
+                        wanted - softness * drive.impulse - speed(row, nodes)
+                    }
                     _ => -speed(row, nodes),
                 }
             }));
             matrix.solve(values);
-            active.iter().zip(&*values).for_each(|(&row, &impulse)| apply(&rows[row], impulse, nodes, ties));
+            active
+                .iter()
+                .zip(&*values)
+                .for_each(|(&row, &impulse)| apply(&rows[row], impulse, nodes, ties));
 
             let mut has_changed = false;
             for tie in ties.iter_mut() {
@@ -110,7 +117,9 @@ impl Mechanism {
     /// Breaks a joint that has borne too much in this step, and takes back what it gave beyond that in the last solve.
     fn break_one(&mut self, context: &Context, links: &mut [Link], time: f64) -> bool {
         let Self { nodes, ties, rows, active, values, .. } = self;
-        let is_overstrained = |tie: &Tie| tie.has_rows && links[tie.link].gives_way_to(tie.impulse.linear / context.slice.step);
+        let is_overstrained = |tie: &Tie| {
+            tie.has_rows && links[tie.link].gives_way_to(tie.impulse.linear / context.slice.step)
+        };
         let Some(broken) = ties.iter().position(is_overstrained) else { return false };
         for (row, impulse) in active.iter().map(|&row| &rows[row]).zip(&*values) {
             if row.tie == broken {
@@ -128,11 +137,13 @@ impl Mechanism {
         self.factor();
         let Self { nodes, ties, rows, active, matrix, values, .. } = self;
         values.clear();
-        values.extend(active.iter().map(|&row| &rows[row]).map(|row| match ties[row.tie].drive.mode {
-            _ if row.is_lock => -row.error,
-            Mode::Stopped(_) => -row.error / links[ties[row.tie].link].model.lever(),
-            _ => 0.0,
-        }));
+        values.extend(active.iter().map(|&row| &rows[row]).map(
+            |row| match ties[row.tie].drive.mode {
+                _ if row.is_lock => -row.error,
+                Mode::Stopped(_) => -row.error / links[ties[row.tie].link].model.lever(),
+                _ => 0.0,
+            },
+        ));
         matrix.solve(values);
         shifts.clear();
         shifts.resize(nodes.len(), Spatial::ZERO);
@@ -141,10 +152,20 @@ impl Mechanism {
                 shifts[node] = shifts[node].plus(response, value);
             }
         }
-        let reach = ties.iter().map(|tie| &links[tie.link].model).map(|model| model.size.max(model.settings.length)).fold(0.0, f64::max);
-        let fastest = nodes.iter().map(|node| node.velocity.linear.length_squared()).fold(PUSH_SPEED * PUSH_SPEED * reach, f64::max);
+        let reach = ties
+            .iter()
+            .map(|tie| &links[tie.link].model)
+            .map(|model| model.size.max(model.settings.length))
+            .fold(0.0, f64::max);
+        let fastest = nodes
+            .iter()
+            .map(|node| node.velocity.linear.length_squared())
+            .fold(PUSH_SPEED * PUSH_SPEED * reach, f64::max);
         let farthest = fastest * context.substep() * context.substep();
-        let excess = |shift: &Spatial| (shift.linear.length_squared() / farthest).max(shift.angular.length_squared() / (TURN_ON_A_JOINT * TURN_ON_A_JOINT));
+        let excess = |shift: &Spatial| {
+            (shift.linear.length_squared() / farthest)
+                .max(shift.angular.length_squared() / (TURN_ON_A_JOINT * TURN_ON_A_JOINT))
+        };
         let share = shifts.iter().map(excess).fold(1.0, f64::max).sqrt().recip();
         for (node, shift) in nodes.iter_mut().zip(&*shifts).skip(GROUND + 1) {
             node.pose.position += share * shift.linear;
