@@ -12,7 +12,7 @@ macro_rules! texts {
 }
 
 /// Names and texts, in the order that N shows them. The first is the default.
-pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "compare", "race", "cradle", "tumble", "playground", "marbles", "bowl", "funnel", "saddle", "loop", "brachistochrone", "rails", "marble-run", "putt", "balance", "labyrinth", "spiral", "gauntlet", "course"];
+pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "compare", "race", "wheels", "coin", "cradle", "cradle-strings", "pendulums", "tumble", "gyroscope", "seesaw", "playground", "ragdoll", "marbles", "bowl", "funnel", "saddle", "loop", "brachistochrone", "rails", "marble-run", "putt", "pinball", "balance", "labyrinth", "spiral", "gauntlet", "course"];
 
 const FILES: &[(&str, &str)] =
     texts!["meshes", "": "Plane.obj", "Sphere.obj", "Gem.obj", "Course.obj", "Course.mtl"];
