@@ -8,6 +8,8 @@ mod event_loop;
 mod files;
 mod frame_times;
 mod help;
+#[cfg(test)]
+mod joint_tests;
 mod keys;
 mod lab;
 mod layout;

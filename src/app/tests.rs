@@ -9,7 +9,7 @@ use egui_kittest::kittest::Queryable;
 use std::path::Path;
 use winit::keyboard::KeyCode;
 
-fn play(scene: impl AsRef<Path>, folders: Folders) -> Play {
+pub(super) fn play(scene: impl AsRef<Path>, folders: Folders) -> Play {
     Play::new(Session::new(SceneSource::open(scene).unwrap()).unwrap(), folders)
 }
 
@@ -18,7 +18,7 @@ fn rolling() -> Play {
 }
 
 /// The lab, open at one of its pages.
-fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
+pub(super) fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
     play.press(KeyCode::Tab, false, 0.0);
     let mut lab = Harness::builder()
         .with_size([1280.0, 720.0])
@@ -27,13 +27,13 @@ fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
     lab
 }
 
-fn press(lab: &mut Harness<Play>, label: &str) {
+pub(super) fn press(lab: &mut Harness<Play>, label: &str) {
     lab.run_steps(2);
     lab.get_by_label(label).click();
     lab.run_steps(3);
 }
 
-fn slide(lab: &mut Harness<Play>, label: &str, value: f64) {
+pub(super) fn slide(lab: &mut Harness<Play>, label: &str, value: f64) {
     lab.run_steps(2);
     lab.get_by_role_and_label(egui::accesskit::Role::Slider, label).set_value_accesskit(value);
     lab.run_steps(2);
@@ -43,13 +43,13 @@ fn ball(play: &Play) -> (crate::Pose, glam::DVec3) {
     play.session.world().body("ball").map(|ball| (ball.pose(), ball.velocity())).unwrap()
 }
 
-fn run(play: &mut Play, seconds: f64, frame_rate: f64) {
+pub(super) fn run(play: &mut Play, seconds: f64, frame_rate: f64) {
     for _ in 0..(seconds * frame_rate).round() as u32 {
         play.advance(frame_rate.recip(), &mut |_, _| true);
     }
 }
 
-fn play_into(scene: &str, output: &tempfile::TempDir) -> Play {
+pub(super) fn play_into(scene: &str, output: &tempfile::TempDir) -> Play {
     play(scene, Folders { output: output.path().to_owned(), ..Folders::default() })
 }
 

@@ -257,6 +257,23 @@ mod tests {
     }
 
     #[test]
+    fn the_sum_counts_springs_and_motors() {
+        let ball = "[[ball]]; position=[0.3,0,0]; [[joint]]; between=['ball','world'];";
+        let hinge = "type='hinge'; at=[0,0,0]; axis=[0,0,1]; stiffness=2;";
+        for (joint, is_driven) in [
+            ("type='spring'; at=[0.3,0,0]; to=[0,0,0]; stiffness=40; damping=0.5", false),
+            (&format!("{hinge} damping=0.05; limits_deg=[-60,10]"), false),
+            (&format!("{hinge} motor={{speed=0.5,max_torque=9}}"), true),
+        ] {
+            let samples = trace(&format!("{ball} {joint}"));
+            let (first, last) = (samples[0], samples.last().unwrap());
+            let drift = (last.total() - first.total()).abs();
+            let moved = if is_driven { last.ledger.work } else { last.ledger.loss };
+            assert!(drift < 1e-6 && last.springs > Some(0.5) && moved > 0.1, "{joint}: {last:?}");
+        }
+    }
+
+    #[test]
     fn on_a_still_slope_the_closed_form_is_the_measured_curve() {
         let last = *trace(
             "[board]; size=30; tilt_deg=[5,3]; [[ball]]; inertia='hollow'; velocity=[0,0,-2]",

@@ -7,6 +7,8 @@ mod desktops;
 mod display;
 mod errors;
 mod input;
+mod joints;
+mod mechanisms;
 mod models;
 #[cfg(target_os = "linux")]
 mod outputs;

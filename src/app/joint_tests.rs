@@ -1,0 +1,91 @@
+//! Playing and retuning mechanisms, with no window.
+
+use super::tests::{lab, play, play_into, press, run, slide};
+use super::{Folders, Play};
+use crate::sim::session::Action;
+use egui_kittest::kittest::Queryable;
+use glam::Vec2;
+use winit::keyboard::KeyCode;
+
+fn pinball() -> Play {
+    play("pinball", Folders::default())
+}
+
+fn degrees(play: &Play, joint: &str) -> f64 {
+    play.session.world().joint(joint).unwrap().position().to_degrees().round()
+}
+
+#[test]
+fn a_scenes_key_works_its_motor_and_loses_its_usual_job() {
+    let mut play = pinball();
+    let tilt = play.session.world().tilt();
+    play.press(KeyCode::ArrowLeft, false, 0.0);
+    run(&mut play, 0.25, 64.0);
+    assert_eq!(["left_flipper", "right_flipper"].map(|name| degrees(&play, name)), [56.0, 0.0]);
+    play.lose_focus();
+    run(&mut play, 0.25, 64.0);
+    assert_eq!((degrees(&play, "left_flipper"), play.session.world().tilt()), (0.0, tilt));
+}
+
+#[test]
+fn a_press_that_is_shorter_than_a_frame_still_flips() {
+    let (mut play, mut highest) = (pinball(), 0.0f64);
+    play.press(KeyCode::ArrowRight, false, 0.0);
+    play.release(KeyCode::ArrowRight, 0.0);
+    play.advance(0.1, &mut |_, simulation| {
+        highest = highest.max(simulation.world().joint("right_flipper").unwrap().position());
+        true
+    });
+    assert!(highest > 0.9, "{highest}");
+}
+
+#[test]
+fn after_a_rewind_or_a_restart_a_motor_follows_the_keyboard() {
+    let mut play = pinball();
+    play.press(KeyCode::ArrowLeft, false, 0.0);
+    run(&mut play, 0.25, 64.0);
+    play.act(Action::Restart);
+    run(&mut play, 0.25, 64.0);
+    play.release(KeyCode::ArrowLeft, 0.0);
+    run(&mut play, 0.25, 64.0);
+    play.act(Action::Rewind(48));
+    assert_eq!(degrees(&play, "left_flipper"), 56.0);
+    run(&mut play, 0.25, 64.0);
+    assert_eq!(degrees(&play, "left_flipper"), 0.0);
+}
+
+#[test]
+fn the_keys_page_names_the_scenes_keys() {
+    let lab = lab(pinball(), "Keys");
+    assert!(lab.query_by_label("In this scene, Left: left flipper").is_some());
+}
+
+#[test]
+fn the_lab_retunes_a_joint_as_it_runs_and_saves_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut play = play_into("pendulums", &folder);
+    play.view.picked = play.session.world().body("simple").map(|body| body.id());
+    let mut lab = lab(play, "Change");
+    run(lab.state_mut(), 0.25, 64.0);
+    slide(&mut lab, "length", 0.4);
+    run(lab.state_mut(), 2.0, 64.0);
+    let world = lab.state().session.world();
+    assert!(world.time() > 2.2 && (world.joint("rod").unwrap().position() - 0.4).abs() < 1e-6);
+
+    press(&mut lab, "Save as a scene");
+    let saved = crate::Scene::open(folder.path().join("pendulums-1.toml")).unwrap();
+    assert_eq!(saved.world.joint("rod").unwrap().model.settings.length, 0.4);
+}
+
+#[test]
+fn a_click_selects_a_compound_body_and_the_lab_reads_its_joint() {
+    let (mut play, size) = (play("seesaw", Folders::default()), Vec2::new(320.0, 180.0));
+    let plank = play.session.world().body("plank").map(|body| body.id());
+    let points = (0..32u8).flat_map(|x| (0..90u8).map(move |y| Vec2::new(x.into(), y.into())));
+    let is_found = points.map(|point| point * Vec2::new(10.0, 2.0)).any(|point| {
+        play.view.pick(play.session.world(), point, size);
+        play.view.picked == plank
+    });
+    run(&mut play, 2.0, 64.0);
+    assert!(is_found && lab(play, "See").query_by_label("-32.0°").is_some());
+}
