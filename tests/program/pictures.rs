@@ -138,3 +138,27 @@ fn arrows_and_the_trail_are_drawn_on_request() {
         );
     }
 }
+
+#[test]
+fn joints_are_drawn_a_slack_string_sags_and_debug_adds_limits() {
+    let scene = "[view]\npitch_deg = 0\ndistance = 3\n[[body]]\nkind = 'fixed'\nbox = 0.1\n\
+        [[body]]\nbox = 0.1\nposition = [1, 0, 0]\ngravity_scale = 0\ncolor = '#4f9be8'\n\
+        [[joint]]\nbetween = ['body2', 'body']\nat = [1, 0, 0]\ncolor = '#ff7a33'\n";
+    let draw = |joint: &str, flags: &str| {
+        let folder = Folder::new().with("a.toml", format!("{scene}{joint}"));
+        render_in(&folder, &format!("a.toml --size 960x540 {flags}"))
+    };
+    if has_adapter() {
+        let orange = |[red, _, blue]: [u8; 3]| red / 2 > blue.max(50);
+        let [hidden, rod, string, spring] =
+            ["'rod'\nvisible = false", "'rod'", "'string'\nlength = 1.3", "'spring'\nstiffness = 1"]
+                .map(|kind| draw(&format!("to = [0, 0, 0]\ntype = {kind}"), ""));
+        assert!(hidden.share(orange) == 0.0 && rod.share(orange) > 0.0);
+        assert!(spring.share(orange) > rod.share(orange) && string.ball()[1] > rod.ball()[1] + 0.03);
+
+        let hinge = "type = 'hinge'\naxis = [0, 0, 1]\nvisible = false\n";
+        let limited = format!("{hinge}limits_deg = [-60, 60]");
+        let marked = |joint, flags| draw(joint, flags).share(orange) > 0.0;
+        assert!(marked(&limited, "--debug") && !marked(&limited, "") && !marked(hinge, "--debug"));
+    }
+}

@@ -112,3 +112,19 @@ fn a_run_in_the_window_replays_to_the_same_csv_and_a_screenshot_overwrites_nothi
             && folder.bytes("rolling-2.png").starts_with(b"\x89PNG")
     );
 }
+
+#[test]
+fn pinball_is_played_with_its_own_keys_and_replays_to_the_same_csv() {
+    let folder = Folder::new();
+    let Some(window) = Window::open(&folder, "run pinball --out played.csv --record played.replay")
+    else {
+        return;
+    };
+    window.send("keydown Down sleep 1.5 keyup Down keydown Left sleep 1 keyup Left sleep 0.5");
+    window.quit();
+    let played = folder.text("played.csv");
+    let least = |body, name| column(&played, body, name).into_iter().fold(f64::MAX, f64::min);
+    assert!(least("ball", "vz") < -0.5 && least("left_bat", "z") < 0.29);
+    assert!(least("right_bat", "z") > 0.31 && least("board", "qz") == 0.0);
+    assert!(folder.ok("simulate --replay played.replay") == played);
+}
