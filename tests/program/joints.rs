@@ -50,7 +50,7 @@ fn a_bad_joint_gets_its_line_and_its_fix() {
         ("max_torque", "max_force", ["a.toml:14:", "use `max_torque`"]),
         ("'j'", "'Spaec'", ["a.toml:14:", "did you mean `Space`"]),
         ("key = 'j',", "", ["a.toml:14:", "write both"]),
-        ("'pin'", "'door'", ["a.toml:8:", "`door`"]),
+        ("'pin'", "'door'", ["a.toml:8:", "used twice"]),
     ] {
         with(&DOOR.replace(from, to)).refuses("simulate a.toml --seconds 0", &words);
     }

@@ -10,7 +10,7 @@ struct Run(Simulation);
 
 impl Run {
     fn of(scene: &str) -> Self {
-        let scene = Scene::open(scene).unwrap();
+        let scene = Scene::open(format!("scenes/{scene}.toml")).unwrap();
         assert_eq!(scene.warnings(), [""; 0]);
         Self(Simulation::new(scene))
     }
@@ -37,18 +37,19 @@ impl Run {
 }
 
 #[test]
-fn each_wheel_finishes_when_its_inertia_says() {
-    let (mut run, mut finishes) = (Run::of("wheels"), Vec::new());
+fn each_wheel_rolls_as_its_inertia_says() {
+    let (mut run, mut finishers) = (Run::of("wheels"), Vec::new());
+    let racers = [("sphere", 0.4), ("cylinder", 0.5), ("shell", 2.0 / 3.0), ("hoop", 0.905)];
+    run.until(3.0, |_| {});
+    for (name, k) in racers {
+        let gone = run.on_board(name).x + 1.33;
+        assert!((gone - 4.5 * G * 3f64.to_radians().sin() / (1.0 + k)).abs() < 1e-9, "{name}");
+    }
     run.until(4.4, |run| {
         let entered = run.0.world().events().iter().filter(|event| event.kind == EventKind::Enter);
-        finishes.extend(entered.map(|event| (event.body, event.time)));
+        finishers.extend(entered.map(|event| event.body));
     });
-    let racers = [("sphere", 0.4), ("cylinder", 0.5), ("shell", 2.0 / 3.0), ("hoop", 0.905)];
-    assert_eq!(finishes.len(), racers.len());
-    for ((body, time), (name, k)) in finishes.into_iter().zip(racers) {
-        let predicted = (2.0 * 2.39 * (1.0 + k) / (G * 3f64.to_radians().sin())).sqrt();
-        assert!(body == run.body(name).id() && (time - predicted).abs() < 1e-5, "{name}: {time}");
-    }
+    assert_eq!(finishers, racers.map(|(name, _)| run.body(name).id()));
 }
 
 #[test]
@@ -134,6 +135,7 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
         run.0.set_key("ArrowLeft", is_over(-0.06)).unwrap();
         run.0.set_key("ArrowRight", is_over(0.02)).unwrap();
 
+        if (time * 240.0).round() % 48.0 == 0.0 { eprintln!("DBG {time:.1} {ball:.3}"); }
         let events = run.0.world().events();
         drains += events.iter().filter(|event| event.kind == EventKind::Fell).count();
         returns += u32::from(was_low && ball.z < -0.1);
