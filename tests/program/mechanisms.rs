@@ -124,16 +124,19 @@ fn the_ragdoll_slides_about_in_one_piece() {
 fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
     let (mut run, mut drawn_until, mut shots) = (Run::of("pinball"), 0.0, 0);
     let (mut returns, mut drains, mut last_moved, mut was_low) = (0, 0, 0.0, false);
+    let mut flippers = [("ArrowLeft", -0.055, 0.0), ("ArrowRight", 0.015, 0.0)];
     run.until(120.0, |run| {
         let (ball, time) = (run.on_board("ball"), run.0.world().time());
         let is_still = run.body("ball").velocity().length() < 0.02;
         if is_still && ball.x > 0.21 && ball.z > 0.28 && time > drawn_until + 0.5 {
             (drawn_until, shots) = (time + 0.5 + 0.07 * f64::from(shots % 6), shots + 1);
         }
-        let is_over = |x: f64| (ball.x - x).abs() < 0.035 && (0.285..0.32).contains(&ball.z);
         run.0.set_key("ArrowDown", time < drawn_until).unwrap();
-        run.0.set_key("ArrowLeft", is_over(-0.06)).unwrap();
-        run.0.set_key("ArrowRight", is_over(0.02)).unwrap();
+        for (key, middle, held_until) in &mut flippers {
+            let is_over = (ball.x - *middle).abs() < 0.022 && (0.29..0.33).contains(&ball.z);
+            *held_until = if is_over && time > *held_until + 0.2 { time + 0.2 } else { *held_until };
+            run.0.set_key(key, time < *held_until).unwrap();
+        }
 
         if (time * 240.0).round() % 48.0 == 0.0 { eprintln!("DBG {time:.1} {ball:.3}"); }
         let events = run.0.world().events();
@@ -144,5 +147,6 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
         let is_on_table = ball.x.abs() < 0.25 && ball.z.abs() < 0.43 && ball.y < 0.035;
         assert!(time < last_moved + 2.0 && (is_on_table || ball.y < 0.0), "{ball} at {time}");
     });
+    eprintln!("RES {returns} {drains} {shots}");
     assert!(returns >= 10 && drains >= 2 && shots > drains as u32, "{returns} {drains} {shots}");
 }

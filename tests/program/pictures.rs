@@ -154,7 +154,11 @@ fn joints_are_drawn_a_slack_string_sags_and_debug_adds_limits() {
             ["'rod'\nvisible = false", "'rod'", "'string'\nlength = 1.3", "'spring'\nstiffness = 1"]
                 .map(|kind| draw(&format!("to = [0, 0, 0]\ntype = {kind}"), ""));
         assert!(hidden.share(orange) == 0.0 && rod.share(orange) > 0.0);
-        assert!(spring.share(orange) > rod.share(orange) && string.ball()[1] > rod.ball()[1] + 0.03);
+        let height = |picture: &Picture| {
+            let rows = picture.pixels.chunks(picture.width);
+            rows.filter(|row| row.iter().copied().any(orange)).count()
+        };
+        assert!(height(&spring) > 2 * height(&rod) && string.ball()[1] > rod.ball()[1] + 0.03);
 
         let hinge = "type = 'hinge'\naxis = [0, 0, 1]\nvisible = false\n";
         let limited = format!("{hinge}limits_deg = [-60, 60]");
