@@ -10,7 +10,7 @@ struct Run(Simulation);
 
 impl Run {
     fn of(scene: &str) -> Self {
-        let scene = Scene::open(format!("scenes/{scene}.toml")).unwrap();
+        let scene = Scene::open(scene).unwrap();
         assert_eq!(scene.warnings(), [""; 0]);
         Self(Simulation::new(scene))
     }
@@ -119,7 +119,7 @@ fn the_ragdoll_slides_about_in_one_piece() {
     }
 }
 
-/// It shoots harder each time, and flips whenever the ball is over a flipper.
+/// The player varies the shot, flips when the ball is over a flipper, and now and then looks away.
 #[test]
 fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
     let (mut run, mut drawn_until, mut shots) = (Run::of("pinball"), 0.0, 0);
@@ -135,10 +135,9 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
         for (key, middle, held_until) in &mut flippers {
             let is_over = (ball.x - *middle).abs() < 0.022 && (0.29..0.33).contains(&ball.z);
             *held_until = if is_over && time > *held_until + 0.2 { time + 0.2 } else { *held_until };
-            run.0.set_key(key, time < *held_until).unwrap();
+            run.0.set_key(key, time < *held_until && time % 40.0 < 25.0).unwrap();
         }
 
-        if (time * 240.0).round() % 48.0 == 0.0 { eprintln!("DBG {time:.1} {ball:.3}"); }
         let events = run.0.world().events();
         drains += events.iter().filter(|event| event.kind == EventKind::Fell).count();
         returns += u32::from(was_low && ball.z < -0.1);
@@ -147,6 +146,5 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
         let is_on_table = ball.x.abs() < 0.25 && ball.z.abs() < 0.43 && ball.y < 0.035;
         assert!(time < last_moved + 2.0 && (is_on_table || ball.y < 0.0), "{ball} at {time}");
     });
-    eprintln!("RES {returns} {drains} {shots}");
     assert!(returns >= 10 && drains >= 2 && shots > drains as u32, "{returns} {drains} {shots}");
 }
