@@ -64,7 +64,8 @@ fn the_coin_spirals_in_and_lies_flat() {
 #[test]
 fn the_simple_pendulum_keeps_time_while_the_twins_part() {
     // The complete elliptic integral K(sin 30°), by the arithmetic-geometric mean.
-    let (mean, _) = (0..6).fold((1.0, (PI / 6.0).cos()), |(a, b), _| (0.5 * (a + b), (a * b).sqrt()));
+    let (mean, _) =
+        (0..6).fold((1.0, (PI / 6.0).cos()), |(a, b), _| (0.5 * (a + b), (a * b).sqrt()));
     let period = TAU * (0.5 / G).sqrt() / mean;
     let apart = |run: &Run| (run.place("lower") - run.place("twin_lower")).truncate().length();
     let (mut run, mut widest) = (Run::of("pendulums"), 0.0f64);
@@ -134,7 +135,8 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
         run.0.set_key("ArrowDown", time < drawn_until).unwrap();
         for (key, middle, held_until) in &mut flippers {
             let is_over = (ball.x - *middle).abs() < 0.022 && (0.29..0.33).contains(&ball.z);
-            *held_until = if is_over && time > *held_until + 0.2 { time + 0.2 } else { *held_until };
+            *held_until =
+                if is_over && time > *held_until + 0.2 { time + 0.2 } else { *held_until };
             run.0.set_key(key, time < *held_until && time % 40.0 < 25.0).unwrap();
         }
 

@@ -150,9 +150,13 @@ fn joints_are_drawn_a_slack_string_sags_and_debug_adds_limits() {
     };
     if has_adapter() {
         let orange = |[red, _, blue]: [u8; 3]| red / 2 > blue.max(50);
-        let [hidden, rod, string, spring] =
-            ["'rod'\nvisible = false", "'rod'", "'string'\nlength = 1.3", "'spring'\nstiffness = 1"]
-                .map(|kind| draw(&format!("to = [0, 0, 0]\ntype = {kind}"), ""));
+        let [hidden, rod, string, spring] = [
+            "'rod'\nvisible = false",
+            "'rod'",
+            "'string'\nlength = 1.3",
+            "'spring'\nstiffness = 1",
+        ]
+        .map(|kind| draw(&format!("to = [0, 0, 0]\ntype = {kind}"), ""));
         assert!(hidden.share(orange) == 0.0 && rod.share(orange) > 0.0);
         let height = |picture: &Picture| {
             let rows = picture.pixels.chunks(picture.width);
