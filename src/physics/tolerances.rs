@@ -25,7 +25,7 @@ pub const SHORTEST_APPROACH: f64 = 1e-5;
 pub const TURN_PER_SUBSTEP: f64 = 0.03;
 
 /// Radians. How far a solid or a jointed body may turn in a substep, however smooth that seems.
-pub const SPIN_PER_SUBSTEP: f64 = 0.3;
+pub const SPIN_PER_SUBSTEP: f64 = 0.1;
 
 /// A share of the speeds. A substep of solids or joints whose accelerations bend by more is taken again, shorter.
 pub const ROUGHNESS: f64 = 1e-6;

@@ -3,6 +3,7 @@
 mod air;
 mod autopilot;
 mod bodies;
+mod compounds;
 mod contacts;
 mod crowds;
 mod curves;
@@ -12,12 +13,15 @@ mod friction;
 mod hulls;
 mod invariants;
 mod islands;
+mod joint_edits;
+mod joints;
 mod kinds;
 mod layers;
 mod mazes;
 mod meshes;
 mod moving_board;
 mod queries;
+mod random_mechanisms;
 mod random_worlds;
 mod several_contacts;
 mod slopes;
@@ -25,8 +29,9 @@ mod smooth_meshes;
 mod solver_impacts;
 mod solver_surfaces;
 mod tracks;
+mod wheels;
 
-use tiltlab::{BallState, Body, DVec2, DVec3, Path, SceneSource, Simulation};
+use tiltlab::{BallState, Body, DVec2, DVec3, Joint, Path, SceneSource, Simulation};
 
 const G: f64 = 9.81;
 /// The default radius.
@@ -94,6 +99,8 @@ trait Run {
     fn on_board(&self) -> DVec3 {
         self.get("board").pose().inverse_transform_point(self.centre())
     }
+    fn joint(&self, name: &str) -> &Joint;
+    /// Of the bodies and the springs.
     fn energy(&self) -> f64;
     /// Like `until`, and the ball must roll on the exact path all the way.
     fn rolls_until(&mut self, time: f64) -> &mut Self;
@@ -126,8 +133,33 @@ impl Run for Simulation {
         self.world().body(name).unwrap()
     }
 
+    fn joint(&self, name: &str) -> &Joint {
+        self.world().joint(name).unwrap()
+    }
+
     fn energy(&self) -> f64 {
-        self.world().bodies().map(|body| body.energy(self.world().gravity())).sum()
+        let bodies = self.world().bodies().map(|body| body.energy(self.world().gravity()));
+        bodies.chain(self.world().joints().map(Joint::energy)).sum()
+    }
+}
+
+/// Gives a test the start of a `[world]` table and a tolerance: first for the exact path, and then for the solver.
+fn on_both_paths(tolerances: [f64; 2], test: impl Fn(&str, f64)) {
+    for (exact, tolerance) in [true, false].into_iter().zip(tolerances) {
+        println!("exact = {exact}");
+        test(&format!("[world]; exact={exact};"), tolerance);
+    }
+}
+
+/// Runs on to `time`. The energy may never be more than the `allowance` above what it has been.
+#[track_caller]
+fn never_gains(run: &mut Simulation, time: f64, allowance: f64) {
+    let mut least = run.energy();
+    while run.world().time() < time - 1e-9 {
+        run.step().unwrap();
+        let (energy, now) = (run.energy(), run.world().time());
+        assert!(energy <= least + allowance, "{energy} at {now} s, after {least}");
+        least = least.min(energy);
     }
 }
 

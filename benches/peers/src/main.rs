@@ -7,12 +7,13 @@ mod ball;
 mod curves;
 mod engine;
 mod maze;
+mod mechanisms;
 mod memory;
 mod meshes;
 mod rapier;
 mod trays;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 12] = [
     ("accuracy", accuracy::report),
     ("ball", ball::report),
     ("maze", maze::report),
@@ -23,6 +24,8 @@ const PARTS: [(&str, fn()); 10] = [
     ("meshes", meshes::report),
     ("helix", curves::helix_report),
     ("curves", curves::cost_report),
+    ("mechanisms", mechanisms::small_report),
+    ("ragdolls", mechanisms::ragdoll_report),
 ];
 
 fn main() {

@@ -7,7 +7,7 @@ use super::integrator::Integrator;
 use super::slices::Cut;
 use super::summary::Summary;
 use super::warm_start::warm_start;
-use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Pairs};
+use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Other, Pairs};
 use crate::physics::state::{CacheRange, ContactCache, ContactForces, Impact};
 use std::ops::Range;
 
@@ -73,6 +73,11 @@ impl Block {
         }
         if let Some(reach) = self.cut.reach {
             contacts.retain(|contact| contact.gap <= reach || contact.forces.load > 0.0);
+        }
+        for contact in contacts.iter_mut().filter(|contact| contact.forces.load > 0.0) {
+            if matches!(contact.other, Other::Obstacle(_)) && !context.first(contact).is_sphere {
+                curves::roll(context, contact);
+            }
         }
         self.kept = contacts.len();
         colouring.sort(context, contacts, first_rank);

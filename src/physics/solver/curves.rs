@@ -10,7 +10,9 @@
 //!
 //! With k = 1 this is the SHAKE integrator, which keeps the energy. With more it loses a little.
 
+use crate::geometry::rotation;
 use crate::physics::collide::{ContactPoint, Context, Curve};
+use crate::physics::tolerances::SEAM_REACH;
 
 /// Radians in a slice. Past this the formula no longer holds, and the correction grows no more.
 const FARTHEST_TURN: f64 = 0.5;
@@ -25,4 +27,17 @@ pub(super) fn follow(context: &Context, curve: &Curve, contact: &mut ContactPoin
     let share = FARTHEST_TURN / turn.max(FARTHEST_TURN);
     contact.normal = (contact.normal + 0.5 * share * (duration - h) * curve.turning).normalize();
     contact.rise = (-0.5 * share * h * curve.opening) as f32;
+}
+
+/// A round solid's contact takes the arm that it will have halfway through the slice.
+/// With the one that it begins with, the floor's push would lag, and so rock a loaded ball ever harder.
+pub(super) fn roll(context: &Context, contact: &mut ContactPoint) {
+    let (proxy, body) = (context.first(contact), &context.bodies[contact.body as usize]);
+    let (point, reach) = (proxy.centre + contact.arm, SEAM_REACH * proxy.inner_radius);
+    let mut tips = context.model[proxy.slot].shape.tips().map(|tip| tip.placed(&body.pose));
+    if let Some(mut tip) = tips.find(|tip| tip.lowest(contact.normal).abs_diff_eq(point, reach)) {
+        let turn = rotation::exp(0.5 * context.slice.duration * body.spin);
+        (tip.centre, tip.axis) = (turn * (tip.centre - proxy.centre), tip.axis.map(|axis| turn * axis));
+        contact.arm = tip.lowest(contact.normal);
+    }
 }

@@ -71,12 +71,20 @@ pub(super) fn stirs(link: &Link, world: &WorldState, h: f64) -> bool {
 
 /// Stores links in the world, once their bodies have been.
 pub(super) fn commit(model: &WorldModel, world: &mut WorldState, links: &[Link]) {
-    let WorldState { joints, bodies, events, steps, .. } = world;
+    let WorldState { joints, bodies, events, steps, kinematics, .. } = world;
     for link in links {
         let joint = &mut joints.list[link.index];
         let (phase, stored) = (joint.state.phase, joint.energy());
         (joint.model, joint.state) = (link.model, link.state);
         joints.is_stale |= link.state.phase != phase;
+        // The solver last looked before its final impulses.
+        if joint.holds() {
+            let ends = Ends::new(link, kinematics, f64::INFINITY, |end, _| {
+                let body = &bodies[link.model.slots[end].unwrap_or_default()];
+                (body.state.motion(&body.model), body.centre_of_mass())
+            });
+            joint.state.speed = ends.coordinate(link).speed;
+        }
         let ends = [0, 1].map(|end| link.ranks()[end].and(joint.bodies[end]));
         // The exact path has counted all that a spring took as lost.
         let kept = if model.audits { (joint.energy() - stored) * joint.share(bodies) } else { 0.0 };

@@ -262,8 +262,7 @@ impl Joints {
                 let state = &mut links[tie.link].state;
                 (state.force, state.torque) =
                     (tie.impulse.linear / step, tie.impulse.angular / step);
-                if let Some((row, _)) = tie.driven {
-                    state.speed = mechanism.rows[row].speed(&mechanism.nodes);
+                if tie.driven.is_some() {
                     state.stop =
                         if let Mode::Stopped(stop) = tie.drive.mode { Some(stop) } else { None };
                     state.motor =
