@@ -78,6 +78,22 @@ fn the_lab_retunes_a_joint_as_it_runs_and_saves_it() {
 }
 
 #[test]
+fn a_held_key_stays_held_while_the_lab_changes_its_joint() {
+    let mut play = pinball();
+    play.view.picked = play.session.world().body("left_bat").map(|body| body.id());
+    play.press(KeyCode::ArrowLeft, false, 0.0);
+    let mut lab = lab(play, "Change");
+    for (slider, value, angle) in [("high stop", 30.0, 30.0), ("pressed speed", -5.0, 0.0)] {
+        run(lab.state_mut(), 0.25, 64.0);
+        slide(&mut lab, slider, value);
+        run(lab.state_mut(), 1.0, 64.0);
+        assert_eq!(degrees(lab.state(), "left_flipper"), angle);
+    }
+    press(&mut lab, "motor");
+    assert!(!lab.state().scene_takes("ArrowLeft"));
+}
+
+#[test]
 fn a_click_selects_a_compound_body_and_the_lab_reads_its_joint() {
     let (mut play, size) = (play("seesaw", Folders::default()), Vec2::new(320.0, 180.0));
     let plank = play.session.world().body("plank").map(|body| body.id());

@@ -76,7 +76,9 @@ fn hollow_cube() -> String {
             let [x, y, z] = [4, 2, 1].map(|bit| if corner & bit == 0 { -half } else { half });
             obj += &format!("v {x} {y} {z}\n");
         }
-        for face in [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]] {
+        for face in
+            [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+        {
             let [a, b, c, d] = face.map(|corner| corner + first);
             obj += &format!("f {a} {b} {c} {d}\n");
         }
@@ -94,7 +96,11 @@ fn a_marble_rolls_inside_a_closed_mesh_as_that_tumbles() {
     let edges = |power: i32| 0.2f64.powi(power) - 0.18f64.powi(power);
     near(run.get("body").inertia().x_axis.x, edges(5) / edges(3) / 6.0, 1e-12);
     for step in 1..=60 {
-        let inside = run.until(0.05 * f64::from(step)).get("body").pose().inverse_transform_point(run.centre());
+        let inside = run
+            .until(0.05 * f64::from(step))
+            .get("body")
+            .pose()
+            .inverse_transform_point(run.centre());
         assert!(inside.abs().max_element() < 0.0702, "{inside} at step {step}");
     }
     near(run.at("body").y, 0.1, 1e-4);
@@ -108,9 +114,18 @@ fn bodies_pass_through_the_groups_that_they_name() {
         world.set_gravity(DVec3::ZERO).unwrap();
         let shapes = [BodyDef::ball("ball", R), BodyDef::capsule("capsule", R, 0.1)];
         for (shape, z) in shapes.into_iter().zip([0.0, 1.0]) {
-            world.add(shape.position([0.0, 0.0, z]).velocity(DVec3::X).passes_through(0b10)).unwrap();
+            world
+                .add(shape.position([0.0, 0.0, z]).velocity(DVec3::X).passes_through(0b10))
+                .unwrap();
         }
-        world.add(BodyDef::cuboid("wall", [0.1, 1.0, 4.0]).position([0.5, 0.0, 0.5]).mass(1e3).groups(other)).unwrap();
+        world
+            .add(
+                BodyDef::cuboid("wall", [0.1, 1.0, 4.0])
+                    .position([0.5, 0.0, 0.5])
+                    .mass(1e3)
+                    .groups(other),
+            )
+            .unwrap();
         (0..240).for_each(|_| world.step().unwrap());
         for name in ["ball", "capsule"] {
             assert_eq!(world.body(name).unwrap().pose().position.x > 0.5, through, "{name}");

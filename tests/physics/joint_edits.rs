@@ -41,7 +41,8 @@ fn removing_a_joint_wakes_what_it_held_and_its_id_goes_stale() {
 fn removing_a_body_removes_its_joints() {
     with_a_ball(|world, ball| {
         let hook = world.add(BodyDef::cuboid("hook", [0.1; 3]).kind(Kind::Fixed)).unwrap();
-        let id = world.add_joint(JointDef::ball("pin", [Some(ball), Some(hook)], DVec3::ZERO)).unwrap();
+        let id =
+            world.add_joint(JointDef::ball("pin", [Some(ball), Some(hook)], DVec3::ZERO)).unwrap();
         wait(world, 1.0);
         world.remove(hook).unwrap();
         assert!(world.get_joint(id).is_err());
@@ -86,7 +87,13 @@ fn limits_springs_and_motors_change_a_joint_that_sleeps() {
         settles_at(world, 0.4);
         world.set_motor(id, Some(Motor::speed(1.0, 200.0))).unwrap();
         settles_at(world, 1.0);
-        assert!(world.set_limits(id, Some([1.0, 0.0])).unwrap_err().to_string().contains("wrong way round"));
+        assert!(
+            world
+                .set_limits(id, Some([1.0, 0.0]))
+                .unwrap_err()
+                .to_string()
+                .contains("wrong way round")
+        );
         settles_at(world, 1.0);
     });
 }
@@ -99,7 +106,8 @@ fn a_figure_follows_poses_and_then_goes_limp_with_its_velocities() {
         let elbow = JointDef::hinge("wrist", [Some(ball), Some(arm)], [0.0, -0.95, 0.0], DVec3::Z);
         let wrist = world.add_joint(elbow).unwrap();
         world.add_joint(JointDef::ball("shoulder", [Some(arm), None], DVec3::ZERO)).unwrap();
-        let set_kind = |world: &mut World, kind| [arm, ball].map(|id| world.set_kind(id, kind).unwrap());
+        let set_kind =
+            |world: &mut World, kind| [arm, ball].map(|id| world.set_kind(id, kind).unwrap());
         set_kind(world, Kind::Kinematic);
         let turned = |time: f64| DQuat::from_rotation_z(2.0 * time);
         for step in 1..=120 {
@@ -141,6 +149,8 @@ fn a_snapshot_brings_back_joints_as_they_were() {
         world.restore(snapshot.clone()).unwrap();
         assert_eq!(place(wait(world, 1.0)), later);
         world.remove_joint(id).unwrap();
-        assert!(world.restore(snapshot).unwrap_err().to_string().contains("other bodies or joints"));
+        assert!(
+            world.restore(snapshot).unwrap_err().to_string().contains("other bodies or joints")
+        );
     });
 }

@@ -26,7 +26,8 @@ fn a_bob_on_a_hinge_is_a_physical_pendulum() {
     let [angle, speed] = integrate([first, 0.0], 3.0, |_, [a, w]| [w, -rate * a.sin()]);
     on_both_paths([1e-8, 1e-4], |world, tolerance| {
         let hinge = tied("hinge", "at=[0,0,0]; axis=[0,0,1]");
-        let mut run = start(&format!("{world} [[ball]]; mass=1; position={}; {hinge}", below(length, first)));
+        let mut run =
+            start(&format!("{world} [[ball]]; mass=1; position={}; {hinge}", below(length, first)));
         near3(run.until(3.0).centre(), below(length, angle), tolerance);
         let joint = run.joint("joint");
         near(joint.position(), angle - first, 2.0 * tolerance);
@@ -40,13 +41,19 @@ fn a_bob_on_a_hinge_is_a_physical_pendulum() {
 #[test]
 fn a_double_pendulum_follows_lagrange_and_keeps_its_energy() {
     let (length, own) = (0.4, (0.4 * 0.4 + 0.02 * 0.02) / 12.0);
-    let [upper, lower, both] = [own + 1.25 * length * length, own + 0.25 * length * length, 0.5 * length * length];
+    let [upper, lower, both] =
+        [own + 1.25 * length * length, own + 0.25 * length * length, 0.5 * length * length];
     let [a, b, ..] = integrate([FRAC_PI_2, FRAC_PI_2, 0.0, 0.0], 1.0, |_, [a, b, u, v]| {
         let (sin, cos) = (a - b).sin_cos();
         let first = -both * sin * v * v - 1.5 * G * length * a.sin();
         let second = both * sin * u * u - 0.5 * G * length * b.sin();
         let (mixed, determinant) = (both * cos, upper * lower - both * both * cos * cos);
-        [u, v, (lower * first - mixed * second) / determinant, (upper * second - mixed * first) / determinant]
+        [
+            u,
+            v,
+            (lower * first - mixed * second) / determinant,
+            (upper * second - mixed * first) / determinant,
+        ]
     });
     on_both_paths([1e-7, 1e-3], |world, tolerance| {
         let mut run = start(&format!(
@@ -82,7 +89,11 @@ fn a_chain_holds_a_thousand_times_the_mass_of_a_link() {
         let (mut toml, length) = (String::new(), 0.05 * f64::from(links));
         for link in 0..=links {
             let top = -0.05 * f64::from(link);
-            let body = if link < links { "box=[0.02,0.05,0.02]; mass=0.01" } else { "sphere=0.025; mass=10; velocity=[0.5,0,0.1]" };
+            let body = if link < links {
+                "box=[0.02,0.05,0.02]; mass=0.01"
+            } else {
+                "sphere=0.025; mass=10; velocity=[0.5,0,0.1]"
+            };
             let above = link.checked_sub(1).map_or("world".into(), |above| format!("link{above}"));
             toml += &format!(
                 "[[body]]; name='link{link}'; {body}; position=[0,{},0];
@@ -116,7 +127,10 @@ fn a_conical_pendulum_that_is_let_go_leaves_on_a_tangent() {
 #[test]
 fn a_joint_takes_hold_of_a_body_where_it_then_is() {
     on_both_paths([1e-10, 1e-3], |world, tolerance| {
-        let mut run = start(&format!("{world} [[ball]]; position=[0,0,0]; {}", tied("fixed", "at=[0,0,0]; from=0.3021")));
+        let mut run = start(&format!(
+            "{world} [[ball]]; position=[0,0,0]; {}",
+            tied("fixed", "at=[0,0,0]; from=0.3021")
+        ));
         near3(run.until(1.0).centre(), [0.0, -0.5 * G * 0.3021 * 0.3021, 0.0], tolerance);
     });
 }
@@ -126,7 +140,8 @@ fn a_string_goes_slack_and_is_caught_with_no_gain() {
     // At v² = 3.5 g L it goes slack 30° above level, and falls through its lowest point.
     let speed = (3.5 * G * 0.5).sqrt();
     on_both_paths([1e-8, 1e-4], |world, tolerance| {
-        let mut run = start(&format!("{world} {}", bob("string", below(0.5, 0.0), speed * DVec3::X, "")));
+        let mut run =
+            start(&format!("{world} {}", bob("string", below(0.5, 0.0), speed * DVec3::X, "")));
         let (velocity, place) = (run.until(0.6).ball().velocity(), run.centre());
         near(velocity.x, -0.5 * (0.5 * G * 0.5).sqrt(), tolerance);
         near(place.y + 0.5 * velocity.y * velocity.y / G, 0.25 + 0.1875 * 0.5, tolerance);
@@ -141,7 +156,10 @@ fn a_string_breaks_as_its_tension_passes_the_limit() {
     // Let go level, the tension is 3 m g sin φ.
     let depth = 0.5 * 20.0 / (3.0 * G);
     on_both_paths([1e-8, 0.1], |world, tolerance| {
-        let mut run = start(&format!("{world} {}", bob("string", 0.5 * DVec3::X, DVec3::ZERO, "break_force=20")));
+        let mut run = start(&format!(
+            "{world} {}",
+            bob("string", 0.5 * DVec3::X, DVec3::ZERO, "break_force=20")
+        ));
         let mut events = Vec::new();
         for _ in 0..240 {
             run.step().unwrap();
@@ -205,7 +223,8 @@ fn a_damped_spring_rings_down() {
 fn a_very_stiff_spring_is_steady() {
     for stiffness in [1e6, 1e9] {
         on_both_paths([0.0; 2], |world, _| {
-            let spring = bob("spring", below(1.0, 1.0), DVec3::ZERO, &format!("stiffness={stiffness}"));
+            let spring =
+                bob("spring", below(1.0, 1.0), DVec3::ZERO, &format!("stiffness={stiffness}"));
             let mut run = start(&format!("{world} {spring}"));
             never_gains(&mut run, 0.5, 1e-3);
             near(run.centre().length(), 1.0, 1e-4);
@@ -216,7 +235,9 @@ fn a_very_stiff_spring_is_steady() {
 /// Its inertia is 0.04.
 fn wheel(world: &str, keys: &str) -> Simulation {
     let axle = tied("hinge", &format!("at=[0,0,0]; axis=[0,1,0]; {keys}"));
-    start(&format!("{world} [[body]]; name='ball'; cylinder={{radius=0.2,length=0.05}}; mass=2; {axle}"))
+    start(&format!(
+        "{world} [[body]]; name='ball'; cylinder={{radius=0.2,length=0.05}}; mass=2; {axle}"
+    ))
 }
 
 #[test]
@@ -245,7 +266,8 @@ fn a_motor_goes_to_its_target_without_passing_it() {
 #[test]
 fn a_motor_that_is_too_weak_lets_its_load_sink_to_the_stop() {
     on_both_paths([1e-10, 1e-3], |world, tolerance| {
-        let lift = tied("slider", "at=[0,0,0]; axis=[0,1,0]; limits=[-1,1]; motor={speed=1,max_force=8}");
+        let lift =
+            tied("slider", "at=[0,0,0]; axis=[0,1,0]; limits=[-1,1]; motor={speed=1,max_force=8}");
         let mut run = start(&format!("{world} [[ball]]; mass=1; position=[0,0,0]; {lift}"));
         near(run.until(1.0).centre().y, 0.5 * (8.0 - G), tolerance);
         near(run.until(2.0).centre().y, -1.0, tolerance);
@@ -259,7 +281,11 @@ fn a_hinge_with_a_spring_is_a_torsion_pendulum() {
             "{world} [[ball]]; radius=0.5; mass=1; position=[0,0,0]; spin=[0,20,0]; {}",
             tied("hinge", "at=[0,0,0]; axis=[0,1,0]; stiffness=0.4")
         );
-        near(start(&toml).until(2.0).joint("joint").position(), 10.0 * 4f64.sin(), 10.0 * tolerance);
+        near(
+            start(&toml).until(2.0).joint("joint").position(),
+            10.0 * 4f64.sin(),
+            10.0 * tolerance,
+        );
     });
 }
 
@@ -292,7 +318,8 @@ fn a_cradle_on_strings_passes_on_the_whole_swing() {
         let mut run = start(&toml);
         let (time, mut swing) = (1.75, [0.0, 0.0]);
         swing[1] = (2.0 * G / 0.3 * (1.0 - (PI / 6.0).cos())).sqrt();
-        let [angle, _] = integrate(swing, time - 5.0 * quarter, |_, [a, w]| [w, -G / 0.3 * a.sin()]);
+        let [angle, _] =
+            integrate(swing, time - 5.0 * quarter, |_, [a, w]| [w, -G / 0.3 * a.sin()]);
         near3(run.until(time).at("b4"), 0.16 * DVec3::X + below(0.3, angle), tolerance);
         near3(run.at("b0"), below(0.3, 0.0), tolerance);
     });
@@ -307,7 +334,12 @@ fn a_ball_tips_the_seesaw_that_it_rolls_on() {
         let (mixed, rolling) = (-height - 0.4 * R, 1.4);
         let torque = -2.0 * s * v * w - G * (s * a.cos() - height * a.sin());
         let (force, determinant) = (s * w * w - G * a.sin(), turning * rolling - mixed * mixed);
-        [w, v, (rolling * torque - mixed * force) / determinant, (turning * force - mixed * torque) / determinant]
+        [
+            w,
+            v,
+            (rolling * torque - mixed * force) / determinant,
+            (turning * force - mixed * torque) / determinant,
+        ]
     });
     on_both_paths([1e-9, 2e-3], |world, tolerance| {
         let mut run = start(&format!(
@@ -327,7 +359,10 @@ fn a_closed_loop_of_hinges_is_steady() {
     let rate = G * 0.8 / (2.0 * (own + 0.04) + 0.16);
     let [angle, _] = integrate([first, 0.0], 3.0, |_, [a, w]| [w, -rate * a.sin()]);
     on_both_paths([1e-8, 1e-4], |world, tolerance| {
-        let mut toml = format!("{world} [[body]]; name='ball'; box=[0.6,0.02,0.02]; position={};", below(0.4, first));
+        let mut toml = format!(
+            "{world} [[body]]; name='ball'; box=[0.6,0.02,0.02]; position={};",
+            below(0.4, first)
+        );
         for (name, top) in [("left", -0.3 * DVec3::X), ("right", 0.3 * DVec3::X)] {
             toml += &format!(
                 "[[body]]; name='{name}'; box=[0.02,0.4,0.02]; position={}; rotation_deg=[0,0,{}];

@@ -40,7 +40,9 @@ impl Mechanism {
             1 => BodyDef::cylinder(&name, 0.08 * length, 0.7 * span, 0.0),
             _ => BodyDef::capsule(&name, 0.1 * length, 0.5 * span),
         };
-        let placed = shape.position(length * from.midpoint(to)).rotation(DQuat::from_rotation_arc(DVec3::Y, way));
+        let placed = shape
+            .position(length * from.midpoint(to))
+            .rotation(DQuat::from_rotation_arc(DVec3::Y, way));
         let thrown = placed.velocity((G * length).sqrt() * any_vector(random));
         self.world.add(thrown.mass(mass)).unwrap()
     }
@@ -66,7 +68,10 @@ impl Mechanism {
         let place = |(id, own): (Option<BodyId>, DVec3)| {
             id.map_or(own, |id| self.world.get(id).unwrap().pose().transform_point(own))
         };
-        self.pins.iter().map(|&[a, b]| place(a).distance(place(b)) / self.length).fold(0.0, f64::max)
+        self.pins
+            .iter()
+            .map(|&[a, b]| place(a).distance(place(b)) / self.length)
+            .fold(0.0, f64::max)
     }
 
     /// In lengths that its weight would be lifted by.
@@ -74,7 +79,8 @@ impl Mechanism {
         let dynamic = || self.world.bodies().filter(|body| body.path().is_some());
         let energy = dynamic().map(|body| body.energy(self.world.gravity()));
         let springs = self.world.joints().map(|joint| joint.energy());
-        energy.chain(springs).sum::<f64>() / (G * self.length * dynamic().map(Body::mass).sum::<f64>())
+        energy.chain(springs).sum::<f64>()
+            / (G * self.length * dynamic().map(Body::mass).sum::<f64>())
     }
 }
 
@@ -127,10 +133,18 @@ fn stays_whole_and_gains_nothing(make: fn(&mut Rng) -> Mechanism) {
         for _step in 0..480 {
             mechanism.world.step().unwrap();
             let (widest, energy) = (mechanism.widest_pin(), mechanism.energy());
-            w = w.max(widest); g = g.max(energy - least);
+            w = w.max(widest);
+            g = g.max(energy - least);
             least = least.min(energy);
         }
-        if !(w < 1e-3 && g < 0.01) || t.elapsed().as_secs_f64() > 0.5 { bad.push(format!("{seed}: n {} len {:.3} w {w:.1e} g {g:.1e} {:?}", mechanism.pins.len(), mechanism.length, t.elapsed())); }
+        if !(w < 1e-3 && g < 0.01) || t.elapsed().as_secs_f64() > 0.5 {
+            bad.push(format!(
+                "{seed}: n {} len {:.3} w {w:.1e} g {g:.1e} {:?}",
+                mechanism.pins.len(),
+                mechanism.length,
+                t.elapsed()
+            ));
+        }
     }
     assert!(bad.is_empty(), "{bad:#?}");
 }

@@ -61,7 +61,11 @@ fn a_leaning_disc_runs_in_a_circle() {
             rate * circle
         ));
         let (along, across) = rate.sin_cos();
-        near3(run.until(1.0).centre(), [circle * along, R * cos, -circle * across], 10.0 * tolerance);
+        near3(
+            run.until(1.0).centre(),
+            [circle * along, R * cos, -circle * across],
+            10.0 * tolerance,
+        );
     });
 }
 
@@ -84,7 +88,9 @@ fn a_slow_coin_falls_flat_and_never_gains_energy() {
 fn cans_stand_in_a_stack() {
     let can = |level: u8| {
         let height = 0.06 + 0.12 * f64::from(level);
-        format!("[[body]]; name='can{level}'; cylinder={{radius=0.04,length=0.12}}; position=[0,{height},0];")
+        format!(
+            "[[body]]; name='can{level}'; cylinder={{radius=0.04,length=0.12}}; position=[0,{height},0];"
+        )
     };
     let mut run = start(&format!("{FLOOR} {}", [0, 1, 2].map(can).concat()));
     near3(run.until(3.0).at("can2"), [0.0, 0.3, 0.0], 1e-4);

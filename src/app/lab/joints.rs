@@ -121,26 +121,19 @@ fn limits(sliders: &mut Sliders, joint: &Joint, room: f64) {
 fn motor(sliders: &mut Sliders, play: &Play, joint: &Joint, room: f64) {
     let Some(motor) = joint.model.settings.motor else { return };
     let (table, turns) = (format!("{}.motor", joint.name()), joint.kind().turns());
-    let mut slide_goal = |table: &str, label: &str, goal| {
-        let (key, word, unit, old, most) = match (goal, turns) {
+    let keys = &play.session.simulation().scene().motor_keys;
+    let pressed = keys.iter().find(|key| key.joint == joint.id());
+    let pressed = pressed.map(|key| (format!("{table}.pressed"), "pressed", key.pressed));
+    for (table, label, motor) in [(table, "motor", motor)].into_iter().chain(pressed) {
+        let (key, word, unit, old, most) = match (motor.goal, turns) {
             (Goal::Speed(speed), true) => ("speed", "speed", " rad/s", speed, 50.0),
             (Goal::Speed(speed), false) => ("speed", "speed", " m/s", speed, 5.0),
             (Goal::Target(angle), true) => ("target_deg", "target", "°", angle.to_degrees(), 180.0),
             (Goal::Target(place), false) => ("target", "target", " m", place, room),
         };
         sliders.set(&format!("{table}.{key}"), &format!("{label} {word}"), unit, old, -most..=most);
-    };
-    slide_goal(&table, "motor", motor.goal);
-    let keys = &play.session.simulation().scene().motor_keys;
-    if let Some(key) = keys.iter().find(|key| key.joint == joint.id()) {
-        slide_goal(&format!("{table}.pressed"), "pressed", key.pressed.goal);
+        let key = format!("{table}.{}", strength_key(joint.kind()));
+        let (word, unit) = if turns { ("torque", " N m") } else { ("force", " N") };
+        sliders.set(&key, &format!("{label} {word}"), unit, motor.strength, 1e-3..=1e3);
     }
-    let (key, unit) = (strength_key(joint.kind()), if turns { " N m" } else { " N" });
-    sliders.set(
-        &format!("{table}.{key}"),
-        &key.replace('_', " "),
-        unit,
-        motor.strength,
-        1e-3..=1e3,
-    );
 }

@@ -37,7 +37,8 @@ pub(super) fn roll(context: &Context, contact: &mut ContactPoint) {
     let mut tips = context.model[proxy.slot].shape.tips().map(|tip| tip.placed(&body.pose));
     if let Some(mut tip) = tips.find(|tip| tip.lowest(contact.normal).abs_diff_eq(point, reach)) {
         let turn = rotation::exp(0.5 * context.slice.duration * body.spin);
-        (tip.centre, tip.axis) = (turn * (tip.centre - proxy.centre), tip.axis.map(|axis| turn * axis));
+        (tip.centre, tip.axis) =
+            (turn * (tip.centre - proxy.centre), tip.axis.map(|axis| turn * axis));
         contact.arm = tip.lowest(contact.normal);
     }
 }
