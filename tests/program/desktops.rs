@@ -135,7 +135,7 @@ fn before_any_key_is_pressed_the_help_names_the_letters_of_an_azerty_keyboard() 
         require(&["setxkbmap"], "x11-xkb-utils")?;
         let server = Xvfb::start()?;
         server.tool(&format!("setxkbmap {layout}"));
-        let folder = Folder::new().with("s.toml", "[keys]\ntap_w = false");
+        let folder = Folder::new().with("s.toml", "[board]\n[keys]\ntap_w = false");
         std::fs::create_dir(folder.0.path().join("tiltlab")).unwrap();
         let folder = folder.with("tiltlab/keys.toml", keys);
         let weston = if on_wayland { Some(Weston::start(Some(&server))?) } else { None };
