@@ -180,7 +180,8 @@ fn with_settings(table: &Table, kind: JointKind, mut joint: JointDef) -> Result<
         let message = "this joint would never hold; make `until` later than `from`";
         return Err(table.error("until", message));
     }
-    let numbers: [(_, fn(JointDef, f64) -> JointDef); 6] = [
+    type Setter = fn(JointDef, f64) -> JointDef;
+    let numbers: [(_, Setter); 6] = [
         (table.number("length", shortest..=*LENGTH.end())?, JointDef::length),
         (table.number("stiffness", FORCE)?, JointDef::stiffness),
         (table.number("damping", FORCE)?, JointDef::damping),
