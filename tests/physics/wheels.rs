@@ -118,3 +118,19 @@ fn a_hoop_drops_over_a_peg() {
     near(end.y, 0.01, 1e-4);
     assert!(end.x.hypot(end.z) < 0.0601, "{end}");
 }
+
+#[test]
+fn a_wheel_crosses_a_finish_line_at_its_own_instant() {
+    let mut run = start(&format!(
+        "{FLOOR} [[body]]; kind='sensor'; box=1; position=[1.5,0,0]; [[body]]; position=[0,{R},0];
+         cylinder={{radius={R},length=0.02}}; rotation_deg=[90,0,0]; velocity=[0.7,0,0]; spin=[0,0,-14]"
+    ));
+    let mut times = Vec::new();
+    for _ in 0..800 {
+        run.step().unwrap();
+        times.extend(run.world().events().iter().map(|event| event.time));
+    }
+    let [enters, leaves] = times[..] else { panic!("{times:?}") };
+    near(enters, (1.0 - R) / 0.7, 1e-6);
+    near(leaves, (2.0 + R) / 0.7, 1e-6);
+}

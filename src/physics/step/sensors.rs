@@ -1,11 +1,12 @@
 //! Which bodies have entered and left each sensor.
 
+use crate::geometry::Pose;
 use crate::geometry::cast::ShapeCast;
 use crate::geometry::convex::{Patch, Wanted};
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Body, WorldState};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 /// `moved` gives each dynamic body's slot, and where its centre began the step that has just been taken from `start`.
 pub(super) fn read(
@@ -25,7 +26,8 @@ pub(super) fn read(
                 continue;
             }
             let pair = [sensor.id, body.id];
-            let (was_inside, is_inside) = (overlaps.contains(&pair), overlap(body, sensor));
+            let (was_inside, is_inside) =
+                (overlaps.contains(&pair), overlap(body, sensor, DVec3::ZERO));
             if was_inside && is_inside {
                 continue;
             }
@@ -38,6 +40,10 @@ pub(super) fn read(
             let outwards =
                 || first_touch(body, sensor, [ends[1], ends[0]]).map(|share| 1.0 - share);
             let (entered, left) = match (was_inside, is_inside) {
+                _ if was_inside != is_inside && !body.model.is_sphere() => {
+                    let share = Some(crossing(body, sensor, ends[0] - ends[1], is_inside));
+                    (share.filter(|_| is_inside), share.filter(|_| was_inside))
+                }
                 (true, _) => (None, outwards().or(Some(1.0))),
                 (_, true) => (inwards().or(Some(1.0)), None),
                 // A touch at either end of the step belongs to the step beside it.
@@ -66,9 +72,11 @@ pub(super) fn read(
     }
 }
 
-fn overlap(body: &Body, sensor: &Body) -> bool {
+/// With the body shifted so far, in the sensor's frame.
+fn overlap(body: &Body, sensor: &Body, shift: DVec3) -> bool {
+    let pose = sensor.state.pose * Pose::new(-shift, DQuat::IDENTITY);
     let (centre, reach) =
-        (sensor.state.pose.inverse_transform_point(body.centre_of_mass()), body.model.outer_radius);
+        (pose.inverse_transform_point(body.centre_of_mass()), body.model.outer_radius);
     let near = sensor.model.shape.is_within(reach, centre);
     if !near || body.model.is_sphere() {
         return near;
@@ -76,11 +84,21 @@ fn overlap(body: &Body, sensor: &Body) -> bool {
     let (mut patch, mut found) = (Patch::default(), false);
     body.model.shape.pieces_near(DVec3::ZERO, f64::INFINITY, |own| {
         sensor.model.shape.pieces_near(centre, reach, |piece| {
-            let between = body.state.pose.inverse() * sensor.state.pose;
+            let between = body.state.pose.inverse() * pose;
             patch.find_all([&own, &piece], &between, Wanted::default(), |_| found = true);
         });
     });
     found
+}
+
+/// The share of its way at which a solid came in or went out, taken as not turning. `back` leads to where it began.
+fn crossing(body: &Body, sensor: &Body, back: DVec3, is_inside: bool) -> f64 {
+    let mut shares = [0.0, 1.0];
+    for _ in 0..30 {
+        let middle = f64::midpoint(shares[0], shares[1]);
+        shares[usize::from(overlap(body, sensor, (1.0 - middle) * back) == is_inside)] = middle;
+    }
+    shares[1]
 }
 
 /// The share of the way at which the ball inside `body` first touches the sensor.

@@ -52,7 +52,8 @@ pub trait Machine {
 
 impl Rig {
     pub fn in_tiltlab(&self) -> World {
-        let (mut world, material) = (World::default(), Material::default().friction(self.friction).restitution(0.0));
+        let (mut world, mut material) = (World::default(), Material::default());
+        (material.friction, material.restitution) = (Some(self.friction), Some(0.0));
         let mut add = |body: BodyDef| world.add(body.material(material)).expect("a good body");
         let ids: Vec<_> = self.parts.iter().enumerate().map(|(index, &Part { shape, mass, state })| {
             let name = &format!("part{index}");

@@ -33,7 +33,7 @@ fn on_one_contact_the_general_method_agrees_with_the_five_steps() {
             let mut exact = path.begin(model, &island, &mut state);
             assert!(matches!(exact.parts[..], [Part::Supported { .. }]));
             if is_general {
-                exact.parts[0] = Part::Group(Ranks::joined(0, exact.balls, exact.contacts.iter()));
+                exact.parts[0] = Part::Group(Ranks::joined(0, std::iter::empty()));
             }
             exact.evolve(0.0, 1e-3);
             assert!(exact.detect(1e-3, 0.0).holds());
