@@ -43,3 +43,7 @@ pub use sim::{Reading, Simulation, Sweep, TiltLog};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/autopilot.md")]
 struct AutopilotPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/mechanisms.md")]
+struct MechanismsPage;

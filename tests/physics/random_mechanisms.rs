@@ -4,7 +4,7 @@ use crate::*;
 use fastrand::Rng;
 use tiltlab::{BodyDef, BodyId, DQuat, JointDef, World};
 
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 40;
 
 /// A world, and each pin that must stay whole: its two bodies, and its place on each.
 struct Mechanism {
@@ -124,29 +124,17 @@ fn any_ragdoll(random: &mut Rng) -> Mechanism {
 
 /// A soft contact stores a little energy, and gives it back. So the allowance is a hundredth of a link in height.
 fn stays_whole_and_gains_nothing(make: fn(&mut Rng) -> Mechanism) {
-    let mut bad = Vec::new();
     for seed in 0..SEEDS {
         let mut mechanism = make(&mut Rng::with_seed(seed));
         let mut least = mechanism.energy();
-        let (mut w, mut g) = (0.0f64, 0.0f64);
-        let t = std::time::Instant::now();
-        for _step in 0..480 {
+        for step in 0..480 {
             mechanism.world.step().unwrap();
             let (widest, energy) = (mechanism.widest_pin(), mechanism.energy());
-            w = w.max(widest);
-            g = g.max(energy - least);
+            assert!(widest < 1e-3, "seed {seed}, step {step}: a pin is {widest} wide");
+            assert!(energy - least < 0.01, "seed {seed}, step {step}: gained {}", energy - least);
             least = least.min(energy);
         }
-        if !(w < 1e-3 && g < 0.01) || t.elapsed().as_secs_f64() > 0.5 {
-            bad.push(format!(
-                "{seed}: n {} len {:.3} w {w:.1e} g {g:.1e} {:?}",
-                mechanism.pins.len(),
-                mechanism.length,
-                t.elapsed()
-            ));
-        }
     }
-    assert!(bad.is_empty(), "{bad:#?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod rig;
 
 use crate::engine::{G, RATE};
-use rig::{Machine, Part, Pin, Rig, Settings, Shape, State};
+use rig::{Machine, Part, Pin, Rig, Settings, Solid, State};
 use std::time::Instant;
 use tiltlab::{DQuat, DVec3, Pose};
 
@@ -41,7 +41,7 @@ fn double_pendulum() -> Trial {
     for link in 0..2usize {
         let at = top + 0.4 * link as f64 * DVec3::X;
         let state = at_rest(at + 0.2 * DVec3::X, DQuat::IDENTITY);
-        rig.parts.push(Part { shape: Shape::Box(size), mass: 1.0, state });
+        rig.parts.push(Part { shape: Solid::Box(size), mass: 1.0, state });
         let between = [Some(link), link.checked_sub(1)];
         rig.pins.push(Pin { between, at, axis: DVec3::Z, is_hinge: true, limits: None });
     }
@@ -70,7 +70,7 @@ fn coin() -> Trial {
     let place = move |time: f64| DQuat::from_rotation_y(-pace * time) * DVec3::new(0.0, -arm.y, -circle);
     let pose = Pose::new(place(0.0), DQuat::from_rotation_arc(DVec3::Y, axis));
     let state = State { pose, velocity: pace * circle * DVec3::X, spin: pace * spin };
-    let parts = vec![Part { shape: Shape::Cylinder(radius, thickness), mass: 0.01, state }];
+    let parts = vec![Part { shape: Solid::Cylinder(radius, thickness), mass: 0.01, state }];
     Trial {
         name: "Coin in a circle: m off its track through 5 s",
         rig: Rig { parts, friction: 1.0, ..Rig::default() },
@@ -86,11 +86,11 @@ fn add_ragdoll(rig: &mut Rig, pose: Pose) {
         let [at, to] = ends.map(|[x, y]| pose.transform_point(DVec3::new(x, y, 0.0)));
         let ((way, length), own) = ((to - at).normalize_and_length(), Some(rig.parts.len()));
         rig.parts.push(Part {
-            shape: Shape::Capsule(radius, length - 2.0 * radius),
+            shape: Solid::Capsule(radius, length - 2.0 * radius),
             mass: 3000.0 * radius * radius * length,
             state: at_rest(at.midpoint(to), DQuat::from_rotation_arc(DVec3::Y, way)),
         });
-        let (axis, most) = if is_hinge { (way.cross(pose.rotate(DVec3::Z)), 2.2) } else { (way, 1.0) };
+        let (axis, most) = if is_hinge { (way.cross(pose.rotation * DVec3::Z), 2.2) } else { (way, 1.0) };
         let pin = Pin { between: [own, parent], at, axis, is_hinge, limits: Some([0.0, most]) };
         rig.pins.extend(parent.map(|_| pin));
         own

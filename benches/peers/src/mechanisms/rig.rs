@@ -6,7 +6,7 @@ use tiltlab::{BodyDef, DQuat, DVec3, JointDef, Kind, Material, Pose, World};
 const FLOOR: DVec3 = DVec3::new(100.0, 1.0, 100.0);
 
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum Solid {
     Box(DVec3),
     /// These two have a radius and a length.
     Capsule(f64, f64),
@@ -15,7 +15,7 @@ pub enum Shape {
 
 #[derive(Clone, Copy)]
 pub struct Part {
-    pub shape: Shape,
+    pub shape: Solid,
     pub mass: f64,
     pub state: State,
 }
@@ -58,9 +58,9 @@ impl Rig {
         let ids: Vec<_> = self.parts.iter().enumerate().map(|(index, &Part { shape, mass, state })| {
             let name = &format!("part{index}");
             let body = match shape {
-                Shape::Box(size) => BodyDef::cuboid(name, size),
-                Shape::Capsule(radius, length) => BodyDef::capsule(name, radius, length),
-                Shape::Cylinder(radius, length) => BodyDef::cylinder(name, radius, length, 0.0),
+                Solid::Box(size) => BodyDef::cuboid(name, size),
+                Solid::Capsule(radius, length) => BodyDef::capsule(name, radius, length),
+                Solid::Cylinder(radius, length) => BodyDef::cylinder(name, radius, length, 0.0),
             };
             let placed = body.position(state.pose.position).rotation(state.pose.rotation);
             add(placed.mass(mass).velocity(state.velocity).spin(state.spin))
@@ -138,18 +138,18 @@ macro_rules! rapier {
             (parameters.dt, parameters.length_unit) = (RATE.recip() as Real, settings.length_unit as Real);
             parameters.num_solver_iterations = settings.substeps;
             world.gravity = vector(-G * DVec3::Y);
-            let collider = |shape: Shape| {
+            let collider = |shape: Solid| {
                 let collider = match shape {
-                    Shape::Box(size) => {
+                    Solid::Box(size) => {
                         let half = vector(0.5 * size);
                         ColliderBuilder::cuboid(half.x, half.y, half.z)
                     }
-                    Shape::Capsule(radius, length) => ColliderBuilder::capsule_y(0.5 * length as Real, radius as Real),
-                    Shape::Cylinder(radius, length) => ColliderBuilder::cylinder(0.5 * length as Real, radius as Real),
+                    Solid::Capsule(radius, length) => ColliderBuilder::capsule_y(0.5 * length as Real, radius as Real),
+                    Solid::Cylinder(radius, length) => ColliderBuilder::cylinder(0.5 * length as Real, radius as Real),
                 };
                 collider.friction(rig.friction as Real)
             };
-            let floor = collider(Shape::Box(FLOOR)).translation(vector(-0.5 * DVec3::Y));
+            let floor = collider(Solid::Box(FLOOR)).translation(vector(-0.5 * DVec3::Y));
             let ground = world.insert(RigidBodyBuilder::fixed(), floor).0;
             let parts = rig.parts.iter().map(|&Part { shape, mass, state }| {
                 let body = RigidBodyBuilder::dynamic().can_sleep(false).allow_fast_rotation(true).gyroscopic_forces_enabled(true);
