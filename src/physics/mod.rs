@@ -24,9 +24,9 @@ mod world;
 
 pub use event::{Event, EventKind};
 pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
-pub(crate) use model::{
-    BodyModel, Coefficients, Filter, Gimbal, Goal, Oscillation, Servo, ServoLimits,
-};
+#[cfg(feature = "window")]
+pub(crate) use model::Goal;
+pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
 pub use state::{BallState, Body, Joint, Path};
 pub use world::{Hit, Snapshot, World};
 #[cfg(feature = "gpu")]

@@ -177,6 +177,8 @@ pub const STRAY: f64 = 0.5;
 /// Substeps in a step. A few bodies can afford more, which stiffens stacks.
 pub const SUBSTEPS: u32 = 12;
 pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
+/// An island that is mostly one large mechanism has this many times fewer.
+pub const COARSENESS_OF_A_FIGURE: u32 = 6;
 /// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
 pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
 /// The substeps and the slices that one ball could have in a step. An island's bodies share them.

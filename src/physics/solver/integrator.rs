@@ -138,6 +138,11 @@ impl Integrator {
         self.unopposed[index].is_kept(state)
     }
 
+    /// The velocity and the spin that a body's contacts have given it in this substep.
+    pub fn pushed(&self, index: usize, state: &SolverBody) -> [DVec3; 2] {
+        [state.velocity - self.unopposed[index].velocity, state.spin - self.unopposed[index].spin]
+    }
+
     /// For a change of velocity and spin that no contact made.
     pub fn leave_out_of_warm_start(&mut self, index: usize, [velocity, spin]: [DVec3; 2]) {
         self.unopposed[index].velocity += velocity;

@@ -11,10 +11,13 @@ pub(super) fn for_island(
     pairs: &Pairs,
     links: &[Link],
 ) -> u32 {
-    for_masses(proxies, pairs)
-        .max(for_sizes(model, proxies))
+    let for_contacts = for_sizes(model, proxies).max(SUBSTEPS);
+    // A figure stacks nothing, and its joints hold at any substep.
+    let is_figure = links.len() >= MOST_EXACT_BALLS && 2 * links.len() > proxies.len();
+    (for_contacts / if is_figure { COARSENESS_OF_A_FIGURE } else { 1 })
+        .max(for_masses(proxies, pairs))
         .max(for_links(model, links))
-        .clamp(SUBSTEPS, MOST_SUBSTEPS_IN_SOLVER)
+        .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,

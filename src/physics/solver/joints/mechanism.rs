@@ -5,6 +5,7 @@ use super::skyline::Skyline;
 use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
 use crate::physics::constraints::{Axis, Ends, Spatial};
+use crate::physics::model::JointKind;
 use crate::physics::state::Link;
 use crate::physics::tolerances::*;
 use glam::{DMat3, DQuat, DVec3};
@@ -25,6 +26,10 @@ pub(super) struct Node {
     pub inverse_inertia: DMat3,
     /// How hard its joints' tensions pull it straight: in N/m, and in N m a radian.
     stiffness: [f64; 2],
+    /// If it has been lent mass, the shares of a contact's push and turn that it really takes.
+    pub yielding: Option<(f64, DMat3)>,
+    /// What its contacts had done in this substep when that was last allowed for.
+    pub pushed: Spatial,
     /// Among the active rows.
     pub first_row: usize,
 }
@@ -40,6 +45,8 @@ impl Node {
             inverse_mass,
             inverse_inertia: DMat3::ZERO,
             stiffness,
+            yielding: None,
+            pushed: Spatial::ZERO,
             first_row,
         }
     }
@@ -159,7 +166,12 @@ impl Mechanism {
             };
             let first = rows.len();
             ends.locks(&link.model, |axis| rows.push(row(&axis, true, axis.position)));
-            let coordinate = link.measure(&ends);
+            let mut coordinate = link.measure(&ends);
+            // β has no bound at the middle of a cone, though the angle can grow no faster than the bodies turn.
+            if link.model.kind == JointKind::Ball {
+                let most = 2.0 * ends.frames[0].spin.distance(ends.frames[1].spin) / h;
+                coordinate.rate = coordinate.rate.min(most).max(-most);
+            }
             let [low, high] = link.model.range();
             let is_bounded = low.is_finite() || high.is_finite();
             if is_bounded || link.model.has_spring() || link.model.settings.motor.is_some() {
@@ -195,9 +207,11 @@ impl Mechanism {
             let (body, Spatial { linear: velocity, angular: spin }) = (model(node), node.velocity);
             let [mass, moment] = node.stiffness.map(|stiffness| 0.5 * h * h * stiffness);
             let inertia = body.inertia_in_world(node.pose.rotation);
+            let lent = (moment - body.least_moment()).max(0.0);
             node.inverse_mass = body.mass.max(mass).recip();
-            node.inverse_inertia =
-                (inertia + DMat3::IDENTITY * (moment - body.least_moment()).max(0.0)).inverse();
+            node.inverse_inertia = (inertia + DMat3::IDENTITY * lent).inverse();
+            node.yielding = (mass > body.mass || lent > 0.0)
+                .then(|| (node.inverse_mass * body.mass, node.inverse_inertia * inertia));
             let spin_rate = node.inverse_inertia * (inertia * spin).cross(spin);
             node.motion = Motion { velocity, spin, spin_rate, ..Motion::still(node.pose) };
             if body.centre_of_mass != DVec3::ZERO {

@@ -19,7 +19,7 @@ use crate::physics::constraints::Spatial;
 use crate::physics::state::{Link, Regime};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
 use drive::{Drive, Mode};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use mechanism::{GROUND, Mechanism, Node, Tie};
 
 /// Working memory.
@@ -66,6 +66,21 @@ impl Moving<'_> {
             self.states[rank].moved = pose.position - self.context.island.proxies[rank].centre;
             let (integrator, index) = self.integrator(rank);
             integrator.jointed_body(index).rotation = pose.rotation;
+        }
+    }
+
+    /// Contacts know nothing of lent mass. Left as it is, their push on it would grow on its way through the joints.
+    fn read_pushed_velocities(&mut self, mechanism: &mut Mechanism) {
+        read_velocities(mechanism, self.states);
+        for node in &mut mechanism.nodes[GROUND + 1..] {
+            let state = self.states[node.rank];
+            let (integrator, index) = self.integrator(node.rank);
+            let [linear, angular] = integrator.pushed(index, &state);
+            let before = std::mem::replace(&mut node.pushed, Spatial { linear, angular });
+            if let Some((push, turn)) = node.yielding {
+                node.velocity.linear += (push - 1.0) * (linear - before.linear);
+                node.velocity.angular += (turn - DMat3::IDENTITY) * (angular - before.angular);
+            }
         }
     }
 
@@ -194,12 +209,13 @@ impl Joints {
             mechanism.looks_ahead = true;
             mechanism.begin_drives(links, moving.context.substep());
             mechanism.ties.iter_mut().for_each(|tie| tie.earlier = tie.impulse.linear);
+            mechanism.nodes.iter_mut().for_each(|node| node.pushed = Spatial::ZERO);
         }
     }
 
     pub fn solve(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
         for mechanism in &mut self.mechanisms[..self.count] {
-            read_velocities(mechanism, moving.states);
+            moving.read_pushed_velocities(mechanism);
             mechanism.solve(moving.context, links, time);
             moving.write_velocities(mechanism);
         }
@@ -211,7 +227,7 @@ impl Joints {
             *flies =
                 mechanism.nodes[GROUND + 1..].iter().all(|node| moving.is_untouched(node.rank))
                     && mechanism.ties.iter().all(|tie| tie.drive.is_passive());
-            read_velocities(mechanism, moving.states);
+            moving.read_pushed_velocities(mechanism);
             if *flies {
                 moving.kick(mechanism, -0.5);
             }
