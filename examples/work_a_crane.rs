@@ -12,7 +12,8 @@ fn main() -> Result<(), Error> {
     // `None` is the world. A motor whose speed is 0 is a brake.
     let hinge = JointDef::hinge("pivot", [Some(jib), None], [0.0, 1.0, 0.0], [0.0, 1.0, 0.0]);
     let pivot = world.add_joint(hinge.motor(Motor::speed(0.0, 5.0)))?;
-    let string = JointDef::string("rope", [Some(load), Some(jib)], [1.0, 0.2, 0.0], [1.0, 1.0, 0.0]);
+    let string =
+        JointDef::string("rope", [Some(load), Some(jib)], [1.0, 0.2, 0.0], [1.0, 1.0, 0.0]);
     let rope = world.add_joint(string)?;
 
     world.set_length(rope, 0.4)?;

@@ -23,9 +23,9 @@ mod step;
 mod world;
 
 pub use event::{Event, EventKind};
-pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
 #[cfg(feature = "window")]
 pub(crate) use model::Goal;
+pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
 pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
 pub use state::{BallState, Body, Joint, Path};
 pub use world::{Hit, Snapshot, World};

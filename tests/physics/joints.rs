@@ -207,6 +207,22 @@ fn a_cone_stops_a_swing_without_a_bounce() {
     });
 }
 
+/// The angle from a cone's axis bends without bound as it passes zero, which once threw the body.
+#[test]
+fn a_swing_from_the_very_middle_of_a_cone_gains_nothing() {
+    let cone = tied("ball", "at=[0,0,0]; axis=[0,1,0]; limits_deg=60");
+    for power in 3..=17 {
+        let mut run = start(&format!(
+            "[world]; exact=false; gravity=0; [[ball]]; position=[0,0,0]; spin=[1e-{},0,0]; {cone}",
+            power - 2
+        ));
+        let ball = run.until(1.0 / 240.0).ball().id();
+        run.world_mut().set_velocity(ball, DVec3::ZERO, [0.0, 0.0, 18.0]).unwrap();
+        never_gains(&mut run, 0.02, 1e-9);
+        near3(run.ball().spin(), [0.0, 0.0, 18.0], 1e-3);
+    }
+}
+
 #[test]
 fn a_damped_spring_rings_down() {
     let (rate, sag) = ((40.0f64 - 0.25 * 0.25).sqrt(), G / 40.0);

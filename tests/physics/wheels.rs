@@ -71,11 +71,15 @@ fn a_leaning_disc_runs_in_a_circle() {
 
 #[test]
 fn a_slow_coin_falls_flat_and_never_gains_energy() {
+    [6, 5, 7, 8].into_iter().for_each(let_a_coin_fall);
+}
+
+fn let_a_coin_fall(twirl: i32) {
     on_both_paths([0.0; 2], |world, _| {
         let mut run = start(&format!(
             "{world} [contact]; friction=0.6; restitution=0.3; rolling_resistance=0.01; spin_resistance=0.01; {FLOOR}
              [[body]]; name='ball'; cylinder={{radius=0.0125,length=0.002}}; mass=0.01;
-             position=[0,0.0114,0]; rotation_deg=[60,0,0]; velocity=[0.15,0,0]; spin=[0,-6,-10]"
+             position=[0,0.0114,0]; rotation_deg=[60,0,0]; velocity=[0.15,0,0]; spin=[0,-{twirl},-10]"
         ));
         never_gains(&mut run, 8.0, 1e-3 * 0.01 * G * 0.0125);
         near(run.centre().y, 0.001, 2e-6);

@@ -12,6 +12,9 @@ const EDGE_ON: f64 = 0.1;
 /// On a level face any point may be deepest, and following it would shake the body.
 const LEVEL: f64 = 1e-4;
 
+/// Radians. A round face that leans by more than this is not at rest.
+const ROCKING: f64 = 2e-3;
+
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Overlap {
@@ -44,7 +47,8 @@ impl Overlap {
             self.polygon.retain(|&point| gap(point) <= margin);
             let up = if owner == 1 { -incident.normal } else { incident.normal };
             // Eight points on a round face would stiffen the contact, and make a tall stack shake.
-            self.choose_extremes(up, if self.polygon.len() > 8 { 4 } else { 8 });
+            let is_round = self.polygon.len() > 8;
+            self.choose_extremes(up, if is_round { 4 } else { 8 });
             self.thin_out(apart);
             for Polyhedron { centre, .. } in pair {
                 let plumb = -incident.height(*centre) / down.dot(incident.normal);
@@ -52,6 +56,9 @@ impl Overlap {
                     if plumb.is_finite() { centre + plumb * down } else { *centre },
                     up,
                 );
+            }
+            if is_round {
+                self.flank_low_side(reference.normal, up, apart);
             }
             let on_first =
                 |point: DVec3| if owner == 1 { point } else { point + gap(point) * normal };
@@ -135,6 +142,20 @@ impl Overlap {
         self.chosen.clear();
         for way in [u, u + v, v, v - u, -u, -u - v, -v, u - v].into_iter().step_by(8 / count) {
             self.chosen.extend(best(&self.polygon, |corner| corner.dot(way)));
+        }
+    }
+
+    /// The low point of a round face that rocks races round its rim, and would dip between four corners.
+    fn flank_low_side(&mut self, floor: DVec3, up: DVec3, apart: f64) {
+        let downhill = -floor.reject_from_normalized(up);
+        if downhill.length() < ROCKING {
+            return;
+        }
+        for aside in [-1.0, -0.4, 0.4, 1.0] {
+            let way = downhill + aside * up.cross(downhill);
+            let is_new =
+                |&&corner: &&DVec3| self.chosen.iter().all(|kept| kept.distance(corner) > apart);
+            self.chosen.extend(best(&self.polygon, |corner| corner.dot(way)).filter(is_new));
         }
     }
 

@@ -46,10 +46,11 @@ fn double_pendulum() -> Trial {
         rig.pins.push(Pin { between, at, axis: DVec3::Z, is_hinge: true, limits: None });
     }
     let error = move |_: &Rig, machine: &dyn Machine, _| {
-        let energies = [0, 1].map(|link| machine.state(link)).map(|State { pose, velocity, spin }| {
-            let turning = (size.x * size.x + size.y * size.y) / 12.0 * spin.z * spin.z;
-            0.5 * (velocity.length_squared() + turning) + G * (pose.position - top).y
-        });
+        let energies =
+            [0, 1].map(|link| machine.state(link)).map(|State { pose, velocity, spin }| {
+                let turning = (size.x * size.x + size.y * size.y) / 12.0 * spin.z * spin.z;
+                0.5 * (velocity.length_squared() + turning) + G * (pose.position - top).y
+            });
         (energies[0] + energies[1]).abs() / (0.8 * G)
     };
     let name = "Double pendulum: energy through 60 s, as a share of its drop";
@@ -59,7 +60,8 @@ fn double_pendulum() -> Trial {
 /// It leans by θ and goes steadily round a circle, so Euler's equation about its centre gives its pace.
 fn coin() -> Trial {
     let (radius, thickness, circle, lean) = (0.0125, 0.002, 0.2, 15f64.to_radians());
-    let (axis, up) = (DVec3::new(0.0, -lean.sin(), lean.cos()), DVec3::new(0.0, lean.cos(), lean.sin()));
+    let (axis, up) =
+        (DVec3::new(0.0, -lean.sin(), lean.cos()), DVec3::new(0.0, lean.cos(), lean.sin()));
     let (arm, along) = (0.5 * thickness * axis - radius * up, 0.5 * radius * radius);
     // These two are for a pace of 1 rad/s about -y.
     let spin = -DVec3::Y - (circle - arm.z) / radius * axis;
@@ -67,7 +69,8 @@ fn coin() -> Trial {
     let momentum = across * spin + (along - across) * spin.dot(axis) * axis;
     let turning = momentum.cross(DVec3::Y) - arm.cross(circle * DVec3::Z);
     let pace = (arm.cross(G * DVec3::Y).x / turning.x).sqrt();
-    let place = move |time: f64| DQuat::from_rotation_y(-pace * time) * DVec3::new(0.0, -arm.y, -circle);
+    let place =
+        move |time: f64| DQuat::from_rotation_y(-pace * time) * DVec3::new(0.0, -arm.y, -circle);
     let pose = Pose::new(place(0.0), DQuat::from_rotation_arc(DVec3::Y, axis));
     let state = State { pose, velocity: pace * circle * DVec3::X, spin: pace * spin };
     let parts = vec![Part { shape: Solid::Cylinder(radius, thickness), mass: 0.01, state }];
@@ -75,7 +78,9 @@ fn coin() -> Trial {
         name: "Coin in a circle: m off its track through 5 s",
         rig: Rig { parts, friction: 1.0, ..Rig::default() },
         seconds: 5.0,
-        error: Box::new(move |_, machine, time| machine.state(0).pose.position.distance(place(time))),
+        error: Box::new(move |_, machine, time| {
+            machine.state(0).pose.position.distance(place(time))
+        }),
     }
 }
 
@@ -90,7 +95,8 @@ fn add_ragdoll(rig: &mut Rig, pose: Pose) {
             mass: 3000.0 * radius * radius * length,
             state: at_rest(at.midpoint(to), DQuat::from_rotation_arc(DVec3::Y, way)),
         });
-        let (axis, most) = if is_hinge { (way.cross(pose.rotation * DVec3::Z), 2.2) } else { (way, 1.0) };
+        let (axis, most) =
+            if is_hinge { (way.cross(pose.rotation * DVec3::Z), 2.2) } else { (way, 1.0) };
         let pin = Pin { between: [own, parent], at, axis, is_hinge, limits: Some([0.0, most]) };
         rig.pins.extend(parent.map(|_| pin));
         own
@@ -110,10 +116,12 @@ fn add_ragdoll(rig: &mut Rig, pose: Pose) {
 
 /// A hundred fall in columns, which stand in a square so many to a `side`.
 fn ragdolls(name: &'static str, side: u32) -> Trial {
-    let (mut rig, mut random) = (Rig { friction: 0.6, ..Rig::default() }, fastrand::Rng::with_seed(1));
+    let (mut rig, mut random) =
+        (Rig { friction: 0.6, ..Rig::default() }, fastrand::Rng::with_seed(1));
     for doll in 0..100 {
         let [x, z, y] = [doll % side, doll / side % side, doll / side / side].map(f64::from);
-        let turn = DQuat::from_rotation_y(6.0 * random.f64()) * DQuat::from_rotation_x(1.3 + 0.5 * random.f64());
+        let turn = DQuat::from_rotation_y(6.0 * random.f64())
+            * DQuat::from_rotation_x(1.3 + 0.5 * random.f64());
         add_ragdoll(&mut rig, Pose::new(DVec3::new(2.5 * x, 1.0 + 0.7 * y, 2.5 * z), turn));
     }
     let error = |rig: &Rig, machine: &dyn Machine, _| {
@@ -131,16 +139,22 @@ fn cell([error, time]: [f64; 2]) -> String {
 }
 
 pub fn small_report() {
-    println!("| Error (µs a step) | tiltlab | Rapier f64, default | Rapier f64, best |\n|---|---|---|---|");
+    println!(
+        "| Error (µs a step) | tiltlab | Rapier f64, default | Rapier f64, best |\n|---|---|---|---|"
+    );
     for trial in [double_pendulum(), coin()] {
         let fastest = |start: &dyn Fn() -> Box<dyn Machine>| {
             (0..5).map(|_| trial.run(start())).min_by(|a, b| a[1].total_cmp(&b[1])).expect("a run")
         };
-        let choices = [1, 4, 16, 64].into_iter().flat_map(|substeps| {
-            [(1.0, false), (0.01, false), (1.0, true)]
-                .map(|(length_unit, is_multibody)| Settings { substeps, length_unit, is_multibody })
-        });
-        let best = choices.map(|settings| trial.run(rig::in_f64(&trial.rig, settings))).min_by(|a, b| a[0].total_cmp(&b[0]));
+        let choices =
+            [1, 4, 16, 64].into_iter().flat_map(|substeps| {
+                [(1.0, false), (0.01, false), (1.0, true)].map(|(length_unit, is_multibody)| {
+                    Settings { substeps, length_unit, is_multibody }
+                })
+            });
+        let best = choices
+            .map(|settings| trial.run(rig::in_f64(&trial.rig, settings)))
+            .min_by(|a, b| a[0].total_cmp(&b[0]));
         let own = fastest(&|| Box::new(trial.rig.in_tiltlab()));
         let cells = [own, fastest(&|| rig::in_f64(&trial.rig, DEFAULT)), best.expect("a run")];
         println!("| {} | {} |", trial.name, cells.map(cell).join(" | "));
@@ -148,12 +162,17 @@ pub fn small_report() {
 }
 
 pub fn ragdoll_report() {
-    println!("| Widest joint, m (µs a step) | tiltlab | Rapier f64 | Rapier f32 |\n|---|---|---|---|");
-    for trial in [ragdolls("100 ragdolls, side by side", 10), ragdolls("100 ragdolls, in four heaps", 2)] {
+    println!(
+        "| Widest joint, m (µs a step) | tiltlab | Rapier f64 | Rapier f32 |\n|---|---|---|---|"
+    );
+    for trial in
+        [ragdolls("100 ragdolls, side by side", 10), ragdolls("100 ragdolls, in four heaps", 2)]
+    {
         let mut least = [[0.0, f64::INFINITY]; 3];
-        for _ in 0..std::env::var("N").map_or(3, |n| n.parse().unwrap()) {
+        for _ in 0..3 {
             let rig = &trial.rig;
-            let machines = [Box::new(rig.in_tiltlab()), rig::in_f64(rig, DEFAULT), rig::in_f32(rig, DEFAULT)];
+            let machines =
+                [Box::new(rig.in_tiltlab()), rig::in_f64(rig, DEFAULT), rig::in_f32(rig, DEFAULT)];
             for (machine, least) in machines.into_iter().zip(&mut least) {
                 let [error, time] = trial.run(machine);
                 *least = [error, time.min(least[1])];

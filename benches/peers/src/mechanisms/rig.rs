@@ -55,16 +55,21 @@ impl Rig {
         let (mut world, mut material) = (World::default(), Material::default());
         (material.friction, material.restitution) = (Some(self.friction), Some(0.0));
         let mut add = |body: BodyDef| world.add(body.material(material)).expect("a good body");
-        let ids: Vec<_> = self.parts.iter().enumerate().map(|(index, &Part { shape, mass, state })| {
-            let name = &format!("part{index}");
-            let body = match shape {
-                Solid::Box(size) => BodyDef::cuboid(name, size),
-                Solid::Capsule(radius, length) => BodyDef::capsule(name, radius, length),
-                Solid::Cylinder(radius, length) => BodyDef::cylinder(name, radius, length, 0.0),
-            };
-            let placed = body.position(state.pose.position).rotation(state.pose.rotation);
-            add(placed.mass(mass).velocity(state.velocity).spin(state.spin))
-        }).collect();
+        let ids: Vec<_> = self
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(index, &Part { shape, mass, state })| {
+                let name = &format!("part{index}");
+                let body = match shape {
+                    Solid::Box(size) => BodyDef::cuboid(name, size),
+                    Solid::Capsule(radius, length) => BodyDef::capsule(name, radius, length),
+                    Solid::Cylinder(radius, length) => BodyDef::cylinder(name, radius, length, 0.0),
+                };
+                let placed = body.position(state.pose.position).rotation(state.pose.rotation);
+                add(placed.mass(mass).velocity(state.velocity).spin(state.spin))
+            })
+            .collect();
         add(BodyDef::cuboid("floor", FLOOR).kind(Kind::Fixed).position(-0.5 * DVec3::Y));
         for (index, pin) in self.pins.iter().enumerate() {
             let (name, between) = (&format!("pin{index}"), pin.between.map(|end| Some(ids[end?])));
@@ -126,8 +131,9 @@ macro_rules! rapier {
 
                 fn state(&self, part: usize) -> State {
                     let body = &self.0.bodies[self.1[part]];
-                    let [position, velocity, spin] = [body.translation(), body.linvel(), body.angvel()]
-                        .map(|own| DVec3::from(own.to_array().map(f64::from)));
+                    let [position, velocity, spin] =
+                        [body.translation(), body.linvel(), body.angvel()]
+                            .map(|own| DVec3::from(own.to_array().map(f64::from)));
                     let rotation = DQuat::from_array(body.rotation().to_array().map(f64::from));
                     State { pose: tiltlab::Pose::new(position, rotation), velocity, spin }
                 }
@@ -135,7 +141,8 @@ macro_rules! rapier {
 
             let mut world = PhysicsWorld::new();
             let parameters = &mut world.integration_parameters;
-            (parameters.dt, parameters.length_unit) = (RATE.recip() as Real, settings.length_unit as Real);
+            (parameters.dt, parameters.length_unit) =
+                (RATE.recip() as Real, settings.length_unit as Real);
             parameters.num_solver_iterations = settings.substeps;
             world.gravity = vector(-G * DVec3::Y);
             let collider = |shape: Solid| {
@@ -144,16 +151,26 @@ macro_rules! rapier {
                         let half = vector(0.5 * size);
                         ColliderBuilder::cuboid(half.x, half.y, half.z)
                     }
-                    Solid::Capsule(radius, length) => ColliderBuilder::capsule_y(0.5 * length as Real, radius as Real),
-                    Solid::Cylinder(radius, length) => ColliderBuilder::cylinder(0.5 * length as Real, radius as Real),
+                    Solid::Capsule(radius, length) => {
+                        ColliderBuilder::capsule_y(0.5 * length as Real, radius as Real)
+                    }
+                    Solid::Cylinder(radius, length) => {
+                        ColliderBuilder::cylinder(0.5 * length as Real, radius as Real)
+                    }
                 };
                 collider.friction(rig.friction as Real)
             };
             let floor = collider(Solid::Box(FLOOR)).translation(vector(-0.5 * DVec3::Y));
             let ground = world.insert(RigidBodyBuilder::fixed(), floor).0;
             let parts = rig.parts.iter().map(|&Part { shape, mass, state }| {
-                let body = RigidBodyBuilder::dynamic().can_sleep(false).allow_fast_rotation(true).gyroscopic_forces_enabled(true);
-                let body = body.pose(pose(state.pose)).linvel(vector(state.velocity)).angvel(vector(state.spin));
+                let body = RigidBodyBuilder::dynamic()
+                    .can_sleep(false)
+                    .allow_fast_rotation(true)
+                    .gyroscopic_forces_enabled(true);
+                let body = body
+                    .pose(pose(state.pose))
+                    .linvel(vector(state.velocity))
+                    .angvel(vector(state.spin));
                 world.insert(body, collider(shape).mass(mass as Real)).0
             });
             let parts: Vec<_> = parts.collect();
@@ -167,7 +184,10 @@ macro_rules! rapier {
                     let axis = if pin.is_hinge { JointAxis::AngX } else { JointAxis::AngY };
                     joint = joint.limits(axis, limits.map(|limit| limit as Real));
                 }
-                let joint = joint.local_frame1(pose(rig.frame(pin, 1))).local_frame2(pose(rig.frame(pin, 0))).contacts_enabled(false);
+                let joint = joint
+                    .local_frame1(pose(rig.frame(pin, 1)))
+                    .local_frame2(pose(rig.frame(pin, 0)))
+                    .contacts_enabled(false);
                 let [child, parent] = pin.between.map(|end| end.map_or(ground, |part| parts[part]));
                 if settings.is_multibody {
                     world.multibody_joints.insert(parent, child, joint, true);
