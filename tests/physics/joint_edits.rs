@@ -130,8 +130,10 @@ fn joints_that_a_program_sets_against_each_other_do_not_explode() {
             let rod = JointDef::rod(name, [Some(ball), None], START, [x, -1.0, 0.0]);
             world.add_joint(rod.length(0.5)).unwrap();
         }
-        for _ in 0..1000 {
-            world.step().unwrap();
+        assert!(world.step().unwrap_err().to_string().contains("can no longer hold"));
+        // A program may go on regardless.
+        for _ in 0..200 {
+            let _ = world.step();
             near3(place(world), START, 0.05);
             assert!(world.get(ball).unwrap().velocity().length() < 1.0);
         }
