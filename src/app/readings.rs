@@ -2,6 +2,8 @@
 
 use super::play::Play;
 use super::theme::{ACCENT, BRIGHT, FAINT, rgb};
+use crate::physics::BallState;
+use crate::scene::joint::is_jointed;
 use crate::view::state_color;
 use egui::{Color32, RichText, Sense, Stroke, Ui, vec2};
 use glam::DVec2;
@@ -65,6 +67,9 @@ pub(super) fn show(ui: &mut Ui, play: &Play, is_cramped: bool) {
                 }
                 row("speed", format!("{:.2} m/s", body.velocity().length()), BRIGHT);
                 match body.state() {
+                    Some(BallState::Airborne) if is_jointed(world, body.id()) => {
+                        row("state", "held".to_owned(), BRIGHT)
+                    }
                     Some(state) => {
                         row("state", state.name().to_owned(), rgb(state_color(Some(state))))
                     }

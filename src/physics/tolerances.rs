@@ -265,6 +265,10 @@ pub const TURN_ON_A_JOINT: f64 = 0.2;
 /// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
 pub const JOINT_STRAIN: f64 = 2e-3;
 pub const MOST_MENDS: u32 = 6;
+/// A joint that keeps more than this share of such an error through a step may be one that cannot hold.
+pub const MENDING: f64 = 0.9999;
+/// So may one on a moving anchor whose force grows so many times in a step.
+pub const WRENCH: f64 = 4.0;
 
 /// Joints that the solver has not drawn together in so many long steps contradict each other.
 pub const MOST_ASSEMBLY_STEPS: u32 = 40;

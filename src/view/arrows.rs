@@ -46,6 +46,9 @@ impl Arrow {
     }
 }
 
+/// A share of its natural size, under which an arrow is left out.
+const UNSEEN: f64 = 0.003;
+
 /// `centre` is where the body is drawn, which may be a moment before where it is.
 ///
 /// Friction is often a fiftieth of the weight. So that all can be seen, each has a scale of its own,
@@ -56,6 +59,8 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
     let unit = 0.14 * pen.height_in_points() * pen.metres_per_point(centre);
     let pull = if gravity == DVec3::ZERO { 9.81 } else { gravity.length() };
     let (weight, pace) = (body.mass() * pull, 0.4 * (pull * pen.stage.radius).sqrt());
+    let shaft =
+        |vector: DVec3| (radius + unit * vector.length().sqrt().min(2.0)) * vector.normalize();
     let contacts = world.contacts(body);
     let drawn_at = |contact: &ContactReport| contact.point + centre - body.centre_of_mass();
     if shown.contains(&true) {
@@ -84,15 +89,25 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
         });
         let all = of_body.map(|vector| (centre, vector, 0)).into_iter().chain(of_contacts);
         let mut is_labelled = false;
-        for (from, vector, number) in all.filter(|(_, vector, _)| vector.length() > 0.003) {
-            let length = radius + unit * vector.length().sqrt().min(2.0);
+        for (from, vector, number) in all.filter(|(_, vector, _)| vector.length() > UNSEEN) {
             // The loads are numbered as in the lab's table. For the rest one label is enough, with their colour.
             let label = match arrow {
                 Arrow::Load if contacts.len() > 1 => format!("load {number}"),
                 _ if std::mem::replace(&mut is_labelled, true) => String::new(),
                 _ => arrow.label().to_owned(),
             };
-            pen.arrow(from, from + length * vector.normalize(), arrow.color(), &label);
+            pen.arrow(from, from + shaft(vector), arrow.color(), &label);
+        }
+    }
+    for joint in world.joints().filter(|joint| joint.holds() && shown[Arrow::Load as usize]) {
+        let Some(end) = joint.bodies().iter().position(|&id| id == Some(body.id())) else {
+            continue;
+        };
+        let force = [1.0, -1.0][end] * joint.force() / weight;
+        let from = body.pose().transform_point(joint.model.frames[end].position) + centre
+            - body.centre_of_mass();
+        if force.length() > UNSEEN {
+            pen.arrow(from, from + shaft(force), Arrow::Load.color(), joint.kind().name());
         }
     }
 }

@@ -31,7 +31,10 @@ pub(super) fn readings(ui: &mut Ui, world: &World, body: &Body) {
         }
         ui.end_row();
         for joint in on(world, body) {
-            ui.label(format!("{:.13}", joint.name()));
+            ui.scope(|ui| {
+                ui.set_width(88.0);
+                ui.add(egui::Label::new(joint.name()).truncate())
+            });
             if joint.holds() {
                 let [force, torque] =
                     [joint.force(), joint.torque()].map(|own| figure(own.length()));

@@ -43,12 +43,16 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     };
     joints::readings(ui, world, body);
     let contacts = world.contacts(body);
+    let has_joints = is_jointed(world, body.id());
     match &contacts[..] {
+        [] if has_joints => {}
         [] | [_] => friction(ui, contacts.first()),
         _ => several_contacts(ui, world, &contacts),
     }
-    heading(ui, "The five rolling steps");
-    rolling_steps(ui, body, &contacts, is_jointed(world, body.id()));
+    if !has_joints {
+        heading(ui, "The five rolling steps");
+        rolling_steps(ui, body, &contacts);
+    }
 }
 
 /// The share of what friction could give.
@@ -101,10 +105,9 @@ fn several_contacts(ui: &mut Ui, world: &World, contacts: &[ContactReport]) {
     });
 }
 
-fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport], has_joints: bool) {
-    let applies = body.is_ball() && !has_joints;
-    let values =
-        contacts.first().filter(|_| applies).and_then(|contact| contact.steps).map(|steps| {
+fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport]) {
+    let values = contacts.first().filter(|_| body.is_ball()).and_then(|contact| contact.steps).map(
+        |steps| {
             [
                 steps.inertia,
                 steps.torque.length(),
@@ -112,7 +115,8 @@ fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport], has_joint
                 steps.velocity.length(),
                 steps.distance,
             ]
-        });
+        },
+    );
     let steps = [
         ("Inertia about the contact", "Ic = I + m r²", "kg m²"),
         ("Torque about the contact", "τ = m g r (up × n) - m r (n × b)", "N m"),
@@ -135,7 +139,6 @@ fn rolling_steps(ui: &mut Ui, body: &Body, contacts: &[ContactReport], has_joint
     ui.small(match (values, body.state()) {
         (Some(_), _) => "n is the normal and c the contact. Ω and b come from the board's own motion, and are 0 on a still plane.",
         _ if !body.is_ball() => "These are for a ball. Click on one.",
-        _ if has_joints => "These are for a free ball. A joint's force is solved together with the contacts'.",
         (_, Some(BallState::Airborne)) => "In the air there is no contact to turn about.",
         _ if body.path() == Some(crate::Path::Solver) => "It is in a crowd or a heap, so the solver moves it.",
         _ if contacts.len() > 1 => "These are for one contact. With several, the forces at all of them are solved together.",

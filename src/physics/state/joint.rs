@@ -37,6 +37,9 @@ pub(crate) struct JointState {
     /// Along its coordinate.
     pub position: f64,
     pub speed: f64,
+    /// Metres by which it failed to hold, as the last step ended.
+    #[serde(default)]
+    pub error: f64,
     /// The one that bears a load.
     pub stop: Option<Stop>,
     /// A motor is a dry friction against any speed but the one that it wants.
@@ -49,8 +52,18 @@ pub(crate) struct JointState {
 
 impl JointState {
     pub fn new(phase: Phase, position: f64) -> Self {
-        let (speed, stop, motor_force, force, torque) = Default::default();
-        Self { phase, position, speed, stop, motor: Regime::Sliding, motor_force, force, torque }
+        let (speed, error, stop, motor_force, force, torque) = Default::default();
+        Self {
+            phase,
+            position,
+            speed,
+            error,
+            stop,
+            motor: Regime::Sliding,
+            motor_force,
+            force,
+            torque,
+        }
     }
 }
 

@@ -12,6 +12,8 @@ pub(crate) struct Joints {
     pub list: Vec<Joint>,
     pub names: Arc<HashMap<Arc<str>, JointId>>,
     pub added: u64,
+    /// The last step gave cause to ask whether they can all still hold.
+    pub may_be_torn: bool,
     /// The two lists below are out of date.
     pub is_stale: bool,
     /// For each joint that holds or is yet to, the slot of its first dynamic body and its own place. Sorted.

@@ -1,7 +1,7 @@
 //! The motion of the bodies that are not dynamic. It is fixed before a step, and known at any instant of it.
 
 use super::{Bodies, Coasting};
-use crate::geometry::{Motion, Pose};
+use crate::geometry::{Motion, Pose, rotation};
 use crate::physics::model::{Drive, Script};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -136,10 +136,13 @@ impl Kinematics {
         }
     }
 
-    /// Stops every body where it is. Only a copy that will not step can take this.
-    pub fn freeze(&mut self) {
+    /// Stops every body where it is heading for, so many seconds `ahead`. Only a copy that will not step can take this.
+    pub fn freeze(&mut self, ahead: f64) {
         for body in self.slots.iter_mut().flatten() {
-            (body.motions, body.is_moving) = ([Motion::still(body.motions[2].pose); 3], false);
+            let Motion { pose, velocity, spin, .. } = body.motions[2];
+            let rotation = rotation::exp(ahead * spin) * pose.rotation;
+            let pose = Pose::new(pose.position + ahead * velocity, rotation);
+            (body.motions, body.is_moving) = ([Motion::still(pose); 3], false);
         }
     }
 

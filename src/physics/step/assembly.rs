@@ -15,6 +15,8 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
     if world.joints.list.is_empty() {
         return None;
     }
+    // Bodies are flung just before the joints part, so once the world runs this looks a step ahead.
+    let ahead = if world.steps > 0 { model.step() } else { 0.0 };
     let (model, mut world) =
         (WorldModel { gravity: DVec3::ZERO, rate: 1.0, ..model.clone() }, world.clone());
     world.joints.list.retain(|joint| joint.holds());
@@ -27,7 +29,7 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
     let mut slots = model.roster.dynamic.clone();
     slots.retain(|&slot| world.bodies[slot].is_jointed);
     slots.sort_unstable();
-    world.kinematics.freeze();
+    world.kinematics.freeze(ahead);
     let (mut paths, mut suspects) = (Paths::default(), None::<Vec<usize>>);
     for _ in 0..MOST_ASSEMBLY_STEPS {
         let proxy = |&slot: &usize| {

@@ -4,7 +4,8 @@ use crate::physics::collide::Proxy;
 use crate::physics::constraints::Ends;
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::{Goal, JointModel, Kind, WorldModel};
-use crate::physics::state::{Anchor, Link, Phase, WorldState};
+use crate::physics::state::{Anchor, JointState, Kinematics, Link, Phase, WorldState};
+use crate::physics::tolerances::{JOINT_STRAIN, MENDING, WRENCH};
 
 /// `rank` gives a dynamic body's from its slot.
 fn link(
@@ -65,8 +66,13 @@ pub(super) fn gather<'a>(
 
 /// Whether a link could start a body that is still.
 pub(super) fn stirs(link: &Link, world: &WorldState, h: f64) -> bool {
-    let moves = |anchor: &Anchor| matches!(*anchor, Anchor::Obstacle(slot) if world.kinematics[slot].is_moving);
-    link.due <= h || link.anchors.iter().any(moves)
+    link.due <= h || is_towed(link, &world.kinematics)
+}
+
+fn is_towed(link: &Link, kinematics: &Kinematics) -> bool {
+    let moves =
+        |anchor: &Anchor| matches!(*anchor, Anchor::Obstacle(slot) if kinematics[slot].is_moving);
+    link.anchors.iter().any(moves)
 }
 
 /// Stores links in the world, once their bodies have been.
@@ -74,7 +80,7 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, links: &[Link])
     let WorldState { joints, bodies, events, steps, kinematics, .. } = world;
     for link in links {
         let joint = &mut joints.list[link.index];
-        let (phase, stored) = (joint.state.phase, joint.energy());
+        let (JointState { phase, error, force, .. }, stored) = (joint.state, joint.energy());
         (joint.model, joint.state) = (link.model, link.state);
         joints.is_stale |= link.state.phase != phase;
         // The solver last looked before its final impulses.
@@ -83,13 +89,23 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, links: &[Link])
                 let body = &bodies[link.model.slots[end].unwrap_or_default()];
                 (body.state.motion(&body.model), body.centre_of_mass())
             });
-            joint.state.speed = ends.coordinate(link).speed;
+            (joint.state.speed, joint.state.error) =
+                (ends.coordinate(link).speed, link.error(&ends));
+            // One that is being drawn in gets better with each step.
+            joints.may_be_torn |= joint.state.error
+                > (JOINT_STRAIN * link.model.size).max(MENDING * error)
+                || (is_towed(link, kinematics)
+                    && link.state.force.length() > WRENCH * force.length());
         }
         let ends = [0, 1].map(|end| link.ranks()[end].and(joint.bodies[end]));
         // The exact path has counted all that a spring took as lost.
         let kept = if model.audits { (joint.energy() - stored) * joint.share(bodies) } else { 0.0 };
         for id in ends.into_iter().flatten() {
             let body = &mut bodies[id.slot()];
+            // If that was as the step ended it has not yet moved, and would be left asleep.
+            if link.state.phase != phase {
+                body.schedule.still_time = 0.0;
+            }
             body.state.ledger.loss -= if body.schedule.in_solver { 0.0 } else { kept };
         }
         let end = usize::from(ends[0].is_none());

@@ -99,6 +99,16 @@ impl World {
         self.get_joint(step::contradicted_joint(&self.model, &self.state)?).ok()
     }
 
+    #[cold]
+    pub(super) fn check_joints(&self) -> Result<()> {
+        let Some(joint) = self.contradicted_joint() else { return Ok(()) };
+        Err(Place::Joint(joint.name.clone()).error(format_args!(
+            "at t = {:.3} s it can no longer hold together with the other joints; \
+             give it more length or a `break_force`, or move what it is tied to less far",
+            self.time()
+        )))
+    }
+
     /// The joules in the springs on a body. One between two dynamic bodies is shared.
     pub(crate) fn spring_energy(&self, body: &Body) -> f64 {
         let own = self.joints().filter(|joint| joint.bodies.contains(&Some(body.id)));

@@ -107,7 +107,7 @@ impl World {
         &self.state.events
     }
 
-    /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed.
+    /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed, or its joints can no longer all hold.
     ///
     /// A crowd of thousands is shared among the threads of the current rayon pool, with the same result for any number.
     pub fn step(&mut self) -> Result<()> {
@@ -117,7 +117,12 @@ impl World {
                 "at t = {start} s its motion overflowed; use smaller forces and speeds"
             );
             Err(Error::at(self.state.bodies[slot].name(), fault).of_kind(ErrorKind::Overflow))
-        })
+        })?;
+        if std::mem::take(&mut self.state.joints.may_be_torn) {
+            self.check_joints()
+        } else {
+            Ok(())
+        }
     }
 
     fn disturb_all(&mut self) {
