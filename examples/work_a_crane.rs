@@ -11,7 +11,7 @@ fn main() -> Result<(), Error> {
 
     // `None` is the world. A motor whose speed is 0 is a brake.
     let hinge = JointDef::hinge("pivot", [Some(jib), None], [0.0, 1.0, 0.0], [0.0, 1.0, 0.0]);
-    let pivot = world.add_joint(hinge.motor(Motor::speed(0.0, 5.0)))?;
+    let pivot = world.add_joint(hinge.motor(Motor::speed(0.0, 50.0)))?;
     let string =
         JointDef::string("rope", [Some(load), Some(jib)], [1.0, 0.2, 0.0], [1.0, 1.0, 0.0]);
     let rope = world.add_joint(string)?;
@@ -20,7 +20,7 @@ fn main() -> Result<(), Error> {
     wait(&mut world, 2.0)?;
     println!("lifted: the rope bears {:.2} N", world.get_joint(rope)?.force().length());
 
-    world.set_motor(pivot, Some(Motor::target(FRAC_PI_2, 5.0)))?;
+    world.set_motor(pivot, Some(Motor::speed(FRAC_PI_2 / 6.0, 50.0)))?;
     wait(&mut world, 6.0)?;
     println!("turned: the jib stands at {:.1}°", world.get_joint(pivot)?.position().to_degrees());
 
