@@ -107,7 +107,7 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
         let from = body.pose().transform_point(joint.model.frames[end].position) + centre
             - body.centre_of_mass();
         if force.length() > UNSEEN {
-            pen.arrow(from, from + shaft(force), Arrow::Load.color(), joint.kind().name());
+            pen.arrow(from, from + shaft(force), Arrow::Load.color(), joint.name());
         }
     }
 }
