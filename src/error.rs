@@ -72,6 +72,10 @@ impl Error {
         Self(Box::new(Details { kind: ErrorKind::BadInput, place: None, message, hint }))
     }
 
+    pub(crate) fn interrupted() -> Self {
+        Self::new("interrupted").of_kind(ErrorKind::Interrupted)
+    }
+
     /// About the body with this name.
     pub(crate) fn at(body: impl fmt::Display, message: impl fmt::Display) -> Self {
         Place::Body(body.to_string().into()).error(message)

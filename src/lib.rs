@@ -29,6 +29,10 @@ mod app;
 mod cli;
 
 #[doc(hidden)]
+#[allow(missing_docs)]
+pub mod bindings;
+
+#[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, ErrorKind, Place};
 pub use geometry::Pose;
@@ -37,8 +41,8 @@ pub use physics::{
     BallState, Body, BodyDef, BodyId, Event, EventKind, Hit, Joint, JointDef, JointId, JointKind,
     Kind, Material, Model, Motor, Path, Snapshot, World,
 };
-pub use scene::{Scene, SceneSource};
-pub use sim::{Reading, Simulation, Sweep, TiltLog};
+pub use scene::{Scene, SceneSource, Value};
+pub use sim::{Batch, Reading, Sample, Simulation, Sweep, TiltLog};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/autopilot.md")]

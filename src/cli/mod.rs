@@ -15,6 +15,7 @@ mod sweep;
 
 use crate::error::Error;
 use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -77,8 +78,13 @@ pub fn main() -> ExitCode {
         // SAFETY: the program has only just begun, so there is no other thread.
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    catch_misspelt_command();
-    let arguments = Cli::parse();
+    if run_with(std::env::args_os().collect()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The same with these words, of which the first is the program's name. Returns whether all went well.
+pub fn run_with(words: Vec<OsString>) -> bool {
+    words.get(1).and_then(|word| word.to_str()).into_iter().for_each(catch_misspelt_command);
+    let arguments = Cli::parse_from(words);
     let outcome = match arguments.command.unwrap_or(Command::Run(arguments.run)) {
         Command::Run(arguments) => run::run(arguments),
         Command::List => list::run(),
@@ -87,7 +93,7 @@ pub fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::run(arguments),
         Command::Render(arguments) => render::run(arguments),
     };
-    if report(outcome) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    report(outcome)
 }
 
 /// Says what went wrong, and returns whether all is well.
@@ -99,16 +105,13 @@ fn report(outcome: Outcome) -> bool {
 }
 
 /// Or clap would take it for the name of a scene.
-fn catch_misspelt_command() {
-    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else {
-        return;
-    };
+fn catch_misspelt_command(word: &str) {
     let mut cli = Cli::command();
     let mut commands = cli.get_subcommands().map(|command| command.get_name().to_owned());
-    let is_scene = std::path::Path::new(&word).exists()
+    let is_scene = std::path::Path::new(word).exists()
         || crate::SceneSource::built_in_names().any(|name| name == word);
     let meant = commands
-        .find(|name| *name != word && strsim::normalized_damerau_levenshtein(name, &word) > 0.65);
+        .find(|name| *name != word && strsim::normalized_damerau_levenshtein(name, word) > 0.65);
     drop(commands);
     if let Some(meant) = meant.filter(|_| !is_scene) {
         cli.error(

@@ -1,8 +1,7 @@
 //! The options that go wherever a scene is named.
 
 use super::say;
-use crate::error::{Error, ErrorKind, Place, Result};
-use crate::limits;
+use crate::error::{ErrorKind, Place, Result};
 use crate::scene::SceneSource;
 use crate::sim::session::{Action, Replay, Session};
 use crate::sim::{Simulation, TiltLog};
@@ -143,30 +142,9 @@ pub(super) fn warn(session: &mut Session) {
 }
 
 fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {
-    /// A log that starts later than this probably holds clock times.
-    const LATE_START: f64 = 3600.0;
-    let (log, file) = (TiltLog::open(path)?, path.display());
-    let Some(limits) = simulation.world().servo_limits() else {
-        return Err(Error::in_file(file, "the scene has no board to tilt; add a [board] to it"));
-    };
-    if log.steepest() > limits.tilt * (1.0 + 1e-9) {
-        say(format_args!(
-            "warning: {file}: it asks for {:.1}°, and the board stops at {:.1}°; raise board.max_tilt_deg to follow it",
-            log.steepest().to_degrees(),
-            limits.tilt.to_degrees()
-        ));
-    }
-    if log.first_time() > LATE_START {
-        say(format_args!(
-            "warning: {file}: its first row is at t = {} s, and a run starts at 0",
-            log.first_time()
-        ));
-    }
-    if let Some(gap) = log.implausible_gap() {
-        say(format_args!(
-            "warning: {file}: its rows are about {gap} s apart; if `t` is in milliseconds, divide it by 1000"
-        ));
-    }
+    let log = TiltLog::open(path)?;
+    let warnings = log.doubts(&path.display().to_string(), simulation.world())?;
+    warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
     Ok(log)
 }
 
@@ -175,14 +153,4 @@ pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("give a number of seconds, 0 or more, such as 2.5")
-}
-
-/// The nearest whole number of steps.
-pub(super) fn steps(option: &'static str, seconds: f64, rate: f64) -> Result<u64> {
-    match (seconds * rate).round() {
-        steps if steps <= limits::STEPS => Ok(steps as u64),
-        _ => Err(Place::option(option)
-            .error(format_args!("this is past the limit of {:e} steps", limits::STEPS))
-            .of_kind(ErrorKind::Limit)),
-    }
 }

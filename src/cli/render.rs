@@ -76,13 +76,13 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let mut session = scene.start()?;
     let (rate, mut step) = (session.world().rate(), 0);
     let mut progress =
-        Progress::new(options::steps("--at", at + seconds.unwrap_or(0.0), rate)?, false);
+        Progress::new(crate::sim::steps_in("--at", at + seconds.unwrap_or(0.0), rate)?, false);
     let (mut output, label) = Outputs::new(&scene.inputs(&session)).create(Some(&out))?;
     let mut camcorder = Camcorder::new(size)?;
 
     let mut view = View::new(session.simulation().scene());
     let mut picture_at = |time: f64| -> Outcome<Picture> {
-        while session.seconds_played() + 0.5 / session.world().rate() <= time {
+        while !session.has_reached(Some(time)) {
             session.step()?;
             options::warn(&mut session);
             view.catch_up(&session);

@@ -30,27 +30,17 @@ pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> O
     let mut session = scene.start()?;
     let rate = session.world().rate();
     let steps = seconds.map_or(Ok(session.steps_to_replay()), |seconds| {
-        options::steps("--seconds", seconds, rate)
+        crate::sim::steps_in("--seconds", seconds, rate)
     })?;
-    let wanted = every.unwrap_or(0.0);
-    let every = options::steps("--every", wanted, rate)?.max(1);
-    if wanted > 0.0 && (every as f64 / rate / wanted - 1.0).abs() > 0.01 {
-        super::say(format_args!(
-            "warning: --every {wanted} rounds to {every}/{rate} s; for rows on time, --set world.rate to a multiple of {}",
-            wanted.recip()
-        ));
-    }
+    let (every, rounding) = crate::sim::steps_between_rows("--every", every.unwrap_or(0.0), rate)?;
+    rounding.iter().for_each(|warning| super::say(format_args!("warning: {warning}")));
 
     let mut progress = Progress::new(steps, logs.out.is_none());
     logs.out.get_or_insert_with(|| "-".into());
     let mut logs = Logs::create(&logs, &mut Outputs::new(&scene.inputs(&session)))?;
     logs.bodies(0.0, session.world())?;
     let mut step = 0;
-    // A replay may go on to a scene with another rate, so this goes by the clock and not by a count.
-    let is_over = |session: &Session| match seconds {
-        Some(_) => session.seconds_played() + 0.5 / session.world().rate() > steps as f64 / rate,
-        None => !session.is_replaying(),
-    };
+    let is_over = |session: &Session| session.has_reached(seconds.map(|_| steps as f64 / rate));
     while !is_over(&session) {
         session.step()?;
         step += 1;

@@ -4,10 +4,9 @@ use super::options::{self, SceneOptions};
 use super::output::{Output, Outputs};
 use super::progress::Progress;
 use super::{Outcome, say};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::sim::{Sheet, Simulation, Sweep, rows};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,7 +51,7 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
     sample.scene().warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
     let driver = scene.driver(&sample)?;
     driver.iter().try_for_each(|action| action.apply_to(&mut sample.clone()))?;
-    options::steps("--seconds", seconds, sample.world().rate())?;
+    crate::sim::steps_in("--seconds", seconds, sample.world().rate())?;
 
     let mut progress = Progress::new(sweep.runs() as u64, out.is_none());
     let interrupted = progress.interrupted();
@@ -60,23 +59,17 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
     let keys = vary.iter().map(|(key, ..)| key.as_str());
     let mut sheet =
         label.check(Sheet::new(output, keys.chain(rows::TRAJECTORY).chain(["error"])))?;
-    let trial = |mut simulation: Simulation| {
-        driver.iter().try_for_each(|action| action.apply_to(&mut simulation))?;
-        for _ in 0..options::steps("--seconds", seconds, simulation.world().rate())? {
-            simulation.step()?;
-            if interrupted.load(Ordering::Relaxed) {
-                return Err(Error::new("interrupted").of_kind(ErrorKind::Interrupted));
-            }
-        }
-        Ok((
-            simulation.world().time(),
-            simulation.world().gravity(),
-            rows::tracked(simulation.world()).cloned().collect::<Vec<_>>(),
-        ))
+    let prepare = |simulation: &mut Simulation| {
+        driver.iter().try_for_each(|action| action.apply_to(simulation))?;
+        crate::sim::steps_in("--seconds", seconds, simulation.world().rate())
+    };
+    let read = |simulation: Simulation| {
+        let world = simulation.world();
+        (world.time(), world.gravity(), rows::tracked(world).cloned().collect::<Vec<_>>())
     };
 
     let mut failures = 0;
-    for (done, (values, outcome)) in (1..).zip(sweep.run(trial)) {
+    for (done, (values, outcome)) in (1..).zip(sweep.finish(prepare, &interrupted, read)) {
         progress.reach(done)?;
         failures += usize::from(outcome.is_err());
         label.check(match outcome {

@@ -39,6 +39,12 @@ impl Plate {
         )
     }
 
+    /// Whether any walls that it has are a rim.
+    pub fn has_no_inner_walls(&self) -> bool {
+        let is_outside = |wall: &Bounds| wall.min.xz().max(-wall.max.xz()).cmpge(self.half_size).any();
+        self.walls.iter().all(is_outside)
+    }
+
     pub fn walls_near<'a>(
         &self,
         point: DVec3,

@@ -28,14 +28,25 @@ fn polynomial(terms: [f64; 8], x: f64) -> f64 {
     (pair(0) + pair(2) * square) + (pair(4) + pair(6) * square) * (square * square)
 }
 
+/// The angles that a rotation must be able to turn by.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Angles {
+    #[default]
+    Any,
+    /// Under a radian, which needs no call to a sine. A larger one gives NaN.
+    Small,
+}
+
 /// sin θ/θ and cos θ, from θ². It never divides by a small angle.
 #[inline(always)]
-fn sinc_and_cos(squared: f64) -> (f64, f64) {
+fn sinc_and_cos(squared: f64, angles: Angles) -> (f64, f64) {
     if squared < SERIES_BELOW {
         return (
             polynomial(const { taylor(1) }, squared),
             polynomial(const { taylor(0) }, squared),
         );
+    } else if matches!(angles, Angles::Small) {
+        return (f64::NAN, f64::NAN);
     }
     let angle = squared.sqrt();
     let (sin, cos) = libm::sincos(angle);
@@ -49,7 +60,7 @@ pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
     const SINES_OF_EIGHTHS: [f64; 8] = [0.0, ROOT, 1.0, ROOT, 0.0, -ROOT, -1.0, -ROOT];
     let eighths = (8.0 * turns + 0.5f64.copysign(turns)) as i64;
     let angle = std::f64::consts::TAU * (turns - 0.125 * eighths as f64);
-    let (sinc, cos) = sinc_and_cos(angle * angle);
+    let (sinc, cos) = sinc_and_cos(angle * angle, Angles::Any);
     let [s, c] = [0, 2].map(|ahead| SINES_OF_EIGHTHS[(eighths as usize % 8 + ahead) % 8]);
     (s * cos + c * angle * sinc, c * cos - s * angle * sinc)
 }
@@ -57,15 +68,25 @@ pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
 /// The rotation by |φ| about φ, which may be zero.
 #[inline(always)]
 pub(crate) fn exp(phi: DVec3) -> DQuat {
+    exp_within(phi, Angles::Any)
+}
+
+#[inline(always)]
+fn exp_within(phi: DVec3, angles: Angles) -> DQuat {
     let half = 0.5 * phi;
-    let (sinc, cos) = sinc_and_cos(half.length_squared());
+    let (sinc, cos) = sinc_and_cos(half.length_squared(), angles);
     DQuat::from_vec4((sinc * half).extend(cos))
 }
 
 /// `rotation`, and then the rotation by φ.
 #[inline(always)]
 pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
-    let turned = exp(phi) * rotation;
+    turn_within(rotation, phi, Angles::Any)
+}
+
+#[inline(always)]
+pub(crate) fn turn_within(rotation: DQuat, phi: DVec3, angles: Angles) -> DQuat {
+    let turned = exp_within(phi, angles) * rotation;
     // Only rounding has changed its length, so one Newton step for 1/√x restores it.
     turned * (1.5 - 0.5 * turned.length_squared())
 }
@@ -77,11 +98,11 @@ pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
 /// s = up · φ × φ̇,   α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
 /// ```
 #[inline(always)]
-pub(crate) fn tilt(phi: DVec2, rate: DVec2, acceleration: DVec2) -> (DQuat, DVec3, DVec3) {
+pub(crate) fn tilt([phi, rate, acceleration]: [DVec2; 3], angles: Angles) -> (DQuat, DVec3, DVec3) {
     /// Below this θ² the closed forms below lose digits to cancellation, and three terms of a series lose none.
     const SMALL: f64 = 1e-4;
     let squared = phi.length_squared();
-    let (sinc, cos) = sinc_and_cos(0.25 * squared);
+    let (sinc, cos) = sinc_and_cos(0.25 * squared, angles);
     let (alpha, axis) = (0.5 * sinc * sinc, 0.5 * sinc * phi);
     // The slopes are against θ².
     let (beta, alpha_slope, beta_slope) = if squared < SMALL {
@@ -140,7 +161,7 @@ mod tests {
         for size in [0.0, 1e-3, 0.0099, 0.0101, 0.99, 1.01, 2.0] {
             let start = size * DVec2::new(0.6, 0.8);
             let phi = |t: f64| start + rate * t + 0.5 * acceleration * t * t;
-            let motion = |t: f64| tilt(phi(t), rate + acceleration * t, acceleration);
+            let motion = |t: f64| tilt([phi(t), rate + acceleration * t, acceleration], Angles::Any);
             let h = 1e-5;
             let rotation = |t: f64| exp(DVec3::new(phi(t).x, 0.0, phi(t).y));
             let turned = (rotation(h) * rotation(-h).conjugate()).xyz() / h;

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// Working memory that is lent to one thread at a time. What it holds must not affect any result.
 #[derive(Default)]
-pub(super) struct Spares<T>(Mutex<Vec<T>>);
+pub(crate) struct Spares<T>(Mutex<Vec<T>>);
 
 impl<T: Default> Spares<T> {
     pub fn with(&self, work: impl FnOnce(&mut T)) {

@@ -6,10 +6,10 @@ use super::grid::Grid;
 use super::look::{self, Finish, Look};
 use super::start::{Launch, Place, Start};
 use super::table::{LENGTH, Table};
-use super::{builtin, contact, groups, matter, maze};
+use super::{builtin, contact, groups, matter, maze, parameter};
 use crate::error::Result;
 use crate::physics::{BodyDef, Filter, Model};
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
 pub(crate) const KEYS: &[&[&str]] = &[
     &["name", "radius", "model", "grid", "ghost"],
@@ -82,8 +82,8 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
     } else {
         Filter::default()
     });
-    let inertia = inertia_factor(table)? * ball.model.mass * radius * radius;
-    let ball = ball.inertia(DMat3::from_diagonal(DVec3::splat(inertia)));
+    let factor = inertia_factor(table)?;
+    let ball = parameter::with_inertia_factor(ball, factor);
     warn_of_inertia(table, &ball, builder);
 
     let place = Place::read(table, radius, defaults.at, builder)?;
@@ -96,6 +96,9 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
                 .velocity(velocity)
                 .spin(spin),
         )?;
+        if let Some(noted) = builder.recipe.as_mut().and_then(|recipe| recipe.last_mut()) {
+            noted.inertia_factor = Some(factor);
+        }
         let scene = &mut builder.scene;
         let (color, finish) = match defaults.is_steel {
             _ if is_ghost => ([0xd2, 0xe6, 0xff], Finish::Plain),

@@ -11,6 +11,10 @@ pub(super) const BOARD: Filter = Filter::new(0b011, 0b101);
 pub(crate) const KEYS: &[&str] =
     &["friction", "static_friction", "restitution", "rolling_resistance", "spin_resistance"];
 
+pub(super) fn holds_less_than_it_drags(material: &Material) -> bool {
+    material.static_friction.zip(material.friction).is_some_and(|(holding, moving)| holding < moving)
+}
+
 pub(crate) fn read(table: &Table) -> Result<Material> {
     let coefficient = |key| table.number(key, 0.0..=1e4);
     let material = Material {
@@ -21,7 +25,7 @@ pub(crate) fn read(table: &Table) -> Result<Material> {
         spin_resistance: coefficient("spin_resistance")?,
     };
     match (material.friction, material.static_friction) {
-        (Some(moving), Some(holding)) if holding < moving => Err(table.error(
+        (Some(moving), Some(holding)) if holds_less_than_it_drags(&material) => Err(table.error(
             "static_friction",
             format_args!("`static_friction` ({holding}) must be at least `friction` ({moving})"),
         )),

@@ -9,6 +9,7 @@ use super::groups::Groups;
 use super::look::{VIEW_KEYS, ViewSettings};
 use super::maze::{self, Maze};
 use super::names::{LISTS, Names, SINGLE_TABLES};
+use super::parameter::Ingredient;
 use super::solid::RoundMeshes;
 use super::table::{COORDINATE, Table};
 use super::{KeySettings, Scene, ball, board, body, contact, joint, objects, track};
@@ -50,10 +51,15 @@ pub(crate) struct Builder<'a> {
     pub(super) names: Names,
     pub(super) groups: Groups,
     pub(super) round_meshes: RoundMeshes,
+    /// Where to note each body, if anywhere.
+    pub(super) recipe: Option<&'a mut Vec<Ingredient>>,
 }
 
 impl Builder<'_> {
     pub fn add(&mut self, table: &Table, body: BodyDef) -> Result<BodyId> {
+        if let Some(recipe) = &mut self.recipe {
+            recipe.push(Ingredient { definition: body.clone(), inertia_factor: None });
+        }
         self.scene.world.add(body).map_err(|error| error.within(table.place_of("name").clone()))
     }
 
@@ -79,7 +85,7 @@ impl Builder<'_> {
     }
 }
 
-pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
+pub(super) fn read(name: &str, root: &Node, files: &Files, recipe: Option<&mut Vec<Ingredient>>) -> Result<Scene> {
     // First, because a newer format may well have keys that this one lacks.
     check_format(root)?;
     let top = Table::new(
@@ -126,7 +132,7 @@ pub(crate) fn read(name: &str, root: &Node, files: &Files) -> Result<Scene> {
         ball.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
     let (tracks, names, groups, round_meshes) = Default::default();
     let mut builder =
-        Builder { scene, files, ball, first_radius, tracks, names, groups, round_meshes };
+        Builder { scene, files, ball, first_radius, tracks, names, groups, round_meshes, recipe };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;

@@ -30,6 +30,7 @@ mod obj;
 mod objects;
 mod overrides;
 pub(crate) mod paints;
+mod parameter;
 #[cfg(feature = "window")]
 mod save;
 mod solid;
@@ -38,9 +39,13 @@ pub(crate) mod start;
 mod table;
 pub(crate) mod text;
 mod track;
+mod value;
+mod variation;
 
 pub(crate) use files::Carried;
 pub use source::SceneSource;
+pub use value::Value;
+pub(crate) use variation::Variation;
 
 use crate::error::Result;
 use crate::physics::World;

@@ -102,7 +102,7 @@ impl SceneSource {
 
     /// Checks every key, and makes the scene.
     pub fn build(&self) -> Result<Scene> {
-        format::read(&self.name, &self.root, &self.files)
+        format::read(&self.name, &self.root, &self.files, None)
     }
 
     pub(crate) fn settings(&self) -> Vec<String> {

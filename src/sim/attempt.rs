@@ -1,6 +1,6 @@
 //! One try at reaching a scene's goal, and its timer.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Attempt {
     /// The world's time when the ball first moved.
     pub(super) began: Option<f64>,

@@ -1,12 +1,16 @@
 //! A running scene: what drives its board, its rules, and what it writes.
 
 mod attempt;
+pub(crate) mod batch;
 mod creases;
 mod debris;
+mod durations;
+mod ending;
 mod keyframe;
 mod motor_keys;
 mod pilot;
 pub(crate) mod rows;
+mod saved;
 pub(crate) mod session;
 mod sheet;
 mod simulation;
@@ -15,7 +19,11 @@ mod tilt_log;
 
 #[cfg(feature = "gpu")]
 pub(crate) use debris::Debris;
+pub use batch::{Batch, Sample};
+pub use durations::{steps_between_rows, steps_in};
+pub(crate) use ending::Ending;
 pub use pilot::Reading;
+pub use saved::Saved;
 pub(crate) use sheet::Sheet;
 pub use simulation::Simulation;
 pub use sweep::Sweep;

@@ -5,7 +5,7 @@ use crate::physics::World;
 use crate::scene::key_name;
 use crate::scene::motor::MotorKey;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct HeldKeys(Vec<String>);
 
 impl HeldKeys {

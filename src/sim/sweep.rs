@@ -1,15 +1,17 @@
 //! Many independent runs of one scene, on all cores.
 
-use super::Simulation;
+use super::batch::Block;
+use super::{Ending, Simulation};
 use crate::error::{ErrorKind, Place, Result};
 use crate::limits;
-use crate::scene::SceneSource;
+use crate::scene::{SceneSource, Value, Variation};
 use rayon::prelude::*;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-/// Runs are made in batches, and handed out in order. A batch grows until it takes about this long.
-const BATCH_TIME: Duration = Duration::from_millis(100);
-const LARGEST_BATCH: usize = 4096;
+/// Runs are made in turns, and handed out in order. A turn grows until it takes about this long.
+const TURN_TIME: Duration = Duration::from_millis(100);
+const LARGEST_TURN: usize = 4096;
 
 #[derive(Clone, Debug)]
 struct Axis {
@@ -75,12 +77,13 @@ impl Sweep {
         values
     }
 
-    fn start(&self, values: &[f64]) -> Result<Simulation> {
-        let mut source = self.source.clone();
-        for (axis, value) in self.axes.iter().zip(values) {
-            source.set_by("--vary", &format!("{}={value:?}", axis.key))?;
-        }
-        source.build().map(Simulation::new)
+    fn typed(&self, run: usize) -> Vec<Value> {
+        self.values(run).into_iter().map(Value::from).collect()
+    }
+
+    fn variation(&self) -> Variation {
+        let keys = self.axes.iter().map(|axis| axis.key.clone()).collect();
+        Variation::new(self.source.clone(), "--vary", keys, &self.typed(0))
     }
 
     /// One of the runs, from a sample across them all. If none of those starts, a key is probably misspelt.
@@ -89,8 +92,10 @@ impl Sweep {
         let mut runs: Vec<usize> =
             (1..=SAMPLE).map(|share| (self.runs() - 1) * share / SAMPLE).collect();
         runs.dedup();
-        self.start(&self.values(0)).or_else(|error| {
-            runs.into_iter().find_map(|run| self.start(&self.values(run)).ok()).ok_or_else(|| {
+        let variation = self.variation();
+        let start = |run: usize| start(&variation, &self.typed(run));
+        start(0).or_else(|error| {
+            runs.into_iter().find_map(|run| start(run).ok()).ok_or_else(|| {
                 error.followed_by(
                     "\nNo run in a sample across the sweep could start, so none was made",
                 )
@@ -104,18 +109,39 @@ impl Sweep {
         &self,
         trial: impl Fn(Simulation) -> Result<T> + Sync,
     ) -> impl Iterator<Item = (Vec<f64>, Result<T>)> {
-        let (mut next, mut size) = (0, rayon::current_num_threads());
-        let batches = std::iter::from_fn(move || {
+        self.in_turns(move |variation, runs| {
+            runs.par_iter().map(|values| start(variation, values).and_then(&trial)).collect()
+        })
+    }
+
+    /// The same for runs that only step, as [`Ending`] takes them. Those can go side by side in SIMD lanes.
+    pub(crate) fn finish<T: Send>(
+        &self,
+        prepare: impl Fn(&mut Simulation) -> Result<u64> + Sync,
+        stop: &AtomicBool,
+        read: impl Fn(Simulation) -> T + Sync,
+    ) -> impl Iterator<Item = (Vec<f64>, Result<T>)> {
+        self.in_turns(move |variation, runs| Ending { variation, prepare: &prepare, stop }.of(runs, &read))
+    }
+
+    fn in_turns<T>(
+        &self,
+        work: impl Fn(&Variation, &[Vec<Value>]) -> Vec<T>,
+    ) -> impl Iterator<Item = (Vec<f64>, T)> {
+        let variation = self.variation();
+        let abreast = variation.sample().map_or(1, |scene| Block::size_for(&scene.world));
+        let (mut next, mut size) = (0, abreast * rayon::current_num_threads());
+        let turns = std::iter::from_fn(move || {
             let (runs, began) = (next..self.runs().min(next + size), Instant::now());
             next = runs.end;
-            let outcome = |values: Vec<f64>| {
-                let outcome = self.start(&values).and_then(&trial);
-                (values, outcome)
-            };
-            let batch: Vec<_> = runs.into_par_iter().map(|run| outcome(self.values(run))).collect();
-            size = LARGEST_BATCH.min(if began.elapsed() < BATCH_TIME { 2 * size } else { size });
-            Some(batch).filter(|batch| !batch.is_empty())
+            let outcomes = work(&variation, &runs.clone().map(|run| self.typed(run)).collect::<Vec<_>>());
+            size = LARGEST_TURN.min(if began.elapsed() < TURN_TIME { 2 * size } else { size });
+            (!runs.is_empty()).then(|| runs.map(|run| self.values(run)).zip(outcomes))
         });
-        batches.flatten()
+        turns.flatten()
     }
+}
+
+fn start(variation: &Variation, values: &[Value]) -> Result<Simulation> {
+    variation.scene(values).map(|[scene, _]| Simulation::start(scene))
 }

@@ -35,6 +35,8 @@ pub(crate) struct View {
     pub debug: bool,
     /// What was clicked on last.
     pub picked: Option<BodyId>,
+    /// A point to put a ring round.
+    pub target: Option<glam::DVec3>,
     pub debris: Debris,
     pub trace: Trace,
     pub marks: Marks,
@@ -92,6 +94,7 @@ impl View {
             wireframe: scene.view.wireframe,
             debug: false,
             picked: None,
+            target: None,
             debris: Debris::default(),
             trace: Trace::default(),
             marks: Marks::new(scene.view.arrows, scene.view.trail),
@@ -219,6 +222,10 @@ impl View {
             let centre = centre_at(body, between);
             let radius = body.model.outer_radius + 4.0 * pen.metres_per_point(centre);
             pen.circle(centre, pen.towards_eye(centre), radius, 1.5, [255, 255, 255, 200]);
+        }
+        if let (Some(target), Some(body)) = (self.target, self.selected(world)) {
+            let up = world.board().map_or(glam::DQuat::IDENTITY, |board| board.pose().rotation);
+            pen.circle(target, up * glam::DVec3::Y, 1.2 * body.model.outer_radius, 3.0, [120, 240, 150, 255]);
         }
         if let Some(body) = self.selected(world) {
             arrows::draw(pen, world, body, centre_at(body, between), &marks.arrows);

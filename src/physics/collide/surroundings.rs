@@ -2,7 +2,7 @@
 
 use super::seams::is_one_contact;
 use super::{Declined, Island};
-use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
+use crate::geometry::{Feature, Motion, Norm, Piece, Pose, Probe};
 use crate::physics::model::WorldModel;
 use crate::physics::state::Kinematics;
 use crate::physics::tolerances::{SHALLOW, TOUCH};
@@ -27,6 +27,28 @@ pub(crate) struct MovingBall {
     pub centre: DVec3,
     pub velocity: DVec3,
     pub acceleration: DVec3,
+}
+
+/// How a ball moves as another body sees it. The numbers are upper bounds.
+pub(crate) struct Closing {
+    velocity: DVec3,
+    speed: f64,
+    acceleration: f64,
+    /// From its centre, to all that it could touch.
+    pub reach: f64,
+}
+
+impl MovingBall {
+    /// Through the next `ahead` seconds.
+    #[inline(always)]
+    pub fn closing_on(&self, other: &Motion, ahead: f64) -> Closing {
+        let velocity = self.velocity - other.velocity_at(self.centre);
+        let apparent =
+            self.acceleration - other.acceleration_at(self.centre) - 2.0 * other.spin.cross(velocity);
+        let (speed, acceleration) = (velocity.taxicab_norm(), apparent.taxicab_norm());
+        let reach = (1.0 + 4.0 * TOUCH) * self.radius + ahead * (speed + ahead * acceleration);
+        Closing { velocity, speed, acceleration, reach }
+    }
 }
 
 /// A feature near the ball.
@@ -129,16 +151,7 @@ impl<'a> Surroundings<'a> {
     ) {
         for &body in self.obstacles {
             let motion = self.motion(body, time);
-            let velocity = ball.velocity - motion.velocity_at(ball.centre);
-            // Sums of components bound the lengths without a square root.
-            let speed = velocity.abs().element_sum();
-            let apparent = ball.acceleration
-                - motion.acceleration_at(ball.centre)
-                - 2.0 * motion.spin.cross(velocity);
-            let closing_acceleration = apparent.abs().element_sum();
-            let reach =
-                (1.0 + 4.0 * TOUCH) * ball.radius + ahead * (speed + ahead * closing_acceleration);
-
+            let Closing { velocity, speed, acceleration, reach } = ball.closing_on(&motion, ahead);
             let centre = motion.pose.inverse_transform_point(ball.centre);
             self.model[body].shape.features_near(
                 centre,
@@ -151,7 +164,7 @@ impl<'a> Surroundings<'a> {
                     if distance <= reach {
                         let normal = motion.pose.rotate(normal);
                         let closing_acceleration =
-                            closing_acceleration + speed * speed * feature.hollowness();
+                            acceleration + speed * speed * feature.hollowness();
                         visit(
                             Nearby {
                                 body,

@@ -100,7 +100,7 @@ impl BodyDef {
         let servo = Servo::new(DVec2::ZERO, ServoLimits::default());
         Self::driven_board(
             Shape::Plate(Plate::new(size.into(), walls)),
-            Gimbal { servo, wobble: Default::default(), spin: 0.0, offset: DVec3::ZERO },
+            Gimbal::new(servo),
         )
     }
 

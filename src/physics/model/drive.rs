@@ -3,7 +3,8 @@
 //! Times come in two parts: the `start` of the step on the world's clock, and the `time` since then.
 
 use super::Servo;
-use crate::geometry::{Motion, Pose, rotation};
+use crate::geometry::rotation::{self, Angles};
+use crate::geometry::{Motion, Pose};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -86,7 +87,7 @@ impl Drive {
             Self::Gimbal(gimbal) => {
                 let mut tilts = [[DVec2::ZERO; 3]; N];
                 (0..N).for_each(|i| tilts[i] = gimbal.tilt(start, times[i]));
-                (0..N).for_each(|i| motions[i] = gimbal.tilted(tilts[i], start, times[i]));
+                (0..N).for_each(|i| motions[i] = gimbal.tilted(tilts[i], [start, times[i]], Angles::Any));
             }
         }
         motions
@@ -153,19 +154,26 @@ impl Script {
 }
 
 impl Gimbal {
+    /// A servo alone.
+    #[inline(always)]
+    pub fn new(servo: Servo) -> Self {
+        Self { servo, wobble: [Oscillation::default(); 2], spin: 0.0, offset: DVec3::ZERO }
+    }
+
     /// The tilt (a, b) and its two derivatives.
     #[inline(always)]
     pub fn tilt(&self, start: f64, time: f64) -> [DVec2; 3] {
         let (along_x, along_z) = (self.wobble[0].at(start, time), self.wobble[1].at(start, time));
         let servo = self.servo.at(time);
-        std::array::from_fn(|order| servo[order] + DVec2::new(along_x[order], along_z[order]))
+        let sum = |order: usize| servo[order] + DVec2::new(along_x[order], along_z[order]);
+        [sum(0), sum(1), sum(2)]
     }
 
     /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
     #[inline(always)]
-    fn tilted(&self, tilt: [DVec2; 3], start: f64, time: f64) -> Motion {
-        let [phi, rate, acceleration] = tilt.map(|tilt| DVec2::new(tilt.y, -tilt.x));
-        let (mut rotation, mut spin, mut spin_rate) = rotation::tilt(phi, rate, acceleration);
+    pub fn tilted(&self, tilt: [DVec2; 3], [start, time]: [f64; 2], angles: Angles) -> Motion {
+        let phi = |order: usize| DVec2::new(tilt[order].y, -tilt[order].x);
+        let (mut rotation, mut spin, mut spin_rate) = rotation::tilt([phi(0), phi(1), phi(2)], angles);
         if self.spin != 0.0 {
             let about_normal = self.spin * (rotation * DVec3::Y);
             spin_rate += spin.cross(about_normal);

@@ -20,7 +20,7 @@ pub struct Material {
 }
 
 /// The properties of one pair of surfaces.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Coefficients {
     pub friction: f64,
     pub static_friction: f64,

@@ -3,11 +3,14 @@
 //! Its acceleration is limited, and constant through each step. So the board's pose and its two
 //! derivatives are known at any instant, and a key press cannot kick the ball.
 
+use crate::geometry::Norm;
+use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 /// Limits on the length of the tilt and of its rates, in radians and seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct ServoLimits {
     pub tilt: f64,
     pub speed: f64,
@@ -39,6 +42,7 @@ pub(crate) struct Servo {
 }
 
 impl Servo {
+    #[inline(always)]
     pub fn new(tilt: DVec2, limits: ServoLimits) -> Self {
         Self {
             limits,
@@ -50,14 +54,15 @@ impl Servo {
         }
     }
 
+    #[inline(always)]
     pub fn aim(&mut self, target: DVec2) {
-        self.target = target.clamp_length_max(self.limits.tilt);
+        self.target = target.no_longer_than(self.limits.tilt);
     }
 
     /// Moves the target. One that began past the limit may come in, but not go farther out.
     pub fn nudge(&mut self, by: DVec2) {
         self.target =
-            (self.target + by).clamp_length_max(self.limits.tilt.max(self.target.length()));
+            (self.target + by).no_longer_than(self.limits.tilt.max(self.target.norm()));
     }
 
     pub fn target(&self) -> DVec2 {
@@ -65,10 +70,12 @@ impl Servo {
     }
 
     /// The tilt, its rate and the target, between steps.
+    #[inline(always)]
     pub fn state(&self) -> [DVec2; 3] {
         [self.tilt, self.rate, self.target]
     }
 
+    #[inline(always)]
     pub fn set_state(&mut self, state: [DVec2; 3]) {
         [self.tilt, self.rate, self.target] = state;
     }
@@ -85,17 +92,20 @@ impl Servo {
         self.target = self.home;
     }
 
+    #[inline(always)]
     pub fn has_arrived(&self) -> bool {
         self.tilt == self.target && self.rate == DVec2::ZERO
     }
 
     /// The tilt and its two derivatives, `time` into the step.
+    #[inline(always)]
     pub fn at(&self, time: f64) -> [DVec2; 3] {
         let rate = self.rate + self.acceleration * time;
         [self.tilt + 0.5 * (self.rate + rate) * time, rate, self.acceleration]
     }
 
     /// Chooses the acceleration for a step of `h` seconds.
+    #[inline(always)]
     pub fn plan(&mut self, h: f64) {
         if self.has_arrived() {
             return;
@@ -105,30 +115,30 @@ impl Servo {
         // The fastest speed u at the step's end from which it can still stop on the target:
         //     distance = u h + u²/2a
         let ahead = self.target - self.tilt - 0.5 * h * self.rate;
-        let reach = 2.0 * acceleration * ahead.length();
+        let reach = 2.0 * acceleration * ahead.norm();
         let stoppable = reach / (change + (change * change + reach).sqrt());
-        let wanted = ahead.normalize_or_zero() * stoppable.min(speed);
-        let mut rate = self.rate + (wanted - self.rate).clamp_length_max(change);
+        let wanted = ahead.unit_or_zero() * stoppable.min(speed);
+        let mut rate = self.rate + (wanted - self.rate).no_longer_than(change);
         // Swerving at speed could carry it past the limit. Braking in a straight line cannot.
-        let limit = self.limits.tilt.max(self.target.length()).max(self.tilt.length());
+        let limit = self.limits.tilt.max(self.target.norm()).max(self.tilt.norm());
         let stop =
-            self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.length() / acceleration);
-        if stop.length() > limit + ARRIVED && self.rate != DVec2::ZERO {
-            rate = self.rate - self.rate.clamp_length_max(change);
+            self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.norm() / acceleration);
+        if stop.norm() > limit + ARRIVED && self.rate != DVec2::ZERO {
+            rate = self.rate - self.rate.no_longer_than(change);
         }
         self.acceleration = (rate - self.rate) / h;
     }
 
     /// Ends the step that [`Self::plan`] began.
+    #[inline(always)]
     pub fn finish(&mut self, h: f64) {
         if self.has_arrived() {
             return;
         }
         [self.tilt, self.rate, _] = self.at(h);
         self.acceleration = DVec2::ZERO;
-        if self.tilt.abs_diff_eq(self.target, ARRIVED)
-            && (self.rate * h).abs().max_element() < ARRIVED
-        {
+        let farthest = |way: DVec2| way.x.abs().max(way.y.abs());
+        if farthest(self.tilt - self.target) <= ARRIVED && farthest(self.rate * h) < ARRIVED {
             (self.tilt, self.rate) = (self.target, DVec2::ZERO);
         }
     }

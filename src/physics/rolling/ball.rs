@@ -1,13 +1,14 @@
 //! A ball as the exact path sees it.
 
 use crate::geometry::Feature;
+use crate::geometry::rotation::Angles;
 use crate::physics::collide::MovingBall;
 use crate::physics::model::{Model, WorldModel};
 use crate::physics::state::{BodyState, Contact, Load, Regimes};
 use glam::DVec3;
 
 /// What does not change during a step. Any other body has one too: the ball that holds it, with no inertia.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ball {
     pub slot: usize,
     pub radius: f64,
@@ -25,6 +26,8 @@ pub(super) struct Ball {
     /// The air slows it by this times its speed squared.
     pub drag: f64,
     pub textbook: bool,
+    /// What it may turn by in a substep.
+    pub angles: Angles,
 }
 
 impl Ball {
@@ -44,6 +47,7 @@ impl Ball {
             spin_damping: model.spin_damping,
             drag: model.drag_in(world.air_density),
             textbook: model.equations == Model::Textbook,
+            angles: Angles::Any,
         }
     }
 

@@ -7,6 +7,7 @@ use super::multibody::{acceleration, least_drag};
 use super::outlook::{Outlook, Watch};
 use super::parts::{Part, Ranks, rank_of};
 use super::{Ball, ExactIsland, Support, Touch};
+use crate::geometry::Norm;
 use crate::physics::constraints::{Constraint, Law};
 use crate::physics::state::{BallState, BodyState, Contact, Regime};
 use crate::physics::tolerances::*;
@@ -107,7 +108,30 @@ impl ExactIsland<'_> {
     }
 }
 
-/// Watches the load and the frictions of a ball's only contact. Returns what the ball is doing, and the normal.
+/// Watches the load and the frictions of a ball's only contact.
+#[inline(always)]
+pub(super) fn watch_contact(
+    outlook: &mut Outlook,
+    ball: &Ball,
+    state: &BodyState,
+    contact: &Contact,
+    surface: Support,
+) -> (Touch, Forces) {
+    let touch = Touch::on(contact, ball, state, surface);
+    let forces = Forces::new(ball, &touch, contact);
+    if !contact.textbook {
+        outlook.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
+    }
+    outlook.limit_turn(touch.normal_rate.norm());
+    forces.slide.watch(outlook);
+    if contact.regimes.resists() {
+        forces.roll.watch(outlook);
+        forces.twist.watch(outlook);
+    }
+    (touch, forces)
+}
+
+/// The same. Returns what the ball is doing, and the normal.
 #[inline(never)]
 fn watch_support(
     outlook: &mut Outlook,
@@ -122,17 +146,7 @@ fn watch_support(
         contact,
         #[inline(always)]
         |ball, contact| {
-            let touch = Touch::on(contact, ball, state, surface);
-            let forces = Forces::new(ball, &touch, contact);
-            if !contact.textbook {
-                outlook.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
-            }
-            outlook.limit_turn(touch.normal_rate.length());
-            forces.slide.watch(outlook);
-            if contact.regimes.resists() {
-                forces.roll.watch(outlook);
-                forces.twist.watch(outlook);
-            }
+            let (touch, forces) = watch_contact(outlook, ball, state, contact, surface);
             let speed_squared = ball.radius * ball.radius * touch.relative_spin.length_squared();
             let doing = if !forces.slide.is_still() {
                 BallState::Slipping

@@ -4,6 +4,7 @@
 //! smaller force it takes. The resistances are torques, written as forces at the ball's radius.
 
 use super::outlook::{Outlook, Watch};
+use crate::geometry::Norm;
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -52,7 +53,7 @@ impl Dry {
     /// The acceleration that it has to spare while it holds.
     #[inline(always)]
     fn reserve(&self) -> f64 {
-        (self.holding_limit.max(0.0) - self.need.length()) * self.mobility + STILL_ACCELERATION
+        (self.holding_limit.max(0.0) - self.need.norm()) * self.mobility + STILL_ACCELERATION
     }
 
     pub fn can_hold(&self) -> bool {

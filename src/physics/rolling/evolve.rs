@@ -52,7 +52,7 @@ impl Rates {
 
 #[inline(never)]
 pub(super) fn fly(ball: &Ball, state: &mut BodyState, h: f64) {
-    runge_kutta(state, h, |stage, _| {
+    runge_kutta(ball, state, h, |stage, _| {
         let (acceleration, spin_rate) = ball.unopposed(stage.velocity, stage.spin);
         Rates::new(ball, stage, None, [stage.velocity, acceleration, spin_rate])
     })
@@ -83,17 +83,26 @@ fn roll(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support
     ball.specialised(
         contact,
         #[inline(always)]
-        |ball, contact| {
-            steps::roll(ball, state, contact, surface, h);
-            constrain_velocities(ball, state, contact, surface[2]);
-        },
+        |ball, contact| roll_and_constrain(ball, state, contact, surface, h),
     )
+}
+
+#[inline(always)]
+pub(super) fn roll_and_constrain(
+    ball: &Ball,
+    state: &mut BodyState,
+    contact: &Contact,
+    surface: [Support; 3],
+    h: f64,
+) {
+    steps::roll(ball, state, contact, surface, h);
+    constrain_velocities(ball, state, contact, surface[2]);
 }
 
 /// Newton's and Euler's equations about the centre, with friction at its limit.
 #[inline(never)]
 fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support; 3], h: f64) {
-    runge_kutta(state, h, |stage, instant| {
+    runge_kutta(ball, state, h, |stage, instant| {
         let touch = Touch::new(ball, stage, &contact.feature, surface[instant], false);
         let forces = Forces::new(ball, &touch, contact);
         let friction = forces.slide.force();
@@ -110,6 +119,7 @@ fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support
 /// One step of RK4. `rates` is told the instant: 0 at the start, 1 in the middle, 2 at the end.
 #[inline(always)]
 pub(super) fn runge_kutta(
+    ball: &Ball,
     state: &mut BodyState,
     h: f64,
     rates: impl Fn(&BodyState, usize) -> Rates,
@@ -138,7 +148,7 @@ pub(super) fn runge_kutta(
     // So turn by exp(h ω̄ + h²/12 ω₁ × ω₀), where ω̄ is RK4's mean of the spin.
     let mean_spin = state.spin + h / 6.0 * (k1.spin_rate + k2.spin_rate + k3.spin_rate);
     let turn = h * mean_spin + h * h / 12.0 * spin.cross(state.spin);
-    state.pose = Pose::new(pose.position, rotation::turn(state.pose.rotation, turn));
+    state.pose = Pose::new(pose.position, rotation::turn_within(state.pose.rotation, turn, ball.angles));
     (state.velocity, state.spin, state.ledger) = (velocity, spin, ledger);
 }
 

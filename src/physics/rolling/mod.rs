@@ -21,10 +21,12 @@ mod neighbours;
 mod outlook;
 mod parts;
 mod resolve;
+mod simple;
 mod steps;
 mod touch;
 
 pub(crate) use explain::ContactReport;
+pub(crate) use simple::{SimpleModel, SimpleState};
 
 use super::collide::{Declined, Island, Nearby, Surroundings};
 use super::model::WorldModel;

@@ -23,6 +23,7 @@ pub(super) fn roll(
     h: f64,
 ) {
     runge_kutta(
+        ball,
         state,
         h,
         #[inline(always)]

@@ -29,7 +29,7 @@ impl Path {
 }
 
 /// What decides whether a dynamic body sleeps, and which path may take it. Neither path sees this.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub in_solver: bool,
     pub in_crowd: bool,

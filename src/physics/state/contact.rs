@@ -28,6 +28,7 @@ pub(crate) struct Contact {
 
 impl Contact {
     /// Until its regimes are chosen, every friction that it has slides.
+    #[inline(always)]
     pub fn new(
         [ball, other]: [usize; 2],
         tip: u16,
@@ -35,13 +36,12 @@ impl Contact {
         normal: DVec3,
         coefficients: Coefficients,
     ) -> Self {
-        let [slide, roll, twist] = [
-            coefficients.static_friction,
-            coefficients.rolling_resistance,
-            coefficients.spin_resistance,
-        ]
-        .map(|share| if share > 0.0 { Regime::Sliding } else { Regime::Free });
-        let regimes = Regimes { slide, roll, twist };
+        let regime = |share: f64| if share > 0.0 { Regime::Sliding } else { Regime::Free };
+        let regimes = Regimes {
+            slide: regime(coefficients.static_friction),
+            roll: regime(coefficients.rolling_resistance),
+            twist: regime(coefficients.spin_resistance),
+        };
         Self {
             ball,
             other,

@@ -32,6 +32,10 @@ impl Loads {
         self.0[slot] = load;
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

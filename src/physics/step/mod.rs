@@ -24,8 +24,11 @@ use hand_over::Paths;
 
 /// Memory that steps reuse. Nothing in it affects a later step, so a clone starts without.
 #[derive(Default)]
-pub(crate) struct Workspace {
-    paths: Box<Paths>,
+pub(crate) struct Workspace(Option<Box<Stepper>>);
+
+#[derive(Default)]
+struct Stepper {
+    paths: Paths,
     census: Census,
     attempt: Option<Box<Attempt>>,
 }
@@ -45,6 +48,13 @@ impl std::fmt::Debug for Workspace {
 impl Workspace {
     /// Returns the slot of a body whose motion is no longer finite, if there is one.
     pub fn step(&mut self, model: &WorldModel, world: &mut WorldState) -> Option<usize> {
+        self.0.get_or_insert_default().step(model, world)
+    }
+}
+
+impl Stepper {
+    #[inline(always)]
+    fn step(&mut self, model: &WorldModel, world: &mut WorldState) -> Option<usize> {
         let (start, h) = (world.steps as f64 / model.rate, model.step());
         world.events.clear();
         world.kinematics.plan(start, h, &world.bodies);

@@ -6,10 +6,12 @@ mod edit;
 mod forces;
 mod inspect;
 mod joints;
+mod lanes;
 mod retune;
 mod snapshot;
 
 pub use casts::Hit;
+pub(crate) use lanes::{LaneSet, Lanes, WIDTH};
 pub use snapshot::Snapshot;
 
 use super::event::Event;
@@ -123,6 +125,11 @@ impl World {
         } else {
             Ok(())
         }
+    }
+
+    /// So that many worlds can take turns with one.
+    pub(crate) fn swap_workspace(&mut self, other: &mut Workspace) {
+        std::mem::swap(&mut self.workspace, other);
     }
 
     fn disturb_all(&mut self) {

@@ -8,6 +8,7 @@ use crate::physics::state::{
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// All that stepping changes in a [`World`], for any serde format that keeps every bit of a float.
 ///
@@ -68,6 +69,19 @@ impl World {
         state.joints.refresh(&mut state.bodies);
         state.events.clear();
         Ok(())
+    }
+
+    /// The same where joints have come or gone since the world was made: `added` is how many it has ever had.
+    pub(crate) fn restore_with_joints(&mut self, snapshot: Snapshot, added: u64) -> Result<()> {
+        let state = &mut self.state;
+        state.bodies.slots.iter_mut().flatten().for_each(|body| body.joint_count = 0);
+        for id in snapshot.joints.iter().flat_map(|joint| joint.bodies).flatten() {
+            state.bodies.get_mut(id)?.joint_count += 1;
+        }
+        let names = snapshot.joints.iter().map(|joint| (joint.name.clone(), joint.id));
+        (state.joints.names, state.joints.added) = (Arc::new(names.collect()), added);
+        state.joints.list.clone_from(&snapshot.joints);
+        self.restore(snapshot)
     }
 
     fn fits(&self, snapshot: &Snapshot) -> bool {

@@ -18,6 +18,8 @@ pub(crate) struct Route {
     next: Vec<u32>,
     /// How far a ball's centre there is from trouble.
     clearance: Vec<f32>,
+    /// The length of the way from there.
+    left: Vec<f32>,
 }
 
 impl std::fmt::Debug for Route {
@@ -39,6 +41,7 @@ impl Route {
             columns: count.x,
             next: vec![UNREACHED; count.x * count.y],
             clearance: Vec::new(),
+            left: vec![0.0; count.x * count.y],
         };
         let far = 2.0 * radius;
         route.clearance = (0..route.next.len())
@@ -106,6 +109,8 @@ impl Route {
                 continue;
             }
             self.next[index] = next;
+            let stride = self.point(index).distance(self.point(next as usize));
+            self.left[index] = self.left[next as usize] + stride as f32;
             let toll = 1.0 + 2.0 * (radius as f32 / self.clearance[index]).powi(2);
             for [across, down] in
                 [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]]
@@ -132,12 +137,32 @@ impl Route {
         })
     }
 
+    /// The length of the way from a point, and the next points on it that are so far `apart`. The goal may come several times.
+    pub fn waypoints<const N: usize>(&self, from: DVec2, apart: f64) -> Option<(f64, [DVec2; N])> {
+        let mut way = self.indices_from(from);
+        let mut index = way.next()?;
+        let (whole, mut wanted) = (self.left[index], self.left[index]);
+        let indices = [(); N].map(|()| {
+            wanted -= apart as f32;
+            while self.left[index] > wanted && let Some(next) = way.next() {
+                index = next;
+            }
+            index
+        });
+        // By way of the first point, which changes more smoothly than the grid does.
+        let by = |&first: &usize| f64::from(self.left[first]) + self.point(first).distance(from);
+        Some((indices.first().map_or(whole.into(), by), indices.map(|index| self.point(index))))
+    }
+
     /// The points from near `from` to the goal, each with its clearance.
     pub fn onwards(&self, from: DVec2) -> impl Iterator<Item = (DVec2, f64)> {
+        self.indices_from(from).map(|index| (self.point(index), self.clearance[index].into()))
+    }
+
+    fn indices_from(&self, from: DVec2) -> impl Iterator<Item = usize> {
         let next = |&index: &usize| {
             Some(self.next[index] as usize).filter(|&next| next != index && next < self.next.len())
         };
         std::iter::successors(self.nearest_reached(from), next)
-            .map(|index| (self.point(index), self.clearance[index].into()))
     }
 }

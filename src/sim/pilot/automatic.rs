@@ -7,14 +7,15 @@
 use super::{Plant, Reading};
 use crate::physics::Servo;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Automatic {
     plant: Plant,
     estimate: Option<Estimate>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Estimate {
     position: DVec2,
     velocity: DVec2,
@@ -29,6 +30,10 @@ struct Estimate {
 impl Automatic {
     pub fn new(plant: Plant) -> Self {
         Self { plant, estimate: None }
+    }
+
+    pub fn forget(&mut self) {
+        self.estimate = None;
     }
 
     pub fn tilt(&mut self, reading: &Reading) -> DVec2 {

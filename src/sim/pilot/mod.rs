@@ -13,11 +13,12 @@ use automatic::Automatic;
 use glam::{DVec2, Vec3Swizzles};
 use pid::Pid;
 use plant::Plant;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use target::Target;
 
 /// What a controller is told. Points are (x, z) in the world's frame, as a camera over the board sees them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reading {
     /// When it was taken. The controller gets it the scene's `delay` later.
@@ -36,40 +37,58 @@ pub struct Reading {
     pub target_acceleration: DVec2,
 }
 
-/// Turns readings into tilts.
-pub(super) trait Controller: Send + Sync {
+/// A program's own controller.
+pub(super) trait OwnController: Send + Sync {
     fn tilt(&mut self, reading: &Reading) -> DVec2;
-    fn duplicate(&self) -> Box<dyn Controller>;
+    fn duplicate(&self) -> Box<dyn OwnController>;
 }
 
-impl<F: FnMut(&Reading) -> DVec2 + Clone + Send + Sync + 'static> Controller for F {
+impl<F: FnMut(&Reading) -> DVec2 + Clone + Send + Sync + 'static> OwnController for F {
     fn tilt(&mut self, reading: &Reading) -> DVec2 {
         self(reading)
     }
 
-    fn duplicate(&self) -> Box<dyn Controller> {
+    fn duplicate(&self) -> Box<dyn OwnController> {
         Box::new(self.clone())
     }
 }
 
-impl Clone for Box<dyn Controller> {
+impl Clone for Box<dyn OwnController> {
     fn clone(&self) -> Self {
         (**self).duplicate()
     }
 }
 
-impl std::fmt::Debug for dyn Controller {
+impl std::fmt::Debug for dyn OwnController {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str("a controller")
     }
 }
 
+/// Turns readings into tilts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Controller {
+    Pid(Pid),
+    Automatic(Automatic),
+    /// As it was at first, and as it is.
+    #[serde(skip)]
+    Own([Box<dyn OwnController>; 2]),
+}
+
+/// All that steering changes in a pilot.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
+    controller: Controller,
+    waypoint: Option<usize>,
+    random: Random,
+    due: Option<f64>,
+    on_their_way: VecDeque<Reading>,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Pilot {
     ball: BodyId,
-    /// As they were at first, and as they are.
-    fresh: (Box<dyn Controller>, Target),
-    controller: Box<dyn Controller>,
+    controller: Controller,
     target: Target,
     interval: f64,
     delay: f64,
@@ -82,7 +101,7 @@ pub(super) struct Pilot {
 
 impl Pilot {
     /// With no `controller` of the caller's, it has the scene's PID or else the automatic one.
-    pub fn new(scene: &Scene, controller: Option<Box<dyn Controller>>) -> Result<Self> {
+    pub fn new(scene: &Scene, controller: Option<Box<dyn OwnController>>) -> Result<Self> {
         let settings = &scene.autopilot;
         let lacking =
             || Error::in_file(scene.name(), "the autopilot needs a [board] and a [[ball]]");
@@ -91,20 +110,14 @@ impl Pilot {
             settings.rate.unwrap_or(f64::INFINITY).min(scene.world.rate()).recip(),
         );
         let plant = Plant::of(scene, ball, interval).ok_or_else(lacking)?;
-        let controller = controller.unwrap_or_else(|| match settings.gains {
-            Some(gains) => {
-                let mut pid = Pid::new(gains, plant.limits.tilt);
-                Box::new(move |reading: &Reading| pid.tilt(reading))
-            }
-            None => {
-                let mut automatic = Automatic::new(plant);
-                Box::new(move |reading: &Reading| automatic.tilt(reading))
-            }
-        });
+        let controller = match (controller, settings.gains) {
+            (Some(own), _) => Controller::Own([own.clone(), own]),
+            (None, Some(gains)) => Controller::Pid(Pid::new(gains, plant.limits.tilt)),
+            (None, None) => Controller::Automatic(Automatic::new(plant)),
+        };
         let target = Target::new(scene, &plant);
         Ok(Self {
             ball,
-            fresh: (controller.clone(), target.clone()),
             controller,
             target,
             interval,
@@ -118,9 +131,25 @@ impl Pilot {
 
     /// For a ball that has started again.
     pub fn forget(&mut self) {
-        (self.controller, self.target) = self.fresh.clone();
+        match &mut self.controller {
+            Controller::Pid(pid) => pid.forget(),
+            Controller::Automatic(automatic) => automatic.forget(),
+            Controller::Own([fresh, own]) => *own = fresh.clone(),
+        }
+        self.make_for(0);
         self.due = None;
         self.on_their_way.clear();
+    }
+
+    pub fn memory(&self) -> Memory {
+        let Self { controller, random, due, on_their_way, .. } = self.clone();
+        Memory { controller, waypoint: self.waypoint(), random, due, on_their_way }
+    }
+
+    pub fn remembering(mut self, memory: Memory) -> Self {
+        let Memory { controller, waypoint, random, due, on_their_way } = memory;
+        self.make_for(waypoint.unwrap_or(0));
+        Self { controller, random, due, on_their_way, ..self }
     }
 
     /// The point of a route that it makes for, counted from 0.
@@ -132,6 +161,12 @@ impl Pilot {
         if let Target::Waypoints { points, next, .. } = &mut self.target {
             *next = waypoint.min(points.len() - 1);
         }
+    }
+
+    /// Whether [`steer`](Self::steer) would do anything.
+    pub fn is_due(&self, time: f64, rate: f64) -> bool {
+        let arrival = self.on_their_way.front().map(|reading| reading.time + self.delay);
+        self.due.is_none() || self.due.into_iter().chain(arrival).any(|due| time + 0.5 / rate > due)
     }
 
     /// Call it before each step.
@@ -160,7 +195,11 @@ impl Pilot {
         while let Some(reading) =
             self.on_their_way.pop_front_if(|reading| time + half_step > reading.time + self.delay)
         {
-            world.aim(self.controller.tilt(&reading));
+            world.aim(match &mut self.controller {
+                Controller::Pid(pid) => pid.tilt(&reading),
+                Controller::Automatic(automatic) => automatic.tilt(&reading),
+                Controller::Own([_, own]) => own.tilt(&reading),
+            });
         }
     }
 }

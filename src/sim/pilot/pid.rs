@@ -2,8 +2,9 @@
 
 use super::Reading;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Pid {
     gains: [f64; 3],
     steepest: f64,
@@ -14,6 +15,10 @@ pub(super) struct Pid {
 impl Pid {
     pub fn new(gains: [f64; 3], steepest: f64) -> Self {
         Self { gains, steepest, integral: DVec2::ZERO, last_position: None }
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self::new(self.gains, self.steepest);
     }
 
     /// The derivative is a plain difference of readings, so a jump of the target gives no kick.

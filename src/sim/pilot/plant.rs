@@ -3,8 +3,9 @@
 use crate::physics::{BodyId, ServoLimits};
 use crate::scene::Scene;
 use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Plant {
     /// The ball's acceleration for each radian of tilt: g/(1 + k), or g if it slides.
     pub gain: f64,

@@ -10,7 +10,7 @@ mod replay;
 mod spacing;
 mod timeline;
 
-pub(crate) use action::Action;
+pub(crate) use action::{Action, Package};
 pub(crate) use replay::Replay;
 #[cfg(feature = "gpu")]
 pub(crate) use timeline::SECONDS_KEPT;
@@ -20,7 +20,7 @@ use super::creases::CreaseLosses;
 use crate::error::{Place, Result};
 use crate::physics::World;
 use crate::scene::SceneSource;
-use action::{Package, Running};
+use action::Running;
 use recorder::Recorder;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -111,6 +111,13 @@ impl Session {
     /// It runs on through restarts, rewinds and other scenes.
     pub fn seconds_played(&self) -> f64 {
         self.earlier.0 + (self.steps - self.earlier.1) as f64 / self.world().rate()
+    }
+
+    /// Whether it has reached the step that is nearest to a time or, with none, the end of its replay.
+    /// A replay may go on to a scene with another rate, so this goes by the clock and not by a count.
+    pub fn has_reached(&self, seconds: Option<f64>) -> bool {
+        let soon = self.seconds_played() + 0.5 / self.world().rate();
+        seconds.map_or(!self.is_replaying(), |seconds| soon > seconds)
     }
 
     /// The steps of this scene that can be rewound to.

@@ -6,6 +6,7 @@ mod header;
 mod rows;
 
 use crate::error::{Error, Result};
+use crate::physics::World;
 use crate::scene::text;
 use glam::DVec2;
 use std::path::Path;
@@ -54,12 +55,29 @@ impl TiltLog {
         }
     }
 
-    pub(crate) fn first_time(&self) -> f64 {
-        self.rows[0].0
-    }
-
-    pub(crate) fn steepest(&self) -> f64 {
-        self.rows.iter().map(|(_, tilt)| tilt.length()).fold(0.0, f64::max)
+    /// What to warn of before a world follows it. One with no board cannot.
+    pub(crate) fn doubts(&self, file: &str, world: &World) -> Result<Vec<String>> {
+        /// A log that starts later than this probably holds clock times.
+        const LATE_START: f64 = 3600.0;
+        let Some(limits) = world.servo_limits() else {
+            return Err(Error::in_file(file, "the scene has no board to tilt; add a [board] to it"));
+        };
+        let steepest = self.rows.iter().map(|(_, tilt)| tilt.length()).fold(0.0, f64::max);
+        let (first, mut doubts) = (self.rows[0].0, Vec::new());
+        if steepest > limits.tilt * (1.0 + 1e-9) {
+            doubts.push(format!(
+                "{file}: it asks for {:.1}°, and the board stops at {:.1}°; raise board.max_tilt_deg to follow it",
+                steepest.to_degrees(),
+                limits.tilt.to_degrees()
+            ));
+        }
+        if first > LATE_START {
+            doubts.push(format!("{file}: its first row is at t = {first} s, and a run starts at 0"));
+        }
+        doubts.extend(self.implausible_gap().map(|gap| {
+            format!("{file}: its rows are about {gap} s apart; if `t` is in milliseconds, divide it by 1000")
+        }));
+        Ok(doubts)
     }
 
     /// The median of the seconds between rows, if that and its length suggest a log in milliseconds.

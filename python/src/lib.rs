@@ -1,0 +1,69 @@
+//! The native half of the Python package. `tiltlab/_native.pyi` has its types, and the Python half checks shapes.
+
+mod batch;
+mod camera;
+mod rows;
+mod runs;
+mod scene;
+mod simulation;
+mod work;
+
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    tiltlab,
+    Error,
+    pyo3::exceptions::PyValueError,
+    "Bad input, or a run that failed. The message says where, and what to change."
+);
+
+/// Either side's error.
+pub struct Failure(PyErr);
+
+type Result<T> = std::result::Result<T, Failure>;
+
+impl From<tiltlab::Error> for Failure {
+    fn from(error: tiltlab::Error) -> Self {
+        refusal(error)
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Failure> for PyErr {
+    fn from(Failure(error): Failure) -> Self {
+        error
+    }
+}
+
+fn refusal(message: impl ToString) -> Failure {
+    Failure(Error::new_err(message.to_string()))
+}
+
+/// Runs the `tiltlab` command, and returns whether all went well.
+#[pyfunction]
+fn run_command(words: Vec<std::ffi::OsString>) -> bool {
+    tiltlab::bindings::run_with(words)
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        Error,
+        batch::Batch,
+        run_command,
+        runs::{Play, Steering, finish_runs},
+        scene::{Source, built_in_scenes},
+        simulation::Simulation,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const COLUMNS: [&str; 18] = tiltlab::bindings::TRAJECTORY;
+}

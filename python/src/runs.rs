@@ -1,0 +1,136 @@
+//! Whole runs: one with its trajectory, or many with their ends.
+
+use crate::camera::{self, Framing};
+use crate::rows::{self, Arrays, EventRow, Rows};
+use crate::scene::{self, Columns, Source};
+use crate::{Result, refusal, work};
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use tiltlab::bindings::{self, Playing};
+
+/// About 3 GB.
+const MOST_ROWS: usize = 25_000_000;
+
+#[pyclass(frozen, module = "tiltlab._native")]
+pub struct Steering(pub bindings::Steering);
+
+#[pymethods]
+impl Steering {
+    /// A log is a name, and rows of seconds and radians.
+    #[new]
+    fn new(log: Option<(String, Vec<[f64; 3]>)>, autopilot: bool) -> Result<Self> {
+        Ok(Self(match log {
+            Some((name, rows)) => bindings::Steering::log(name, rows)?,
+            None if autopilot => bindings::Steering::autopilot(),
+            None => bindings::Steering::default(),
+        }))
+    }
+
+    #[staticmethod]
+    fn read_log(path: PathBuf) -> Result<Vec<[f64; 3]>> {
+        Ok(bindings::Steering::rows_of(&path)?)
+    }
+}
+
+/// A run that can be played any number of times.
+#[pyclass(frozen, module = "tiltlab._native")]
+pub struct Play(Origin);
+
+#[derive(FromPyObject)]
+enum Origin {
+    Scene(Py<Source>, Py<Steering>),
+    Replay(PathBuf),
+}
+
+impl Play {
+    fn start(&self) -> Result<Playing> {
+        Ok(match &self.0 {
+            Origin::Scene(source, steering) => Playing::scene(source.get().0.clone(), &steering.get().0)?,
+            Origin::Replay(path) => Playing::replay(path)?,
+        })
+    }
+}
+
+#[pymethods]
+impl Play {
+    #[new]
+    fn new(origin: Origin) -> Self {
+        Self(origin)
+    }
+
+    /// The rows, the events and the warnings.
+    fn record<'py>(
+        &self,
+        py: Python<'py>,
+        seconds: Option<f64>,
+        every: f64,
+        threads: usize,
+    ) -> Result<(Arrays<'py>, Vec<EventRow>, Vec<String>)> {
+        let (rows, events, warnings) = work::long(py, threads, |stop| {
+            let (mut playing, mut rows, mut events) = (self.start()?, Rows::default(), Vec::new());
+            let rate = playing.simulation().world().rate();
+            let steps = seconds.map(|seconds| bindings::steps_in("seconds", seconds, rate)).transpose()?;
+            let (every, rounding) = bindings::steps_between_rows("every", every, rate)?;
+            let bodies = bindings::tracked(playing.simulation().world()).count();
+            let expected = bodies.saturating_mul((steps.unwrap_or(0) / every) as usize);
+            for step in 0.. {
+                let (world, time) = (playing.simulation().world(), playing.seconds());
+                let is_over = playing.has_reached(steps.map(|steps| steps as f64 / rate));
+                events.extend(rows::events(world, time));
+                if step % every == 0 || is_over {
+                    bindings::tracked(world).for_each(|body| rows.add(time, body, world.gravity()));
+                }
+                if expected.max(rows.count() + events.len()) > MOST_ROWS {
+                    return Err(refusal(format_args!("the limit is {MOST_ROWS} rows; give a larger `every`, or fewer `seconds`")));
+                } else if is_over || stop.load(Relaxed) {
+                    break;
+                }
+                playing.step()?;
+            }
+            Ok((rows, events, playing.take_warnings().into_iter().chain(rounding).collect()))
+        })?;
+        Ok((rows.into_arrays(py), events, warnings))
+    }
+
+    fn clip(&self, py: Python, seconds: f64, speed: f64, framing: Framing) -> Result<Vec<u8>> {
+        work::long(py, 0, |stop| {
+            let playing = self.start()?;
+            camera::with(framing, |camera, shot| camera.clip(playing, [seconds, speed], shot, stop))
+        })
+    }
+}
+
+/// The last rows of each run, how many each has, and why each failed, if it did.
+#[pyfunction]
+pub fn finish_runs<'py>(
+    py: Python<'py>,
+    source: &Source,
+    columns: Columns<'py>,
+    seconds: f64,
+    steering: &Steering,
+    threads: usize,
+) -> Result<(Arrays<'py>, Vec<usize>, Vec<String>)> {
+    let (keys, columns): (Vec<_>, Vec<_>) =
+        scene::columns(&columns)?.into_iter().map(|(key, values)| (key.to_owned(), values)).unzip();
+    let count = columns.iter().map(Vec::len).min().unwrap_or(0);
+    let runs: Vec<_> = (0..count).map(|run| columns.iter().map(|own| own[run].clone()).collect()).collect();
+    let read = |simulation: tiltlab::Simulation| {
+        let world = simulation.world();
+        (world.time(), world.gravity(), bindings::tracked(world).cloned().collect::<Vec<_>>())
+    };
+    let (rows, (counts, errors)) = work::long(py, threads, |stop| {
+        let ends = bindings::finish_runs((source.0.clone(), keys), &runs, (seconds, &steering.0), stop, read);
+        let mut rows = Rows::default();
+        let outcomes = ends.into_iter().map(|end| match end {
+            Ok((time, gravity, bodies)) => {
+                bodies.iter().for_each(|body| rows.add(time, body, gravity));
+                (bodies.len(), String::new())
+            }
+            Err(error) => (0, error.to_string()),
+        });
+        let outcomes = outcomes.unzip();
+        Ok((rows, outcomes))
+    })?;
+    Ok((rows.into_arrays(py), counts, errors))
+}

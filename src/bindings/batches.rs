@@ -1,0 +1,122 @@
+//! Batches and sweeps, and what a learning task must know of them.
+
+use super::Steering;
+use crate::error::{Error, Result};
+use crate::geometry::Pose;
+use crate::scene::Variation;
+use crate::sim::{Ending, steps_in};
+use crate::{Batch, DVec2, DVec3, SceneSource, Simulation, Value};
+use glam::Vec3Swizzles;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Once `stop` is set it soon returns, with every world at the same step.
+pub fn step_batch(batch: &mut Batch, steps: u64, stop: &AtomicBool) -> Result<()> {
+    /// Steps of one body between looks at `stop`.
+    const WORK: usize = 400_000;
+    let bodies = batch.stale(0).world().model.roster.dynamic.len();
+    let slice = (WORK / batch.count() / (bodies * bodies.min(16)).max(1)).max(if bodies > 1 { 1 } else { 8 });
+    let (mut done, mut outcome) = (0, Ok(()));
+    while done == 0 || (done < steps && !stop.load(Relaxed)) {
+        outcome = batch.step_on((steps - done).min(slice as u64), done == 0);
+        done += slice as u64;
+    }
+    outcome
+}
+
+/// A copy of one world, and where it comes from.
+pub fn world_of(batch: &mut Batch, world: usize) -> Result<(SceneSource, Simulation)> {
+    Ok((batch.source(world)?, batch.simulation(world)?))
+}
+
+/// Gives `read` the end of each run, which has a value for each key.
+pub fn finish_runs<T: Send>(
+    (source, keys): (SceneSource, Vec<String>),
+    runs: &[Vec<Value>],
+    (seconds, steering): (f64, &Steering),
+    stop: &AtomicBool,
+    read: impl Fn(Simulation) -> T + Sync,
+) -> Vec<Result<T>> {
+    let variation = Variation::new(source, "vary", keys, runs.first().map_or(&[], Vec::as_slice));
+    let prepare = |simulation: &mut Simulation| {
+        steering.take(simulation)?;
+        steps_in("seconds", seconds, simulation.world().rate())
+    };
+    Ending { variation: &variation, prepare: &prepare, stop }.of(runs, read)
+}
+
+/// The first world's ball and board.
+pub struct Arena {
+    pub ball: String,
+    pub radius: f64,
+    /// Of the board, as (x, z).
+    pub middle: DVec2,
+    pub half_size: DVec2,
+    pub max_tilt: f64,
+    pub gravity: f64,
+    pub rate: f64,
+    pub is_maze: bool,
+}
+
+impl Arena {
+    pub fn of(batch: &Batch) -> Result<Self> {
+        let (scene, world) = (batch.stale(0).scene(), batch.stale(0).world());
+        let ball = scene.autopilot.ball.and_then(|ball| world.get(ball).ok());
+        let (Some(ball), Some(board), Some(limits)) = (ball, world.board(), world.servo_limits()) else {
+            return Err(Error::in_file(scene.name(), "an environment needs a [board] and a [[ball]]"));
+        };
+        let bounds = board.model.shape.bounds();
+        Ok(Self {
+            ball: ball.name().to_owned(),
+            radius: ball.model.outer_radius,
+            middle: board.pose().transform_point(bounds.centre()).xz(),
+            half_size: bounds.half_size().xz(),
+            max_tilt: limits.tilt,
+            gravity: world.gravity().length(),
+            rate: world.rate(),
+            is_maze: scene.route.is_some(),
+        })
+    }
+}
+
+/// Puts some worlds' balls at rest on their boards, each so far from the middle. One with no floor there stays where it is.
+pub fn seat_balls(batch: &mut Batch, worlds: &[usize], places: &[DVec2]) {
+    let seat = |simulation: &mut Simulation, at: DVec2| {
+        let (world, id) = (simulation.world(), simulation.scene().autopilot.ball?);
+        let (board, radius) = (world.board()?, world.get(id).ok()?.model.outer_radius);
+        let shape = &board.model.shape;
+        let (centre, _) = shape.seat_at(shape.bounds().centre().xz() + at, radius)?;
+        let pose = Pose::at(board.pose().transform_point(centre));
+        simulation.world_mut().place(id, pose, DVec3::ZERO, DVec3::ZERO);
+        Some(())
+    };
+    for (&world, &at) in worlds.iter().zip(places) {
+        batch.edit(world, |simulation| seat(simulation, at));
+    }
+}
+
+pub const WAYPOINTS: usize = 4;
+
+/// For each world: its ball's height over the board, the length of the route that is left, and the way
+/// to each of the next waypoints, which are two radii apart. All but the height are NaN off the route.
+pub fn route_ahead(batch: &Batch) -> Vec<[f64; 2 + 2 * WAYPOINTS]> {
+    // A maze has a goal, so its worlds are never in lanes, and never stale.
+    let look = |index: usize| {
+        let (scene, world) = (batch.stale(index).scene(), batch.stale(index).world());
+        let (ball, route) = (world.get(scene.autopilot.ball?).ok()?, scene.route.as_ref()?);
+        let centre = world.board()?.pose().inverse_transform_point(ball.pose().position);
+        let mut row = [f64::NAN; 2 + 2 * WAYPOINTS];
+        row[0] = centre.y;
+        let ahead = route.waypoints::<WAYPOINTS>(centre.xz(), 2.0 * ball.model.outer_radius);
+        if let Some((left, points)) = ahead {
+            row[1] = left;
+            row[2..].copy_from_slice(points.map(|own| (own - centre.xz()).to_array()).as_flattened());
+        }
+        Some(row)
+    };
+    let look = |index| look(index).unwrap_or([f64::NAN; 2 + 2 * WAYPOINTS]);
+    match batch.count() {
+        1 => vec![look(0)],
+        count => (0..count).into_par_iter().with_min_len(64).map(look).collect(),
+    }
+}

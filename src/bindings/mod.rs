@@ -1,0 +1,83 @@
+//! What the Python package needs besides the public API. It is no part of that API, and may change in any release.
+
+mod batches;
+#[cfg(feature = "gpu")]
+mod camera;
+mod runs;
+
+pub use crate::cli::run_with;
+pub use crate::sim::{Saved, steps_between_rows, steps_in};
+pub use crate::sim::rows::{TRAJECTORY, names_in, numbers_of, tracked};
+pub use batches::{Arena, WAYPOINTS, finish_runs, route_ahead, seat_balls, step_batch, world_of};
+#[cfg(feature = "gpu")]
+pub use camera::{Camera, Shot};
+pub use runs::{Playing, Steering};
+
+use crate::error::{Error, Result, excerpt, suggest};
+use crate::sim::session::Package;
+use crate::{Body, EventKind, Joint, SceneSource, Simulation, Value, World};
+use serde::{Deserialize, Serialize};
+
+/// A scene's text and settings, with the files that it names.
+#[derive(Serialize, Deserialize)]
+pub struct Packed(Package);
+
+impl Packed {
+    pub fn of(source: &SceneSource) -> Self {
+        // Only building it finds out which files those are. If that fails, so it will for whoever unpacks it.
+        let _ = source.build();
+        Self(Package::of(source))
+    }
+
+    pub fn unpack(&self) -> Result<SceneSource> {
+        self.0.unpack()
+    }
+}
+
+/// Its lines in messages are those of the TOML that it would be.
+pub fn scene_from_tables(tables: &Value) -> Result<SceneSource> {
+    match tables.to_toml() {
+        toml::Value::Table(tables) => SceneSource::from_toml("<dict>", &tables.to_string()),
+        _ => Err(Error::new("a scene is a name, a path or a dict")),
+    }
+}
+
+pub fn set(source: &mut SceneSource, key: &str, value: &Value) -> Result<()> {
+    source.set_by("set", &format!("{key}={value}"))
+}
+
+/// What was guessed for a model that came with no scene.
+pub fn assumptions(source: &SceneSource) -> Option<String> {
+    source.assumed.as_ref().map(|assumed| format!("{}: {assumed}", source.name()))
+}
+
+pub fn save(simulation: &Simulation) -> Saved {
+    simulation.save()
+}
+
+pub fn restore(simulation: Simulation, saved: Saved) -> Result<Simulation> {
+    simulation.restored(saved)
+}
+
+pub fn body<'a>(world: &'a World, name: &str) -> Result<&'a Body> {
+    world.body(name).ok_or_else(|| crate::sim::batch::no_body(world, name))
+}
+
+pub fn joint<'a>(world: &'a World, name: &str) -> Result<&'a Joint> {
+    world.joint(name).ok_or_else(|| unknown("joint", name, world.joints().map(Joint::name)))
+}
+
+pub fn event_kind(name: &str) -> Result<EventKind> {
+    let kind = EventKind::ALL.into_iter().find(|kind| kind.name() == name);
+    kind.ok_or_else(|| unknown("kind of event", name, EventKind::ALL.map(EventKind::name)))
+}
+
+pub fn joint_kind(name: &str) -> Result<crate::JointKind> {
+    let all = crate::JointKind::ALL;
+    let kind = all.into_iter().find(|kind| kind.name() == name);
+    kind.ok_or_else(|| unknown("type of joint", name, all.map(crate::JointKind::name)))
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    Error::new(format!("there is no {what} `{}`; {}", excerpt(name), suggest(name, known)))
+}

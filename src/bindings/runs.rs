@@ -1,0 +1,77 @@
+//! One run, as the command line would make it.
+
+use crate::error::Result;
+use crate::sim::session::{Action, Replay, Session};
+use crate::{SceneSource, Simulation, TiltLog};
+use std::path::Path;
+
+/// What takes the board as a run begins.
+#[derive(Default)]
+pub struct Steering {
+    action: Option<Action>,
+    /// With what messages call it.
+    log: Option<(String, TiltLog)>,
+}
+
+impl Steering {
+    pub fn autopilot() -> Self {
+        Self { action: Some(Action::Autopilot(true)), log: None }
+    }
+
+    /// Rows of seconds and radians.
+    pub fn rows_of(path: &Path) -> Result<Vec<[f64; 3]>> {
+        Ok(TiltLog::open(path)?.rows())
+    }
+
+    pub fn log(name: String, rows: Vec<[f64; 3]>) -> Result<Self> {
+        Ok(Self { log: Some((name, TiltLog::from_rows(&rows)?)), action: Some(Action::Follow(rows)) })
+    }
+
+    /// Returns warnings.
+    pub fn take(&self, simulation: &mut Simulation) -> Result<Vec<String>> {
+        let warnings = self.check(simulation)?;
+        self.action.iter().try_for_each(|action| action.apply_to(simulation))?;
+        Ok(warnings)
+    }
+
+    fn check(&self, simulation: &Simulation) -> Result<Vec<String>> {
+        self.log.as_ref().map_or(Ok(Vec::new()), |(name, log)| log.doubts(name, simulation.world()))
+    }
+}
+
+pub struct Playing(pub(super) Session);
+
+impl Playing {
+    pub fn scene(source: SceneSource, steering: &Steering) -> Result<Self> {
+        let mut session = Session::new(source)?;
+        let warnings = steering.check(session.simulation())?;
+        session.warnings.extend(warnings);
+        steering.action.iter().try_for_each(|action| session.act(action.clone()))?;
+        Ok(Self(session))
+    }
+
+    pub fn replay(path: &Path) -> Result<Self> {
+        Session::replaying(Replay::open(path)?).map(Self)
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        self.0.step()
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        self.0.simulation()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.0.seconds_played()
+    }
+
+    /// Whether it has reached the step that is nearest to a time or, with none, the end of its replay.
+    pub fn has_reached(&self, seconds: Option<f64>) -> bool {
+        self.0.has_reached(seconds)
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.0.warnings)
+    }
+}
