@@ -24,7 +24,9 @@ impl Batch {
     fn check(&self, worlds: &[usize]) -> Result<()> {
         let count = self.worlds.count();
         let stray = worlds.iter().find(|&&world| world >= count);
-        stray.map_or(Ok(()), |world| Err(refusal(format_args!("there is no world {world} among {count}"))))
+        stray.map_or(Ok(()), |world| {
+            Err(refusal(format_args!("there is no world {world} among {count}")))
+        })
     }
 
     fn gather<'py, T: numpy::Element, const N: usize>(
@@ -46,11 +48,20 @@ fn pairs(numbers: &PyReadonlyArray1<f64>) -> Result<Vec<DVec2>> {
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python, source: &Source, count: usize, vary: Columns, threads: usize) -> Result<Self> {
+    fn new(
+        py: Python,
+        source: &Source,
+        count: usize,
+        vary: Columns,
+        threads: usize,
+    ) -> Result<Self> {
         let vary = scene::columns(&vary)?;
         work::long(py, threads, |_| {
             let mut worlds = tiltlab::Batch::new(source.0.clone(), count, vary)?;
-            let small_world = (count == 1).then(|| worlds.simulation(0)).transpose()?.map(|own| own.world().clone());
+            let small_world = (count == 1)
+                .then(|| worlds.simulation(0))
+                .transpose()?
+                .map(|own| own.world().clone());
             Ok(Self { worlds, threads, small_world })
         })
     }
@@ -59,9 +70,11 @@ impl Batch {
         Ok(self.worlds.aim(&pairs(&tilts)?)?)
     }
 
-    fn step(&mut self, py: Python, steps: u64) -> Result<()> {
+    fn step(&mut self, py: Python, steps: u64, keeps_events: bool) -> Result<()> {
         let is_short = self.small_world.as_ref().is_some_and(|world| work::are_few(steps, world));
-        work::maybe_long(py, is_short, self.threads, |stop| Ok(bindings::step_batch(&mut self.worlds, steps, stop)?))
+        work::maybe_long(py, is_short, self.threads, |stop| {
+            Ok(bindings::step_batch(&mut self.worlds, steps, keeps_events, stop)?)
+        })
     }
 
     fn reset(&mut self, py: Python, worlds: Vec<usize>, changes: Columns) -> Result<()> {
@@ -106,12 +119,14 @@ impl Batch {
 
     fn world(&mut self, py: Python, world: usize) -> Result<(Source, Simulation)> {
         self.check(&[world])?;
-        let (source, simulation) = work::long(py, self.threads, |_| Ok(bindings::world_of(&mut self.worlds, world)?))?;
+        let (source, simulation) =
+            work::long(py, self.threads, |_| Ok(bindings::world_of(&mut self.worlds, world)?))?;
         Ok((Source(source), Simulation(simulation)))
     }
 
     fn arena(&self) -> Result<ArenaRow> {
-        let Arena { ball, radius, middle, half_size, max_tilt, gravity, rate, is_maze } = Arena::of(&self.worlds)?;
+        let Arena { ball, radius, middle, half_size, max_tilt, gravity, rate, is_maze } =
+            Arena::of(&self.worlds)?;
         Ok((ball, radius, middle.into(), half_size.into(), max_tilt, gravity, rate, is_maze))
     }
 

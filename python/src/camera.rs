@@ -14,7 +14,8 @@ pub fn with<T>(
     (size, wireframe, arrows, trail, target): Framing,
     work: impl FnOnce(&mut Camera, Shot) -> std::result::Result<T, tiltlab::Error>,
 ) -> Result<T> {
-    let (mut kept, process) = (CAMERA.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+    let (mut kept, process) =
+        (CAMERA.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
     if kept.as_ref().is_some_and(|kept| kept.0 != process) {
         return Err(refusal(
             "a graphics driver does not survive a fork; start processes with \"spawn\", or draw only in the children",

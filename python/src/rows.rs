@@ -12,7 +12,14 @@ pub type EventRow = (f64, &'static str, String, String, [f64; 3], f64);
 pub fn events(world: &World, time: f64) -> impl Iterator<Item = EventRow> {
     world.events().iter().map(move |event| {
         let [body, other] = bindings::names_in(event, world).map(str::to_owned);
-        (event.time + (time - world.time()), event.kind.name(), body, other, event.point.into(), event.speed)
+        (
+            event.time + (time - world.time()),
+            event.kind.name(),
+            body,
+            other,
+            event.point.into(),
+            event.speed,
+        )
     })
 }
 
@@ -35,9 +42,14 @@ impl Rows {
     pub fn add(&mut self, time: f64, body: &Body, gravity: tiltlab::DVec3) {
         self.numbers.push(time);
         self.numbers.extend(bindings::numbers_of(body, gravity));
-        for word in [body.name(), body.state().map_or("", BallState::name), body.path().map_or("", Path::name)] {
+        for word in [
+            body.name(),
+            body.state().map_or("", BallState::name),
+            body.path().map_or("", Path::name),
+        ] {
             let (known, next) = (self.words.get(word).copied(), self.words.len() as u32);
-            self.codes.push(known.unwrap_or_else(|| *self.words.entry(word.to_owned()).or_insert(next)));
+            self.codes
+                .push(known.unwrap_or_else(|| *self.words.entry(word.to_owned()).or_insert(next)));
         }
     }
 

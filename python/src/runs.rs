@@ -46,7 +46,9 @@ enum Origin {
 impl Play {
     fn start(&self) -> Result<Playing> {
         Ok(match &self.0 {
-            Origin::Scene(source, steering) => Playing::scene(source.get().0.clone(), &steering.get().0)?,
+            Origin::Scene(source, steering) => {
+                Playing::scene(source.get().0.clone(), &steering.get().0)?
+            }
             Origin::Replay(path) => Playing::replay(path)?,
         })
     }
@@ -70,7 +72,8 @@ impl Play {
         let (rows, events, warnings) = work::long(py, threads, |stop| {
             let (mut playing, mut rows, mut events) = (self.start()?, Rows::default(), Vec::new());
             let rate = playing.simulation().world().rate();
-            let steps = seconds.map(|seconds| bindings::steps_in("seconds", seconds, rate)).transpose()?;
+            let steps =
+                seconds.map(|seconds| bindings::steps_in("seconds", seconds, rate)).transpose()?;
             let (every, rounding) = bindings::steps_between_rows("every", every, rate)?;
             let bodies = bindings::tracked(playing.simulation().world()).count();
             let expected = bodies.saturating_mul((steps.unwrap_or(0) / every) as usize);
@@ -82,7 +85,9 @@ impl Play {
                     bindings::tracked(world).for_each(|body| rows.add(time, body, world.gravity()));
                 }
                 if expected.max(rows.count() + events.len()) > MOST_ROWS {
-                    return Err(refusal(format_args!("the limit is {MOST_ROWS} rows; give a larger `every`, or fewer `seconds`")));
+                    return Err(refusal(format_args!(
+                        "the limit is {MOST_ROWS} rows; give a larger `every`, or fewer `seconds`"
+                    )));
                 } else if is_over || stop.load(Relaxed) {
                     break;
                 }
@@ -91,6 +96,13 @@ impl Play {
             Ok((rows, events, playing.take_warnings().into_iter().chain(rounding).collect()))
         })?;
         Ok((rows.into_arrays(py), events, warnings))
+    }
+
+    fn last_picture(&self, py: Python, seconds: f64, framing: Framing) -> Result<Vec<u8>> {
+        work::long(py, 0, |stop| {
+            let playing = self.start()?;
+            camera::with(framing, |camera, shot| camera.picture_at(playing, seconds, shot, stop))
+        })
     }
 
     fn clip(&self, py: Python, seconds: f64, speed: f64, framing: Framing) -> Result<Vec<u8>> {
@@ -114,13 +126,20 @@ pub fn finish_runs<'py>(
     let (keys, columns): (Vec<_>, Vec<_>) =
         scene::columns(&columns)?.into_iter().map(|(key, values)| (key.to_owned(), values)).unzip();
     let count = columns.iter().map(Vec::len).min().unwrap_or(0);
-    let runs: Vec<_> = (0..count).map(|run| columns.iter().map(|own| own[run].clone()).collect()).collect();
+    let runs: Vec<_> =
+        (0..count).map(|run| columns.iter().map(|own| own[run].clone()).collect()).collect();
     let read = |simulation: tiltlab::Simulation| {
         let world = simulation.world();
         (world.time(), world.gravity(), bindings::tracked(world).cloned().collect::<Vec<_>>())
     };
     let (rows, (counts, errors)) = work::long(py, threads, |stop| {
-        let ends = bindings::finish_runs((source.0.clone(), keys), &runs, (seconds, &steering.0), stop, read);
+        let ends = bindings::finish_runs(
+            (source.0.clone(), keys),
+            &runs,
+            (seconds, &steering.0),
+            stop,
+            read,
+        );
         let mut rows = Rows::default();
         let outcomes = ends.into_iter().map(|end| match end {
             Ok((time, gravity, bodies)) => {

@@ -41,7 +41,9 @@ fn nested_value(key: &str, object: &Bound<PyAny>, depth: usize) -> Result<Value>
         items.iter().map(|item| inner(key, item)).collect::<Result<_>>().map(Value::List)
     } else {
         let kind = object.get_type().name()?;
-        Err(refusal(format_args!("`{key}` cannot be a {kind}; give a number, a bool, a str, a list or a dict")))
+        Err(refusal(format_args!(
+            "`{key}` cannot be a {kind}; give a number, a bool, a str, a list or a dict"
+        )))
     }
 }
 
@@ -53,7 +55,9 @@ pub fn columns<'a>(columns: &'a Columns) -> Result<Vec<(&'a str, Vec<Value>)>> {
         Ok(number) => Ok(Value::Number(number.value())),
         Err(_) => value(key, item),
     };
-    let column = |key, items: &[Bound<PyAny>]| items.iter().map(|item| plain(key, item)).collect::<Result<_>>();
+    let column = |key, items: &[Bound<PyAny>]| {
+        items.iter().map(|item| plain(key, item)).collect::<Result<_>>()
+    };
     columns.iter().map(|(key, items)| Ok((key.as_str(), column(key, items)?))).collect()
 }
 
@@ -62,7 +66,21 @@ pub fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    rmp_serde::from_slice(bytes).map_err(|error| refusal(format_args!("this pickle is damaged: {error}")))
+    rmp_serde::from_slice(bytes)
+        .map_err(|error| refusal(format_args!("this pickle is damaged: {error}")))
+}
+
+type Settings<'py> = Vec<(String, Bound<'py, PyAny>)>;
+
+fn changed(
+    mut source: SceneSource,
+    option: &'static str,
+    settings: Settings,
+) -> Result<SceneSource> {
+    for (key, object) in settings {
+        bindings::set(&mut source, option, &key, &value(&key, &object)?)?;
+    }
+    Ok(source)
 }
 
 #[pyclass(frozen, module = "tiltlab._native")]
@@ -71,15 +89,16 @@ pub struct Source(pub SceneSource);
 #[pymethods]
 impl Source {
     #[new]
-    fn new(py: Python, scene: &Bound<PyAny>, settings: Vec<(String, Bound<PyAny>)>) -> Result<Self> {
-        let mut source = match scene.extract::<PathBuf>() {
+    fn new(py: Python, scene: &Bound<PyAny>, settings: Settings) -> Result<Self> {
+        let source = match scene.extract::<PathBuf>() {
             Ok(path) => work::long(py, 0, |_| Ok(SceneSource::open(path)?))?,
             Err(_) => bindings::scene_from_tables(&value("scene", scene)?)?,
         };
-        for (key, object) in settings {
-            bindings::set(&mut source, &key, &value(&key, &object)?)?;
-        }
-        Ok(Self(source))
+        changed(source, "set", settings).map(Self)
+    }
+
+    fn varied(&self, settings: Settings) -> Result<Self> {
+        changed(self.0.clone(), "vary", settings).map(Self)
     }
 
     #[getter]
@@ -91,8 +110,14 @@ impl Source {
         bindings::assumptions(&self.0)
     }
 
-    fn pack(&self, py: Python) -> Result<Vec<u8>> {
-        work::long(py, 0, |_| to_bytes(&Packed::of(&self.0)))
+    /// With the files that it has been built with, and any that these variants of it need.
+    fn pack(&self, py: Python, variants: Vec<Settings>) -> Result<Vec<u8>> {
+        let variants: Vec<_> = variants.into_iter().flat_map(|own| self.varied(own)).collect();
+        work::long(py, 0, |_| {
+            // One that fails will do so again for whoever runs it.
+            variants.iter().for_each(|variant| _ = variant.0.build());
+            to_bytes(&Packed::of(&self.0))
+        })
     }
 
     #[staticmethod]

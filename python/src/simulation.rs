@@ -97,7 +97,12 @@ impl Simulation {
     }
 
     fn tilt(&self) -> Result<[f64; 2]> {
-        Ok(self.0.world().tilt().ok_or_else(|| refusal("the scene has no board to tilt; add a [board] to it"))?.into())
+        Ok(self
+            .0
+            .world()
+            .tilt()
+            .ok_or_else(|| refusal("the scene has no board to tilt; add a [board] to it"))?
+            .into())
     }
 
     fn bodies(&self) -> Vec<&str> {
@@ -135,9 +140,20 @@ impl Simulation {
     }
 
     /// The body, the point, the normal and the distance.
-    fn cast(&self, origin: Vector, direction: Vector, length: f64, radius: f64) -> Option<(&str, Vector, Vector, f64)> {
+    fn cast(
+        &self,
+        origin: Vector,
+        direction: Vector,
+        length: f64,
+        radius: f64,
+    ) -> Option<(&str, Vector, Vector, f64)> {
         let hit = self.0.world().cast_sphere(origin, radius, direction, length)?;
-        Some((self.0.world().get(hit.body).ok()?.name(), hit.point.into(), hit.normal.into(), hit.distance))
+        Some((
+            self.0.world().get(hit.body).ok()?.name(),
+            hit.point.into(),
+            hit.normal.into(),
+            hit.distance,
+        ))
     }
 
     fn joints(&self) -> Vec<&str> {
@@ -146,7 +162,14 @@ impl Simulation {
 
     fn joint(&self, name: &str) -> Result<JointRow> {
         let own = bindings::joint(self.0.world(), name)?;
-        Ok((own.kind().name(), own.holds(), own.position(), own.speed(), own.force().into(), own.torque().into()))
+        Ok((
+            own.kind().name(),
+            own.holds(),
+            own.position(),
+            own.speed(),
+            own.force().into(),
+            own.torque().into(),
+        ))
     }
 
     /// `second` is the axis or, for a type that has a length, the other anchor.
@@ -168,10 +191,16 @@ impl Simulation {
             (JointKind::Rod, Some(to)) => JointDef::rod(name, between, at, to),
             (JointKind::String, Some(to)) => JointDef::string(name, between, at, to),
             (JointKind::Spring, Some(to)) => JointDef::spring(name, between, at, to),
-            _ => return Err(refusal("a hinge or a slider needs `axis`, a rod, a string or a spring `to`, and a fixed joint neither")),
+            _ => {
+                return Err(refusal(
+                    "a hinge or a slider needs `axis`, a rod, a string or a spring `to`, and a fixed joint neither",
+                ));
+            }
         };
         joint = limits.into_iter().fold(joint, |joint, [low, high]| joint.limits(low, high));
-        joint = spring.into_iter().fold(joint, |joint, [stiffness, damping]| joint.stiffness(stiffness).damping(damping));
+        joint = spring
+            .into_iter()
+            .fold(joint, |joint, [stiffness, damping]| joint.stiffness(stiffness).damping(damping));
         self.world().add_joint(break_force.into_iter().fold(joint, JointDef::break_force))?;
         Ok(())
     }
@@ -181,9 +210,18 @@ impl Simulation {
         Ok(self.world().remove_joint(id)?)
     }
 
-    fn set_motor(&mut self, name: &str, speed: Option<f64>, target: Option<f64>, strength: f64) -> Result<()> {
-        let (id, aimed) = (self.joint_id(name)?, target.map(|target| Motor::target(target, strength)));
-        Ok(self.world().set_motor(id, speed.map(|speed| Motor::speed(speed, strength)).or(aimed))?)
+    fn set_motor(
+        &mut self,
+        name: &str,
+        speed: Option<f64>,
+        target: Option<f64>,
+        strength: f64,
+    ) -> Result<()> {
+        let (id, aimed) =
+            (self.joint_id(name)?, target.map(|target| Motor::target(target, strength)));
+        Ok(self
+            .world()
+            .set_motor(id, speed.map(|speed| Motor::speed(speed, strength)).or(aimed))?)
     }
 
     fn set_limits(&mut self, name: &str, limits: Option<[f64; 2]>) -> Result<()> {
@@ -202,6 +240,8 @@ impl Simulation {
     }
 
     fn picture(&self, py: Python, framing: Framing, as_png: bool) -> Result<Vec<u8>> {
-        work::long(py, 0, |_| camera::with(framing, |camera, shot| camera.picture(&self.0, shot, as_png)))
+        work::long(py, 0, |_| {
+            camera::with(framing, |camera, shot| camera.picture(&self.0, shot, as_png))
+        })
     }
 }

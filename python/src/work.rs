@@ -14,7 +14,8 @@ use std::time::Duration;
 static POOLS: Mutex<BTreeMap<(u32, usize), Arc<ThreadPool>>> = Mutex::new(BTreeMap::new());
 
 fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
-    let (mut pools, key) = (POOLS.lock().unwrap_or_else(PoisonError::into_inner), (std::process::id(), threads));
+    let (mut pools, key) =
+        (POOLS.lock().unwrap_or_else(PoisonError::into_inner), (std::process::id(), threads));
     if let Some(pool) = pools.get(&key) {
         return Ok(pool.clone());
     }
@@ -23,7 +24,11 @@ fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
 }
 
 /// `threads` is 0 for one a core. Ctrl-C sets the flag that `work` is given, and is raised once that returns.
-pub fn long<T: Send>(py: Python, threads: usize, work: impl FnOnce(&AtomicBool) -> Result<T> + Send) -> Result<T> {
+pub fn long<T: Send>(
+    py: Python,
+    threads: usize,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
+) -> Result<T> {
     let (pool, stop) = (pool(threads)?, &AtomicBool::new(false));
     py.detach(|| {
         let (sender, receiver) = sync_channel(1);
@@ -31,9 +36,8 @@ pub fn long<T: Send>(py: Python, threads: usize, work: impl FnOnce(&AtomicBool) 
             scope.spawn(move |_| _ = sender.send(guarded(|| work(stop))));
             loop {
                 match receiver.recv_timeout(Duration::from_millis(50)) {
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| stop.store(true, Relaxed))?
-                    }
+                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                        .inspect_err(|_| stop.store(true, Relaxed))?,
                     outcome => return outcome.map_err(refusal)?,
                 }
             }
@@ -57,6 +61,7 @@ pub fn are_few(steps: u64, world: &tiltlab::World) -> bool {
 }
 
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(refusal("tiltlab has a fault of its own; please report the lines above")))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(refusal("tiltlab has a fault of its own; please report the lines above"))
+    })
 }

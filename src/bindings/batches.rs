@@ -11,14 +11,23 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Once `stop` is set it soon returns, with every world at the same step.
-pub fn step_batch(batch: &mut Batch, steps: u64, stop: &AtomicBool) -> Result<()> {
+pub fn step_batch(
+    batch: &mut Batch,
+    steps: u64,
+    keeps_events: bool,
+    stop: &AtomicBool,
+) -> Result<()> {
     /// Steps of one body between looks at `stop`.
     const WORK: usize = 400_000;
     let bodies = batch.stale(0).world().model.roster.dynamic.len();
-    let slice = (WORK / batch.count() / (bodies * bodies.min(16)).max(1)).max(if bodies > 1 { 1 } else { 8 });
+    let slice = (WORK / batch.count() / (bodies * bodies.min(16)).max(1)).max(if bodies > 1 {
+        1
+    } else {
+        8
+    });
     let (mut done, mut outcome) = (0, Ok(()));
     while done == 0 || (done < steps && !stop.load(Relaxed)) {
-        outcome = batch.step_on((steps - done).min(slice as u64), done == 0);
+        outcome = batch.step_on((steps - done).min(slice as u64), done == 0 && !keeps_events);
         done += slice as u64;
     }
     outcome
@@ -62,8 +71,12 @@ impl Arena {
     pub fn of(batch: &Batch) -> Result<Self> {
         let (scene, world) = (batch.stale(0).scene(), batch.stale(0).world());
         let ball = scene.autopilot.ball.and_then(|ball| world.get(ball).ok());
-        let (Some(ball), Some(board), Some(limits)) = (ball, world.board(), world.servo_limits()) else {
-            return Err(Error::in_file(scene.name(), "an environment needs a [board] and a [[ball]]"));
+        let (Some(ball), Some(board), Some(limits)) = (ball, world.board(), world.servo_limits())
+        else {
+            return Err(Error::in_file(
+                scene.name(),
+                "an environment needs a [board] and a [[ball]]",
+            ));
         };
         let bounds = board.model.shape.bounds();
         Ok(Self {
@@ -110,7 +123,8 @@ pub fn route_ahead(batch: &Batch) -> Vec<[f64; 2 + 2 * WAYPOINTS]> {
         let ahead = route.waypoints::<WAYPOINTS>(centre.xz(), 2.0 * ball.model.outer_radius);
         if let Some((left, points)) = ahead {
             row[1] = left;
-            row[2..].copy_from_slice(points.map(|own| (own - centre.xz()).to_array()).as_flattened());
+            row[2..]
+                .copy_from_slice(points.map(|own| (own - centre.xz()).to_array()).as_flattened());
         }
         Some(row)
     };

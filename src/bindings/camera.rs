@@ -30,38 +30,78 @@ impl Camera {
     fn take(&mut self, view: &mut View, simulation: &Simulation, shot: Shot) -> Result<Picture> {
         let usual = simulation.scene().view;
         (view.wireframe, view.target) = (shot.wireframe.unwrap_or(usual.wireframe), shot.target);
-        let marks = Marks::new(shot.arrows.unwrap_or(usual.arrows), shot.trail.unwrap_or(usual.trail));
+        let marks =
+            Marks::new(shot.arrows.unwrap_or(usual.arrows), shot.trail.unwrap_or(usual.trail));
         self.camcorder.take(view.draw(simulation, None, self.camcorder.size_in_points(), &marks))
     }
 
     /// Rows of RGB from the top, or else a PNG file.
-    pub fn picture(&mut self, simulation: &Simulation, shot: Shot, as_png: bool) -> Result<Vec<u8>> {
+    pub fn picture(
+        &mut self,
+        simulation: &Simulation,
+        shot: Shot,
+        as_png: bool,
+    ) -> Result<Vec<u8>> {
         let picture = self.take(&mut View::new(simulation.scene()), simulation, shot)?;
         if !as_png {
             return Ok(picture.pixels.into_flattened());
         }
-        let mut file = Vec::new();
-        picture.write_png(&mut file).map_err(unwritten)?;
-        Ok(file)
+        png(&picture)
+    }
+
+    /// A PNG file of the moment at so many seconds.
+    pub fn picture_at(
+        &mut self,
+        mut playing: Playing,
+        seconds: f64,
+        shot: Shot,
+        stop: &AtomicBool,
+    ) -> Result<Vec<u8>> {
+        let mut view = View::new(playing.simulation().scene());
+        play_until(seconds, &mut playing, &mut view, stop)?;
+        png(&self.take(&mut view, playing.simulation(), shot)?)
     }
 
     /// A GIF file of so many seconds, played `speed` times as fast.
-    pub fn clip(&mut self, mut playing: Playing, [seconds, speed]: [f64; 2], shot: Shot, stop: &AtomicBool) -> Result<Vec<u8>> {
-        let (mut view, interval) = (View::new(playing.simulation().scene()), speed / f64::from(FRAMES_A_SECOND));
+    pub fn clip(
+        &mut self,
+        mut playing: Playing,
+        [seconds, speed]: [f64; 2],
+        shot: Shot,
+        stop: &AtomicBool,
+    ) -> Result<Vec<u8>> {
+        let (mut view, interval) =
+            (View::new(playing.simulation().scene()), speed / f64::from(FRAMES_A_SECOND));
         let mut animation = Animation::new(Vec::new(), self.size).map_err(unwritten)?;
         for frame in 0..=(seconds / interval) as u64 {
-            while !playing.has_reached(Some(frame as f64 * interval)) && !stop.load(Relaxed) {
-                playing.step()?;
-                view.catch_up(&playing.0);
-                view.follow(&playing.0);
-            }
-            if stop.load(Relaxed) {
-                return Err(Error::interrupted());
-            }
+            play_until(frame as f64 * interval, &mut playing, &mut view, stop)?;
             animation.add(&self.take(&mut view, playing.simulation(), shot)?).map_err(unwritten)?;
         }
         animation.finish().map_err(unwritten)
     }
+}
+
+fn play_until(
+    seconds: f64,
+    playing: &mut Playing,
+    view: &mut View,
+    stop: &AtomicBool,
+) -> Result<()> {
+    while !stop.load(Relaxed) {
+        if playing.has_reached(Some(seconds)) {
+            return Ok(());
+        }
+        playing.step()?;
+        view.catch_up(&playing.0);
+        view.follow(&playing.0);
+    }
+    Err(Error::interrupted())
+}
+
+fn png(picture: &Picture) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    picture.write_png(&mut file).map_err(unwritten)?;
+    Ok(file)
 }
 
 fn unwritten(error: std::io::Error) -> Error {

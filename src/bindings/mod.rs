@@ -6,8 +6,8 @@ mod camera;
 mod runs;
 
 pub use crate::cli::run_with;
-pub use crate::sim::{Saved, steps_between_rows, steps_in};
 pub use crate::sim::rows::{TRAJECTORY, names_in, numbers_of, tracked};
+pub use crate::sim::{Saved, steps_between_rows, steps_in};
 pub use batches::{Arena, WAYPOINTS, finish_runs, route_ahead, seat_balls, step_batch, world_of};
 #[cfg(feature = "gpu")]
 pub use camera::{Camera, Shot};
@@ -23,9 +23,8 @@ use serde::{Deserialize, Serialize};
 pub struct Packed(Package);
 
 impl Packed {
+    /// Those are the files that it and its clones have been built with so far.
     pub fn of(source: &SceneSource) -> Self {
-        // Only building it finds out which files those are. If that fails, so it will for whoever unpacks it.
-        let _ = source.build();
         Self(Package::of(source))
     }
 
@@ -42,8 +41,9 @@ pub fn scene_from_tables(tables: &Value) -> Result<SceneSource> {
     }
 }
 
-pub fn set(source: &mut SceneSource, key: &str, value: &Value) -> Result<()> {
-    source.set_by("set", &format!("{key}={value}"))
+/// `option` is what messages call it.
+pub fn set(source: &mut SceneSource, option: &'static str, key: &str, value: &Value) -> Result<()> {
+    source.set_by(option, &format!("{key}={value}"))
 }
 
 /// What was guessed for a model that came with no scene.

@@ -24,7 +24,10 @@ impl Steering {
     }
 
     pub fn log(name: String, rows: Vec<[f64; 3]>) -> Result<Self> {
-        Ok(Self { log: Some((name, TiltLog::from_rows(&rows)?)), action: Some(Action::Follow(rows)) })
+        Ok(Self {
+            log: Some((name, TiltLog::from_rows(&rows)?)),
+            action: Some(Action::Follow(rows)),
+        })
     }
 
     /// Returns warnings.

@@ -5,7 +5,9 @@
 use glam::{DVec2, DVec3};
 use std::ops::{Div, Mul};
 
-pub(crate) trait Norm: Copy + Default + Mul<f64, Output = Self> + Div<f64, Output = Self> {
+pub(crate) trait Norm:
+    Copy + Default + Mul<f64, Output = Self> + Div<f64, Output = Self>
+{
     fn norm_squared(self) -> f64;
 
     /// The sum of the components' sizes, which bounds the length without a square root.

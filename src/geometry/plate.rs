@@ -41,7 +41,8 @@ impl Plate {
 
     /// Whether any walls that it has are a rim.
     pub fn has_no_inner_walls(&self) -> bool {
-        let is_outside = |wall: &Bounds| wall.min.xz().max(-wall.max.xz()).cmpge(self.half_size).any();
+        let is_outside =
+            |wall: &Bounds| wall.min.xz().max(-wall.max.xz()).cmpge(self.half_size).any();
         self.walls.iter().all(is_outside)
     }
 

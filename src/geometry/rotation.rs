@@ -161,7 +161,8 @@ mod tests {
         for size in [0.0, 1e-3, 0.0099, 0.0101, 0.99, 1.01, 2.0] {
             let start = size * DVec2::new(0.6, 0.8);
             let phi = |t: f64| start + rate * t + 0.5 * acceleration * t * t;
-            let motion = |t: f64| tilt([phi(t), rate + acceleration * t, acceleration], Angles::Any);
+            let motion =
+                |t: f64| tilt([phi(t), rate + acceleration * t, acceleration], Angles::Any);
             let h = 1e-5;
             let rotation = |t: f64| exp(DVec3::new(phi(t).x, 0.0, phi(t).y));
             let turned = (rotation(h) * rotation(-h).conjugate()).xyz() / h;

@@ -25,13 +25,13 @@ mod world;
 pub use event::{Event, EventKind};
 #[cfg(feature = "window")]
 pub(crate) use model::Goal;
+pub(crate) use model::WorldModel;
 pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
 pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
 pub use state::{BallState, Body, Joint, Path};
-pub(crate) use model::WorldModel;
 pub(crate) use step::Workspace;
 pub(crate) use threads::Spares;
-pub(crate) use world::{LaneSet, Lanes, WIDTH};
 pub use world::{Hit, Snapshot, World};
+pub(crate) use world::{LaneSet, Lanes, WIDTH};
 #[cfg(feature = "gpu")]
 pub(crate) use {rolling::ContactReport, state::Ledger};

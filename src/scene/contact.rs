@@ -12,7 +12,10 @@ pub(crate) const KEYS: &[&str] =
     &["friction", "static_friction", "restitution", "rolling_resistance", "spin_resistance"];
 
 pub(super) fn holds_less_than_it_drags(material: &Material) -> bool {
-    material.static_friction.zip(material.friction).is_some_and(|(holding, moving)| holding < moving)
+    material
+        .static_friction
+        .zip(material.friction)
+        .is_some_and(|(holding, moving)| holding < moving)
 }
 
 pub(crate) fn read(table: &Table) -> Result<Material> {

@@ -85,7 +85,12 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn read(name: &str, root: &Node, files: &Files, recipe: Option<&mut Vec<Ingredient>>) -> Result<Scene> {
+pub(super) fn read(
+    name: &str,
+    root: &Node,
+    files: &Files,
+    recipe: Option<&mut Vec<Ingredient>>,
+) -> Result<Scene> {
     // First, because a newer format may well have keys that this one lacks.
     check_format(root)?;
     let top = Table::new(

@@ -47,7 +47,9 @@ impl Parameter {
         let (table, key) = key.split_once('.')?;
         let is_meant = |body: &Ingredient| match body.inertia_factor {
             // A ghost takes some of its keys from its ball.
-            Some(_) => scene.ghosts.is_empty() && ["balls", &*body.definition.name].contains(&table),
+            Some(_) => {
+                scene.ghosts.is_empty() && ["balls", &*body.definition.name].contains(&table)
+            }
             None => table == "board" && body.definition.gimbal.is_some(),
         };
         let bodies: Vec<usize> = (0..recipe.len()).filter(|&at| is_meant(&recipe[at])).collect();
@@ -67,7 +69,9 @@ impl Parameter {
         match self.setter {
             Setter::World(set) => set(&mut recipe.world, number),
             Setter::Autopilot(set) => set(&mut recipe.autopilot, number),
-            Setter::Seed => recipe.autopilot.seed = (number.fract() == 0.0).then_some(number as u64)?,
+            Setter::Seed => {
+                recipe.autopilot.seed = (number.fract() == 0.0).then_some(number as u64)?
+            }
             Setter::Material(own) if self.bodies.is_empty() => {
                 *own(&mut recipe.world.model.material) = Some(number)
             }
@@ -105,7 +109,9 @@ fn setter(table: &str, key: &str) -> Option<(Setter, RangeInclusive<f64>)> {
         pilot.gains.get_or_insert_default()
     }
     Some(match (table, key) {
-        ("world", "gravity") => (World(|world, g| world.model.gravity = DVec3::new(0.0, -g, 0.0)), 0.0..=1e5),
+        ("world", "gravity") => {
+            (World(|world, g| world.model.gravity = DVec3::new(0.0, -g, 0.0)), 0.0..=1e5)
+        }
         ("world", "air_density") => (World(|world, air| world.model.air_density = air), 0.0..=1e5),
         ("autopilot", "seed") => (Seed, 0.0..=1e15),
         ("autopilot", "rate") => (Autopilot(|pilot, rate| pilot.rate = Some(rate)), 0.1..=1e7),

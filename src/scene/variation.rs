@@ -25,12 +25,21 @@ struct Shortcut {
 
 impl Variation {
     /// `sample` has a value for each key.
-    pub fn new(source: SceneSource, option: &'static str, keys: Vec<String>, sample: &[Value]) -> Self {
+    pub fn new(
+        source: SceneSource,
+        option: &'static str,
+        keys: Vec<String>,
+        sample: &[Value],
+    ) -> Self {
         let mut variation = Self { source, option, keys, sample: None, shortcut: None };
         let mut bodies = Vec::new();
-        let build = |own: SceneSource| format::read(own.name(), &own.root, &own.files, Some(&mut bodies));
+        let build =
+            |own: SceneSource| format::read(own.name(), &own.root, &own.files, Some(&mut bodies));
         variation.sample = variation.source_with(sample).and_then(build).ok().map(Arc::new);
-        variation.shortcut = variation.sample.clone().and_then(|sample| Shortcut::new(&variation.keys, sample, bodies));
+        variation.shortcut = variation
+            .sample
+            .clone()
+            .and_then(|sample| Shortcut::new(&variation.keys, sample, bodies));
         variation
     }
 
@@ -48,9 +57,10 @@ impl Variation {
 
     /// The scene with these values. With it comes one that many can share, which differs only in its world and its autopilot.
     pub fn scene(&self, values: &[Value]) -> Result<[Arc<Scene>; 2]> {
-        let quick = self.shortcut.as_ref().and_then(|shortcut| {
-            Some([shortcut.scene(values)?, shortcut.sample.clone()])
-        });
+        let quick = self
+            .shortcut
+            .as_ref()
+            .and_then(|shortcut| Some([shortcut.scene(values)?, shortcut.sample.clone()]));
         quick.map_or_else(
             || {
                 let own = Arc::new(self.source_with(values)?.build()?);
@@ -66,7 +76,11 @@ impl Shortcut {
         let parameters = keys.iter().map(|key| Parameter::named(key, &sample, &bodies));
         let parameters = parameters.collect::<Option<_>>()?;
         // Joints are assembled by their bodies' masses.
-        (keys.is_empty() || sample.world.joints().next().is_none()).then_some(Self { sample, bodies, parameters })
+        (keys.is_empty() || sample.world.joints().next().is_none()).then_some(Self {
+            sample,
+            bodies,
+            parameters,
+        })
     }
 
     /// `None` if the reader must judge the values.

@@ -14,7 +14,11 @@ pub fn steps_in(option: &'static str, seconds: f64, rate: f64) -> Result<u64> {
 }
 
 /// The same for the time between a trajectory's rows, with a warning if it is far off.
-pub fn steps_between_rows(option: &'static str, wanted: f64, rate: f64) -> Result<(u64, Option<String>)> {
+pub fn steps_between_rows(
+    option: &'static str,
+    wanted: f64,
+    rate: f64,
+) -> Result<(u64, Option<String>)> {
     let steps = steps_in(option, wanted, rate)?.max(1);
     let is_off = wanted > 0.0 && (steps as f64 / rate / wanted - 1.0).abs() > 0.01;
     let set = if option.starts_with('-') { "--set" } else { "set" };

@@ -17,7 +17,11 @@ pub(crate) struct Ending<'a> {
 
 impl Ending<'_> {
     /// Each run has a value for each key. One that fails loses no other.
-    pub fn of<T: Send>(&self, runs: &[Vec<Value>], read: impl Fn(Simulation) -> T + Sync) -> Vec<Result<T>> {
+    pub fn of<T: Send>(
+        &self,
+        runs: &[Vec<Value>],
+        read: impl Fn(Simulation) -> T + Sync,
+    ) -> Vec<Result<T>> {
         let size = self.variation.sample().map_or(1, |scene| Block::size_for(&scene.world));
         let blocks = runs.par_chunks(size).map_init(Workspace::default, |workspace, runs| {
             self.finish(runs, workspace).into_iter().map(|end| end.map(&read)).collect::<Vec<_>>()
@@ -50,7 +54,12 @@ impl Ending<'_> {
         (self.prepare)(&mut simulation).map(|steps| (simulation, steps))
     }
 
-    fn step(&self, runs: Vec<Simulation>, steps: u64, workspace: &mut Workspace) -> Vec<Result<Simulation>> {
+    fn step(
+        &self,
+        runs: Vec<Simulation>,
+        steps: u64,
+        workspace: &mut Workspace,
+    ) -> Vec<Result<Simulation>> {
         let (count, mut block) = (runs.len(), Block::new(runs));
         // A block of several has small worlds.
         let (mut left, slice) = (steps, (WIDTH * count.saturating_sub(1)).max(1) as u64);

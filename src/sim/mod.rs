@@ -17,9 +17,9 @@ mod simulation;
 mod sweep;
 mod tilt_log;
 
+pub use batch::{Batch, Sample};
 #[cfg(feature = "gpu")]
 pub(crate) use debris::Debris;
-pub use batch::{Batch, Sample};
 pub use durations::{steps_between_rows, steps_in};
 pub(crate) use ending::Ending;
 pub use pilot::Reading;

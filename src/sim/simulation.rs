@@ -57,7 +57,8 @@ impl Simulation {
 
     /// `scene` at t = 0, with the same sort of driver as this has.
     pub(super) fn begun_again_as(&self, scene: Arc<Scene>) -> Self {
-        let driver = if self.is_piloted() { Driver::autopilot(&scene) } else { self.driver.clone() };
+        let driver =
+            if self.is_piloted() { Driver::autopilot(&scene) } else { self.driver.clone() };
         Self::driven_by(driver, scene)
     }
 

@@ -121,7 +121,9 @@ impl Sweep {
         stop: &AtomicBool,
         read: impl Fn(Simulation) -> T + Sync,
     ) -> impl Iterator<Item = (Vec<f64>, Result<T>)> {
-        self.in_turns(move |variation, runs| Ending { variation, prepare: &prepare, stop }.of(runs, &read))
+        self.in_turns(move |variation, runs| {
+            Ending { variation, prepare: &prepare, stop }.of(runs, &read)
+        })
     }
 
     fn in_turns<T>(
@@ -134,7 +136,8 @@ impl Sweep {
         let turns = std::iter::from_fn(move || {
             let (runs, began) = (next..self.runs().min(next + size), Instant::now());
             next = runs.end;
-            let outcomes = work(&variation, &runs.clone().map(|run| self.typed(run)).collect::<Vec<_>>());
+            let outcomes =
+                work(&variation, &runs.clone().map(|run| self.typed(run)).collect::<Vec<_>>());
             size = LARGEST_TURN.min(if began.elapsed() < TURN_TIME { 2 * size } else { size });
             (!runs.is_empty()).then(|| runs.map(|run| self.values(run)).zip(outcomes))
         });

@@ -225,7 +225,13 @@ impl View {
         }
         if let (Some(target), Some(body)) = (self.target, self.selected(world)) {
             let up = world.board().map_or(glam::DQuat::IDENTITY, |board| board.pose().rotation);
-            pen.circle(target, up * glam::DVec3::Y, 1.2 * body.model.outer_radius, 3.0, [120, 240, 150, 255]);
+            pen.circle(
+                target,
+                up * glam::DVec3::Y,
+                1.2 * body.model.outer_radius,
+                3.0,
+                [120, 240, 150, 255],
+            );
         }
         if let Some(body) = self.selected(world) {
             arrows::draw(pen, world, body, centre_at(body, between), &marks.arrows);

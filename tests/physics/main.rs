@@ -2,6 +2,7 @@
 
 mod air;
 mod autopilot;
+mod batches;
 mod bodies;
 mod compounds;
 mod contacts;

@@ -43,8 +43,9 @@ impl MovingBall {
     #[inline(always)]
     pub fn closing_on(&self, other: &Motion, ahead: f64) -> Closing {
         let velocity = self.velocity - other.velocity_at(self.centre);
-        let apparent =
-            self.acceleration - other.acceleration_at(self.centre) - 2.0 * other.spin.cross(velocity);
+        let apparent = self.acceleration
+            - other.acceleration_at(self.centre)
+            - 2.0 * other.spin.cross(velocity);
         let (speed, acceleration) = (velocity.taxicab_norm(), apparent.taxicab_norm());
         let reach = (1.0 + 4.0 * TOUCH) * self.radius + ahead * (speed + ahead * acceleration);
         Closing { velocity, speed, acceleration, reach }

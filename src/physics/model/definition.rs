@@ -98,10 +98,7 @@ impl BodyDef {
     /// `size` is along x and z, and `walls` is the height of its rim, which may be 0.
     pub fn board(size: impl Into<DVec2>, walls: f64) -> Self {
         let servo = Servo::new(DVec2::ZERO, ServoLimits::default());
-        Self::driven_board(
-            Shape::Plate(Plate::new(size.into(), walls)),
-            Gimbal::new(servo),
-        )
+        Self::driven_board(Shape::Plate(Plate::new(size.into(), walls)), Gimbal::new(servo))
     }
 
     pub(crate) fn driven_board(shape: Shape, gimbal: Gimbal) -> Self {

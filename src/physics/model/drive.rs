@@ -87,7 +87,9 @@ impl Drive {
             Self::Gimbal(gimbal) => {
                 let mut tilts = [[DVec2::ZERO; 3]; N];
                 (0..N).for_each(|i| tilts[i] = gimbal.tilt(start, times[i]));
-                (0..N).for_each(|i| motions[i] = gimbal.tilted(tilts[i], [start, times[i]], Angles::Any));
+                (0..N).for_each(|i| {
+                    motions[i] = gimbal.tilted(tilts[i], [start, times[i]], Angles::Any)
+                });
             }
         }
         motions
@@ -173,7 +175,8 @@ impl Gimbal {
     #[inline(always)]
     pub fn tilted(&self, tilt: [DVec2; 3], [start, time]: [f64; 2], angles: Angles) -> Motion {
         let phi = |order: usize| DVec2::new(tilt[order].y, -tilt[order].x);
-        let (mut rotation, mut spin, mut spin_rate) = rotation::tilt([phi(0), phi(1), phi(2)], angles);
+        let (mut rotation, mut spin, mut spin_rate) =
+            rotation::tilt([phi(0), phi(1), phi(2)], angles);
         if self.spin != 0.0 {
             let about_normal = self.spin * (rotation * DVec3::Y);
             spin_rate += spin.cross(about_normal);

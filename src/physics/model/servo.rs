@@ -61,8 +61,7 @@ impl Servo {
 
     /// Moves the target. One that began past the limit may come in, but not go farther out.
     pub fn nudge(&mut self, by: DVec2) {
-        self.target =
-            (self.target + by).no_longer_than(self.limits.tilt.max(self.target.norm()));
+        self.target = (self.target + by).no_longer_than(self.limits.tilt.max(self.target.norm()));
     }
 
     pub fn target(&self) -> DVec2 {
@@ -121,8 +120,7 @@ impl Servo {
         let mut rate = self.rate + (wanted - self.rate).no_longer_than(change);
         // Swerving at speed could carry it past the limit. Braking in a straight line cannot.
         let limit = self.limits.tilt.max(self.target.norm()).max(self.tilt.norm());
-        let stop =
-            self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.norm() / acceleration);
+        let stop = self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.norm() / acceleration);
         if stop.norm() > limit + ARRIVED && self.rate != DVec2::ZERO {
             rate = self.rate - self.rate.no_longer_than(change);
         }

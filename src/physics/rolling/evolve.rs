@@ -148,7 +148,8 @@ pub(super) fn runge_kutta(
     // So turn by exp(h ω̄ + h²/12 ω₁ × ω₀), where ω̄ is RK4's mean of the spin.
     let mean_spin = state.spin + h / 6.0 * (k1.spin_rate + k2.spin_rate + k3.spin_rate);
     let turn = h * mean_spin + h * h / 12.0 * spin.cross(state.spin);
-    state.pose = Pose::new(pose.position, rotation::turn_within(state.pose.rotation, turn, ball.angles));
+    state.pose =
+        Pose::new(pose.position, rotation::turn_within(state.pose.rotation, turn, ball.angles));
     (state.velocity, state.spin, state.ledger) = (velocity, spin, ledger);
 }
 

@@ -141,6 +141,9 @@ impl SimpleModel {
     fn contact(&self) -> Contact {
         let coefficients =
             Coefficients { static_friction: self.static_friction, ..Coefficients::default() };
-        Contact { regimes: Regimes::ROLLING, ..Contact::new([0; 2], 0, TOP, DVec3::Y, coefficients) }
+        Contact {
+            regimes: Regimes::ROLLING,
+            ..Contact::new([0; 2], 0, TOP, DVec3::Y, coefficients)
+        }
     }
 }

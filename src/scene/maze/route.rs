@@ -144,7 +144,9 @@ impl Route {
         let (whole, mut wanted) = (self.left[index], self.left[index]);
         let indices = [(); N].map(|()| {
             wanted -= apart as f32;
-            while self.left[index] > wanted && let Some(next) = way.next() {
+            while self.left[index] > wanted
+                && let Some(next) = way.next()
+            {
                 index = next;
             }
             index

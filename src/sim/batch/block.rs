@@ -114,13 +114,20 @@ impl Block {
             }
         }
         if lanes.occupied.count() < FEWEST_IN_LANES {
-            lanes.occupied.iter().for_each(|lane| lanes.vacate(lane, simulations[lane].world_mut()));
+            lanes
+                .occupied
+                .iter()
+                .for_each(|lane| lanes.vacate(lane, simulations[lane].world_mut()));
         }
         for step in 0..steps {
             if lanes.occupied.count() == 0 {
                 break;
             }
-            lanes.occupied.and(*driven).iter().for_each(|lane| simulations[lane].steer_in(lanes, lane));
+            lanes
+                .occupied
+                .and(*driven)
+                .iter()
+                .for_each(|lane| simulations[lane].steer_in(lanes, lane));
             lanes.step(|lanes, lane| {
                 lanes.vacate(lane, simulations[lane].world_mut());
                 left[lane] = Some(step);
@@ -130,14 +137,23 @@ impl Block {
     }
 
     /// A world that has `left` its lane has been steered for that step already.
-    fn step_alone(&mut self, lane: usize, (left, steps): (Option<u64>, u64), workspace: &mut Workspace) {
+    fn step_alone(
+        &mut self,
+        lane: usize,
+        (left, steps): (Option<u64>, u64),
+        workspace: &mut Workspace,
+    ) {
         if self.faults.iter().any(|fault| fault.0 == lane) {
             return;
         }
         let (simulation, seen) = (&mut self.simulations[lane], &mut self.seen[lane]);
         simulation.world_mut().swap_workspace(workspace);
         let outcome = (left.unwrap_or(0)..steps).try_for_each(|step| {
-            if left == Some(step) { simulation.step_as_steered()? } else { simulation.step()? }
+            if left == Some(step) {
+                simulation.step_as_steered()?
+            } else {
+                simulation.step()?
+            }
             simulation.world().events().iter().for_each(|event| *seen |= 1 << event.kind as u8);
             Ok(())
         });

@@ -77,17 +77,27 @@ impl Batch {
             keys.push(key.to_owned());
             columns.push(column);
         }
-        let values: Vec<Value> =
-            (0..count).flat_map(|world| columns.iter().map(move |own| own[world].clone())).collect();
+        let values: Vec<Value> = (0..count)
+            .flat_map(|world| columns.iter().map(move |own| own[world].clone()))
+            .collect();
         let variation = Variation::new(source, "vary", keys, &values[..columns.len()]);
         let [_, usual] = variation.scene(&values[..columns.len()])?;
         if usual.world.bodies().count().saturating_mul(count) > limits::BODIES_IN_A_BATCH {
             let fault = format!("the limit is {} bodies in a batch", limits::BODIES_IN_A_BATCH);
             return Err(Error::new(fault).of_kind(ErrorKind::Limit));
         }
-        let (block_size, blocks, workspaces) = (Block::size_for(&usual.world), Vec::new(), Spares::default());
-        let mut batch =
-            Self { variation, values, count, blocks, block_size, usual, is_uniform: true, workspaces };
+        let (block_size, blocks, workspaces) =
+            (Block::size_for(&usual.world), Vec::new(), Spares::default());
+        let mut batch = Self {
+            variation,
+            values,
+            count,
+            blocks,
+            block_size,
+            usual,
+            is_uniform: true,
+            workspaces,
+        };
         batch.blocks = in_order(count.div_ceil(block_size), |block| {
             let worlds = block * block_size..count.min((block + 1) * block_size);
             let mut simulations = Vec::with_capacity(worlds.len());
@@ -187,7 +197,8 @@ impl Batch {
             check_length(key, column.len(), worlds.len())?;
             let place = self.variation.keys.iter().position(|known| known == key);
             places.push(place.ok_or_else(|| {
-                Place::setting("vary", key).error("the batch does not vary this key; name it when the batch is made")
+                Place::setting("vary", key)
+                    .error("the batch does not vary this key; name it when the batch is made")
             })?);
         }
         let fresh = in_order(worlds.len(), |index| {
@@ -209,7 +220,8 @@ impl Batch {
     /// The body of this name, in each world.
     pub fn samples<'a>(&'a mut self, name: &'a str) -> Result<impl Iterator<Item = Sample> + 'a> {
         let usual = self.usual.world.body(name).map(crate::Body::id).filter(|_| self.is_uniform);
-        let lacking = || (0..self.count).find(|&world| self.stale(world).world().body(name).is_none());
+        let lacking =
+            || (0..self.count).find(|&world| self.stale(world).world().body(name).is_none());
         if let Some(world) = usual.is_none().then(lacking).flatten() {
             return Err(no_body(self.stale(world).world(), name));
         }
@@ -218,17 +230,25 @@ impl Batch {
         };
         let is_in_lanes = usual.is_some_and(rolls_in_lanes);
         if !is_in_lanes {
-            self.blocks.iter_mut().for_each(|block| (0..block.len()).for_each(|lane| _ = block.get(lane)));
+            self.blocks
+                .iter_mut()
+                .for_each(|block| (0..block.len()).for_each(|lane| _ = block.get(lane)));
         }
         Ok(self.each_world().filter_map(move |(block, lane)| {
             if let Some(lanes) = block.lanes_with(lane).filter(|_| is_in_lanes) {
                 let own = lanes.state(lane);
-                let (pose, state) = (Pose::new(own.position, own.rotation), Some(BallState::Rolling));
+                let (pose, state) =
+                    (Pose::new(own.position, own.rotation), Some(BallState::Rolling));
                 return Some(Sample { pose, velocity: own.velocity, spin: own.spin, state });
             }
             let world = block.stale(lane).world();
             let body = usual.map_or_else(|| world.body(name), |id| world.get(id).ok())?;
-            Some(Sample { pose: body.pose(), velocity: body.velocity(), spin: body.spin(), state: body.state() })
+            Some(Sample {
+                pose: body.pose(),
+                velocity: body.velocity(),
+                spin: body.spin(),
+                state: body.state(),
+            })
         }))
     }
 
@@ -258,7 +278,10 @@ impl Batch {
     /// A copy of one world, which goes on by itself as it would have here.
     pub fn simulation(&mut self, world: usize) -> Result<Simulation> {
         let [own, _] = self.variation.scene(self.values(world))?;
-        Ok(self.blocks[world / self.block_size].get(world % self.block_size).clone().with_scene(own))
+        Ok(self.blocks[world / self.block_size]
+            .get(world % self.block_size)
+            .clone()
+            .with_scene(own))
     }
 
     pub(crate) fn source(&self, world: usize) -> Result<SceneSource> {
@@ -278,7 +301,10 @@ impl std::fmt::Debug for Batch {
 }
 
 /// Makes so many things, on all threads unless they are few. Of several failures it returns the first.
-fn in_order<T: Send>(count: usize, make: impl Fn(usize) -> Result<T> + Sync + Send) -> Result<Vec<T>> {
+fn in_order<T: Send>(
+    count: usize,
+    make: impl Fn(usize) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
     match count {
         0 | 1 => (0..count).map(make).collect(),
         _ => (0..count).into_par_iter().map(make).collect::<Vec<_>>().into_iter().collect(),
@@ -286,7 +312,8 @@ fn in_order<T: Send>(count: usize, make: impl Fn(usize) -> Result<T> + Sync + Se
 }
 
 fn check_length(what: &str, given: usize, worlds: usize) -> Result<()> {
-    let fault = || format!("`{}` has {given} values for {worlds} worlds; give one for each", excerpt(what));
+    let fault =
+        || format!("`{}` has {given} values for {worlds} worlds; give one for each", excerpt(what));
     if given == worlds { Ok(()) } else { Err(Error::new(fault())) }
 }
 

@@ -60,7 +60,10 @@ impl TiltLog {
         /// A log that starts later than this probably holds clock times.
         const LATE_START: f64 = 3600.0;
         let Some(limits) = world.servo_limits() else {
-            return Err(Error::in_file(file, "the scene has no board to tilt; add a [board] to it"));
+            return Err(Error::in_file(
+                file,
+                "the scene has no board to tilt; add a [board] to it",
+            ));
         };
         let steepest = self.rows.iter().map(|(_, tilt)| tilt.length()).fold(0.0, f64::max);
         let (first, mut doubts) = (self.rows[0].0, Vec::new());
@@ -72,7 +75,8 @@ impl TiltLog {
             ));
         }
         if first > LATE_START {
-            doubts.push(format!("{file}: its first row is at t = {first} s, and a run starts at 0"));
+            doubts
+                .push(format!("{file}: its first row is at t = {first} s, and a run starts at 0"));
         }
         doubts.extend(self.implausible_gap().map(|gap| {
             format!("{file}: its rows are about {gap} s apart; if `t` is in milliseconds, divide it by 1000")

@@ -1,0 +1,98 @@
+"""The Gymnasium environments."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
+
+import tiltlab
+
+TASKS = ["tiltlab/Balance-v0", "tiltlab/Follow-v0", "tiltlab/Labyrinth-v0"]
+ROUGH = {"delay": 0.05, "noise": 2e-4, "randomize": {"contact.friction": (0.3, 1), "ball.inertia": (0.4, 0.6)}}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, ROUGH])
+@pytest.mark.parametrize("task", TASKS)
+def test_gymnasium_finds_no_fault(task, options, graphics):
+    check_env(gymnasium.make(task, render_mode="rgb_array", render_size=(64, 48), **options).unwrapped)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("task", TASKS)
+def test_the_vector_form_is_so_many_single_ones(task, mode):
+    options = ROUGH | {"max_episode_steps": 25}
+    native = gymnasium.make_vec(task, 5, autoreset_mode=mode, **options)
+    plain = gymnasium.make_vec(task, 5, "sync", {"autoreset_mode": mode}, **options)
+    assert isinstance(native, tiltlab.envs.VectorEnv) and native.metadata["autoreset_mode"] == mode
+    np.testing.assert_array_equal(native.reset(seed=3)[0], plain.reset(seed=3)[0])
+    native.action_space.seed(0)
+    ends = 0
+    for _ in range(80):
+        action = native.action_space.sample()
+        (*own, info), (*expected, expected_info) = native.step(action), plain.step(action)
+        for part, expected_part in zip(own, expected, strict=True):
+            np.testing.assert_array_equal(part, expected_part)
+        assert own[0] in native.observation_space
+        over = own[2] | own[3]
+        ends += over.sum()
+        if mode == AutoresetMode.SAME_STEP and over.any():
+            np.testing.assert_equal(list(info["final_obs"]), list(expected_info["final_obs"]))
+            np.testing.assert_equal(info["final_info"], expected_info["final_info"])
+        if mode == AutoresetMode.DISABLED and over.any():
+            np.testing.assert_array_equal(*(env.reset(options={"reset_mask": over})[0] for env in (native, plain)))
+    assert ends >= 15
+
+
+def play(env, policy):
+    (seen, _), total, over = env.reset(seed=1), 0, False
+    while not over:
+        seen, reward, terminated, truncated, info = env.step(np.clip(policy(seen), -1, 1))
+        total, over = total + reward, terminated or truncated
+    return total, info
+
+
+def test_a_controller_earns_nearly_all_and_a_careless_one_drops_the_ball():
+    assert play(gymnasium.make(TASKS[0]), lambda seen: -seen[:2] - 1.5 * seen[2:4])[0] > 0.95 * 300
+    assert play(gymnasium.make(TASKS[1]), lambda seen: seen[6:8] + 1.5 * (seen[8:] - seen[2:4]))[0] > 0.9 * 600
+    assert play(gymnasium.make(TASKS[0]), lambda seen: np.ones(2))[1]["fell"]
+
+
+@pytest.mark.parametrize("scene", [None, {"maze": {"size": [3, 3], "seed": 4}}])
+def test_following_the_waypoints_wins_a_maze_for_a_hundred_points(scene):
+    env = gymnasium.make(TASKS[2], scene=scene, set={"board.max_tilt_deg": 5, "board.tilt_speed_deg": 60})
+    total, info = play(env, lambda seen: 2 * seen[6:8] - 4 * seen[2:4])
+    assert info["won"] and total == pytest.approx(100)
+
+
+def test_an_action_comes_late_by_the_delay():
+    def tilts(delay):
+        env = gymnasium.make(TASKS[0], delay=delay, control_hz=240 if delay == 0 else 30)
+        env.reset(seed=0)
+        return [env.step(np.float32([0.5, 0]))[0][4] for _ in range(5)]
+
+    # It is a step of the physics short of two actions.
+    assert tilts(15 / 240)[:2] == [0, tilts(0)[0]]
+
+
+def test_noise_has_its_deviation_and_each_episode_draws_its_values():
+    clean, noisy = (gymnasium.make_vec(TASKS[0], 4000, noise=noise).reset(seed=0)[0] for noise in (0, 1e-3))
+    assert (0.1125 * (noisy - clean)[:, :2]).std() == pytest.approx(1e-3, rel=0.05)
+    env = gymnasium.make(TASKS[0], randomize={"ball.mass": (1, 2)}).unwrapped
+    masses = [env.reset() and env._episodes.batch.simulation(0).body("ball").mass for _ in range(5)]
+    assert len(set(masses)) == 5 and 1 <= min(masses) < max(masses) <= 2
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"control_hz": 50}, "world.rate"),
+        ({"nois": 1}, "did you mean `noise`"),
+        ({"randomize": {"ball.mass": (-1, 5)}}, "ball.mass"),
+        ({"scene": {"ball": [{}]}}, r"needs a \[board\]"),
+    ],
+)
+def test_a_wrong_option_is_named(options, words):
+    with pytest.raises(tiltlab.Error, match=words):
+        gymnasium.make_vec(TASKS[0], 2, **options)

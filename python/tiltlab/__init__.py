@@ -1,0 +1,37 @@
+"""A ball rolling on a tilting plane, right to nine digits.
+
+`simulate` gives a trajectory, `sweep` the ends of many runs, `Simulation` one world to step
+yourself, and `Batch` thousands in one call. Units are SI unless a name ends in `_deg`, and y is up.
+"""
+
+import importlib.util
+
+from . import _native
+from ._batch import Batch
+from ._native import Error
+from ._pictures import Clip
+from ._run import Run, simulate
+from ._scene import scenes
+from ._simulation import Body, Event, Hit, Joint, Simulation
+from ._sweep import sweep
+from ._table import Table
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Batch",
+    "Body",
+    "Clip",
+    "Error",
+    "Event",
+    "Hit",
+    "Joint",
+    "Run",
+    "Simulation",
+    "Table",
+    "scenes",
+    "simulate",
+    "sweep",
+]
+
+if importlib.util.find_spec("gymnasium"):
+    from . import envs as envs  # Importing it registers the environments.

@@ -1,0 +1,154 @@
+"""Thousands of worlds in one call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _checks, _native
+from ._checks import Floats, text
+from ._native import Error
+from ._scene import SceneLike, Settings, open_scene, warn
+from ._simulation import Simulation
+
+SEED = "autopilot.seed"
+
+
+class Batch:
+    """Worlds of one scene that step together on all cores, with the same bits as so many `Simulation`s.
+
+    Every array has a row for each world.
+
+    Args:
+        scene: As for `simulate`, as is `set`.
+        count: How many worlds.
+        vary: Keys, each with a value for every world.
+        seed: Of the autopilot's noise: one for each world, or a number to which world i adds i.
+            By default each has the scene's.
+        threads: It never changes a result, and the default is one a core.
+    """
+
+    def __init__(
+        self,
+        scene: SceneLike,
+        count: int,
+        *,
+        vary: Mapping[str, Any] | None = None,
+        set: Settings | None = None,
+        seed: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._count, self._threads = _checks.whole("count", count, 1, 2_000_000), _checks.threads(threads)
+        columns = _checks.columns("vary", vary) + _seeds(seed, np.arange(self._count))
+        self._source = open_scene(scene, set)
+        self._native = _native.Batch(self._source, self._count, columns, self._threads)
+        warn(self._native.world(0)[1].warnings())
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __repr__(self) -> str:
+        return f"<Batch of {self._count} worlds of {self._source.name}>"
+
+    def __reduce__(self) -> str:
+        raise Error("a batch cannot be copied or pickled; take its worlds with `simulation`")
+
+    def aim(self, tilts: ArrayLike) -> None:
+        """Sets each servo's target in radians, and takes each board from its autopilot. One pair serves for all."""
+        self._native.aim(self._pairs(tilts))
+
+    def aim_deg(self, tilts: ArrayLike) -> None:
+        """As `aim`, in degrees."""
+        self._native.aim(self._pairs(tilts) * (np.pi / 180))
+
+    def _pairs(self, tilts: ArrayLike) -> Floats:
+        pairs = _checks.array("tilts", tilts, (self._count, 2), (2,))
+        return np.tile(pairs, self._count) if pairs.ndim == 1 else pairs.reshape(-1)
+
+    def step(self, steps: int = 1) -> None:
+        """Advances every world. One that fails raises, and stops there until it is reset. The others go on."""
+        self._native.step(_checks.whole("steps", steps), False)
+
+    def reset(
+        self,
+        mask: ArrayLike | None = None,
+        *,
+        vary: Mapping[str, Any] | None = None,
+        seed: ArrayLike | None = None,
+    ) -> None:
+        """Takes worlds back to t = 0, with their noise seeded afresh. Whoever had a board keeps it.
+
+        Args:
+            mask: A bool for each world, or the numbers of some. The default is all.
+            vary: New values for keys that the batch varies, with one for each world that is reset.
+            seed: New seeds, if the batch was given some.
+        """
+        worlds = self._worlds(mask)
+        self._native.reset(worlds.tolist(), _checks.columns("vary", vary) + _seeds(seed, worlds))
+
+    def _worlds(self, mask: ArrayLike | None) -> NDArray[np.intp]:
+        if mask is None:
+            return np.arange(self._count)
+        try:
+            given = np.asarray(mask)
+        except ValueError:
+            given = np.array(None)
+        if given.dtype == bool and given.shape == (self._count,):
+            return np.flatnonzero(given)
+        are_numbers = given.ndim == 1 and (given.size == 0 or given.dtype.kind in "iu")
+        # Zeros and ones may be meant as a mask, so a number may not come twice.
+        if are_numbers and ((given >= 0) & (given < self._count)).all() and len(np.unique(given)) == len(given):
+            return given.astype(np.intp)
+        raise _checks.refuse("mask", f"{self._count} bools, or the numbers of worlds, each once", mask)
+
+    def position(self, body: str = "ball") -> Floats:
+        """Of shape (count, 3)."""
+        return self._native.position(text("body", body)).reshape(-1, 3)
+
+    def rotation(self, body: str = "ball") -> Floats:
+        """Quaternions (x, y, z, w), of shape (count, 4)."""
+        return self._native.rotation(text("body", body)).reshape(-1, 4)
+
+    def velocity(self, body: str = "ball") -> Floats:
+        """Of shape (count, 3)."""
+        return self._native.velocity(text("body", body)).reshape(-1, 3)
+
+    def spin(self, body: str = "ball") -> Floats:
+        """Of shape (count, 3)."""
+        return self._native.spin(text("body", body)).reshape(-1, 3)
+
+    def state(self, body: str = "ball") -> NDArray[np.str_]:
+        """ "airborne", "slipping", "rolling" or "resting", or "" for a body that cannot roll."""
+        return np.array(self._native.state(text("body", body)))
+
+    @property
+    def tilt(self) -> Floats:
+        """Each board's, in radians, of shape (count, 2)."""
+        return self._native.tilt().reshape(-1, 2)
+
+    @property
+    def tilt_deg(self) -> Floats:
+        """The same in degrees."""
+        return np.degrees(self.tilt)
+
+    @property
+    def time(self) -> Floats:
+        """Each world's seconds since its start."""
+        return self._native.time()
+
+    def saw(self, kind: str) -> NDArray[np.bool_]:
+        """Whether each world had an event of this kind, such as "fell" or "goal", in the last call of `step`."""
+        return self._native.saw(text("kind", kind))
+
+    def simulation(self, world: int) -> Simulation:
+        """A copy of one world, which goes on by itself as it would have here."""
+        source, native = self._native.world(_checks.whole("world", world, 0, self._count - 1))
+        return object.__new__(Simulation)._adopt(source, native, self._threads)
+
+
+def _seeds(seed: ArrayLike | None, worlds: NDArray[np.intp]) -> list[tuple[str, list[Any]]]:
+    if seed is None:
+        return []
+    seeds = _checks.array("seed", seed, (), worlds.shape)
+    return [(SEED, (seeds + worlds if np.ndim(seed) == 0 else seeds).tolist())]

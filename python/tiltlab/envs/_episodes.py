@@ -1,0 +1,139 @@
+"""Episodes of one task in every world of a batch. Each form of environment is a thin face on this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _checks
+from .._batch import Batch
+from .._checks import Floats
+from .._native import Error
+from .._scene import SceneLike, Settings
+from .._table import MissingKey
+from ._streams import Streams, Worlds
+from ._tasks import TASKS, Indices, Verdict
+
+Observations = NDArray[np.float32]
+BOUND = 10.0
+EVERY = slice(None)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keyword arguments of every environment."""
+
+    scene: SceneLike | None = None
+    """Your own rig or maze, instead of the task's."""
+    set: Settings | None = None
+    """Keys to change in it."""
+    control_hz: float = 30.0
+    """Actions a second. Each lasts a whole number of the scene's steps."""
+    delay: float = 0.0
+    """Seconds from an action to the servo, to the nearest of those steps."""
+    noise: float = 0.0
+    """Metres: the standard deviation of each observed coordinate. Velocities get that of a difference of two."""
+    randomize: Mapping[str, tuple[float, float]] | None = None
+    """Keys, each with a range from which every episode draws. A range of two ints draws whole numbers for a seed."""
+    render_size: tuple[int, int] = (480, 360)
+    """The width and the height of a picture."""
+    threads: int | None = None
+    """The default is one a core."""
+
+    @staticmethod
+    def of(given: Mapping[str, Any]) -> "Options":
+        known = [field.name for field in fields(Options)]
+        for name in given.keys() - known:
+            raise MissingKey("option", name, known)
+        return Options(**given)
+
+
+class Episodes:
+    def __init__(self, task: str, count: int, options: Options) -> None:
+        if task not in TASKS:
+            raise MissingKey("task", task, TASKS)
+        self.count, self.options = _checks.whole("num_envs", count, 1, 2_000_000), options
+        self.noise, self.streams = _checks.number("noise", options.noise, 0), Streams(self.count)
+        self.ranges = {
+            key: np.sort(_checks.array(f"randomize[{key!r}]", ends, (2,)))
+            for key, ends in _checks.keyed("randomize", options.randomize)
+        }
+        scene = TASKS[task].scene if options.scene is None else options.scene
+        settings = dict(_checks.keyed("set", options.set)) | {"autopilot.on": False}
+        if self.ranges:
+            # A range that the scene refuses should fail now, and not in some later episode.
+            Batch(scene, 2, set=settings, vary=self.ranges)
+        middles = self._values(np.full((self.count, len(self.ranges)), 0.5))
+        self.batch = Batch(scene, self.count, set=settings, vary=middles, threads=options.threads)
+        self.task = TASKS[task](self.batch, self.streams)
+
+        rate, wanted = self.task.rate, _checks.number("control_hz", options.control_hz, 0.01)
+        self.steps = max(1, round(rate / wanted))
+        if abs(self.steps * wanted / rate - 1) > 0.01:
+            fix = f'set={{"world.rate": {wanted * np.ceil(rate / wanted):g}}}'
+            raise Error(f"`control_hz` must divide the scene's {rate:g} steps a second; give {fix}")
+        if _checks.number("delay", options.delay, 0) > 10:
+            raise _checks.refuse("delay", "at most 10 seconds", options.delay)
+        late_by, self.steps_on_the_old = divmod(round(options.delay * rate), self.steps)
+        # The newest first.
+        self.commands = np.zeros((late_by + 2, self.count, 2))
+        self.jitter, self.earlier_jitter = np.zeros((2, self.count, 2))
+
+        self.action_space = spaces.Box(-1.0, 1.0, (2,), np.float32)
+        self.observation_space = spaces.Box(-BOUND, BOUND, (6 + self.task.hint_count,), np.float32)
+
+    def _values(self, shares: Floats) -> dict[str, Floats]:
+        values = {}
+        for (key, (low, high)), share in zip(self.ranges.items(), shares.T, strict=True):
+            is_seed = key.endswith(".seed")
+            values[key] = np.floor(low + share * (high + 1 - low)) if is_seed else low + share * (high - low)
+        return values
+
+    def reset(self, worlds: Indices) -> None:
+        values = self._values(self.streams.uniform(worlds, len(self.ranges)))
+        self.batch._native.reset(worlds.tolist(), _checks.columns("randomize", values))
+        self.task.begin(worlds)
+        self.commands[:, worlds] = self.batch.tilt[worlds]
+        self._shake(worlds)
+        self.earlier_jitter[worlds] = self.jitter[worlds]
+
+    def step(self, actions: ArrayLike, shape: tuple[int, ...]) -> Verdict:
+        """`shape` is the one that the actions must have."""
+        command = self.task.max_tilt * np.clip(_checks.array("action", actions, shape), -1, 1)
+        self.commands[1:] = self.commands[:-1]
+        self.commands[0] = command
+        for age, steps in [(-1, self.steps_on_the_old), (-2, self.steps - self.steps_on_the_old)]:
+            if steps:
+                self.batch._native.aim(self.commands[age].reshape(-1))
+                self.batch._native.step(steps, age == -2 and self.steps_on_the_old > 0)
+        return self.task.judge(self._position())
+
+    def _position(self) -> Floats:
+        return self.batch.position(self.task.ball)[:, ::2] - self.task.middle
+
+    def _shake(self, worlds: Worlds) -> None:
+        if self.noise > 0:
+            self.earlier_jitter[worlds] = self.jitter[worlds]
+            self.jitter[worlds] = self.noise * self.streams.normal_pairs(worlds)
+
+    def observe(self, read_again: Worlds | None = None) -> Observations:
+        """The camera takes a new reading in some worlds. The rest are seen as they were."""
+        task, seen = self.task, self._position()
+        velocity = self.batch.velocity(task.ball)[:, ::2]
+        if read_again is not None:
+            self._shake(read_again)
+        if self.noise > 0:
+            seen += self.jitter
+            velocity = velocity + (self.jitter - self.earlier_jitter) * (task.rate / self.steps)
+        parts = [seen / task.half_size, velocity / task.speed, self.batch.tilt / task.max_tilt]
+        observations = np.concatenate(parts + task.hints(seen), axis=1, dtype=np.float32)
+        return np.clip(observations, -BOUND, BOUND, out=observations)
+
+    def render(self, world: int) -> NDArray[np.uint8]:
+        simulation, task = self.batch.simulation(world), self.task
+        x, z = task.middle + np.broadcast_to(task.target(), (self.count, 2))[world]
+        floor = simulation.body("board").position[1] - np.tan(simulation.tilt) @ (x, z)
+        return simulation.render(self.options.render_size, target=(x, floor + 0.05 * task.radius, z))
