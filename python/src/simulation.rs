@@ -172,17 +172,19 @@ impl Simulation {
         ))
     }
 
-    /// `second` is the axis or, for a type that has a length, the other anchor.
+    /// `anchors` are `at`, and then the axis or `to`. `settings` are the limits, the spring and the breaking force.
     fn add_joint(
         &mut self,
-        (name, kind): (String, String),
+        name: &str,
+        kind: &str,
         between: [String; 2],
-        (at, second): (Vector, Option<Vector>),
-        (limits, spring, break_force): (Option<[f64; 2]>, Option<[f64; 2]>, Option<f64>),
+        anchors: (Vector, Option<Vector>),
+        settings: (Option<[f64; 2]>, Option<[f64; 2]>, Option<f64>),
     ) -> Result<()> {
         let end = |name: &str| (name != "world").then(|| self.body_id(name)).transpose();
-        let (name, between) = (&name, [end(&between[0])?, end(&between[1])?]);
-        let mut joint = match (bindings::joint_kind(&kind)?, second) {
+        let between = [end(&between[0])?, end(&between[1])?];
+        let ((at, second), (limits, spring, break_force)) = (anchors, settings);
+        let mut joint = match (bindings::joint_kind(kind)?, second) {
             (JointKind::Fixed, None) => JointDef::fixed(name, between, at),
             (JointKind::Ball, None) => JointDef::ball(name, between, at),
             (JointKind::Ball, Some(axis)) => JointDef::ball(name, between, at).axis(axis),

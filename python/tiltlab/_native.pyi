@@ -74,11 +74,11 @@ class Simulation:
     def joint(self, name: str) -> tuple[str, bool, float, float, _Vector, _Vector]: ...
     def add_joint(
         self,
-        name_and_type: tuple[str, str],
+        name: str,
+        kind: str,
         between: list[str],
         anchors: tuple[_Vector, _Vector | None],
         settings: tuple[_Vector | None, _Vector | None, float | None],
-        /,
     ) -> None: ...
     def remove_joint(self, name: str) -> None: ...
     def set_motor(self, name: str, speed: float | None, target: float | None, strength: float) -> None: ...

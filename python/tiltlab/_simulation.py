@@ -225,7 +225,8 @@ class Simulation:
             raise Error(f"a {type} joint has no `{'axis' if has_length else 'to'}`; remove it")
         spring = [number("stiffness", stiffness), number("damping", damping)]
         self._native.add_joint(
-            (text("name", name), type),
+            text("name", name),
+            type,
             [text("between", end) for end in between],
             (vector("at", at), optional_vector("to", to) or optional_vector("axis", axis)),
             (optional_vector("limits", limits, 2), spring if any(spring) else None, optional_number("break_force", break_force)),

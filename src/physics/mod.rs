@@ -2,6 +2,7 @@
 //!
 //! Each part imports only from those above it, and neither path from the other.
 
+mod processor;
 mod threads;
 mod tolerances;
 

@@ -95,6 +95,14 @@ impl Drive {
         motions
     }
 
+    /// Its motion in the world, if its parent has this one.
+    pub fn riding_on(&self, parent: &Motion, start: f64, time: f64) -> Motion {
+        match self {
+            Self::Script(script) if script.is_still() => parent.hold(&script.pose),
+            _ => parent.carry(&self.motions(start, [time])[0]),
+        }
+    }
+
     /// rad/s. How fast the motion itself changes, which bounds an accurate substep.
     pub fn pace(&self) -> f64 {
         match self {
@@ -125,6 +133,7 @@ impl Drive {
     /// Ends a step in which it moved.
     pub fn finish(&mut self, h: f64) {
         match self {
+            Self::Script(script) if script.is_still() => {}
             Self::Script(Script { pose, velocity, spin, .. }) => {
                 pose.position += h * *velocity;
                 pose.rotation = (rotation::exp(h * *spin) * pose.rotation).normalize();
@@ -140,6 +149,10 @@ impl Script {
         let turn = to.rotation * from.rotation.conjugate();
         let spin = (turn * 1f64.copysign(turn.w)).to_scaled_axis() / h;
         Self { pose: from, velocity: (to.position - from.position) / h, spin, ..Self::default() }
+    }
+
+    fn is_still(&self) -> bool {
+        [self.velocity, self.spin, self.slide.amplitude, self.swing.amplitude] == [DVec3::ZERO; 4]
     }
 
     #[inline(never)]

@@ -3,10 +3,14 @@
 use super::colours::{Colouring, ZONES, Zone};
 use super::constraint::{ContactConstraint, LoadedContact, Resistance};
 use super::integrator::SolverBody;
-use super::lanes::{LANES, each_lane};
+#[cfg(target_arch = "x86_64")]
+use super::reals::Avx2;
+use super::reals::{LANES, Portable, Reals, each_lane};
 use super::sides::{Balls, Clock, Ends, Obstacles, Side, Solids};
 use crate::physics::collide::Context;
 use crate::physics::collide::{ContactPoint, MaterialPairs};
+#[cfg(target_arch = "x86_64")]
+use crate::physics::processor;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
@@ -16,26 +20,68 @@ pub(super) enum Stage {
 }
 
 /// The rows of one kind, zone by zone.
-struct List<A, B> {
-    rows: Vec<ContactConstraint<A, B>>,
+struct List<R, A, B> {
+    rows: Vec<ContactConstraint<R, A, B>>,
     /// Where each zone begins, and then where the last one ends.
     starts: [usize; ZONES + 1],
 }
 
-impl<A, B> Default for List<A, B> {
+impl<R, A, B> Default for List<R, A, B> {
     fn default() -> Self {
         Self { rows: Vec::new(), starts: [0; ZONES + 1] }
     }
 }
 
 #[derive(Default)]
-pub(super) struct Batch {
-    balls: List<Balls, Balls>,
-    solids: List<Solids, Solids>,
+struct Lists<R> {
+    balls: List<R, Balls, Balls>,
+    solids: List<R, Solids<R>, Solids<R>>,
     /// These come last, so that an obstacle has the last word.
-    held_balls: List<Balls, Obstacles>,
-    held_solids: List<Solids, Obstacles>,
-    resistances: Vec<Resistance>,
+    held_balls: List<R, Balls, Obstacles<R>>,
+    held_solids: List<R, Solids<R>, Obstacles<R>>,
+    resistances: Vec<Resistance<R>>,
+}
+
+pub(super) struct Batch(Widest);
+
+/// In the widest registers that this processor has.
+enum Widest {
+    Portable(Lists<Portable>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Lists<Avx2>),
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if processor::may_use_avx() && is_x86_feature_detected!("avx2") {
+            return Self(Widest::Avx2(Lists::default()));
+        }
+        Self(Widest::Portable(Lists::default()))
+    }
+}
+
+/// Does the work with a batch's lists. For AVX2 it must all be inlined into a function that may use that.
+macro_rules! with_lists {
+    ($batch:expr, $lists:ident => $work:expr) => {
+        match &mut $batch.0 {
+            Widest::Portable($lists) => $work,
+            // SAFETY: a batch has these lists only if AVX2 was detected.
+            #[cfg(target_arch = "x86_64")]
+            Widest::Avx2($lists) => unsafe {
+                with_avx2(
+                    #[inline(always)]
+                    || $work,
+                )
+            },
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn with_avx2(work: impl FnOnce()) {
+    work()
 }
 
 /// Does the same with each list, whatever its type. They come in the order of the colouring's kinds.
@@ -62,19 +108,32 @@ pub(super) struct Source<'a> {
 
 impl Batch {
     pub fn pack(&mut self, source: &Source) {
-        self.resistances.clear();
-        let mut kinds = 0..;
-        for_each_list!(self, list => list.pack(source, kinds.next().unwrap_or(0), &mut self.resistances));
+        with_lists!(self, lists => {
+            lists.resistances.clear();
+            let mut kinds = 0..;
+            for_each_list!(lists, list => list.pack(source, kinds.next().unwrap_or(0), &mut lists.resistances));
+        })
     }
 
     /// `states` are those of the zone's ranks.
     pub fn sweep(&mut self, stage: Stage, zone: Zone, states: &mut [SolverBody], clock: Clock) {
-        for_each_list!(self, list => list.sweep(stage, zone, states, &mut self.resistances, clock));
+        with_lists!(self, lists => {
+            for_each_list!(lists, list => for rows in list.in_zone(zone) {
+                match stage {
+                    Stage::Warm => rows.warm(states, &lists.resistances, clock),
+                    Stage::Push => rows.push(states, clock),
+                    Stage::Relax => rows.relax(states, &mut lists.resistances, clock),
+                }
+            });
+        })
     }
 
-    pub fn lift(&self, states: &mut [SolverBody], clock: Clock) {
-        self.held_balls.rows.iter().for_each(|rows| rows.lift(states, clock));
-        self.held_solids.rows.iter().for_each(|rows| rows.lift(states, clock));
+    pub fn lift(&mut self, states: &mut [SolverBody], clock: Clock) {
+        with_lists!(self, lists => {
+            for_each_list!(lists, list => for rows in &list.rows {
+                rows.lift(states, clock);
+            }, held_balls held_solids);
+        })
     }
 
     #[inline(always)]
@@ -85,14 +144,17 @@ impl Batch {
         clock: Clock,
         mut visit: impl FnMut(LoadedContact),
     ) {
-        for_each_list!(self, list => for rows in list.in_zone(zone) {
-            rows.report(states, &self.resistances, clock, &mut visit);
-        });
+        with_lists!(self, lists => {
+            for_each_list!(lists, list => for rows in list.in_zone(zone) {
+                rows.report(states, &lists.resistances, clock, &mut visit);
+            });
+        })
     }
 }
 
-impl<A: Side, B: Side> List<A, B> {
-    fn pack(&mut self, source: &Source, kind: usize, resistances: &mut Vec<Resistance>) {
+impl<R: Reals, A: Side<R>, B: Side<R>> List<R, A, B> {
+    #[inline(always)]
+    fn pack(&mut self, source: &Source, kind: usize, resistances: &mut Vec<Resistance<R>>) {
         let &Source { context, contacts, materials, colouring, first_rank } = source;
         let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
         let usual = if B::IS_BALL { super::PACKED * context.island.block_size / LANES } else { 0 };
@@ -101,34 +163,24 @@ impl<A: Side, B: Side> List<A, B> {
         for zone in Zone::ALL {
             let first_rank = zone.ranks(context, first_rank).start;
             for groups in colouring.colours(zone, kind) {
-                self.rows.extend(groups.map(|group| {
+                for group in groups {
                     let contacts =
                         each_lane(|lane| &contacts[*group.get(lane).unwrap_or(&group[0]) as usize]);
                     let ends = Ends { context, contacts, second: false, first_rank };
-                    ContactConstraint::new(ends, group.len(), materials, resistances)
-                }));
+                    self.rows.push(ContactConstraint::new(
+                        ends,
+                        group.len(),
+                        materials,
+                        resistances,
+                    ));
+                }
             }
             self.starts[zone as usize + 1] = self.rows.len();
         }
     }
 
-    fn in_zone(&mut self, zone: Zone) -> std::slice::IterMut<'_, ContactConstraint<A, B>> {
+    #[inline(always)]
+    fn in_zone(&mut self, zone: Zone) -> std::slice::IterMut<'_, ContactConstraint<R, A, B>> {
         self.rows[self.starts[zone as usize]..self.starts[zone as usize + 1]].iter_mut()
-    }
-
-    fn sweep(
-        &mut self,
-        stage: Stage,
-        zone: Zone,
-        states: &mut [SolverBody],
-        resistances: &mut [Resistance],
-        clock: Clock,
-    ) {
-        let list = self.in_zone(zone);
-        match stage {
-            Stage::Warm => list.for_each(|rows| rows.warm(states, resistances, clock)),
-            Stage::Push => list.for_each(|rows| rows.push(states, clock)),
-            Stage::Relax => list.for_each(|rows| rows.relax(states, resistances, clock)),
-        }
     }
 }

@@ -8,7 +8,8 @@
 //!    and applies friction.
 
 use super::integrator::SolverBody;
-use super::lanes::{Reals, Vectors, each_lane, lanes_in, reals};
+use super::lanes::{Vectors, lanes_in};
+use super::reals::{Reals, each_lane};
 use super::sides::{Clock, Ends, Side, WideBody};
 use crate::physics::collide::{Context, MaterialPairs, Other};
 use crate::physics::state::ContactForces;
@@ -42,30 +43,30 @@ impl Spring {
 }
 
 /// Rolling and spin resistance. Most contacts have neither.
-pub(super) struct Resistance {
-    inertia: Reals,
+pub(super) struct Resistance<R> {
+    inertia: R,
     /// The greatest torques, over the load.
-    rolling_arm: Reals,
-    spinning_arm: Reals,
-    impulse: Vectors,
+    rolling_arm: R,
+    spinning_arm: R,
+    impulse: Vectors<R>,
 }
 
-pub(super) struct ContactConstraint<A, B> {
+pub(super) struct ContactConstraint<R, A, B> {
     first: A,
     second: B,
-    normal: Vectors,
-    gap: Reals,
+    normal: Vectors<R>,
+    gap: R,
     /// The impulse that changes the speed by one: along the normal, and at least across it.
-    mass: Reals,
-    sliding_mass: Reals,
+    mass: R,
+    sliding_mass: R,
     /// Negative: the fastest that an overlap is pushed apart.
-    push_limit: Reals,
-    friction_coefficient: Reals,
+    push_limit: R,
+    friction_coefficient: R,
     /// The impulses of this substep.
-    load: Reals,
-    friction: Vectors,
+    load: R,
+    friction: Vectors<R>,
     /// The load that the slice began with.
-    first_load: Reals,
+    first_load: R,
     /// A bit for each lane that is in use. One that is spare repeats the first.
     used: u32,
     /// A place among the batch's resistances.
@@ -85,21 +86,20 @@ pub(super) struct LoadedContact {
     pub turns: bool,
 }
 
-impl<A: Side, B: Side> ContactConstraint<A, B> {
+impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
     /// `count` of the lanes are in use.
     #[inline(always)]
     pub fn new(
         ends: Ends,
         count: usize,
         materials: &MaterialPairs,
-        resistances: &mut Vec<Resistance>,
+        resistances: &mut Vec<Resistance<R>>,
     ) -> Self {
         let Ends { context, contacts: four, .. } = ends;
         let ((first, a), (second, b)) = (A::new(&ends), B::new(&Ends { second: true, ..ends }));
-        let (normal, h) =
-            (Vectors::gather(|lane| four[lane].normal), Reals::splat(context.substep()));
+        let (normal, h) = (Vectors::gather(|lane| four[lane].normal), R::splat(context.substep()));
         let coefficients = each_lane(|lane| materials.of(four[lane]));
-        let friction_coefficient = reals(|lane| match coefficients[lane] {
+        let friction_coefficient = R::gather(|lane| match coefficients[lane] {
             pair if pair.static_friction > pair.friction && context.grips(four[lane]) => {
                 pair.static_friction
             }
@@ -108,24 +108,24 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
         let resists =
             coefficients.iter().any(|pair| pair.rolling_resistance + pair.spin_resistance > 0.0);
         let resistance = resists.then(|| {
-            let radius = reals(|lane| context.rolling_radius(four[lane]));
+            let radius = R::gather(|lane| context.rolling_radius(four[lane]));
             resistances.push(Resistance {
-                inertia: Reals::ONE / (a.turning + b.turning),
-                rolling_arm: radius * reals(|lane| coefficients[lane].rolling_resistance),
-                spinning_arm: radius * reals(|lane| coefficients[lane].spin_resistance),
+                inertia: R::splat(1.0) / (a.turning + b.turning),
+                rolling_arm: radius * R::gather(|lane| coefficients[lane].rolling_resistance),
+                spinning_arm: radius * R::gather(|lane| coefficients[lane].spin_resistance),
                 impulse: Vectors::gather(|lane| four[lane].forces.resistance.into()) * h,
             });
             resistances.len() as u32 - 1
         });
-        let load = reals(|lane| four[lane].forces.load.into()) * h;
+        let load = R::gather(|lane| four[lane].forces.load.into()) * h;
         Self {
             first,
             second,
             normal,
-            gap: reals(|lane| four[lane].gap),
-            mass: Reals::ONE / (a.along + b.along),
-            sliding_mass: Reals::ONE / (a.across + b.across),
-            push_limit: reals(|lane| four[lane].size).sqrt() * -PUSH_SPEED,
+            gap: R::gather(|lane| four[lane].gap),
+            mass: R::splat(1.0) / (a.along + b.along),
+            sliding_mass: R::splat(1.0) / (a.across + b.across),
+            push_limit: R::gather(|lane| four[lane].size).sqrt().times(-PUSH_SPEED),
             friction_coefficient,
             load,
             first_load: load,
@@ -136,7 +136,7 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     }
 
     #[inline(always)]
-    pub fn warm(&self, states: &mut [SolverBody], resistances: &[Resistance], clock: Clock) {
+    pub fn warm(&self, states: &mut [SolverBody], resistances: &[Resistance<R>], clock: Clock) {
         let mut bodies = self.read(states, clock);
         self.apply(&mut bodies, self.normal * self.load + self.friction, true);
         if let Some(index) = self.resistance {
@@ -149,11 +149,13 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     pub fn push(&mut self, states: &mut [SolverBody], clock: Clock) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
-        let apart = gap.simd_gt(Reals::ZERO);
+        let apart = gap.is_over(R::default());
         // Bodies that are apart may close the gap in this substep, and no more.
-        let bias = apart
-            .select(gap * clock.inverse_h, (gap * clock.spring.rate).fast_max(self.push_limit));
-        let firmness = apart.select(Reals::ONE, Reals::splat(clock.spring.firmness));
+        let bias = apart.select(
+            gap.times(clock.inverse_h),
+            gap.times(clock.spring.rate).fast_max(self.push_limit),
+        );
+        let firmness = apart.select(R::splat(1.0), R::splat(clock.spring.firmness));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.
         if A::PUSH_TURNS {
@@ -166,14 +168,14 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     pub fn relax(
         &mut self,
         states: &mut [SolverBody],
-        resistances: &mut [Resistance],
+        resistances: &mut [Resistance<R>],
         clock: Clock,
     ) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
-        let rates = [clock.inverse_h, clock.free_rate].map(Reals::splat);
+        let rates = [R::splat(clock.inverse_h), R::splat(clock.free_rate)];
         let allowed =
-            gap.fast_max(Reals::ZERO) * self.load.simd_gt(Reals::ZERO).select(rates[0], rates[1]);
+            gap.fast_max(R::default()) * self.load.is_over(R::default()).select(rates[0], rates[1]);
         self.set_load(&mut bodies, self.load - self.mass * (speed + allowed));
 
         // Each dry friction takes the impulse that would stop its motion, cut to what the load allows.
@@ -192,11 +194,11 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     /// A light body under a very heavy one would be pressed through a thin floor, so this lifts it back.
     #[inline(always)]
     pub fn lift(&self, states: &mut [SolverBody], clock: Clock) {
-        let sunk =
-            self.gap.fast_min(self.size() * -DEEPEST) - self.opening(&self.read(states, clock)).1;
-        for lane in lanes_in(self.used & sunk.simd_gt(Reals::ZERO).to_bitmask()) {
+        let sunk = self.gap.fast_min(self.size().times(-DEEPEST))
+            - self.opening(&self.read(states, clock)).1;
+        for lane in lanes_in(self.used & sunk.is_over(R::default()).to_bitmask()) {
             if let Other::Body(index) = self.first.body(lane) {
-                states[index as usize].moved += sunk.as_array()[lane] * self.normal.lane(lane);
+                states[index as usize].moved += sunk.to_array()[lane] * self.normal.lane(lane);
             }
         }
     }
@@ -206,37 +208,42 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     pub fn report(
         &self,
         states: &[SolverBody],
-        resistances: &[Resistance],
+        resistances: &[Resistance<R>],
         clock: Clock,
         visit: &mut impl FnMut(LoadedContact),
     ) {
         let bodies = self.read(states, clock);
         // Bodies that turn together creep a little, because their normals stand still through a slice.
         let (first, second) = bodies;
-        let (squared, grip) = (|vector: Vectors| vector.dot(vector), self.size() * GRIP_SPEED);
-        let both_turn = squared(first.spin)
-            .fast_min(squared(second.spin))
-            .simd_gt(Reals::splat(GRIP_SPEED * GRIP_SPEED));
-        let creep = self.size() * CREEP_SPEED;
+        let grip = self.size().times(GRIP_SPEED);
+        let both_turn = first
+            .spin
+            .squared()
+            .fast_min(second.spin.squared())
+            .is_over(R::splat(GRIP_SPEED * GRIP_SPEED));
+        let creep = self.size().times(CREEP_SPEED);
         let still = both_turn.select(creep * creep, grip * grip);
         // A slip that friction has room to stop is only what the sweeps have left over.
-        let is_spent =
-            squared(self.friction).simd_ge(self.most_friction() * self.most_friction() * 0.99);
-        let slips = (squared(self.slip(&bodies)).simd_gt(still) & is_spent).to_bitmask();
-        let turning = squared(first.spin - second.spin) * self.size() * self.size();
-        let turns = turning.simd_gt(still).to_bitmask();
-        let holds = self.opening(&bodies).0.abs().simd_le(creep + clock.fall).to_bitmask();
+        let is_spent = self
+            .friction
+            .squared()
+            .is_at_least((self.most_friction() * self.most_friction()).times(0.99));
+        let slips = (self.slip(&bodies).squared().is_over(still) & is_spent).to_bitmask();
+        let turning = (first.spin - second.spin).squared() * self.size() * self.size();
+        let turns = turning.is_over(still).to_bitmask();
+        let holds =
+            (creep + R::splat(clock.fall)).is_at_least(self.opening(&bodies).0.abs()).to_bitmask();
         let (arm, per_second) = (self.first.arm(&bodies.0, self.normal), self.per_second(clock));
         let (load, friction) = (self.load * per_second, self.friction * per_second);
         let resistance =
             self.resistance.map(|index| resistances[index as usize].impulse * per_second);
-        for lane in lanes_in(self.used & load.simd_gt(Reals::ZERO).to_bitmask()) {
+        for lane in lanes_in(self.used & load.is_over(R::default()).to_bitmask()) {
             visit(LoadedContact {
                 bodies: [self.first.body(lane), self.second.body(lane)],
                 arm: arm.lane(lane),
                 normal: self.normal.lane(lane),
                 forces: ContactForces {
-                    load: load.as_array()[lane] as f32,
+                    load: load.to_array()[lane] as f32,
                     friction: friction.lane(lane).as_vec3(),
                     resistance: resistance
                         .map_or(DVec3::ZERO, |torque| torque.lane(lane))
@@ -254,35 +261,40 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     /// The load that a short substep adds is spread over a whole one. Or a slight knock would pass for a huge force,
     /// and the next substep would give it many times over.
     #[inline(always)]
-    fn per_second(&self, clock: Clock) -> Reals {
-        let mut share = Reals::ONE;
+    fn per_second(&self, clock: Clock) -> R {
+        let mut share = R::splat(1.0);
         if clock.fullness < 1.0 {
-            let lasting = self.first_load / self.load.fast_max(Reals::splat(f64::MIN_POSITIVE));
-            share = lasting.fast_min(share) * (1.0 - clock.fullness) + clock.fullness;
+            let lasting = self.first_load / self.load.fast_max(R::splat(f64::MIN_POSITIVE));
+            share = lasting.fast_min(share).times(1.0 - clock.fullness) + R::splat(clock.fullness);
         }
-        share * clock.inverse_h
+        share.times(clock.inverse_h)
     }
 
     /// The radius that the tolerances scale with.
     #[inline(always)]
-    fn size(&self) -> Reals {
-        self.push_limit * self.push_limit * (1.0 / (PUSH_SPEED * PUSH_SPEED))
+    fn size(&self) -> R {
+        (self.push_limit * self.push_limit).times(1.0 / (PUSH_SPEED * PUSH_SPEED))
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], clock: Clock) -> (WideBody, WideBody) {
+    fn read(&self, states: &[SolverBody], clock: Clock) -> (WideBody<R>, WideBody<R>) {
         (self.first.read(states, clock), self.second.read(states, clock))
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [SolverBody], bodies: &(WideBody, WideBody), spin_changed: bool) {
+    fn write(
+        &self,
+        states: &mut [SolverBody],
+        bodies: &(WideBody<R>, WideBody<R>),
+        spin_changed: bool,
+    ) {
         self.first.write(states, &bodies.0, spin_changed);
         self.second.write(states, &bodies.1, spin_changed);
     }
 
     /// How fast the gap opens, and how wide it is now.
     #[inline(always)]
-    fn opening(&self, bodies: &(WideBody, WideBody)) -> (Reals, Reals) {
+    fn opening(&self, bodies: &(WideBody<R>, WideBody<R>)) -> (R, R) {
         let (first, second) = bodies;
         let (mut velocity, mut moved) =
             (first.velocity - second.velocity, first.moved - second.moved);
@@ -296,7 +308,7 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
 
     /// The velocity of the first body's surface over the second's.
     #[inline(always)]
-    fn slip(&self, bodies: &(WideBody, WideBody)) -> Vectors {
+    fn slip(&self, bodies: &(WideBody<R>, WideBody<R>)) -> Vectors<R> {
         let (first, second) = bodies;
         if B::IS_BALL {
             // Both arms lie along the normal, so one cross product serves.
@@ -309,7 +321,7 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     }
 
     #[inline(always)]
-    fn grip(&mut self, bodies: &mut (WideBody, WideBody)) {
+    fn grip(&mut self, bodies: &mut (WideBody<R>, WideBody<R>)) {
         let friction = (self.friction - self.slip(bodies) * self.sliding_mass)
             .clamp_length(self.most_friction());
         self.rub(bodies, friction - self.friction);
@@ -317,30 +329,35 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     }
 
     #[inline(always)]
-    fn most_friction(&self) -> Reals {
+    fn most_friction(&self) -> R {
         self.friction_coefficient * self.load
     }
 
     /// A contact can push, and never pull.
     #[inline(always)]
-    fn set_load(&mut self, bodies: &mut (WideBody, WideBody), wanted: Reals) {
-        let load = wanted.fast_max(Reals::ZERO);
+    fn set_load(&mut self, bodies: &mut (WideBody<R>, WideBody<R>), wanted: R) {
+        let load = wanted.fast_max(R::default());
         self.press(bodies, load - self.load);
         self.load = load;
     }
 
     #[inline(always)]
-    fn press(&self, bodies: &mut (WideBody, WideBody), load: Reals) {
+    fn press(&self, bodies: &mut (WideBody<R>, WideBody<R>), load: R) {
         self.apply(bodies, self.normal * load, A::PUSH_TURNS);
     }
 
     #[inline(always)]
-    fn rub(&self, bodies: &mut (WideBody, WideBody), friction: Vectors) {
+    fn rub(&self, bodies: &mut (WideBody<R>, WideBody<R>), friction: Vectors<R>) {
         self.apply(bodies, friction, true);
     }
 
     #[inline(always)]
-    fn apply(&self, (first, second): &mut (WideBody, WideBody), impulse: Vectors, turns: bool) {
+    fn apply(
+        &self,
+        (first, second): &mut (WideBody<R>, WideBody<R>),
+        impulse: Vectors<R>,
+        turns: bool,
+    ) {
         first.velocity += impulse * first.inverse_mass;
         second.velocity = second.velocity - impulse * second.inverse_mass;
         if turns && B::IS_BALL {
@@ -354,7 +371,7 @@ impl<A: Side, B: Side> ContactConstraint<A, B> {
     }
 
     #[inline(always)]
-    fn twist(&self, (first, second): &mut (WideBody, WideBody), angular_impulse: Vectors) {
+    fn twist(&self, (first, second): &mut (WideBody<R>, WideBody<R>), angular_impulse: Vectors<R>) {
         self.first.turn(first, angular_impulse);
         self.second.turn(second, -angular_impulse);
     }

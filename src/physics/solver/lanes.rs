@@ -1,22 +1,8 @@
-//! Four numbers or vectors at once, so that one instruction serves four contacts.
+//! Four vectors at once, so that one instruction serves four contacts.
 
+use super::reals::{LANES, Reals, each_lane};
 use glam::DVec3;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
-
-pub(super) const LANES: usize = 4;
-
-pub(super) type Reals = wide::f64x4;
-
-/// `array::from_fn`, but sure to be inlined.
-#[inline(always)]
-pub(super) fn each_lane<T>(lane: impl Fn(usize) -> T) -> [T; LANES] {
-    [lane(0), lane(1), lane(2), lane(3)]
-}
-
-#[inline(always)]
-pub(super) fn reals(lane: impl Fn(usize) -> f64) -> Reals {
-    Reals::from_array(each_lane(lane))
-}
 
 /// The lanes whose bits are set.
 #[inline(always)]
@@ -29,27 +15,54 @@ pub(super) fn lanes_in(mut mask: u32) -> impl Iterator<Item = usize> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Vectors {
-    x: Reals,
-    y: Reals,
-    z: Reals,
+pub(super) struct Vectors<R> {
+    x: R,
+    y: R,
+    z: R,
 }
 
-impl Vectors {
+impl<R: Reals> Vectors<R> {
     #[inline(always)]
     pub fn gather(lane: impl Fn(usize) -> DVec3) -> Self {
         let lanes: [DVec3; LANES] = each_lane(lane);
-        Self { x: reals(|i| lanes[i].x), y: reals(|i| lanes[i].y), z: reals(|i| lanes[i].z) }
+        Self {
+            x: R::gather(|i| lanes[i].x),
+            y: R::gather(|i| lanes[i].y),
+            z: R::gather(|i| lanes[i].z),
+        }
+    }
+
+    /// Each lane has a number beside its vector, so that it is one load.
+    #[inline(always)]
+    pub fn gather_with(lane: impl Fn(usize) -> (DVec3, f64)) -> (Self, R) {
+        let row = |(vector, number): (DVec3, f64)| R::from_array(vector.extend(number).into());
+        let [x, y, z, numbers] = R::transpose(each_lane(|i| row(lane(i))));
+        (Self { x, y, z }, numbers)
+    }
+
+    /// The reverse.
+    #[inline(always)]
+    pub fn scatter_with(self, numbers: R, mut lane: impl FnMut(usize, (DVec3, f64))) {
+        let rows = R::transpose([self.x, self.y, self.z, numbers]);
+        for (i, row) in rows.iter().enumerate() {
+            let [x, y, z, number] = row.to_array();
+            lane(i, (DVec3::new(x, y, z), number));
+        }
     }
 
     #[inline(always)]
     pub fn lane(&self, i: usize) -> DVec3 {
-        DVec3::new(self.x.as_array()[i], self.y.as_array()[i], self.z.as_array()[i])
+        DVec3::new(self.x.to_array()[i], self.y.to_array()[i], self.z.to_array()[i])
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> Reals {
+    pub fn dot(self, other: Self) -> R {
         self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn squared(self) -> R {
+        self.dot(self)
     }
 
     #[inline(always)]
@@ -68,9 +81,9 @@ impl Vectors {
     }
 
     #[inline(always)]
-    pub fn clamp_length(self, limit: Reals) -> Self {
+    pub fn clamp_length(self, limit: R) -> Self {
         let length = self.dot(self).sqrt();
-        self * (limit / length.fast_max(limit).fast_max(Reals::splat(f64::MIN_POSITIVE)))
+        self * (limit / length.fast_max(limit).fast_max(R::splat(f64::MIN_POSITIVE)))
     }
 
     /// The product with a symmetric matrix.
@@ -80,7 +93,7 @@ impl Vectors {
     }
 }
 
-impl Add for Vectors {
+impl<R: Reals> Add for Vectors<R> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -88,14 +101,14 @@ impl Add for Vectors {
     }
 }
 
-impl AddAssign for Vectors {
+impl<R: Reals> AddAssign for Vectors<R> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl Sub for Vectors {
+impl<R: Reals> Sub for Vectors<R> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
@@ -103,7 +116,7 @@ impl Sub for Vectors {
     }
 }
 
-impl Neg for Vectors {
+impl<R: Reals> Neg for Vectors<R> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
@@ -111,10 +124,10 @@ impl Neg for Vectors {
     }
 }
 
-impl Mul<Reals> for Vectors {
+impl<R: Reals> Mul<R> for Vectors<R> {
     type Output = Self;
     #[inline(always)]
-    fn mul(self, scale: Reals) -> Self {
+    fn mul(self, scale: R) -> Self {
         Self { x: self.x * scale, y: self.y * scale, z: self.z * scale }
     }
 }

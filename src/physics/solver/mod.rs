@@ -20,6 +20,7 @@ mod integrator;
 mod joints;
 mod lanes;
 mod lookup;
+mod reals;
 mod sides;
 mod slices;
 mod summary;

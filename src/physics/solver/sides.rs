@@ -4,7 +4,8 @@
 
 use super::constraint::Spring;
 use super::integrator::SolverBody;
-use super::lanes::{LANES, Reals, Vectors, each_lane, reals};
+use super::lanes::Vectors;
+use super::reals::{LANES, Reals, each_lane};
 use crate::physics::collide::Context;
 use crate::physics::collide::Proxy;
 use crate::physics::collide::{ContactPoint, Other};
@@ -12,15 +13,15 @@ use glam::{DMat3, DVec3};
 
 /// Four bodies' states.
 #[derive(Clone, Copy, Default)]
-pub(super) struct WideBody {
-    pub velocity: Vectors,
-    pub spin: Vectors,
-    pub moved: Vectors,
-    pub turned: Vectors,
-    pub inverse_mass: Reals,
+pub(super) struct WideBody<R> {
+    pub velocity: Vectors<R>,
+    pub spin: Vectors<R>,
+    pub moved: Vectors<R>,
+    pub turned: Vectors<R>,
+    pub inverse_mass: R,
     /// These two are for balls.
-    pub radius: Reals,
-    pub inverse_inertia: Reals,
+    pub radius: R,
+    pub inverse_inertia: R,
 }
 
 /// Where a sweep stands in the slice.
@@ -61,12 +62,12 @@ impl Clock {
 
 /// How readily one end gives way.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mobility {
+pub(super) struct Mobility<R> {
     /// The change of the point's velocity for a unit impulse: along the normal, and at most across it.
-    pub along: Reals,
-    pub across: Reals,
+    pub along: R,
+    pub across: R,
     /// The greatest change of spin for a unit angular impulse.
-    pub turning: Reals,
+    pub turning: R,
 }
 
 /// What a side is made from: four contacts, and which of their ends.
@@ -99,23 +100,23 @@ impl Ends<'_> {
     }
 }
 
-pub(super) trait Side: Sized {
+pub(super) trait Side<R: Reals>: Sized {
     /// Whether a push along the normal can turn the body.
     const PUSH_TURNS: bool;
     /// If the second end is a ball, so is the first.
     const IS_BALL: bool = false;
 
-    fn new(ends: &Ends) -> (Self, Mobility);
-    fn read(&self, states: &[SolverBody], clock: Clock) -> WideBody;
-    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool);
+    fn new(ends: &Ends) -> (Self, Mobility<R>);
+    fn read(&self, states: &[SolverBody], clock: Clock) -> WideBody<R>;
+    fn write(&self, states: &mut [SolverBody], new: &WideBody<R>, spin_changed: bool);
     /// Which body is in a lane. A dynamic body's rank counts from the first of the states.
     fn body(&self, lane: usize) -> Other;
     /// From the centre of mass to the point.
-    fn arm(&self, states: &WideBody, normal: Vectors) -> Vectors;
-    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors);
+    fn arm(&self, states: &WideBody<R>, normal: Vectors<R>) -> Vectors<R>;
+    fn turn(&self, states: &mut WideBody<R>, angular_impulse: Vectors<R>);
 
     #[inline(always)]
-    fn velocity(&self, states: &WideBody, normal: Vectors) -> Vectors {
+    fn velocity(&self, states: &WideBody<R>, normal: Vectors<R>) -> Vectors<R> {
         states.velocity + states.spin.cross(self.arm(states, normal))
     }
 }
@@ -125,27 +126,28 @@ struct Places([u32; LANES]);
 
 impl Places {
     #[inline(always)]
-    fn read(&self, states: &[SolverBody]) -> WideBody {
+    fn read<R: Reals>(&self, states: &[SolverBody]) -> WideBody<R> {
         let four = each_lane(|lane| &states[self.0[lane] as usize]);
-        WideBody {
-            velocity: Vectors::gather(|lane| four[lane].velocity),
-            spin: Vectors::gather(|lane| four[lane].spin),
-            moved: Vectors::gather(|lane| four[lane].moved),
-            turned: Vectors::gather(|lane| four[lane].turned),
-            inverse_mass: reals(|lane| four[lane].inverse_mass),
-            radius: reals(|lane| four[lane].radius),
-            inverse_inertia: reals(|lane| four[lane].inverse_inertia),
-        }
+        let (velocity, inverse_mass) =
+            Vectors::gather_with(|lane| (four[lane].velocity, four[lane].inverse_mass));
+        let (moved, radius) = Vectors::gather_with(|lane| (four[lane].moved, four[lane].radius));
+        let (spin, inverse_inertia) =
+            Vectors::gather_with(|lane| (four[lane].spin, four[lane].inverse_inertia));
+        let turned = Vectors::gather(|lane| four[lane].turned);
+        WideBody { velocity, spin, moved, turned, inverse_mass, radius, inverse_inertia }
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
-        for lane in 0..LANES {
+    fn write<R: Reals>(&self, states: &mut [SolverBody], new: &WideBody<R>, spin_changed: bool) {
+        new.velocity.scatter_with(new.inverse_mass, |lane, row| {
             let state = &mut states[self.0[lane] as usize];
-            state.velocity = new.velocity.lane(lane);
-            if spin_changed {
-                state.spin = new.spin.lane(lane);
-            }
+            (state.velocity, state.inverse_mass) = row;
+        });
+        if spin_changed {
+            new.spin.scatter_with(new.inverse_inertia, |lane, row| {
+                let state = &mut states[self.0[lane] as usize];
+                (state.spin, state.inverse_inertia) = row;
+            });
         }
     }
 }
@@ -156,29 +158,29 @@ pub(super) struct Balls {
     places: Places,
 }
 
-impl Side for Balls {
+impl<R: Reals> Side<R> for Balls {
     const PUSH_TURNS: bool = false;
     const IS_BALL: bool = true;
 
     #[inline(always)]
-    fn new(ends: &Ends) -> (Self, Mobility) {
+    fn new(ends: &Ends) -> (Self, Mobility<R>) {
         let proxies = each_lane(|lane| ends.proxy(lane));
         let (radius, along, turning) = (
-            reals(|lane| proxies[lane].radius),
-            reals(|lane| proxies[lane].inverse_mass),
-            reals(|lane| proxies[lane].inverse_inertia),
+            R::gather(|lane| proxies[lane].radius),
+            R::gather(|lane| proxies[lane].inverse_mass),
+            R::gather(|lane| proxies[lane].inverse_inertia),
         );
         let mobility = Mobility { along, across: along + radius * radius * turning, turning };
         (Self { places: ends.places() }, mobility)
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody {
+    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody<R> {
         self.places.read(states)
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
+    fn write(&self, states: &mut [SolverBody], new: &WideBody<R>, spin_changed: bool) {
         self.places.write(states, new, spin_changed);
     }
 
@@ -188,22 +190,22 @@ impl Side for Balls {
     }
 
     #[inline(always)]
-    fn arm(&self, states: &WideBody, normal: Vectors) -> Vectors {
-        normal * -states.radius
+    fn arm(&self, states: &WideBody<R>, normal: Vectors<R>) -> Vectors<R> {
+        normal * states.radius.times(-1.0)
     }
 
     #[inline(always)]
-    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors) {
+    fn turn(&self, states: &mut WideBody<R>, angular_impulse: Vectors<R>) {
         states.spin += angular_impulse * states.inverse_inertia;
     }
 }
 
 /// Any bodies.
-pub(super) struct Solids {
+pub(super) struct Solids<R> {
     places: Places,
-    arm: Vectors,
+    arm: Vectors<R>,
     /// In the world's axes, as the slice begins.
-    inverse_inertia: [Vectors; 3],
+    inverse_inertia: [Vectors<R>; 3],
 }
 
 /// The most that a unit impulse across `normal` at `arm` speeds that point up by turning the body.
@@ -218,10 +220,11 @@ fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3) -> f64 {
     0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
 }
 
-impl Side for Solids {
+impl<R: Reals> Side<R> for Solids<R> {
     const PUSH_TURNS: bool = true;
 
-    fn new(ends: &Ends) -> (Self, Mobility) {
+    #[inline(always)]
+    fn new(ends: &Ends) -> (Self, Mobility<R>) {
         let Ends { context, contacts, second, .. } = ends;
         let tensors: [DMat3; LANES] =
             std::array::from_fn(|lane| context.inverse_inertia(ends.rank(lane)));
@@ -237,24 +240,26 @@ impl Side for Solids {
             arm: Vectors::gather(|lane| arms[lane]),
             inverse_inertia: [0, 1, 2].map(|row| Vectors::gather(|lane| tensors[lane].col(row))),
         };
-        let inverse_mass = reals(|lane| ends.proxy(lane).inverse_mass);
+        let inverse_mass = R::gather(|lane| ends.proxy(lane).inverse_mass);
         let lever = side.arm.cross(Vectors::gather(|lane| contacts[lane].normal));
         let mobility = Mobility {
             along: inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
             across: inverse_mass
-                + reals(|lane| turning_across(&tensors[lane], arms[lane], contacts[lane].normal)),
-            turning: reals(|lane| (tensors[lane].abs() * DVec3::ONE).max_element()),
+                + R::gather(|lane| {
+                    turning_across(&tensors[lane], arms[lane], contacts[lane].normal)
+                }),
+            turning: R::gather(|lane| (tensors[lane].abs() * DVec3::ONE).max_element()),
         };
         (side, mobility)
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody {
+    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody<R> {
         self.places.read(states)
     }
 
     #[inline(always)]
-    fn write(&self, states: &mut [SolverBody], new: &WideBody, spin_changed: bool) {
+    fn write(&self, states: &mut [SolverBody], new: &WideBody<R>, spin_changed: bool) {
         self.places.write(states, new, spin_changed);
     }
 
@@ -264,29 +269,29 @@ impl Side for Solids {
     }
 
     #[inline(always)]
-    fn arm(&self, _: &WideBody, _: Vectors) -> Vectors {
+    fn arm(&self, _: &WideBody<R>, _: Vectors<R>) -> Vectors<R> {
         self.arm
     }
 
     #[inline(always)]
-    fn turn(&self, states: &mut WideBody, angular_impulse: Vectors) {
+    fn turn(&self, states: &mut WideBody<R>, angular_impulse: Vectors<R>) {
         states.spin += angular_impulse.through(&self.inverse_inertia);
     }
 }
 
 /// Points of obstacles. Nothing moves them, so each is a velocity that changes steadily.
-pub(super) struct Obstacles {
+pub(super) struct Obstacles<R> {
     slots: [u32; LANES],
-    velocity: Vectors,
-    acceleration: Vectors,
-    spin: Vectors,
+    velocity: Vectors<R>,
+    acceleration: Vectors<R>,
+    spin: Vectors<R>,
 }
 
-impl Side for Obstacles {
+impl<R: Reals> Side<R> for Obstacles<R> {
     const PUSH_TURNS: bool = false;
 
     #[inline(always)]
-    fn new(ends: &Ends) -> (Self, Mobility) {
+    fn new(ends: &Ends) -> (Self, Mobility<R>) {
         let points = each_lane(
             #[inline(always)]
             |lane| ends.context.obstacle_point(ends.contacts[lane]),
@@ -295,7 +300,7 @@ impl Side for Obstacles {
             slots: each_lane(|lane| ends.context.other_slot(ends.contacts[lane]) as u32),
             velocity: Vectors::gather(|lane| points[lane].velocity)
                 + Vectors::gather(|lane| ends.contacts[lane].normal)
-                    * reals(|lane| ends.contacts[lane].rise.into()),
+                    * R::gather(|lane| ends.contacts[lane].rise.into()),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),
             spin: Vectors::gather(|lane| points[lane].spin),
         };
@@ -303,18 +308,18 @@ impl Side for Obstacles {
     }
 
     #[inline(always)]
-    fn read(&self, _: &[SolverBody], clock: Clock) -> WideBody {
-        let at = |time: f64| self.velocity + self.acceleration * Reals::splat(time);
+    fn read(&self, _: &[SolverBody], clock: Clock) -> WideBody<R> {
         WideBody {
-            velocity: at(clock.middle),
+            velocity: self.velocity + self.acceleration * R::splat(clock.middle),
             spin: self.spin,
-            moved: at(0.5 * clock.moved) * Reals::splat(clock.moved),
+            moved: (self.velocity + self.acceleration * R::splat(0.5 * clock.moved))
+                * R::splat(clock.moved),
             ..WideBody::default()
         }
     }
 
     #[inline(always)]
-    fn velocity(&self, states: &WideBody, _: Vectors) -> Vectors {
+    fn velocity(&self, states: &WideBody<R>, _: Vectors<R>) -> Vectors<R> {
         states.velocity
     }
 
@@ -322,10 +327,10 @@ impl Side for Obstacles {
         Other::Obstacle(self.slots[lane])
     }
 
-    fn arm(&self, _: &WideBody, _: Vectors) -> Vectors {
+    fn arm(&self, _: &WideBody<R>, _: Vectors<R>) -> Vectors<R> {
         Vectors::default()
     }
 
-    fn write(&self, _: &mut [SolverBody], _: &WideBody, _: bool) {}
-    fn turn(&self, _: &mut WideBody, _: Vectors) {}
+    fn write(&self, _: &mut [SolverBody], _: &WideBody<R>, _: bool) {}
+    fn turn(&self, _: &mut WideBody<R>, _: Vectors<R>) {}
 }

@@ -106,11 +106,12 @@ impl Kinematics {
 
     #[inline(never)]
     fn work_out(&self, body: &Kinematic, time: f64) -> Motion {
-        let [own] = body.drive.motions(body.span[0], [time]);
         match (&body.carrier, body.parent) {
-            (Some(carrier), _) => carrier.motion(time).carry(&own),
-            (None, Some(parent)) => self.motion(parent, time).carry(&own),
-            (None, None) => own,
+            (Some(carrier), _) => body.drive.riding_on(&carrier.motion(time), body.span[0], time),
+            (None, Some(parent)) => {
+                body.drive.riding_on(&self.motion(parent, time), body.span[0], time)
+            }
+            (None, None) => body.drive.motions(body.span[0], [time])[0],
         }
     }
 

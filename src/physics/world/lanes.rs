@@ -5,6 +5,7 @@
 use super::World;
 use crate::geometry::Pose;
 use crate::physics::model::Drive;
+use crate::physics::processor;
 use crate::physics::rolling::{SimpleModel, SimpleState};
 use crate::physics::state::{BallState, Schedule};
 use bytemuck::{Pod, Zeroable};
@@ -58,19 +59,34 @@ impl<T: Pod, const NUMBERS: usize> Columns<T, NUMBERS> {
     #[inline(always)]
     fn get(&self, lane: usize) -> T {
         let mut numbers = [0.0; NUMBERS];
-        (0..NUMBERS).for_each(|index| numbers[index] = self.0[index][lane]);
+        for (number, column) in numbers.iter_mut().zip(&self.0) {
+            *number = column[lane];
+        }
         bytemuck::must_cast(numbers)
     }
 
     #[inline(always)]
     fn set(&mut self, lane: usize, value: T) {
         let numbers: [f64; NUMBERS] = bytemuck::must_cast(value);
-        (0..NUMBERS).for_each(|index| self.0[index][lane] = numbers[index]);
+        for (number, column) in numbers.iter().zip(&mut self.0) {
+            column[lane] = *number;
+        }
     }
 }
 
-/// The compiler turns this loop into SIMD, once for each sort of processor. None fuses a product with a sum, so all agree.
+/// It is compiled once for each sort of processor. None fuses a product with a sum, so all agree.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn advance_widely(
+    models: &Models,
+    before: &States,
+    after: &mut States,
+    is_right: &mut [u64; WIDTH],
+) {
+    advance(models, before, after, is_right)
+}
+
+/// The compiler turns this loop into SIMD. The benchmark shows at once if a change has stopped it.
+#[inline(always)]
 fn advance(models: &Models, before: &States, after: &mut States, is_right: &mut [u64; WIDTH]) {
     for (lane, is_right) in is_right.iter_mut().enumerate() {
         let (state, verdict) = models.get(lane).advance(&before.get(lane));
@@ -85,13 +101,15 @@ pub(crate) struct Lanes {
     /// Each world's count of them.
     steps: [u64; WIDTH],
     models: Models,
-    states: States,
+    /// A step reads one and writes the other.
+    states: [States; 2],
+    now: usize,
 }
 
 impl Lanes {
     pub fn new() -> Self {
-        let (models, states) = (Models::ZERO, States::ZERO);
-        Self { occupied: LaneSet::default(), steps: [0; WIDTH], models, states }
+        let (models, states) = (Models::ZERO, [States::ZERO; 2]);
+        Self { occupied: LaneSet::default(), steps: [0; WIDTH], models, states, now: 0 }
     }
 
     /// The slots of the ball and the board, if a world has nothing else that a step looks at.
@@ -109,7 +127,7 @@ impl Lanes {
     pub fn admit(&mut self, lane: usize, world: &World, lowest: f64) {
         if let Some((model, state)) = simplify(world, lowest) {
             self.models.set(lane, model);
-            self.states.set(lane, state);
+            self.states[self.now].set(lane, state);
             self.steps[lane] = world.state.steps;
             self.occupied.set(lane, true);
         }
@@ -117,10 +135,12 @@ impl Lanes {
 
     /// Takes a step. First it gives `leave` each lane in which something else may happen, which it must vacate.
     pub fn step(&mut self, mut leave: impl FnMut(&mut Self, usize)) {
-        let (mut after, mut is_right) = (self.states, [0; WIDTH]);
-        advance(&self.models, &self.states, &mut after, &mut is_right);
+        let ([even, odd], mut is_right) = (&mut self.states, [0; WIDTH]);
+        let (before, after) = if self.now == 0 { (even, odd) } else { (odd, even) };
+        let advance = if processor::may_use_avx() { advance_widely } else { advance };
+        advance(&self.models, before, after, &mut is_right);
         self.occupied.iter().filter(|&lane| is_right[lane] == 0).for_each(|lane| leave(self, lane));
-        self.states = after;
+        self.now ^= 1;
         self.steps.iter_mut().for_each(|steps| *steps += 1);
     }
 
@@ -130,7 +150,7 @@ impl Lanes {
 
     #[inline(always)]
     pub fn state(&self, lane: usize) -> SimpleState {
-        self.states.get(lane)
+        self.states[self.now].get(lane)
     }
 
     /// As [`World::aim`].
@@ -139,13 +159,14 @@ impl Lanes {
         let state = self.state(lane);
         let mut servo = self.models.get(lane).servo(&state);
         servo.aim(tilt);
-        self.states.set(lane, SimpleState { servo: servo.state(), ..state });
+        self.states[self.now].set(lane, SimpleState { servo: servo.state(), ..state });
     }
 
     /// For a world that has been written back, and then aimed.
     pub fn take_aim_from(&mut self, lane: usize, world: &World) {
         let servo = world.gimbal().map_or_else(Zeroable::zeroed, |gimbal| gimbal.servo.state());
-        self.states.set(lane, SimpleState { servo, ..self.state(lane) });
+        let state = SimpleState { servo, ..self.state(lane) };
+        self.states[self.now].set(lane, state);
     }
 
     pub fn vacate(&mut self, lane: usize, world: &mut World) {
