@@ -110,7 +110,10 @@ def kib_a_world(count: int) -> float:
     """The growth of this process's peak, so it needs a process of its own."""
     in_a_batch(64, 1)()
     frictions, before = np.linspace(0.5, 1, count), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    batch, random = tiltlab.Batch("balance", count, vary={"contact.friction": frictions}), np.random.default_rng(1)
+    batch, random = (
+        tiltlab.Batch("balance", count, vary={"contact.friction": frictions}),
+        np.random.default_rng(1),
+    )
     for _ in range(COMMANDS):
         batch.aim_deg(random.uniform(-1, 1, (count, 2)))
         batch.step(HOLD)
@@ -130,11 +133,13 @@ def main() -> None:
             "`Labyrinth-v0`, random actions, 256 worlds": in_gymnasium("Labyrinth", 256),
         }
     )
-    print(f"| {WORLDS:,} worlds, {THREADS} threads | Million steps a second | Times MuJoCo's |\n|---|---|---|")
+    print(
+        f"| {WORLDS:,} worlds, {THREADS} threads | Million steps a second | Times MuJoCo's |\n|---|---|---|"
+    )
     for name, rate in rates.items():
         print(f"| {name} | {rate / 1e6:.3g} | {rate / rates[peer]:.3g} |")
     few, many = medians({"few": in_a_batch(10_000, 1), "many": in_a_batch(100_000, 1)}).values()
-    print(f"\nOf 100,000 worlds each costs {few / many:.2f} times as much as of 10,000, and takes {memory:.1f} KiB.")
+    print(f"\n100,000 worlds: each costs {few / many:.2f} times one of 10,000, and takes {memory:.1f} KiB.")
 
 
 if __name__ == "__main__":

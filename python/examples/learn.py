@@ -1,4 +1,7 @@
-"""A small neural network learns to balance the ball from nothing, by the cross-entropy method, with numpy alone."""
+"""A small neural network learns to balance the ball from nothing, with numpy alone.
+
+This is the cross-entropy method: try many networks, and draw the next ones about the best.
+"""
 
 import time
 
@@ -16,7 +19,7 @@ batch = tiltlab.Batch("balance", COUNT, vary={"ball.at": np.tile(starts, (POLICI
 
 
 def scores(weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each policy's mean nearness to the middle through 4 s: 1 there, and 0 at the edge or once it has fallen."""
+    """Each policy's mean nearness to the middle through 4 s: 1 there, and 0 at the edge or beyond."""
     first = weights[:, : 6 * HIDDEN].reshape(POLICIES, 6, HIDDEN)
     second = weights[:, 6 * HIDDEN :].reshape(POLICIES, HIDDEN, 2)
     total, is_on = np.zeros(COUNT), np.ones(COUNT, bool)
@@ -38,7 +41,9 @@ for generation in range(40):
     score = scores(weights)
     best = weights[np.argsort(score)[-KEPT:]]
     mean, spread = best.mean(axis=0), best.std(axis=0) + 0.01
-    print(f"{time.perf_counter() - began:4.1f} s, generation {generation}: the median policy scores {np.median(score):.2f}")
+    print(
+        f"{time.perf_counter() - began:4.1f} s, round {generation}: the median scores {np.median(score):.2f}"
+    )
     if np.median(score) > 0.9:
         break
 assert np.median(score) > 0.9

@@ -27,5 +27,7 @@ for _ in range(round(4 / h)):
     batch.step(STEPS)
 
 worst = np.linalg.norm(batch.position("ball")[:, ::2], axis=1).max()
-print(f"with the gains {k[0].round(2)}, the worst of {COUNT} balls ends {1000 * worst:.3f} mm from the middle")
+print(
+    f"with the gains {k[0].round(2)}, the worst of {COUNT} balls ends {1000 * worst:.3f} mm from the middle"
+)
 assert worst < 1e-3

@@ -35,7 +35,7 @@ def command():
 
 @pytest.fixture
 def mesh_scene(tmp_path):
-    """A scene with a mesh beside it, which slopes down along x by 1 in 10, and a steeper one to change it for."""
+    """A scene with a sloping mesh beside it, and a steeper one to change that for."""
     for name, drop in [("slope.obj", 0.4), ("steep.obj", 0.8)]:
         corners = f"v -4 {drop} -4\nv -4 {drop} 4\nv 4 -{drop} 4\nv 4 -{drop} -4\n"
         (tmp_path / name).write_text(corners + "f 1 2 3\nf 1 3 4\n")

@@ -9,7 +9,11 @@ from gymnasium.vector import AutoresetMode
 import tiltlab
 
 TASKS = ["tiltlab/Balance-v0", "tiltlab/Follow-v0", "tiltlab/Labyrinth-v0"]
-ROUGH = {"delay": 0.05, "noise": 2e-4, "randomize": {"contact.friction": (0.3, 1), "ball.inertia": (0.4, 0.6)}}
+ROUGH = {
+    "delay": 0.05,
+    "noise": 2e-4,
+    "randomize": {"contact.friction": (0.3, 1), "ball.inertia": (0.4, 0.6)},
+}
 
 
 @pytest.mark.filterwarnings("error")
@@ -41,7 +45,9 @@ def test_the_vector_form_is_so_many_single_ones(task, mode):
             np.testing.assert_equal(list(info["final_obs"]), list(expected_info["final_obs"]))
             np.testing.assert_equal(info["final_info"], expected_info["final_info"])
         if mode == AutoresetMode.DISABLED and over.any():
-            np.testing.assert_array_equal(*(env.reset(options={"reset_mask": over})[0] for env in (native, plain)))
+            np.testing.assert_array_equal(
+                *(env.reset(options={"reset_mask": over})[0] for env in (native, plain))
+            )
     assert ends >= 15
 
 
@@ -55,7 +61,9 @@ def play(env, policy):
 
 def test_a_controller_earns_nearly_all_and_a_careless_one_drops_the_ball():
     assert play(gymnasium.make(TASKS[0]), lambda seen: -seen[:2] - 1.5 * seen[2:4])[0] > 0.95 * 300
-    assert play(gymnasium.make(TASKS[1]), lambda seen: seen[6:8] + 1.5 * (seen[8:] - seen[2:4]))[0] > 0.9 * 600
+    assert (
+        play(gymnasium.make(TASKS[1]), lambda seen: seen[6:8] + 1.5 * (seen[8:] - seen[2:4]))[0] > 0.9 * 600
+    )
     assert play(gymnasium.make(TASKS[0]), lambda seen: np.ones(2))[1]["fell"]
 
 

@@ -57,7 +57,11 @@ def test_a_mistake_is_an_error_that_names_it(call, words):
     ],
 )
 def test_a_refused_call_leaves_the_autopilot_steering(mistake):
-    sim, batch, untouched = tiltlab.Simulation("balance"), tiltlab.Batch("balance", 8), tiltlab.Simulation("balance")
+    sim, batch, untouched = (
+        tiltlab.Simulation("balance"),
+        tiltlab.Batch("balance", 8),
+        tiltlab.Simulation("balance"),
+    )
     for own in [sim, batch]:
         with pytest.raises(tiltlab.Error):
             mistake(own)
@@ -69,7 +73,13 @@ def test_a_refused_call_leaves_the_autopilot_steering(mistake):
 def test_a_refused_reset_resets_nothing():
     batch = tiltlab.Batch("balance", 3, vary={"ball.mass": [1, 2, 3]})
     batch.step(24)
-    for mask, vary in [([True], None), ([3], None), ([1, 0, 1], None), (None, {"ball.mass": [1, 1, -1]}), ([0], {"ball.radius": [1]})]:
+    for mask, vary in [
+        ([True], None),
+        ([3], None),
+        ([1, 0, 1], None),
+        (None, {"ball.mass": [1, 1, -1]}),
+        ([0], {"ball.radius": [1]}),
+    ]:
         with pytest.raises(tiltlab.Error):
             batch.reset(mask, vary=vary)
     assert batch.time.tolist() == [0.1] * 3

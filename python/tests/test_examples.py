@@ -9,7 +9,9 @@ import pytest
 PYTHON = pathlib.Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize(("name", "words"), [("pid", "from its target"), ("lqr", "from the middle"), ("learn", "scores 0.9")])
+@pytest.mark.parametrize(
+    ("name", "words"), [("pid", "from its target"), ("lqr", "from the middle"), ("learn", "scores 0.9")]
+)
 def test_an_example_reaches_its_goal(name, words, capsys):
     runpy.run_path(str(PYTHON / "examples" / f"{name}.py"))
     assert words in capsys.readouterr().out

@@ -1,6 +1,7 @@
 """Sweeps on a local Ray cluster.
 
-Ray asks cloud metadata addresses where it runs, so the cluster lives in a network namespace that has only loopback.
+Ray asks cloud metadata addresses where it runs, so the cluster lives in a network
+namespace that has only loopback.
 """
 
 import os
@@ -28,7 +29,12 @@ def test_a_cluster_gives_the_same_rows_with_no_files_and_a_killed_worker(mesh_sc
     # Ray's sockets need a short path.
     with tempfile.TemporaryDirectory() as home:
         pathlib.Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
-        quiet = {"HOME": home, "RAY_TMPDIR": home, "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+        quiet = {
+            "HOME": home,
+            "RAY_TMPDIR": home,
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        }
         script = [sys.executable, pathlib.Path(__file__).with_name("on_a_cluster.py"), mesh_scene]
         words = [*isolate, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *script]
         done = subprocess.run(words, env=os.environ | quiet, capture_output=True, text=True, timeout=300)

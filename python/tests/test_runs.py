@@ -45,7 +45,9 @@ def test_events_come_at_their_instants():
 
 def test_a_log_is_the_same_from_rows_and_from_a_file(tmp_path):
     (tmp_path / "log.csv").write_text("t,tilt_x_deg,tilt_z_deg\n0,0,0\n1,-2,1\n")
-    runs = [tiltlab.simulate("balance", 1, tilt=log) for log in ([[0, 0, 0], [1, -2, 1]], tmp_path / "log.csv")]
+    runs = [
+        tiltlab.simulate("balance", 1, tilt=log) for log in ([[0, 0, 0], [1, -2, 1]], tmp_path / "log.csv")
+    ]
     assert runs[0]["ball"]["x"].tolist() == runs[1]["ball"]["x"].tolist()
     assert runs[0]["board"]["qz"][-1] == pytest.approx(np.radians(1), rel=0.02)
     with pytest.warns(UserWarning, match="max_tilt_deg"):
@@ -54,7 +56,10 @@ def test_a_log_is_the_same_from_rows_and_from_a_file(tmp_path):
 
 def test_a_stored_replay_plays_to_its_end(request, command):
     replay = request.config.rootpath / "tests/stored/putt-2.replay"
-    assert_same_as_csv(tiltlab.simulate(replay=replay, every=0.5).rows, command("simulate", "--replay", replay, "--every", 0.5))
+    assert_same_as_csv(
+        tiltlab.simulate(replay=replay, every=0.5).rows,
+        command("simulate", "--replay", replay, "--every", 0.5),
+    )
 
 
 def test_a_sweep_is_what_the_command_prints(command):

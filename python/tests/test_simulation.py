@@ -12,7 +12,9 @@ import tiltlab
 
 def everything(sim):
     bodies = [sim.body(name) for name in sim.bodies]
-    return [sim.time] + [np.r_[own.position, own.rotation, own.velocity, own.spin].tobytes() for own in bodies]
+    return [sim.time] + [
+        np.r_[own.position, own.rotation, own.velocity, own.spin].tobytes() for own in bodies
+    ]
 
 
 def assert_twins_agree(sim, steps):
@@ -41,7 +43,9 @@ def test_copies_and_pickles_continue_bit_for_bit(scene):
     assert_twins_agree(sim, 100)
 
 
-@pytest.mark.parametrize("keys", [{"noise": 1e-3, "delay": 0.07}, {"kp": 3, "ki": 1, "kd": 1}, {"route": [[0, 0], [0.05, 0]]}])
+@pytest.mark.parametrize(
+    "keys", [{"noise": 1e-3, "delay": 0.07}, {"kp": 3, "ki": 1, "kd": 1}, {"route": [[0, 0], [0.05, 0]]}]
+)
 def test_a_pickle_keeps_what_the_autopilot_knows(keys):
     sim = tiltlab.Simulation("balance", set={f"autopilot.{key}": value for key, value in keys.items()})
     sim.step(403)

@@ -55,7 +55,10 @@ class Batch:
         raise Error("a batch cannot be copied or pickled; take its worlds with `simulation`")
 
     def aim(self, tilts: ArrayLike) -> None:
-        """Sets each servo's target in radians, and takes each board from its autopilot. One pair serves for all."""
+        """Sets each servo's target in radians, and takes each board from its autopilot.
+
+        `tilts` has the shape (count, 2), or is one pair for all.
+        """
         self._native.aim(self._pairs(tilts))
 
     def aim_deg(self, tilts: ArrayLike) -> None:
@@ -67,7 +70,7 @@ class Batch:
         return np.tile(pairs, self._count) if pairs.ndim == 1 else pairs.reshape(-1)
 
     def step(self, steps: int = 1) -> None:
-        """Advances every world. One that fails raises, and stops there until it is reset. The others go on."""
+        """Advances every world. One that fails raises, and alone stops there until it is reset."""
         self._native.step(_checks.whole("steps", steps), False)
 
     def reset(
@@ -98,7 +101,11 @@ class Batch:
             return np.flatnonzero(given)
         are_numbers = given.ndim == 1 and (given.size == 0 or given.dtype.kind in "iu")
         # Zeros and ones may be meant as a mask, so a number may not come twice.
-        if are_numbers and ((given >= 0) & (given < self._count)).all() and len(np.unique(given)) == len(given):
+        if (
+            are_numbers
+            and ((given >= 0) & (given < self._count)).all()
+            and len(np.unique(given)) == len(given)
+        ):
             return given.astype(np.intp)
         raise _checks.refuse("mask", f"{self._count} bools, or the numbers of worlds, each once", mask)
 
@@ -138,7 +145,7 @@ class Batch:
         return self._native.time()
 
     def saw(self, kind: str) -> NDArray[np.bool_]:
-        """Whether each world had an event of this kind, such as "fell" or "goal", in the last call of `step`."""
+        """Whether each world had such an event, as "fell" or "goal", in the last call of `step`."""
         return self._native.saw(text("kind", kind))
 
     def simulation(self, world: int) -> Simulation:

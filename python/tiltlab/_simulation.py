@@ -217,7 +217,10 @@ class Simulation:
         damping: float = 0.0,
         break_force: float | None = None,
     ) -> None:
-        """Joins two bodies, or one and "world", as they now stand. The arguments are a `[[joint]]`'s keys, in radians."""
+        """Joins two bodies, or one and "world", as they now stand.
+
+        The arguments are a `[[joint]]`'s keys, with angles in radians.
+        """
         if not (isinstance(between, tuple | list) and len(between) == 2):
             raise _checks.refuse("between", "two names", between)
         has_length = text("type", type) in ("rod", "string", "spring")
@@ -229,7 +232,11 @@ class Simulation:
             type,
             [text("between", end) for end in between],
             (vector("at", at), optional_vector("to", to) or optional_vector("axis", axis)),
-            (optional_vector("limits", limits, 2), spring if any(spring) else None, optional_number("break_force", break_force)),
+            (
+                optional_vector("limits", limits, 2),
+                spring if any(spring) else None,
+                optional_number("break_force", break_force),
+            ),
         )
 
     def remove_joint(self, name: str) -> None:
@@ -258,7 +265,9 @@ class Simulation:
 
     def set_spring(self, joint: str, stiffness: float, damping: float = 0.0) -> None:
         """N/m and N s/m or, on a hinge, for each radian."""
-        self._native.set_spring(text("joint", joint), number("stiffness", stiffness), number("damping", damping))
+        self._native.set_spring(
+            text("joint", joint), number("stiffness", stiffness), number("damping", damping)
+        )
 
     def render(
         self,
@@ -268,9 +277,9 @@ class Simulation:
         arrows: bool | None = None,
         target: ArrayLike | None = None,
     ) -> NDArray[np.uint8]:
-        """RGB pixels of shape (height, width, 3), for a `size` of (width, height), with a ring at any `target`.
+        """RGB pixels of shape (height, width, 3), for a `size` of (width, height).
 
-        It needs a graphics driver, but no display. Mesa's software one will do.
+        `target` is a point to ring. It needs a graphics driver, but no display. Mesa's software one will do.
         """
         pixels = self._native.picture(framing(size, wireframe, arrows, False, target), False)
         return np.frombuffer(bytearray(pixels), np.uint8).reshape(size[1], size[0], 3)

@@ -75,7 +75,9 @@ def sweep(
 
     The other arguments are as for `simulate`.
     """
-    plan = Plan(_checks.columns("vary", vary), _checks.number("seconds", seconds, 0), Driver.of(tilt, autopilot))
+    plan = Plan(
+        _checks.columns("vary", vary), _checks.number("seconds", seconds, 0), Driver.of(tilt, autopilot)
+    )
     source, count = open_scene(scene, set), math.prod(plan.shape())
     if not (plan.axes and 1 <= count <= MOST_RUNS):
         raise Error(f"`vary` must have a key, and make from 1 to {MOST_RUNS:,} runs")
@@ -83,7 +85,9 @@ def sweep(
     if ray:
         parts = _on_ray(plan, source, count, _checks.threads(threads) or 1)
     else:
-        parts = [plan.finish(source, runs, _checks.threads(threads)) for runs in _chunks(count, LARGEST_CHUNK)]
+        parts = [
+            plan.finish(source, runs, _checks.threads(threads)) for runs in _chunks(count, LARGEST_CHUNK)
+        ]
     table = Table({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
     if failures := np.count_nonzero(table["error"] != ""):
         warn([f"{failures} of {count} runs failed; the `error` column says why"])
@@ -95,7 +99,7 @@ def _chunks(count: int, size: int) -> list[range]:
 
 
 def _check_a_sample(plan: Plan, source: _native.Source, count: int) -> list[str]:
-    """Returns the warnings of a run that starts. If none across the sweep does, a key is probably misspelt."""
+    """Returns the warnings of a run that starts. If none in a sample does, a key is probably misspelt."""
     errors = []
     for run in sorted({(count - 1) * share // 37 for share in range(38)}):
         picks = zip(plan.axes, np.unravel_index(run, plan.shape()), strict=True)
@@ -121,7 +125,9 @@ def _on_ray(plan: Plan, source: _native.Source, count: int, threads: int) -> lis
     if not ray.is_initialized():
         raise Error("`ray=True` uses the cluster that you have joined; call ray.init(...) first")
     # Each value of a key may name another file.
-    files = [[(key, value)] for key, values in plan.axes for value in values if not isinstance(value, int | float)]
+    files = [
+        [(key, value)] for key, values in plan.axes for value in values if not isinstance(value, int | float)
+    ]
     first = [(key, values[0]) for key, values in plan.axes]
     packed = source.pack([first + change for change in [[], *files]])
     cpus = int(ray.cluster_resources().get("CPU", 1))

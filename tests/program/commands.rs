@@ -134,3 +134,16 @@ fn the_number_of_threads_changes_no_bit_of_a_crowd() {
     });
     assert!(one == three && column(&one, "body", "y")[1] < 0.19);
 }
+
+#[test]
+fn a_processor_with_no_avx_gets_the_same_bits() {
+    for words in [
+        "simulate marbles --seconds 1 --every 1 --set contact.rolling_resistance=0.01",
+        "simulate playground --seconds 1 --every 1 --set board.tilt_deg=[9,4]",
+        "sweep balance --seconds 1 --vary contact.friction=0:1:40",
+    ] {
+        let folder = Folder::new();
+        let plain = Ran::of(folder.command(words).env("TILTLAB_NO_AVX", "1"));
+        assert!(plain.out == folder.ok(words), "{words}");
+    }
+}

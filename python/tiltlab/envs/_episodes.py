@@ -35,9 +35,9 @@ class Options:
     delay: float = 0.0
     """Seconds from an action to the servo, to the nearest of those steps."""
     noise: float = 0.0
-    """Metres: the standard deviation of each observed coordinate. Velocities get that of a difference of two."""
+    """Metres: the standard deviation of each coordinate. A velocity gets that of two readings."""
     randomize: Mapping[str, tuple[float, float]] | None = None
-    """Keys, each with a range from which every episode draws. A range of two ints draws whole numbers for a seed."""
+    """Keys, each with a range from which every episode draws. A `seed` draws whole numbers."""
     render_size: tuple[int, int] = (480, 360)
     """The width and the height of a picture."""
     threads: int | None = None
@@ -112,7 +112,7 @@ class Episodes:
         return self.task.judge(self._position())
 
     def _position(self) -> Floats:
-        return self.batch.position(self.task.ball)[:, ::2] - self.task.middle
+        return np.asarray(self.batch.position(self.task.ball)[:, ::2] - self.task.middle)
 
     def _shake(self, worlds: Worlds) -> None:
         if self.noise > 0:

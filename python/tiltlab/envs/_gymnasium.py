@@ -81,7 +81,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Observations, NDArray[A
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         rate = self._episodes.options.control_hz
         self.metadata = METADATA | {"render_fps": rate, "autoreset_mode": self.autoreset_mode}
-        self._longest = np.inf if max_episode_steps is None else _checks.whole("max_episode_steps", max_episode_steps, 1)
+        self._longest = (
+            np.inf if max_episode_steps is None else _checks.whole("max_episode_steps", max_episode_steps, 1)
+        )
         self._ages, self._is_over = np.zeros(self.num_envs, int), np.zeros(self.num_envs, bool)
         self._has_begun = False
 
@@ -91,7 +93,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Observations, NDArray[A
         """`options={"reset_mask": mask}` resets only some worlds."""
         worlds = self._episodes.batch._worlds((options or {}).get("reset_mask"))
         if seed is not None:
-            seeds = seed if isinstance(seed, Sequence) else range(_checks.whole("seed", seed, 0, 2**64), 2**65)
+            seeds = (
+                seed if isinstance(seed, Sequence) else range(_checks.whole("seed", seed, 0, 2**64), 2**65)
+            )
             if isinstance(seed, Sequence) and len(seed) != self.num_envs:
                 raise _checks.refuse("seed", f"a number, or a list of {self.num_envs}", seed)
             seeded = [world for world in worlds.tolist() if seeds[world] is not None]

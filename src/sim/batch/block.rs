@@ -169,3 +169,21 @@ impl Block {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every result would be as right with no lanes at all, so no other test would miss them.
+    #[test]
+    fn a_world_is_in_its_lane_for_as_long_as_its_ball_simply_rolls() {
+        let scene = crate::Scene::open("balance").unwrap();
+        let mut block = Block::new(vec![Simulation::new(scene); WIDTH]);
+        block.aim(3, glam::DVec2::new(0.2, 0.0));
+        let mut occupied = |steps| {
+            block.step(steps, &mut Workspace::default());
+            (0..WIDTH).filter(|&lane| block.lanes_with(lane).is_some()).count()
+        };
+        assert_eq!([occupied(32), occupied(64)], [WIDTH, WIDTH - 1]);
+    }
+}
