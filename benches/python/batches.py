@@ -85,6 +85,20 @@ def in_a_batch(count: int, degrees: float) -> Timer:
     return run
 
 
+def in_closed_loop(count: int) -> Timer:
+    """A PD controller in numpy keeps each ball on the plate, under random commands within 1°."""
+    batch, tilts = tiltlab.Batch("balance", count), commands(count, 1)
+
+    def run() -> float:
+        began = time.perf_counter()
+        for tilt in tilts:
+            batch.aim(tilt - 2 * batch.position("ball")[:, ::2] - batch.velocity("ball")[:, ::2])
+            batch.step(HOLD)
+        return count * COMMANDS * HOLD / (time.perf_counter() - began)
+
+    return run
+
+
 def in_gymnasium(task: str, count: int) -> Timer:
     """Episodes go on from run to run, so their ends and resets are counted."""
     env, random = gymnasium.make_vec(f"tiltlab/{task}-v0", count), np.random.default_rng(1)
@@ -127,6 +141,7 @@ def main() -> None:
     rates = medians(
         {
             peer: in_mujoco(WORLDS),
+            "`Batch`, balanced by a controller in numpy": in_closed_loop(WORLDS),
             "`Batch`, commands within 1°": in_a_batch(WORLDS, 1),
             "`Batch`, commands within 20°": in_a_batch(WORLDS, 20),
             "`Balance-v0`, random actions": in_gymnasium("Balance", WORLDS),
