@@ -5,6 +5,7 @@ use crate::simulation::Simulation;
 use crate::{Result, refusal, work};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
 use tiltlab::bindings::{self, Arena};
 use tiltlab::{BallState, DVec2, Sample};
 
@@ -56,8 +57,8 @@ impl Batch {
         threads: usize,
     ) -> Result<Self> {
         let vary = scene::columns(&vary)?;
-        work::long(py, threads, |_| {
-            let mut worlds = tiltlab::Batch::new(source.0.clone(), count, vary)?;
+        work::long(py, threads, |stop| {
+            let mut worlds = bindings::new_batch(source.0.clone(), count, vary, stop)?;
             let small_world = (count == 1)
                 .then(|| worlds.simulation(0))
                 .transpose()?
@@ -80,7 +81,36 @@ impl Batch {
     fn reset(&mut self, py: Python, worlds: Vec<usize>, changes: Columns) -> Result<()> {
         self.check(&worlds)?;
         let changes = scene::columns(&changes)?;
-        work::long(py, self.threads, |_| Ok(self.worlds.reset(&worlds, &changes)?))
+        work::long(py, self.threads, |stop| {
+            Ok(bindings::reset_batch(&mut self.worlds, &worlds, &changes, stop)?)
+        })
+    }
+
+    fn warnings(&self) -> Vec<&str> {
+        bindings::batch_warnings(&self.worlds)
+    }
+
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Columns<'py>> {
+        let objects = |values: Vec<_>| {
+            values.into_iter().map(|own| scene::object(py, own)).collect::<PyResult<_>>()
+        };
+        let columns = bindings::columns_of(&self.worlds).into_iter();
+        columns.map(|(key, values)| Ok((key.to_owned(), objects(values)?))).collect()
+    }
+
+    fn save(&mut self, world: usize) -> Result<Vec<u8>> {
+        self.check(&[world])?;
+        scene::to_bytes(&bindings::save_world(&mut self.worlds, world))
+    }
+
+    fn restore(&mut self, py: Python, worlds: Vec<Vec<u8>>) -> Result<()> {
+        work::long(py, self.threads, |stop| {
+            let worlds = (0..self.worlds.count()).zip(worlds).take_while(|_| !stop.load(Relaxed));
+            for (world, saved) in worlds {
+                bindings::restore_world(&mut self.worlds, world, scene::from_bytes(&saved)?)?;
+            }
+            Ok(())
+        })
     }
 
     fn position<'py>(&mut self, py: Python<'py>, body: &str) -> Result<Array<'py, f64>> {

@@ -1,6 +1,7 @@
 //! Scenes, and the values of their keys.
 
 use crate::{Result, refusal, work};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};
 use serde::Serialize;
@@ -44,6 +45,26 @@ fn nested_value(key: &str, object: &Bound<PyAny>, depth: usize) -> Result<Value>
         Err(refusal(format_args!(
             "`{key}` cannot be a {kind}; give a number, a bool, a str, a list or a dict"
         )))
+    }
+}
+
+/// The reverse of [`value`].
+pub fn object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::Number(number) => number.into_bound_py_any(py),
+        Value::Flag(flag) => flag.into_bound_py_any(py),
+        Value::Text(text) => (&**text).into_bound_py_any(py),
+        Value::List(items) => items
+            .iter()
+            .map(|item| object(py, item))
+            .collect::<PyResult<Vec<_>>>()?
+            .into_bound_py_any(py),
+        Value::Table(entries) => {
+            let table = PyDict::new(py);
+            entries.iter().try_for_each(|(key, item)| table.set_item(&**key, object(py, item)?))?;
+            Ok(table.into_any())
+        }
+        other => other.to_string().into_bound_py_any(py),
     }
 }
 

@@ -69,7 +69,7 @@ impl Simulation {
     }
 
     fn restart(&mut self) {
-        self.0.restart();
+        self.0 = bindings::begun_again(&self.0);
     }
 
     fn aim(&mut self, tilt: [f64; 2]) -> Result<()> {

@@ -1,6 +1,7 @@
 """Many worlds in one call."""
 
 import multiprocessing
+import pickle
 import sys
 
 import numpy as np
@@ -72,3 +73,20 @@ def test_a_forked_child_can_go_on_with_it():
     fork.Process(target=step_on, args=(batch, results), daemon=True).start()
     batch.step(50)
     assert results.get(timeout=60) == batch.position().tolist()
+
+
+def test_a_pickle_keeps_each_worlds_values_and_autopilot():
+    vary = {"autopilot.delay": np.linspace(0, 0.05, 20), "ball.inertia": np.linspace(0.3, 0.6, 20)}
+    batch = tiltlab.Batch("balance", 20, vary=vary, set={"autopilot.noise": 1e-3}, seed=0)
+    batch.reset([3], vary={"ball.inertia": [0.1]})
+    batch.step(101)
+    twin = pickle.loads(pickle.dumps(batch))
+    for own in (batch, twin):
+        own.reset([3, 4])
+        own.step(100)
+    assert twin.position().tobytes() == batch.position().tobytes()
+
+
+def test_any_worlds_warning_is_given():
+    with pytest.warns(UserWarning, match="no real body"):
+        tiltlab.Batch("balance", 2, vary={"ball.inertia": [0.4, 50]})

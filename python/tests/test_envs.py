@@ -1,5 +1,7 @@
 """The Gymnasium environments."""
 
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ TASKS = ["tiltlab/Balance-v0", "tiltlab/Follow-v0", "tiltlab/Labyrinth-v0"]
 ROUGH = {
     "delay": 0.05,
     "noise": 2e-4,
-    "randomize": {"contact.friction": (0.3, 1), "ball.inertia": (0.4, 0.6)},
+    "randomize": {"delay": (0, 0.1), "contact.friction": (0.3, 1), "ball.inertia": (0.4, 0.6)},
 }
 
 
@@ -96,6 +98,9 @@ def test_noise_has_its_deviation_and_each_episode_draws_its_values():
     ("options", "words"),
     [
         ({"control_hz": 50}, "world.rate"),
+        ({"randomize": {"world.rate": (120, 480)}}, "the same `world.rate`"),
+        ({"randomize": {"autopilot.delay": (0, 1)}}, "does nothing"),
+        ({"randomize": {"contact.friction": (0.1, 1), "contact.static_friction": (0.9, 2)}}, "at least"),
         ({"nois": 1}, "did you mean `noise`"),
         ({"randomize": {"ball.mass": (-1, 5)}}, "ball.mass"),
         ({"scene": {"ball": [{}]}}, r"needs a \[board\]"),
@@ -104,3 +109,19 @@ def test_noise_has_its_deviation_and_each_episode_draws_its_values():
 def test_a_wrong_option_is_named(options, words):
     with pytest.raises(tiltlab.Error, match=words):
         gymnasium.make_vec(TASKS[0], 2, **options)
+
+
+def test_the_reward_falls_to_nothing_at_each_edge_of_a_long_board():
+    env = gymnasium.make_vec(TASKS[0], 50, set={"board.size": [0.6, 0.2]})
+    env.reset(seed=0)
+    seen, reward, *_ = env.step(np.zeros((50, 2)))
+    np.testing.assert_allclose(reward, 1 - np.linalg.norm(seen[:, :2], axis=1), atol=1e-6)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_copy_of_an_environment_goes_on_the_same(task):
+    env = gymnasium.make(task, **ROUGH)
+    env.reset(seed=0)
+    env.step([1, 0])
+    twin = copy.deepcopy(env)
+    np.testing.assert_equal(*([own.step([0, 1]) for _ in range(9)] + [own.reset()] for own in (env, twin)))

@@ -18,8 +18,8 @@ LOOP.append(LOOP)
     [
         (lambda: tiltlab.simulate("balanse", 1), "did you mean `balance`"),
         (lambda: tiltlab.simulate("rolling"), "`seconds` must be"),
-        (lambda: tiltlab.simulate("rolling", -1), "0 or more"),
-        (lambda: tiltlab.simulate("rolling", 1e300), "limit"),
+        (lambda: tiltlab.simulate("rolling", -1), "from 0 to"),
+        (lambda: tiltlab.simulate("rolling", 1e15), "limit"),
         (lambda: tiltlab.simulate("rolling", 1e9), "larger `every`"),
         (lambda: tiltlab.simulate(3, 1), "a path or a dict"),
         (lambda: tiltlab.simulate({"ball": [{"radus": 1}]}, 1), "did you mean `radius`"),
@@ -52,6 +52,7 @@ def test_a_mistake_is_an_error_that_names_it(call, words):
         lambda own: own.aim_deg((1, 2, 3)),
         lambda own: own.aim([[1, 2], [3]]),
         lambda own: own.aim("ab"),
+        lambda own: own.aim((1e200, 0)),
         lambda own: own.step(-1),
         lambda own: own.step(1.5),
     ],
@@ -91,6 +92,7 @@ def test_a_refused_reset_resets_nothing():
         lambda: tiltlab.simulate("turntable", 1e9, every=1e8),
         lambda: tiltlab.sweep("turntable", 1e9, {"ball.mass": np.arange(1, 99)}),
         lambda: tiltlab.Simulation("marbles").step(10**12),
+        lambda: tiltlab.Batch("labyrinth", 100_000, vary={"maze.seed": range(100_000)}),
         lambda: tiltlab.Batch("balance", 1000).step(10**12),
     ],
 )

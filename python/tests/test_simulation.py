@@ -105,3 +105,22 @@ def test_a_run_shows_as_a_picture_and_a_clip(graphics):
     clip = run.clip((96, 54))
     assert Image.open(io.BytesIO(clip.gif)).n_frames == 11
     assert "data:image/gif;base64," in clip._repr_html_()
+
+
+def test_a_reset_repeats_the_noise():
+    sim, ends = tiltlab.Simulation("balance", set={"autopilot.noise": 1e-3}), []
+    for _ in range(2):
+        sim.step(100)
+        ends.append(everything(sim))
+        sim.reset()
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize("push", ["set_velocity", "apply_force", "apply_torque", "apply_impulse"])
+def test_the_largest_push_gives_no_nan_and_a_larger_one_is_refused(push):
+    sim = tiltlab.Simulation("balance")
+    with pytest.raises(tiltlab.Error, match="within"):
+        getattr(sim, push)("ball", (1e200, 0, 0))
+    getattr(sim, push)("ball", (1e15, 0, 0))
+    sim.step(10)
+    assert np.isfinite([*sim.body().rotation, sim.body().energy]).all()

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _checks, _native
 from ._checks import Floats, text
 from ._native import Error
-from ._scene import SceneLike, Settings, open_scene, warn
+from ._scene import SceneLike, Settings, open_scene, pack, unpack, warn
 from ._simulation import Simulation
 
 SEED = "autopilot.seed"
@@ -18,7 +18,7 @@ SEED = "autopilot.seed"
 class Batch:
     """Worlds of one scene that step together on all cores, with the same bits as so many `Simulation`s.
 
-    Every array has a row for each world.
+    Every array has a row for each world. A copy or a pickle continues bit for bit.
 
     Args:
         scene: As for `simulate`, as is `set`.
@@ -43,7 +43,8 @@ class Batch:
         columns = _checks.columns("vary", vary) + _seeds(seed, np.arange(self._count))
         self._source = open_scene(scene, set)
         self._native = _native.Batch(self._source, self._count, columns, self._threads)
-        warn(self._native.world(0)[1].warnings())
+        self._is_seeded = any(key == SEED for key, _ in columns)
+        warn(self._native.warnings())
 
     def __len__(self) -> int:
         return self._count
@@ -51,8 +52,15 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch of {self._count} worlds of {self._source.name}>"
 
-    def __reduce__(self) -> str:
-        raise Error("a batch cannot be copied or pickled; take its worlds with `simulation`")
+    def __getstate__(self) -> dict[str, Any]:
+        worlds = [self._native.save(world) for world in range(self._count)]
+        return self.__dict__ | {"_source": pack(self._source), "_native": (self._native.columns(), worlds)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _source=unpack(state["_source"]))
+        columns, worlds = state["_native"]
+        self._native = _native.Batch(self._source, self._count, columns, self._threads)
+        self._native.restore(worlds)
 
     def aim(self, tilts: ArrayLike) -> None:
         """Sets each servo's target in radians, and takes each board from its autopilot.
@@ -87,6 +95,8 @@ class Batch:
             vary: New values for keys that the batch varies, with one for each world that is reset.
             seed: New seeds, if the batch was given some.
         """
+        if seed is not None and not self._is_seeded:
+            raise Error("these worlds share the scene's seed; give the batch a `seed` when you make it")
         worlds = self._worlds(mask)
         self._native.reset(worlds.tolist(), _checks.columns("vary", vary) + _seeds(seed, worlds))
 

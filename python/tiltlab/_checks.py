@@ -1,6 +1,5 @@
 """Checks of arguments, so that a mistake is a `tiltlab.Error` before anything has changed."""
 
-import math
 import numbers
 import operator
 import reprlib
@@ -13,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._native import Error
 
 Floats = NDArray[np.float64]
+LARGEST = 1e15
+"""Far past anything real, and far short of what would overflow in a step."""
 
 
 def refuse(name: str, wanted: str, given: object) -> Error:
@@ -30,10 +31,11 @@ def array(name: str, given: ArrayLike, *shapes: tuple[int, ...]) -> Floats:
     if values.shape not in shapes and not any(_fits(values.shape, shape) for shape in shapes):
         wanted = " or ".join(str(shape).replace("-1", "n") for shape in shapes)
         raise Error(f"`{name}` must have the shape {wanted}, not {values.shape}")
-    if not np.isfinite(values).all():
-        place = np.argwhere(~np.isfinite(values))[0].tolist()
-        raise Error(f"`{name}` must be finite, but has {values[tuple(place)]} at {place}")
-    return np.ascontiguousarray(values, dtype=np.float64)
+    values = np.asarray(values, dtype=np.float64, order="C")
+    if not np.abs(values).max(initial=0) <= LARGEST:
+        worst = values[~(np.abs(values) <= LARGEST)][0]
+        raise Error(f"`{name}` must be finite and within ±{LARGEST:g}, but has {worst}")
+    return values
 
 
 def _fits(shape: tuple[int, ...], wanted: tuple[int, ...]) -> bool:
@@ -49,13 +51,13 @@ def optional_vector(name: str, given: ArrayLike | None, length: int = 3) -> list
     return None if given is None else vector(name, given, length)
 
 
-def number(name: str, given: object, least: float = -math.inf) -> float:
-    if isinstance(given, numbers.Real) and least <= float(given) and math.isfinite(given):
+def number(name: str, given: object, least: float = -LARGEST) -> float:
+    if isinstance(given, numbers.Real) and given <= LARGEST and not given < least:
         return float(given)
-    raise refuse(name, "a finite number" + (f", {least:g} or more" if least > -math.inf else ""), given)
+    raise refuse(name, f"a number from {least:g} to {LARGEST:g}", given)
 
 
-def optional_number(name: str, given: object, least: float = -math.inf) -> float | None:
+def optional_number(name: str, given: object, least: float = -LARGEST) -> float | None:
     return None if given is None else number(name, given, least)
 
 

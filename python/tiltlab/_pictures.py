@@ -43,6 +43,8 @@ class Clip:
 
     def save(self, path: Path) -> None:
         """Writes it to a file."""
+        if pathlib.Path(path).suffix.lower() != ".gif":
+            raise _checks.refuse("path", "a name that ends in .gif", path)
         pathlib.Path(path).write_bytes(self.gif)
 
     def _repr_html_(self) -> str:

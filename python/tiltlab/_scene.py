@@ -16,6 +16,7 @@ Path = str | os.PathLike[str]
 SceneLike = Path | Mapping[str, Any]
 Settings = Mapping[str, Any]
 TiltLike = Path | ArrayLike
+Packed = tuple[str, bytes]
 
 
 def scenes() -> list[str]:
@@ -30,6 +31,17 @@ def open_scene(scene: SceneLike, settings: Settings | None) -> _native.Source:
     source = _native.Source(plain, _checks.keyed("set", settings))
     warn(filter(None, [source.assumptions()]), 4)
     return source
+
+
+def pack(source: _native.Source, variants: Iterable[list[tuple[str, Any]]] = ()) -> Packed:
+    """With the files that it has been built with, and those that any `variants` of it need."""
+    return _native.VERSION, source.pack(list(variants))
+
+
+def unpack(packed: Packed) -> _native.Source:
+    if packed[0] != _native.VERSION:
+        raise Error(f"this comes from tiltlab {packed[0]}, and here is {_native.VERSION}; install the same")
+    return _native.Source.unpack(packed[1])
 
 
 def warn(messages: Iterable[str], stacklevel: int = 3) -> None:

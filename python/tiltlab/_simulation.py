@@ -11,7 +11,7 @@ from . import _checks, _native
 from ._checks import Floats, number, optional_number, optional_vector, text, vector
 from ._native import Error
 from ._pictures import framing
-from ._scene import Driver, SceneLike, Settings, TiltLike, open_scene, warn
+from ._scene import Driver, SceneLike, Settings, TiltLike, open_scene, pack, unpack, warn
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,10 @@ class Simulation:
         return self.events
 
     def reset(self) -> None:
-        """Goes back to t = 0. Whoever had the board keeps it."""
+        """Goes back to t = 0, with the scene's own joints and its noise seeded afresh.
+
+        Whoever had the board keeps it.
+        """
         self._native.restart()
         self.events = []
 
@@ -303,11 +306,8 @@ class Simulation:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        packed = {"_source": self._source.pack([]), "_native": self._native.save()}
-        return self.__dict__ | packed | {"_version": _native.VERSION}
+        return self.__dict__ | {"_source": pack(self._source), "_native": self._native.save()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if (version := state.pop("_version")) != _native.VERSION:
-            raise Error(f"this pickle is from tiltlab {version}, and only that version can go on from it")
-        source = _native.Source.unpack(state["_source"])
+        source = unpack(state["_source"])
         self.__dict__.update(state, _source=source, _native=_native.Simulation(source, state["_native"]))

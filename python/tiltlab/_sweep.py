@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _checks, _native
 from ._native import Error
-from ._scene import Driver, SceneLike, Settings, TiltLike, open_scene, warn
+from ._scene import Driver, Packed, SceneLike, Settings, TiltLike, open_scene, pack, unpack, warn
 from ._table import Column, Table, trajectory
 
 MOST_RUNS = 10_000_000
@@ -111,10 +111,8 @@ def _check_a_sample(plan: Plan, source: _native.Source, count: int) -> list[str]
     raise errors[0]
 
 
-def _finish_packed(plan: Plan, packed: bytes, version: str, runs: range, threads: int) -> dict[str, Column]:
-    if version != _native.VERSION:
-        raise Error(f"a worker has tiltlab {_native.VERSION}, and this machine {version}; install the same")
-    return plan.finish(_native.Source.unpack(packed), runs, threads)
+def _finish_packed(plan: Plan, packed: Packed, runs: range, threads: int) -> dict[str, Column]:
+    return plan.finish(unpack(packed), runs, threads)
 
 
 def _on_ray(plan: Plan, source: _native.Source, count: int, threads: int) -> list[dict[str, Column]]:
@@ -129,12 +127,12 @@ def _on_ray(plan: Plan, source: _native.Source, count: int, threads: int) -> lis
         [(key, value)] for key, values in plan.axes for value in values if not isinstance(value, int | float)
     ]
     first = [(key, values[0]) for key, values in plan.axes]
-    packed = source.pack([first + change for change in [[], *files]])
+    packed = pack(source, [first + change for change in [[], *files]])
     cpus = int(ray.cluster_resources().get("CPU", 1))
     size = min(LARGEST_CHUNK, math.ceil(count * threads / (CHUNKS_A_CPU * cpus)))
     # A chunk depends on nothing else, so one whose worker dies is simply run again.
     task: Any = ray.remote(_finish_packed).options(num_cpus=threads, max_retries=8)
-    shared = ray.put(plan), ray.put(packed), _native.VERSION
+    shared = ray.put(plan), ray.put(packed)
     pending = [task.remote(*shared, runs, threads) for runs in _chunks(count, size)]
     try:
         return list(ray.get(pending))

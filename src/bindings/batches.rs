@@ -4,7 +4,7 @@ use super::Steering;
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::scene::Variation;
-use crate::sim::{Ending, steps_in};
+use crate::sim::{Ending, Saved, steps_in};
 use crate::{Batch, DVec2, DVec3, SceneSource, Simulation, Value};
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
@@ -31,6 +31,48 @@ pub fn step_batch(
         done += slice as u64;
     }
     outcome
+}
+
+pub fn new_batch(
+    source: SceneSource,
+    count: usize,
+    vary: Vec<(&str, Vec<Value>)>,
+    stop: &AtomicBool,
+) -> Result<Batch> {
+    Batch::new_unless(stop, source, count, vary)
+}
+
+pub fn reset_batch(
+    batch: &mut Batch,
+    worlds: &[usize],
+    changes: &[(&str, Vec<Value>)],
+    stop: &AtomicBool,
+) -> Result<()> {
+    batch.reset_unless(stop, worlds, changes)
+}
+
+/// The first few of its worlds' warnings.
+pub fn batch_warnings(batch: &Batch) -> Vec<&str> {
+    let mut known = Vec::new();
+    for warning in (0..batch.count()).flat_map(|world| batch.stale(world).scene().warnings()) {
+        if known.len() < 5 && !known.contains(&warning.as_str()) {
+            known.push(warning);
+        }
+    }
+    known
+}
+
+/// The keys that it varies, with their present values.
+pub fn columns_of(batch: &Batch) -> Vec<(&str, Vec<&Value>)> {
+    batch.columns().map(|(key, values)| (key, values.collect())).collect()
+}
+
+pub fn save_world(batch: &mut Batch, world: usize) -> Saved {
+    batch.save(world)
+}
+
+pub fn restore_world(batch: &mut Batch, world: usize, saved: Saved) -> Result<()> {
+    batch.restore(world, saved)
 }
 
 /// A copy of one world, and where it comes from.

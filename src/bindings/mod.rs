@@ -8,7 +8,7 @@ mod runs;
 pub use crate::cli::run_with;
 pub use crate::sim::rows::{TRAJECTORY, names_in, numbers_of, tracked};
 pub use crate::sim::{Saved, steps_between_rows, steps_in};
-pub use batches::{Arena, WAYPOINTS, finish_runs, route_ahead, seat_balls, step_batch, world_of};
+pub use batches::*;
 #[cfg(feature = "gpu")]
 pub use camera::{Camera, Shot};
 pub use runs::{Playing, Steering};
@@ -49,6 +49,10 @@ pub fn set(source: &mut SceneSource, option: &'static str, key: &str, value: &Va
 /// What was guessed for a model that came with no scene.
 pub fn assumptions(source: &SceneSource) -> Option<String> {
     source.assumed.as_ref().map(|assumed| format!("{}: {assumed}", source.name()))
+}
+
+pub fn begun_again(simulation: &Simulation) -> Simulation {
+    simulation.begun_again()
 }
 
 pub fn save(simulation: &Simulation) -> Saved {

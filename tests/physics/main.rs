@@ -15,6 +15,7 @@ mod hulls;
 mod invariants;
 mod islands;
 mod joint_edits;
+mod joint_endings;
 mod joints;
 mod kinds;
 mod layers;

@@ -1,5 +1,6 @@
 """Episodes of one task in every world of a batch. Each form of environment is a thin face on this."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -14,6 +15,7 @@ from .._checks import Floats
 from .._native import Error
 from .._scene import SceneLike, Settings
 from .._table import MissingKey
+from ._ranges import Ranges
 from ._streams import Streams, Worlds
 from ._tasks import TASKS, Indices, Verdict
 
@@ -37,7 +39,7 @@ class Options:
     noise: float = 0.0
     """Metres: the standard deviation of each coordinate. A velocity gets that of two readings."""
     randomize: Mapping[str, tuple[float, float]] | None = None
-    """Keys, each with a range from which every episode draws. A `seed` draws whole numbers."""
+    """Keys of the scene, "delay" or "noise", each with a range from which every episode draws."""
     render_size: tuple[int, int] = (480, 360)
     """The width and the height of a picture."""
     threads: int | None = None
@@ -56,17 +58,16 @@ class Episodes:
         if task not in TASKS:
             raise MissingKey("task", task, TASKS)
         self.count, self.options = _checks.whole("num_envs", count, 1, 2_000_000), options
-        self.noise, self.streams = _checks.number("noise", options.noise, 0), Streams(self.count)
-        self.ranges = {
-            key: np.sort(_checks.array(f"randomize[{key!r}]", ends, (2,)))
-            for key, ends in _checks.keyed("randomize", options.randomize)
-        }
+        self.ranges, self.streams = (
+            Ranges(options.randomize, options.delay, options.noise),
+            Streams(self.count),
+        )
         scene = TASKS[task].scene if options.scene is None else options.scene
         settings = dict(_checks.keyed("set", options.set)) | {"autopilot.on": False}
-        if self.ranges:
-            # A range that the scene refuses should fail now, and not in some later episode.
-            Batch(scene, 2, set=settings, vary=self.ranges)
-        middles = self._values(np.full((self.count, len(self.ranges)), 0.5))
+        # Values that the scene refuses should fail now, and not in some later episode.
+        extremes = self.ranges.extremes()
+        Batch(scene, len(extremes), set=settings, vary=self.ranges.keys(extremes))
+        middles = self.ranges.keys(np.full((self.count, len(self.ranges)), 0.5))
         self.batch = Batch(scene, self.count, set=settings, vary=middles, threads=options.threads)
         self.task = TASKS[task](self.batch, self.streams)
 
@@ -75,26 +76,21 @@ class Episodes:
         if abs(self.steps * wanted / rate - 1) > 0.01:
             fix = f'set={{"world.rate": {wanted * np.ceil(rate / wanted):g}}}'
             raise Error(f"`control_hz` must divide the scene's {rate:g} steps a second; give {fix}")
-        if _checks.number("delay", options.delay, 0) > 10:
-            raise _checks.refuse("delay", "at most 10 seconds", options.delay)
-        late_by, self.steps_on_the_old = divmod(round(options.delay * rate), self.steps)
         # The newest first.
-        self.commands = np.zeros((late_by + 2, self.count, 2))
+        self.commands = np.zeros((round(self.ranges.most("delay") * rate) // self.steps + 2, self.count, 2))
+        # In steps of the physics, and in metres.
+        self.delay, self.noise = np.zeros(self.count, int), np.zeros((self.count, 1))
+        self.is_noisy = self.ranges.most("noise") > 0
         self.jitter, self.earlier_jitter = np.zeros((2, self.count, 2))
 
         self.action_space = spaces.Box(-1.0, 1.0, (2,), np.float32)
         self.observation_space = spaces.Box(-BOUND, BOUND, (6 + self.task.hint_count,), np.float32)
 
-    def _values(self, shares: Floats) -> dict[str, Floats]:
-        values = {}
-        for (key, (low, high)), share in zip(self.ranges.items(), shares.T, strict=True):
-            is_seed = key.endswith(".seed")
-            values[key] = np.floor(low + share * (high + 1 - low)) if is_seed else low + share * (high - low)
-        return values
-
     def reset(self, worlds: Indices) -> None:
-        values = self._values(self.streams.uniform(worlds, len(self.ranges)))
-        self.batch._native.reset(worlds.tolist(), _checks.columns("randomize", values))
+        shares = self.streams.uniform(worlds, len(self.ranges))
+        self.batch._native.reset(worlds.tolist(), _checks.columns("randomize", self.ranges.keys(shares)))
+        self.delay[worlds] = np.round(self.ranges.values("delay", shares) * self.task.rate)
+        self.noise[worlds, 0] = self.ranges.values("noise", shares)
         self.task.begin(worlds)
         self.commands[:, worlds] = self.batch.tilt[worlds]
         self._shake(worlds)
@@ -105,19 +101,22 @@ class Episodes:
         command = self.task.max_tilt * np.clip(_checks.array("action", actions, shape), -1, 1)
         self.commands[1:] = self.commands[:-1]
         self.commands[0] = command
-        for age, steps in [(-1, self.steps_on_the_old), (-2, self.steps - self.steps_on_the_old)]:
-            if steps:
-                self.batch._native.aim(self.commands[age].reshape(-1))
-                self.batch._native.step(steps, age == -2 and self.steps_on_the_old > 0)
+        # Each world's next command arrives at its own step of this interval.
+        age, arrival = np.divmod(self.delay, self.steps)
+        changes = [0, *(np.flatnonzero(np.bincount(arrival)[1:]) + 1).tolist(), self.steps]
+        for start, end in itertools.pairwise(changes):
+            rows = (age + (arrival > start)) * self.count + np.arange(self.count)
+            self.batch._native.aim(self.commands.reshape(-1, 2).take(rows, axis=0).reshape(-1))
+            self.batch._native.step(end - start, start > 0)
         return self.task.judge(self._position())
 
     def _position(self) -> Floats:
         return np.asarray(self.batch.position(self.task.ball)[:, ::2] - self.task.middle)
 
     def _shake(self, worlds: Worlds) -> None:
-        if self.noise > 0:
+        if self.is_noisy:
             self.earlier_jitter[worlds] = self.jitter[worlds]
-            self.jitter[worlds] = self.noise * self.streams.normal_pairs(worlds)
+            self.jitter[worlds] = self.noise[worlds] * self.streams.normal_pairs(worlds)
 
     def observe(self, read_again: Worlds | None = None) -> Observations:
         """The camera takes a new reading in some worlds. The rest are seen as they were."""
@@ -125,7 +124,7 @@ class Episodes:
         velocity = self.batch.velocity(task.ball)[:, ::2]
         if read_again is not None:
             self._shake(read_again)
-        if self.noise > 0:
+        if self.is_noisy:
             seen += self.jitter
             velocity = velocity + (self.jitter - self.earlier_jitter) * (task.rate / self.steps)
         parts = [seen / task.half_size, velocity / task.speed, self.batch.tilt / task.max_tilt]

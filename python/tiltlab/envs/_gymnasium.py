@@ -25,13 +25,12 @@ def _render_mode(given: str | None) -> str | None:
     return given
 
 
-class Env(gymnasium.Env[Observations, Observations], gymnasium.utils.EzPickle):
+class Env(gymnasium.Env[Observations, Observations]):
     """One world of a task: "Balance", "Follow" or "Labyrinth". The other arguments are those of `Options`."""
 
     metadata = METADATA
 
     def __init__(self, task: str = "Balance", render_mode: str | None = None, **options: Any) -> None:
-        gymnasium.utils.EzPickle.__init__(self, task, render_mode, **options)
         self._episodes, self.render_mode = Episodes(task, 1, Options.of(options)), _render_mode(render_mode)
         self.action_space = self._episodes.action_space
         self.observation_space = self._episodes.observation_space
@@ -69,9 +68,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Observations, NDArray[A
         **options: Any,
     ) -> None:
         try:
-            self.autoreset_mode = AutoresetMode(autoreset_mode)
+            self.autoreset_mode = AutoresetMode.__members__.get(str(autoreset_mode)) or AutoresetMode(
+                autoreset_mode
+            )
         except ValueError:
-            wanted = "an AutoresetMode: " + ", ".join(repr(mode.value) for mode in AutoresetMode)
+            wanted = "an AutoresetMode: " + ", ".join(mode.name for mode in AutoresetMode)
             raise _checks.refuse("autoreset_mode", wanted, autoreset_mode) from None
         self._episodes = Episodes(task, num_envs, Options.of(options))
         self.num_envs, self.render_mode = self._episodes.count, _render_mode(render_mode)

@@ -45,9 +45,10 @@ class Balance:
 
     def judge(self, position: Floats) -> Verdict:
         """Call it once after each step, with each ball's place from the middle."""
-        beyond, (x, z) = np.abs(position) > self.half_size, (position - self.target()).T
+        beyond = np.abs(position) > self.half_size
+        x, z = ((position - self.target()) / self.half_size).T
         fell = beyond[:, 0] | beyond[:, 1] | self.batch.saw("fell")
-        nearness = np.maximum(1 - np.sqrt(x * x + z * z) / self.reach, 0)
+        nearness = np.maximum(1 - np.sqrt(x * x + z * z), 0)
         return Verdict(np.where(fell, 0.0, nearness), fell, np.zeros_like(fell))
 
     def target(self) -> Floats:

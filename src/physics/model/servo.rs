@@ -56,7 +56,9 @@ impl Servo {
 
     #[inline(always)]
     pub fn aim(&mut self, target: DVec2) {
-        self.target = target.no_longer_than(self.limits.tilt);
+        // Or its square could overflow.
+        let scale = 1e100 / target.abs().max_element().max(1e100);
+        self.target = (scale * target).no_longer_than(self.limits.tilt);
     }
 
     /// Moves the target. One that began past the limit may come in, but not go farther out.
@@ -178,6 +180,13 @@ mod tests {
             assert!(acceleration.length() <= servo.limits.acceleration + 1e-9);
             servo.finish(H);
         }
+    }
+
+    #[test]
+    fn any_target_is_cut_to_the_limit() {
+        let mut servo = Servo::new(DVec2::ZERO, ServoLimits::default());
+        servo.aim(DVec2::new(-1e300, 0.0));
+        assert_eq!(servo.target, DVec2::new(-servo.limits.tilt, 0.0));
     }
 
     #[test]

@@ -95,7 +95,8 @@ impl BodyState {
     }
 
     pub fn is_finite(&self) -> bool {
-        (self.pose.position + self.velocity + self.spin).is_finite()
+        // A spin whose square overflows has turned the rotation to NaN.
+        (self.pose.position + self.velocity + self.spin).length_squared().is_finite()
     }
 
     pub fn coasting(&self, model: &BodyModel) -> Coasting {

@@ -88,8 +88,9 @@ impl Stepper {
         let meets = |&other: &usize| {
             body.model.filter.meets(model[other].filter) && !world.kinematics.rides_on(other, slot)
         };
-        if !(body.model.is_ball() && hand_over::may_roll(model, body))
-            || !world.joints.list.is_empty()
+        if !(body.model.is_ball()
+            && hand_over::may_roll(model, body)
+            && world.joints.list.is_empty())
             || body.is_jointed
             || body.is_asleep()
             || !obstacles.iter().all(meets)

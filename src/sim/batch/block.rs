@@ -96,9 +96,9 @@ impl Block {
         for done in (0..steps).step_by(round.try_into().unwrap_or(usize::MAX)) {
             let steps = round.min(steps - done);
             let left = self.step_in_lanes(steps);
-            for lane in 0..self.len() {
+            for (lane, left) in left.into_iter().enumerate().take(self.len()) {
                 if self.lanes_with(lane).is_none() {
-                    self.step_alone(lane, (left[lane], steps), workspace);
+                    self.step_alone(lane, (left, steps), workspace);
                 }
             }
         }

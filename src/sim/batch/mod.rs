@@ -4,7 +4,7 @@ mod block;
 
 pub(crate) use block::Block;
 
-use super::Simulation;
+use super::{Saved, Simulation};
 use crate::error::{Error, ErrorKind, Place, Result, excerpt, suggest};
 use crate::geometry::Pose;
 use crate::limits;
@@ -13,6 +13,7 @@ use crate::scene::{SceneSource, Value, Variation};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// One body in one world of a [`Batch`]. Each part is as a [`Body`](crate::Body) gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +65,16 @@ impl Batch {
         count: usize,
         vary: impl IntoIterator<Item = (&'a str, Vec<Value>)>,
     ) -> Result<Self> {
+        Self::new_unless(&AtomicBool::new(false), source, count, vary)
+    }
+
+    /// It fails soon after `stop` is set.
+    pub(crate) fn new_unless<'a>(
+        stop: &AtomicBool,
+        source: SceneSource,
+        count: usize,
+        vary: impl IntoIterator<Item = (&'a str, Vec<Value>)>,
+    ) -> Result<Self> {
         if !(1..=limits::WORLDS).contains(&count) {
             let fault = format!("a batch has from 1 to {} worlds", limits::WORLDS);
             return Err(Error::new(fault).of_kind(ErrorKind::Limit));
@@ -98,7 +109,7 @@ impl Batch {
             is_uniform: true,
             workspaces,
         };
-        batch.blocks = in_order(count.div_ceil(block_size), |block| {
+        batch.blocks = in_order(count.div_ceil(block_size), stop, |block| {
             let worlds = block * block_size..count.min((block + 1) * block_size);
             let mut simulations = Vec::with_capacity(worlds.len());
             for world in worlds {
@@ -192,6 +203,15 @@ impl Batch {
     /// `changes` has keys that the batch varies, each with a new value for every one of these worlds.
     /// If it fails, nothing has changed.
     pub fn reset(&mut self, worlds: &[usize], changes: &[(&str, Vec<Value>)]) -> Result<()> {
+        self.reset_unless(&AtomicBool::new(false), worlds, changes)
+    }
+
+    pub(crate) fn reset_unless(
+        &mut self,
+        stop: &AtomicBool,
+        worlds: &[usize],
+        changes: &[(&str, Vec<Value>)],
+    ) -> Result<()> {
         let mut places = Vec::new();
         for (key, column) in changes {
             check_length(key, column.len(), worlds.len())?;
@@ -201,7 +221,7 @@ impl Batch {
                     .error("the batch does not vary this key; name it when the batch is made")
             })?);
         }
-        let fresh = in_order(worlds.len(), |index| {
+        let fresh = in_order(worlds.len(), stop, |index| {
             let mut values = self.values(worlds[index]).to_vec();
             for (&place, (_, column)) in places.iter().zip(changes) {
                 values[place] = column[index].clone();
@@ -284,6 +304,25 @@ impl Batch {
             .with_scene(own))
     }
 
+    /// What `vary` would make it from now.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &Value>)> {
+        let keys = &self.variation.keys;
+        (0..)
+            .zip(keys)
+            .map(|(place, key)| (key.as_str(), self.values[place..].iter().step_by(keys.len())))
+    }
+
+    pub(crate) fn save(&mut self, world: usize) -> Saved {
+        self.blocks[world / self.block_size].get(world % self.block_size).save()
+    }
+
+    pub(crate) fn restore(&mut self, world: usize, saved: Saved) -> Result<()> {
+        let [own, shared] = self.variation.scene(self.values(world))?;
+        let simulation = Simulation::start(own).restored(saved)?.with_scene(shared);
+        self.blocks[world / self.block_size].replace(world % self.block_size, simulation);
+        Ok(())
+    }
+
     pub(crate) fn source(&self, world: usize) -> Result<SceneSource> {
         self.variation.source_with(self.values(world))
     }
@@ -303,8 +342,10 @@ impl std::fmt::Debug for Batch {
 /// Makes so many things, on all threads unless they are few. Of several failures it returns the first.
 fn in_order<T: Send>(
     count: usize,
+    stop: &AtomicBool,
     make: impl Fn(usize) -> Result<T> + Sync + Send,
 ) -> Result<Vec<T>> {
+    let make = |index| if stop.load(Relaxed) { Err(Error::interrupted()) } else { make(index) };
     match count {
         0 | 1 => (0..count).map(make).collect(),
         _ => (0..count).into_par_iter().map(make).collect::<Vec<_>>().into_iter().collect(),

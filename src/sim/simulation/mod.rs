@@ -1,13 +1,17 @@
 //! A world that runs by its scene's rules.
 
+mod batched;
+mod saved;
+
+pub use saved::Saved;
+
 use super::attempt::Attempt;
 use super::keyframe::Progress;
 use super::motor_keys::HeldKeys;
 use super::pilot::Pilot;
-use super::saved::{Saved, SavedDriver};
 use super::{Reading, TiltLog};
 use crate::error::Result;
-use crate::physics::{BallState, Body, Event, EventKind, Lanes, World};
+use crate::physics::{BallState, Body, Event, EventKind, World};
 use crate::scene::Scene;
 use crate::scene::joint::is_jointed;
 use glam::{DVec2, DVec3};
@@ -53,18 +57,6 @@ impl Simulation {
     pub(crate) fn start(scene: Arc<Scene>) -> Self {
         let driver = if scene.autopilot.on { Driver::autopilot(&scene) } else { Driver::Hand };
         Self::driven_by(driver, scene)
-    }
-
-    /// `scene` at t = 0, with the same sort of driver as this has.
-    pub(super) fn begun_again_as(&self, scene: Arc<Scene>) -> Self {
-        let driver =
-            if self.is_piloted() { Driver::autopilot(&scene) } else { self.driver.clone() };
-        Self::driven_by(driver, scene)
-    }
-
-    /// It goes on by the rules of this scene, which must be the same as those of its own.
-    pub(super) fn with_scene(self, scene: Arc<Scene>) -> Self {
-        Self { scene, ..self }
     }
 
     fn driven_by(driver: Driver, scene: Arc<Scene>) -> Self {
@@ -230,35 +222,6 @@ impl Simulation {
         self.held_keys.press_again(&self.scene.motor_keys, &mut self.world);
     }
 
-    pub(crate) fn save(&self) -> Saved {
-        Saved {
-            world: self.world.snapshot(),
-            joints_added: self.world.state.joints.added,
-            driver: match &self.driver {
-                Driver::Hand => SavedDriver::Hand,
-                Driver::Log(log) => SavedDriver::Log(log.rows()),
-                Driver::Pilot(pilot) => SavedDriver::Pilot(Box::new(pilot.memory())),
-            },
-            held_keys: self.held_keys.clone(),
-            attempt: self.attempt,
-            returning: self.returning,
-        }
-    }
-
-    /// It must have the scene of the one that was saved.
-    pub(crate) fn restored(mut self, saved: Saved) -> Result<Self> {
-        let Saved { world, joints_added, driver, held_keys, attempt, returning } = saved;
-        self.world.restore_with_joints(world, joints_added)?;
-        let driver = match driver {
-            SavedDriver::Hand => Driver::Hand,
-            SavedDriver::Log(rows) => Driver::Log(Arc::new(TiltLog::from_rows(&rows)?)),
-            SavedDriver::Pilot(memory) => {
-                Driver::Pilot(Box::new(Pilot::new(&self.scene, None)?.remembering(*memory)))
-            }
-        };
-        Ok(Self { driver, held_keys, attempt, returning, ..self })
-    }
-
     /// Goes back to t = 0.
     pub fn restart(&mut self) {
         self.world = self.scene.world.clone();
@@ -283,29 +246,6 @@ impl Simulation {
             Driver::Pilot(pilot) => pilot.steer(&mut self.world),
         }
         self.step_as_steered()
-    }
-
-    /// Puts its world in a lane, if no rule of the scene could act on that there.
-    pub(super) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
-        let is_ruled = !(self.scene.forces.is_empty() && self.scene.goals.is_empty());
-        if !(is_ruled || self.returning || self.jumped || self.corrected) {
-            lanes.admit(lane, &self.world, self.scene.respawn_below.unwrap_or(f64::NEG_INFINITY));
-        }
-    }
-
-    /// What [`step`](Self::step) begins with, while its world is in a lane.
-    pub(super) fn steer_in(&mut self, lanes: &mut Lanes, lane: usize) {
-        let rate = self.world.rate();
-        let time = lanes.steps(lane) as f64 / rate;
-        match &mut self.driver {
-            Driver::Log(log) => lanes.aim(lane, log.at(time + rate.recip())),
-            Driver::Pilot(pilot) if pilot.is_due(time, rate) => {
-                lanes.write_back(lane, &mut self.world);
-                pilot.steer(&mut self.world);
-                lanes.take_aim_from(lane, &self.world);
-            }
-            _ => {}
-        }
     }
 
     #[inline(always)]

@@ -1,0 +1,48 @@
+//! What a batch needs of a simulation.
+
+use super::{Driver, Simulation};
+use crate::physics::Lanes;
+use crate::scene::Scene;
+use std::sync::Arc;
+
+impl Simulation {
+    /// `scene` at t = 0, with the same sort of driver as this has.
+    pub(crate) fn begun_again_as(&self, scene: Arc<Scene>) -> Self {
+        let driver =
+            if self.is_piloted() { Driver::autopilot(&scene) } else { self.driver.clone() };
+        Self::driven_by(driver, scene)
+    }
+
+    /// It goes on by the rules of this scene, which must be the same as those of its own.
+    pub(crate) fn with_scene(self, scene: Arc<Scene>) -> Self {
+        Self { scene, ..self }
+    }
+
+    /// As a batch resets it: unlike [`restart`](Self::restart), this seeds its noise afresh.
+    pub(crate) fn begun_again(&self) -> Self {
+        self.begun_again_as(self.scene.clone())
+    }
+
+    /// Puts its world in a lane, if no rule of the scene could act on that there.
+    pub(crate) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
+        let is_ruled = !(self.scene.forces.is_empty() && self.scene.goals.is_empty());
+        if !(is_ruled || self.returning || self.jumped || self.corrected) {
+            lanes.admit(lane, &self.world, self.scene.respawn_below.unwrap_or(f64::NEG_INFINITY));
+        }
+    }
+
+    /// What [`step`](Self::step) begins with, while its world is in a lane.
+    pub(crate) fn steer_in(&mut self, lanes: &mut Lanes, lane: usize) {
+        let rate = self.world.rate();
+        let time = lanes.steps(lane) as f64 / rate;
+        match &mut self.driver {
+            Driver::Log(log) => lanes.aim(lane, log.at(time + rate.recip())),
+            Driver::Pilot(pilot) if pilot.is_due(time, rate) => {
+                lanes.write_back(lane, &mut self.world);
+                pilot.steer(&mut self.world);
+                lanes.take_aim_from(lane, &self.world);
+            }
+            _ => {}
+        }
+    }
+}

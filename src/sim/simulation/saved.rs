@@ -1,0 +1,57 @@
+//! A simulation's changing state, for a copy in another process.
+
+use super::{Attempt, Driver, HeldKeys, Pilot, Simulation, TiltLog};
+use crate::error::Result;
+use crate::physics::Snapshot;
+use crate::sim::pilot::Memory;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// With its scene, all that a simulation needs to go on bit for bit. Only the version that wrote it can read it.
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    world: Snapshot,
+    joints_added: u64,
+    driver: SavedDriver,
+    held_keys: HeldKeys,
+    attempt: Attempt,
+    returning: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+enum SavedDriver {
+    Hand,
+    Log(Vec<[f64; 3]>),
+    Pilot(Box<Memory>),
+}
+
+impl Simulation {
+    pub(crate) fn save(&self) -> Saved {
+        Saved {
+            world: self.world.snapshot(),
+            joints_added: self.world.state.joints.added,
+            driver: match &self.driver {
+                Driver::Hand => SavedDriver::Hand,
+                Driver::Log(log) => SavedDriver::Log(log.rows()),
+                Driver::Pilot(pilot) => SavedDriver::Pilot(Box::new(pilot.memory())),
+            },
+            held_keys: self.held_keys.clone(),
+            attempt: self.attempt,
+            returning: self.returning,
+        }
+    }
+
+    /// It must have the scene of the one that was saved.
+    pub(crate) fn restored(mut self, saved: Saved) -> Result<Self> {
+        let Saved { world, joints_added, driver, held_keys, attempt, returning } = saved;
+        self.world.restore_with_joints(world, joints_added)?;
+        let driver = match driver {
+            SavedDriver::Hand => Driver::Hand,
+            SavedDriver::Log(rows) => Driver::Log(Arc::new(TiltLog::from_rows(&rows)?)),
+            SavedDriver::Pilot(memory) => {
+                Driver::Pilot(Box::new(Pilot::new(&self.scene, None)?.remembering(*memory)))
+            }
+        };
+        Ok(Self { driver, held_keys, attempt, returning, ..self })
+    }
+}
