@@ -8,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 
-import tiltlab
+import tiltlab.envs
 
 TASKS = ["tiltlab/Balance-v0", "tiltlab/Follow-v0", "tiltlab/Labyrinth-v0"]
 ROUGH = {

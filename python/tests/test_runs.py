@@ -1,6 +1,8 @@
 """`simulate` and `sweep`."""
 
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -86,3 +88,8 @@ def test_a_sweep_takes_any_values_and_outlives_a_failed_run():
     assert failed["ball.inertia"].tolist() == ["sold"] * 2
     assert failed.x.isna().all() and "did you mean `solid`" in failed.error.iloc[0]
     assert frame[frame.body == "ball"]["board.tilt_deg"].tolist() == [[1, 0], [0, 2]] * 2
+
+
+def test_the_package_has_the_version_of_its_engine():
+    printed = subprocess.check_output([sys.executable, "-m", "tiltlab", "--version"], text=True)
+    assert printed.split() == ["tiltlab", tiltlab.__version__]

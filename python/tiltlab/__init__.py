@@ -4,12 +4,11 @@
 yourself, and `Batch` thousands in one call. Units are SI unless a name ends in `_deg`, and y is up.
 """
 
-import importlib.util
-
 from . import _native
 from ._batch import Batch
 from ._native import Error
 from ._pictures import Clip
+from ._registration import register_environments
 from ._run import Run, simulate
 from ._scene import scenes
 from ._simulation import Body, Event, Hit, Joint, Simulation
@@ -33,5 +32,4 @@ __all__ = [
     "sweep",
 ]
 
-if importlib.util.find_spec("gymnasium"):
-    from . import envs as envs  # Importing it registers the environments.
+register_environments()

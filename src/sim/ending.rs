@@ -37,7 +37,10 @@ impl Ending<'_> {
                 ends.extend(self.step(std::mem::take(&mut together), steps, workspace));
             }
             match start {
-                Ok((simulation, own)) => (steps, ()) = (own, together.push(simulation)),
+                Ok((simulation, own)) => {
+                    together.push(simulation);
+                    steps = own;
+                }
                 Err(error) => ends.push(Err(error)),
             }
         }
