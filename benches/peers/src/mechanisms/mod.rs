@@ -9,12 +9,15 @@ use tiltlab::{DQuat, DVec3, Pose};
 
 const DEFAULT: Settings = Settings { substeps: 4, length_unit: 1.0, is_multibody: false };
 
-/// A rig, how long it runs, and its error at an instant.
+/// A machine's error at a time.
+type ErrorAt = dyn Fn(&Rig, &dyn Machine, f64) -> f64;
+
+/// A rig, how long it runs, and how it is judged.
 struct Trial {
     name: &'static str,
     rig: Rig,
     seconds: f64,
-    error: Box<dyn Fn(&Rig, &dyn Machine, f64) -> f64>,
+    error: Box<ErrorAt>,
 }
 
 impl Trial {
