@@ -1,6 +1,7 @@
 """Bad input, and Ctrl-C."""
 
 import _thread
+import signal
 import threading
 
 import numpy as np
@@ -97,6 +98,8 @@ def test_a_refused_reset_resets_nothing():
     ],
 )
 def test_another_thread_runs_during_a_long_call_and_ctrl_c_ends_it(forever):
+    # A job that a shell starts in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         forever()
