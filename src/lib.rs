@@ -2,12 +2,16 @@
 #![warn(missing_docs)]
 // A build without the window leaves unread what only the window reads, such as a scene's colours.
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
+// So does one for the browser with what only the commands read.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
 mod error;
 mod limits;
 mod random;
 mod sets;
+
+mod disk;
 
 mod geometry;
 
@@ -26,12 +30,18 @@ mod render;
 #[cfg(feature = "window")]
 mod app;
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod bindings;
 
+#[cfg(all(target_family = "wasm", feature = "window"))]
+#[doc(hidden)]
+pub use app::browser::start;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, ErrorKind, Place};

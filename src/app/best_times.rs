@@ -18,7 +18,7 @@ impl BestTimes {
 
     /// Whatever else the file holds is kept as it is.
     fn read(&self) -> Result<Table> {
-        let Some(file) = self.file.as_ref().filter(|file| file.exists()) else {
+        let Some(file) = self.file.as_ref().filter(|file| crate::disk::exists(file)) else {
             return Ok(Table::new());
         };
         let refuse = |fault: &str| {

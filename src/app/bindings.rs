@@ -25,11 +25,12 @@ pub(super) enum Command {
     Screenshot,
     Lab,
     Help,
+    Mute,
     Quit,
 }
 
 /// Each with its name in the file, and its key at first.
-pub(super) const COMMANDS: [(Command, &str, &str); 18] = [
+pub(super) const COMMANDS: [(Command, &str, &str); 19] = [
     (Command::Tilt(Edge::Far), "tilt_far", "KeyW"),
     (Command::Tilt(Edge::Left), "tilt_left", "KeyA"),
     (Command::Tilt(Edge::Near), "tilt_near", "KeyS"),
@@ -48,6 +49,7 @@ pub(super) const COMMANDS: [(Command, &str, &str); 18] = [
     (Command::Screenshot, "screenshot", "F12"),
     (Command::Lab, "lab", "Tab"),
     (Command::Help, "help", "KeyH"),
+    (Command::Mute, "mute", "KeyV"),
 ];
 
 pub(super) struct Bindings {
@@ -67,8 +69,10 @@ impl Bindings {
             layout: Layout::default(),
         };
         let file = folders.config.as_ref().map(|folder| folder.join("keys.toml"));
-        let fault =
-            file.as_ref().filter(|file| file.exists()).and_then(|file| bindings.read(file).err());
+        let fault = file
+            .as_ref()
+            .filter(|file| crate::disk::exists(file))
+            .and_then(|file| bindings.read(file).err());
         bindings.file = file.filter(|_| fault.is_none());
         (bindings, fault)
     }

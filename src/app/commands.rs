@@ -4,9 +4,12 @@ use super::bindings::Command;
 use super::clock::SPEEDS;
 use super::files;
 use super::play::Play;
+use super::sound;
+use crate::error::Error;
 use crate::sim::session::Action;
 use crate::view::Viewpoint;
 use glam::DVec2;
+use std::io::Write;
 use std::path::Path;
 use winit::keyboard::KeyCode;
 
@@ -18,6 +21,7 @@ fn after<T: Copy + PartialEq>(ring: &[T], current: T) -> T {
 impl Play {
     /// `late` is the seconds since the last frame.
     pub(super) fn press(&mut self, key: KeyCode, repeat: bool, late: f64) {
+        self.by_touch = false;
         if let Some(index) = self.lab.rebinding.take() {
             let bound =
                 if key == KeyCode::Escape { Ok(()) } else { self.bindings.bind(index, key) };
@@ -25,7 +29,7 @@ impl Play {
         }
         if self.scene_takes(&format!("{key:?}")) {
             if !repeat {
-                self.scene_keys.press(key, self.clock.after(late));
+                self.scene_keys.press(&format!("{key:?}"), self.clock.after(late));
             }
             return;
         }
@@ -44,7 +48,7 @@ impl Play {
     }
 
     pub(super) fn release(&mut self, key: KeyCode, late: f64) {
-        self.scene_keys.release(key, self.clock.after(late));
+        self.scene_keys.release(&format!("{key:?}"), self.clock.after(late));
         if self.steering.keys.release(key, self.clock.after(late)) {
             self.obey(Command::Wireframe);
         }
@@ -89,47 +93,34 @@ impl Play {
             Command::Screenshot => self.wants_screenshot = true,
             Command::Lab => (self.lab.is_open, self.lab.rebinding) = (!self.lab.is_open, None),
             Command::Help => self.shows_help ^= true,
-            Command::Quit => self.quitting = true,
+            Command::Mute => self.toggle_sound(),
+            // A page is left by its tab.
+            Command::Quit => self.quitting = cfg!(not(target_family = "wasm")),
         }
     }
 
-    /// If it cannot be read, the last scene runs on.
-    pub(super) fn open_scene(&mut self, index: usize) {
-        let opened = self.scenes.open(index, |source| self.session.open(source));
-        if opened.is_ok() {
-            self.view.catch_up(&self.session);
-            self.score.reset(self.session.simulation());
-            self.jump();
-            (self.paused, self.notice) = (false, None);
-        }
-        self.report(opened);
+    fn toggle_sound(&mut self) {
+        self.is_muted ^= true;
+        let news = match (sound::IS_BUILT_IN, self.is_muted) {
+            (false, _) => "This build has no sound; build it with --features sound.",
+            (true, true) => "The sound is off.",
+            (true, false) => "The sound is on.",
+        };
+        self.tell(news.to_owned());
     }
 
-    pub(super) fn open_file(&mut self, path: &Path) {
-        let (index, openings) = (self.scenes.add(path), self.session.openings);
-        self.open_scene(index);
-        if let Some(assumed) =
-            self.session.source().assumed.as_ref().filter(|_| self.session.openings != openings)
-        {
-            self.tell(format!("This model: {assumed}."));
-        }
+    pub(super) fn file_stem(&self) -> String {
+        Path::new(self.session.source().name())
+            .file_stem()
+            .unwrap_or_default()
+            .display()
+            .to_string()
     }
 
-    /// The same scene from its changed files, seen from where it was.
-    pub(super) fn reload(&mut self) {
-        let (old, paused, was_piloted) =
-            (self.view.clone(), self.paused, self.session.simulation().is_piloted());
-        let settings = self.session.simulation().scene().view;
-        self.open_scene(self.scenes.current());
-        if self.session.simulation().scene().view == settings {
-            self.view.look_as(&old);
-        }
-        if was_piloted && !self.session.simulation().is_piloted() {
-            self.act(Action::Autopilot(true));
-        }
-        self.paused = paused;
-        if self.notice.is_none() {
-            self.tell("The scene is as its file has it.".to_owned());
+    pub(super) fn save_scene(&mut self) {
+        match self.session.source().text_with_settings() {
+            Ok(text) => self.save_file("toml", |file| file.write_all(text.as_bytes())),
+            Err(error) => self.report(Err(error)),
         }
     }
 
@@ -137,17 +128,18 @@ impl Play {
     pub(super) fn save_file(
         &mut self,
         ending: &str,
-        write: impl FnOnce(&mut std::fs::File) -> std::io::Result<()>,
+        write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>,
     ) {
-        let source = self.session.source();
-        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let (source, mut bytes) = (self.session.source(), Vec::new());
+        let stem = self.file_stem();
         // A scene goes beside the one that it came from, where it finds its meshes.
         let folder = self.folders.output.join(if ending == "toml" {
             source.files.folder()
         } else {
             Default::default()
         });
-        match files::write_fresh(&folder, &stem, ending, write) {
+        let written = write(&mut bytes).map_err(|error| Error::in_file(&stem, error));
+        match written.and_then(|()| files::write_fresh(&folder, &stem, ending, &bytes)) {
             Ok(path) => self.tell(format!("Saved {}", path.display())),
             Err(error) => self.report(Err(error)),
         }

@@ -14,12 +14,12 @@ fn hint(key: &str, job: &str) -> String {
     format!("{MARK}{key}{MARK}: {job}")
 }
 
-/// Each of the scene's own keys, with the names of the joints that it works.
+/// Each of the scene's own keys, by winit's name, with the names of the joints that it works.
 pub(super) fn scene_keys(play: &Play) -> Vec<(&str, String)> {
     let (scene, mut keys) = (play.session.simulation().scene(), Vec::<(&str, String)>::new());
     for motor in &scene.motor_keys {
         let job = scene.world.get_joint(motor.joint).map_or("", Joint::name).replace('_', " ");
-        let key = play.bindings.layout.label(&motor.key);
+        let key = motor.key.as_str();
         match keys.iter_mut().find(|(known, _)| *known == key) {
             Some((_, jobs)) if jobs.len() < 40 => *jobs += &format!(", {job}"),
             Some(_) => {}
@@ -47,6 +47,11 @@ fn tilting(play: &Play) -> Option<String> {
     }
 }
 
+fn fingers(play: &Play) -> Vec<Vec<String>> {
+    let job = if super::pointer::a_finger_tilts(play) { "tilt" } else { "orbit" };
+    vec![vec![hint("drag", job), hint("two fingers", "orbit, zoom")]]
+}
+
 fn lines(play: &Play) -> Vec<Vec<String>> {
     let has_board = play.session.world().board().is_some();
     let entry = |command, job: &str| {
@@ -54,6 +59,9 @@ fn lines(play: &Play) -> Vec<Vec<String>> {
         (!is_idle && !play.scene_takes(play.bindings.key(command)))
             .then(|| hint(play.bindings.name(command), job))
     };
+    if play.by_touch {
+        return fingers(play);
+    }
     if !play.shows_help {
         return vec![entry(Command::Help, "help").into_iter().collect()];
     }
@@ -71,7 +79,10 @@ fn lines(play: &Play) -> Vec<Vec<String>> {
         [hint("drag", "orbit"), hint("wheel", "zoom")]
     };
     let lines = [
-        scene_keys(play).iter().map(|(key, job)| Some(hint(key, job))).collect(),
+        scene_keys(play)
+            .iter()
+            .map(|(key, job)| Some(hint(play.bindings.layout.label(key), job)))
+            .collect(),
         vec![
             tilting(play).filter(|_| has_board),
             wireframe,
@@ -86,7 +97,8 @@ fn lines(play: &Play) -> Vec<Vec<String>> {
             entry(Command::NextScene, "next scene"),
             entry(Command::Lab, "the lab"),
             entry(Command::Help, "hide help"),
-            entry(Command::Quit, "quit"),
+            entry(Command::Mute, "sound").filter(|_| super::sound::IS_BUILT_IN),
+            entry(Command::Quit, "quit").filter(|_| cfg!(not(target_family = "wasm"))),
         ],
     ];
     let shown = lines.map(|line| line.into_iter().flatten().collect::<Vec<_>>());

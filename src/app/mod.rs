@@ -1,63 +1,54 @@
-//! The window: its events, its keys and its panels.
+//! The window: its events, its keys and its panels. Only `desktop` and `browser` know where it is.
 
 mod best_times;
 mod bindings;
+#[cfg(target_family = "wasm")]
+pub(crate) mod browser;
 mod clock;
 mod commands;
-mod event_loop;
-mod files;
-mod frame_times;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+mod gamepad;
+#[cfg(any(target_family = "wasm", test))]
+mod grip;
 mod help;
 #[cfg(test)]
 mod joint_tests;
 mod keys;
 mod lab;
 mod layout;
-mod mouse;
+mod opening;
 mod overlay;
-mod pace;
 mod play;
+mod pointer;
 mod readings;
 mod scene_keys;
 mod score;
 mod screen;
+mod sound;
 mod steering;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod visibility;
 mod window;
 
-pub(crate) use files::Folders;
-pub(crate) use frame_times::FrameTimes;
+#[cfg(target_family = "wasm")]
+use browser::files;
+#[cfg(not(target_family = "wasm"))]
+use desktop::files;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::{FrameTimes, Observer, run};
 pub(crate) use play::Play;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::sim::Simulation;
-use std::sync::atomic::AtomicBool;
-use window::App;
-use winit::error::EventLoopError;
+use std::path::PathBuf;
 
-/// Follows what is played. It returns false to end the program.
-pub(crate) trait Observer {
-    /// After each step, with the time since the program began.
-    fn step(&mut self, time: f64, simulation: &Simulation) -> bool;
-    /// With each warning that the window shows.
-    fn warning(&mut self, warning: &str);
-    /// After a frame's steps.
-    fn frame(&mut self) -> bool;
-    /// As the window closes. The program may end straight afterwards.
-    fn finish(&mut self, played: Result<&FrameTimes>);
-}
-
-/// Plays until the user quits or `interrupted` is set.
-pub(crate) fn run(play: Play, interrupted: &AtomicBool, observer: &mut dyn Observer) -> Result<()> {
-    event_loop::open()?.run_app(&mut App::new(play, interrupted, observer)).map_err(|error| {
-        let cause = match error {
-            // tiltlab sets no exit code, so this is winit's for a display that stopped answering.
-            EventLoopError::ExitFailure(_) => "it lost its connection to the desktop".to_owned(),
-            error => error.to_string(),
-        };
-        Error::new(format!("the window failed: {cause}")).of_kind(ErrorKind::Graphics)
-    })
+/// Where the window keeps things.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Folders {
+    /// For best times and for keys. With none, those are not kept.
+    data: Option<PathBuf>,
+    config: Option<PathBuf>,
+    /// For screenshots, exported data and saved scenes.
+    output: PathBuf,
 }

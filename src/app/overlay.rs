@@ -1,16 +1,19 @@
 //! Lays out the window: the lab, the picture beside it, and the cards over the picture.
 
 use super::bindings::Command;
-use super::mouse::to_glam;
 use super::play::Play;
+use super::pointer::to_glam;
 use super::theme::{ACCENT, BRIGHT};
-use super::{help, lab, mouse, readings};
+use super::{help, lab, pointer, readings};
+use crate::error::excerpt;
 use crate::render::paint_labels;
 use crate::view::DrawList;
 use egui::{Align2, Color32, Rect, RichText, Ui, vec2};
 use glam::Vec2;
 
 const MARGIN: f32 = 12.0;
+/// Letters. The lab shows the rest.
+const LONGEST_DESCRIPTION: usize = 300;
 
 /// Returns the picture, placed within the whole window.
 pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
@@ -19,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         lab::show(ui, play);
     }
     let area = ui.available_rect_before_wrap();
-    mouse::handle(ui, area, play);
+    pointer::handle(ui, area, play);
     let size = to_glam(area.size()).max(Vec2::ONE);
     let mut list = play.draw(size);
     list.reframe(
@@ -27,15 +30,26 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         to_glam(window.center() - area.center()) * Vec2::new(2.0, -2.0) / size,
         to_glam(window.size()).max(Vec2::ONE) / size,
     );
-    paint_labels(ui.painter(), area, &list.labels);
+    paint_labels(&ui.painter().with_clip_rect(area), area, &list.labels);
 
-    let has_readings = area.width() > 400.0;
-    card(ui, area, Align2::LEFT_TOP, |ui| {
-        ui.set_max_width(
-            (area.width() - if has_readings { 290.0 } else { 50.0 }).clamp(60.0, 520.0),
-        );
-        title(ui, play, area.width() > 700.0 || !play.lab.is_open);
-    });
+    // A phone's picture is narrow or short, and above the lab or the editor it is both.
+    let (is_narrow, is_short) = (area.width() <= 480.0, area.height() < 340.0);
+    let (has_readings, is_cramped) = (!is_narrow && !is_short, is_narrow && is_short);
+    let news = news(play);
+    if !(is_cramped && play.lab.is_open && news.is_empty()) {
+        card(ui, area, Align2::LEFT_TOP, |ui| {
+            ui.set_max_width(
+                (area.width() - if has_readings { 290.0 } else { 50.0 }).clamp(60.0, 520.0),
+            );
+            if !is_cramped {
+                title(ui, play, !is_short && (area.width() > 700.0 || !play.lab.is_open));
+            }
+            news.iter().for_each(|line| drop(ui.label(RichText::new(line).color(ACCENT))));
+            if !has_readings {
+                readings::show_briefly(ui, play);
+            }
+        });
+    }
     if has_readings {
         card(ui, area, Align2::RIGHT_TOP, |ui| readings::show(ui, play, area.width() < 1100.0));
     }
@@ -43,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         card(ui, area, Align2::CENTER_CENTER, |ui| finish(ui, play, seconds, is_record));
     }
     // The lab lists the keys itself, and needs the room.
-    if !play.lab.is_open {
+    if !play.lab.is_open && !is_cramped && (play.shows_help || !play.by_touch) {
         card(ui, area, Align2::CENTER_BOTTOM, |ui| {
             help::show(ui, play, area.width() - 4.0 * MARGIN)
         });
@@ -65,32 +79,45 @@ fn card(ui: &Ui, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
     area.show(ui.ctx(), |ui| frame.show(ui, contents));
 }
 
-fn title(ui: &mut Ui, play: &Play, has_room: bool) {
-    let (scene, key) = (play.session.simulation().scene(), |command| play.bindings.name(command));
-    let name = std::path::Path::new(scene.name()).file_name().unwrap_or_default().to_string_lossy();
-    ui.label(RichText::new(name).size(20.0).color(BRIGHT));
-    if has_room && !scene.description().is_empty() {
-        ui.label(scene.description());
+/// What to press for it.
+fn key_or_button(play: &Play, command: Command) -> &str {
+    match command {
+        Command::Restart if play.by_touch => "Restart",
+        _ => play.bindings.name(command),
     }
+}
+
+fn title(ui: &mut Ui, play: &Play, has_room: bool) {
+    let scene = play.session.simulation().scene();
+    let name = std::path::Path::new(scene.name()).file_name().unwrap_or_default().to_string_lossy();
+    ui.label(RichText::new(excerpt(&name)).size(20.0).color(BRIGHT));
+    if has_room && !scene.description().is_empty() {
+        ui.label(scene.description().chars().take(LONGEST_DESCRIPTION).collect::<String>());
+    }
+}
+
+fn news(play: &Play) -> Vec<String> {
+    let (scene, key) = (play.session.simulation().scene(), |command| key_or_button(play, command));
     let status = if let Some(fault) = &play.fault {
         Some(format!("{fault}\n{} starts again.", key(Command::Restart)))
+    } else if play.paused && play.by_touch {
+        Some("Paused.".to_owned())
     } else if play.paused {
         Some(format!(
             "Paused. {} plays on, and {} takes one step.",
             key(Command::Pause),
             key(Command::Step)
         ))
-    } else if let Some(share) = play.clock.lagging() {
-        Some(format!("This machine cannot keep up, so time runs at {:.0}%.", 100.0 * share))
     } else if play.session.is_replaying() {
         let way = if scene.motor_keys.is_empty() { "Tilt" } else { "Play" };
         Some(format!("Replaying. {way} to take over."))
     } else {
         (play.clock.speed < 1.0).then(|| format!("Slow motion: {}x", play.clock.speed))
     };
-    for line in play.notice.as_ref().map(|(notice, _)| notice).into_iter().chain(&status) {
-        ui.label(RichText::new(line).color(ACCENT));
-    }
+    let lag = play.clock.lagging().filter(|_| !play.paused && play.fault.is_none()).map(|share| {
+        format!("This machine cannot keep up, so time runs at {:.0}%.", 100.0 * share)
+    });
+    [play.notice.clone().map(|(notice, _)| notice), status, lag].into_iter().flatten().collect()
 }
 
 fn finish(ui: &mut Ui, play: &Play, seconds: f64, is_record: bool) {
@@ -99,9 +126,10 @@ fn finish(ui: &mut Ui, play: &Play, seconds: f64, is_record: bool) {
     if is_record {
         ui.label(RichText::new("Your best time!").size(18.0).color(ACCENT));
     }
-    ui.label(format!(
-        "{} plays again, and {} opens the next scene.",
-        play.bindings.name(Command::Restart),
-        play.bindings.name(Command::NextScene)
-    ));
+    let (again, next) =
+        (key_or_button(play, Command::Restart), play.bindings.name(Command::NextScene));
+    ui.label(match play.by_touch {
+        true => format!("{again} plays again."),
+        false => format!("{again} plays again, and {next} opens the next scene."),
+    });
 }

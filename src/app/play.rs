@@ -7,6 +7,7 @@ use super::clock::Clock;
 use super::lab::Lab;
 use super::scene_keys::SceneKeys;
 use super::score::Score;
+use super::sound::{Hearing, Sounds};
 use super::steering::Steering;
 use crate::error::{Place, Result};
 use crate::geometry::Pose;
@@ -15,7 +16,7 @@ use crate::sim::Simulation;
 use crate::sim::session::{Action, Session};
 use crate::view::{Between, DrawList, View};
 use glam::{DVec2, Vec2};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// Physics that takes longer than this in one frame slows the clock instead of the window.
 /// Tests have no budget, so that a busy machine cannot change their results.
@@ -45,6 +46,10 @@ pub(crate) struct Play {
     pub(super) wants_screenshot: bool,
     /// Whether the desktop tells the window of files that are dropped on it.
     pub(super) takes_drops: bool,
+    /// A finger was used last, and not a key.
+    pub(super) by_touch: bool,
+    pub(super) is_muted: bool,
+    hearing: Hearing,
     pub(super) quitting: bool,
     /// Why the scene has stopped, if it has.
     pub(super) fault: Option<String>,
@@ -63,7 +68,7 @@ impl Play {
         let (bindings, bad_keys) = Bindings::load(&folders);
         let mut play = Self {
             view: View::new(session.simulation().scene()),
-            scenes: SceneManager::new(session.source(), !session.is_replaying()),
+            scenes: SceneManager::new(session.source(), session.is_replaying().then_some("replay")),
             session,
             clock: Clock::default(),
             steering: Steering::default(),
@@ -77,6 +82,9 @@ impl Play {
             shows_help: true,
             wants_screenshot: false,
             takes_drops: true,
+            by_touch: false,
+            is_muted: false,
+            hearing: Hearing::default(),
             quitting: false,
             fault: None,
             notice: None,
@@ -165,8 +173,7 @@ impl Play {
     /// In a pause too, the keys move the servo's target. The board follows when time runs again.
     fn steer(&mut self, seconds: f64) {
         let right = self.view.camera.world_from_screen(DVec2::X);
-        let (by, by_hand) =
-            self.steering.take(&self.clock, seconds, self.session.simulation(), right);
+        let (by, by_hand) = self.steering.take(&self.clock, seconds, &self.session, right);
         if by_hand && self.session.simulation().is_piloted() {
             self.act(Action::Autopilot(false));
         }
@@ -202,6 +209,8 @@ impl Play {
             self.before.clear();
         }
         self.view.follow(&self.session);
+        let world = self.session.world();
+        self.hearing.follow(world, (world.rate() * self.clock.speed).recip());
         let scored = self.score.follow(
             self.session.simulation(),
             was_replaying || self.clock.speed < 1.0 || self.paused,
@@ -212,6 +221,14 @@ impl Play {
             self.paused = true;
             self.tell("The replay has ended.".to_owned());
         }
+    }
+
+    /// Those since this was last asked.
+    pub(super) fn sounds(&mut self) -> Sounds {
+        let pace = if self.paused || self.fault.is_some() { 0.0 } else { self.clock.speed };
+        Some(self.hearing.take(self.session.world(), pace))
+            .filter(|_| !self.is_muted)
+            .unwrap_or_default()
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -83,6 +83,22 @@ pub(super) fn show(ui: &mut Ui, play: &Play, is_cramped: bool) {
     });
 }
 
+/// One line, for a picture with no room for the rest.
+pub(super) fn show_briefly(ui: &mut Ui, play: &Play) {
+    let (simulation, world) = (play.session.simulation(), play.session.world());
+    let is_game = !simulation.scene().goals.is_empty();
+    let speed = play.view.selected(world).filter(|_| !is_game).map(|body| body.velocity().length());
+    let readings = [
+        is_game.then(|| format!("{:.1} s", simulation.attempt.seconds(world.time()))),
+        play.score.best.map(|best| format!("best {best:.2} s")),
+        world.tilt().map(|tilt| format!("tilt {:.1}°", tilt.length().to_degrees())),
+        speed.map(|speed| format!("{speed:.2} m/s")),
+        simulation.is_piloted().then(|| "autopilot".to_owned()),
+    ];
+    let line = readings.into_iter().flatten().collect::<Vec<_>>().join("  ");
+    ui.label(RichText::new(line).monospace().color(BRIGHT));
+}
+
 /// A dot that lies towards the low edge, and on the rim at the steepest tilt.
 fn dial(ui: &mut Ui, tilt: egui::Vec2) {
     const RADIUS: f32 = 25.0;

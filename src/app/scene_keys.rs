@@ -6,20 +6,18 @@ use super::keys::SHORTEST_PRESS;
 use super::play::Play;
 use crate::sim::session::Action;
 use std::ops::Range;
-use winit::keyboard::KeyCode;
 
 /// Each key's name, and when it is down. The end is infinite until it is let go.
 #[derive(Debug, Default)]
 pub(super) struct SceneKeys(Vec<(String, Range<f64>)>);
 
 impl SceneKeys {
-    pub fn press(&mut self, key: KeyCode, now: f64) {
-        self.0.push((format!("{key:?}"), now..f64::INFINITY));
+    pub fn press(&mut self, key: &str, now: f64) {
+        self.0.push((key.to_owned(), now..f64::INFINITY));
     }
 
-    pub fn release(&mut self, key: KeyCode, now: f64) {
-        let name = format!("{key:?}");
-        for (_, times) in self.0.iter_mut().filter(|(own, _)| *own == name) {
+    pub fn release(&mut self, key: &str, now: f64) {
+        for (_, times) in self.0.iter_mut().filter(|(own, _)| own == key) {
             times.end = times.end.min(now.max(times.start + SHORTEST_PRESS));
         }
     }

@@ -5,7 +5,6 @@ use crate::render::{Gpu, PanelPass, Panels, Picture, Renderer, no_adapter};
 use crate::view::DrawList;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Current;
-use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 pub(super) struct Screen {
@@ -22,22 +21,20 @@ pub(super) struct Screen {
 
 fn surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     instance.create_surface(window.clone()).map_err(|error| {
-        // With no driver at all, wgpu's error is an empty list of causes.
-        match pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).is_empty() {
-            true => no_adapter(),
-            false => Error::new(format!("cannot draw in the window: {error}"))
-                .of_kind(ErrorKind::Graphics),
-        }
+        Error::new(format!("cannot draw in the window: {error}")).of_kind(ErrorKind::Graphics)
     })
 }
 
 impl Screen {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
-        );
-        let surface = surface(&instance, &window)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+    pub async fn new(window: Arc<Window>, instance: wgpu::Instance) -> Result<Self> {
+        let surface = match surface(&instance, &window) {
+            // With no driver at all, wgpu's error is an empty list of causes.
+            Err(_) if instance.enumerate_adapters(wgpu::Backends::all()).await.is_empty() => {
+                Err(no_adapter())
+            }
+            surface => surface,
+        }?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| gpu.error("it cannot show a window"))?;
@@ -63,10 +60,18 @@ impl Screen {
         })
     }
 
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        #[cfg(target_family = "wasm")]
+        return super::browser::canvas::size(&self.window);
+        #[cfg(not(target_family = "wasm"))]
+        self.window.inner_size().into()
+    }
+
     /// The texture for the next frame, or `None` if there is nothing to draw on just now.
     pub fn begin_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size = self.window.inner_size();
-        if size.width == 0 || size.height == 0 {
+        let [width, height] = self.size();
+        if width == 0 || height == 0 {
             return Ok(None);
         }
         let surface = match &mut self.surface {
@@ -74,7 +79,7 @@ impl Screen {
             lost => lost.insert(surface(&self.instance, &self.window)?),
         };
         let longest = self.gpu.longest_side();
-        let size = (size.width.min(longest), size.height.min(longest));
+        let size = (width.min(longest), height.min(longest));
         if !self.configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
             surface.configure(&self.gpu.device, &self.config);

@@ -253,3 +253,55 @@ fn the_lab_offers_to_take_dropped_files_only_where_they_arrive() {
         assert_eq!(lab.query_by_label_contains("tiltlab FILE").is_none(), takes_drops);
     }
 }
+
+#[test]
+fn a_stick_tilts_in_proportion_and_only_a_firm_push_ends_the_autopilot() {
+    let mut play = rolling();
+    let push = |play: &mut Play, right: f64| {
+        play.steering.push_stick(glam::DVec2::X * right);
+        run(play, 1.0, 64.0);
+        play.session.world().tilt().unwrap().x.to_degrees()
+    };
+    for (right, degrees) in [(0.2, 3.0), (-0.6, -9.0), (0.0, 0.0)] {
+        assert!((push(&mut play, right) - degrees).abs() < 1e-9);
+    }
+    play.press(KeyCode::KeyO, false, 0.0);
+    for (right, is_piloted) in [(0.2, true), (0.8, false)] {
+        push(&mut play, right);
+        assert_eq!(play.session.simulation().is_piloted(), is_piloted);
+    }
+}
+
+#[test]
+fn a_dropped_replay_plays_and_a_dropped_log_drives_the_board() {
+    let (mut play, folder) = (rolling(), tempfile::tempdir().unwrap());
+    let log = folder.path().join("log.CSV");
+    std::fs::write(&log, "t,tilt_x_deg,tilt_z_deg\n0,0,0\n0.5,2,0").unwrap();
+    run(&mut play, 1.0, 64.0);
+    play.open_file(&log);
+    run(&mut play, 1.0, 64.0);
+    assert!((play.session.world().tilt().unwrap().x.to_degrees() - 2.0).abs() < 1e-9);
+
+    play.open_file(Path::new("tests/stored/putt-2.replay"));
+    run(&mut play, 2.0, 64.0);
+    assert!(play.score.finish.is_some());
+    play.reload();
+    assert_eq!(play.session.source().name(), "putt");
+}
+
+#[test]
+fn every_page_of_the_lab_fits_a_phone() {
+    for page in ["See", "Plots", "Change", "Scenes", "Keys"] {
+        let mut lab = lab(play("playground", Folders::default()), page);
+        lab.set_size(egui::vec2(360.0, 600.0));
+        lab.run_steps(3);
+        for widget in lab
+            .query_all_by(|node| node.children().next().is_none() && node.bounding_box().is_some())
+        {
+            assert!(
+                widget.rect().left() >= 0.0 && widget.rect().right() <= 360.0,
+                "{page}: {widget:?}"
+            );
+        }
+    }
+}

@@ -1,235 +1,175 @@
-//! The winit event loop.
+//! An open window, or a page's canvas: its events in, and its frames out.
 
-use super::layout::Layout;
-use super::pace::Pace;
-use super::play::Play;
+use super::play::{Play, Watcher};
 use super::screen::Screen;
-use super::visibility::Visibility;
-use super::{FrameTimes, Observer, overlay, theme};
+use super::{overlay, theme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::Panels;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use web_time::{Duration, Instant};
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::PhysicalKey;
-use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::{Window, WindowId};
-
-/// How often a window that cannot be drawn is looked at again.
-const HIDDEN_POLL: Duration = Duration::from_millis(100);
+use winit::window::WindowAttributes;
 
 /// How often a paused scene that nobody touches is drawn.
-const IDLE_POLL: Duration = Duration::from_millis(500);
+pub(super) const IDLE_POLL: Duration = Duration::from_millis(500);
 
-struct Open {
-    screen: Screen,
+pub(super) struct Window {
+    pub screen: Screen,
     input: egui_winit::State,
-    window: Arc<Window>,
-    shown_title: String,
-    pace: Pace,
-}
-
-pub(super) struct App<'a> {
-    play: Play,
-    interrupted: &'a AtomicBool,
-    observer: &'a mut dyn Observer,
-    open: Option<Open>,
-    visibility: Visibility,
-    last_input: Instant,
+    pub handle: Arc<winit::window::Window>,
+    #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+    gamepads: super::gamepad::Gamepads,
     /// Ctrl or Cmd is down, so that A means "select all" to a number box.
     shortcut: bool,
+    pub last_input: Instant,
     /// When the play clock last moved.
-    last_frame: Instant,
-    next_frame: Instant,
-    frame_times: FrameTimes,
-    outcome: Result<()>,
+    pub last_frame: Instant,
 }
 
-impl<'a> App<'a> {
-    pub fn new(play: Play, interrupted: &'a AtomicBool, observer: &'a mut dyn Observer) -> Self {
-        let now = Instant::now();
-        Self {
-            play,
-            interrupted,
-            observer,
-            open: None,
-            visibility: Visibility::default(),
-            last_input: now,
-            shortcut: false,
-            last_frame: now,
-            next_frame: now,
-            frame_times: FrameTimes::default(),
-            outcome: Ok(()),
-        }
-    }
+pub(super) fn create(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> Result<Arc<winit::window::Window>> {
+    event_loop.create_window(attributes).map(Arc::new).map_err(|error| {
+        Error::new(format!("cannot open a window: {error}")).of_kind(ErrorKind::Graphics)
+    })
+}
 
-    fn title(&self) -> String {
-        format!("tiltlab: {}", self.play.session.simulation().scene().name())
-    }
+pub(super) fn title(play: &Play) -> String {
+    format!("tiltlab: {}", play.session.simulation().scene().name())
+}
 
-    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Open> {
-        let attributes = Window::default_attributes()
-            .with_title(self.title())
-            .with_inner_size(LogicalSize::new(1280, 720));
-        let window = event_loop.create_window(attributes).map_err(|error| {
-            Error::new(format!("cannot open a window: {error}")).of_kind(ErrorKind::Graphics)
-        })?;
-        let window = Arc::new(window);
-        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
-        let longest_side = Some(screen.gpu.longest_side() as usize);
+impl Window {
+    pub async fn open(
+        handle: Arc<winit::window::Window>,
+        instance: wgpu::Instance,
+    ) -> Result<Self> {
+        let screen = Screen::new(handle.clone(), instance).await?;
         let input = egui_winit::State::new(
             theme::context(),
             egui::ViewportId::ROOT,
-            &window,
+            &handle,
             None,
             None,
-            longest_side,
+            Some(screen.gpu.longest_side() as usize),
         );
-        Ok(Open { screen, input, window, shown_title: self.title(), pace: Pace::default() })
-    }
-
-    fn key(&mut self, event: &KeyEvent, synthetic: bool, typing: bool) {
-        let PhysicalKey::Code(key) = event.physical_key else { return };
-        self.play.bindings.layout.learn(event);
-        let late = self.last_frame.elapsed().as_secs_f64();
-        match (event.state.is_pressed(), synthetic) {
-            // winit makes these up when the focus goes. They must not count as taps.
-            (false, true) => self.play.lose_focus(),
-            (false, false) => self.play.release(key, late),
-            (true, false) if !typing => self.play.press(key, event.repeat, late),
-            (true, _) => {}
-        }
-    }
-
-    fn frame(&mut self) -> Result<()> {
-        let title = self.title();
-        let Some(Open { screen, input, window, shown_title, pace }) = &mut self.open else {
-            return Ok(());
-        };
-        let hidden = self.visibility.is_hidden(window);
-        let frame = if hidden { None } else { screen.begin_frame()? };
         let now = Instant::now();
-        let seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
-        let Some(frame) = frame else {
-            self.next_frame = now + HIDDEN_POLL;
-            return self.play.session.save();
-        };
-        let idle = self.play.is_idle() && now - self.last_input > IDLE_POLL;
-        pace.follow(now, || window.current_monitor()?.refresh_rate_millihertz());
-        self.next_frame = now + if idle { IDLE_POLL } else { pace.shortest_frame() };
-        self.frame_times.millihertz = pace.millihertz();
-        self.frame_times.add(seconds);
-        self.frame_times.size = [frame.texture.width(), frame.texture.height()];
-        self.play.advance(seconds, &mut |time, simulation| self.observer.step(time, simulation));
-        self.play.shown_warnings.drain(..).for_each(|warning| self.observer.warning(&warning));
-        self.play.quitting |=
-            !self.observer.frame() || self.play.session.check_recording().is_err();
-
-        let context = input.egui_ctx().clone();
-        let mut list = None;
-        let output = context.run_ui(input.take_egui_input(window), |ui| {
-            list = Some(overlay::show(ui, &mut self.play))
-        });
-        input.handle_platform_output(window, output.platform_output);
-        let mut panels = Panels::new(&context, output.shapes, output.textures_delta);
-        let list = list.ok_or_else(|| screen.gpu.error("the panels were not laid out"))?;
-        if std::mem::take(&mut self.play.wants_screenshot) {
-            let picture = screen.capture(&list, &mut panels)?;
-            self.play.save_file("png", |file| picture.write_png(file));
-        }
-        if *shown_title != title {
-            window.set_title(&title);
-            *shown_title = title;
-        }
-        screen.finish_frame(frame, &list, &mut panels)
-    }
-}
-
-/// winit does so everywhere but on Wayland.
-fn sends_dropped_files(window: &Window) -> bool {
-    !window
-        .window_handle()
-        .is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
-}
-
-impl ApplicationHandler for App<'_> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_none() {
-            self.outcome = self.open(event_loop).map(|open| {
-                self.frame_times.adapter = open.screen.gpu.adapter.get_info().name;
-                self.visibility = Visibility::new(&open.window);
-                self.play.bindings.layout = Layout::of_the_desktop(event_loop);
-                self.play.takes_drops = sends_dropped_files(&open.window);
-                self.open = Some(open);
-            });
-            self.last_frame = Instant::now();
-        }
+        Ok(Self {
+            screen,
+            input,
+            handle,
+            #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+            gamepads: super::gamepad::Gamepads::new(),
+            shortcut: false,
+            last_input: now,
+            last_frame: now,
+        })
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Open { input, window, pace, .. }) = &mut self.open else { return };
+    pub fn hear(&mut self, event: &WindowEvent, play: &mut Play) {
         // The panels get keys only while a number is being typed, and never the letters that tilt.
-        let mut typing = input.egui_ctx().text_edit_focused();
+        let mut typing = self.is_typing();
         if let WindowEvent::KeyboardInput {
             event: KeyEvent { physical_key: PhysicalKey::Code(key), logical_key, .. },
             ..
-        } = &event
+        } = event
         {
             typing &= self.shortcut
-                || !(self.play.bindings.tilts(*key)
+                || !(play.bindings.tilts(*key)
                     && logical_key
                         .to_text()
                         .is_some_and(|text| text.chars().all(char::is_alphabetic)));
         }
         if typing
-            || !matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
+            || !matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
         {
-            let _ = input.on_window_event(window, &event);
+            let _ = self.input.on_window_event(&self.handle, event);
         }
-        if event != WindowEvent::RedrawRequested {
+        if *event != WindowEvent::RedrawRequested {
             self.last_input = Instant::now();
-            self.next_frame = self.next_frame.min(self.last_frame + pace.shortest_frame());
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
-            WindowEvent::DroppedFile(path) => self.play.open_file(&path),
+            WindowEvent::DroppedFile(path) => play.open_file(path),
             WindowEvent::ModifiersChanged(keys) => {
                 self.shortcut = keys.state().control_key() || keys.state().super_key()
             }
-            WindowEvent::Focused(false) => self.play.lose_focus(),
-            WindowEvent::Occluded(occluded) => self.visibility.occluded = occluded,
+            WindowEvent::Focused(false) => play.lose_focus(),
+            WindowEvent::Touch(_) => play.by_touch = true,
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                self.key(&event, is_synthetic, typing)
-            }
-            WindowEvent::RedrawRequested if self.outcome.is_ok() && !self.play.quitting => {
-                self.outcome = self.frame()
+                self.key(event, *is_synthetic, typing, play)
             }
             _ => {}
         }
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.play.quitting || self.outcome.is_err() || self.interrupted.load(Ordering::Relaxed) {
-            return event_loop.exit();
+    fn key(&self, event: &KeyEvent, synthetic: bool, typing: bool, play: &mut Play) {
+        let PhysicalKey::Code(key) = event.physical_key else { return };
+        play.bindings.layout.learn(event);
+        let late = self.last_frame.elapsed().as_secs_f64();
+        // Ctrl+P and the like are the browser's.
+        let is_taken = typing || (self.shortcut && cfg!(target_family = "wasm"));
+        match (event.state.is_pressed(), synthetic) {
+            // winit makes these up when the focus goes. They must not count as taps.
+            (false, true) => play.lose_focus(),
+            (false, false) => play.release(key, late),
+            (true, false) if !is_taken => play.press(key, event.repeat, late),
+            (true, _) => {}
         }
-        let now = Instant::now();
-        if let Some(open) = self.open.as_ref().filter(|_| now >= self.next_frame) {
-            open.window.request_redraw();
-            // A compositor may hold the redraw back for as long as the window is hidden.
-            self.next_frame = now + HIDDEN_POLL;
-        }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
     }
 
-    /// On macOS, Cmd+Q ends the program after this, and the event loop never returns.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        let played = self.outcome.clone().and(self.play.session.save());
-        self.observer.finish(played.map(|()| &self.frame_times));
-        // The surface must go before the display that it belongs to.
-        self.open = None;
+    /// Whether one of the lab's numbers is being typed.
+    pub fn is_typing(&self) -> bool {
+        self.input.egui_ctx().text_edit_focused()
+    }
+
+    /// For text that comes in another way than by winit's keys.
+    #[cfg(target_family = "wasm")]
+    pub fn feed(&mut self, event: egui::Event) {
+        self.input.egui_input_mut().events.push(event);
+    }
+
+    /// Whether the picture cannot have changed of late.
+    pub fn is_idle(&self, play: &Play) -> bool {
+        play.is_idle() && self.last_input.elapsed() > IDLE_POLL
+    }
+
+    /// The seconds since this was last asked.
+    pub fn tick(&mut self) -> f64 {
+        let now = Instant::now();
+        (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64()
+    }
+
+    pub fn advance(&mut self, seconds: f64, play: &mut Play, watcher: Watcher) {
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        if self.gamepads.poll(seconds, play) {
+            self.last_input = Instant::now();
+        }
+        play.advance(seconds, watcher);
+    }
+
+    pub fn draw(&mut self, frame: wgpu::SurfaceTexture, play: &mut Play) -> Result<()> {
+        let (context, mut list) = (self.input.egui_ctx().clone(), None);
+        let mut input = self.input.take_egui_input(&self.handle);
+        // In a browser winit makes each finger a device of its own, and egui would see no pinch.
+        for event in &mut input.events {
+            if let egui::Event::Touch { device_id, .. } = event {
+                *device_id = egui::TouchDeviceId(0);
+            }
+        }
+        let pixels = egui::Vec2::from(self.screen.size().map(|side| side as f32));
+        let points = pixels / egui_winit::pixels_per_point(&context, &self.handle);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let output = context.run_ui(input, |ui| list = Some(overlay::show(ui, play)));
+        self.input.handle_platform_output(&self.handle, output.platform_output);
+        let mut panels = Panels::new(&context, output.shapes, output.textures_delta);
+        let list = list.ok_or_else(|| self.screen.gpu.error("the panels were not laid out"))?;
+        // A page cannot wait for pixels, and reads its canvas instead.
+        if cfg!(not(target_family = "wasm")) && std::mem::take(&mut play.wants_screenshot) {
+            let picture = self.screen.capture(&list, &mut panels)?;
+            play.save_file("png", |file| picture.write_png(file));
+        }
+        self.screen.finish_frame(frame, &list, &mut panels)
     }
 }

@@ -260,8 +260,10 @@ impl Shape {
             Self::Capsule(capsule) => [capsule.radius, farthest(&capsule.ends) + capsule.radius],
             Self::Cylinder(own) => {
                 let offset = own.pose.inverse_transform_point(centre);
-                let corner =
-                    (own.radius + offset.xz().length()).hypot(own.half_length + offset.y.abs());
+                let corner = libm::hypot(
+                    own.radius + offset.xz().length(),
+                    own.half_length + offset.y.abs(),
+                );
                 [own.thickness(), corner]
             }
             Self::Closed(mesh) => [mesh.thickness, farthest(&mesh.envelope.mesh.positions)],

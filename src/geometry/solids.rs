@@ -101,7 +101,7 @@ pub(crate) static WIRE: LazyLock<Arc<Mesh>> = LazyLock::new(|| pipe(0.0, 12));
 pub(crate) fn capsule(length: f64) -> Arc<Mesh> {
     const RINGS: u32 = 8;
     let cap = (0..=RINGS).map(|ring| {
-        let (sin, cos) = (FRAC_PI_2 * f64::from(ring) / f64::from(RINGS)).sin_cos();
+        let (sin, cos) = libm::sincos(FRAC_PI_2 * f64::from(ring) / f64::from(RINGS));
         DVec2::new(sin, 0.5 * length + cos)
     });
     let below = cap.clone().map(|point| point.with_y(-point.y));

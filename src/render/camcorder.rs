@@ -29,7 +29,7 @@ impl Camcorder {
         let size = UVec2::new(width as u32, height as u32);
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let gpu = Gpu::new(&instance, None)?;
+        let gpu = pollster::block_on(Gpu::new(&instance, None))?;
         let renderer = Renderer::new(&gpu, FORMAT, gpu.best_samples(FORMAT));
         let tile = gpu.texture(
             size.min(UVec2::splat(TILE_SIDE)).into(),

@@ -3,8 +3,12 @@
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use std::sync::{Arc, OnceLock};
 
-const GET_AN_ADAPTER: &str = "Install your GPU's driver, or Mesa's software one \
-    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `tiltlab simulate` needs neither a GPU nor a display";
+const GET_AN_ADAPTER: &str = if cfg!(target_family = "wasm") {
+    "It needs WebGPU or WebGL 2. Turn on graphics acceleration in the browser's settings, or try another browser"
+} else {
+    "Install your GPU's driver, or Mesa's software one \
+    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `tiltlab simulate` needs neither a GPU nor a display"
+};
 
 pub(crate) fn no_adapter() -> Error {
     let among = std::env::var("WGPU_BACKEND")
@@ -23,7 +27,10 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+    pub async fn new(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             // With no preference wgpu takes the first it finds, even a software one before a GPU.
             power_preference: wgpu::PowerPreference::from_env()
@@ -32,15 +39,13 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter())?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| no_adapter())?;
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
-                Error::new(format!("{}: cannot start it: {error}", adapter.get_info().name))
-                    .of_kind(ErrorKind::Graphics)
-            })?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
+            Error::new(format!("{}: cannot start it: {error}", adapter.get_info().name))
+                .of_kind(ErrorKind::Graphics)
+        })?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));

@@ -4,6 +4,7 @@ use super::model::{self, Format, Model};
 use super::paints::Paints;
 use super::table::{COORDINATE, Table};
 use super::{builtin, file_name, obj, text};
+use crate::disk;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::curved::Curved;
 use crate::geometry::{Mesh, Shape, Surface};
@@ -23,7 +24,9 @@ pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
     /// What came with a replay's scene, by portable names.
-    carried: Option<Arc<Carried>>,
+    carried: Arc<Carried>,
+    /// There are no other files than those.
+    pub is_sealed: bool,
     read: Arc<Mutex<Read>>,
 }
 
@@ -83,7 +86,12 @@ impl Files {
         let [texts, binary_files] = [&carried.texts, &carried.binary_files].map(|files| {
             files.iter().map(|(name, held)| (file_name::portable(name), held.clone())).collect()
         });
-        self.carried = Some(Arc::new(Carried { texts, binary_files }));
+        (self.carried, self.is_sealed) = (Arc::new(Carried { texts, binary_files }), true);
+    }
+
+    /// The same files, to be read again.
+    pub fn afresh(&self) -> Self {
+        Self { read: Arc::default(), ..self.clone() }
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -99,9 +107,9 @@ impl Files {
         let portable = file_name::portable(name);
         let (path, built_in) = (self.path(name), builtin::file(&portable));
         self.read().text_names.insert(name.to_owned());
-        if let Some(carried) = &self.carried {
-            Ok(carried.texts.get(&portable).cloned())
-        } else if path.exists() && (self.folder.is_some() || built_in.is_none()) {
+        if self.is_sealed || self.carried.texts.contains_key(&portable) {
+            Ok(self.carried.texts.get(&portable).cloned())
+        } else if disk::exists(&path) && (self.folder.is_some() || built_in.is_none()) {
             text::read(&path).map(Some)
         } else {
             Ok(built_in.map(str::to_owned))
@@ -111,11 +119,11 @@ impl Files {
     /// The same for a file that is not read as text.
     fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.read().binary_names.insert(name.to_owned());
-        let Some(carried) = &self.carried else {
-            let path = self.path(name);
-            return path.exists().then(|| text::read_bytes(&path)).transpose();
-        };
-        let held = carried.binary_files.get(&file_name::portable(name));
+        let (held, path) =
+            (self.carried.binary_files.get(&file_name::portable(name)), self.path(name));
+        if held.is_none() && !self.is_sealed {
+            return disk::exists(&path).then(|| disk::read(&path)).transpose();
+        }
         held.map(|held| BASE64_STANDARD.decode(held)).transpose().map_err(|_| {
             Error::in_file(name, "the replay's copy of this file is damaged; record it again")
         })
@@ -199,15 +207,13 @@ impl Files {
 
     fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Model> {
         let name = table.text(key)?.unwrap_or_default();
+        let lack = match cfg!(target_family = "wasm") {
+            true => "on this page; drop it here too, or use Open",
+            false => "beside the scene; check its name and folder",
+        };
         let missing = || {
             table
-                .error(
-                    key,
-                    format_args!(
-                        "there is no `{}` beside the scene; check its name and folder",
-                        excerpt(name)
-                    ),
-                )
+                .error(key, format_args!("there is no `{}` {lack}", excerpt(name)))
                 .of_kind(ErrorKind::Io)
         };
         self.model(name, warnings)?.ok_or_else(missing)

@@ -1,18 +1,26 @@
 //! The scenes that the window can switch between, and the files that the open one came from.
 
 use super::SceneSource;
+use crate::disk::{self, Stamp};
 use crate::error::Result;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-/// A scene's file or built-in name, and the settings that it was asked for with.
 #[derive(Clone, Debug)]
 struct Entry {
+    /// Its file or built-in name, or what to call it if it has neither.
     path: PathBuf,
-    settings: Vec<String>,
+    origin: Origin,
 }
 
-type Stamps = Vec<Option<(SystemTime, u64)>>;
+#[derive(Clone, Debug)]
+enum Origin {
+    /// With the settings that it was asked for with.
+    Named(Vec<String>),
+    /// From a replay, a link or the page's editor.
+    Held(Box<SceneSource>),
+}
+
+type Stamps = Vec<Option<Stamp>>;
 
 /// The user's own scenes, and then the built-in ones, in a ring.
 pub(crate) struct SceneManager {
@@ -25,18 +33,18 @@ pub(crate) struct SceneManager {
 }
 
 impl SceneManager {
-    /// A replay's scene has no file to watch.
-    pub fn new(opened: &SceneSource, has_file: bool) -> Self {
+    /// `origin` is a word for where the scene came from, if not from its file.
+    pub fn new(opened: &SceneSource, origin: Option<&str>) -> Self {
         let entries = SceneSource::built_in_names()
-            .map(|name| Entry { path: name.into(), settings: Vec::new() })
+            .map(|name| Entry { path: name.into(), origin: Origin::Named(Vec::new()) })
             .collect();
         let mut manager =
             Self { entries, current: 0, watched: Vec::new(), read: Vec::new(), seen: Vec::new() };
-        if has_file {
-            let index = manager.add(Path::new(opened.name()));
-            manager.entries[index].settings = opened.settings();
-            manager.watch(index, Some(opened));
-        }
+        let index = match origin {
+            Some(origin) => manager.hold(opened.clone(), origin),
+            None => manager.name(opened),
+        };
+        manager.watch(index, Some(opened));
         manager
     }
 
@@ -55,10 +63,34 @@ impl SceneManager {
     /// Returns its place.
     pub fn add(&mut self, path: &Path) -> usize {
         self.entries.iter().position(|entry| entry.path == path).unwrap_or_else(|| {
-            self.entries.insert(0, Entry { path: path.to_owned(), settings: Vec::new() });
+            self.entries
+                .insert(0, Entry { path: path.to_owned(), origin: Origin::Named(Vec::new()) });
             self.current += 1;
             0
         })
+    }
+
+    /// The same for a scene that has been read from its path, which keeps its settings.
+    pub fn name(&mut self, source: &SceneSource) -> usize {
+        self.put(Path::new(source.name()), Origin::Named(source.settings()))
+    }
+
+    /// The same for a scene that has no file. `origin` is a word for where it came from.
+    pub fn hold(&mut self, source: SceneSource, origin: &str) -> usize {
+        let label = format!("{} ({origin})", source.name());
+        self.put(Path::new(&label), Origin::Held(Box::new(source)))
+    }
+
+    fn put(&mut self, path: &Path, origin: Origin) -> usize {
+        let index = self.add(path);
+        self.entries[index].origin = origin;
+        index
+    }
+
+    /// Whether the open scene has looked for a file of this name, in any folder.
+    #[cfg(target_family = "wasm")]
+    pub fn wants(&self, path: &Path) -> bool {
+        self.watched.iter().any(|watched| watched.file_name() == path.file_name())
     }
 
     /// Reads a scene afresh, and hands it to `start`. Its files are watched from now on even if that fails,
@@ -68,10 +100,17 @@ impl SceneManager {
         index: usize,
         start: impl FnOnce(SceneSource) -> Result<()>,
     ) -> Result<()> {
-        let Entry { path, settings } = &self.entries[index];
-        let source = SceneSource::open(path).and_then(|mut source| {
-            settings.iter().try_for_each(|setting| source.set(setting)).map(|()| source)
-        });
+        let Entry { path, origin } = &self.entries[index];
+        let source = match origin {
+            Origin::Named(settings) => SceneSource::open(path).and_then(|mut source| {
+                settings.iter().try_for_each(|setting| source.set(setting)).map(|()| source)
+            }),
+            Origin::Held(held) => {
+                let mut source = SceneSource::clone(held);
+                source.files = source.files.afresh();
+                Ok(source)
+            }
+        };
         let started = source.clone().and_then(start);
         self.watch(index, source.as_ref().ok());
         started
@@ -79,19 +118,16 @@ impl SceneManager {
 
     fn watch(&mut self, index: usize, source: Option<&SceneSource>) {
         self.current = index;
-        self.watched = source.map(|source| source.files.paths()).unwrap_or_default();
-        self.watched.push(self.entries[index].path.clone());
+        let files = source.map(|source| &source.files).filter(|files| !files.is_sealed);
+        self.watched = files.map(|files| files.paths()).unwrap_or_default();
+        if let Entry { path, origin: Origin::Named(_) } = &self.entries[index] {
+            self.watched.push(path.clone());
+        }
         self.read = self.stamps();
     }
 
     fn stamps(&self) -> Stamps {
-        let stamp = |path: &PathBuf| {
-            path.metadata()
-                .ok()
-                .filter(|data| data.is_file())
-                .and_then(|data| Some((data.modified().ok()?, data.len())))
-        };
-        self.watched.iter().map(stamp).collect()
+        self.watched.iter().map(|path| disk::stamp(path)).collect()
     }
 
     /// Whether a file has been saved. It must be the same at two looks, or it may be only half written.

@@ -43,6 +43,8 @@ mod value;
 mod variation;
 
 pub(crate) use files::Carried;
+#[cfg(feature = "window")]
+pub(crate) use model::is_model;
 pub use source::SceneSource;
 pub use value::Value;
 pub(crate) use variation::Variation;

@@ -4,6 +4,7 @@ use super::document::{Node, Value};
 use super::files::Files;
 use super::overrides::Setting;
 use super::{Scene, bare_model, builtin, format, model, overrides, text};
+use crate::disk;
 use crate::error::{Error, ErrorKind, Result, suggest};
 use std::path::Path;
 
@@ -25,7 +26,7 @@ impl SceneSource {
     pub fn open(scene: impl AsRef<Path>) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.display().to_string();
-        let is_file = path.exists() && !path.is_dir();
+        let is_file = disk::is_file(path);
         if !is_file && builtin::scene(&name).is_some() {
             return Self::built_in(&name);
         }
@@ -34,9 +35,9 @@ impl SceneSource {
             let (text, assumed) = bare_model::scene(&name, &files, None)?;
             return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });
         }
-        if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
+        if !disk::exists(path) && path.extension().is_none() && path.components().count() <= 1 {
             let with_ending = path.with_extension("toml");
-            let fix = match with_ending.exists() {
+            let fix = match disk::exists(&with_ending) {
                 true => format!("did you mean `{}`?", with_ending.display()),
                 false => suggest(&name, Self::built_in_names()),
             };
@@ -65,6 +66,14 @@ impl SceneSource {
             assumed: None,
             settings: Vec::new(),
         })
+    }
+
+    /// Other text under the same name, which finds the same files and may name more.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn rewritten(&self, text: &str) -> Result<Self> {
+        let mut files = self.files.afresh();
+        files.is_sealed = false;
+        Ok(Self { files, ..Self::from_toml(&self.name, text)? })
     }
 
     /// The names of the built-in scenes.
@@ -143,6 +152,15 @@ impl SceneSource {
         grids
             .find(|grid| body.rsplit_once('_').is_some_and(|(name, _)| name == grid))
             .unwrap_or_else(|| body.to_owned())
+    }
+
+    /// Without building it.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn description(&self) -> &str {
+        match self.root.get("description").map(|node| &node.value) {
+            Some(Value::Text(text)) => text,
+            _ => "",
+        }
     }
 
     pub(crate) fn text(&self) -> &str {

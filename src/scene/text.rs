@@ -1,40 +1,14 @@
 //! Reads a text file however it was saved.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits;
+use crate::disk;
+use crate::error::Result;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 /// The file's text with `\n` line ends, from UTF-8, UTF-16 or Latin-1.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    Ok(decode(&read_bytes(path)?))
-}
-
-/// Any input file, if it is within the limit on size.
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let fail = |message: &dyn std::fmt::Display| {
-        Error::in_file(path.display(), message).of_kind(ErrorKind::Io)
-    };
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => fail(&"there is no such file; check its name and folder"),
-        io::ErrorKind::IsADirectory => fail(&"this is a folder; name a file in it"),
-        _ => fail(&format_args!("cannot read it: {error}")),
-    };
-    let too_large =
-        || fail(&"the file is larger than the limit of 1 GiB").of_kind(ErrorKind::Limit);
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
-    // A pipe has no length to check beforehand.
-    let mut bytes = Vec::new();
-    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return Err(too_large());
-    }
-    Ok(bytes)
+    Ok(decode(&disk::read(path)?))
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
@@ -54,22 +28,20 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
         // Detectors take unmarked UTF-16 that is full of numbers for binary, or swap its bytes.
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
-        // There is nothing to guess, and the detector takes 40 ms to load.
-        _ if bytes.is_ascii() => UTF_8,
-        _ => detect(bytes).unwrap_or(WINDOWS_1252),
+        _ if detect(bytes) == UTF_8 => UTF_8,
+        // Given more choice, a detector takes a lone Latin-1 name for Czech or Chinese.
+        _ => WINDOWS_1252,
     }
 }
 
-fn detect(bytes: &[u8]) -> Option<&'static Encoding> {
-    let options = chardet::DetectOptions {
-        // Given more choice, a detector takes a lone Latin-1 name for Czech or Chinese.
-        include_encodings: Some(vec!["utf-8".to_owned(), "cp1252".to_owned()]),
-        max_bytes: usize::MAX,
-        ..Default::default()
-    };
-    // The line end keeps a title such as "BMI088" from passing for the start of a BMP picture.
-    let guess = chardet::detect_with(&[b"\n", bytes].concat(), &options).ok()?;
-    Encoding::for_label(guess.encoding?.as_bytes())
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // A mesh is millions of ASCII lines, which would take it seconds and tell it nothing.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    detector.feed(&[], true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ mod debris;
 mod durations;
 mod ending;
 mod keyframe;
+#[cfg(all(feature = "window", any(target_family = "wasm", test)))]
+pub(crate) mod link;
 mod motor_keys;
 mod pilot;
 pub(crate) mod rows;

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::scene::{SceneSource, Value, Variation};
 use rayon::prelude::*;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// Runs are made in turns, and handed out in order. A turn grows until it takes about this long.
 const TURN_TIME: Duration = Duration::from_millis(100);

@@ -7,7 +7,6 @@ use crate::physics::{Body, Coefficients, Material};
 use crate::scene::joint::is_jointed;
 use crate::sim::session::Action;
 use egui::Ui;
-use std::io::Write;
 
 /// Each with what it sets `ghost` to.
 const GHOSTS: [(&str, &str); 4] = [
@@ -20,7 +19,8 @@ const GHOSTS: [(&str, &str); 4] = [
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     ui.spacing_mut().slider_width = 125.0;
     ui.spacing_mut().interact_size.x = 72.0;
-    let mut sliders = Sliders { ui, settings: Vec::new() };
+    let swipe = ui.input(|input| play.lab.swipe.follow(input));
+    let mut sliders = Sliders { ui, settings: Vec::new(), swipe };
     let world = play.session.world();
     let gravity = world.gravity();
     if let Some(size) = sliders.add("gravity", " m/s²", gravity.length(), 0.0..=25.0) {
@@ -64,10 +64,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     ui.add_space(8.0);
     ui.horizontal(|ui| {
         if ui.button("Save as a scene").clicked() {
-            match play.session.source().text_with_settings() {
-                Ok(text) => play.save_file("toml", |file| file.write_all(text.as_bytes())),
-                Err(error) => play.report(Err(error)),
-            }
+            play.save_scene();
         }
         if ui.button("Undo all changes").clicked() {
             play.reload();

@@ -7,14 +7,17 @@ use egui::{RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     ui.label(match play.lab.rebinding {
+        _ if play.by_touch && cfg!(target_family = "wasm") => {
+            "These are for a keyboard. Menu has a button for each."
+        }
         Some(_) => "Press the new key, or Esc to keep the old one.",
         None => "Click on a key to change it.",
     });
     ui.add_space(4.0);
-    let half = COMMANDS.len() / 2;
+    let half = COMMANDS.len().div_ceil(2);
     egui::Grid::new("keys").spacing([8.0, 6.0]).show(ui, |ui| {
         for row in 0..half {
-            for index in [row, row + half] {
+            for index in (row..COMMANDS.len()).step_by(half) {
                 let ((command, name, _), waits) =
                     (COMMANDS[index], play.lab.rebinding == Some(index));
                 let key = egui::Button::new(if waits { "?" } else { play.bindings.name(command) })
@@ -35,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     }
     ui.add_space(4.0);
     for (key, job) in crate::app::help::scene_keys(play) {
+        let key = play.bindings.layout.label(key);
         ui.label(RichText::new(format!("In this scene, {key}: {job}")).color(BRIGHT));
     }
     let (left, right) = if play.session.simulation().scene().keys.drag_tilts {
@@ -42,5 +46,6 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     } else {
         ("orbit", "tilt")
     };
-    ui.label(format!("The arrows also tilt, and Esc quits. Click a body to select it. Drag to {left}, or with the right button to {right}. The wheel zooms."));
+    let quitting = if cfg!(target_family = "wasm") { "" } else { ", and Esc quits" };
+    ui.label(format!("The arrows also tilt{quitting}. Click a body to select it. Drag to {left}, or with the right button to {right}. The wheel zooms."));
 }

@@ -15,6 +15,8 @@ use crate::view::Marks;
 use egui::{RichText, Ui};
 
 const WIDTH: f32 = 336.0;
+/// Points. In a narrower window, such as a phone's, the panel goes under the picture.
+const NARROWEST_FOR_A_SIDE: f32 = 600.0;
 
 type Page = (&'static str, fn(&mut Ui, &mut Play));
 
@@ -34,21 +36,33 @@ pub(super) struct Lab {
     pub rebinding: Option<usize>,
     /// Which of position, speed, spin and slip is plotted over the energy.
     plotted: usize,
+    swipe: sliders::Swipe,
 }
 
 impl Default for Lab {
     fn default() -> Self {
-        Self { is_open: false, page: 0, marks: Marks::new(true, true), rebinding: None, plotted: 0 }
+        Self {
+            is_open: false,
+            page: 0,
+            marks: Marks::new(true, true),
+            rebinding: None,
+            plotted: 0,
+            swipe: Default::default(),
+        }
     }
 }
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
+    let panel = match ui.available_width() < NARROWEST_FOR_A_SIDE {
+        true => egui::Panel::bottom("lab below").exact_size(0.44 * ui.available_height()),
+        false => egui::Panel::right("lab").exact_size(WIDTH),
+    };
     egui::Panel::bottom("timeline")
         .frame(frame)
         .resizable(false)
         .show(ui, |ui| timeline::show(ui, play));
-    egui::Panel::right("lab").frame(frame).resizable(false).exact_size(WIDTH).show(ui, |ui| {
+    panel.frame(frame).resizable(false).show(ui, |ui| {
         ui.horizontal(|ui| {
             for (index, (name, _)) in PAGES.iter().enumerate() {
                 ui.selectable_value(&mut play.lab.page, index, *name);

@@ -172,7 +172,7 @@ fn ticks(
     values.map(|value| egui_plot::GridMark { value, step_size: high - low }).collect()
 }
 
-fn export(file: &mut std::fs::File, samples: &[Sample]) -> std::io::Result<()> {
+fn export(file: &mut Vec<u8>, samples: &[Sample]) -> std::io::Result<()> {
     let curves = || MOTION.iter().flat_map(|(.., curves)| *curves).chain(ENERGY);
     let mut sheet =
         Sheet::new(file, ["t", "state"].into_iter().chain(curves().map(|curve| curve.1)))?;

@@ -11,7 +11,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             let short =
                 std::path::Path::new(name).file_name().unwrap_or_default().to_string_lossy();
             if columns[2 * index / names.len()]
-                .selectable_label(name == play.session.source().name(), short)
+                .selectable_label(index == play.scenes.current(), short)
                 .clicked()
             {
                 chosen = Some(index);
@@ -28,11 +28,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             .color(crate::app::theme::BRIGHT),
     );
     ui.add_space(8.0);
-    let opening = match play.takes_drops {
-        true => "Drop a scene or a model (OBJ, STL, 3MF, glTF) on the window to open it.",
-        false => {
-            "To open a scene or a model (OBJ, STL, 3MF, glTF) of your own, start with: tiltlab FILE."
-        }
-    };
-    ui.label(format!("{opening} Whenever you save it, it is read again."));
+    ui.label(match (cfg!(target_family = "wasm"), play.takes_drops) {
+        (true, _) => "Drop a scene, a model (OBJ, STL, 3MF, glTF), a tilt log or a replay on the page, or use Open.",
+        (_, true) => "Drop a scene, a model (OBJ, STL, 3MF, glTF), a tilt log or a replay on the window to open it. Whenever you save a scene or a model, it is read again.",
+        (_, false) => "To open a scene or a model (OBJ, STL, 3MF, glTF) of your own, start with: tiltlab FILE. Whenever you save it, it is read again.",
+    });
 }

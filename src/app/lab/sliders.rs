@@ -3,10 +3,40 @@
 use egui::{Slider, SliderClamping, Ui};
 use std::ops::RangeInclusive;
 
+/// What a finger on a slider is doing. Until it is known to slide, it may be scrolling the page.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Swipe {
+    #[default]
+    None,
+    Begun,
+    Sliding,
+    Scrolling,
+}
+
+impl Swipe {
+    /// Points.
+    const DECIDED: f32 = 8.0;
+
+    /// Call it in each frame. A scroll lasts through the frame in which the finger lifts.
+    pub fn follow(&mut self, input: &egui::InputState) -> Self {
+        let way = input.pointer.total_drag_delta().unwrap_or_default().abs();
+        *self = match *self {
+            Self::Scrolling if !input.any_touches() => return std::mem::take(self),
+            _ if !input.any_touches() => Self::None,
+            Self::Sliding | Self::Scrolling => *self,
+            _ if way.length() < Self::DECIDED => Self::Begun,
+            _ if way.x > way.y => Self::Sliding,
+            _ => Self::Scrolling,
+        };
+        *self
+    }
+}
+
 /// The settings that the sliders have asked for in this frame.
 pub(super) struct Sliders<'a> {
     pub ui: &'a mut Ui,
     pub settings: Vec<String>,
+    pub swipe: Swipe,
 }
 
 impl Sliders<'_> {
@@ -28,6 +58,13 @@ impl Sliders<'_> {
             .update_while_editing(false)
             .custom_parser(|text| text.trim().replace(',', ".").parse().ok());
         let response = self.ui.add(slider.custom_formatter(|value, _| short(value)));
+        if response.dragged() && self.swipe == Swipe::Scrolling {
+            let by = egui::vec2(0.0, response.drag_delta().y);
+            self.ui.scroll_with_delta_animation(by, egui::style::ScrollAnimation::none());
+        }
+        if matches!(self.swipe, Swipe::Begun | Swipe::Scrolling) {
+            return None;
+        }
         // A drag gives the very number that is shown, so that a sum by hand agrees.
         let value = if response.is_pointer_button_down_on() {
             short(value).parse().unwrap_or(value)

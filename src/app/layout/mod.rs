@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use winit::event::KeyEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{KeyCode, PhysicalKey};
+#[cfg(not(target_family = "wasm"))]
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 #[derive(Default)]
@@ -48,7 +49,10 @@ impl Layout {
 
     pub fn learn(&mut self, event: &KeyEvent) {
         if let PhysicalKey::Code(key) = event.physical_key {
+            #[cfg(not(target_family = "wasm"))]
             let text = event.key_without_modifiers();
+            #[cfg(target_family = "wasm")]
+            let text = &event.logical_key;
             self.set(key, text.to_text().and_then(|text| text.parse().ok()));
         }
     }

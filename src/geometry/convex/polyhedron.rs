@@ -83,7 +83,11 @@ impl<'a> Polyhedron<'a> {
             Piece::Cylinder(own) => {
                 pose = pose * own.pose;
                 let (radius, half_length) = (own.radius, own.half_length);
-                (Form::Cylinder { radius, half_length }, DVec3::ZERO, radius.hypot(half_length))
+                (
+                    Form::Cylinder { radius, half_length },
+                    DVec3::ZERO,
+                    libm::hypot(radius, half_length),
+                )
             }
             _ => return None,
         };

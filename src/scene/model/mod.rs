@@ -45,7 +45,7 @@ impl Format {
 }
 
 /// Files that hold a model and not a scene. The OBJ reader explains the ones that cannot be read.
-pub(super) fn is_model(path: &Path) -> bool {
+pub(crate) fn is_model(path: &Path) -> bool {
     ["obj", "stl", "glb", "gltf", "ply", "fbx", "3mf", "step", "stp", "blend", "dae"]
         .contains(&ending(path).as_str())
 }

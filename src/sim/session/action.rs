@@ -92,9 +92,9 @@ impl Action {
 /// A scene with all that it needs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Package {
-    name: String,
-    text: String,
-    settings: Vec<String>,
+    pub name: String,
+    pub text: String,
+    pub settings: Vec<String>,
     #[serde(flatten)]
     files: Arc<Carried>,
 }

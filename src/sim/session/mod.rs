@@ -8,10 +8,14 @@ mod playback;
 mod recorder;
 mod replay;
 mod spacing;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page uses it"))]
+mod tape;
 mod timeline;
 
 pub(crate) use action::{Action, Package};
 pub(crate) use replay::Replay;
+#[cfg(all(target_family = "wasm", feature = "window"))]
+pub(crate) use tape::Transcript;
 #[cfg(feature = "gpu")]
 pub(crate) use timeline::SECONDS_KEPT;
 
@@ -24,6 +28,7 @@ use action::Running;
 use recorder::Recorder;
 use std::io::Write;
 use std::ops::RangeInclusive;
+use tape::Tape;
 use timeline::Timeline;
 
 pub(crate) struct Session {
@@ -32,6 +37,8 @@ pub(crate) struct Session {
     /// Nothing has happened since the last rewind.
     rewound: bool,
     recorder: Option<Recorder>,
+    /// What the recorder writes to, if each scene is recorded by itself.
+    tape: Option<Tape>,
     replay: Option<Replay>,
     off_course: bool,
     /// `None` once the user has been told of them in this scene.
@@ -55,6 +62,7 @@ impl Session {
             timeline: None,
             rewound: false,
             recorder: None,
+            tape: None,
             replay: None,
             off_course: false,
             creases: Some(CreaseLosses::default()),
@@ -87,8 +95,20 @@ impl Session {
     /// Call it before anything is done. `name` stands for the file in messages.
     pub fn record(&mut self, name: String, file: impl Write + Send + 'static) {
         self.recorder
-            .insert(Recorder::new(name, Box::new(file)))
-            .note(0, Action::Open(Package::of(&self.running.source)));
+            .insert(Recorder::new(name, Box::new(file), self.steps))
+            .note(self.steps, Action::Open(Package::of(&self.running.source)));
+    }
+
+    /// The same in memory, and from the start again whenever a scene is opened.
+    pub fn record_each_scene(&mut self) {
+        let tape = self.tape.insert(Tape::default()).clone();
+        self.record("the replay".to_owned(), tape);
+    }
+
+    /// What that has recorded, up to the last step.
+    #[cfg(any(target_family = "wasm", test))]
+    pub fn tape(&mut self) -> Option<Tape> {
+        self.save().ok().and(self.tape.clone())
     }
 
     /// Fails once the recording could not be written.
@@ -151,6 +171,16 @@ impl Session {
         Ok(())
     }
 
+    /// Goes on to a replay, in the same way.
+    pub fn play(&mut self, mut replay: Replay) -> Result<()> {
+        self.switch(replay.source.clone())
+            .map_err(|error| error.within(Place::file(&replay.file, None)))?;
+        self.keep_history();
+        replay.entries.iter_mut().for_each(|entry| entry.0 += self.steps);
+        (self.replay, self.off_course) = (Some(replay), false);
+        Ok(())
+    }
+
     fn switch(&mut self, source: SceneSource) -> Result<()> {
         let running = Running::start(source)?;
         self.replace(running);
@@ -158,7 +188,9 @@ impl Session {
         self.openings += 1;
         self.creases = Some(CreaseLosses::default());
         self.warnings.extend_from_slice(self.running.simulation.scene().warnings());
-        if let Some(recorder) = &mut self.recorder {
+        if self.tape.is_some() {
+            self.record_each_scene();
+        } else if let Some(recorder) = &mut self.recorder {
             recorder.note(self.steps, Action::Open(Package::of(&self.running.source)));
         }
         Ok(())
@@ -244,7 +276,7 @@ impl Session {
     fn write(&mut self) {
         let seconds = self.seconds_played();
         let Some(recorder) =
-            self.recorder.as_mut().filter(|recorder| recorder.has_news(seconds) && self.steps > 0)
+            self.recorder.as_mut().filter(|recorder| recorder.has_news(self.steps, seconds))
         else {
             return;
         };

@@ -8,7 +8,7 @@ use crate::sim::Simulation;
 use crate::sim::keyframe::Keyframe;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The file is brought up to date this often, on the wall clock and on the scene's.
 const SAVE_EVERY: Duration = Duration::from_millis(400);
@@ -18,6 +18,8 @@ pub(super) struct Recorder {
     /// The file's, for messages.
     name: String,
     file: BufWriter<Box<dyn Write + Send>>,
+    /// The steps that had been played before it began.
+    origin: u64,
     /// Until it has been written.
     header: Option<Header>,
     /// A failure lasts, because the file lacks lines from then on.
@@ -31,9 +33,10 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(name: String, file: Box<dyn Write + Send>) -> Self {
+    pub fn new(name: String, file: Box<dyn Write + Send>, origin: u64) -> Self {
         Self {
             name,
+            origin,
             file: BufWriter::new(file),
             header: Some(Header::of_this_version()),
             outcome: Ok(()),
@@ -83,9 +86,10 @@ impl Recorder {
             || seconds_played - self.saved.1 > SAVE_EVERY.as_secs_f64()
     }
 
-    pub fn has_news(&self, seconds_played: f64) -> bool {
-        seconds_played > self.saved.1
-            || self.unwritten.iter().any(|entry| matches!(entry.1, Action::Keyframe(_)))
+    pub fn has_news(&self, step: u64, seconds_played: f64) -> bool {
+        step > self.origin
+            && (seconds_played > self.saved.1
+                || self.unwritten.iter().any(|entry| matches!(entry.1, Action::Keyframe(_))))
     }
 
     pub fn save(&mut self, seconds_played: f64) {
@@ -103,8 +107,8 @@ impl Recorder {
             serde_json::to_writer(&mut self.file, &header)?;
             writeln!(self.file)?;
         }
-        for entry in self.unwritten.drain(..) {
-            serde_json::to_writer(&mut self.file, &entry)?;
+        for (step, action) in self.unwritten.drain(..) {
+            serde_json::to_writer(&mut self.file, &(step - self.origin, action))?;
             writeln!(self.file)?;
         }
         self.file.flush()

@@ -37,7 +37,10 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub fn open(path: &Path) -> Result<Self> {
-        let (file, text) = (path.display().to_string(), text::read(path)?);
+        Self::parse(path.display().to_string(), &text::read(path)?)
+    }
+
+    pub fn parse(file: String, text: &str) -> Result<Self> {
         let mut lines =
             (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
         let header = lines.next().and_then(|(_, line)| serde_json::from_str::<Header>(line).ok());

@@ -147,7 +147,10 @@ impl<'a> Accessors<'a> {
         };
         self.bytes_read += bytes.len() as u64;
         if self.bytes_read > limits::FILE_BYTES {
-            let message = "its buffers are larger than the limit of 1 GiB; simplify the mesh";
+            let message = format!(
+                "its buffers are larger than the limit of {}; simplify the mesh",
+                limits::FILE_SIZE
+            );
             return Err(Error::in_file(file, message).of_kind(crate::ErrorKind::Limit));
         } else if bytes.len() < buffer.length() {
             let message = format!("{name} is cut short; copy or export it again");

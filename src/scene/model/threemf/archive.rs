@@ -69,7 +69,10 @@ impl<'a> Archive<'a> {
         let (file, shown) = (self.file, excerpt(name));
         let fail = |fault: &str| Error::in_file(file, format_args!("its part `{shown}` {fault}"));
         let too_large = || {
-            let message = "unzipped, it is larger than the limit of 1 GiB; simplify the mesh";
+            let message = format!(
+                "unzipped, it is larger than the limit of {}; simplify the mesh",
+                limits::FILE_SIZE
+            );
             Error::in_file(file, message).of_kind(ErrorKind::Limit)
         };
         let damaged = || fail("is damaged; copy or export the file again");

@@ -1,18 +1,10 @@
 //! Where the window keeps things, and how it writes them without losing any.
 
+use crate::app::Folders;
 use crate::error::{Error, ErrorKind, Result};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Folders {
-    /// For best times and for keys. With none, those are not kept.
-    pub(super) data: Option<PathBuf>,
-    pub(super) config: Option<PathBuf>,
-    /// For screenshots, exported data and saved scenes.
-    pub(super) output: PathBuf,
-}
 
 impl Folders {
     pub fn of_the_user() -> Self {
@@ -30,7 +22,7 @@ fn cannot_write(path: &Path, error: io::Error) -> Error {
 }
 
 /// All at once, or not at all.
-pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
+pub(in crate::app) fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)?;
@@ -43,11 +35,11 @@ pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Writes `STEM-1.ENDING`, or the first of its successors that does not exist, and returns its path.
-pub(super) fn write_fresh(
+pub(in crate::app) fn write_fresh(
     folder: &Path,
     stem: &str,
     ending: &str,
-    write: impl FnOnce(&mut File) -> io::Result<()>,
+    bytes: &[u8],
 ) -> Result<PathBuf> {
     let mut number = 1u64;
     loop {
@@ -56,7 +48,8 @@ pub(super) fn write_fresh(
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
             Err(error) => return Err(cannot_write(&path, error)),
             Ok(mut file) => {
-                let written = write(&mut file).inspect_err(|_| drop(std::fs::remove_file(&path)));
+                let written =
+                    file.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(&path)));
                 return written.map_err(|error| cannot_write(&path, error)).map(|()| path);
             }
         }

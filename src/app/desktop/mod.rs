@@ -1,0 +1,41 @@
+//! The window on a desktop.
+
+mod app;
+mod event_loop;
+pub(super) mod files;
+mod frame_times;
+mod pace;
+mod visibility;
+
+pub(crate) use frame_times::FrameTimes;
+
+use super::Play;
+use crate::error::{Error, ErrorKind, Result};
+use crate::sim::Simulation;
+use app::App;
+use std::sync::atomic::AtomicBool;
+use winit::error::EventLoopError;
+
+/// Follows what is played. It returns false to end the program.
+pub(crate) trait Observer {
+    /// After each step, with the time since the program began.
+    fn step(&mut self, time: f64, simulation: &Simulation) -> bool;
+    /// With each warning that the window shows.
+    fn warning(&mut self, warning: &str);
+    /// After a frame's steps.
+    fn frame(&mut self) -> bool;
+    /// As the window closes. The program may end straight afterwards.
+    fn finish(&mut self, played: Result<&FrameTimes>);
+}
+
+/// Plays until the user quits or `interrupted` is set.
+pub(crate) fn run(play: Play, interrupted: &AtomicBool, observer: &mut dyn Observer) -> Result<()> {
+    event_loop::open()?.run_app(&mut App::new(play, interrupted, observer)).map_err(|error| {
+        let cause = match error {
+            // tiltlab sets no exit code, so this is winit's for a display that stopped answering.
+            EventLoopError::ExitFailure(_) => "it lost its connection to the desktop".to_owned(),
+            error => error.to_string(),
+        };
+        Error::new(format!("the window failed: {cause}")).of_kind(ErrorKind::Graphics)
+    })
+}
