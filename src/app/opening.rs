@@ -92,7 +92,7 @@ impl Play {
     /// From the scene's start, where the log's clock starts too.
     fn follow_log(&mut self, path: &Path) -> Result<()> {
         let (log, name) = (TiltLog::open(path)?, path.display().to_string());
-        let doubts = log.doubts(&name, self.session.world())?;
+        let doubts = log.doubts(&name, self.session.simulation())?;
         self.act(Action::Restart);
         self.act(Action::Follow(log.rows()));
         self.paused = false;

@@ -61,7 +61,7 @@ impl Steering {
             return (DVec2::ZERO, false);
         };
         if let Some(lean) = self.take_lean(is_driven || session.is_replaying()) {
-            let by = right.rotate(lean * servo.limits.tilt) - servo.target();
+            let by = right.rotate(lean * servo.limits.tilt) - simulation.command();
             return if by.length() > 1e-9 { (by, true) } else { (DVec2::ZERO, false) };
         }
         let speed = SHARE_OF_SERVO_SPEED * servo.limits.speed;
@@ -69,7 +69,8 @@ impl Steering {
             held * speed + dragged.unwrap_or_default() * (servo.limits.tilt / FULL_DRAG);
         let by_hand = on_screen != DVec2::ZERO;
         if simulation.scene().keys.self_level && dragged.is_none() && !is_driven {
-            let tilt = DVec2::new(right.dot(servo.target()), right.perp_dot(servo.target()));
+            let tilt =
+                DVec2::new(right.dot(simulation.command()), right.perp_dot(simulation.command()));
             let back = DVec2::splat(speed * seconds);
             // A turned camera leaves rounding behind, which must not keep the board awake.
             let back = DVec2::select(

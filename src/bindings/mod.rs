@@ -3,6 +3,7 @@
 mod batches;
 #[cfg(feature = "gpu")]
 mod camera;
+mod fits;
 mod runs;
 
 pub use crate::cli::run_with;
@@ -11,6 +12,7 @@ pub use crate::sim::{Saved, steps_between_rows, steps_in};
 pub use batches::*;
 #[cfg(feature = "gpu")]
 pub use camera::{Camera, Shot};
+pub use fits::*;
 pub use runs::{Playing, Steering};
 
 use crate::error::{Error, Result, excerpt, suggest};

@@ -38,7 +38,7 @@ impl Steering {
     }
 
     fn check(&self, simulation: &Simulation) -> Result<Vec<String>> {
-        self.log.as_ref().map_or(Ok(Vec::new()), |(name, log)| log.doubts(name, simulation.world()))
+        self.log.as_ref().map_or(Ok(Vec::new()), |(name, log)| log.doubts(name, simulation))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod fit;
 mod list;
 mod logs;
 mod new;
@@ -52,6 +53,8 @@ enum Command {
     Render(render::Arguments),
     /// Run a scene for every combination of some values, on all cores
     Sweep(sweep::Arguments),
+    /// Fit a scene's keys to the log of a real rig, or to a tracked video
+    Fit(fit::Arguments),
 }
 
 /// Why a command stopped early.
@@ -91,6 +94,7 @@ pub fn run_with(words: Vec<OsString>) -> bool {
         Command::New(arguments) => new::run(arguments),
         Command::Simulate(arguments) => simulate::run(arguments),
         Command::Sweep(arguments) => sweep::run(arguments),
+        Command::Fit(arguments) => fit::run(arguments),
         Command::Render(arguments) => render::run(arguments),
     };
     report(outcome)

@@ -1,10 +1,12 @@
 //! The options that go wherever a scene is named.
 
 use super::say;
-use crate::error::{ErrorKind, Place, Result};
-use crate::scene::SceneSource;
+use crate::error::{Error, ErrorKind, Place, Result};
+use crate::scene::{SceneSource, text};
+use crate::sim::ghost::Ghost;
+use crate::sim::log::Columns;
 use crate::sim::session::{Action, Replay, Session};
-use crate::sim::{Simulation, TiltLog};
+use crate::sim::{Simulation, TiltLog, measured};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -17,12 +19,44 @@ pub(super) struct SceneOptions {
     /// Drive the board from a CSV with the columns t, tilt_x_deg, tilt_z_deg
     #[arg(long, value_name = "FILE")]
     tilt: Option<PathBuf>,
+    /// Hold each row of --tilt until the next, instead of going straight from one to the other
+    #[arg(long, requires = "tilt")]
+    hold: bool,
+    /// Play the commands of a rig's log, with its ball as a ghost
+    #[arg(long, value_name = "LOG", conflicts_with_all = ["tilt", "autopilot"])]
+    measured: Option<PathBuf>,
+    #[command(flatten)]
+    columns: ColumnOptions,
     /// Let a controller drive the board
     #[arg(long, conflicts_with = "tilt")]
     autopilot: bool,
     /// How many threads to use, which never changes a result [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ColumnOptions {
+    /// Say which of a log's columns has a role, by its name or number: 'x=Px*0.0005-0.32'
+    #[arg(long, value_name = "ROLE=NAME[*FACTOR][+OFFSET]")]
+    column: Vec<String>,
+    /// The seconds between a log's rows, if it has no time or counts frames
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    period: Option<f64>,
+}
+
+impl ColumnOptions {
+    pub fn parse(&self) -> Result<Columns> {
+        Columns::new(&self.column, self.period)
+    }
+}
+
+pub(super) fn start_threads(count: Option<u16>) -> Result<()> {
+    let Some(count) = count else { return Ok(()) };
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count.into())
+        .build_global()
+        .map_err(|error| Place::option("--threads").error(error).of_kind(ErrorKind::Limit))
 }
 
 /// A scene, or a replay that carries one.
@@ -37,11 +71,7 @@ pub(super) struct SessionOptions {
 
 impl SceneOptions {
     pub fn start_threads(&self) -> Result<()> {
-        let Some(count) = self.threads else { return Ok(()) };
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(count.into())
-            .build_global()
-            .map_err(|error| Place::option("--threads").error(error).of_kind(ErrorKind::Limit))
+        start_threads(self.threads)
     }
 
     pub fn source(&self) -> Result<SceneSource> {
@@ -57,11 +87,29 @@ impl SceneOptions {
     }
 
     /// What hands the board to a log or to the autopilot.
-    pub fn driver(&self, simulation: &Simulation) -> Result<Option<Action>> {
-        let log = self.tilt.as_ref().map(|path| open_log(path, simulation)).transpose()?;
-        Ok(log
-            .map(|log| Action::Follow(log.rows()))
-            .or(self.autopilot.then_some(Action::Autopilot(true))))
+    pub fn driver(&self, simulation: &Simulation) -> Result<Vec<Action>> {
+        let (columns, scene, mut warnings) =
+            (self.columns.parse()?, simulation.scene(), Vec::new());
+        let actions = if let Some(path) = &self.tilt {
+            let log = TiltLog::read(path, &columns)?;
+            warnings = log.doubts(&path.display().to_string(), simulation)?;
+            vec![Action::Follow(if self.hold { log.held(scene.world.rate()) } else { log }.rows())]
+        } else if let Some(path) = &self.measured {
+            measured::ball_of(scene)?;
+            let name = path.display().to_string();
+            Ghost::playing(
+                &measured::read(&name, &text::read(path)?, &columns, scene, &mut warnings)?,
+                scene,
+            )
+        } else if !self.columns.column.is_empty() || self.columns.period.is_some() {
+            return Err(Error::new(
+                "--column and --period describe a log; add --tilt FILE or --measured LOG",
+            ));
+        } else {
+            self.autopilot.then_some(Action::Autopilot(true)).into_iter().collect()
+        };
+        warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        Ok(actions)
     }
 
     /// The files that an output must not replace.
@@ -72,6 +120,7 @@ impl SceneOptions {
             .into_iter()
             .chain(self.scene.clone())
             .chain(self.tilt.clone())
+            .chain(self.measured.clone())
             .collect()
     }
 }
@@ -105,12 +154,15 @@ impl SessionOptions {
         if self.replay.is_some() {
             return Ok(());
         }
-        self.scene.driver(session.simulation())?.map_or(Ok(()), |action| session.act(action))
+        self.scene
+            .driver(session.simulation())?
+            .into_iter()
+            .try_for_each(|action| session.act(action))
     }
 
     fn replay(&self, path: &Path) -> Result<Session> {
         let session = Session::replaying(Replay::open(path)?)?;
-        let SceneOptions { scene, set, tilt, autopilot, .. } = &self.scene;
+        let SceneOptions { scene, set, tilt, measured, autopilot, .. } = &self.scene;
         let differs = || {
             self.scene
                 .source()
@@ -122,9 +174,9 @@ impl SessionOptions {
                 "warning: {}: its own scene differs from the one that was named, and is used instead",
                 path.display()
             ));
-        } else if tilt.is_some() || *autopilot {
+        } else if tilt.is_some() || measured.is_some() || *autopilot {
             say(format_args!(
-                "warning: {}: it drives the board itself, so --tilt and --autopilot do nothing",
+                "warning: {}: it drives the board itself, so --tilt, --measured and --autopilot do nothing",
                 path.display()
             ));
         }
@@ -139,13 +191,6 @@ impl SessionOptions {
 /// Prints what the session has to say.
 pub(super) fn warn(session: &mut Session) {
     session.warnings.drain(..).for_each(|warning| say(format_args!("warning: {warning}")));
-}
-
-fn open_log(path: &Path, simulation: &Simulation) -> Result<TiltLog> {
-    let log = TiltLog::open(path)?;
-    let warnings = log.doubts(&path.display().to_string(), simulation.world())?;
-    warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
-    Ok(log)
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -5,6 +5,7 @@ use super::format::Builder;
 use super::look::{self, Finish, Look};
 use super::maze::Layout;
 use super::paints::Paints;
+use super::rig::{self, RigSettings};
 use super::table::{COORDINATE, LENGTH, Table};
 use super::{builtin, contact, files, formula};
 use crate::error::{Error, Result};
@@ -21,6 +22,7 @@ pub(crate) const KEYS: &[&[&str]] = &[
     PLATE_KEYS,
     &["bowl", "mesh", "tilt_deg", "wobble_deg", "wobble_hz", "spin"],
     &["max_tilt_deg", "tilt_speed_deg", "tilt_accel_deg"],
+    rig::KEYS,
     files::KEYS,
     contact::KEYS,
     look::KEYS,
@@ -35,6 +37,7 @@ pub(crate) fn read(table: &Table, maze: Option<&Layout>, builder: &mut Builder) 
     let board = BodyDef::driven_board(shape, gimbal(table)?)
         .material(contact::read(table)?)
         .filter(contact::BOARD);
+    builder.scene.rig = RigSettings::read(table)?;
     let model = board.model.clone();
     let body = builder.add(table, board)?;
     if table.has("wobble_deg") && !table.has("wobble_hz") {
@@ -251,16 +254,7 @@ fn looks(
 
 fn gimbal(table: &Table) -> Result<Gimbal> {
     let angles = |key| table.pair(key, -180.0..=180.0).map(|pair| pair.map(f64::to_radians));
-    let limit = |key, range, default: f64| -> Result<f64> {
-        Ok(table.number(key, range)?.map_or(default, f64::to_radians))
-    };
-    let defaults = ServoLimits::default();
-    let limits = ServoLimits {
-        tilt: limit("max_tilt_deg", 0.0..=180.0, defaults.tilt)?,
-        speed: limit("tilt_speed_deg", 1e-3..=1e5, defaults.speed)?,
-        acceleration: limit("tilt_accel_deg", 1e-3..=1e7, defaults.acceleration)?,
-    };
-    let servo = Servo::new(angles("tilt_deg")?, limits);
+    let servo = servo(table, angles("tilt_deg")?)?;
     let (amplitude, frequency) = (angles("wobble_deg")?, table.pair("wobble_hz", 0.0..=1e3)?);
     Ok(Gimbal {
         servo,
@@ -270,4 +264,24 @@ fn gimbal(table: &Table) -> Result<Gimbal> {
         // A mesh's own points are moved instead.
         offset: if table.has("mesh") { DVec3::ZERO } else { table.vector("offset", COORDINATE)? },
     })
+}
+
+/// A list for any limit gives each axis a motor of its own.
+fn servo(table: &Table, tilt: DVec2) -> Result<Servo> {
+    let mut has_two_motors = false;
+    let mut limit = |key, range, default: f64| -> Result<[f64; 2]> {
+        let Some(node) = table.get(key) else { return Ok([default; 2]) };
+        has_two_motors |= !matches!(node.value, Value::Number(_));
+        Ok(table.one_or_each(key, default.to_degrees(), range)?.map(f64::to_radians))
+    };
+    let defaults = ServoLimits::default();
+    let steepest = limit("max_tilt_deg", 0.0..=180.0, defaults.tilt)?;
+    let speed = limit("tilt_speed_deg", 1e-3..=1e5, defaults.speed)?;
+    let acceleration = limit("tilt_accel_deg", 1e-3..=1e7, defaults.acceleration)?;
+    let axes = [0, 1].map(|axis| ServoLimits {
+        tilt: steepest[axis],
+        speed: speed[axis],
+        acceleration: acceleration[axis],
+    });
+    Ok(if has_two_motors { Servo::for_each_axis(tilt, axes) } else { Servo::new(tilt, axes[0]) })
 }

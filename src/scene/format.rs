@@ -122,6 +122,7 @@ pub(super) fn read(
         goals: Vec::new(),
         ghosts: Vec::new(),
         route: None,
+        rig: super::rig::RigSettings::IDEAL,
         fingerprint: root.fingerprint(),
         world,
         starts: Vec::new(),

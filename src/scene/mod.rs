@@ -19,6 +19,7 @@ mod groups;
 pub(crate) mod joint;
 pub(crate) mod key_name;
 pub(crate) mod look;
+pub(crate) mod lookup;
 #[cfg(feature = "window")]
 pub(crate) mod manager;
 mod matter;
@@ -31,7 +32,7 @@ mod objects;
 mod overrides;
 pub(crate) mod paints;
 mod parameter;
-#[cfg(feature = "window")]
+pub(crate) mod rig;
 mod save;
 mod solid;
 mod source;
@@ -71,6 +72,7 @@ pub struct Scene {
     pub(crate) goals: Vec<crate::physics::BodyId>,
     pub(crate) route: Option<std::sync::Arc<maze::Route>>,
     pub(crate) autopilot: autopilot::AutopilotSettings,
+    pub(crate) rig: rig::RigSettings,
     pub(crate) fingerprint: u64,
     /// Each ghost, with the ball that it shadows.
     pub(crate) ghosts: Vec<(start::Start, crate::physics::BodyId)>,

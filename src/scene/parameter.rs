@@ -59,6 +59,9 @@ impl Parameter {
             (_, true) => return None,
         };
         let (setter, range) = setter(table, key)?;
+        if matches!(setter, Setter::Servo(_)) && scene.world.gimbal()?.servo.axes.is_some() {
+            return None;
+        }
         let could_warn = matches!(setter, Setter::Inertia) && !scene.warnings.is_empty();
         (!could_warn).then_some(Self { setter, range, bodies })
     }

@@ -18,7 +18,7 @@ pub(crate) struct Start {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Launch {
+pub(crate) struct Launch {
     /// In the frame of what it sits `on`, and relative to that. Otherwise in the world's.
     centre: DVec3,
     velocity: DVec3,
@@ -33,14 +33,23 @@ impl Start {
     }
 
     pub fn place(&self, world: &mut World) {
-        if let (Ok(ball), Some(launch)) = (world.get(self.body), &self.launch) {
-            let [centre, velocity, spin] = launch.in_world(world, ball.model.equations);
-            world.place(self.body, Pose::at(centre), velocity, spin);
-        }
+        self.launch.iter().for_each(|launch| launch.place(world, self.body));
     }
 }
 
 impl Launch {
+    /// On a body with a normal, and in that body's frame.
+    pub fn rolling(on: (BodyId, DVec3), centre: DVec3, velocity: DVec3, radius: f64) -> Self {
+        Self { centre, velocity, spin: on.1.cross(velocity) / radius, on: Some(on) }
+    }
+
+    pub fn place(&self, world: &mut World, ball: BodyId) {
+        if let Ok(body) = world.get(ball) {
+            let [centre, velocity, spin] = self.in_world(world, body.model.equations);
+            world.place(ball, Pose::at(centre), velocity, spin);
+        }
+    }
+
     /// The centre, velocity and spin.
     pub fn in_world(&self, world: &World, model: Model) -> [DVec3; 3] {
         let Some((Ok(seat), normal)) = self.on.map(|(seat, normal)| (world.get(seat), normal))

@@ -58,6 +58,9 @@ pub(super) struct Progress {
     pub returning: bool,
     /// The point of its route that the autopilot makes for.
     pub waypoint: Option<usize>,
+    /// The tilt that is commanded, if a rig makes that differ from the servo's target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<[f64; 2]>,
 }
 
 fn dynamic(world: &World) -> impl Iterator<Item = &Body> {

@@ -6,11 +6,17 @@ mod creases;
 mod debris;
 mod durations;
 mod ending;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod fit;
+pub(crate) mod ghost;
 mod keyframe;
 #[cfg(all(feature = "window", any(target_family = "wasm", test)))]
 pub(crate) mod link;
+pub(crate) mod log;
+pub(crate) mod measured;
 mod motor_keys;
 mod pilot;
+mod rig;
 pub(crate) mod rows;
 pub(crate) mod session;
 mod sheet;

@@ -238,16 +238,30 @@ impl View {
         }
         for (ghost, ball) in &simulation.scene().ghosts {
             let (Ok(ghost), Ok(ball)) = (world.get(ghost.body), world.get(*ball)) else { continue };
-            let (from, to, radius) =
-                (centre_at(ball, between), centre_at(ghost, between), ghost.model.outer_radius);
-            pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
             let apart = ball.pose().position.distance(ghost.pose().position);
-            let text = if apart < 1.0 {
-                format!("{:.0} mm", 1e3 * apart)
-            } else {
-                format!("{apart:.2} m")
-            };
-            pen.write(to + 1.1 * radius * glam::DVec3::Y, text, [210, 230, 255]);
+            let ends = [ball, ghost].map(|body| centre_at(body, between));
+            tie_to_ghost(pen, ends, ghost.model.outer_radius, "", apart);
+        }
+        let ball = simulation.scene().autopilot.ball.and_then(|ball| world.get(ball).ok());
+        if let (Some(ghost), Some(ball)) = (&simulation.measured, ball)
+            && let Some(centre) = ghost.centre(world, ball.model.outer_radius)
+        {
+            let (radius, apart) = (ball.model.outer_radius, centre.distance(ball.pose().position));
+            for normal in [pen.towards_eye(centre), glam::DVec3::Y] {
+                pen.circle(centre, normal, radius, 2.0, [210, 230, 255, 230]);
+            }
+            tie_to_ghost(pen, [centre_at(ball, between), centre], radius, "measured, ", apart);
         }
     }
+}
+
+/// A line from a ball to its ghost, and how far `apart` they are.
+fn tie_to_ghost(pen: &mut Pen, [from, to]: [glam::DVec3; 2], radius: f64, label: &str, apart: f64) {
+    pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
+    let text = if apart < 1.0 {
+        format!("{label}{:.0} mm", 1e3 * apart)
+    } else {
+        format!("{label}{apart:.2} m")
+    };
+    pen.write(to + 1.1 * radius * glam::DVec3::Y, text, [210, 230, 255]);
 }

@@ -25,6 +25,7 @@ mod moving_board;
 mod queries;
 mod random_mechanisms;
 mod random_worlds;
+mod rigs;
 mod several_contacts;
 mod slopes;
 mod smooth_meshes;

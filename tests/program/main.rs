@@ -6,6 +6,7 @@ mod desktops;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod display;
 mod errors;
+mod fits;
 mod input;
 mod joints;
 mod mechanisms;

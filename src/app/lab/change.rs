@@ -34,8 +34,10 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     sliders.set("world.air_density", "air", " kg/m³", world.air_density(), 0.0..=5.0);
     let mut aim = None;
     if let Some(servo) = world.gimbal().map(|gimbal| gimbal.servo) {
-        let (tilt, most) =
-            (servo.target().map(f64::to_degrees), servo.limits.tilt.to_degrees().max(1.0));
+        let (tilt, most) = (
+            play.session.simulation().command().map(f64::to_degrees),
+            servo.limits.tilt.to_degrees().max(1.0),
+        );
         let [x, z] = [("tilt x", tilt.x), ("tilt z", tilt.y)]
             .map(|(label, old)| sliders.add(label, "°", old, -most..=most));
         if x.or(z).is_some() {
@@ -44,7 +46,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
                 .map(|degrees| degrees.clamp(-89.0, 89.0));
             // The keys may have moved the board since it was last given this very tilt.
             aim = Some(Action::Nudge(
-                (glam::DVec2::from(tilt.map(f64::to_radians)) - servo.target()).into(),
+                (glam::DVec2::from(tilt.map(f64::to_radians))
+                    - play.session.simulation().command())
+                .into(),
             ));
             sliders.settings.push(format!("board.tilt_deg={tilt:?}"));
         }
@@ -55,6 +59,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     if let Some((body, table)) = body.zip(table.as_deref()) {
         matter(&mut sliders, play, body, table);
         joints::sliders(&mut sliders, play, body);
+    }
+    if world.board().is_some() {
+        rig(&mut sliders, play);
     }
 
     let settings = sliders.settings;
@@ -70,6 +77,14 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             play.reload();
         }
     });
+}
+
+fn rig(sliders: &mut Sliders, play: &Play) {
+    heading(sliders.ui, "From command to plate");
+    let rig = play.session.simulation().scene().rig;
+    sliders.set("board.tilt_delay", "delay", " s", rig.delay, 0.0..=0.5);
+    sliders.set("board.tilt_lag", "lag", " s", rig.lag, 0.0..=0.5);
+    sliders.set("board.tilt_deadband_deg", "backlash", "°", rig.backlash.to_degrees(), 0.0..=5.0);
 }
 
 fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) {

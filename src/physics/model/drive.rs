@@ -175,6 +175,11 @@ impl Gimbal {
         Self { servo, wobble: [Oscillation::default(); 2], spin: 0.0, offset: DVec3::ZERO }
     }
 
+    /// Whether it stays level unless it is told otherwise.
+    pub fn is_level(&self) -> bool {
+        self.servo.target() == DVec2::ZERO && Drive::Gimbal(*self).pace() == 0.0
+    }
+
     /// The tilt (a, b) and its two derivatives.
     #[inline(always)]
     pub fn tilt(&self, start: f64, time: f64) -> [DVec2; 3] {

@@ -32,7 +32,10 @@ const ARRIVED: f64 = 1e-14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Servo {
+    /// With limits for each axis, these are the tighter of the two.
     pub limits: ServoLimits,
+    /// If each axis has a motor of its own.
+    pub axes: Option<[ServoLimits; 2]>,
     /// Where it began, which may lie past the limit.
     home: DVec2,
     target: DVec2,
@@ -46,6 +49,7 @@ impl Servo {
     pub fn new(tilt: DVec2, limits: ServoLimits) -> Self {
         Self {
             limits,
+            axes: None,
             home: tilt,
             target: tilt,
             tilt,
@@ -54,16 +58,41 @@ impl Servo {
         }
     }
 
-    #[inline(always)]
-    pub fn aim(&mut self, target: DVec2) {
-        // Or its square could overflow.
-        let scale = 1e100 / target.abs().max_element().max(1e100);
-        self.target = (scale * target).no_longer_than(self.limits.tilt);
+    pub fn for_each_axis(tilt: DVec2, [x, z]: [ServoLimits; 2]) -> Self {
+        let tighter = ServoLimits {
+            tilt: x.tilt.min(z.tilt),
+            speed: x.speed.min(z.speed),
+            acceleration: x.acceleration.min(z.acceleration),
+        };
+        Self { axes: Some([x, z]), ..Self::new(tilt, tighter) }
     }
 
-    /// Moves the target. One that began past the limit may come in, but not go farther out.
+    #[inline(always)]
+    pub fn aim(&mut self, target: DVec2) {
+        self.target = self.clip(target);
+    }
+
+    #[inline(always)]
+    pub fn clip(&self, tilt: DVec2) -> DVec2 {
+        // Or its square could overflow.
+        let scale = 1e100 / tilt.abs().max_element().max(1e100);
+        match self.axes {
+            None => (scale * tilt).no_longer_than(self.limits.tilt),
+            Some(_) => self.nudged(DVec2::ZERO, tilt),
+        }
+    }
+
     pub fn nudge(&mut self, by: DVec2) {
-        self.target = (self.target + by).no_longer_than(self.limits.tilt.max(self.target.norm()));
+        self.target = self.nudged(self.target, by);
+    }
+
+    /// A tilt that began past the limit may come in, but not go farther out.
+    pub fn nudged(&self, tilt: DVec2, by: DVec2) -> DVec2 {
+        let Some([x, z]) = self.axes else {
+            return (tilt + by).no_longer_than(self.limits.tilt.max(tilt.norm()));
+        };
+        let most = DVec2::new(x.tilt, z.tilt).max(tilt.abs());
+        (tilt + by).clamp(-most, most)
     }
 
     pub fn target(&self) -> DVec2 {
@@ -83,7 +112,7 @@ impl Servo {
 
     /// If `other` starts somewhere else, makes that its home, and goes there.
     pub fn rehome(&mut self, other: &Self) {
-        self.limits = other.limits;
+        (self.limits, self.axes) = (other.limits, other.axes);
         if self.home != other.home {
             (self.home, self.target) = (other.home, other.home);
         }
@@ -108,6 +137,24 @@ impl Servo {
     /// Chooses the acceleration for a step of `h` seconds.
     #[inline(always)]
     pub fn plan(&mut self, h: f64) {
+        match self.axes {
+            None => self.plan_as_one(h),
+            Some(axes) => self.plan_each(axes, h),
+        }
+    }
+
+    #[cold]
+    fn plan_each(&mut self, axes: [ServoLimits; 2], h: f64) {
+        for (axis, limits) in axes.into_iter().enumerate() {
+            let mut motor = Self::new(DVec2::ZERO, limits);
+            motor.set_state(self.state().map(|both| both[axis] * DVec2::X));
+            motor.plan_as_one(h);
+            self.acceleration[axis] = motor.acceleration.x;
+        }
+    }
+
+    #[inline(always)]
+    fn plan_as_one(&mut self, h: f64) {
         if self.has_arrived() {
             return;
         }

@@ -63,7 +63,8 @@ impl SimpleModel {
         let is_simple = (contact.feature, contact.regimes) == (TOP, Regimes::ROLLING)
             && !(contact.textbook || ball.audited || ball.is_damped())
             && ball.is_ball()
-            && plate.has_no_inner_walls();
+            && plate.has_no_inner_walls()
+            && gimbal.servo.axes.is_none();
         is_simple.then_some(Self {
             step: world.step(),
             radius,

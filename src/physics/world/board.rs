@@ -39,6 +39,16 @@ impl World {
         Some(self.gimbal()?.servo.limits)
     }
 
+    /// Sets the clock and the servo to a later moment, and leaves all else where it is.
+    pub(crate) fn skip_to(&mut self, steps: u64, servo: Servo) {
+        self.state.steps = steps;
+        self.servo().into_iter().for_each(|own| *own = servo);
+        let (time, state) = (self.time(), &mut self.state);
+        for slot in state.kinematics.movable.clone() {
+            state.kinematics.place(slot, time, &mut state.bodies);
+        }
+    }
+
     pub(crate) fn servo(&mut self) -> Option<&mut Servo> {
         let (slot, _) = self.find_gimbal()?;
         match &mut self.state.kinematics.get_mut(slot)?.drive {

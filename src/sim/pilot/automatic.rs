@@ -89,9 +89,10 @@ impl Automatic {
         } else {
             wanted / gain
         };
+        let last = known.gentle.at(0.5 * reading.interval)[0];
         known.gentle.aim(wanted);
         known.gentle.plan(reading.interval);
         known.gentle.finish(reading.interval);
-        known.gentle.at(0.5 * reading.interval)[0]
+        self.plant.rig.command_for(known.gentle.at(0.5 * reading.interval)[0], last)
     }
 }

@@ -69,7 +69,7 @@ impl std::fmt::Debug for dyn OwnController {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Controller {
     Pid(Pid),
-    Automatic(Automatic),
+    Automatic(Box<Automatic>),
     /// As it was at first, and as it is.
     #[serde(skip)]
     Own([Box<dyn OwnController>; 2]),
@@ -112,8 +112,8 @@ impl Pilot {
         let plant = Plant::of(scene, ball, interval).ok_or_else(lacking)?;
         let controller = match (controller, settings.gains) {
             (Some(own), _) => Controller::Own([own.clone(), own]),
-            (None, Some(gains)) => Controller::Pid(Pid::new(gains, plant.limits.tilt)),
-            (None, None) => Controller::Automatic(Automatic::new(plant)),
+            (None, Some(gains)) => Controller::Pid(Pid::new(gains, plant.steepest_command())),
+            (None, None) => Controller::Automatic(Box::new(Automatic::new(plant))),
         };
         let target = Target::new(scene, &plant);
         Ok(Self {
@@ -169,8 +169,8 @@ impl Pilot {
         self.due.is_none() || self.due.into_iter().chain(arrival).any(|due| time + 0.5 / rate > due)
     }
 
-    /// Call it before each step.
-    pub fn steer(&mut self, world: &mut World) {
+    /// Call it before each step. It returns a new command, if it has one.
+    pub fn steer(&mut self, world: &World) -> Option<DVec2> {
         let (time, half_step) = (world.time(), 0.5 / world.rate());
         let due = *self.due.get_or_insert(time);
         if let (true, Ok(ball), Some(tilt)) =
@@ -192,14 +192,17 @@ impl Pilot {
                 target_acceleration,
             });
         }
+        let mut command = None;
         while let Some(reading) =
             self.on_their_way.pop_front_if(|reading| time + half_step > reading.time + self.delay)
         {
-            world.aim(match &mut self.controller {
+            let tilt = match &mut self.controller {
                 Controller::Pid(pid) => pid.tilt(&reading),
                 Controller::Automatic(automatic) => automatic.tilt(&reading),
                 Controller::Own([_, own]) => own.tilt(&reading),
-            });
+            };
+            command = Some(tilt).filter(|tilt| tilt.is_finite()).or(command);
         }
+        command
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::physics::{BodyId, ServoLimits};
 use crate::scene::Scene;
+use crate::scene::rig::RigSettings;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,9 @@ pub(super) struct Plant {
     pub reach: f64,
     /// rad/s. How fast the ball swings by itself, if the board is a bowl. Otherwise 0.
     pub swing: f64,
+    /// From a reading to the servo, through the rig.
     pub delay: f64,
+    pub rig: RigSettings,
     pub interval: f64,
     pub noise: f64,
 }
@@ -51,10 +54,15 @@ impl Plant {
             limits,
             radius,
             reach: half_size.min_element(),
-            delay: settings.delay,
+            delay: settings.delay + scene.rig.delay + scene.rig.lag,
+            rig: scene.rig,
             interval,
             noise: settings.noise,
         })
+    }
+
+    pub fn steepest_command(&self) -> f64 {
+        self.limits.tilt / self.rig.gain.abs().min_element().max(1e-3)
     }
 
     /// The highest frequency ω, in rad/s, at which the ball can be swung through a `distance`.

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::scene::{Carried, SceneSource};
+use crate::sim::ghost::Ghost;
 use crate::sim::keyframe::Keyframe;
 use crate::sim::{Simulation, TiltLog};
 use glam::DVec2;
@@ -30,6 +31,8 @@ pub(crate) enum Action {
     Autopilot(bool),
     /// The rows of a tilt log, in seconds and radians.
     Follow(Vec<[f64; 3]>),
+    /// A measured ball to show, as rows of seconds, and x and z on the board.
+    Measured(Vec<[f64; 3]>),
     /// As `--set`, but on the running scene.
     Set(String),
     Restart,
@@ -58,7 +61,9 @@ impl Action {
             Self::Poke { away, .. } => {
                 (length(away) < 1.01, "a poke's direction cannot be longer than 1")
             }
-            Self::Follow(rows) => (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible"),
+            Self::Follow(rows) | Self::Measured(rows) => {
+                (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible")
+            }
             Self::Rewind(to) => (*to <= step, "it rewinds to a step that was never played"),
             Self::Autopilot(_)
             | Self::Key { .. }
@@ -81,6 +86,7 @@ impl Action {
             Self::Autopilot(true) => simulation.start_autopilot()?,
             Self::Autopilot(false) => simulation.take_over(),
             Self::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
+            Self::Measured(rows) => simulation.measured = Some(Arc::new(Ghost::from_rows(rows)?)),
             Self::Restart => simulation.restart(),
             Self::Set(_) | Self::Rewind(_) | Self::Open(_) | Self::Check(_) | Self::Keyframe(_) => {
             }

@@ -129,6 +129,28 @@ mod tests {
     }
 
     #[test]
+    fn a_rig_and_a_measured_ball_rewind_and_replay_bit_for_bit() {
+        let mut recorded = Session::new(SceneSource::open("rolling").unwrap()).unwrap();
+        recorded.keep_history();
+        recorded.record_each_scene();
+        for action in [
+            Action::Measured(vec![[0.0, 0.1, 0.0], [2.0, -0.8, 0.3]]),
+            Action::Set("board.tilt_delay=0.3".into()),
+            Action::Set("board.tilt_gain=[0.5,2]".into()),
+            Action::Rewind(230),
+        ] {
+            recorded.act(action).unwrap();
+            play(&mut recorded, 100);
+        }
+        let mut again = Session::replaying(replay_of(&mut recorded)).unwrap();
+        while again.is_replaying() {
+            again.step().unwrap();
+        }
+        assert!(again.simulation().command().abs_diff_eq([0.2, 0.08].into(), 1e-12));
+        assert_eq!((again.running.hash(), again.warnings), (recorded.running.hash(), vec![]));
+    }
+
+    #[test]
     fn a_replay_can_begin_in_the_middle_of_a_session() {
         let [mut recorded, mut other] =
             ["rolling", "race"].map(|name| Session::new(SceneSource::open(name).unwrap()).unwrap());

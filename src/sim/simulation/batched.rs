@@ -25,7 +25,8 @@ impl Simulation {
 
     /// Puts its world in a lane, if no rule of the scene could act on that there.
     pub(crate) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
-        let is_ruled = !(self.scene.forces.is_empty() && self.scene.goals.is_empty());
+        let is_ruled =
+            !(self.scene.forces.is_empty() && self.scene.goals.is_empty() && self.rig.is_none());
         if !(is_ruled || self.returning || self.jumped || self.corrected) {
             lanes.admit(lane, &self.world, self.scene.respawn_below.unwrap_or(f64::NEG_INFINITY));
         }
@@ -39,7 +40,7 @@ impl Simulation {
             Driver::Log(log) => lanes.aim(lane, log.at(time + rate.recip())),
             Driver::Pilot(pilot) if pilot.is_due(time, rate) => {
                 lanes.write_back(lane, &mut self.world);
-                pilot.steer(&mut self.world);
+                pilot.steer(&self.world).into_iter().for_each(|command| self.world.aim(command));
                 lanes.take_aim_from(lane, &self.world);
             }
             _ => {}

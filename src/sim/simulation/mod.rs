@@ -1,14 +1,17 @@
 //! A world that runs by its scene's rules.
 
 mod batched;
+mod commands;
 mod saved;
 
 pub use saved::Saved;
 
 use super::attempt::Attempt;
+use super::ghost::Ghost;
 use super::keyframe::Progress;
 use super::motor_keys::HeldKeys;
 use super::pilot::Pilot;
+use super::rig::Rig;
 use super::{Reading, TiltLog};
 use crate::error::Result;
 use crate::physics::{BallState, Body, Event, EventKind, World};
@@ -38,6 +41,9 @@ pub struct Simulation {
     scene: Arc<Scene>,
     world: World,
     driver: Driver,
+    /// Unless commands go straight to the servo.
+    rig: Option<Box<Rig>>,
+    pub(crate) measured: Option<Arc<Ghost>>,
     held_keys: HeldKeys,
     pub(crate) attempt: Attempt,
     /// The only ball has fallen, and the board is on its way back to its starting tilt.
@@ -62,6 +68,8 @@ impl Simulation {
     fn driven_by(driver: Driver, scene: Arc<Scene>) -> Self {
         Self {
             world: scene.world.clone(),
+            rig: commands::rig_for(&scene, &scene.world),
+            measured: None,
             scene,
             driver,
             held_keys: HeldKeys::default(),
@@ -145,11 +153,16 @@ impl Simulation {
         let Attempt { began, finished, .. } = self.attempt;
         let waypoint =
             if let Driver::Pilot(pilot) = &self.driver { pilot.waypoint() } else { None };
-        Progress { began, finished, returning: self.returning, waypoint }
+        let command = self.rig.as_ref().map(|_| self.command().into());
+        Progress { began, finished, returning: self.returning, waypoint, command }
     }
 
     /// Call it once a keyframe has placed the bodies. To a controller, their jump is one more disturbance.
-    pub(super) fn correct(&mut self, Progress { began, finished, returning, waypoint }: Progress) {
+    pub(super) fn correct(
+        &mut self,
+        Progress { began, finished, returning, waypoint, command }: Progress,
+    ) {
+        command.into_iter().for_each(|command| self.aim(command));
         if finished.is_some() && self.attempt.finished.is_none() {
             self.world.state.events.extend(self.missed_goal());
         }
@@ -171,11 +184,6 @@ impl Simulation {
             other: Some(goal.id()),
             ..game_event(self.world.time(), EventKind::Goal, ball)
         })
-    }
-
-    /// Sets the servo's target (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
-    pub fn aim(&mut self, tilt: impl Into<DVec2>) {
-        self.world.aim(tilt);
     }
 
     /// Presses or lets go of a key that the scene binds to a motor, such as `"ArrowLeft"`.
@@ -201,17 +209,11 @@ impl Simulation {
         let _ = self.world.apply_force_at(body.id(), force, point);
     }
 
-    /// Moves the servo's target by so many radians.
-    pub(crate) fn nudge(&mut self, by: DVec2) {
-        if let Some(servo) = self.world.servo().filter(|_| by.abs().max_element() < 1e6) {
-            servo.nudge(by);
-        }
-    }
-
     /// Carries on as `scene`, which is this one with other values. If it has other bodies, it starts again.
     pub(crate) fn retune(&mut self, scene: Scene) {
         let carries_on = self.world.rate() == scene.world.rate() && self.world.retune(&scene.world);
         self.scene = Arc::new(scene);
+        self.refit_rig();
         if self.is_piloted() && self.start_autopilot().is_err() {
             self.take_over();
         }
@@ -231,6 +233,7 @@ impl Simulation {
 
     fn begin_again(&mut self) {
         self.attempt = Attempt::default();
+        self.rig = commands::rig_for(&self.scene, &self.world);
         if let Driver::Pilot(pilot) = &mut self.driver {
             pilot.forget();
         }
@@ -238,20 +241,27 @@ impl Simulation {
 
     /// Advances by one step of `1 / rate` seconds.
     pub fn step(&mut self) -> Result<()> {
-        match &mut self.driver {
-            Driver::Hand => {}
-            Driver::Log(log) => {
-                self.world.aim(log.at(self.world.time() + self.world.rate().recip()))
-            }
-            Driver::Pilot(pilot) => pilot.steer(&mut self.world),
-        }
-        self.step_as_steered()
+        let ghost = self.measured.as_ref().zip(self.scene.autopilot.ball);
+        let was_put_back =
+            ghost.is_some_and(|(ghost, ball)| ghost.keep_near(&mut self.world, ball));
+        let command = match &mut self.driver {
+            Driver::Hand => None,
+            Driver::Log(log) => Some(log.at(self.world.time() + self.world.rate().recip())),
+            Driver::Pilot(pilot) => pilot.steer(&self.world),
+        };
+        command.into_iter().for_each(|command| self.aim(command));
+        self.step_as_steered()?;
+        (self.jumped, self.corrected) = (self.jumped || was_put_back, was_put_back);
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn step_as_steered(&mut self) -> Result<()> {
         if let Some(servo) = self.world.servo().filter(|_| self.returning) {
             servo.aim_home();
+        } else if let Some(rig) = &mut self.rig {
+            let h = self.world.rate().recip();
+            self.world.servo().into_iter().for_each(|servo| rig.drive(servo, &self.scene.rig, h));
         }
         self.scene.forces.iter().for_each(|force| force.apply(&mut self.world));
         self.world.step()?;

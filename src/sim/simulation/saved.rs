@@ -1,6 +1,6 @@
 //! A simulation's changing state, for a copy in another process.
 
-use super::{Attempt, Driver, HeldKeys, Pilot, Simulation, TiltLog};
+use super::{Attempt, Driver, HeldKeys, Pilot, Rig, Simulation, TiltLog};
 use crate::error::Result;
 use crate::physics::Snapshot;
 use crate::sim::pilot::Memory;
@@ -13,6 +13,7 @@ pub struct Saved {
     world: Snapshot,
     joints_added: u64,
     driver: SavedDriver,
+    rig: Option<Box<Rig>>,
     held_keys: HeldKeys,
     attempt: Attempt,
     returning: bool,
@@ -35,6 +36,7 @@ impl Simulation {
                 Driver::Log(log) => SavedDriver::Log(log.rows()),
                 Driver::Pilot(pilot) => SavedDriver::Pilot(Box::new(pilot.memory())),
             },
+            rig: self.rig.clone(),
             held_keys: self.held_keys.clone(),
             attempt: self.attempt,
             returning: self.returning,
@@ -43,7 +45,7 @@ impl Simulation {
 
     /// It must have the scene of the one that was saved.
     pub(crate) fn restored(mut self, saved: Saved) -> Result<Self> {
-        let Saved { world, joints_added, driver, held_keys, attempt, returning } = saved;
+        let Saved { world, joints_added, driver, rig, held_keys, attempt, returning } = saved;
         self.world.restore_with_joints(world, joints_added)?;
         let driver = match driver {
             SavedDriver::Hand => Driver::Hand,
@@ -52,6 +54,6 @@ impl Simulation {
                 Driver::Pilot(Box::new(Pilot::new(&self.scene, None)?.remembering(*memory)))
             }
         };
-        Ok(Self { driver, held_keys, attempt, returning, ..self })
+        Ok(Self { driver, rig, held_keys, attempt, returning, ..self })
     }
 }

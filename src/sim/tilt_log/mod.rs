@@ -1,18 +1,11 @@
 //! A recorded or planned tilt, as a rig or a spreadsheet writes it.
 
-mod cells;
-mod decimal_marks;
-mod header;
-mod rows;
-
+use super::Simulation;
+use super::log::{Columns, LARGEST, Log, Purpose, T, TILT_X, TILT_Z};
 use crate::error::{Error, Result};
-use crate::physics::World;
 use crate::scene::text;
 use glam::DVec2;
 use std::path::Path;
-
-/// No number in a log is as large.
-const LARGEST: f64 = 1e15;
 
 /// The servo's target against time: linear between rows, and held before the first and after the last.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,8 +17,34 @@ pub struct TiltLog {
 impl TiltLog {
     /// Reads a CSV file with the columns `t`, `tilt_x_deg` and `tilt_z_deg`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::parse(&path.display().to_string(), &text::read(path)?)
+        Self::read(path.as_ref(), &Columns::default())
+    }
+
+    pub(crate) fn read(path: &Path, columns: &Columns) -> Result<Self> {
+        Self::parse(&path.display().to_string(), &text::read(path)?, columns)
+    }
+
+    /// There must be some rows, in order of time.
+    pub(super) fn new(rows: Vec<(f64, DVec2)>) -> Self {
+        Self { rows }
+    }
+
+    /// One in which each row holds until the next. A change is spread over one of `rate` steps a second, so that its time is not rounded.
+    pub(crate) fn held(&self, rate: f64) -> Self {
+        let mut rows = vec![self.rows[0]];
+        for (index, pair) in self.rows.windows(2).enumerate() {
+            let [(earlier, before), (time, after)] = [pair[0], pair[1]];
+            let later = self.rows.get(index + 2).map_or(f64::INFINITY, |next| next.0);
+            let half = 0.5 * rate.recip().min(time - earlier).min(later - time);
+            let from = (time - half).max(rows[rows.len() - 1].0);
+            rows.extend([(from, before), ((time + half).max(from), after)]);
+        }
+        Self { rows }
+    }
+
+    /// The time of its last row.
+    pub(super) fn end(&self) -> f64 {
+        self.rows[self.rows.len() - 1].0
     }
 
     /// The target at `time`, in radians.
@@ -56,22 +75,28 @@ impl TiltLog {
     }
 
     /// What to warn of before a world follows it. One with no board cannot.
-    pub(crate) fn doubts(&self, file: &str, world: &World) -> Result<Vec<String>> {
+    pub(crate) fn doubts(&self, file: &str, simulation: &Simulation) -> Result<Vec<String>> {
         /// A log that starts later than this probably holds clock times.
         const LATE_START: f64 = 3600.0;
-        let Some(limits) = world.servo_limits() else {
+        let Some(servo) = simulation.world().gimbal().map(|gimbal| gimbal.servo) else {
             return Err(Error::in_file(
                 file,
                 "the scene has no board to tilt; add a [board] to it",
             ));
         };
-        let steepest = self.rows.iter().map(|(_, tilt)| tilt.length()).fold(0.0, f64::max);
-        let (first, mut doubts) = (self.rows[0].0, Vec::new());
-        if steepest > limits.tilt * (1.0 + 1e-9) {
+        let (scene, first, mut doubts) = (simulation.scene(), self.rows[0].0, Vec::new());
+        let asked = self.rows.iter().map(|(_, tilt)| scene.rig.gain * *tilt + scene.rig.bias);
+        let clipped = asked.filter(|tilt| tilt.distance(servo.clip(*tilt)) > 1e-9 * tilt.length());
+        if let Some(steepest) = clipped.max_by(|a, b| a.length().total_cmp(&b.length())) {
             doubts.push(format!(
                 "{file}: it asks for {:.1}°, and the board stops at {:.1}°; raise board.max_tilt_deg to follow it",
-                steepest.to_degrees(),
-                limits.tilt.to_degrees()
+                steepest.length().to_degrees(),
+                servo.clip(steepest).length().to_degrees()
+            ));
+        }
+        if scene.autopilot.delay > 0.0 {
+            doubts.push(format!(
+                "{file}: autopilot.delay holds back only a controller's readings; to delay a log, set board.tilt_delay"
             ));
         }
         if first > LATE_START {
@@ -97,8 +122,12 @@ impl TiltLog {
         gaps.get(gaps.len() / 2).copied().filter(|&gap| gap >= WIDE_GAP && is_long)
     }
 
-    fn parse(file: &str, text: &str) -> Result<Self> {
-        Ok(Self { rows: rows::read(file, text)? })
+    fn parse(file: &str, text: &str, columns: &Columns) -> Result<Self> {
+        let rows = Log::parse(file, text, columns, Purpose::Tilting)?.rows;
+        let radians = |degrees: f64| if degrees.is_nan() { 0.0 } else { degrees.to_radians() };
+        let row =
+            |row: &super::log::Row| (row[T], DVec2::new(row[TILT_X], row[TILT_Z]).map(radians));
+        Ok(Self::new(rows.iter().map(row).collect()))
     }
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn parse(text: &str) -> Result<TiltLog> {
-    TiltLog::parse("log.csv", &text::decode(text.as_bytes()))
+    TiltLog::parse("log.csv", &text::decode(text.as_bytes()), &Columns::default())
 }
 
 #[test]
@@ -65,5 +65,46 @@ fn a_stray_quote_gets_its_line_and_a_note_of_several_lines_is_read() {
     for rows in ["0,0,0\n# see,\"a\n1,0,0\n# b\"\n2,0,0", "0,0,0\n1,0,\"0\n2,x,0"] {
         let error = parse(&format!("t,tilt_x_deg,tilt_z_deg\n{rows}")).unwrap_err().to_string();
         assert!(error.starts_with("log.csv:3: a quote opens"), "{error}");
+    }
+}
+
+#[test]
+fn columns_may_have_any_names_and_units_or_none() {
+    let read = |text: &str, columns: &str, period| {
+        let columns: Vec<String> = columns.split_whitespace().map(str::to_owned).collect();
+        TiltLog::parse("log.csv", text, &Columns::new(&columns, period).unwrap())
+    };
+    let plain = parse("t,tilt_x_deg,tilt_z_deg\n0,1,2\n0.5,3,-4\n1,0,0\n2,1,1");
+    for (text, columns, period) in [
+        (
+            "Rig 2\nms;B;A;;\n1000;-2;91\n1500;4;93\n2000;0;90\n3000;-1;91",
+            "t=ms*0.001-1 tilt_x_deg=A-90 tilt_z_deg=B*-1",
+            None,
+        ),
+        ("0\t1\t2\n0,5\t3\t-4\n1\t0\t0\n2\t1\t1", "t=1 tilt_x_deg=2 tilt_z_deg=3", None),
+        ("a,b,c\n0,1,2\n1,3,-4\n2,0,0\n4,1,1", "t=1 tilt_x_deg=2 tilt_z_deg=3", Some(0.5)),
+        ("t,tilt_z_deg,pos-1\n0,2,1\n0.5,-4,3\n1,0,0\n2,1,1", "tilt_x_deg=pos-1", None),
+    ] {
+        let rows = read(text, columns, period).unwrap().rows();
+        let expected = plain.as_ref().unwrap().rows();
+        assert_eq!(rows, expected, "{text}");
+    }
+    assert_eq!(
+        read("5\n7\n", "tilt_x_deg=1", Some(0.25)).unwrap().rows()[1],
+        [0.25, 7f64.to_radians(), 0.0]
+    );
+    let error = read("Rig\nms;A;B\n0;1,5;2", "", None).unwrap_err().to_string();
+    assert!(
+        error.starts_with("log.csv:2:")
+            && error.contains("`ms`, `A`, `B`. Name one with --column 't="),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_held_row_lasts_until_the_next() {
+    let log = parse("t,tilt_x_deg,tilt_z_deg\n0,2,0\n1,4,0\n1,6,0\n2,0,0").unwrap().held(100.0);
+    for (time, degrees) in [(0.99, 2.0), (1.0, 6.0), (1.99, 6.0), (2.0, 3.0), (2.01, 0.0)] {
+        assert!((log.at(time).x.to_degrees() - degrees).abs() < 1e-9, "{time}");
     }
 }

@@ -2,19 +2,17 @@
 
 use super::cells::{cells, first_record, reader};
 use super::decimal_marks::DecimalMarks;
-use super::header::{COLUMNS, Header, find_header, positions};
+use super::header::Header;
+use super::{LARGEST, Purpose, ROLES, Row, T};
 use crate::error::{Error, Result, excerpt};
-use glam::DVec2;
 
 const OPEN_QUOTE: &str =
     "a quote opens in this row and takes in the lines below it; close it, or remove it";
 
-/// Seconds and radians.
-pub(super) fn read(file: &str, text: &str) -> Result<Vec<(f64, DVec2)>> {
-    let header = find_header(file, text)?;
+pub(super) fn read(file: &str, text: &str, header: &Header, purpose: Purpose) -> Result<Vec<Row>> {
     let skipped: usize = text.split_inclusive('\n').take(header.line).map(str::len).sum();
     let body = &text[skipped..];
-    let mut rows: Vec<(f64, DVec2)> = Vec::new();
+    let mut rows: Vec<Row> = Vec::new();
     let mut marks = DecimalMarks::default();
     let mut reader = reader(header.delimiter).from_reader(body.as_bytes());
     let (mut record, mut next_line, mut end) = (csv::StringRecord::new(), header.line + 1, 0);
@@ -26,15 +24,20 @@ pub(super) fn read(file: &str, text: &str) -> Result<Vec<(f64, DVec2)>> {
         next_line = line + written.matches('\n').count();
 
         let cells = cells(&record, header.delimiter);
-        let are_units =
-            || header.positions.iter().all(|&at| cells.get(at).is_some_and(|cell| is_unit(cell)));
+        let are_units = || {
+            let mut own = header
+                .places
+                .iter()
+                .flatten()
+                .map(|at| cells.get(at.cell).copied().unwrap_or_default());
+            own.clone().any(is_unit) && own.all(|cell| !cell.contains(char::is_numeric))
+        };
         let is_no_row = is_comment(&cells)
             || (rows.is_empty() && are_units())
             || cells.iter().all(|cell| cell.is_empty())
-            || positions(&cells) == Some(header.positions);
-        let row = (!is_no_row)
-            .then(|| read_row(&cells, &header, &mut marks, rows.last().map(|row| row.0)));
-        if swallows_rows(written, &header, matches!(row, Some(Ok(_)))) {
+            || header.is_repeated(&cells);
+        let row = (!is_no_row).then(|| read_row(&cells, header, purpose, &mut marks, rows.last()));
+        if swallows_rows(written, header, purpose, matches!(row, Some(Ok(_)))) {
             return Err(Error::on_line(file, line, OPEN_QUOTE));
         }
         rows.extend(row.transpose().map_err(|message| Error::on_line(file, line, message))?);
@@ -42,7 +45,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Vec<(f64, DVec2)>> {
     if rows.is_empty() {
         return Err(Error::on_line(
             file,
-            header.line,
+            header.line.max(1),
             "no rows follow this header; add one such as 0,0,0",
         ));
     }
@@ -50,13 +53,14 @@ pub(super) fn read(file: &str, text: &str) -> Result<Vec<(f64, DVec2)>> {
 }
 
 /// A note in quotes may run over several lines. But its quote must close, and not by chance in a later row.
-fn swallows_rows(record: &str, header: &Header, gave_a_row: bool) -> bool {
+fn swallows_rows(record: &str, header: &Header, purpose: Purpose, gave_a_row: bool) -> bool {
     let is_a_row = |line: &&str| {
         [true, false].into_iter().any(|quoting| {
             first_record(reader(header.delimiter).quoting(quoting), line).is_some_and(|record| {
                 read_row(
                     &cells(&record, header.delimiter),
                     header,
+                    purpose,
                     &mut DecimalMarks::default(),
                     None,
                 )
@@ -79,36 +83,55 @@ fn is_comment(cells: &[&str]) -> bool {
 
 /// Loggers often put a row of units under the header.
 fn is_unit(cell: &str) -> bool {
-    ["s", "sec", "seconds", "deg", "degrees", "°", "-"]
+    ["s", "sec", "seconds", "ms", "m", "cm", "mm", "px", "deg", "degrees", "°", "-"]
         .contains(&cell.trim_matches(['[', ']', '(', ')']))
+}
+
+/// How trackers and spreadsheets say that they have no value.
+fn is_lost(cell: &str) -> bool {
+    ["", "nan", "-nan", "na", "n/a", "#n/a", "none", "null", "-"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 fn read_row(
     cells: &[&str],
     header: &Header,
+    purpose: Purpose,
     marks: &mut DecimalMarks,
-    last_time: Option<f64>,
-) -> Result<(f64, DVec2), String> {
-    if cells.iter().skip(header.width).any(|cell| !cell.is_empty()) {
+    last: Option<&Row>,
+) -> Result<Row, String> {
+    if !header.titles.is_empty()
+        && cells.iter().skip(header.titles.len()).any(|cell| !cell.is_empty())
+    {
         return Err(
             "this row has more cells than the header; with decimal commas, put ; between cells"
                 .into(),
         );
     }
-    let mut numbers = [0.0; 3];
-    for ((number, column), position) in numbers.iter_mut().zip(COLUMNS).zip(header.positions) {
-        *number = match cells.get(position).copied().unwrap_or_default() {
-            "" => return Err(format!("`{column}` is empty; fill it in, or remove the row")),
+    let mut row = [f64::NAN; ROLES.len()];
+    for (role, (place, name)) in header.places.iter().zip(ROLES).enumerate() {
+        let Some(place) = place else { continue };
+        let number = match cells.get(place.cell).copied().unwrap_or_default() {
+            cell if purpose == Purpose::Measuring && role != T && is_lost(cell) => continue,
+            "" => return Err(format!("`{name}` is empty; fill it in, or remove the row")),
             cell => marks
                 .read(cell)
-                .map_err(|fix| format!("`{column}` is \"{}\"; {fix}", excerpt(cell)))?,
+                .map_err(|fix| format!("`{name}` is \"{}\"; {fix}", excerpt(cell)))?,
         };
-    }
-    let [time, along_x, along_z] = numbers;
-    match last_time {
-        Some(last) if time < last => {
-            Err(format!("t goes back from {last} to {time}; sort the rows by t"))
+        row[role] = if place.offset == 0.0 {
+            number * place.factor
+        } else {
+            number * place.factor + place.offset
+        };
+        if row[role].abs() >= LARGEST {
+            return Err(format!("`{name}` comes to {:e}; check its factor", row[role]));
         }
-        _ => Ok((time, DVec2::new(along_x.to_radians(), along_z.to_radians()))),
+    }
+    match last {
+        Some(last) if purpose == Purpose::Tilting && row[T] < last[T] => {
+            Err(format!("t goes back from {} to {}; sort the rows by t", last[T], row[T]))
+        }
+        _ => Ok(row),
     }
 }

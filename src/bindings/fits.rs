@@ -1,0 +1,19 @@
+//! Logs, and fits to them.
+
+use crate::TiltLog;
+use crate::error::Result;
+use std::path::Path;
+
+pub use crate::sim::fit::{Fit, Request, fit};
+pub use crate::sim::log::Columns;
+
+/// What messages call it, and its text.
+pub fn read_log(path: &Path) -> Result<(String, String)> {
+    Ok((path.display().to_string(), crate::scene::text::read(path)?))
+}
+
+/// Rows of seconds and radians. With a rate, each is held until the next.
+pub fn tilt_rows(path: &Path, columns: &Columns, held_at: Option<f64>) -> Result<Vec<[f64; 3]>> {
+    let log = TiltLog::read(path, columns)?;
+    Ok(held_at.map(|rate| log.held(rate)).unwrap_or(log).rows())
+}

@@ -1,0 +1,106 @@
+//! `tiltlab fit`
+
+use super::options::{self, ColumnOptions};
+use super::output::Outputs;
+use super::progress::Progress;
+use super::{Outcome, say};
+use crate::error::Result;
+use crate::scene::{SceneSource, text};
+use crate::sim::fit::{self, Request};
+use std::cell::RefCell;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tiltlab fit rig.toml log.csv --free board.tilt_gain,board.tilt_bias_deg,board.tilt_delay --out fitted.toml
+  tiltlab fit ramp.toml run1 run2 --test run3 --free ball.inertia --column 'x=x*0.01' --column 'y=y*0.01'")]
+pub(super) struct Arguments {
+    /// The rig, as nearly as you know it
+    scene: PathBuf,
+    /// A table with the columns t, x, z, tilt_x_deg and tilt_z_deg, or from the side t, x and y
+    #[arg(value_name = "LOG", required = true)]
+    logs: Vec<PathBuf>,
+    /// The keys to fit, as for --set; a pair frees both its numbers
+    #[arg(long, value_name = "KEY,KEY", value_delimiter = ',', required = true)]
+    free: Vec<String>,
+    /// Judge the fit on this log; may be repeated [default: the last quarter of the logs, which is then not fitted]
+    #[arg(long, value_name = "LOG")]
+    test: Vec<PathBuf>,
+    #[command(flatten)]
+    columns: ColumnOptions,
+    /// Override a key, or the value that a freed one starts from
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Write the scene with the fitted values, and its comments
+    #[arg(long, value_name = "FITTED.toml")]
+    out: Option<PathBuf>,
+    /// Draw the measured and forecast paths, and the residuals
+    #[arg(long, value_name = "FILE.png")]
+    plot: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// How many threads to use, which never changes a result [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Outcome {
+    let Arguments { scene, logs, free, test, columns, set, out, plot, json, threads } = arguments;
+    options::start_threads(threads)?;
+    let mut source = SceneSource::open(&scene)?;
+    set.iter().try_for_each(|setting| source.set(setting))?;
+    source.build()?.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    if let Some(path) = plot
+        .as_ref()
+        .filter(|path| path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("png")))
+    {
+        return Err(crate::Error::in_file(
+            path.display(),
+            "the plot is a PNG; end its name in .png",
+        )
+        .into());
+    }
+
+    // A mistake in a name is found before the work.
+    let mut outputs = Outputs::new(&[&source.files.paths()[..], &[scene], &logs, &test].concat());
+    let mut create =
+        |path: &Option<PathBuf>| path.as_deref().map(|path| outputs.create(Some(path))).transpose();
+    let (scene_file, plot_file, report_file) =
+        (create(&out)?, create(&plot)?, outputs.create(None)?);
+
+    let read = |paths: &[PathBuf]| -> Result<Vec<_>> {
+        paths.iter().map(|path| Ok((path.display().to_string(), text::read(path)?))).collect()
+    };
+    let request = Request {
+        source,
+        logs: read(&logs)?,
+        tests: read(&test)?,
+        free,
+        columns: columns.parse()?,
+    };
+    let progress = RefCell::new(Progress::new(1000, false));
+    let fit =
+        fit::fit(&request, &|share| progress.borrow_mut().reach((1000.0 * share) as u64).is_ok())?;
+    drop(progress);
+
+    let report = if json { fit.json() + "\n" } else { fit.to_string() };
+    let mut files = Vec::new();
+    if let Some(file) = scene_file {
+        files.push((file, fit.scene_text()?.into_bytes()));
+    }
+    if let Some(file) = plot_file {
+        files.push((file, fit.png()?));
+    }
+    for ((output, label), bytes) in &mut files {
+        label.check(output.write_all(bytes))?;
+    }
+    files.into_iter().try_for_each(|((output, label), _)| label.check(output.keep()))?;
+    // A mesh is looked for beside its scene.
+    if let Some(Err(error)) = out.filter(|path| path.is_file()).map(crate::Scene::open) {
+        say(format_args!("warning: {error}"));
+    }
+    let (mut output, label) = report_file;
+    label.check(output.write_all(report.as_bytes()).and_then(|()| output.keep()))
+}

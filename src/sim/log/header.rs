@@ -1,0 +1,171 @@
+//! Finds a log's header under any title or, if it has none, its first row.
+
+use super::cells::split;
+use super::decimal_marks::DecimalMarks;
+use super::{Columns, Purpose, ROLES, T, TILT_X, TILT_Z, X, Z, how_to_name};
+use crate::error::{Error, Result, excerpt};
+
+const DELIMITERS: [u8; 5] = *b",;\t| ";
+/// In a row of numbers, a comma may be a decimal mark.
+const DELIMITERS_OF_NUMBERS: [u8; 5] = *b"\t;|, ";
+/// How far down the header may be.
+const MOST_TITLE_LINES: usize = 1000;
+
+/// Where a role's numbers are, and what turns them into its unit.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub cell: usize,
+    pub factor: f64,
+    pub offset: f64,
+    is_by_name: bool,
+}
+
+type Places = [Option<Place>; ROLES.len()];
+
+pub(super) struct Header {
+    /// The rows begin after so many lines.
+    pub line: usize,
+    pub delimiter: u8,
+    pub places: Places,
+    /// Empty if there is no header.
+    pub titles: Vec<String>,
+}
+
+impl Header {
+    /// Whether a row is the header once more, as when a logger starts again.
+    pub fn is_repeated(&self, cells: &[&str]) -> bool {
+        let same = |place: &Place| {
+            let pair = cells.get(place.cell).zip(self.titles.get(place.cell));
+            pair.is_some_and(|(cell, title)| is_named(cell, title))
+        };
+        self.places.iter().flatten().all(same)
+    }
+}
+
+fn is_named(cell: &str, name: &str) -> bool {
+    let plain = |text: &str| text.trim_start_matches('#').trim().replace([' ', '-', '\u{a0}'], "_");
+    plain(cell).eq_ignore_ascii_case(&plain(name))
+}
+
+fn is_number(cell: &str) -> bool {
+    DecimalMarks::default().read(cell).is_ok()
+}
+
+fn places(titles: &[String], columns: &Columns, purpose: Purpose) -> Places {
+    let find = |name: &str| titles.iter().position(|title| is_named(title, name));
+    let plain = |cell| Place { cell, factor: 1.0, offset: 0.0, is_by_name: true };
+    let named = columns.named.each_ref().map(|column| {
+        let column = column.as_ref()?;
+        let (factor, offset) = (column.factor, column.offset);
+        match column.name.parse::<usize>() {
+            Ok(number) => {
+                Some(Place { cell: number.checked_sub(1)?, factor, offset, is_by_name: false })
+            }
+            Err(_) => (find(&column.whole).map(plain))
+                .or_else(|| Some(Place { factor, offset, ..plain(find(&column.name)?) })),
+        }
+    });
+    let is_free = |cell: &usize| named.iter().flatten().all(|place| place.cell != *cell);
+    std::array::from_fn(|role| match columns.named[role] {
+        _ if purpose == Purpose::Tilting && (X..=Z).contains(&role) => None,
+        Some(_) => named[role],
+        None => find(ROLES[role]).filter(is_free).map(plain),
+    })
+}
+
+fn lacking(places: &Places, columns: &Columns, purpose: Purpose) -> Vec<usize> {
+    let is_needed = |role: usize| match (role, purpose) {
+        (X..=Z, Purpose::Tilting) => false,
+        _ if columns.named[role].is_some() => true,
+        (T, _) => columns.period.is_none(),
+        (X, _) => places[Z].is_none(),
+        // Unless one is asked for alone, the other is likelier misspelt than absent.
+        (TILT_X | TILT_Z, Purpose::Tilting) => columns.named[TILT_X..].iter().all(Option::is_none),
+        _ => false,
+    };
+    (0..ROLES.len()).filter(|&role| is_needed(role) && places[role].is_none()).collect()
+}
+
+/// The first line that is mostly numbers, counted from 0, and its delimiter.
+fn first_row(lines: &[&str]) -> Option<(usize, u8)> {
+    lines.iter().enumerate().filter(|(_, line)| !line.starts_with('#')).find_map(|(index, line)| {
+        let parts = |delimiter: &u8| {
+            let cells = split(line, *delimiter);
+            let numbers =
+                cells.iter().filter(|cell| is_number(cell) || is_named(cell, "nan")).count();
+            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+            2 * numbers > filled && (cells.len() > 1 || *delimiter == b' ')
+        };
+        Some((index, DELIMITERS_OF_NUMBERS.into_iter().find(parts)?))
+    })
+}
+
+pub(super) fn find(file: &str, text: &str, columns: &Columns, purpose: Purpose) -> Result<Header> {
+    let lines: Vec<&str> = text.lines().take(MOST_TITLE_LINES).collect();
+    let (by_number, first_row) = (places(&[], columns, purpose), first_row(&lines));
+    let unnamed = lacking(&by_number, columns, purpose);
+    // The line that comes closest, what it lacks, and its cells.
+    let mut closest: Option<(usize, Vec<usize>, Vec<String>)> = None;
+    for (line, content) in (1..).zip(&lines) {
+        for delimiter in DELIMITERS {
+            // NumPy writes its header as a comment.
+            let titles = split(content.trim_start_matches('#'), delimiter);
+            let places = places(&titles, columns, purpose);
+            let names: Vec<&String> = (places.iter().flatten().filter(|place| place.is_by_name))
+                .map(|place| &titles[place.cell])
+                .collect();
+            // A sentence in the title may well name the columns.
+            let is_prose = delimiter == b' '
+                && titles.len() > names.len()
+                && match purpose {
+                    Purpose::Tilting => content.starts_with('#'),
+                    Purpose::Measuring => first_row != Some((line, b' ')),
+                };
+            let lacks = lacking(&places, columns, purpose);
+            if names.is_empty() || is_prose {
+                continue;
+            } else if lacks.is_empty() {
+                let count =
+                    |name: &str| titles.iter().filter(|title| is_named(title, name)).count();
+                if let Some(twice) = names.iter().find(|name| count(name) > 1) {
+                    let twice = excerpt(twice);
+                    let fault = format!(
+                        "two columns are called `{twice}`; rename one, or give --column its number"
+                    );
+                    return Err(Error::on_line(file, line, fault));
+                }
+                return Ok(Header { line, delimiter, places, titles });
+            } else if closest.as_ref().is_none_or(|(_, fewest, _)| lacks.len() < fewest.len()) {
+                closest = Some((line, lacks, titles));
+            }
+        }
+    }
+    let (rows_from, delimiter) = first_row.unwrap_or((lines.len().min(1), b','));
+    let above = (0..rows_from).rev().map(|index| (index + 1, split(lines[index], delimiter)));
+    let (line, titles) =
+        above.into_iter().find(|(_, titles)| titles.len() > 1).unwrap_or((1, Vec::new()));
+    if unnamed.is_empty() {
+        let titles = if line == rows_from { titles } else { Vec::new() };
+        return Ok(Header { line: rows_from, delimiter, places: by_number, titles });
+    }
+    let (line, lacks, titles) = closest.unwrap_or((line, unnamed, titles));
+    let name = |&role: &usize| {
+        columns.named[role].as_ref().map_or(ROLES[role].into(), |own| excerpt(&own.name))
+    };
+    let names: Vec<String> = lacks.iter().map(name).collect();
+    let usual = match purpose {
+        Purpose::Tilting => "; a tilt log starts with t,tilt_x_deg,tilt_z_deg",
+        Purpose::Measuring => "",
+    };
+    let fix = how_to_name(lacks[0], &titles);
+    let subject = if first_row.is_some() && titles.is_empty() {
+        "it has no header, so it"
+    } else {
+        "the header"
+    };
+    Err(Error::on_line(
+        file,
+        line,
+        format_args!("{subject} lacks `{}`{usual}. {fix}", names.join("`, `")),
+    ))
+}
