@@ -2,6 +2,7 @@
 
 mod batch;
 mod camera;
+mod fit;
 mod rows;
 mod runs;
 mod scene;
@@ -56,6 +57,7 @@ mod _native {
     use super::{
         Error,
         batch::Batch,
+        fit::{Fit, tilt_rows},
         run_command,
         runs::{Play, Steering, finish_runs},
         scene::{Source, built_in_scenes},

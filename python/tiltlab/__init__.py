@@ -1,11 +1,13 @@
 """A ball rolling on a tilting plane, right to nine digits.
 
 `simulate` gives a trajectory, `sweep` the ends of many runs, `Simulation` one world to step
-yourself, and `Batch` thousands in one call. Units are SI unless a name ends in `_deg`, and y is up.
+yourself, and `Batch` thousands in one call. `fit` fits a scene to a real rig.
+Units are SI unless a name ends in `_deg`, and y is up.
 """
 
 from . import _native
 from ._batch import Batch
+from ._fit import Fit, fit, read_tilts
 from ._native import Error
 from ._pictures import Clip
 from ._registration import register_environments
@@ -22,11 +24,14 @@ __all__ = [
     "Clip",
     "Error",
     "Event",
+    "Fit",
     "Hit",
     "Joint",
     "Run",
     "Simulation",
     "Table",
+    "fit",
+    "read_tilts",
     "scenes",
     "simulate",
     "sweep",
