@@ -257,3 +257,12 @@ fn a_measured_log_holds_its_commands_and_keeps_the_ball_near_its_ghost() {
         folder.run("simulate rig.toml --seconds 0 --tilt log.csv --set autopilot.delay=0.1");
     assert!(warned.err.contains("board.tilt_delay"), "{}", warned.err);
 }
+
+#[test]
+fn a_sweep_puts_its_balls_back_on_the_ghost_as_a_single_run_does() {
+    let (folder, how) = (rig(), "rig.toml --seconds 20 --measured log.csv --set board.tilt_lag=0");
+    let alone = folder.ok(&format!("simulate {how} --every 20"));
+    let swept = folder.ok(&format!("sweep {how} --vary contact.restitution=0.3:0.3:8"));
+    let end = alone.lines().last().unwrap();
+    assert_eq!(swept.matches(end).count(), 8, "{end}\n{swept}");
+}

@@ -25,8 +25,10 @@ impl Simulation {
 
     /// Puts its world in a lane, if no rule of the scene could act on that there.
     pub(crate) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
-        let is_ruled =
-            !(self.scene.forces.is_empty() && self.scene.goals.is_empty() && self.rig.is_none());
+        let is_ruled = !(self.scene.forces.is_empty()
+            && self.scene.goals.is_empty()
+            && self.rig.is_none()
+            && self.measured.is_none());
         if !(is_ruled || self.returning || self.jumped || self.corrected) {
             lanes.admit(lane, &self.world, self.scene.respawn_below.unwrap_or(f64::NEG_INFINITY));
         }
