@@ -35,7 +35,7 @@ fn fragment(bead: Bead) -> @location(0) vec4f {
     let height = sqrt(max(1.0 - out * out, 0.0));
     let normal = bead.across / max(out, 1.0) + height * normalize(frame.eye - bead.sphere.xyz);
     let pattern = bead.color.a * rotate(bead.rotation * vec4f(1.0, 1.0, 1.0, -1.0), normal);
-    let color = shade(Spot(bead.sphere.xyz + bead.sphere.w * normal, normal, pattern, bead.color.rgb, bead.finish));
+    let color = shade(Spot(bead.sphere.xyz + bead.sphere.w * normal, normal, pattern, bead.rotation, bead.color.rgb, bead.finish));
     if cover <= LEAST_COVER {
         discard;
     }

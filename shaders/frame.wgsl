@@ -4,8 +4,25 @@
 
 const MOST_SOFT_SHADOWS = 4u;
 
+// As in src/view/surroundings.rs.
+struct Surroundings {
+    // What a mirror shows, from straight down to straight up.
+    board: vec3f,
+    ambient: f32,
+    ground: vec3f,
+    ink: f32,
+    horizon: vec3f,
+    floor: f32,
+    zenith: vec3f,
+    backdrop: u32,
+    haze: vec3f,
+    rounding: f32,
+    footprint: vec4f,
+}
+
 struct Frame {
     clip_from_stage: mat4x4f,
+    stage_from_clip: mat4x4f,
     shadow_from_stage: mat4x4f,
     // Centres and radii of the balls whose shadows are worked out exactly.
     spheres: array<vec4f, MOST_SOFT_SHADOWS>,
@@ -21,6 +38,7 @@ struct Frame {
     wireframe: u32,
     // The target turns linear light into sRGB by itself.
     target_is_srgb: u32,
+    surroundings: Surroundings,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -54,4 +72,9 @@ fn around_disc(vertex: u32, facing: vec3f) -> vec3f {
     let up = cross(facing, right);
     let corner = vertex % 3u;
     return select(sqrt(3.0) * (2.0 * f32(corner) - 1.0) * right - up, 2.0 * up, corner == 2u);
+}
+
+// From 0 to 1 and back, smoothly, once for each unit. It is cheaper than a sine.
+fn wave(x: f32) -> f32 {
+    return smoothstep(0.0, 0.5, abs(fract(x) - 0.5));
 }

@@ -9,12 +9,20 @@ const QUARTERED = 2u;
 const WOOD = 3u;
 const STEEL = 4u;
 const RINGED = 5u;
+const GLASS = 6u;
+const BEARING = 7u;
+const BANDED = 8u;
+const MARBLE = 9u;
+
+const CREAM = vec3f(0.98, 0.96, 0.92);
 
 struct Spot {
     point: vec3f,
     normal: vec3f,
     // In the mesh's own axes, in repeats of the pattern.
     pattern: vec3f,
+    // The mesh's.
+    rotation: vec4f,
     color: vec3f,
     finish: u32,
 }
@@ -24,11 +32,6 @@ fn soft_sign(value: vec3f, width: vec3f) -> vec3f {
     return clamp(2.0 * value / max(width, vec3f(1e-6)), vec3f(-1.0), vec3f(1.0));
 }
 
-// From 0 to 1 and back, smoothly, once for each unit. It is cheaper than a sine.
-fn wave(x: f32) -> f32 {
-    return smoothstep(0.0, 0.5, abs(fract(x) - 0.5));
-}
-
 fn paint(surface: Spot, pixel: vec3f) -> vec3f {
     if surface.finish == CHECKED {
         let side = soft_sign(abs(fract(0.5 * surface.pattern + 0.25) - 0.5) - 0.25, 0.5 * pixel);
@@ -36,7 +39,7 @@ fn paint(surface: Spot, pixel: vec3f) -> vec3f {
     }
     if surface.finish == QUARTERED {
         let side = soft_sign(surface.pattern, pixel);
-        return mix(surface.color, vec3f(0.98, 0.96, 0.92), 0.5 + 0.5 * side.x * side.y * side.z);
+        return mix(surface.color, CREAM, 0.5 + 0.5 * side.x * side.y * side.z);
     }
     if surface.finish == WOOD {
         // Growth rings run along x, and wander. Between them lie finer streaks, while a pixel is small enough to show them.
@@ -46,18 +49,14 @@ fn paint(surface: Spot, pixel: vec3f) -> vec3f {
         let streak = wave(4.3 * across + wave(0.3 * p.x)) * saturate(1.0 - 20.0 * (pixel.z + pixel.y));
         return surface.color * (1.0 - ring * ring * vec3f(0.06, 0.09, 0.13) - 0.04 * streak);
     }
-    if surface.finish == RINGED {
-        let rings = 1.4 * length(vec3f(surface.pattern.xz, surface.pattern.y));
-        return surface.color * (0.94 + 0.06 * soft_sign(vec3f(abs(fract(0.5 * rings + 0.25) - 0.5) - 0.25), vec3f(0.7 * length(pixel))).x);
+    if surface.finish == RINGED || surface.finish == BANDED {
+        // A ball's rings go round a slanted axis, so that spin about any of its own axes shows.
+        let on_a_ball = surface.finish == BANDED;
+        let rings = select(1.4 * length(surface.pattern), dot(surface.pattern, vec3f(0.3)), on_a_ball);
+        let side = soft_sign(vec3f(abs(fract(0.5 * rings + 0.25) - 0.5) - 0.25), vec3f(select(0.7, 0.2, on_a_ball) * length(pixel))).x;
+        return select(surface.color * (0.94 + 0.06 * side), mix(surface.color, CREAM, 0.5 + 0.5 * side), on_a_ball);
     }
     return surface.color;
-}
-
-// What polished steel shows in a direction: a warm table below, a dim room, and a bright ceiling.
-fn reflection(direction: vec3f) -> vec3f {
-    let room = mix(vec3f(0.03, 0.035, 0.05), vec3f(0.62, 0.68, 0.78), smoothstep(0.1, 0.85, direction.y));
-    let lamp = 2.0 * smoothstep(0.9, 0.96, dot(direction, frame.towards_light));
-    return mix(vec3f(0.42, 0.28, 0.13), room + lamp, smoothstep(-0.15, 0.0, direction.y));
 }
 
 // How much of the lamp (x) and of the sky (y) the nearby balls leave in sight.
@@ -93,6 +92,7 @@ fn past_shadow_map(point: vec3f, normal: vec3f) -> f32 {
 
 // Set for each pipeline, because a software adapter pays even for a branch that it does not take.
 override HAS_SHADOW_MAP: bool = false;
+override IS_SHINY: bool = false;
 
 fn shade(surface: Spot) -> vec4f {
     let color = paint(surface, fwidth(surface.pattern));
@@ -106,13 +106,16 @@ fn shade(surface: Spot) -> vec4f {
     let lamp = max(dot(normal, frame.towards_light), 0.0) * open.x;
     let sky = mix(vec3f(0.10, 0.10, 0.12), vec3f(0.27, 0.31, 0.38), 0.5 + 0.5 * normal.y);
     let fill = 0.12 * max(dot(normal, towards_eye), 0.0);
-    let light = (sky + fill) * open.y + vec3f(0.72, 0.67, 0.58) * lamp;
+    let light = (frame.surroundings.ambient * sky + fill) * open.y + vec3f(0.72, 0.67, 0.58) * lamp;
     let aligned = max(dot(normal, normalize(towards_eye + frame.towards_light)), 0.0);
-    let gloss = select(0.05, 0.45, surface.finish == QUARTERED);
+    let gloss = select(0.05, 0.45, surface.finish == QUARTERED || surface.finish >= GLASS);
     let shine = gloss * open.x * pow(aligned, 70.0);
 
     // Squaring and the root stand in for the sRGB curve.
-    let mirrored = reflection(reflect(-towards_eye, normal));
-    let shown = sqrt(color * color * select(light, mirrored, surface.finish == STEEL) + shine);
-    return to_target(select(shown, 0.24 * shown + vec3f(0.0, 0.005, 0.02), frame.wireframe != 0u), 1.0);
+    var linear = color * color * light;
+    if IS_SHINY {
+        linear = polished(surface, towards_eye, linear, open.x);
+    }
+    let shown = sqrt(linear + shine);
+    return to_target(select(shown, mix(shown, frame.surroundings.haze, 0.76), frame.wireframe != 0u), 1.0);
 }

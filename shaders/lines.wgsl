@@ -74,5 +74,5 @@ fn stroke(
 fn fragment(strip: Strip) -> @location(0) vec4f {
     let across = strip.across.xy / strip.across.z;
     let coverage = saturate((across.y + 0.6 - abs(across.x)) / 1.2);
-    return to_target(strip.color.rgb, strip.color.a * coverage);
+    return to_target(frame.surroundings.ink * strip.color.rgb, strip.color.a * coverage);
 }

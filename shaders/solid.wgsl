@@ -7,6 +7,7 @@ struct Surface {
     @location(2) pattern: vec3f,
     @location(3) color: vec3f,
     @location(4) @interpolate(flat, either) finish: u32,
+    @location(5) @interpolate(flat, either) rotation: vec4f,
 }
 
 @vertex
@@ -25,11 +26,12 @@ fn vertex(
         // A mesh's own colour, where it has one, covers the instance's.
         mix(instance.color.rgb, color.rgb, color.a),
         instance.finish,
+        instance.rotation,
     );
 }
 
 @fragment
 fn fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let normal = normalize(select(-surface.normal, surface.normal, front));
-    return shade(Spot(surface.point, normal, surface.pattern, surface.color, surface.finish));
+    return shade(Spot(surface.point, normal, surface.pattern, surface.rotation, surface.color, surface.finish));
 }

@@ -68,4 +68,6 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const COLUMNS: [&str; 18] = tiltlab::bindings::TRAJECTORY;
+    #[pymodule_export]
+    const FORCES: [&str; 5] = tiltlab::bindings::FORCES;
 }

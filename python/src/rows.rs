@@ -3,7 +3,8 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use std::collections::HashMap;
-use tiltlab::{BallState, Body, Path, World, bindings};
+use tiltlab::bindings::{self, Moment};
+use tiltlab::{BallState, Body, Path, World};
 
 /// The time, the kind, the body, the other body or the joint, the point and the speed.
 pub type EventRow = (f64, &'static str, String, String, [f64; 3], f64);
@@ -25,7 +26,7 @@ pub fn events(world: &World, time: f64) -> impl Iterator<Item = EventRow> {
 
 #[derive(Default)]
 pub struct Rows {
-    /// For each row, `t` and the columns from `x` to `energy`.
+    /// For each row, `t` and the columns from `x` to `energy`, and then any of the forces.
     numbers: Vec<f64>,
     /// For each row, the places among `words` of its body, state and path.
     codes: Vec<u32>,
@@ -39,9 +40,16 @@ impl Rows {
         self.codes.len() / 3
     }
 
-    pub fn add(&mut self, time: f64, body: &Body, gravity: tiltlab::DVec3) {
-        self.numbers.push(time);
-        self.numbers.extend(bindings::numbers_of(body, gravity));
+    pub fn add(&mut self, Moment { time, gravity, bodies, forces }: &Moment) {
+        for (index, body) in bodies.iter().enumerate() {
+            self.numbers.push(*time);
+            self.numbers.extend(bindings::numbers_of(body, *gravity));
+            self.numbers.extend(forces.get(index).into_iter().flatten());
+            self.add_words(body);
+        }
+    }
+
+    fn add_words(&mut self, body: &Body) {
         for word in [
             body.name(),
             body.state().map_or("", BallState::name),

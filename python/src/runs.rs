@@ -7,7 +7,7 @@ use crate::{Result, refusal, work};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use tiltlab::bindings::{self, Playing};
+use tiltlab::bindings::{self, Moment, Playing};
 
 /// About 3 GB.
 const MOST_ROWS: usize = 25_000_000;
@@ -67,6 +67,7 @@ impl Play {
         py: Python<'py>,
         seconds: Option<f64>,
         every: f64,
+        forces: bool,
         threads: usize,
     ) -> Result<(Arrays<'py>, Vec<EventRow>, Vec<String>)> {
         let (rows, events, warnings) = work::long(py, threads, |stop| {
@@ -82,7 +83,7 @@ impl Play {
                 let is_over = playing.has_reached(steps.map(|steps| steps as f64 / rate));
                 events.extend(rows::events(world, time));
                 if step % every == 0 || is_over {
-                    bindings::tracked(world).for_each(|body| rows.add(time, body, world.gravity()));
+                    rows.add(&Moment { time, ..Moment::of(world, forces) });
                 }
                 if expected.max(rows.count() + events.len()) > MOST_ROWS {
                     return Err(refusal(format_args!(
@@ -121,6 +122,7 @@ pub fn finish_runs<'py>(
     columns: Columns<'py>,
     seconds: f64,
     steering: &Steering,
+    forces: bool,
     threads: usize,
 ) -> Result<(Arrays<'py>, Vec<usize>, Vec<String>)> {
     let (keys, columns): (Vec<_>, Vec<_>) =
@@ -128,10 +130,7 @@ pub fn finish_runs<'py>(
     let count = columns.iter().map(Vec::len).min().unwrap_or(0);
     let runs: Vec<_> =
         (0..count).map(|run| columns.iter().map(|own| own[run].clone()).collect()).collect();
-    let read = |simulation: tiltlab::Simulation| {
-        let world = simulation.world();
-        (world.time(), world.gravity(), bindings::tracked(world).cloned().collect::<Vec<_>>())
-    };
+    let read = |simulation: tiltlab::Simulation| Moment::of(simulation.world(), forces);
     let (rows, (counts, errors)) = work::long(py, threads, |stop| {
         let ends = bindings::finish_runs(
             (source.0.clone(), keys),
@@ -142,9 +141,9 @@ pub fn finish_runs<'py>(
         );
         let mut rows = Rows::default();
         let outcomes = ends.into_iter().map(|end| match end {
-            Ok((time, gravity, bodies)) => {
-                bodies.iter().for_each(|body| rows.add(time, body, gravity));
-                (bodies.len(), String::new())
+            Ok(moment) => {
+                rows.add(&moment);
+                (moment.bodies.len(), String::new())
             }
             Err(error) => (0, error.to_string()),
         });

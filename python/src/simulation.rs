@@ -88,6 +88,10 @@ impl Simulation {
         Ok(self.0.set_key(key, is_down)?)
     }
 
+    fn count(&self, sensor: &str) -> Option<u64> {
+        self.0.count(sensor)
+    }
+
     fn time(&self) -> f64 {
         self.0.world().time()
     }

@@ -93,3 +93,12 @@ def test_a_sweep_takes_any_values_and_outlives_a_failed_run():
 def test_the_package_has_the_version_of_its_engine():
     printed = subprocess.check_output([sys.executable, "-m", "tiltlab", "--version"], text=True)
     assert printed.split() == ["tiltlab", tiltlab.__version__]
+
+
+def test_forces_on_an_incline_are_the_textbooks():
+    slope = {"board.tilt_deg": [10, 0]}
+    run = tiltlab.simulate("rolling", 0.2, set=slope, forces=True)["ball"]
+    ends = tiltlab.sweep("rolling", 0.2, {"ball.mass": [1]}, set=slope, forces=True)
+    for table in run, ends.select(ends["body"] == "ball"):
+        assert abs(table["load"][-1] - G * np.cos(np.radians(10))) < 1e-9
+        assert abs(table["friction"][-1] - 2 / 7 * G * np.sin(np.radians(10))) < 1e-9

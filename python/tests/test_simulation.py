@@ -124,3 +124,14 @@ def test_the_largest_push_gives_no_nan_and_a_larger_one_is_refused(push):
     getattr(sim, push)("ball", (1e15, 0, 0))
     sim.step(10)
     assert np.isfinite([*sim.body().rotation, sim.body().energy]).all()
+
+
+def test_a_pickled_galton_board_goes_on_counting_the_same():
+    first = tiltlab.Simulation("galton")
+    first.step(1200)
+    second = pickle.loads(pickle.dumps(first))
+    for simulation in first, second:
+        simulation.step(1200)
+    counts = [[own.count(f"bin_{number}") for number in range(1, 16)] for own in (first, second)]
+    assert counts[0] == counts[1]
+    assert sum(counts[0]) > 50

@@ -96,6 +96,7 @@ def simulate(
     tilt: TiltLike | None = None,
     autopilot: bool = False,
     replay: Path | None = None,
+    forces: bool = False,
     threads: int | None = None,
 ) -> Run:
     """Runs a scene, and returns what `tiltlab simulate` would print.
@@ -108,6 +109,7 @@ def simulate(
         tilt: A log for the board to follow: a CSV's path, or rows of (t, tilt_x_deg, tilt_z_deg).
         autopilot: Lets the scene's controller drive the board.
         replay: A file from `tiltlab run --record`, to play instead of a scene.
+        forces: Adds the columns `load`, `friction`, `kinetic`, `rotational` and `potential`.
         threads: For a crowd. It never changes a result, and the default is one a core.
     """
     if replay is None:
@@ -122,10 +124,11 @@ def simulate(
     arrays, events, warnings = play.record(
         _checks.optional_number("seconds", seconds, 0),
         _checks.optional_number("every", every, 0) or 0.0,
+        bool(forces),
         _checks.threads(threads),
     )
     warn(warnings)
-    return Run(Table(trajectory(arrays)), _event_table(events), play)
+    return Run(Table(trajectory(arrays, forces)), _event_table(events), play)
 
 
 def _event_table(events: list["_native.EventRow"]) -> Table:

@@ -158,6 +158,13 @@ class Simulation:
         """Presses or lets go of a key that the scene binds to a motor, such as "ArrowLeft"."""
         self._native.set_key(text("key", key), bool(down))
 
+    def count(self, sensor: str) -> int:
+        """How many times a body has entered a `counter`, a `gate` or a `drain`."""
+        count = self._native.count(text("sensor", sensor))
+        if count is None:
+            raise Error(f"the scene has no counter, gate or drain called {sensor!r}")
+        return count
+
     @property
     def bodies(self) -> list[str]:
         """The names of its bodies."""

@@ -24,6 +24,7 @@ class Plan:
     axes: list[tuple[str, list[Any]]]
     seconds: float
     driver: Driver
+    forces: bool
 
     def shape(self) -> list[int]:
         return [len(values) for _, values in self.axes]
@@ -34,12 +35,12 @@ class Plan:
         axes = list(zip(self.axes, picks, strict=True))
         values = [(key, [axis[index] for index in pick.tolist()]) for (key, axis), pick in axes]
         arrays, counts, errors = _native.finish_runs(
-            source, values, self.seconds, self.driver.steering(), threads
+            source, values, self.seconds, self.driver.steering(), self.forces, threads
         )
         run_of_row = np.repeat(np.arange(len(runs)), np.maximum(counts, 1))
         has_body = np.array(counts)[run_of_row] > 0
         columns = {key: _column(axis)[pick[run_of_row]] for (key, axis), pick in axes}
-        for name, found in trajectory(arrays).items():
+        for name, found in trajectory(arrays, self.forces).items():
             columns[name] = np.full(len(run_of_row), np.nan if found.dtype == float else "", found.dtype)
             columns[name][has_body] = found
         return columns | {"error": np.array(errors, dtype=object)[run_of_row]}
@@ -60,6 +61,7 @@ def sweep(
     set: Settings | None = None,
     tilt: TiltLike | None = None,
     autopilot: bool = False,
+    forces: bool = False,
     threads: int | None = None,
     ray: bool = False,
 ) -> Table:
@@ -75,9 +77,8 @@ def sweep(
 
     The other arguments are as for `simulate`.
     """
-    plan = Plan(
-        _checks.columns("vary", vary), _checks.number("seconds", seconds, 0), Driver.of(tilt, autopilot)
-    )
+    axes, seconds = _checks.columns("vary", vary), _checks.number("seconds", seconds, 0)
+    plan = Plan(axes, seconds, Driver.of(tilt, autopilot), bool(forces))
     source, count = open_scene(scene, set), math.prod(plan.shape())
     if not (plan.axes and 1 <= count <= MOST_RUNS):
         raise Error(f"`vary` must have a key, and make from 1 to {MOST_RUNS:,} runs")

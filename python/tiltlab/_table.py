@@ -62,11 +62,12 @@ class Table(Mapping[str, Column]):
         return pandas.DataFrame(self._columns)
 
 
-def trajectory(arrays: tuple[Column, Column, list[str]]) -> dict[str, Column]:
+def trajectory(arrays: tuple[Column, Column, list[str]], forces: bool) -> dict[str, Column]:
     """The columns of the CSV, from the native rows."""
     numbers, codes, words = arrays
     worded = ["body", "state", "path"]
-    numbered = [name for name in _native.COLUMNS if name not in worded]
+    columns = _native.COLUMNS + (_native.FORCES if forces else [])
+    numbered = [name for name in columns if name not in worded]
     found = dict(zip(numbered, numbers.reshape(-1, len(numbered)).T, strict=True))
     found.update(zip(worded, np.array(words, dtype=str)[codes.reshape(-1, 3).T], strict=True))
-    return {name: found[name] for name in _native.COLUMNS}
+    return {name: found[name] for name in columns}

@@ -35,20 +35,26 @@ impl BestTimes {
     }
 
     pub fn best(&self, scene: &Scene) -> Option<f64> {
-        best(&self.read().ok()?, scene)
+        self.best_of(scene.fingerprint)
+    }
+
+    pub fn best_of(&self, fingerprint: u64) -> Option<f64> {
+        best(&self.read().ok()?, fingerprint)
     }
 
     /// Keeps the time if it is the best so far. It reads the file afresh, in case another window has written it.
     pub fn offer(&self, scene: &Scene, seconds: f64) -> Result<()> {
         let mut table = self.read()?;
-        let Some(file) =
-            self.file.as_ref().filter(|_| best(&table, scene).is_none_or(|best| seconds < best))
+        let Some(file) = self
+            .file
+            .as_ref()
+            .filter(|_| best(&table, scene.fingerprint).is_none_or(|best| seconds < best))
         else {
             return Ok(());
         };
         table.insert("format".to_owned(), FORMAT.into());
         table.insert(
-            key(scene),
+            key(scene.fingerprint),
             Table::from_iter([
                 ("scene".to_owned(), scene.name().into()),
                 ("seconds".to_owned(), seconds.into()),
@@ -59,12 +65,12 @@ impl BestTimes {
     }
 }
 
-fn key(scene: &Scene) -> String {
-    format!("{:016x}", scene.fingerprint)
+fn key(fingerprint: u64) -> String {
+    format!("{fingerprint:016x}")
 }
 
-fn best(table: &Table, scene: &Scene) -> Option<f64> {
-    let seconds = table.get(&key(scene))?.get("seconds")?;
+fn best(table: &Table, fingerprint: u64) -> Option<f64> {
+    let seconds = table.get(&key(fingerprint))?.get("seconds")?;
     seconds.as_float().or(seconds.as_integer().map(|whole| whole as f64))
 }
 
@@ -102,7 +108,7 @@ mod tests {
             ("gauntlet", "57a10dcc64d4a307"),
             ("course", "800b1f4f0aaaf29a"),
         ] {
-            assert_eq!(key(&Scene::open(game).unwrap()), filed_under, "{game}");
+            assert_eq!(key(Scene::open(game).unwrap().fingerprint), filed_under, "{game}");
         }
     }
 

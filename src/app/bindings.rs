@@ -26,11 +26,15 @@ pub(super) enum Command {
     Lab,
     Help,
     Mute,
+    Build,
+    Undo,
+    Redo,
+    Levels,
     Quit,
 }
 
 /// Each with its name in the file, and its key at first.
-pub(super) const COMMANDS: [(Command, &str, &str); 19] = [
+pub(super) const COMMANDS: [(Command, &str, &str); 23] = [
     (Command::Tilt(Edge::Far), "tilt_far", "KeyW"),
     (Command::Tilt(Edge::Left), "tilt_left", "KeyA"),
     (Command::Tilt(Edge::Near), "tilt_near", "KeyS"),
@@ -50,6 +54,10 @@ pub(super) const COMMANDS: [(Command, &str, &str); 19] = [
     (Command::Lab, "lab", "Tab"),
     (Command::Help, "help", "KeyH"),
     (Command::Mute, "mute", "KeyV"),
+    (Command::Build, "build", "KeyB"),
+    (Command::Undo, "undo", "KeyU"),
+    (Command::Redo, "redo", "KeyY"),
+    (Command::Levels, "levels", "KeyK"),
 ];
 
 pub(super) struct Bindings {

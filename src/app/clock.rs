@@ -50,12 +50,16 @@ impl Clock {
 
     /// Lets the steps that are due go untaken.
     pub fn skip(&mut self, for_lack_of_time: bool) {
-        self.covered = if for_lack_of_time {
-            self.covered - (self.now - self.stepped_until)
-        } else {
-            self.real
-        };
+        match for_lack_of_time {
+            true => self.covered -= self.now - self.stepped_until,
+            false => self.rest(),
+        }
         self.stepped_until = self.now;
+    }
+
+    /// Time stands still on purpose, so slow frames are no lag.
+    pub fn rest(&mut self) {
+        self.covered = self.real;
     }
 
     /// How far into the next step it is, from 0 to 1.

@@ -6,8 +6,8 @@ use super::files;
 use super::play::Play;
 use super::sound;
 use crate::error::Error;
+use crate::scene::view::Viewpoint;
 use crate::sim::session::Action;
-use crate::view::Viewpoint;
 use glam::DVec2;
 use std::io::Write;
 use std::path::Path;
@@ -27,24 +27,40 @@ impl Play {
                 if key == KeyCode::Escape { Ok(()) } else { self.bindings.bind(index, key) };
             return self.report(bound);
         }
-        if self.scene_takes(&format!("{key:?}")) {
+        if self.scene_takes(&format!("{key:?}")) && !self.workshop.is_editing {
             if !repeat {
+                self.set_off();
                 self.scene_keys.press(&format!("{key:?}"), self.clock.after(late));
             }
             return;
         }
         match self.bindings.command(key) {
-            Some(Command::Step) => self.obey(Command::Step),
+            Some(command @ (Command::Step | Command::Undo | Command::Redo)) => self.obey(command),
             _ if repeat => {}
-            Some(Command::Tilt(edge)) => self.steering.keys.press(
-                key,
-                edge,
-                key == KeyCode::KeyW && self.can_tap_w(),
-                self.clock.after(late),
-            ),
+            Some(Command::Tilt(edge)) => {
+                self.set_off();
+                self.steering.keys.press(
+                    key,
+                    edge,
+                    key == KeyCode::KeyW && self.can_tap_w(),
+                    self.clock.after(late),
+                );
+            }
             Some(command) => self.obey(command),
             None => {}
         }
+    }
+
+    /// With Ctrl or Cmd. These go by the letter, as in other programs. Returns whether it is one.
+    pub(super) fn press_shortcut(&mut self, letter: &str, repeat: bool) -> bool {
+        match letter {
+            "z" => self.undo(),
+            "Z" | "y" | "Y" => self.redo(),
+            "s" | "S" if repeat => {}
+            "s" | "S" => self.save_scene(),
+            _ => return false,
+        }
+        true
     }
 
     pub(super) fn release(&mut self, key: KeyCode, late: f64) {
@@ -70,9 +86,13 @@ impl Play {
             Command::Tilt(_) => {}
             Command::Wireframe => self.view.wireframe ^= true,
             Command::Debug => self.view.debug ^= true,
-            Command::Camera => {
-                self.view.camera.look_from(after(&Viewpoint::ALL, self.view.camera.viewpoint()))
-            }
+            Command::Camera => self.view.camera.look_from(after(
+                &Viewpoint::ALL.map(|(_, viewpoint)| viewpoint),
+                self.view.camera.viewpoint(),
+            )),
+            Command::Poke if self.waits_to_start() => self.set_off(),
+            Command::Poke if self.workshop.is_open => self.toggle_trial(),
+            Command::Poke if self.is_held() => {}
             Command::Poke => {
                 if let Some(body) = self.view.selected(self.session.world()) {
                     self.act(Action::Poke {
@@ -94,6 +114,12 @@ impl Play {
             Command::Lab => (self.lab.is_open, self.lab.rebinding) = (!self.lab.is_open, None),
             Command::Help => self.shows_help ^= true,
             Command::Mute => self.toggle_sound(),
+            Command::Build => self.toggle_workshop(),
+            Command::Undo => self.undo(),
+            Command::Redo => self.redo(),
+            Command::Levels => self.toggle_levels(),
+            Command::Quit if self.levels.is_some() => self.levels = None,
+            Command::Quit if self.workshop.is_open => self.close_workshop(),
             // A page is left by its tab.
             Command::Quit => self.quitting = cfg!(not(target_family = "wasm")),
         }
@@ -119,17 +145,20 @@ impl Play {
 
     pub(super) fn save_scene(&mut self) {
         match self.session.source().text_with_settings() {
-            Ok(text) => self.save_file("toml", |file| file.write_all(text.as_bytes())),
+            Ok(text) if self.save_file("toml", |file| file.write_all(text.as_bytes())) => {
+                self.scenes.note_saved()
+            }
+            Ok(_) => {}
             Err(error) => self.report(Err(error)),
         }
     }
 
-    /// Writes a new file that is named after the scene, and says so.
+    /// Writes a new file that is named after the scene, and says so. Returns whether it could.
     pub(super) fn save_file(
         &mut self,
         ending: &str,
         write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>,
-    ) {
+    ) -> bool {
         let (source, mut bytes) = (self.session.source(), Vec::new());
         let stem = self.file_stem();
         // A scene goes beside the one that it came from, where it finds its meshes.
@@ -139,9 +168,12 @@ impl Play {
             Default::default()
         });
         let written = write(&mut bytes).map_err(|error| Error::in_file(&stem, error));
-        match written.and_then(|()| files::write_fresh(&folder, &stem, ending, &bytes)) {
+        let saved = written.and_then(|()| files::write_fresh(&folder, &stem, ending, &bytes));
+        let is_saved = saved.is_ok();
+        match saved {
             Ok(path) => self.tell(format!("Saved {}", path.display())),
             Err(error) => self.report(Err(error)),
         }
+        is_saved
     }
 }

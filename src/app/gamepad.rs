@@ -63,7 +63,11 @@ impl Gamepads {
         };
         let orbit = stick(Axis::RightStickX, Axis::RightStickY);
         play.view.camera.orbit(orbit * ORBIT_SPEED * seconds as f32);
-        play.steering.push_stick(stick(Axis::LeftStickX, Axis::LeftStickY).as_dvec2());
+        let lean = stick(Axis::LeftStickX, Axis::LeftStickY);
+        if lean.length() > 0.3 {
+            play.set_off();
+        }
+        play.steering.push_stick(lean.as_dvec2());
         was_used || orbit != Vec2::ZERO
     }
 }

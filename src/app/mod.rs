@@ -1,5 +1,6 @@
 //! The window: its events, its keys and its panels. Only `desktop` and `browser` know where it is.
 
+mod best_run;
 mod best_times;
 mod bindings;
 #[cfg(target_family = "wasm")]
@@ -8,6 +9,9 @@ mod clock;
 mod commands;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
+mod finish;
+#[cfg(test)]
+mod game_tests;
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod gamepad;
 #[cfg(any(target_family = "wasm", test))]
@@ -18,10 +22,13 @@ mod joint_tests;
 mod keys;
 mod lab;
 mod layout;
+mod levels;
+mod medal;
 mod opening;
 mod overlay;
 mod play;
 mod pointer;
+mod pointing;
 mod readings;
 mod scene_keys;
 mod score;
@@ -31,7 +38,9 @@ mod steering;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod waiting;
 mod window;
+mod workshop;
 
 #[cfg(target_family = "wasm")]
 use browser::files;

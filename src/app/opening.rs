@@ -38,11 +38,15 @@ impl Play {
         self.settle_in(opened);
     }
 
+    pub(super) fn open_built_in(&mut self, name: &str) {
+        let index = self.scenes.add(Path::new(name));
+        self.open_scene(index);
+    }
+
     fn settle_in(&mut self, opened: Result<()>) {
         if opened.is_ok() {
             self.view.catch_up(&self.session);
-            self.score.reset(self.session.simulation());
-            self.jump();
+            self.begin_scene();
             (self.paused, self.notice) = (false, None);
         }
         self.report(opened);
@@ -93,6 +97,7 @@ impl Play {
     fn follow_log(&mut self, path: &Path) -> Result<()> {
         let (log, name) = (TiltLog::open(path)?, path.display().to_string());
         let doubts = log.doubts(&name, self.session.simulation())?;
+        self.close_workshop();
         self.act(Action::Restart);
         self.act(Action::Follow(log.rows()));
         self.paused = false;
@@ -105,7 +110,7 @@ impl Play {
     pub(super) fn reload(&mut self) {
         self.reopen(self.scenes.current());
         if self.notice.is_none() {
-            self.tell("The scene is as its file has it.".to_owned());
+            self.tell("The scene is as its text has it.".to_owned());
         }
     }
 
@@ -114,10 +119,22 @@ impl Play {
         let (old, paused, was_piloted) =
             (self.view.clone(), self.paused, self.session.simulation().is_piloted());
         let settings = self.session.simulation().scene().view;
+        let (workshop, text, openings) = (
+            std::mem::take(&mut self.workshop),
+            self.session.source().text_with_settings(),
+            self.session.openings,
+        );
         self.open_scene(index);
+        self.workshop = workshop;
+        if let Some(text) = text.ok().filter(|text| {
+            openings != self.session.openings && text != self.session.source().text()
+        }) {
+            self.workshop.history.note(text);
+        }
         if self.session.simulation().scene().view == settings {
             self.view.look_as(&old);
         }
+        self.view.traces = old.traces;
         if was_piloted && !self.session.simulation().is_piloted() {
             self.act(Action::Autopilot(true));
         }

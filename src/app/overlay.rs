@@ -4,7 +4,7 @@ use super::bindings::Command;
 use super::play::Play;
 use super::pointer::to_glam;
 use super::theme::{ACCENT, BRIGHT};
-use super::{help, lab, pointer, readings};
+use super::{finish, help, lab, levels, pointer, readings, workshop};
 use crate::error::excerpt;
 use crate::render::paint_labels;
 use crate::view::DrawList;
@@ -21,6 +21,9 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
     if play.lab.is_open {
         lab::show(ui, play);
     }
+    if play.workshop.is_open {
+        workshop::show_toolbar(ui, play);
+    }
     let area = ui.available_rect_before_wrap();
     pointer::handle(ui, area, play);
     let size = to_glam(area.size()).max(Vec2::ONE);
@@ -30,21 +33,44 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         to_glam(window.center() - area.center()) * Vec2::new(2.0, -2.0) / size,
         to_glam(window.size()).max(Vec2::ONE) / size,
     );
-    paint_labels(&ui.painter().with_clip_rect(area), area, &list.labels);
+    paint_labels(&ui.painter().with_clip_rect(area), area, &list);
+    if play.workshop.is_editing {
+        workshop::paint_handles(ui, area, play);
+    }
+    cards(ui, area, play);
+    levels::show(ui, play);
+    list
+}
 
+fn cards(ui: &Ui, area: Rect, play: &mut Play) {
+    let news = news(play);
+    let show_news = |ui: &mut Ui| {
+        news.iter().for_each(|line| drop(ui.label(RichText::new(line).color(ACCENT))))
+    };
+    // Building needs the whole picture.
+    if play.workshop.is_editing {
+        if !news.is_empty() {
+            card(ui, area, Align2::CENTER_BOTTOM, |ui| {
+                ui.set_max_width((area.width() - 50.0).clamp(60.0, 620.0));
+                show_news(ui);
+            });
+        }
+        return;
+    }
     // A phone's picture is narrow or short, and above the lab or the editor it is both.
     let (is_narrow, is_short) = (area.width() <= 480.0, area.height() < 340.0);
     let (has_readings, is_cramped) = (!is_narrow && !is_short, is_narrow && is_short);
-    let news = news(play);
-    if !(is_cramped && play.lab.is_open && news.is_empty()) {
+    if !(news.is_empty()
+        && ((is_cramped && play.lab.is_open) || (play.workshop.is_open && has_readings)))
+    {
         card(ui, area, Align2::LEFT_TOP, |ui| {
             ui.set_max_width(
                 (area.width() - if has_readings { 290.0 } else { 50.0 }).clamp(60.0, 520.0),
             );
-            if !is_cramped {
+            if !is_cramped && !play.workshop.is_open {
                 title(ui, play, !is_short && (area.width() > 700.0 || !play.lab.is_open));
             }
-            news.iter().for_each(|line| drop(ui.label(RichText::new(line).color(ACCENT))));
+            show_news(ui);
             if !has_readings {
                 readings::show_briefly(ui, play);
             }
@@ -54,15 +80,18 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) -> DrawList {
         card(ui, area, Align2::RIGHT_TOP, |ui| readings::show(ui, play, area.width() < 1100.0));
     }
     if let Some((seconds, is_record)) = play.score.finish {
-        card(ui, area, Align2::CENTER_CENTER, |ui| finish(ui, play, seconds, is_record));
+        card(ui, area, Align2::CENTER_CENTER, |ui| finish::show(ui, play, seconds, is_record));
     }
     // The lab lists the keys itself, and needs the room.
-    if !play.lab.is_open && !is_cramped && (play.shows_help || !play.by_touch) {
+    if !play.lab.is_open
+        && !play.workshop.is_open
+        && !is_cramped
+        && (play.shows_help || !play.by_touch)
+    {
         card(ui, area, Align2::CENTER_BOTTOM, |ui| {
             help::show(ui, play, area.width() - 4.0 * MARGIN)
         });
     }
-    list
 }
 
 fn card(ui: &Ui, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
@@ -70,10 +99,11 @@ fn card(ui: &Ui, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
     let area = egui::Area::new(egui::Id::unique(align))
         .pivot(align)
         .fixed_pos(place)
-        .interactable(false)
+        // Only the one in the middle has buttons. The pointer passes through the rest.
+        .interactable(align == Align2::CENTER_CENTER)
         .fade_in(false);
     let frame = egui::Frame::new()
-        .fill(Color32::from_rgba_unmultiplied(10, 14, 22, 180))
+        .fill(Color32::from_rgba_unmultiplied(10, 14, 22, 215))
         .corner_radius(8)
         .inner_margin(vec2(12.0, 8.0));
     area.show(ui.ctx(), |ui| frame.show(ui, contents));
@@ -89,8 +119,11 @@ fn key_or_button(play: &Play, command: Command) -> &str {
 
 fn title(ui: &mut Ui, play: &Play, has_room: bool) {
     let scene = play.session.simulation().scene();
-    let name = std::path::Path::new(scene.name()).file_name().unwrap_or_default().to_string_lossy();
-    ui.label(RichText::new(excerpt(&name)).size(20.0).color(BRIGHT));
+    let number =
+        levels::place_of(scene.name()).map_or(String::new(), |place| format!("{}. ", place + 1));
+    ui.label(
+        RichText::new(format!("{number}{}", excerpt(&scene.title()))).size(20.0).color(BRIGHT),
+    );
     if has_room && !scene.description().is_empty() {
         ui.label(scene.description().chars().take(LONGEST_DESCRIPTION).collect::<String>());
     }
@@ -108,6 +141,11 @@ fn news(play: &Play) -> Vec<String> {
             key(Command::Pause),
             key(Command::Step)
         ))
+    } else if play.waits_to_start() {
+        Some(match play.by_touch {
+            true => "Touch the picture to start.".to_owned(),
+            false => format!("Tilt, or press {}, to start.", key(Command::Poke)),
+        })
     } else if play.session.is_replaying() {
         let way = if scene.motor_keys.is_empty() { "Tilt" } else { "Play" };
         Some(format!("Replaying. {way} to take over."))
@@ -118,18 +156,4 @@ fn news(play: &Play) -> Vec<String> {
         format!("This machine cannot keep up, so time runs at {:.0}%.", 100.0 * share)
     });
     [play.notice.clone().map(|(notice, _)| notice), status, lag].into_iter().flatten().collect()
-}
-
-fn finish(ui: &mut Ui, play: &Play, seconds: f64, is_record: bool) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.label(RichText::new(format!("Finished in {seconds:.2} s")).size(28.0).color(BRIGHT));
-    if is_record {
-        ui.label(RichText::new("Your best time!").size(18.0).color(ACCENT));
-    }
-    let (again, next) =
-        (key_or_button(play, Command::Restart), play.bindings.name(Command::NextScene));
-    ui.label(match play.by_touch {
-        true => format!("{again} plays again."),
-        false => format!("{again} plays again, and {next} opens the next scene."),
-    });
 }

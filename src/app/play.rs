@@ -1,20 +1,24 @@
 //! A scene being played: real time in, fixed steps, a draw list out. It knows of no window.
 
 use super::Folders;
-use super::best_times::BestTimes;
 use super::bindings::Bindings;
 use super::clock::Clock;
 use super::lab::Lab;
+use super::levels::Level;
+use super::pointer::Grasp;
 use super::scene_keys::SceneKeys;
 use super::score::Score;
 use super::sound::{Hearing, Sounds};
 use super::steering::Steering;
+use super::waiting::Wait;
+use super::workshop::Workshop;
 use crate::error::{Place, Result};
 use crate::geometry::Pose;
+use crate::physics::BodyId;
 use crate::scene::manager::SceneManager;
 use crate::sim::Simulation;
 use crate::sim::session::{Action, Session};
-use crate::view::{Between, DrawList, View};
+use crate::view::{Between, DrawList, Marks, View};
 use glam::{DVec2, Vec2};
 use web_time::{Duration, Instant};
 
@@ -39,6 +43,11 @@ pub(crate) struct Play {
     pub(super) bindings: Bindings,
     pub(super) score: Score,
     pub(super) lab: Lab,
+    pub(super) workshop: Workshop,
+    pub(super) grasp: Option<Grasp>,
+    /// While their menu is open.
+    pub(super) levels: Option<Vec<Level>>,
+    pub(super) wait: Wait,
     pub(super) folders: Folders,
     pub(super) paused: bool,
     pub(super) single_steps: u32,
@@ -57,8 +66,8 @@ pub(crate) struct Play {
     pub(super) notice: Option<(String, f64)>,
     /// Warnings that have been shown, for the window to pass on.
     pub(super) shown_warnings: Vec<String>,
-    /// Each body's pose before the last step. Empty after a jump.
-    before: Vec<Pose>,
+    /// Each slot's body and its pose before the last step. Empty after a jump.
+    before: Vec<(BodyId, Pose)>,
     next_watch: f64,
 }
 
@@ -74,8 +83,12 @@ impl Play {
             steering: Steering::default(),
             scene_keys: SceneKeys::default(),
             bindings,
-            score: Score::new(BestTimes::new(&folders)),
+            score: Score::new(&folders),
             lab: Lab::default(),
+            workshop: Workshop::default(),
+            grasp: None,
+            levels: None,
+            wait: Wait::None,
             folders,
             paused: false,
             single_steps: 0,
@@ -92,9 +105,17 @@ impl Play {
             before: Vec::new(),
             next_watch: 0.0,
         };
-        play.score.reset(play.session.simulation());
+        play.begin_scene();
         play.report(bad_keys.map_or(Ok(()), Err));
         play
+    }
+
+    /// Call it when the session has opened one.
+    pub(super) fn begin_scene(&mut self) {
+        self.score.reset(self.session.simulation());
+        self.jump();
+        self.set_up_workshop();
+        self.levels = None;
     }
 
     pub(super) fn tell(&mut self, news: String) {
@@ -109,14 +130,24 @@ impl Play {
 
     pub(super) fn act(&mut self, action: Action) {
         let jumps = matches!(action, Action::Restart | Action::Rewind(_) | Action::Set(_));
+        let setting = match &action {
+            Action::Set(setting) => Some((self.session.source().clone(), setting.clone())),
+            _ => None,
+        };
         match self.session.act(action) {
             // A slider is a `--set`, but its user need not know that.
             Err(error) => self.tell(match error.place() {
                 Some(Place::Setting { .. }) => error.message().to_owned(),
                 _ => error.to_string(),
             }),
-            Ok(()) if jumps => self.jump(),
-            Ok(()) => {}
+            Ok(()) => {
+                if let Some((before, setting)) = setting {
+                    self.workshop.history.note_setting(&before, &setting);
+                }
+                if jumps {
+                    self.jump();
+                }
+            }
         }
     }
 
@@ -125,6 +156,8 @@ impl Play {
         self.before.clear();
         self.view.debris.particles.clear();
         (self.fault, self.score.finish) = (None, None);
+        self.workshop.history.forget_from(self.session.world().steps());
+        self.wait_if_at_start();
     }
 
     /// Takes the steps that fall in the next `seconds` of real time.
@@ -145,9 +178,27 @@ impl Play {
                 return self.steer(0.0);
             }
             self.clock.tick(h);
-            self.steer(h);
-            self.step(watcher);
+            if self.is_held() {
+                self.stand_still();
+            } else {
+                self.steer(h);
+                self.step(watcher);
+            }
         }
+        let (attempt, now) = (self.session.simulation().attempt, self.session.world().time());
+        let racing = Some(attempt.seconds(now))
+            .filter(|&seconds| seconds > 0.0 && attempt.finished.is_none());
+        self.view.rival =
+            self.score.rival.as_ref().zip(racing).and_then(|(rival, seconds)| rival.at(seconds));
+    }
+
+    /// In place of a step. The keys move nothing, and confetti still falls.
+    fn stand_still(&mut self) {
+        self.before.clear();
+        self.clock.rest();
+        self.steering.keys.take(self.clock.stepped_until);
+        self.steering.drag.iter_mut().for_each(|drag| *drag = DVec2::ZERO);
+        self.view.debris.follow(self.session.world(), &[]);
     }
 
     fn keep_house(&mut self) {
@@ -159,7 +210,7 @@ impl Play {
                 self.reload();
             }
         }
-        if self.paused {
+        if self.paused || self.is_held() {
             let saved = self.session.save();
             self.report(saved);
         }
@@ -183,26 +234,21 @@ impl Play {
     }
 
     fn step(&mut self, watcher: Watcher) {
+        self.workshop.is_editing = false;
         self.work_motors();
+        self.let_go_if_released();
         let (was_replaying, steps) = (self.session.is_replaying(), self.session.world().steps());
         self.before.clear();
-        self.before.extend(
-            self.session
-                .world()
-                .state
-                .bodies
-                .slots
-                .iter()
-                .map(|slot| slot.as_ref().map_or(Pose::IDENTITY, |body| body.pose())),
-        );
+        self.before.extend(self.session.world().state.bodies.slots.iter().map(|slot| {
+            slot.as_ref().map_or((BodyId::NONE, Pose::IDENTITY), |body| (body.id(), body.pose()))
+        }));
         self.session.audit();
         if let Err(error) = self.session.step() {
             self.fault = Some(error.to_string());
             return;
         }
         if self.view.catch_up(&self.session) {
-            self.score.reset(self.session.simulation());
-            self.jump();
+            self.begin_scene();
         } else if self.session.simulation().has_jumped()
             || self.session.world().steps() != steps + 1
         {
@@ -216,6 +262,7 @@ impl Play {
             was_replaying || self.clock.speed < 1.0 || self.paused,
         );
         self.report(scored);
+        self.follow_game();
         self.quitting |= !watcher(self.session.seconds_played(), self.session.simulation());
         if was_replaying && !self.session.is_replaying() {
             self.paused = true;
@@ -225,14 +272,19 @@ impl Play {
 
     /// Those since this was last asked.
     pub(super) fn sounds(&mut self) -> Sounds {
-        let pace = if self.paused || self.fault.is_some() { 0.0 } else { self.clock.speed };
+        let pace = if self.paused || self.fault.is_some() || self.is_held() {
+            0.0
+        } else {
+            self.clock.speed
+        };
         Some(self.hearing.take(self.session.world(), pace))
             .filter(|_| !self.is_muted)
             .unwrap_or_default()
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.paused && !self.steering.keys.is_busy()
+        let is_still = self.paused || (self.is_held() && self.view.debris.particles.is_empty());
+        is_still && !self.steering.keys.is_busy()
     }
 
     pub(super) fn draw(&self, size: Vec2) -> DrawList {
@@ -240,7 +292,12 @@ impl Play {
             before: &self.before,
             share: self.clock.share(self.session.world().rate().recip()),
         };
-        let marks = if self.lab.is_open { self.lab.marks } else { self.view.marks };
+        let own = Marks::new(&self.session.simulation().scene().view, None, None);
+        let marks = if self.lab.is_open && !self.workshop.is_editing {
+            Marks { strobe: own.strobe, ..self.lab.marks }
+        } else {
+            own
+        };
         self.view.draw(self.session.simulation(), (!self.paused).then_some(between), size, &marks)
     }
 }

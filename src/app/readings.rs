@@ -1,5 +1,6 @@
 //! The tilt, the timer and the selected body, in a corner of the picture.
 
+use super::medal::Medal;
 use super::play::Play;
 use super::theme::{ACCENT, BRIGHT, FAINT, rgb};
 use crate::physics::BallState;
@@ -43,6 +44,11 @@ pub(super) fn show(ui: &mut Ui, play: &Play, is_cramped: bool) {
                     play.score.best.map_or("none yet".to_owned(), |best| format!("{best:.2} s")),
                     BRIGHT,
                 );
+                if let Some((medal, most)) =
+                    Medal::next(play.session.simulation().scene().medals, play.score.best)
+                {
+                    row(medal.name(), format!("{most} s"), medal.color());
+                }
             }
             // A game's board fills the picture, and a taller card would hide a corner of it.
             let is_full = is_cramped && !play.session.simulation().scene().goals.is_empty();

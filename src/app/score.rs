@@ -1,37 +1,67 @@
 //! Finishes and records.
 
+use super::best_run::BestRun;
 use super::best_times::BestTimes;
 use crate::error::Result;
 use crate::physics::EventKind;
 use crate::sim::Simulation;
+use std::path::PathBuf;
 
 pub(super) struct Score {
     pub best: Option<f64>,
     /// The last finish, until the ball is well away again: its seconds, and whether they are a record.
     pub finish: Option<(f64, bool)>,
+    /// That finish had no help.
+    pub counts: bool,
+    /// The run that set `best`.
+    pub rival: Option<BestRun>,
+    this_run: BestRun,
     /// This attempt has been in slow motion, or is a replay.
     helped: bool,
-    times: BestTimes,
+    pub times: BestTimes,
+    folder: Option<PathBuf>,
 }
 
 impl Score {
-    pub fn new(times: BestTimes) -> Self {
-        Self { best: None, finish: None, helped: false, times }
+    pub fn new(folders: &super::Folders) -> Self {
+        Self {
+            best: None,
+            finish: None,
+            counts: false,
+            rival: None,
+            this_run: BestRun::default(),
+            helped: false,
+            times: BestTimes::new(folders),
+            folder: folders.data.clone(),
+        }
     }
 
     pub fn reset(&mut self, simulation: &Simulation) {
-        (self.best, self.finish) = (self.times.best(simulation.scene()), None);
+        let scene = simulation.scene();
+        self.best = Some(scene)
+            .filter(|scene| !scene.goals.is_empty())
+            .and_then(|scene| self.times.best(scene));
+        self.rival = self
+            .folder
+            .as_ref()
+            .zip(self.best)
+            .and_then(|(folder, best)| BestRun::load(folder, scene, best));
+        self.finish = None;
     }
 
     /// Call it after each step.
     pub fn follow(&mut self, simulation: &Simulation, helped: bool) -> Result<()> {
         let (attempt, world) = (simulation.attempt, simulation.world());
+        if simulation.scene().goals.is_empty() {
+            return Ok(());
+        }
+        self.this_run.follow(simulation);
         self.helped = attempt.seconds(world.time()) > 0.0 && (self.helped || helped);
         if attempt.finished.is_none() && attempt.seconds(world.time()) > 3.0 {
             self.finish = None;
         }
         if simulation.was_corrected() {
-            self.finish = attempt.finished.map(|seconds| (seconds, false));
+            (self.finish, self.counts) = (attempt.finished.map(|seconds| (seconds, false)), false);
         }
         let Some(seconds) = attempt
             .finished
@@ -40,12 +70,15 @@ impl Score {
             return Ok(());
         };
         self.best = self.times.best(simulation.scene());
-        let is_record =
-            !attempt.assisted && !self.helped && self.best.is_none_or(|best| seconds < best);
+        self.counts = !attempt.assisted && !self.helped;
+        let is_record = self.counts && self.best.is_none_or(|best| seconds < best);
         self.finish = Some((seconds, is_record));
         if is_record {
-            self.best = Some(seconds);
+            (self.best, self.rival) = (Some(seconds), Some(self.this_run.clone()));
             self.times.offer(simulation.scene(), seconds)?;
+            self.folder
+                .iter()
+                .try_for_each(|folder| self.this_run.save(folder, simulation.scene(), seconds))?;
         }
         Ok(())
     }

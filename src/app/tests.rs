@@ -17,12 +17,51 @@ fn rolling() -> Play {
     play("rolling", Folders::default())
 }
 
+pub(super) fn window(play: Play) -> Harness<'static, Play> {
+    Harness::builder()
+        .with_size([1280.0, 720.0])
+        .build_ui_state(|ui, play| drop(overlay::show(ui, play)), play)
+}
+
+/// With the left button. The scene runs for a sixteenth of a second at each point.
+pub(super) fn drag(window: &mut Harness<Play>, path: &[[f32; 2]]) {
+    let button = |pos: [f32; 2], pressed| egui::Event::PointerButton {
+        pos: pos.into(),
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Default::default(),
+    };
+    let moves = path.iter().map(|point| egui::Event::PointerMoved(point.into()));
+    window.run_steps(2);
+    for event in moves
+        .clone()
+        .take(1)
+        .chain([button(path[0], true)])
+        .chain(moves.skip(1))
+        .chain([button(path[path.len() - 1], false)])
+    {
+        window.event(event);
+        window.step();
+        run(window.state_mut(), 0.0625, 64.0);
+    }
+}
+
+/// Where a point of the world is in the window.
+pub(super) fn seen(window: &mut Harness<Play>, point: impl Into<glam::DVec3>) -> [f32; 2] {
+    window.run_steps(2);
+    let (area, play) = (window.get_by_label("the picture").rect(), window.state());
+    let place = play
+        .view
+        .sight(play.session.world(), [area.width(), area.height()].into())
+        .project(point.into())
+        .unwrap();
+    [area.left() + place.x, area.top() + place.y]
+}
+
 /// The lab, open at one of its pages.
 pub(super) fn lab(mut play: Play, page: &str) -> Harness<'static, Play> {
     play.press(KeyCode::Tab, false, 0.0);
-    let mut lab = Harness::builder()
-        .with_size([1280.0, 720.0])
-        .build_ui_state(|ui, play| drop(overlay::show(ui, play)), play);
+    let mut lab = window(play);
     press(&mut lab, page);
     lab
 }
@@ -291,7 +330,7 @@ fn a_dropped_replay_plays_and_a_dropped_log_drives_the_board() {
 
 #[test]
 fn every_page_of_the_lab_fits_a_phone() {
-    for page in ["See", "Plots", "Change", "Scenes", "Keys"] {
+    for page in ["See", "Plots", "Measure", "Change", "Scenes", "Keys"] {
         let mut lab = lab(play("playground", Folders::default()), page);
         lab.set_size(egui::vec2(360.0, 600.0));
         lab.run_steps(3);
@@ -304,4 +343,38 @@ fn every_page_of_the_lab_fits_a_phone() {
             );
         }
     }
+}
+
+#[test]
+fn the_ruler_gives_the_distance_between_two_balls() {
+    let mut lab = lab(play("race", Folders::default()), "Measure");
+    lab.state_mut().paused = true;
+    press(&mut lab, "Ruler");
+    let centres = ["solid", "hollow"]
+        .map(|name| lab.state().session.world().body(name).unwrap().pose().position);
+    let ends = centres.map(|centre| seen(&mut lab, centre)).map(|[x, y]| [x + 3.0, y - 2.0]);
+    drag(&mut lab, &ends);
+    lab.run_steps(2);
+    lab.get_by_label_contains(&format!(
+        "{:.1} mm, at 0.00°",
+        1e3 * centres[0].distance(centres[1])
+    ));
+}
+
+#[test]
+fn plots_keep_the_last_run_and_export_every_body_that_they_show() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut lab = lab(play_into("race", &folder), "Plots");
+    run(lab.state_mut(), 1.0, 64.0);
+    for label in ["hollow", "any", "Enlarge", "with the last run", "Restart"] {
+        press(&mut lab, label);
+    }
+    run(lab.state_mut(), 0.5, 64.0);
+    assert!(lab.state().view.traces.iter().all(|trace| trace.last_run.len() == 120));
+    press(&mut lab, "Export as CSV");
+    let csv = std::fs::read_to_string(folder.path().join("race-1.csv")).unwrap();
+    assert_eq!(
+        [",solid\n", ",hollow\n", ",sliding\n"].map(|body| csv.matches(body).count()),
+        [60, 60, 0]
+    );
 }

@@ -11,6 +11,11 @@ pub(super) fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// The one that is most likely wanted.
+pub(super) fn main_button(name: &str) -> egui::Button<'static> {
+    egui::Button::new(egui::RichText::new(name).color(rgb([24, 16, 8]))).fill(ACCENT)
+}
+
 pub(super) fn context() -> egui::Context {
     let context = egui::Context::default();
     context.set_theme(egui::Theme::Dark);
@@ -25,8 +30,11 @@ pub(super) fn context() -> egui::Context {
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.extreme_bg_color) = (rgb([19, 24, 35]), rgb([11, 14, 22]));
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (rgb([52, 96, 148]), BRIGHT);
+        (visuals.window_fill, visuals.window_stroke.color) = (visuals.panel_fill, FAINT);
         visuals.slider_trailing_fill = true;
         let widgets = &mut visuals.widgets;
+        (widgets.hovered.weak_bg_fill, widgets.active.weak_bg_fill) =
+            (rgb([58, 71, 98]), rgb([52, 96, 148]));
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) =
             (SOFT, rgb([44, 53, 72]));
         (

@@ -108,12 +108,15 @@ impl Window {
         let PhysicalKey::Code(key) = event.physical_key else { return };
         play.bindings.layout.learn(event);
         let late = self.last_frame.elapsed().as_secs_f64();
+        let letter = event.logical_key.to_text().unwrap_or_default();
         // Ctrl+P and the like are the browser's.
         let is_taken = typing || (self.shortcut && cfg!(target_family = "wasm"));
         match (event.state.is_pressed(), synthetic) {
             // winit makes these up when the focus goes. They must not count as taps.
             (false, true) => play.lose_focus(),
             (false, false) => play.release(key, late),
+            (true, false)
+                if self.shortcut && !typing && play.press_shortcut(letter, event.repeat) => {}
             (true, false) if !is_taken => play.press(key, event.repeat, late),
             (true, _) => {}
         }

@@ -129,7 +129,7 @@ impl Arena {
             max_tilt: limits.tilt,
             gravity: world.gravity().length(),
             rate: world.rate(),
-            is_maze: scene.route.is_some(),
+            is_maze: scene.maze.is_some(),
         })
     }
 }
@@ -158,7 +158,7 @@ pub fn route_ahead(batch: &Batch) -> Vec<[f64; 2 + 2 * WAYPOINTS]> {
     // A maze has a goal, so its worlds are never in lanes, and never stale.
     let look = |index: usize| {
         let (scene, world) = (batch.stale(index).scene(), batch.stale(index).world());
-        let (ball, route) = (world.get(scene.autopilot.ball?).ok()?, scene.route.as_ref()?);
+        let (ball, route) = (world.get(scene.autopilot.ball?).ok()?, &scene.maze.as_ref()?.route);
         let centre = world.board()?.pose().inverse_transform_point(ball.pose().position);
         let mut row = [f64::NAN; 2 + 2 * WAYPOINTS];
         row[0] = centre.y;

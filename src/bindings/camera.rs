@@ -30,8 +30,7 @@ impl Camera {
     fn take(&mut self, view: &mut View, simulation: &Simulation, shot: Shot) -> Result<Picture> {
         let usual = simulation.scene().view;
         (view.wireframe, view.target) = (shot.wireframe.unwrap_or(usual.wireframe), shot.target);
-        let marks =
-            Marks::new(shot.arrows.unwrap_or(usual.arrows), shot.trail.unwrap_or(usual.trail));
+        let marks = Marks::new(&usual, shot.arrows, shot.trail);
         self.camcorder.take(view.draw(simulation, None, self.camcorder.size_in_points(), &marks))
     }
 

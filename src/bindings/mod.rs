@@ -7,7 +7,7 @@ mod fits;
 mod runs;
 
 pub use crate::cli::run_with;
-pub use crate::sim::rows::{TRAJECTORY, names_in, numbers_of, tracked};
+pub use crate::sim::rows::{FORCES, Moment, TRAJECTORY, names_in, numbers_of, tracked};
 pub use crate::sim::{Saved, steps_between_rows, steps_in};
 pub use batches::*;
 #[cfg(feature = "gpu")]

@@ -12,13 +12,16 @@ pub(super) struct LogOptions {
     /// Write the trajectory to this CSV file
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// Add the columns load, friction, kinetic, rotational and potential
+    #[arg(long)]
+    pub forces: bool,
     /// Write impacts, sensor crossings and falls to this CSV file
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
 }
 
 enum Contents {
-    Trajectory,
+    Trajectory { with_forces: bool },
     Events,
 }
 
@@ -35,8 +38,12 @@ pub(super) struct Logs {
 impl Logs {
     pub fn create(options: &LogOptions, outputs: &mut Outputs) -> Outcome<Self> {
         let wanted = [
-            (Contents::Trajectory, &options.out, &rows::TRAJECTORY[..]),
-            (Contents::Events, &options.events, &rows::EVENTS[..]),
+            (
+                Contents::Trajectory { with_forces: options.forces },
+                &options.out,
+                rows::header(options.forces).collect(),
+            ),
+            (Contents::Events, &options.events, rows::EVENTS.to_vec()),
         ];
         // All are opened first, so that a refusal writes nothing to a stream.
         let mut opened = Vec::new();
@@ -45,7 +52,7 @@ impl Logs {
         }
         let mut logs = Self { open: Vec::new() };
         for (contents, header, (output, label)) in opened {
-            let sheet = label.check(Sheet::new(output, header.iter().copied()))?;
+            let sheet = label.check(Sheet::new(output, header))?;
             logs.open.push(Log { contents, sheet, label });
         }
         // A full disk is found now, and not after the run.
@@ -67,14 +74,14 @@ impl Logs {
 
     pub fn bodies(&mut self, time: f64, world: &World) -> Outcome {
         self.each(|log| match log.contents {
-            Contents::Trajectory => log.sheet.bodies(time, world),
+            Contents::Trajectory { with_forces } => log.sheet.bodies(time, world, with_forces),
             Contents::Events => Ok(()),
         })
     }
 
     pub fn events(&mut self, time: f64, world: &World) -> Outcome {
         self.each(|log| match log.contents {
-            Contents::Trajectory => Ok(()),
+            Contents::Trajectory { .. } => Ok(()),
             Contents::Events => log.sheet.events(time, world),
         })
     }

@@ -6,6 +6,7 @@ mod logs;
 mod new;
 mod options;
 mod output;
+mod plot;
 mod progress;
 mod render;
 mod run;
@@ -49,7 +50,9 @@ enum Command {
     New(new::Arguments),
     /// Print a scene's trajectory as CSV; needs no GPU or display
     Simulate(simulate::Arguments),
-    /// Save a picture or a GIF of a scene; needs no display
+    /// Draw a graph of a run, as PNG or SVG; needs no GPU or display
+    Plot(plot::Arguments),
+    /// Save a picture, a GIF or an MP4 of a scene; needs no display
     Render(render::Arguments),
     /// Run a scene for every combination of some values, on all cores
     Sweep(sweep::Arguments),
@@ -93,6 +96,7 @@ pub fn run_with(words: Vec<OsString>) -> bool {
         Command::List => list::run(),
         Command::New(arguments) => new::run(arguments),
         Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Plot(arguments) => plot::run(arguments),
         Command::Sweep(arguments) => sweep::run(arguments),
         Command::Fit(arguments) => fit::run(arguments),
         Command::Render(arguments) => render::run(arguments),

@@ -199,3 +199,18 @@ pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("give a number of seconds, 0 or more, such as 2.5")
 }
+
+pub(super) fn size(text: &str) -> Result<[u64; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("give a width and a height, such as 1280x720")
+}
+
+/// With no `seconds`, those of its replay.
+pub(super) fn steps_to_play(session: &Session, seconds: Option<f64>) -> Result<u64> {
+    seconds.map_or(Ok(session.steps_to_replay()), |seconds| {
+        crate::sim::steps_in("--seconds", seconds, session.world().rate())
+    })
+}

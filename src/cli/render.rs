@@ -9,19 +9,21 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   tiltlab render rolling --out rolling.png
   tiltlab render bounce --at 0.4 --size 1920x1080 --solid --out bounce.png
-  tiltlab render turntable --seconds 6 --size 640x360 --arrows --trail --out turntable.gif")]
+  tiltlab render turntable --seconds 6 --size 640x360 --arrows --trail --out turntable.gif
+  tiltlab render race --at 1.2 --strobe 0.2 --set view.backdrop=white --out strobe.png
+  tiltlab render marble-run --seconds 12 --out run.mp4")]
 pub(super) struct Arguments {
-    /// The PNG file to write or, with --seconds, the GIF
+    /// The PNG, GIF or MP4 file to write. An MP4 needs ffmpeg
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The moment to show, in seconds
     #[arg(long, value_name = "T", default_value = "0", value_parser = options::seconds, allow_negative_numbers = true)]
     at: f64,
-    /// Write a GIF of this many seconds from that moment
+    /// Write a GIF or an MP4 of this many seconds from that moment [default for an MP4: 5, or all of a replay]
     #[arg(long, value_name = "T", value_parser = options::seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
     /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = options::size)]
     size: [u64; 2],
     /// Draw lines, whatever the scene says
     #[arg(long, conflicts_with = "solid")]
@@ -29,25 +31,20 @@ pub(super) struct Arguments {
     /// Draw lit surfaces, whatever the scene says
     #[arg(long)]
     solid: bool,
-    /// Draw labelled arrows on the first ball
+    /// Draw labelled arrows on the first ball: its weight, load and friction
     #[arg(long)]
     arrows: bool,
     /// Draw its trail, and its trace on the board
     #[arg(long)]
     trail: bool,
+    /// Leave an image of each moving body every so many seconds
+    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
+    strobe: Option<f64>,
     /// Also draw collision shapes, sensors and contacts
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
     scene: SessionOptions,
-}
-
-fn size(text: &str) -> Result<[u64; 2], &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|&pixels| pixels > 0);
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or("give a width and a height, such as 1280x720")
 }
 
 #[cfg(not(feature = "gpu"))]
@@ -61,23 +58,35 @@ pub(super) fn run(_: Arguments) -> Outcome {
 pub(super) fn run(arguments: Arguments) -> Outcome {
     use super::output::{Output, Outputs};
     use super::progress::Progress;
-    use crate::render::{Animation, Camcorder, FRAMES_A_SECOND, Picture};
+    use crate::render::{Animation, Camcorder, FRAMES_A_SECOND, Picture, Video};
     use crate::view::{Marks, View};
+    use std::io::Write;
 
-    let Arguments { out, at, seconds, size, wireframe, solid, arrows, trail, debug, scene } =
+    let Arguments { out, at, seconds, size, wireframe, solid, arrows, trail, strobe, debug, scene } =
         arguments;
+    let is_video = out.extension().is_some_and(|given| given.eq_ignore_ascii_case("mp4"));
     let (ending, fix) = match seconds {
-        Some(_) => ("gif", "with --seconds it is a GIF; end its name in .gif"),
-        None => ("png", "one picture is a PNG; end its name in .png, or give --seconds for a GIF"),
+        Some(_) => ("gif", "with --seconds it is a GIF or an MP4; end its name in .gif or .mp4"),
+        None => (
+            "png",
+            "one picture is a PNG; end its name in .png, or give --seconds for a GIF or an MP4",
+        ),
     };
-    if out.extension().is_some_and(|given| !given.eq_ignore_ascii_case(ending)) {
+    if !is_video && out.extension().is_some_and(|given| !given.eq_ignore_ascii_case(ending)) {
         return Err(Error::in_file(out.display(), fix).into());
     }
     let mut session = scene.start()?;
     let (rate, mut step) = (session.world().rate(), 0);
+    let rest = if session.is_replaying() {
+        (session.steps_to_replay() as f64 / rate - at).max(0.0)
+    } else {
+        5.0
+    };
+    let seconds = seconds.or(is_video.then_some(rest));
     let mut progress =
         Progress::new(crate::sim::steps_in("--at", at + seconds.unwrap_or(0.0), rate)?, false);
     let (mut output, label) = Outputs::new(&scene.inputs(&session)).create(Some(&out))?;
+    let video = is_video.then(|| Video::new(size)).transpose()?;
     let mut camcorder = Camcorder::new(size)?;
 
     let mut view = View::new(session.simulation().scene());
@@ -92,7 +101,8 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         }
         let settings = session.simulation().scene().view;
         (view.wireframe, view.debug) = (wireframe || (settings.wireframe && !solid), debug);
-        let marks = Marks::new(arrows || settings.arrows, trail || settings.trail);
+        let mut marks = Marks::new(&settings, arrows.then_some(true), trail.then_some(true));
+        marks.strobe = strobe.or(marks.strobe).filter(|&seconds| seconds > 0.0);
         Ok(camcorder.take(view.draw(
             session.simulation(),
             None,
@@ -103,10 +113,19 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let Some(seconds) = seconds else {
         return label.check(picture_at(at)?.write_png(&mut output).and_then(|()| output.keep()));
     };
-    let (mut animation, frame_rate) =
-        (label.check(Animation::new(output, size))?, f64::from(FRAMES_A_SECOND));
-    for frame in 0..((seconds * frame_rate).round() as u64).max(1) {
-        label.check(animation.add(&picture_at(at + frame as f64 / frame_rate)?))?;
+    let times = |frame_rate: u16| {
+        let frames = (seconds * f64::from(frame_rate)).round() as u64;
+        (0..frames.max(1)).map(move |frame| at + frame as f64 / f64::from(frame_rate))
+    };
+    if let Some(mut video) = video {
+        for time in times(Video::FRAMES_A_SECOND) {
+            video.add(&picture_at(time)?)?;
+        }
+        return label.check(output.write_all(&video.finish()?).and_then(|()| output.keep()));
+    }
+    let mut animation = label.check(Animation::new(output, size))?;
+    for time in times(FRAMES_A_SECOND) {
+        label.check(animation.add(&picture_at(time)?))?;
     }
     label.check(animation.finish().and_then(Output::keep))
 }

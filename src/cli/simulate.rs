@@ -29,9 +29,7 @@ pub(super) struct Arguments {
 pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> Outcome {
     let mut session = scene.start()?;
     let rate = session.world().rate();
-    let steps = seconds.map_or(Ok(session.steps_to_replay()), |seconds| {
-        crate::sim::steps_in("--seconds", seconds, rate)
-    })?;
+    let steps = options::steps_to_play(&session, seconds)?;
     let (every, rounding) = crate::sim::steps_between_rows("--every", every.unwrap_or(0.0), rate)?;
     rounding.iter().for_each(|warning| super::say(format_args!("warning: {warning}")));
 

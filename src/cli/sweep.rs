@@ -24,6 +24,9 @@ pub(super) struct Arguments {
     /// Write the CSV to this file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Add the columns load, friction, kinetic, rotational and potential
+    #[arg(long)]
+    forces: bool,
 }
 
 fn axis(text: &str) -> Result<(String, f64, f64, usize), &'static str> {
@@ -40,7 +43,7 @@ fn axis(text: &str) -> Result<(String, f64, f64, usize), &'static str> {
     parse().ok_or("give a key, two ends and a whole count, such as contact.friction=0:1:11")
 }
 
-pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome {
+pub(super) fn run(Arguments { seconds, vary, scene, out, forces }: Arguments) -> Outcome {
     scene.start_threads()?;
     let source = scene.source()?;
     let sweep =
@@ -57,36 +60,33 @@ pub(super) fn run(Arguments { seconds, vary, scene, out }: Arguments) -> Outcome
     let interrupted = progress.interrupted();
     let (output, label) = Outputs::new(&scene.inputs(&source)).create(out.as_deref())?;
     let keys = vary.iter().map(|(key, ..)| key.as_str());
-    let mut sheet =
-        label.check(Sheet::new(output, keys.chain(rows::TRAJECTORY).chain(["error"])))?;
+    let mut sheet = label.check(Sheet::new(
+        output,
+        keys.chain(rows::header(forces).map(|name| name as &str)).chain(["error"]),
+    ))?;
     let prepare = |simulation: &mut Simulation| {
         driver.iter().try_for_each(|action| action.apply_to(simulation))?;
         crate::sim::steps_in("--seconds", seconds, simulation.world().rate())
     };
-    let read = |simulation: Simulation| {
-        let world = simulation.world();
-        (world.time(), world.gravity(), rows::tracked(world).cloned().collect::<Vec<_>>())
-    };
+    let read = |simulation: Simulation| rows::Moment::of(simulation.world(), forces);
 
     let mut failures = 0;
     for (done, (values, outcome)) in (1..).zip(sweep.finish(prepare, &interrupted, read)) {
         progress.reach(done)?;
         failures += usize::from(outcome.is_err());
         label.check(match outcome {
-            Ok((time, gravity, bodies)) => bodies.iter().try_for_each(|body| {
-                sheet
-                    .numbers(&values)
-                    .and_then(|()| sheet.body(time, body, gravity))
-                    .and_then(|()| sheet.words([""]))?;
+            Ok(end) => end.bodies.iter().enumerate().try_for_each(|(index, body)| {
+                sheet.numbers(&values)?;
+                sheet.body(end.time, body, end.gravity, end.forces.get(index))?;
+                sheet.words([""])?;
                 sheet.end_row()
             }),
             Err(error) => sheet
                 .numbers(&values)
                 .and_then(|()| {
                     sheet.words(
-                        rows::TRAJECTORY
+                        rows::header(forces)
                             .map(|_| "")
-                            .into_iter()
                             .chain([format!("failed: {error}").as_str()]),
                     )
                 })

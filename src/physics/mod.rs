@@ -29,10 +29,12 @@ pub(crate) use model::Goal;
 pub(crate) use model::WorldModel;
 pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
 pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
+pub(crate) use rolling::ContactReport;
+#[cfg(feature = "gpu")]
+pub(crate) use state::Ledger;
+pub(crate) use state::Vacancies;
 pub use state::{BallState, Body, Joint, Path};
 pub(crate) use step::Workspace;
 pub(crate) use threads::Spares;
 pub use world::{Hit, Snapshot, World};
 pub(crate) use world::{LaneSet, Lanes, WIDTH};
-#[cfg(feature = "gpu")]
-pub(crate) use {rolling::ContactReport, state::Ledger};

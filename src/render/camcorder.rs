@@ -99,8 +99,7 @@ impl Camcorder {
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
-        let output =
-            self.text.run_ui(input, |ui| paint_labels(ui.painter(), picture, &list.labels));
+        let output = self.text.run_ui(input, |ui| paint_labels(ui.painter(), picture, list));
         self.panels.finish(
             gpu,
             encoder,

@@ -3,6 +3,7 @@
 mod animation;
 mod camcorder;
 mod gpu;
+mod labels;
 mod lines;
 mod meshes;
 mod panels;
@@ -10,16 +11,21 @@ mod picture;
 mod pipeline;
 mod shadow;
 mod solid;
+#[cfg(not(target_family = "wasm"))]
+mod video;
 
 pub(crate) use animation::{Animation, FRAMES_A_SECOND};
 pub(crate) use camcorder::Camcorder;
 pub(crate) use gpu::Gpu;
 #[cfg(feature = "window")]
 pub(crate) use gpu::no_adapter;
-pub(crate) use panels::{PanelPass, Panels, paint_labels};
+pub(crate) use labels::paint_labels;
+pub(crate) use panels::{PanelPass, Panels};
 pub(crate) use picture::Picture;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use video::Video;
 
-use crate::view::{Batch, DrawList, Instance, MOST_SOFT_SHADOWS};
+use crate::view::{Batch, DrawList, Instance, MOST_SOFT_SHADOWS, Surroundings};
 use bytemuck::{Pod, Zeroable};
 use lines::LinePass;
 use meshes::{GpuMesh, Instances};
@@ -34,6 +40,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Frame {
     clip_from_stage: [f32; 16],
+    stage_from_clip: [f32; 16],
     shadow_from_stage: [f32; 16],
     spheres: [[f32; 4]; MOST_SOFT_SHADOWS],
     part: [f32; 4],
@@ -46,6 +53,7 @@ struct Frame {
     wireframe: u32,
     target_is_srgb: u32,
     padding: [u32; 3],
+    surroundings: Surroundings,
 }
 
 /// A batch that is on the GPU.
@@ -146,7 +154,7 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.frame_group, &[]);
-        self.solid.draw(gpu, &mut pass, &groups, beads.as_ref(), has_shadow_map);
+        self.solid.draw(gpu, &mut pass, &groups, beads.as_ref(), list, has_shadow_map);
         self.lines.draw(gpu, &mut pass, &groups, list);
         drop(pass);
         self.attachments = Some(attachments);
@@ -178,6 +186,7 @@ impl Renderer {
     ) {
         let frame = Frame {
             clip_from_stage: list.clip_from_stage.to_cols_array(),
+            stage_from_clip: list.clip_from_stage.inverse().to_cols_array(),
             shadow_from_stage: ShadowPass::shadow_from_stage().to_cols_array(),
             spheres: std::array::from_fn(|index| {
                 list.soft_shadows.get(index).copied().unwrap_or_default()
@@ -192,6 +201,7 @@ impl Renderer {
             wireframe: list.wireframe.into(),
             target_is_srgb: target.format().is_srgb().into(),
             padding: [0; 3],
+            surroundings: list.surroundings,
         };
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
     }

@@ -1,8 +1,6 @@
 //! Text and panels over the picture, through egui.
 
 use super::Gpu;
-use crate::view::Label;
-use egui::{Color32, Rect, vec2};
 
 /// What egui has drawn.
 pub(crate) struct Panels {
@@ -63,37 +61,5 @@ impl PanelPass {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         panels.textures.free.iter().for_each(|id| self.0.free_texture(id));
         panels.textures.clear();
-    }
-}
-
-/// Writes each label at its place in `picture`, or as near as it can without covering another.
-pub(crate) fn paint_labels(painter: &egui::Painter, picture: Rect, labels: &[Label]) {
-    let mut taken: Vec<Rect> = Vec::new();
-    for Label { at, away, text, color: [red, green, blue] } in labels {
-        let color = Color32::from_rgb(*red, *green, *blue);
-        let galley = painter.layout_no_wrap(text.clone(), egui::FontId::proportional(15.0), color);
-        let (size, away) = (galley.size() + vec2(8.0, 0.0), vec2(away.x, away.y));
-        let first = Rect::from_center_size(
-            picture.min + vec2(at.x, at.y) + away * (0.5 * size + vec2(2.0, 2.0)),
-            size,
-        );
-        // An upright arrow runs through the place beyond its tip if another is longer, so its label stands aside.
-        let first = first.translate(if away.y.abs() > 0.9 {
-            vec2(0.5 * size.x + 7.0, -away.y * size.y)
-        } else {
-            egui::Vec2::ZERO
-        });
-        let shifts = [[0, 0], [0, -1], [0, 1], [-1, 0], [1, 0], [-1, -1], [1, 1], [0, -2], [0, 2]];
-        let mut places = shifts.into_iter().map(|[x, y]: [i8; 2]| {
-            first.translate(vec2(x.into(), y.into()) * (size + vec2(14.0, 1.0)))
-        });
-        let is_free = |place: &Rect| {
-            picture.contains_rect(*place) && !taken.iter().any(|other| other.intersects(*place))
-        };
-        if let Some(place) = places.find(is_free) {
-            painter.rect_filled(place, 4.0, Color32::from_black_alpha(170));
-            painter.galley(place.min + vec2(4.0, 0.0), galley, color);
-            taken.push(place);
-        }
     }
 }

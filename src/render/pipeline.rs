@@ -17,8 +17,8 @@ macro_rules! shader {
 pub(super) const BACKDROP: &str = shader!("backdrop.wgsl");
 pub(super) const LINES: &str = shader!("lines.wgsl");
 pub(super) const SHADOW: &str = shader!("shadow.wgsl");
-pub(super) const SOLID: &str = shader!("light.wgsl", "solid.wgsl");
-pub(super) const BEAD: &str = shader!("light.wgsl", "bead.wgsl");
+pub(super) const SOLID: &str = shader!("light.wgsl", "shine.wgsl", "solid.wgsl");
+pub(super) const BEAD: &str = shader!("light.wgsl", "shine.wgsl", "bead.wgsl");
 pub(super) const BEAD_SHADOW: &str = shader!("bead_shadow.wgsl");
 
 pub(super) const INSTANCES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {

@@ -4,24 +4,27 @@ use super::meshes::{Instances, VERTICES};
 use super::pipeline::{self, BEADS, INSTANCES, Recipe, Workshop};
 use super::shadow::ShadowPass;
 use super::{Gpu, Group};
+use crate::scene::look::Finish;
+use crate::view::{DrawList, Instance, Style};
 
 pub(super) struct SolidPass {
-    /// Indexed by whether there is a shadow map, then by whether back faces can be skipped.
-    surfaces: [[wgpu::RenderPipeline; 2]; 2],
-    beads: wgpu::RenderPipeline,
-    backdrop: wgpu::RenderPipeline,
+    /// Indexed by whether there is a shadow map. Then come an open mesh, a closed one and a shiny one.
+    surfaces: [[wgpu::RenderPipeline; 3]; 2],
+    /// Indexed by whether any is shiny.
+    beads: [wgpu::RenderPipeline; 2],
+    backdrops: [wgpu::RenderPipeline; 4],
     shadow_map: wgpu::BindGroup,
 }
 
 impl SolidPass {
     pub fn new(workshop: &Workshop, shadow: &ShadowPass) -> Self {
         let module = workshop.shader(pipeline::SOLID);
-        let surface = |has_shadow_map: f64, cull_mode: Option<wgpu::Face>| {
+        let surface = |has_shadow_map: f64, (cull_mode, is_shiny): (Option<wgpu::Face>, f64)| {
             workshop.pipeline(
                 &module,
                 Recipe {
                     buffers: &[Some(VERTICES), Some(INSTANCES)],
-                    constants: &[("HAS_SHADOW_MAP", has_shadow_map)],
+                    constants: &[("HAS_SHADOW_MAP", has_shadow_map), ("IS_SHINY", is_shiny)],
                     second_group: Some(&shadow.layout),
                     primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
                     writes_depth: true,
@@ -31,22 +34,34 @@ impl SolidPass {
                 },
             )
         };
-        let beads = Recipe {
-            buffers: &[Some(BEADS)],
-            constants: &[
-                ("HAS_SHADOW_MAP", 1.0),
-                ("LEAST_COVER", if workshop.samples > 1 { 0.0 } else { 0.5 }),
-            ],
-            second_group: Some(&shadow.layout),
-            writes_depth: true,
-            cuts_out: true,
-            ..Recipe::default()
+        let [bead, backdrop] =
+            [pipeline::BEAD, pipeline::BACKDROP].map(|source| workshop.shader(source));
+        let beads = |is_shiny: f64| {
+            let least_cover = if workshop.samples > 1 { 0.0 } else { 0.5 };
+            let recipe = Recipe {
+                buffers: &[Some(BEADS)],
+                constants: &[
+                    ("HAS_SHADOW_MAP", 1.0),
+                    ("IS_SHINY", is_shiny),
+                    ("LEAST_COVER", least_cover),
+                ],
+                second_group: Some(&shadow.layout),
+                writes_depth: true,
+                cuts_out: true,
+                ..Recipe::default()
+            };
+            workshop.pipeline(&bead, recipe)
         };
+        let kinds = [(None, 0.0), (Some(wgpu::Face::Back), 0.0), (None, 1.0)];
         Self {
-            beads: workshop.pipeline(&workshop.shader(pipeline::BEAD), beads),
-            surfaces: [0.0, 1.0]
-                .map(|map| [None, Some(wgpu::Face::Back)].map(|cull| surface(map, cull))),
-            backdrop: workshop.pipeline(&workshop.shader(pipeline::BACKDROP), Recipe::default()),
+            beads: [0.0, 1.0].map(beads),
+            surfaces: [0.0, 1.0].map(|map| kinds.map(|kind| surface(map, kind))),
+            backdrops: [0.0, 1.0, 2.0, 3.0].map(|number| {
+                workshop.pipeline(
+                    &backdrop,
+                    Recipe { constants: &[("BACKDROP", number)], ..Recipe::default() },
+                )
+            }),
             shadow_map: shadow.group.clone(),
         }
     }
@@ -57,22 +72,28 @@ impl SolidPass {
         pass: &mut wgpu::RenderPass,
         groups: &[Group],
         beads: Option<&Instances>,
+        list: &DrawList,
         has_shadow_map: bool,
     ) {
         pass.set_bind_group(1, &self.shadow_map, &[]);
         if let Some(beads) = beads {
-            beads.draw_as_corners(pass, &self.beads);
+            beads.draw_as_corners(pass, &self.beads[usize::from(any_is_shiny(&list.beads))]);
         }
         // The board comes first in a scene and lies behind the rest, so backwards shades fewest pixels.
-        for group in
-            groups.iter().rev().filter(|group| group.batch.style != crate::view::Style::Ghost)
-        {
-            pass.set_pipeline(
-                &self.surfaces[usize::from(has_shadow_map)][usize::from(group.batch.mesh.closed)],
-            );
+        for group in groups.iter().rev().filter(|group| group.batch.style != Style::Ghost) {
+            let kind = if any_is_shiny(&group.batch.instances) {
+                2
+            } else {
+                usize::from(group.batch.mesh.closed)
+            };
+            pass.set_pipeline(&self.surfaces[usize::from(has_shadow_map)][kind]);
             group.mesh.faces(gpu).draw(pass, &group.instances);
         }
-        pass.set_pipeline(&self.backdrop);
+        pass.set_pipeline(&self.backdrops[list.surroundings.backdrop as usize]);
         pass.draw(0..3, 0..1);
     }
+}
+
+fn any_is_shiny(instances: &[Instance]) -> bool {
+    instances.iter().any(|instance| Finish::is_shiny(instance.finish))
 }

@@ -1,6 +1,7 @@
 //! Reads `[[ball]]`.
 
 use super::document::Value;
+use super::emitter::Emitter;
 use super::format::Builder;
 use super::grid::Grid;
 use super::look::{self, Finish, Look};
@@ -8,11 +9,11 @@ use super::start::{Launch, Place, Start};
 use super::table::{LENGTH, Table};
 use super::{builtin, contact, groups, matter, maze, parameter};
 use crate::error::Result;
-use crate::physics::{BodyDef, Filter, Model};
+use crate::physics::{BodyDef, BodyId, Filter, Model};
 use glam::{DVec2, DVec3};
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["name", "radius", "model", "grid", "ghost"],
+    &["name", "radius", "model", "grid", "emit", "ghost"],
     &["at", "on", "along", "position", "velocity", "spin", "rolling"],
     matter::KEYS,
     groups::KEYS,
@@ -37,11 +38,6 @@ impl Defaults {
     pub fn radius(&self, table: &Table) -> Result<f64> {
         Ok(table.number("radius", LENGTH)?.unwrap_or(self.radius))
     }
-
-    /// How many balls the table makes.
-    pub fn count(&self, table: &Table) -> Result<usize> {
-        Ok(Grid::read(table, self.radius(table)?)?.map_or(1, |grid| grid.len()))
-    }
 }
 
 pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<()> {
@@ -50,7 +46,7 @@ pub(crate) fn read(table: &Table, name: &str, builder: &mut Builder) -> Result<(
     else {
         return Ok(());
     };
-    let (Value::Table(_), false) = (&ghost.value, table.has("grid")) else {
+    let (Value::Table(_), false) = (&ghost.value, table.has("grid") || table.has("emit")) else {
         return Err(ghost.error("`ghost` is for a single ball, and holds the keys that differ, as in { model = \"textbook\" }"));
     };
     let own = Table::new(
@@ -87,6 +83,22 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
     warn_of_inertia(table, &ball, builder);
 
     let place = Place::read(table, radius, defaults.at, builder)?;
+    let look = |body: BodyId, index: usize| {
+        let (color, finish) = match defaults.is_steel {
+            _ if is_ghost => ([0xd2, 0xe6, 0xff], Finish::Plain),
+            true => ([0xe4, 0xe8, 0xee], Finish::Steel),
+            false => (look::BALL_COLORS[index % look::BALL_COLORS.len()], Finish::Quartered),
+        };
+        Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish).styled(table)
+    };
+    if table.has("emit") {
+        if table.has("grid") {
+            return Err(table.error("emit", "a ball has `grid` or `emit`; remove one of them"));
+        }
+        let launch = place.launch(DVec3::ZERO, DVec3::ZERO, 0.0)?;
+        builder.scene.emitters.push(Emitter::read(table, ball, launch, look(BodyId::NONE, 0)?)?);
+        return Ok(());
+    }
     let mut add = |name: &str, launch: Launch| -> Result<()> {
         let [centre, velocity, spin] = launch.in_world(&builder.scene.world, model);
         let body = builder.add(
@@ -100,21 +112,11 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
             noted.inertia_factor = Some(factor);
         }
         let scene = &mut builder.scene;
-        let (color, finish) = match defaults.is_steel {
-            _ if is_ghost => ([0xd2, 0xe6, 0xff], Finish::Plain),
-            true => ([0xe4, 0xe8, 0xee], Finish::Steel),
-            false => {
-                (look::BALL_COLORS[scene.starts.len() % look::BALL_COLORS.len()], Finish::Quartered)
-            }
-        };
-        scene.looks.push(
-            Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish)
-                .styled(table)?,
-        );
+        scene.looks.push(look(body, scene.starts.len())?);
         scene.starts.push(Start::new(body, scene.respawn_below.map(|_| launch)));
         Ok(())
     };
-    let Some(grid) = Grid::read(table, radius)? else {
+    let Some(grid) = Grid::read(table, DVec3::splat(2.0 * radius), true)? else {
         return add(name, place.launch(DVec3::ZERO, DVec3::ZERO, 0.0)?);
     };
     (1..).zip(grid.offsets()).try_for_each(|(number, (offset, jitter))| {

@@ -2,20 +2,23 @@
 
 use super::ball::warn_of_inertia;
 use super::format::Builder;
+use super::grid::Grid;
 use super::look::{self, Finish, Look};
 use super::solid::{self, SHAPES, Skin, Solid, radians};
 use super::table::{COORDINATE, SPEED, Table};
-use super::{contact, files, groups, matter};
+use super::{contact, files, groups, matter, sensor};
 use crate::error::Result;
-use crate::physics::{BodyId, Kind, Oscillation};
+use crate::geometry::Bounds;
+use crate::physics::{BodyDef, BodyId, Kind, Oscillation};
 use glam::DVec3;
 
 const SWAYS: &[&str] = &["swing_deg", "swing_hz", "slide", "slide_hz"];
 
 pub(crate) const KEYS: &[&[&str]] = &[
-    &["name", "kind", "goal", "parent", "position", "rotation_deg", "velocity", "spin"],
+    &["name", "kind", "grid", "parent", "position", "rotation_deg", "velocity", "spin"],
     SHAPES,
     SWAYS,
+    &sensor::KEYS,
     files::KEYS,
     matter::KEYS,
     groups::KEYS,
@@ -49,6 +52,8 @@ pub(crate) fn read(
         .spin(table.vector("spin", COORDINATE)?);
     warn_of_inertia(table, &body, builder);
     body.parent = parent;
+    let corners = body.model.shape.bounds().corners().map(|corner| pose.rotation * corner);
+    let grid = Grid::read(table, 2.0 * Bounds::around(corners).half_size(), kind == Kind::Dynamic)?;
     if let Some(board) = builder
         .scene
         .world
@@ -59,7 +64,8 @@ pub(crate) fn read(
         let depth =
             body.model.shape.bounds().extent(body.script.pose.rotation.conjugate() * DVec3::NEG_Y);
         let top = board.model.shape.top_at(glam::DVec2::ZERO).map_or(DVec3::ZERO, |(top, _)| top);
-        body = body.parent(board.id()).position(top + depth * DVec3::Y);
+        let height = depth + grid.as_ref().map_or(0.0, Grid::half_height);
+        body = body.parent(board.id()).position(top + height * DVec3::Y);
     }
     body.script.swing = sway(table, "swing_deg", "swing_hz", radians(table, "swing_deg")?)?;
     body.script.slide = sway(table, "slide", "slide_hz", table.vector("slide", COORDINATE)?)?;
@@ -78,29 +84,32 @@ pub(crate) fn read(
         ));
     }
 
-    let id = builder.add(table, body)?;
-    match table.flag("goal")? {
-        Some(true) if kind == Kind::Sensor => builder.scene.goals.push(id),
-        Some(true) => return Err(table.error("goal", "a goal is a sensor; add kind = \"sensor\"")),
-        _ => {}
-    }
-    for skin in skins {
-        let look = look_of(skin, id, kind, table)?;
-        builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
-    }
-    Ok(())
+    let mut add = |body: BodyDef| {
+        let id = builder.add(table, body)?;
+        sensor::read(table, id, kind, &mut builder.scene)?;
+        for skin in &skins {
+            let look = look_of(skin, id, kind, table)?;
+            builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
+        }
+        Ok(())
+    };
+    let Some(grid) = grid else { return add(body) };
+    (1..).zip(grid.offsets()).try_for_each(|(number, (offset, jitter))| {
+        let copy = BodyDef { name: format!("{name}_{number}").into(), ..body.clone() };
+        add(copy.position(body.script.pose.position + offset + jitter))
+    })
 }
 
-fn look_of(skin: Skin, body: BodyId, kind: Kind, table: &Table) -> Result<Look> {
+fn look_of(skin: &Skin, body: BodyId, kind: Kind, table: &Table) -> Result<Look> {
     let (color, finish) = match kind {
         Kind::Dynamic if skin.is_round => (look::BALL_COLORS[0], Finish::Quartered),
         Kind::Dynamic => ([0xe0, 0xb0, 0x68], Finish::Plain),
         Kind::Kinematic => ([0xe2, 0x5d, 0x5d], Finish::Plain),
         _ => ([0x9a, 0xa5, 0xb8], Finish::Plain),
     };
-    let look = Look::new(body, skin.mesh, skin.scale, color, finish).styled(table)?;
+    let look = Look::new(body, skin.mesh.clone(), skin.scale, color, finish).styled(table)?;
     Ok(Look {
-        paints: skin.paints,
+        paints: skin.paints.clone(),
         offset: skin.body_from_mesh.position,
         rotation: skin.body_from_mesh.rotation,
         color: skin.color.unwrap_or(look.color),

@@ -12,7 +12,13 @@ macro_rules! texts {
 }
 
 /// Names and texts, in the order that N shows them. The first is the default.
-pub(crate) const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "compare", "race", "wheels", "coin", "cradle", "cradle-strings", "pendulums", "tumble", "gyroscope", "seesaw", "playground", "ragdoll", "marbles", "bowl", "funnel", "saddle", "loop", "brachistochrone", "rails", "marble-run", "putt", "pinball", "balance", "labyrinth", "spiral", "gauntlet", "course"];
+const SCENES: &[(&str, &str)] = texts!["scenes", ".toml": "rolling", "turntable", "bounce", "compare", "race", "wheels", "coin", "cradle", "cradle-strings", "pendulums", "tumble", "gyroscope", "seesaw", "playground", "ragdoll", "marbles", "galton", "bowl", "funnel", "saddle", "loop", "brachistochrone", "rails", "marble-run", "putt", "pinball", "balance", "labyrinth", "spiral", "gauntlet", "course"];
+
+/// The campaign.
+pub(crate) const LEVELS: &[(&str, &str)] = texts!["scenes/levels", ".toml": "level-1", "level-2", "level-3", "level-4", "level-5", "level-6", "level-7", "level-8", "level-9", "level-10", "level-11", "level-12"];
+
+/// They open ready to be built on.
+pub(crate) const BLANKS: &[(&str, &str)] = texts!["scenes", ".toml": "new-board", "new-maze"];
 
 const FILES: &[(&str, &str)] =
     texts!["meshes", "": "Plane.obj", "Sphere.obj", "Gem.obj", "Course.obj", "Course.mtl"];
@@ -21,8 +27,12 @@ fn find(texts: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
     texts.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
 }
 
+pub(crate) fn scenes() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    SCENES.iter().chain(LEVELS).chain(BLANKS)
+}
+
 pub(crate) fn scene(name: &str) -> Option<&'static str> {
-    find(SCENES, name)
+    [SCENES, LEVELS, BLANKS].into_iter().find_map(|texts| find(texts, name))
 }
 
 /// By its name, with or without `meshes/`.

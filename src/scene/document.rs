@@ -63,11 +63,40 @@ impl Node {
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
+    pub fn text(&self, key: &str) -> Option<&str> {
+        if let Value::Text(text) = &self.get(key)?.value { Some(text) } else { None }
+    }
+
+    /// None, unless it is a list.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    #[cfg(feature = "window")]
+    pub fn number(&self) -> Option<f64> {
+        if let Value::Number(number) = self.value { Some(number) } else { None }
+    }
+
+    #[cfg(feature = "window")]
+    pub fn numbers<const N: usize>(&self) -> Option<[f64; N]> {
+        self.items().iter().map(Self::number).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+
     /// Differs between scenes that play differently, and not for comments, order or looks.
     /// Best times are filed under it, so it must be the same in every version. It is FNV-1a.
     pub fn fingerprint(&self) -> u64 {
-        const LOOKS: [&str; 8] =
-            ["description", "format", "view", "keys", "autopilot", "burst", "color", "finish"];
+        const LOOKS: [&str; 10] = [
+            "title",
+            "medals",
+            "description",
+            "format",
+            "view",
+            "keys",
+            "autopilot",
+            "burst",
+            "color",
+            "finish",
+        ];
         let hash = |bytes: &[u8], start: u64| {
             bytes
                 .iter()

@@ -6,12 +6,12 @@ use super::document::{Node, Value};
 use super::files::Files;
 use super::force::{self, Force};
 use super::groups::Groups;
-use super::look::{VIEW_KEYS, ViewSettings};
 use super::maze::{self, Maze};
 use super::names::{LISTS, Names, SINGLE_TABLES};
 use super::parameter::Ingredient;
 use super::solid::RoundMeshes;
 use super::table::{COORDINATE, Table};
+use super::view::{self, ViewSettings};
 use super::{KeySettings, Scene, ball, board, body, contact, joint, objects, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::physics::{Body, BodyDef, BodyId, World};
@@ -27,7 +27,7 @@ pub(super) fn home_of(key: &str) -> Option<&'static str> {
     let homes: [(&str, &[&[&str]]); 8] = [
         ("[world]", &[WORLD_KEYS]),
         ("[contact]", &[contact::KEYS]),
-        ("[view]", &[VIEW_KEYS]),
+        ("[view]", &[view::KEYS]),
         ("[board]", board::KEYS),
         ("[[ball]]", ball::KEYS),
         ("[[body]]", body::KEYS),
@@ -47,7 +47,6 @@ pub(crate) struct Builder<'a> {
     pub ball: ball::Defaults,
     /// That of the first ball, which mazes and the joints of tracks are made for.
     pub first_radius: f64,
-    pub tracks: Vec<track::Laid>,
     pub(super) names: Names,
     pub(super) groups: Groups,
     pub(super) round_meshes: RoundMeshes,
@@ -96,7 +95,7 @@ pub(super) fn read(
     let top = Table::new(
         root,
         "the scene",
-        &[&["format", "description", "force", "burst"], SINGLE_TABLES, LISTS],
+        &[&["format", "title", "description", "medals", "force", "burst"], SINGLE_TABLES, LISTS],
     )?;
     let settings = top.table("world", &[WORLD_KEYS])?;
     let mut world = World::with_rate(settings.number("rate", 1.0..=1e7)?.unwrap_or(240.0))?;
@@ -104,24 +103,30 @@ pub(super) fn read(
     world.model.air_density = settings.number("air_density", 0.0..=1e5)?.unwrap_or(0.0);
     world.model.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
     world.model.exact = settings.flag("exact")?.unwrap_or(true);
-    let keys = top.table("keys", &[&["tap_w", "self_level", "drag"]])?;
+    let keys = top.table("keys", &[&["tap_w", "self_level", "drag", "wait"]])?;
     let pilot = top.table("autopilot", &[autopilot::KEYS])?;
     let scene = Scene {
         name: name.to_owned(),
+        title: top.text("title")?.map(str::to_owned),
+        medals: medals(&top)?,
         description: top.text("description")?.unwrap_or_default().to_owned(),
         respawn_below: settings.number("respawn_below", COORDINATE)?,
-        view: ViewSettings::read(&top.table("view", &[VIEW_KEYS])?)?,
+        view: ViewSettings::read(&top.table("view", &[view::KEYS])?)?,
         keys: KeySettings {
             tap_w: keys.flag("tap_w")?.unwrap_or(true),
             self_level: keys.flag("self_level")?.unwrap_or(top.has("maze")),
             drag_tilts: keys
                 .choice("drag", &[("orbit", false), ("tilt", true)])?
                 .unwrap_or(top.has("maze")),
+            waits: keys.flag("wait")?.unwrap_or(false),
         },
         autopilot: AutopilotSettings::read(&pilot, None)?,
         goals: Vec::new(),
         ghosts: Vec::new(),
-        route: None,
+        maze: None,
+        emitters: Vec::new(),
+        meters: Vec::new(),
+        tracks: Vec::new(),
         rig: super::rig::RigSettings::IDEAL,
         fingerprint: root.fingerprint(),
         world,
@@ -136,9 +141,9 @@ pub(super) fn read(
     let ball = if top.has("maze") { ball::Defaults::IN_A_MAZE } else { ball::Defaults::PLAIN };
     let first_radius =
         ball.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
-    let (tracks, names, groups, round_meshes) = Default::default();
+    let (names, groups, round_meshes) = Default::default();
     let mut builder =
-        Builder { scene, files, ball, first_radius, tracks, names, groups, round_meshes, recipe };
+        Builder { scene, files, ball, first_radius, names, groups, round_meshes, recipe };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;
@@ -180,8 +185,19 @@ fn read_maze(top: &Table, board: &Table, builder: &mut Builder) -> Result<()> {
     builder.ball.at = maze.layout.start;
     let lowest = 0.5 * maze.layout.size.length() + 10.0 * radius;
     builder.scene.respawn_below.get_or_insert(-lowest);
-    builder.scene.route = Some(maze.route);
+    builder.scene.maze = Some(maze.into());
     Ok(())
+}
+
+fn medals(top: &Table) -> Result<Option<[f64; 3]>> {
+    let seconds = top.numbers("medals", [10.0, 15.0, 25.0], 1e-3..=1e6)?;
+    match seconds.is_sorted() {
+        true => Ok(top.has("medals").then_some(seconds)),
+        false => Err(top.error(
+            "medals",
+            "`medals` are the seconds for gold, silver and bronze; put the least first",
+        )),
+    }
 }
 
 fn check_format(root: &Node) -> Result<()> {

@@ -1,54 +1,69 @@
-//! Reads a ball's `grid`: a block of copies.
+//! Reads `grid`: a block of copies of a ball or a body.
 
+use super::document::Value;
 use super::table::{LENGTH, Table};
 use crate::error::Result;
 use crate::limits;
 use glam::DVec3;
 
+const KEYS: &[&str] = &["count", "spacing", "stagger", "jitter", "seed"];
+
 pub(crate) struct Grid {
     count: [usize; 3],
     spacing: DVec3,
-    jitter: f64,
+    is_staggered: bool,
+    jitter: DVec3,
     seed: u64,
 }
 
+/// How many copies there are along each axis. It is one if there is no grid.
+pub(super) fn count(owner: &Table) -> Result<DVec3> {
+    let table = owner.table("grid", &[KEYS])?;
+    let count = DVec3::from(table.numbers("count", [1.0; 3], 1.0..=1e30)?);
+    if count != count.round() {
+        Err(table.error("count", "`count` must be whole numbers"))
+    } else if count.element_product() > limits::BODIES as f64 {
+        Err(table.past_limit(
+            "count",
+            format_args!("the limit is {} bodies; use a smaller `count`", limits::BODIES),
+        ))
+    } else {
+        Ok(count)
+    }
+}
+
 impl Grid {
-    pub fn read(ball: &Table, radius: f64) -> Result<Option<Self>> {
+    /// `size` is that of one copy. Only copies that do not move freely may lie deep inside each other.
+    pub fn read(owner: &Table, size: DVec3, is_dynamic: bool) -> Result<Option<Self>> {
         /// More copies than this, all inside each other, would have more contacts than could be solved.
         const MOST_CRUSHED: f64 = 100.0;
-        if !ball.has("grid") {
+        if !owner.has("grid") {
             return Ok(None);
         }
-        let table = ball.table("grid", &[&["count", "spacing", "jitter", "seed"]])?;
-        let count = DVec3::from(table.numbers("count", [1.0; 3], 1.0..=1e30)?);
-        let spacing = DVec3::from(table.one_or_each("spacing", 2.2 * radius, LENGTH)?);
-        if count != count.round() {
-            return Err(table.error("count", "`count` must be whole numbers"));
-        } else if count.element_product() > limits::BODIES as f64 {
-            return Err(table.past_limit(
-                "count",
-                format_args!("the limit is {} bodies; use a smaller `count`", limits::BODIES),
-            ));
-        } else if count.min(2.0 * radius / spacing).max(DVec3::ONE).element_product() > MOST_CRUSHED
+        let (table, count) = (owner.table("grid", &[KEYS])?, count(owner)?);
+        let spacing = DVec3::from(match table.get("spacing").map(|node| &node.value) {
+            Some(Value::Number(_)) => table.one_or_each("spacing", 1.0, LENGTH)?,
+            _ => table.numbers("spacing", (1.1 * size).into(), LENGTH)?,
+        });
+        let is_staggered = table.flag("stagger")?.unwrap_or(false);
+        if is_dynamic && count.min(size / spacing).max(DVec3::ONE).element_product() > MOST_CRUSHED
         {
-            return Err(table.error(
-                "spacing",
-                format_args!(
-                    "these balls lie deep inside each other; make `spacing` {} or more",
-                    2.0 * radius
-                ),
-            ));
+            let least = size.max_element();
+            let message =
+                format!("these copies lie deep inside each other; make `spacing` {least} or more");
+            return Err(table.error("spacing", message));
+        } else if is_staggered && count.x < 2.0 {
+            return Err(
+                table.error("stagger", "rows run along x, so `count` must begin with 2 or more")
+            );
         }
         Ok(Some(Self {
             count: count.to_array().map(|count| count as usize),
             spacing,
-            jitter: table.number("jitter", 0.0..=1e6)?.unwrap_or(0.0),
+            is_staggered,
+            jitter: table.one_or_each("jitter", 0.0, 0.0..=1e6)?.into(),
             seed: table.whole("seed", 0.0..=1e15)?.unwrap_or(0),
         }))
-    }
-
-    pub fn len(&self) -> usize {
-        self.count.iter().product()
     }
 
     /// From the block's middle to its top layer.
@@ -57,14 +72,16 @@ impl Grid {
     }
 
     /// Each copy's place relative to the block's middle, and its jitter. x runs fastest, then z.
+    /// In a staggered grid every other row has one copy less, and stands in the gaps of its neighbours.
     pub fn offsets(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let ([nx, _, nz], mut random) = (self.count, crate::random::Random::new(self.seed));
+        let ([nx, ny, nz], mut random) = (self.count, crate::random::Random::new(self.seed));
         let middle = 0.5 * (DVec3::from(self.count.map(|count| count as f64)) - 1.0);
-        (0..self.len()).map(move |index| {
-            let place = DVec3::from(
-                [index % nx, index / (nx * nz), index / nx % nz].map(|place| place as f64),
-            );
-            ((place - middle) * self.spacing, self.jitter * random.vector())
-        })
+        let rows = (0..ny).flat_map(move |y| (0..nz).map(move |z| (y, z)));
+        let places = rows.flat_map(move |(y, z)| {
+            let shift = usize::from(self.is_staggered) * ((y + z) % 2);
+            (0..nx - shift)
+                .map(move |x| DVec3::new(x as f64 + 0.5 * shift as f64, y as f64, z as f64))
+        });
+        places.map(move |place| ((place - middle) * self.spacing, self.jitter * random.vector()))
     }
 }

@@ -1,7 +1,7 @@
-//! How the things in a scene are drawn, and from where.
+//! How the things in a scene are drawn.
 
 use super::paints::Paints;
-use super::table::{LENGTH, Table};
+use super::table::Table;
 use crate::error::{Result, excerpt};
 use crate::geometry::{Mesh, Pose};
 use crate::physics::{BodyId, JointId};
@@ -9,7 +9,6 @@ use glam::{DQuat, DVec3};
 use std::sync::Arc;
 
 pub(crate) const KEYS: &[&str] = &["color", "finish"];
-pub(crate) const VIEW_KEYS: &[&str] = &["wireframe", "distance", "pitch_deg", "trail", "arrows"];
 
 /// The pattern on a surface. The shader knows these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +19,29 @@ pub(crate) enum Finish {
     Wood = 3,
     Steel = 4,
     Ringed = 5,
+    Glass = 6,
+    /// These three are what the three before them become on a ball, whose spin must show.
+    Bearing = 7,
+    Banded = 8,
+    Marble = 9,
+}
+
+impl Finish {
+    pub fn on_a_ball(self) -> Self {
+        match self {
+            Self::Steel => Self::Bearing,
+            Self::Ringed => Self::Banded,
+            Self::Glass => Self::Marble,
+            other => other,
+        }
+    }
+
+    /// Whether it mirrors its surroundings.
+    pub fn is_shiny(number: u32) -> bool {
+        [Self::Steel, Self::Glass, Self::Bearing, Self::Marble]
+            .map(|own| own as u32)
+            .contains(&number)
+    }
 }
 
 pub(crate) const BALL_COLORS: [[u8; 3]; 5] = [
@@ -101,6 +123,7 @@ pub(super) fn finish(table: &Table) -> Result<Option<Finish>> {
         ("wood", Finish::Wood),
         ("steel", Finish::Steel),
         ("ringed", Finish::Ringed),
+        ("glass", Finish::Glass),
     ];
     table.choice("finish", &finishes)
 }
@@ -114,30 +137,5 @@ pub(crate) fn color(table: &Table) -> Result<Option<[u8; 3]>> {
             "color",
             format_args!("`color` must be like \"#ff8a3d\", not \"{}\"", excerpt(text)),
         )),
-    }
-}
-
-/// How the scene is first shown.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ViewSettings {
-    pub wireframe: bool,
-    /// These two are shown even with the lab closed.
-    pub trail: bool,
-    pub arrows: bool,
-    /// From the camera to what it looks at. By default, whatever fits the scene in.
-    pub distance: Option<f64>,
-    /// Radians above the horizon.
-    pub pitch: f64,
-}
-
-impl ViewSettings {
-    pub fn read(table: &Table) -> Result<Self> {
-        Ok(Self {
-            wireframe: table.flag("wireframe")?.unwrap_or(false),
-            trail: table.flag("trail")?.unwrap_or(false),
-            arrows: table.flag("arrows")?.unwrap_or(false),
-            distance: table.number("distance", LENGTH)?,
-            pitch: table.number("pitch_deg", -89.0..=89.0)?.unwrap_or(32.0).to_radians(),
-        })
     }
 }

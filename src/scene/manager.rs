@@ -18,6 +18,8 @@ enum Origin {
     Named(Vec<String>),
     /// From a replay, a link or the page's editor.
     Held(Box<SceneSource>),
+    /// By hand.
+    Built { source: Box<SceneSource>, is_saved: bool },
 }
 
 type Stamps = Vec<Option<Stamp>>;
@@ -81,6 +83,34 @@ impl SceneManager {
         self.put(Path::new(&label), Origin::Held(Box::new(source)))
     }
 
+    /// The open scene has been changed by hand. From now on it has a place of its own, which no file overwrites.
+    pub fn keep_built(&mut self, source: &SceneSource) {
+        let Entry { mut path, origin } = self.entries[self.current].clone();
+        if !matches!(origin, Origin::Built { .. }) {
+            let label =
+                |number: usize| PathBuf::from(format!("{} (built {number})", source.name()));
+            let is_free = |path: &PathBuf| self.entries.iter().all(|entry| entry.path != *path);
+            path = (1..).map(label).find(is_free).unwrap_or_default();
+        }
+        let index =
+            self.put(&path, Origin::Built { source: Box::new(source.clone()), is_saved: false });
+        self.watch(index, Some(source));
+    }
+
+    pub fn note_saved(&mut self) {
+        if let Origin::Built { is_saved, .. } = &mut self.entries[self.current].origin {
+            *is_saved = true;
+        }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn unsaved(&self) -> impl Iterator<Item = &SceneSource> {
+        self.entries.iter().filter_map(|entry| match &entry.origin {
+            Origin::Built { source, is_saved: false } => Some(&**source),
+            _ => None,
+        })
+    }
+
     fn put(&mut self, path: &Path, origin: Origin) -> usize {
         let index = self.add(path);
         self.entries[index].origin = origin;
@@ -105,7 +135,7 @@ impl SceneManager {
             Origin::Named(settings) => SceneSource::open(path).and_then(|mut source| {
                 settings.iter().try_for_each(|setting| source.set(setting)).map(|()| source)
             }),
-            Origin::Held(held) => {
+            Origin::Held(held) | Origin::Built { source: held, .. } => {
                 let mut source = SceneSource::clone(held);
                 source.files = source.files.afresh();
                 Ok(source)

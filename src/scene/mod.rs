@@ -9,6 +9,9 @@ pub(crate) mod builtin;
 pub(crate) mod burst;
 mod contact;
 mod document;
+#[cfg(feature = "window")]
+pub(crate) mod edit;
+pub(crate) mod emitter;
 mod file_name;
 mod files;
 mod force;
@@ -34,14 +37,16 @@ pub(crate) mod paints;
 mod parameter;
 pub(crate) mod rig;
 mod save;
+pub(crate) mod sensor;
 mod solid;
 mod source;
 pub(crate) mod start;
 mod table;
 pub(crate) mod text;
-mod track;
+pub(crate) mod track;
 mod value;
 mod variation;
+pub(crate) mod view;
 
 pub(crate) use files::Carried;
 #[cfg(feature = "window")]
@@ -52,17 +57,22 @@ pub(crate) use variation::Variation;
 
 use crate::error::Result;
 use crate::physics::World;
-use look::{Look, ViewSettings};
+use look::Look;
 use std::path::Path;
+use view::ViewSettings;
 
 /// A checked scene: a world at t = 0, with its rules and its looks.
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
+    title: Option<String>,
     description: String,
     pub(crate) world: World,
     pub(crate) respawn_below: Option<f64>,
     pub(crate) starts: Vec<start::Start>,
+    pub(crate) emitters: Vec<emitter::Emitter>,
+    pub(crate) meters: Vec<sensor::Meter>,
+    pub(crate) tracks: Vec<track::Laid>,
     pub(crate) looks: Vec<Look>,
     pub(crate) joint_looks: Vec<look::JointLook>,
     pub(crate) motor_keys: Vec<motor::MotorKey>,
@@ -70,7 +80,9 @@ pub struct Scene {
     pub(crate) bursts: Vec<burst::Burst>,
     /// The sensors that end a game.
     pub(crate) goals: Vec<crate::physics::BodyId>,
-    pub(crate) route: Option<std::sync::Arc<maze::Route>>,
+    /// The seconds that earn gold, silver and bronze.
+    pub(crate) medals: Option<[f64; 3]>,
+    pub(crate) maze: Option<std::sync::Arc<maze::Maze>>,
     pub(crate) autopilot: autopilot::AutopilotSettings,
     pub(crate) rig: rig::RigSettings,
     pub(crate) fingerprint: u64,
@@ -89,6 +101,8 @@ pub(crate) struct KeySettings {
     pub self_level: bool,
     /// The left button tilts and the right one orbits, instead of the other way round.
     pub drag_tilts: bool,
+    /// In the window, each attempt waits for the player.
+    pub waits: bool,
 }
 
 impl Scene {
@@ -100,6 +114,12 @@ impl Scene {
     /// The file's path, or the built-in scene's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its `title`, or else its file's name.
+    pub(crate) fn title(&self) -> std::borrow::Cow<'_, str> {
+        let file = || Path::new(&self.name).file_name().unwrap_or_default().to_string_lossy();
+        self.title.as_deref().map_or_else(file, Into::into)
     }
 
     /// What is allowed but probably not meant, each as `FILE:LINE: message`.

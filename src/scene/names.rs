@@ -1,6 +1,6 @@
 //! The names of the things in a scene.
 
-use super::document::{Node, Value};
+use super::document::Node;
 use super::table::Table;
 use crate::error::{Result, excerpt};
 use std::collections::HashSet;
@@ -17,10 +17,7 @@ pub(crate) fn default_name(list: &str, index: usize) -> String {
 }
 
 pub(crate) fn name_of(list: &str, index: usize, item: &Node) -> String {
-    match item.get("name").map(|node| &node.value) {
-        Some(Value::Text(name)) => name.clone(),
-        _ => default_name(list, index),
-    }
+    item.text("name").map_or_else(|| default_name(list, index), str::to_owned)
 }
 
 /// The names given out so far.

@@ -3,7 +3,7 @@
 use super::format::Builder;
 use super::names::default_name;
 use super::table::Table;
-use super::{ball, body, joint, track};
+use super::{ball, body, grid, joint, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::limits;
 use std::collections::HashMap;
@@ -27,7 +27,7 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
             let name = table.text("name")?.map_or_else(|| default_name(list, index), str::to_owned);
             builder.names.claim(&name, &table)?;
             builder.groups.declare(&table)?;
-            count += if list == "ball" { builder.ball.count(&table)? } else { 1 };
+            count += grid::count(&table)?.element_product() as usize;
             if count > limits::BODIES {
                 return Err(table
                     .past_limit("grid", format_args!("the limit is {} bodies", limits::BODIES)));

@@ -10,6 +10,8 @@ const ALTERNATIVES: &[(&str, &[&str])] = &[
     ("mesh", &["size", "disc", "height", "walls", "holes", "bowl"]),
     ("bowl", &["size", "disc", "height", "walls", "holes", "mesh", "scale", "up", "smooth_deg"]),
     ("disc", &["size"]),
+    ("emit", &["grid"]),
+    ("grid", &["emit"]),
     ("curve", &["points", "pieces"]),
     ("points", &["curve", "from", "to", "pieces"]),
     ("along", &["at", "position"]),

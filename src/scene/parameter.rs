@@ -46,9 +46,11 @@ impl Parameter {
     pub fn named(key: &str, scene: &Scene, recipe: &[Ingredient]) -> Option<Self> {
         let (table, key) = key.split_once('.')?;
         let is_meant = |body: &Ingredient| match body.inertia_factor {
-            // A ghost takes some of its keys from its ball.
+            // A ghost takes some of its keys from its ball, and an emitter's balls are in no recipe.
             Some(_) => {
-                scene.ghosts.is_empty() && ["balls", &*body.definition.name].contains(&table)
+                scene.ghosts.is_empty()
+                    && scene.emitters.is_empty()
+                    && ["balls", &*body.definition.name].contains(&table)
             }
             None => table == "board" && body.definition.gimbal.is_some(),
         };

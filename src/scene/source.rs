@@ -68,17 +68,22 @@ impl SceneSource {
         })
     }
 
-    /// Other text under the same name, which finds the same files and may name more.
+    /// Other text under the same name, with the files as they were read.
+    pub(crate) fn with_text(&self, text: &str) -> Result<Self> {
+        Ok(Self { files: self.files.clone(), ..Self::from_toml(&self.name, text)? })
+    }
+
+    /// The same, but it reads them again and may name more.
     #[cfg(target_family = "wasm")]
     pub(crate) fn rewritten(&self, text: &str) -> Result<Self> {
         let mut files = self.files.afresh();
         files.is_sealed = false;
-        Ok(Self { files, ..Self::from_toml(&self.name, text)? })
+        Ok(Self { files, ..self.with_text(text)? })
     }
 
     /// The names of the built-in scenes.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        builtin::SCENES.iter().map(|(name, _)| *name)
+        builtin::scenes().map(|(name, _)| *name)
     }
 
     /// Overrides a key, as `--set` does: `"board.tilt_deg=[0,-10]"`.
@@ -122,9 +127,8 @@ impl SceneSource {
         self.root.fingerprint()
     }
 
-    fn tables(&self, list: &str) -> impl Iterator<Item = &Node> {
-        let items = self.root.get(list).map(|node| &node.value);
-        if let Some(Value::List(items)) = items { items.iter() } else { [].iter() }
+    pub(super) fn tables(&self, list: &str) -> impl Iterator<Item = &Node> {
+        self.root.get(list).into_iter().flat_map(Node::items)
     }
 
     /// What to say when a body's creases have slowed a ball, unless its table has chosen a `smooth_deg`.
@@ -142,25 +146,30 @@ impl SceneSource {
         Some(mesh.error(message).to_string())
     }
 
-    /// The name that settings know a body by. A grid's copies share their table's.
+    /// The name that settings know a body by. The copies of a grid or an emitter share their table's.
     pub(crate) fn table_of(&self, body: &str) -> String {
-        let mut grids = self
-            .tables("ball")
-            .enumerate()
-            .filter(|(_, table)| table.get("grid").is_some())
-            .map(|(index, table)| super::names::name_of("ball", index, table));
-        grids
-            .find(|grid| body.rsplit_once('_').is_some_and(|(name, _)| name == grid))
-            .unwrap_or_else(|| body.to_owned())
+        let has_copies = |table: &Node| table.get("grid").or(table.get("emit")).is_some();
+        let mut stems = ["ball", "body"].into_iter().flat_map(|list| {
+            let tables = self.tables(list).enumerate().filter(move |(_, table)| has_copies(table));
+            tables.map(move |(index, table)| super::names::name_of(list, index, table))
+        });
+        let is_its = |stem: &String| {
+            body.rsplit_once('_')
+                .is_some_and(|(name, number)| name == stem && number.parse::<u64>().is_ok())
+        };
+        stems.find(is_its).unwrap_or_else(|| body.to_owned())
     }
 
-    /// Without building it.
-    #[cfg(target_family = "wasm")]
-    pub(crate) fn description(&self) -> &str {
-        match self.root.get("description").map(|node| &node.value) {
-            Some(Value::Text(text)) => text,
-            _ => "",
-        }
+    /// Its `title` or its `description`, without building it.
+    #[cfg(feature = "window")]
+    pub(crate) fn words(&self, key: &str) -> &str {
+        self.root.text(key).unwrap_or_default()
+    }
+
+    /// Likewise.
+    #[cfg(feature = "window")]
+    pub(crate) fn medals(&self) -> Option<[f64; 3]> {
+        self.root.get("medals")?.numbers()
     }
 
     pub(crate) fn text(&self) -> &str {

@@ -43,6 +43,12 @@ impl Launch {
         Self { centre, velocity, spin: on.1.cross(velocity) / radius, on: Some(on) }
     }
 
+    /// On a surface, it moves only along that.
+    pub fn shifted(self, by: DVec3) -> Self {
+        let by = self.on.map_or(by, |(_, normal)| by.reject_from_normalized(normal));
+        Self { centre: self.centre + by, ..self }
+    }
+
     pub fn place(&self, world: &mut World, ball: BodyId) {
         if let Ok(body) = world.get(ball) {
             let [centre, velocity, spin] = self.in_world(world, body.model.equations);
@@ -104,8 +110,8 @@ impl<'a> Place<'a> {
                 format_args!("a ball has `{first}` or `{second}`; remove one of them"),
             ));
         }
-        let unplaced = builder.tracks.first().filter(|_| first.is_none() && board.is_none());
-        let seat = match (track::named(table, "on", &builder.tracks)?.or(unplaced), board) {
+        let unplaced = builder.scene.tracks.first().filter(|_| first.is_none() && board.is_none());
+        let seat = match (track::named(table, "on", &builder.scene.tracks)?.or(unplaced), board) {
             (Some(laid), _) => {
                 Seat::Track(laid.clone(), along.unwrap_or(0.0) * laid.track.length())
             }

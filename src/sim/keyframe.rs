@@ -4,6 +4,7 @@
 //! engine works, and no field may be renamed or change its meaning.
 
 use super::Simulation;
+use super::emission::EmitterState;
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::Pose;
 use crate::physics::{Body, Kind, World};
@@ -49,7 +50,7 @@ struct ServoState {
 }
 
 /// How far the game has got.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Progress {
     /// The attempt's timer.
@@ -61,6 +62,11 @@ pub(super) struct Progress {
     /// The tilt that is commanded, if a rig makes that differ from the servo's target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub emitters: Vec<EmitterState>,
+    /// Of each counter, gate and drain.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counts: Vec<u64>,
 }
 
 fn dynamic(world: &World) -> impl Iterator<Item = &Body> {
@@ -139,11 +145,15 @@ impl Keyframe {
     }
 
     /// Brings the simulation to this moment, and says whether that changed anything.
-    /// If it is there already, or on an error, nothing is touched.
+    /// If it is there already, nothing is touched.
     pub fn impose_on(&self, simulation: &mut Simulation) -> Result<bool> {
+        let had_other_balls = simulation
+            .impose_emitters(&self.progress.emitters)
+            .map_err(|_| damaged("and its scene disagree on what the emitters have released"))?;
         let (world, mut ids) = (simulation.world(), Vec::with_capacity(self.bodies.len()));
-        let mut matches =
-            self.servo == ServoState::of(world) && self.progress == simulation.progress();
+        let mut matches = !had_other_balls
+            && self.servo == ServoState::of(world)
+            && self.progress == simulation.progress();
         for state in &self.bodies {
             let body = world.body(&state.name).filter(|body| body.kind() == Kind::Dynamic);
             let body = body.ok_or_else(|| {
@@ -173,7 +183,7 @@ impl Keyframe {
                 Pose::new(state.position.into(), DQuat::from_array(state.rotation).normalize());
             world.place(id, pose, state.velocity.into(), state.spin.into());
         }
-        simulation.correct(self.progress);
+        simulation.correct(&self.progress);
         Ok(true)
     }
 }

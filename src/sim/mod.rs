@@ -2,9 +2,12 @@
 
 mod attempt;
 pub(crate) mod batch;
+#[cfg(not(target_family = "wasm"))]
+mod chart;
 mod creases;
 mod debris;
 mod durations;
+mod emission;
 mod ending;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod fit;
@@ -16,12 +19,16 @@ pub(crate) mod log;
 pub(crate) mod measured;
 mod motor_keys;
 mod pilot;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod plot;
+pub(crate) mod quantity;
 mod rig;
 pub(crate) mod rows;
 pub(crate) mod session;
 mod sheet;
 mod simulation;
 mod sweep;
+pub(crate) mod tally;
 mod tilt_log;
 
 pub use batch::{Batch, Sample};

@@ -64,6 +64,10 @@ pub(super) fn draw(pen: &mut Pen, world: &World, body: &Body, centre: DVec3, sho
     let contacts = world.contacts(body);
     let drawn_at = |contact: &ContactReport| contact.point + centre - body.centre_of_mass();
     if shown.contains(&true) {
+        pen.keep_clear(
+            centre,
+            if body.model.is_sphere() { radius } else { body.model.inner_radius },
+        );
         contacts.iter().for_each(|contact| pen.dot(drawn_at(contact), 6.0, [255; 4]));
     }
     for arrow in Arrow::ALL.into_iter().filter(|&arrow| shown[arrow as usize]) {

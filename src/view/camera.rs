@@ -1,7 +1,7 @@
 //! A camera that orbits the stage.
 
 use super::Stage;
-use crate::scene::look::ViewSettings;
+use crate::scene::view::{ViewSettings, Viewpoint};
 use glam::camera::rh::proj::directx::perspective_infinite_reverse;
 use glam::{DVec2, Mat4, Quat, Vec2, Vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -10,18 +10,8 @@ use std::f32::consts::FRAC_PI_2;
 const FIELD_OF_VIEW: f32 = 0.6;
 /// The share of the picture that the scene fills at first.
 const FILL: f32 = 0.8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Viewpoint {
-    Whole,
-    /// It keeps the selected body in the middle.
-    Following,
-    Above,
-}
-
-impl Viewpoint {
-    pub const ALL: [Self; 3] = [Self::Whole, Self::Following, Self::Above];
-}
+/// Seconds by which a following camera trails, so that it does not shake with every bump.
+const LAG: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {
@@ -33,7 +23,11 @@ pub(crate) struct Camera {
     /// The distance, over what it was at first.
     zoom: f32,
     first_pitch: f32,
+    /// For a view of the whole, and for one that follows.
     first_distance: Option<f32>,
+    following_distance: Option<f32>,
+    /// From the body that it follows to where it looks.
+    trailing: Vec3,
     outline: Vec<Vec3>,
 }
 
@@ -72,17 +66,30 @@ impl Lens {
 
 impl Camera {
     pub fn new(stage: &Stage, settings: &ViewSettings) -> Self {
-        let first_distance = settings.distance.map(|metres| stage.length(metres));
-        let pitch = settings.pitch as f32;
-        Self {
-            viewpoint: Viewpoint::Whole,
+        let distance = settings.distance.map(|metres| stage.length(metres));
+        let follows = settings.viewpoint == Viewpoint::Following;
+        let mut camera = Self {
+            viewpoint: settings.viewpoint,
             yaw: 0.0,
-            pitch,
+            pitch: 0.0,
             zoom: 1.0,
-            first_pitch: pitch,
-            first_distance,
+            first_pitch: settings.pitch as f32,
+            first_distance: distance.filter(|_| !follows),
+            following_distance: distance.filter(|_| follows),
+            trailing: Vec3::ZERO,
             outline: stage.outline.clone(),
-        }
+        };
+        camera.reset();
+        camera
+    }
+
+    /// Call it after each step of `h` seconds, with the velocity of the body that it follows.
+    pub fn trail(&mut self, velocity: Vec3, h: f32) {
+        self.trailing = (self.trailing - h * velocity) * (-h / LAG).exp();
+    }
+
+    pub fn stop_trailing(&mut self) {
+        self.trailing = Vec3::ZERO;
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
@@ -129,7 +136,16 @@ impl Camera {
         let aspect = size.x / size.y;
         let (rotation, offset) = (self.rotation(), self.first_offset(aspect) * self.zoom);
         let (focus, offset) = match followed.filter(|_| self.viewpoint == Viewpoint::Following) {
-            Some(body) => (body, 0.6 * offset.z * Vec3::Z),
+            Some(body) => {
+                // A narrow picture must show as much to the sides as a square one.
+                let given =
+                    self.following_distance.map(|distance| self.zoom * distance / aspect.min(1.0));
+                let distance = given.unwrap_or(0.6 * offset.z);
+                let focus = body + self.trailing.clamp_length_max(0.1 * distance);
+                // It does not go down with a ball that falls off.
+                let lowest = self.outline.iter().map(|point| point.y).fold(0.0, f32::min);
+                (focus.with_y(focus.y.max(lowest - 0.2)), distance * Vec3::Z)
+            }
             None => (Vec3::ZERO, offset),
         };
         let eye = focus + rotation * offset;
@@ -175,8 +191,11 @@ mod tests {
             let scene = Scene::open(name).unwrap();
             let stage = Stage::new(&scene);
             for aspect in [0.4, 1.0, 16.0 / 9.0, 4.0] {
-                let lens = Camera::new(&stage, &ViewSettings { distance: None, ..scene.view })
-                    .lens(Vec2::new(aspect, 1.0), None);
+                let lens = Camera::new(
+                    &stage,
+                    &ViewSettings { distance: None, viewpoint: Viewpoint::Whole, ..scene.view },
+                )
+                .lens(Vec2::new(aspect, 1.0), None);
                 let seen =
                     stage.outline.iter().map(|&point| lens.clip_from_stage.project_point3(point));
                 let farthest_out =

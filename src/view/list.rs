@@ -15,6 +15,7 @@ pub(crate) struct DrawList {
     pub part: [f32; 4],
     pub eye: Vec3,
     pub wireframe: bool,
+    pub surroundings: super::Surroundings,
     pub batches: Vec<Batch>,
     /// Balls that look too small to need a mesh. A wireframe has none.
     pub beads: Vec<Instance>,
@@ -25,6 +26,8 @@ pub(crate) struct DrawList {
     /// Lines in front of everything.
     pub marks: Vec<Stroke>,
     pub labels: Vec<Label>,
+    /// Discs that no label may cover: their middles and radii, in points.
+    pub keep_clear: Vec<(Vec2, f32)>,
 }
 
 pub(crate) struct Label {

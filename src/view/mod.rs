@@ -6,21 +6,31 @@ mod debug;
 mod debug_joints;
 mod joints;
 mod list;
+mod meters;
 mod pen;
+pub(crate) mod ruler;
+#[cfg(feature = "window")]
+mod sight;
 mod stage;
+mod strobe;
 mod surfaces;
+mod surroundings;
 mod swing;
 mod trace;
+mod traces;
 mod trail;
 
 pub(crate) use list::{Batch, DrawList, Instance, Label, MOST_SOFT_SHADOWS, Stroke, Style};
+pub(crate) use surroundings::Surroundings;
 pub(crate) use trace::{Sample, Trace};
+pub(crate) use traces::Traces;
 #[cfg(feature = "window")]
-pub(crate) use {arrows::Arrow, camera::Viewpoint, trail::state_color};
+pub(crate) use {arrows::Arrow, sight::Sight, trail::state_color};
 
 use crate::geometry::Pose;
 use crate::physics::{Body, BodyId, Kind, World};
 use crate::scene::Scene;
+use crate::scene::view::{Backdrop, USUAL_ARROWS, ViewSettings};
 use crate::sim::{Debris, Simulation, session::Session};
 use camera::{Camera, Lens};
 use glam::Vec2;
@@ -38,8 +48,10 @@ pub(crate) struct View {
     /// A point to put a ring round.
     pub target: Option<glam::DVec3>,
     pub debris: Debris,
-    pub trace: Trace,
-    pub marks: Marks,
+    /// Where the ball of the best run was at this time, in the board's frame if there is a board.
+    pub rival: Option<glam::DVec3>,
+    pub ruler: Option<[ruler::RulerEnd; 2]>,
+    pub traces: Traces,
     stage: Stage,
     /// Which of a session's scenes this is for, and the address of its last values.
     opening: u64,
@@ -53,33 +65,37 @@ pub(crate) struct Marks {
     pub arrows: [bool; 8],
     pub trail: bool,
     pub trace: bool,
+    /// Seconds between flashes.
+    pub strobe: Option<f64>,
 }
 
 impl Marks {
-    pub fn new(arrows: bool, trail: bool) -> Self {
-        Self { arrows: [arrows; 8], trail, trace: trail }
+    /// What is `None` is left to the scene.
+    pub fn new(settings: &ViewSettings, arrows: Option<bool>, trail: Option<bool>) -> Self {
+        let (is_shown, trail) =
+            (arrows.unwrap_or(settings.arrows.is_some()), trail.unwrap_or(settings.trail));
+        let arrows = settings.arrows.unwrap_or(USUAL_ARROWS).map(|is_chosen| is_chosen && is_shown);
+        Self { arrows, trail, trace: trail, strobe: settings.strobe }
     }
 }
 
 /// A moment inside the last step.
 #[derive(Clone, Copy)]
 pub(crate) struct Between<'a> {
-    /// Each body's pose before that step, by slot.
-    pub before: &'a [Pose],
+    /// The body that was in each slot before that step, and its pose.
+    pub before: &'a [(BodyId, Pose)],
     /// From 0 at its start to 1 at its end.
     pub share: f64,
 }
 
 fn pose_at(body: &Body, between: Option<Between>) -> Pose {
-    let Some((before, share)) =
-        between.and_then(|Between { before, share }| Some((before.get(body.id().slot())?, share)))
-    else {
-        return body.pose();
-    };
-    Pose::new(
-        before.position.lerp(body.pose().position, share),
-        before.rotation.slerp(body.pose().rotation, share),
-    )
+    match between.and_then(|between| Some((between.before.get(body.id().slot())?, between.share))) {
+        Some(((id, before), share)) if *id == body.id() => Pose::new(
+            before.position.lerp(body.pose().position, share),
+            before.rotation.slerp(body.pose().rotation, share),
+        ),
+        _ => body.pose(),
+    }
 }
 
 fn centre_at(body: &Body, between: Option<Between>) -> glam::DVec3 {
@@ -96,8 +112,9 @@ impl View {
             picked: None,
             target: None,
             debris: Debris::default(),
-            trace: Trace::default(),
-            marks: Marks::new(scene.view.arrows, scene.view.trail),
+            rival: None,
+            ruler: None,
+            traces: Traces::default(),
             opening: 0,
             values: std::ptr::from_ref(scene).addr(),
             stage,
@@ -130,14 +147,14 @@ impl View {
         self.debris.follow(world, &simulation.scene().bursts);
         let values = std::ptr::from_ref(simulation.scene()).addr();
         let retuned = std::mem::replace(&mut self.values, values) != values;
-        if let Some(body) = self.selected(world) {
-            self.trace.follow(
-                world,
-                body,
-                retuned
-                    || simulation.was_corrected()
-                    || (simulation.has_jumped() && body.pose().rotation == glam::DQuat::IDENTITY),
-            );
+        let selected = self.selected(world);
+        self.traces.follow(simulation, selected, retuned);
+        match selected.filter(|_| !simulation.has_jumped()) {
+            Some(body) => self.camera.trail(
+                (body.velocity() / self.stage.radius).as_vec3(),
+                world.rate().recip() as f32,
+            ),
+            None => self.camera.stop_trailing(),
         }
     }
 
@@ -154,18 +171,21 @@ impl View {
             .or_else(|| world.bodies().find(|body| body.kind() == Kind::Dynamic))
     }
 
-    /// Picks the body under a point of a picture of `size`. One that cannot be poked changes nothing.
-    pub fn pick(&mut self, world: &World, point: Vec2, size: Vec2) {
-        let lens = self.lens(world, None, size);
-        let hit = world.cast_ray(
-            self.stage.in_world(lens.eye),
-            lens.direction(point).as_dvec3(),
-            f64::INFINITY,
-        );
-        if hit.is_none_or(|hit| world.get(hit.body).is_ok_and(|body| body.kind() == Kind::Dynamic))
-        {
-            self.picked = hit.map(|hit| hit.body);
-        }
+    /// For a picture of `size`.
+    #[cfg(feature = "window")]
+    pub fn sight(&self, world: &World, size: Vec2) -> Sight {
+        Sight { stage: self.stage.clone(), lens: self.lens(world, None, size) }
+    }
+
+    /// The centres of the images in a strobe picture.
+    #[cfg(feature = "window")]
+    pub fn flashes(&self, simulation: &Simulation) -> Vec<glam::DVec3> {
+        let Some(interval) = simulation.scene().view.strobe else { return Vec::new() };
+        let poses = self
+            .traces
+            .iter()
+            .flat_map(|trace| strobe::flashes(trace, simulation.world().time(), interval));
+        poses.map(|pose| pose.position).collect()
     }
 
     /// `size` is the picture's, in points.
@@ -178,31 +198,44 @@ impl View {
     ) -> DrawList {
         let (stage, lens, world) =
             (&self.stage, self.lens(simulation.world(), between, size), simulation.world());
+        let has_rings = simulation.scene().view.backdrop == Backdrop::Dark;
         let mut list = DrawList {
             clip_from_stage: lens.clip_from_stage,
             part: [0.0, 0.0, 1.0, 1.0],
             eye: lens.eye,
             wireframe: self.wireframe,
+            surroundings: Surroundings::new(simulation.scene(), stage),
             batches: Vec::new(),
             beads: Vec::new(),
             soft_shadows: Vec::new(),
-            lines: stage.floor().collect(),
+            lines: stage.floor().filter(|_| has_rings).collect(),
             marks: Vec::new(),
             labels: Vec::new(),
+            keep_clear: Vec::new(),
         };
         surfaces::add_looks(&mut list, stage, &lens, simulation, between);
         joints::add(&mut list, stage, &lens, simulation, between);
         surfaces::add_debris(&mut list, stage, &self.debris);
-        let mut pen =
-            Pen { stage, lens: &lens, strokes: &mut list.lines, labels: &mut list.labels };
-        if let Some(board) = world.board().filter(|_| marks.trace) {
-            trail::draw_trace(&mut pen, &self.trace, world.time(), &pose_at(board, between));
+        meters::add(&mut list, stage, &lens, simulation, between);
+        if let Some(interval) = marks.strobe {
+            strobe::add(&mut list, stage, simulation, &self.traces, interval);
         }
-        if marks.trail {
-            trail::draw_trail(&mut pen, &self.trace, world.time());
+        let (board, selected) =
+            (world.board().map(|board| pose_at(board, between)), self.selected(world));
+        if let Some((rival, ball)) = self.rival.zip(selected) {
+            let centre = board.map_or(rival, |board| board.transform_point(rival));
+            surfaces::add_rival(&mut list, stage, centre, ball.model.outer_radius);
         }
-        pen.strokes = &mut list.marks;
-        self.draw_marks(&mut pen, simulation, between, marks);
+        if let Some(trace) = selected.and_then(|body| self.traces.of(body)) {
+            let mut pen = Pen::new(stage, &lens, &mut list);
+            if let Some(board) = board.filter(|_| marks.trace) {
+                trail::draw_trace(&mut pen, trace, world.time(), &board);
+            }
+            if marks.trail {
+                trail::draw_trail(&mut pen, trace, world.time());
+            }
+        }
+        self.draw_marks(&mut Pen::in_front(stage, &lens, &mut list), simulation, between, marks);
         list
     }
 
@@ -214,6 +247,9 @@ impl View {
         marks: &Marks,
     ) {
         let world = simulation.world();
+        if let Some(ends) = self.ruler {
+            ruler::draw(pen, ends.map(|end| end.in_world(world, between)));
+        }
         if self.debug {
             debug::draw(pen, world);
             debug_joints::draw(pen, world);
@@ -257,6 +293,7 @@ impl View {
 
 /// A line from a ball to its ghost, and how far `apart` they are.
 fn tie_to_ghost(pen: &mut Pen, [from, to]: [glam::DVec3; 2], radius: f64, label: &str, apart: f64) {
+    [from, to].into_iter().for_each(|centre| pen.keep_clear(centre, radius));
     pen.line(from, to, [1.2; 2], [210, 230, 255, 220]);
     let text = if apart < 1.0 {
         format!("{label}{:.0} mm", 1e3 * apart)

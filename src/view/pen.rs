@@ -1,16 +1,48 @@
 //! Draws lines at places in the world.
 
-use super::{Label, Lens, Stage, Stroke};
-use glam::{DVec2, DVec3};
+use super::{DrawList, Label, Lens, Stage, Stroke};
+use glam::{DVec2, DVec3, Vec2};
 
 pub(crate) struct Pen<'a> {
     pub(super) stage: &'a Stage,
     pub(super) lens: &'a Lens,
     pub(super) strokes: &'a mut Vec<Stroke>,
     pub(super) labels: &'a mut Vec<Label>,
+    keep_clear: &'a mut Vec<(Vec2, f32)>,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    /// It draws lines that surfaces hide.
+    pub(super) fn new(stage: &'a Stage, lens: &'a Lens, list: &'a mut DrawList) -> Self {
+        Self {
+            stage,
+            lens,
+            strokes: &mut list.lines,
+            labels: &mut list.labels,
+            keep_clear: &mut list.keep_clear,
+        }
+    }
+
+    pub(super) fn in_front(stage: &'a Stage, lens: &'a Lens, list: &'a mut DrawList) -> Self {
+        Self {
+            stage,
+            lens,
+            strokes: &mut list.marks,
+            labels: &mut list.labels,
+            keep_clear: &mut list.keep_clear,
+        }
+    }
+
+    fn project(&self, point: DVec3) -> Option<Vec2> {
+        self.lens.project(self.stage.point(point))
+    }
+
+    /// No label will cover this sphere.
+    pub fn keep_clear(&mut self, centre: DVec3, radius: f64) {
+        let points = (radius / self.metres_per_point(centre)) as f32;
+        self.keep_clear.extend(self.project(centre).map(|centre| (centre, points + 2.0)));
+    }
+
     /// `widths` are in points, at each end.
     pub fn line(&mut self, from: DVec3, to: DVec3, widths: [f32; 2], color: [u8; 4]) {
         self.strokes.push(Stroke {
@@ -43,9 +75,7 @@ impl Pen<'_> {
 
     pub fn arrow(&mut self, from: DVec3, to: DVec3, [red, green, blue]: [u8; 3], label: &str) {
         const HEAD_POINTS: f32 = 12.0;
-        let [Some(tail), Some(tip)] =
-            [from, to].map(|end| self.lens.project(self.stage.point(end)))
-        else {
+        let [Some(tail), Some(tip)] = [from, to].map(|end| self.project(end)) else {
             return;
         };
         let neck = to.lerp(from, f64::from((HEAD_POINTS / tail.distance(tip)).min(0.6)));
@@ -54,21 +84,24 @@ impl Pen<'_> {
             self.line(from, neck, [2.4 + extra; 2], color);
             self.line(neck, to, [10.0 + extra, extra], color);
         }
-        if label.is_empty() {
-            return;
+        self.keep_clear
+            .extend((0..=12u8).map(|part| (tail.lerp(tip, f32::from(part) / 12.0), 3.0)));
+        if !label.is_empty() {
+            self.write_beyond(from, to, label.to_owned(), [red, green, blue]);
         }
-        self.labels.push(Label {
-            at: tip,
-            away: (tip - tail).normalize_or(glam::Vec2::X),
-            text: label.to_owned(),
-            color: [red, green, blue],
-        });
+    }
+
+    /// At `to`, on the side away from `from`.
+    pub fn write_beyond(&mut self, from: DVec3, to: DVec3, text: String, color: [u8; 3]) {
+        if let [Some(from), Some(at)] = [from, to].map(|end| self.project(end)) {
+            self.labels.push(Label { at, away: (at - from).normalize_or(Vec2::X), text, color });
+        }
     }
 
     pub fn write(&mut self, at: DVec3, text: String, color: [u8; 3]) {
-        self.labels.extend(self.lens.project(self.stage.point(at)).map(|at| Label {
+        self.labels.extend(self.project(at).map(|at| Label {
             at,
-            away: glam::Vec2::new(0.6, -0.8),
+            away: Vec2::new(0.6, -0.8),
             text,
             color,
         }));

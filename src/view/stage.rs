@@ -95,13 +95,34 @@ fn outline(scene: &Scene) -> Vec<DVec3> {
         }
         points.extend(turns.iter().flat_map(|&turn| corners.map(|corner| turn * corner)));
     }
+    for sensor in scene
+        .meters
+        .iter()
+        .filter(|meter| meter.is_counter)
+        .flat_map(|meter| scene.world.get(meter.sensor))
+    {
+        points.extend(
+            sensor
+                .model
+                .shape
+                .bounds()
+                .corners()
+                .map(|corner| sensor.pose().transform_point(corner)),
+        );
+    }
+    for emitter in &scene.emitters {
+        points.extend(
+            Bounds::about(emitter.mouth(&scene.world), room * emitter.ball.model.outer_radius)
+                .corners(),
+        );
+    }
     let frames = scene.world.joints().flat_map(|joint| scene.world.joint_frames(joint));
     points.extend(frames.map(|frame| frame.position));
     let swept = swing::swept(&scene.world, &Bounds::around(points.iter().copied()));
     points.extend(swept.iter().flat_map(Bounds::corners));
     match scene.looks.len() {
-        0 => vec![DVec3::ONE, DVec3::NEG_ONE],
-        1..=MOST_APART => points,
+        _ if points.is_empty() => vec![DVec3::ONE, DVec3::NEG_ONE],
+        ..=MOST_APART => points,
         _ => Bounds::around(points).corners().to_vec(),
     }
 }

@@ -3,7 +3,7 @@
 use super::{Between, DrawList, Instance, Lens, MOST_SOFT_SHADOWS, Stage, Style, pose_at};
 use crate::geometry::{Pose, rotation, solids};
 use crate::physics::Kind;
-use crate::scene::look::Finish;
+use crate::scene::look::{Finish, Look};
 use crate::scene::paints::Paints;
 use crate::sim::{Debris, Simulation};
 use glam::DVec3;
@@ -32,6 +32,12 @@ pub(super) fn instance(
     }
 }
 
+/// `pose` is its body's.
+pub(super) fn instance_of(look: &Look, stage: &Stage, pose: Pose) -> Instance {
+    let finish = if look.mesh.round { look.finish.on_a_ball() } else { look.finish };
+    instance(stage, pose * look.body_from_mesh(), look.scale, look.color, finish, look.grain)
+}
+
 pub(super) fn add_looks(
     list: &mut DrawList,
     stage: &Stage,
@@ -39,22 +45,16 @@ pub(super) fn add_looks(
     simulation: &Simulation,
     between: Option<Between>,
 ) {
-    let looks = &simulation.scene().looks;
-    let balls = looks.iter().filter(|look| look.mesh.round).count();
+    let emitted: Vec<Look> = simulation.emitted_looks().collect();
+    let looks = simulation.scene().looks.iter().chain(&emitted);
+    let balls = looks.clone().filter(|look| look.mesh.round).count();
     for look in looks {
         let Some(body) =
             simulation.world().get(look.body).ok().filter(|body| body.kind() != Kind::Sensor)
         else {
             continue;
         };
-        let instance = instance(
-            stage,
-            pose_at(body, between) * look.body_from_mesh(),
-            look.scale,
-            look.color,
-            look.finish,
-            look.grain,
-        );
+        let instance = instance_of(look, stage, pose_at(body, between));
         let (mut mesh, mut style) =
             (&look.mesh, if look.casts_shadow { Style::Casting } else { Style::Solid });
         let ([x, y, z], radius) = (instance.position, instance.scale[0]);
@@ -76,6 +76,19 @@ pub(super) fn add_looks(
         }
         list.add(mesh, &look.paints, style, instance);
     }
+}
+
+/// The ball of an earlier run, as a cage.
+pub(super) fn add_rival(list: &mut DrawList, stage: &Stage, centre: DVec3, radius: f64) {
+    let ball = instance(
+        stage,
+        Pose::at(centre),
+        DVec3::splat(radius),
+        [0xff, 0xd2, 0x4a],
+        Finish::Plain,
+        radius,
+    );
+    list.add(&solids::COARSE_SPHERES[1], &Paints::default(), Style::Ghost, ball);
 }
 
 pub(super) fn add_debris(list: &mut DrawList, stage: &Stage, debris: &Debris) {

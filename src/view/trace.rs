@@ -1,7 +1,8 @@
 //! The recent past of one body: what the trail and the plots show.
 
-use crate::physics::{BallState, Body, BodyId, ContactReport, Joint, Ledger, World};
+use crate::physics::{BallState, Body, ContactReport, Joint, Ledger, World};
 use crate::scene::joint::is_jointed;
+use crate::sim::quantity::Readout;
 use crate::sim::session::SECONDS_KEPT;
 use glam::DVec3;
 use std::collections::VecDeque;
@@ -12,17 +13,12 @@ const SAMPLES_A_SECOND: f64 = 120.0;
 pub(crate) struct Sample {
     /// Counts up from the first.
     pub number: u64,
-    pub time: f64,
+    pub readout: Readout,
+    /// Of its centre of mass.
     pub position: DVec3,
     /// Where it presses hardest on the board, in the board's frame.
     pub on_board: Option<DVec3>,
     pub state: Option<BallState>,
-    pub speed: f64,
-    pub spin: f64,
-    /// The fastest at any contact.
-    pub slip: f64,
-    /// Of translation, of rotation and of height.
-    pub energies: [f64; 3],
     /// Its share of the energy in its springs, if it has any.
     pub springs: Option<f64>,
     /// Since the trace began.
@@ -35,7 +31,7 @@ pub(crate) struct Sample {
 
 impl Sample {
     fn energy(&self) -> f64 {
-        self.energies.iter().chain(&self.springs).sum()
+        self.readout.energies.iter().chain(&self.springs).sum()
     }
 
     pub fn total(&self) -> f64 {
@@ -54,8 +50,12 @@ struct Parabola {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trace {
-    body: Option<BodyId>,
+    pub body: String,
+    /// It is plotted beside the selected body.
+    pub is_compared: bool,
     samples: VecDeque<Sample>,
+    /// The run before this one, up to the restart or the fall that ended it.
+    pub last_run: Vec<Sample>,
     ledger: Ledger,
     /// The time and the body's energy after the last step that it saw.
     last: Option<(f64, f64)>,
@@ -64,6 +64,10 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    pub fn new(body: &str) -> Self {
+        Self { body: body.to_owned(), ..Self::default() }
+    }
+
     /// The samples of the `seconds` up to `now`. After a rewind, later ones wait to be scrubbed to.
     pub fn recent(
         &self,
@@ -71,7 +75,7 @@ impl Trace {
         seconds: f64,
     ) -> impl ExactSizeIterator<Item = &Sample> + DoubleEndedIterator + Clone {
         let [from, to] = [now - seconds, now]
-            .map(|time| self.samples.partition_point(|sample| sample.time <= time));
+            .map(|time| self.samples.partition_point(|sample| sample.readout.time <= time));
         self.samples.range(from..to)
     }
 
@@ -88,17 +92,18 @@ impl Trace {
     /// Call it after each step. `changed` says that something besides the step has changed the body.
     pub fn follow(&mut self, world: &World, body: &Body, changed: bool) {
         let (time, h) = (world.time(), world.rate().recip());
-        if self.body.replace(body.id()) != Some(body.id()) {
-            *self = Self { body: self.body, ..Self::default() };
-        }
         let energy = body.energy(world.gravity()) + world.spring_energy(body);
         let unbroken = self
             .last
             .filter(|(last, _)| (time - h - last).abs() < 0.5 * h)
             .map(|(_, energy)| energy);
         if unbroken.is_none() {
-            self.samples
-                .truncate(self.samples.partition_point(|sample| sample.time < time - 0.5 * h));
+            if world.steps() == 1 {
+                self.end_run();
+            }
+            self.samples.truncate(
+                self.samples.partition_point(|sample| sample.readout.time < time - 0.5 * h),
+            );
             self.ledger = self.samples.back().map_or(Ledger::default(), |sample| sample.ledger);
         }
         let before = unbroken.or(self.samples.back().map(Sample::energy)).unwrap_or(energy);
@@ -134,18 +139,30 @@ impl Trace {
             })
         });
         self.jumped |= self.samples.back().is_some_and(|last| {
-            changed && last.position.distance(body.centre_of_mass()) > body.model.outer_radius
+            let travel = 2.0 * body.velocity().length() * (time - last.readout.time);
+            changed
+                && last.position.distance(body.centre_of_mass()) > body.model.outer_radius + travel
         });
         if self
             .samples
             .back()
-            .is_none_or(|last| time + 0.5 * h - last.time >= SAMPLES_A_SECOND.recip())
+            .is_none_or(|last| time + 0.5 * h - last.readout.time >= SAMPLES_A_SECOND.recip())
         {
             self.sample(world, body, &contacts);
         }
     }
 
+    fn end_run(&mut self) {
+        let run = self.this_run(f64::MAX, f64::INFINITY);
+        if run.len() > 1 {
+            self.last_run = run.copied().collect();
+        }
+    }
+
     fn sample(&mut self, world: &World, body: &Body, contacts: &[ContactReport]) {
+        if self.jumped {
+            self.end_run();
+        }
         let time = world.time();
         let closed_form = |parabola: Parabola| {
             let (since, Parabola { position, velocity, acceleration, .. }) =
@@ -164,20 +181,16 @@ impl Trace {
         };
         self.samples.push_back(Sample {
             number: self.samples.back().map_or(0, |last| last.number + 1),
-            time,
+            readout: Readout::new(time, world, body, contacts),
             position: body.centre_of_mass(),
             on_board,
             state: body.state(),
-            speed: body.velocity().length(),
-            spin: body.spin().length(),
-            slip: contacts.iter().map(|contact| contact.slip.length()).fold(0.0, f64::max),
-            energies: body.energies(world.gravity()),
             springs: world.joints().any(is_own_spring).then(|| world.spring_energy(body)),
             ledger: self.ledger,
             closed_form: self.parabola.map(closed_form),
             jumped: std::mem::take(&mut self.jumped),
         });
-        self.samples.pop_front_if(|first| first.time < time - SECONDS_KEPT);
+        self.samples.pop_front_if(|first| first.readout.time < time - SECONDS_KEPT);
     }
 }
 
@@ -206,7 +219,7 @@ mod tests {
         let mut run = Simulation::new(
             SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
         );
-        let mut trace = Trace::default();
+        let mut trace = Trace::new("ball");
         run.world_mut().model.audits = true;
         for _ in 0..960 {
             run.step().unwrap();
@@ -283,7 +296,7 @@ mod tests {
         let (position, speed) = last.closed_form.unwrap();
         assert!(
             position.distance(last.position) < 1e-11
-                && (speed - last.speed).abs() < 1e-11
+                && (speed - last.readout.velocity.length()).abs() < 1e-11
                 && speed > 1.0
         );
         assert!(

@@ -25,7 +25,7 @@ fn stretches(
     let samples = trace.this_run(now, seconds);
     let pairs =
         samples.clone().zip(samples.skip(1)).filter(|(from, to)| from.position != to.position);
-    pairs.map(move |(from, to)| (from, to, 1.0 - (now - to.time) / seconds))
+    pairs.map(move |(from, to)| (from, to, 1.0 - (now - to.readout.time) / seconds))
 }
 
 /// The path of its centre through the air, coloured by its state.

@@ -32,6 +32,7 @@ mod smooth_meshes;
 mod solver_impacts;
 mod solver_surfaces;
 mod tracks;
+mod traffic;
 mod wheels;
 
 use tiltlab::{BallState, Body, DVec2, DVec3, Joint, Path, SceneSource, Simulation};

@@ -9,6 +9,7 @@ mod errors;
 mod fits;
 mod input;
 mod joints;
+mod measures;
 mod mechanisms;
 mod models;
 #[cfg(target_os = "linux")]

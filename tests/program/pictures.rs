@@ -170,3 +170,36 @@ fn joints_are_drawn_a_slack_string_sags_and_debug_adds_limits() {
         assert!(marked(&limited, "--debug") && !marked(&limited, "") && !marked(hinge, "--debug"));
     }
 }
+
+#[test]
+fn backdrops_differ_and_every_finish_shows_a_balls_spin() {
+    if has_adapter() {
+        let corners = ["dark", "table", "sky", "white"].map(|name| {
+            render(&format!("rolling --size 64x36 --set view.backdrop={name}")).pixels[64 * 30]
+        });
+        let [dark, table, sky, white] = corners;
+        assert!(
+            dark[2] < 60 && table[0] > table[2] && sky[2] > 190 && white == [255; 3],
+            "{corners:?}"
+        );
+        for finish in ["glass", "steel", "ringed"] {
+            let folder = Folder::new().with(
+                "a.toml",
+                format!("world.gravity = 0\n[[ball]]\nspin = [0, 0, 0.8]\nfinish = '{finish}'"),
+            );
+            let [before, after] = [0, 1].map(|seconds| {
+                render_in(
+                    &folder,
+                    &format!("a.toml --size 200x200 --set view.distance=0.2 --at {seconds}"),
+                )
+            });
+            let changed = before
+                .pixels
+                .iter()
+                .zip(&after.pixels)
+                .filter(|(a, b)| a[1].abs_diff(b[1]) > 20)
+                .count();
+            assert!(changed > 1000, "{finish}: {changed}");
+        }
+    }
+}

@@ -128,3 +128,43 @@ fn pinball_is_played_with_its_own_keys_and_replays_to_the_same_csv() {
     assert!(least("right_bat", "z") > 0.31 && least("board", "qz") == 0.0);
     assert!(folder.ok("simulate --replay played.replay") == played);
 }
+
+#[test]
+fn a_scene_is_built_undone_saved_and_opened_again() {
+    let folder =
+        Folder::new().with("mine.toml", "# My own\n[board] # is square\n[[ball]]\nradius = 0.3\n");
+    let Some(window) =
+        Window::open(&folder, "run mine.toml --out played.csv --record played.replay")
+    else {
+        return;
+    };
+    let saved = |name: &str| {
+        display::wait_for(name, || {
+            std::fs::read_to_string(folder.0.path().join(name)).ok().filter(|text| !text.is_empty())
+        })
+    };
+    let click = |[x, y]: [u32; 2]| {
+        window.send(&format!("mousemove --window ID {x} {y} sleep 0.5 click 1 sleep 0.5"))
+    };
+    window.send("windowsize ID 960 540 sleep 1 key b sleep 1");
+    // The peg tool, two pegs, the hole tool and a hole.
+    [[380, 21], [330, 330], [630, 330], [425, 21], [480, 400]]
+        .into_iter()
+        .for_each(|point| drop(click(point)));
+    window.send("key ctrl+z sleep 0.3 key ctrl+z sleep 0.3 key ctrl+y sleep 0.3 key ctrl+s");
+    let text = saved("mine-1.toml");
+    assert!(
+        text.starts_with("# My own\n[board] # is square\n")
+            && text.contains("peg2")
+            && !text.contains("holes"),
+        "{text}"
+    );
+    window.send("key b keydown d sleep 1.5 keyup d");
+    window.quit();
+    assert!(folder.ok("simulate --replay played.replay") == folder.text("played.csv"));
+
+    let Some(window) = Window::open(&folder, "run mine-1.toml") else { return };
+    window.send("key ctrl+s");
+    assert_eq!(saved("mine-1-1.toml"), text);
+    window.quit();
+}

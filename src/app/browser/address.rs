@@ -51,11 +51,16 @@ pub(super) struct Address {
     changed: Option<Instant>,
 }
 
-/// Which opening, with what settings, and whether the autopilot is on.
-type Version = (u64, Vec<String>, bool);
+/// Which opening, with what text and settings, and whether the autopilot is on.
+type Version = (u64, String, Vec<String>, bool);
 
 fn version(session: &Session) -> Version {
-    (session.openings, session.source().settings(), session.simulation().is_piloted())
+    (
+        session.openings,
+        session.source().text().to_owned(),
+        session.source().settings(),
+        session.simulation().is_piloted(),
+    )
 }
 
 impl Address {

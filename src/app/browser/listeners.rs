@@ -77,7 +77,9 @@ fn keep_input_from_the_page() {
             || event.alt_key()
             || ["F5", "F6", "F11"].contains(&event.key().as_str())
             || (event.shift_key() && event.key() == "Tab");
-        if !is_the_browsers {
+        let is_a_shortcut =
+            ["s", "y", "z"].contains(&event.key().to_lowercase().as_str()) && !event.alt_key();
+        if is_a_shortcut || !is_the_browsers {
             event.prevent_default();
         }
     });

@@ -29,7 +29,12 @@ impl Page {
             dom::append(&card, "img", "", &[("loading", "lazy"), ("alt", ""), ("src", &picture)]);
             dom::append(&card, "b", name, &[]);
             let source = SceneSource::built_in(name);
-            dom::append(&card, "span", source.as_ref().map_or("", SceneSource::description), &[]);
+            dom::append(
+                &card,
+                "span",
+                source.as_ref().map_or("", |source| source.words("description")),
+                &[],
+            );
         }
         Self::default()
     }
@@ -42,6 +47,8 @@ impl Page {
             Command::Pause => play.paused,
             Command::SlowMotion => play.clock.speed < 1.0,
             Command::Lab => play.lab.is_open,
+            Command::Build => play.workshop.is_open,
+            Command::Levels => play.levels.is_some(),
             Command::Help => play.shows_help,
             Command::Mute => play.is_muted,
             _ => false,

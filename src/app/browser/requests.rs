@@ -94,7 +94,8 @@ impl App {
         // A phone has room for the lab or the editor.
         if dom::matches("(max-width: 700px), (max-height: 420px)") {
             self.play.lab.is_open &= job != "edit";
-            if job == "lab" {
+            self.play.lab.is_open &= job != "build";
+            if job == "lab" || job == "build" {
                 self.editor.close();
             }
         }

@@ -1,6 +1,6 @@
 //! Where the window keeps things, and how it writes them without losing any.
 
-use crate::app::Folders;
+use crate::app::{Folders, Play};
 use crate::error::{Error, ErrorKind, Result};
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,6 +14,25 @@ impl Folders {
             config: dirs::config_dir().map(own),
             output: PathBuf::new(),
         }
+    }
+}
+
+impl Play {
+    /// For the end. It keeps what was built and never saved in the data folder, and returns what to say of each.
+    pub(in crate::app) fn rescue_unsaved(&self) -> Vec<String> {
+        let Some(folder) = self.folders.data.as_ref().map(|data| data.join("unsaved")) else {
+            return Vec::new();
+        };
+        let rescue = |source: &crate::SceneSource| {
+            std::fs::create_dir_all(&folder).map_err(|error| cannot_write(&folder, error))?;
+            let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+            let path = write_fresh(&folder, &stem, "toml", source.text().as_bytes())?;
+            Ok(format!("what you built was not saved, so it is kept in {}", path.display()))
+        };
+        self.scenes
+            .unsaved()
+            .map(|source| rescue(source).unwrap_or_else(|error: Error| error.to_string()))
+            .collect()
     }
 }
 

@@ -3,14 +3,18 @@
 mod change;
 mod joints;
 mod keys;
+mod measure;
 mod plots;
 mod scenes;
 mod see;
 mod sliders;
 mod timeline;
 
+pub(super) use measure::ruler_end;
+
 use super::play::Play;
 use super::theme::BRIGHT;
+use crate::scene::view::USUAL_ARROWS;
 use crate::view::Marks;
 use egui::{RichText, Ui};
 
@@ -20,9 +24,10 @@ const NARROWEST_FOR_A_SIDE: f32 = 600.0;
 
 type Page = (&'static str, fn(&mut Ui, &mut Play));
 
-const PAGES: [Page; 5] = [
+const PAGES: [Page; 6] = [
     ("See", see::show),
     ("Plots", plots::show),
+    ("Measure", measure::show),
     ("Change", change::show),
     ("Scenes", scenes::show),
     ("Keys", keys::show),
@@ -34,8 +39,9 @@ pub(super) struct Lab {
     pub marks: Marks,
     /// The command that waits for its new key.
     pub rebinding: Option<usize>,
-    /// Which of position, speed, spin and slip is plotted over the energy.
-    plotted: usize,
+    plots: plots::Choice,
+    /// On its page, a drag on the picture lays the ruler.
+    pub uses_ruler: bool,
     swipe: sliders::Swipe,
 }
 
@@ -44,19 +50,33 @@ impl Default for Lab {
         Self {
             is_open: false,
             page: 0,
-            marks: Marks::new(true, true),
+            marks: Marks { arrows: USUAL_ARROWS, trail: true, trace: true, strobe: None },
             rebinding: None,
-            plotted: 0,
+            plots: Default::default(),
+            uses_ruler: false,
             swipe: Default::default(),
         }
     }
 }
 
+impl Lab {
+    fn is_at(&self, page: &str) -> bool {
+        self.is_open && PAGES[self.page].0 == page
+    }
+
+    pub fn is_measuring(&self) -> bool {
+        self.uses_ruler && self.is_at("Measure")
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
-    let panel = match ui.available_width() < NARROWEST_FOR_A_SIDE {
-        true => egui::Panel::bottom("lab below").exact_size(0.44 * ui.available_height()),
-        false => egui::Panel::right("lab").exact_size(WIDTH),
+    let is_large = play.lab.plots.is_large && play.lab.is_at("Plots");
+    let panel = match (ui.available_width() < NARROWEST_FOR_A_SIDE, is_large) {
+        (true, false) => egui::Panel::bottom("lab below").exact_size(0.44 * ui.available_height()),
+        (true, true) => egui::Panel::bottom("lab below").exact_size(0.72 * ui.available_height()),
+        (false, false) => egui::Panel::right("lab").exact_size(WIDTH),
+        (false, true) => egui::Panel::right("lab").exact_size(0.7 * ui.available_width()),
     };
     egui::Panel::bottom("timeline")
         .frame(frame)
@@ -64,6 +84,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         .show(ui, |ui| timeline::show(ui, play));
     panel.frame(frame).resizable(false).show(ui, |ui| {
         ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
             for (index, (name, _)) in PAGES.iter().enumerate() {
                 ui.selectable_value(&mut play.lab.page, index, *name);
             }

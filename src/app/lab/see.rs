@@ -5,7 +5,8 @@ use crate::app::play::Play;
 use crate::app::theme::{ACCENT, BRIGHT, rgb};
 use crate::physics::{BallState, Body, ContactReport, World};
 use crate::scene::joint::is_jointed;
-use crate::view::{Arrow, Viewpoint, state_color};
+use crate::scene::view::Viewpoint;
+use crate::view::{Arrow, state_color};
 use egui::{Align, Layout, RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
@@ -30,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     });
     ui.horizontal(|ui| {
         ui.label("Camera");
-        for (viewpoint, name) in Viewpoint::ALL.into_iter().zip(["whole", "follow", "above"]) {
+        for (name, viewpoint) in Viewpoint::ALL {
             if ui.selectable_label(play.view.camera.viewpoint() == viewpoint, name).clicked() {
                 play.view.camera.look_from(viewpoint);
             }

@@ -54,7 +54,7 @@ impl Track {
     }
 
     /// The frame at a `distance` along it.
-    fn sample(&self, distance: f64) -> Sample {
+    pub fn sample(&self, distance: f64) -> Sample {
         let cell = self.lengths.partition_point(|&end| end < distance).min(self.lengths.len() - 1);
         let (segment, mut bracket) = (&self.spine.segments[cell], [-1.0, 1.0]);
         let within = distance - cell.checked_sub(1).map_or(0.0, |last| self.lengths[last]);
@@ -63,6 +63,20 @@ impl Track {
             bracket[usize::from(segment.centre.length_to(tau) > within)] = tau;
         }
         segment.sample(bracket[0])
+    }
+
+    /// How far along it the nearest place to a point is, to a thousandth of its length.
+    #[cfg(feature = "window")]
+    pub fn distance_nearest(&self, point: DVec3) -> f64 {
+        let nearest = |from: f64, stride: f64, count: u8| {
+            let distances =
+                (0..=count).map(|step| (from + stride * f64::from(step)).clamp(0.0, self.length()));
+            let gaps =
+                distances.map(|distance| (self.sample(distance).centre.distance(point), distance));
+            gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, distance)| distance)
+        };
+        let stride = self.length() / 200.0;
+        nearest(nearest(0.0, stride, 200) - stride, 0.2 * stride, 10)
     }
 
     /// Where a track of the `next` profile must start, for a ball of this `radius` to pass onto it with no step.

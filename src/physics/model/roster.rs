@@ -15,6 +15,9 @@ pub struct BodyId {
 }
 
 impl BodyId {
+    /// It names nothing in any world.
+    pub(crate) const NONE: Self = Self { slot: u32::MAX, serial: u64::MAX };
+
     pub(crate) fn slot(self) -> usize {
         self.slot as usize
     }

@@ -13,7 +13,33 @@ pub(crate) struct Bodies {
     added: u64,
 }
 
+/// What decides the ids that bodies will get.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Vacancies {
+    slots: usize,
+    free: Vec<u32>,
+    added: u64,
+}
+
 impl Bodies {
+    pub fn vacancies(&self) -> Vacancies {
+        Vacancies { slots: self.slots.len(), free: self.free.clone(), added: self.added }
+    }
+
+    pub fn set_vacancies(&mut self, Vacancies { slots, free, added }: Vacancies) {
+        self.slots.resize(slots.max(self.slots.len()), None);
+        (self.free, self.added) = (free, added);
+    }
+
+    /// The next body gets this id.
+    pub fn reserve(&mut self, id: BodyId) {
+        self.set_vacancies(Vacancies {
+            slots: id.slot() + 1,
+            free: vec![id.slot],
+            added: id.serial,
+        });
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }

@@ -10,7 +10,7 @@ mod joints;
 mod kinematics;
 mod loads;
 
-pub(crate) use bodies::Bodies;
+pub(crate) use bodies::{Bodies, Vacancies};
 pub(crate) use body::Schedule;
 pub use body::{Body, Path};
 pub use body_state::BallState;

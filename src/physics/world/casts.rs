@@ -53,20 +53,24 @@ impl World {
         direction: impl Into<DVec3>,
         length: f64,
     ) -> Option<Hit> {
-        let mut cast = ShapeCast {
-            origin: origin.into(),
-            direction: direction.into().try_normalize()?,
-            length,
-            radius,
-        };
+        let direction = direction.into().try_normalize()?;
+        self.cast_at(ShapeCast { origin: origin.into(), direction, length, radius }, |body| {
+            body.kind.is_solid() && body.model.filter.meets(Filter::default())
+        })
+    }
+
+    /// The first that it meets of the bodies that are wanted.
+    pub(crate) fn cast_at(
+        &self,
+        mut cast: ShapeCast,
+        is_wanted: impl Fn(&Body) -> bool,
+    ) -> Option<Hit> {
+        let ShapeCast { length, radius, .. } = cast;
         if !(cast.origin.is_finite() && length >= 0.0 && radius.is_finite() && radius >= 0.0) {
             return None;
         }
         let mut first = None;
-        for body in self
-            .bodies()
-            .filter(|body| body.kind.is_solid() && body.model.filter.meets(Filter::default()))
-        {
+        for body in self.bodies().filter(|body| is_wanted(body)) {
             if let Some(hit) = first_hit(body, &cast) {
                 (first, cast.length) = (Some(hit), hit.distance);
             }

@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Motion, Pose};
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
-use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load};
+use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load, Vacancies};
 use crate::physics::step;
 use glam::DVec3;
 use std::sync::Arc;
@@ -62,6 +62,20 @@ impl World {
             self.disturb_all();
         }
         Ok(id)
+    }
+
+    /// Adds the bodies that another copy of this world has gained, oldest first, with the ids that they have there.
+    pub(crate) fn add_as(
+        &mut self,
+        bodies: Vec<(BodyId, BodyDef)>,
+        vacancies: Vacancies,
+    ) -> Result<()> {
+        for (id, definition) in bodies {
+            self.state.bodies.reserve(id);
+            self.add(definition)?;
+        }
+        self.state.bodies.set_vacancies(vacancies);
+        Ok(())
     }
 
     /// Removes a body, everything that rides on it, and their joints.

@@ -59,7 +59,7 @@ impl World {
     pub(crate) fn contacts(&self, body: &Body) -> Vec<ContactReport> {
         let slot = body.id.slot();
         let mut reports = match body.path() {
-            None => Vec::new(),
+            None => self.all_contacts().collect(),
             Some(Path::Exact) => step::explain(&self.model, &self.state, slot),
             Some(Path::Solver) => {
                 let points = self.bodies().flat_map(|owner| {
@@ -78,6 +78,19 @@ impl World {
             .for_each(|report| *report = report.reversed());
         reports.sort_by(|a, b| b.load.total_cmp(&a.load));
         reports
+    }
+
+    /// Every loaded contact, once.
+    pub(crate) fn all_contacts(&self) -> impl Iterator<Item = ContactReport> {
+        self.bodies().flat_map(move |owner| {
+            let slot = owner.id.slot();
+            let is_exact = owner.path() == Some(Path::Exact);
+            let exact = (is_exact && !owner.contacts.is_empty())
+                .then(|| step::explain(&self.model, &self.state, slot));
+            let solved = self.state.cache.points(owner.cached).iter().filter(move |_| !is_exact);
+            let own = exact.into_iter().flatten().filter(move |report| report.slots[0] == slot);
+            own.chain(solved.filter_map(|point| self.report(owner, point)))
+        })
     }
 
     /// `None` if the other body has been removed.

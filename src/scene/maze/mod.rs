@@ -4,7 +4,9 @@ mod generate;
 mod plan;
 mod route;
 
-pub(crate) use plan::Layout;
+#[cfg(feature = "window")]
+pub(crate) use plan::Mark;
+pub(crate) use plan::{Layout, Plan};
 pub(crate) use route::Route;
 
 use super::document::Value;
@@ -15,7 +17,7 @@ use crate::error::{Place, Result};
 use crate::geometry::{Circle, solids};
 use crate::physics::{BodyDef, Kind};
 use glam::{DVec2, DVec3};
-use plan::{PITCH, Plan};
+use plan::PITCH;
 use std::sync::Arc;
 
 pub(crate) const KEYS: &[&str] =
@@ -30,6 +32,11 @@ const MOST_CELLS: usize = 40;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Maze {
+    #[cfg_attr(
+        not(feature = "window"),
+        expect(dead_code, reason = "only building by hand reads it")
+    )]
+    pub plan: Plan,
     pub layout: Layout,
     pub route: Arc<Route>,
     ball_radius: f64,
@@ -52,6 +59,7 @@ impl Maze {
             };
             let layout = plan.layout(size, hole_radius, thickness, height);
             Ok(Route::find(&layout, ball_radius).map(|route| Self {
+                plan: plan.clone(),
                 layout,
                 route: Arc::new(route),
                 ball_radius,

@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 pub(super) const PITCH: DVec2 = DVec2::new(0.0115, 0.011);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Floor,
     Wall,
     Hole,
@@ -20,7 +20,7 @@ pub(super) enum Mark {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     /// From the far edge. All are as long as each other.
     pub rows: Vec<Vec<Mark>>,
 }

@@ -43,7 +43,7 @@ pub(crate) fn read(
     parent: Option<BodyId>,
     builder: &mut Builder,
 ) -> Result<()> {
-    let before = named(table, "after", &builder.tracks)?;
+    let before = named(table, "after", &builder.scene.tracks)?;
     if let Some(before) = before.filter(|before| before.parent != parent) {
         let message =
             format!("`{}` has another `parent`; give both tracks the same one", before.name);
@@ -81,7 +81,7 @@ pub(crate) fn read(
         .scene
         .looks
         .push(Look::new(body, track.drawn(), DVec3::ONE, color, Finish::Plain).styled(table)?);
-    builder.tracks.push(Laid { name: name.to_owned(), body, parent, track });
+    builder.scene.tracks.push(Laid { name: name.to_owned(), body, parent, track });
     Ok(())
 }
 

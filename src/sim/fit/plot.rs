@@ -3,12 +3,12 @@
 use super::Fit;
 use super::forecast::Forecast;
 use super::report::{TITLES, length};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::sim::chart::{Chart, Drawn, FONT};
 use crate::sim::measured::Viewpoint;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-const FONT: &str = "sans-serif";
 const WIDTH: u32 = 1400;
 const ROW_HEIGHT: u32 = 330;
 /// More would run together.
@@ -17,38 +17,26 @@ const MOST_FORECASTS: usize = 20;
 const COLORS: [RGBColor; 3] =
     [RGBColor(0, 114, 178), RGBColor(230, 159, 0), RGBColor(190, 190, 190)];
 
-type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
+impl Chart for Fit {
+    fn draw<B: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<B, Shift>) -> Drawn {
+        let channels: Vec<_> = self.viewpoint.channels().map(Some).chain([None]).collect();
+        let rows = area.split_evenly((channels.len(), 1));
+        rows.iter().zip(channels).try_for_each(|(row, channel)| self.draw_row(row, channel))
+    }
+}
 
 impl Fit {
     /// The plot, as a file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let _ = plotters::style::register_font(
-            FONT,
-            FontStyle::Normal,
-            epaint_default_fonts::UBUNTU_LIGHT,
-        );
-        let channels: Vec<usize> = self.viewpoint.channels().collect();
-        let height = ROW_HEIGHT * (channels.len() as u32 + 1);
-        let (mut pixels, mut file) = (vec![u8::MAX; (3 * WIDTH * height) as usize], Vec::new());
-        let mut draw = || -> Drawn {
-            let whole =
-                BitMapBackend::with_buffer(&mut pixels, (WIDTH, height)).into_drawing_area();
-            let rows = whole.split_evenly((channels.len() + 1, 1));
-            for (row, channel) in rows.iter().zip(channels.iter().copied().map(Some).chain([None]))
-            {
-                self.draw_row(row, channel)?;
-            }
-            drop((rows, whole));
-            let mut encoder = png::Encoder::new(&mut file, WIDTH, height);
-            encoder.set_color(png::ColorType::Rgb);
-            Ok(encoder.write_header()?.write_image_data(&pixels)?)
-        };
-        draw().map_err(|error| Error::new(format!("cannot draw the plot: {error}")))?;
-        Ok(file)
+        self.to_png([WIDTH, ROW_HEIGHT * (self.viewpoint.channels().count() as u32 + 1)])
     }
 
     /// One coordinate or, with none, the residuals.
-    fn draw_row(&self, area: &DrawingArea<BitMapBackend, Shift>, channel: Option<usize>) -> Drawn {
+    fn draw_row<B: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        area: &DrawingArea<B, Shift>,
+        channel: Option<usize>,
+    ) -> Drawn {
         let shown = &self.forecasts[..self.forecasts.len().min(MOST_FORECASTS)];
         let curve = |own: &Forecast, model: usize| -> Vec<(f64, f64)> {
             let pairs = own.samples.iter().zip(&own.paths[model]);

@@ -32,7 +32,7 @@ pub(super) enum Target {
 
 impl Target {
     pub fn new(scene: &Scene, plant: &Plant) -> Self {
-        match (&scene.autopilot.aim, &scene.route) {
+        match (&scene.autopilot.aim, scene.maze.as_ref().map(|maze| &maze.route)) {
             (Aim::Default, Some(route)) => {
                 Self::Maze { route: route.clone(), radius: plant.radius }
             }

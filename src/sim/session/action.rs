@@ -23,6 +23,12 @@ pub(crate) enum Action {
         body: String,
         away: [f64; 2],
     },
+    /// Draws a body towards a point until it is let go.
+    Carry {
+        body: String,
+        to: [f64; 3],
+    },
+    LetGo,
     /// Presses or lets go of a key that the scene binds to a motor.
     Key {
         key: String,
@@ -35,6 +41,8 @@ pub(crate) enum Action {
     Measured(Vec<[f64; 3]>),
     /// As `--set`, but on the running scene.
     Set(String),
+    /// Starts the scene again from this text, with the same files.
+    Edit(String),
     Restart,
     /// Goes back to this many steps after the scene's start.
     Rewind(u64),
@@ -61,13 +69,18 @@ impl Action {
             Self::Poke { away, .. } => {
                 (length(away) < 1.01, "a poke's direction cannot be longer than 1")
             }
+            Self::Carry { to, .. } => {
+                (to.iter().all(|part| part.abs() < 1e100), "it carries a body impossibly far")
+            }
             Self::Follow(rows) | Self::Measured(rows) => {
                 (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible")
             }
             Self::Rewind(to) => (*to <= step, "it rewinds to a step that was never played"),
             Self::Autopilot(_)
             | Self::Key { .. }
+            | Self::LetGo
             | Self::Set(_)
+            | Self::Edit(_)
             | Self::Restart
             | Self::Open(_)
             | Self::Check(_)
@@ -82,14 +95,20 @@ impl Action {
             Self::Nudge(by) => simulation.nudge((*by).into()),
             Self::Aim(tilt) => simulation.aim(*tilt),
             Self::Poke { body, away } => simulation.poke(body, (*away).into()),
+            Self::Carry { body, to } => simulation.carry(body, (*to).into()),
+            Self::LetGo => simulation.let_go(),
             Self::Key { key, down } => simulation.set_key(key, *down)?,
             Self::Autopilot(true) => simulation.start_autopilot()?,
             Self::Autopilot(false) => simulation.take_over(),
             Self::Follow(rows) => simulation.follow(TiltLog::from_rows(rows)?),
             Self::Measured(rows) => simulation.measured = Some(Arc::new(Ghost::from_rows(rows)?)),
             Self::Restart => simulation.restart(),
-            Self::Set(_) | Self::Rewind(_) | Self::Open(_) | Self::Check(_) | Self::Keyframe(_) => {
-            }
+            Self::Set(_)
+            | Self::Edit(_)
+            | Self::Rewind(_)
+            | Self::Open(_)
+            | Self::Check(_)
+            | Self::Keyframe(_) => {}
         }
         Ok(())
     }
@@ -137,10 +156,20 @@ impl Running {
 
     /// If it fails, nothing has changed. Opening and rewinding are for the session to do.
     pub fn apply(&mut self, action: &Action) -> Result<()> {
-        let Action::Set(setting) = action else { return action.apply_to(&mut self.simulation) };
-        let mut source = SceneSource::clone(&self.source);
-        source.set(setting)?;
-        self.simulation.retune(source.build()?);
+        let source = match action {
+            Action::Set(setting) => {
+                let mut source = SceneSource::clone(&self.source);
+                source.set(setting)?;
+                self.simulation.retune(source.build()?);
+                source
+            }
+            Action::Edit(text) => {
+                let source = self.source.with_text(text)?;
+                self.simulation.restart_as(source.build()?);
+                source
+            }
+            _ => return action.apply_to(&mut self.simulation),
+        };
         self.source = Arc::new(source);
         Ok(())
     }

@@ -215,7 +215,7 @@ impl Session {
             (_, Some(timeline)) => {
                 let before = self.running.simulation.world().steps();
                 self.running.apply(&action)?;
-                if matches!(action, Action::Restart)
+                if matches!(action, Action::Restart | Action::Edit(_))
                     || self.running.simulation.world().steps() != before
                 {
                     *timeline = Timeline::new(&self.running);

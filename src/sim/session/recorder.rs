@@ -48,9 +48,13 @@ impl Recorder {
     }
 
     pub fn note(&mut self, step: u64, action: Action) {
-        // Only where a scrub along the timeline ends matters.
+        // Only where a scrub along the timeline ends matters, or a drag that rewrites the scene.
         self.unwritten.pop_if(|last| {
-            last.0 == step && matches!((&last.1, &action), (Action::Rewind(_), Action::Rewind(_)))
+            last.0 == step
+                && matches!(
+                    (&last.1, &action),
+                    (Action::Rewind(_), Action::Rewind(_)) | (Action::Edit(_), Action::Edit(_))
+                )
         });
         self.unwritten.push((step, action));
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::path::Path;
 
-/// Format 1 is the same without keyframes.
-const FORMAT: u32 = 2;
+/// Format 2 is the same without edits, carrying and emitters, and format 1 without keyframes too.
+const FORMAT: u32 = 3;
 /// A recording has a line every 0.4 s, which even at the highest rate is fewer steps than this.
 const MOST_STEPS_APART: u64 = 10_000_000;
 

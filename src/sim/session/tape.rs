@@ -63,7 +63,7 @@ impl Transcript {
         let session = Session::replaying(replay)?;
         let (steps, bodies) = (session.steps_to_replay(), rows::tracked(session.world()).count());
         let mut sheet = Sheet::new(Vec::new(), rows::TRAJECTORY).map_err(unwritable)?;
-        sheet.bodies(0.0, session.world()).map_err(unwritable)?;
+        sheet.bodies(0.0, session.world(), false).map_err(unwritable)?;
         Ok(Self {
             every: (steps * bodies as u64).div_ceil(MOST_ROWS).max(1),
             session,
@@ -85,7 +85,7 @@ impl Transcript {
         self.session.step()?;
         if self.session.steps.is_multiple_of(self.every) || self.is_done() {
             let time = self.session.seconds_played();
-            self.sheet.bodies(time, self.session.world()).map_err(unwritable)?;
+            self.sheet.bodies(time, self.session.world(), false).map_err(unwritable)?;
         }
         Ok(())
     }

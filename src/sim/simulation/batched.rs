@@ -27,6 +27,7 @@ impl Simulation {
     pub(crate) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
         let is_ruled = !(self.scene.forces.is_empty()
             && self.scene.goals.is_empty()
+            && !self.has_traffic()
             && self.rig.is_none()
             && self.measured.is_none());
         if !(is_ruled || self.returning || self.jumped || self.corrected) {

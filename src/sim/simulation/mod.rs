@@ -2,19 +2,23 @@
 
 mod batched;
 mod commands;
+mod hand;
 mod saved;
+mod traffic;
 
 pub use saved::Saved;
 
 use super::attempt::Attempt;
+use super::emission::Emission;
 use super::ghost::Ghost;
 use super::keyframe::Progress;
 use super::motor_keys::HeldKeys;
 use super::pilot::Pilot;
 use super::rig::Rig;
+use super::tally::Tally;
 use super::{Reading, TiltLog};
 use crate::error::Result;
-use crate::physics::{BallState, Body, Event, EventKind, World};
+use crate::physics::{BallState, Body, BodyId, Event, EventKind, World};
 use crate::scene::Scene;
 use crate::scene::joint::is_jointed;
 use glam::{DVec2, DVec3};
@@ -45,6 +49,11 @@ pub struct Simulation {
     rig: Option<Box<Rig>>,
     pub(crate) measured: Option<Arc<Ghost>>,
     held_keys: HeldKeys,
+    /// What the player holds, and where they want it.
+    carried: Option<(BodyId, DVec3)>,
+    emission: Emission,
+    /// For each of the scene's meters.
+    tallies: Vec<Tally>,
     pub(crate) attempt: Attempt,
     /// The only ball has fallen, and the board is on its way back to its starting tilt.
     returning: bool,
@@ -70,6 +79,9 @@ impl Simulation {
             world: scene.world.clone(),
             rig: commands::rig_for(&scene, &scene.world),
             measured: None,
+            carried: None,
+            emission: Emission::new(&scene.emitters),
+            tallies: vec![Tally::default(); scene.meters.len()],
             scene,
             driver,
             held_keys: HeldKeys::default(),
@@ -126,7 +138,7 @@ impl Simulation {
         matches!(self.driver, Driver::Log(_))
     }
 
-    pub(super) fn is_driven(&self) -> bool {
+    pub(crate) fn is_driven(&self) -> bool {
         !matches!(self.driver, Driver::Hand)
     }
 
@@ -154,14 +166,17 @@ impl Simulation {
         let waypoint =
             if let Driver::Pilot(pilot) = &self.driver { pilot.waypoint() } else { None };
         let command = self.rig.as_ref().map(|_| self.command().into());
-        Progress { began, finished, returning: self.returning, waypoint, command }
+        let (emitters, counts) =
+            (self.emission.states(), self.tallies.iter().map(|tally| tally.count).collect());
+        Progress { began, finished, returning: self.returning, waypoint, command, emitters, counts }
     }
 
     /// Call it once a keyframe has placed the bodies. To a controller, their jump is one more disturbance.
     pub(super) fn correct(
         &mut self,
-        Progress { began, finished, returning, waypoint, command }: Progress,
+        &Progress { began, finished, returning, waypoint, command, ref counts, .. }: &Progress,
     ) {
+        self.tallies.iter_mut().zip(counts).for_each(|(tally, &count)| tally.count = count);
         command.into_iter().for_each(|command| self.aim(command));
         if finished.is_some() && self.attempt.finished.is_none() {
             self.world.state.events.extend(self.missed_goal());
@@ -196,27 +211,14 @@ impl Simulation {
         self.held_keys.contains(key)
     }
 
-    /// Gives a dynamic body a sharp push above its middle and to one side, through the next step.
-    /// `away` is the direction of the push, as (x, z).
-    pub(crate) fn poke(&mut self, name: &str, away: DVec2) {
-        let Some(body) = self.world.body(name) else { return };
-        let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.model.inner_radius);
-        // As fast as it would land if it fell off its own height.
-        let speed = (2.0 * self.world.gravity().length().max(1.0) * body.model.outer_radius).sqrt();
-        let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
-        let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
-        self.attempt.assisted = true;
-        let _ = self.world.apply_force_at(body.id(), force, point);
-    }
-
     /// Carries on as `scene`, which is this one with other values. If it has other bodies, it starts again.
     pub(crate) fn retune(&mut self, scene: Scene) {
-        let carries_on = self.world.rate() == scene.world.rate() && self.world.retune(&scene.world);
-        self.scene = Arc::new(scene);
-        self.refit_rig();
-        if self.is_piloted() && self.start_autopilot().is_err() {
-            self.take_over();
-        }
+        let vacancies = self.world.state.bodies.vacancies();
+        let carries_on = self.world.rate() == scene.world.rate()
+            && self.tallies.len() == scene.meters.len()
+            && traffic::world_with(&scene, &self.emission, vacancies)
+                .is_some_and(|like| self.world.retune(&like));
+        self.adopt(scene);
         if !carries_on {
             return self.restart();
         }
@@ -224,10 +226,26 @@ impl Simulation {
         self.held_keys.press_again(&self.scene.motor_keys, &mut self.world);
     }
 
+    fn adopt(&mut self, scene: Scene) {
+        self.scene = Arc::new(scene);
+        self.refit_rig();
+        if self.is_piloted() && self.start_autopilot().is_err() {
+            self.take_over();
+        }
+    }
+
+    /// With the same driver.
+    pub(crate) fn restart_as(&mut self, scene: Scene) {
+        self.adopt(scene);
+        self.restart();
+    }
+
     /// Goes back to t = 0.
     pub fn restart(&mut self) {
         self.world = self.scene.world.clone();
-        (self.returning, self.held_keys) = Default::default();
+        (self.returning, self.held_keys, self.carried) = Default::default();
+        self.emission = Emission::new(&self.scene.emitters);
+        self.tallies = vec![Tally::default(); self.scene.meters.len()];
         self.begin_again();
     }
 
@@ -264,7 +282,14 @@ impl Simulation {
             self.world.servo().into_iter().for_each(|servo| rig.drive(servo, &self.scene.rig, h));
         }
         self.scene.forces.iter().for_each(|force| force.apply(&mut self.world));
-        self.world.step()?;
+        self.draw_carried();
+        if self.has_traffic() {
+            self.emission.advance(&self.scene.emitters, &mut self.world)?;
+            self.world.step()?;
+            self.follow_traffic();
+        } else {
+            self.world.step()?;
+        }
         (self.jumped, self.corrected) = (false, false);
         self.score();
         self.respawn();

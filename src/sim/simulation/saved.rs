@@ -1,8 +1,8 @@
 //! A simulation's changing state, for a copy in another process.
 
-use super::{Attempt, Driver, HeldKeys, Pilot, Rig, Simulation, TiltLog};
+use super::{Attempt, Driver, Emission, HeldKeys, Pilot, Rig, Simulation, Tally, TiltLog, traffic};
 use crate::error::Result;
-use crate::physics::Snapshot;
+use crate::physics::{Snapshot, Vacancies};
 use crate::sim::pilot::Memory;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -12,6 +12,9 @@ use std::sync::Arc;
 pub struct Saved {
     world: Snapshot,
     joints_added: u64,
+    vacancies: Vacancies,
+    emission: Emission,
+    tallies: Vec<Tally>,
     driver: SavedDriver,
     rig: Option<Box<Rig>>,
     held_keys: HeldKeys,
@@ -31,6 +34,9 @@ impl Simulation {
         Saved {
             world: self.world.snapshot(),
             joints_added: self.world.state.joints.added,
+            vacancies: self.world.state.bodies.vacancies(),
+            emission: self.emission.clone(),
+            tallies: self.tallies.clone(),
             driver: match &self.driver {
                 Driver::Hand => SavedDriver::Hand,
                 Driver::Log(log) => SavedDriver::Log(log.rows()),
@@ -45,7 +51,12 @@ impl Simulation {
 
     /// It must have the scene of the one that was saved.
     pub(crate) fn restored(mut self, saved: Saved) -> Result<Self> {
-        let Saved { world, joints_added, driver, rig, held_keys, attempt, returning } = saved;
+        let Saved { world, joints_added, driver, rig, held_keys, attempt, returning, .. } = saved;
+        if self.has_traffic() {
+            self.world = traffic::world_with(&self.scene, &saved.emission, saved.vacancies)
+                .unwrap_or(self.world);
+            (self.emission, self.tallies) = (saved.emission, saved.tallies);
+        }
         self.world.restore_with_joints(world, joints_added)?;
         let driver = match driver {
             SavedDriver::Hand => Driver::Hand,

@@ -1,0 +1,199 @@
+//! The page of plots: what is plotted, and of which bodies.
+
+mod curves;
+mod graph;
+
+use super::heading;
+use crate::app::play::Play;
+use crate::app::theme::rgb;
+use crate::sim::quantity::{QUANTITIES, TIME};
+use crate::view::{Sample, Trace};
+use curves::{COLORS, Curve, ENERGY, PRESETS};
+use egui::{Button, RichText, Ui};
+use graph::{Graph, Run, Series};
+
+const SECONDS_SHOWN: f64 = 8.0;
+
+pub(super) struct Choice {
+    /// One of the ready-made plots, or else `y` against `x`.
+    preset: Option<usize>,
+    y: usize,
+    x: usize,
+    /// It fills most of the window, and shows the whole run.
+    pub is_large: bool,
+    shows_last_run: bool,
+}
+
+impl Default for Choice {
+    fn default() -> Self {
+        let place =
+            |name: &str| QUANTITIES.iter().position(|quantity| quantity.name == name).unwrap_or(0);
+        Self {
+            preset: Some(0),
+            y: place("speed"),
+            x: place("x"),
+            is_large: false,
+            shows_last_run: false,
+        }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    choose(ui, &mut play.lab.plots);
+    choose_bodies(ui, play);
+    let (now, choice) = (play.session.world().time(), &play.lab.plots);
+    let seconds =
+        if choice.is_large || choice.shows_last_run { f64::INFINITY } else { SECONDS_SHOWN };
+    let most_points = ui.available_width() as usize;
+    let runs = runs(&plotted(play), now, seconds, choice.shows_last_run, most_points);
+    let began =
+        runs.first().and_then(|run| run.samples.first()).map_or(0.0, |sample| sample.readout.time);
+    let graph = |title, unit, x, series| Graph {
+        title,
+        unit,
+        x,
+        series,
+        runs: &runs,
+        times: [began, now.max(began + 2.0)],
+        is_large: choice.is_large,
+    };
+    let series = |curves: &'static [Curve]| {
+        curves
+            .iter()
+            .map(|Curve(name, _, color, value)| Series { name, color: *color, value })
+            .collect()
+    };
+    let shows_energy = !choice.is_large
+        && runs.iter().all(|run| run.place == 0)
+        && choice.preset.is_none_or(|preset| PRESETS[preset].0 != "energy");
+    let height = if shows_energy {
+        0.5 * (ui.available_height() - 150.0)
+    } else {
+        ui.available_height() - 70.0
+    };
+    let height = height.clamp(90.0, ui.available_width().max(90.0));
+    let (y, x) = (QUANTITIES[choice.y], QUANTITIES[choice.x]);
+    let value = |sample: &Sample| Some((y.of)(&sample.readout));
+    match choice.preset.map(|preset| PRESETS[preset]) {
+        Some((title, unit, curves)) => graph(title, unit, TIME, series(curves)).show(ui, height),
+        None => graph(
+            y.title,
+            y.unit,
+            x,
+            vec![Series { name: y.title, color: COLORS[0], value: &value }],
+        )
+        .show(ui, height),
+    }
+    if shows_energy {
+        heading(ui, "Energy");
+        graph("energy", "J", TIME, series(ENERGY)).show(ui, height);
+    }
+    if ui.button("Export as CSV").clicked() {
+        let traces: Vec<Trace> = plotted(play).into_iter().cloned().collect();
+        play.save_file("csv", |file| curves::export(file, &traces, now));
+    }
+}
+
+fn choose(ui: &mut Ui, choice: &mut Choice) {
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 4.0);
+        for (index, (name, ..)) in PRESETS.iter().enumerate() {
+            ui.selectable_value(&mut choice.preset, Some(index), *name);
+        }
+        ui.selectable_value(&mut choice.preset, None, "any");
+    });
+    if choice.preset.is_none() {
+        ui.horizontal(|ui| {
+            let pick = |ui: &mut Ui, axis: &str, index: &mut usize| {
+                egui::ComboBox::from_id_salt(axis).height(600.0).show_index(
+                    ui,
+                    index,
+                    QUANTITIES.len(),
+                    |index| QUANTITIES[index].name,
+                )
+            };
+            pick(ui, "y", &mut choice.y);
+            ui.label("against");
+            pick(ui, "x", &mut choice.x);
+        });
+    }
+    ui.horizontal(|ui| {
+        choice.is_large ^= ui.add(Button::new("Enlarge").selected(choice.is_large)).clicked();
+        ui.checkbox(&mut choice.shows_last_run, "with the last run");
+    });
+}
+
+/// The selected body's trace, and then those that it is compared with.
+fn plotted(play: &Play) -> Vec<&Trace> {
+    let selected =
+        play.view.selected(play.session.world()).and_then(|body| play.view.traces.of(body));
+    let others = play
+        .view
+        .traces
+        .iter()
+        .filter(|trace| trace.is_compared && selected.is_none_or(|own| own.body != trace.body));
+    selected.into_iter().chain(others).collect()
+}
+
+fn choose_bodies(ui: &mut Ui, play: &mut Play) {
+    if play.session.world().model.roster.dynamic.len() < 2 {
+        return;
+    }
+    let names: Vec<String> = plotted(play).iter().map(|trace| trace.body.clone()).collect();
+    let is_a_crowd =
+        play.view.traces.iter().count() < play.session.world().model.roster.dynamic.len();
+    ui.horizontal_wrapped(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for trace in play.view.traces.iter_mut() {
+            let (place, name) = (
+                names.iter().position(|name| *name == trace.body),
+                RichText::new(format!("{:.14}", trace.body)),
+            );
+            let name = match place.filter(|_| names.len() > 1) {
+                Some(place) => name.color(rgb(COLORS[place % COLORS.len()])),
+                None => name,
+            };
+            match place == Some(0) && !is_a_crowd {
+                true => drop(ui.add_enabled(false, egui::Checkbox::new(&mut true, name))),
+                false => drop(ui.checkbox(&mut trace.is_compared, name)),
+            }
+        }
+    });
+    if is_a_crowd {
+        ui.small("Tick a body to keep it, and then click on another.");
+    }
+}
+
+fn runs<'a>(
+    traces: &[&'a Trace],
+    now: f64,
+    seconds: f64,
+    with_last: bool,
+    most_points: usize,
+) -> Vec<Run<'a>> {
+    // Counted from the first sample ever, so that the same ones are kept from frame to frame.
+    let thinned = |samples: Vec<&'a Sample>| {
+        let (stride, ends) =
+            ((samples.len() / most_points.max(1) + 1) as u64, [0, samples.len().saturating_sub(1)]);
+        let kept = samples
+            .into_iter()
+            .enumerate()
+            .filter(|(index, sample)| sample.number.is_multiple_of(stride) || ends.contains(index));
+        kept.map(|(_, sample)| sample).collect::<Vec<_>>()
+    };
+    let mut runs = Vec::new();
+    for (place, trace) in traces.iter().enumerate() {
+        let samples = thinned(trace.this_run(now, seconds).collect());
+        let began = samples.first().map_or(now, |first| first.readout.time);
+        runs.push(Run { body: &trace.body, place, samples, lead: None });
+        if let Some(first) = trace.last_run.first().filter(|_| with_last) {
+            runs.push(Run {
+                body: &trace.body,
+                place,
+                samples: thinned(trace.last_run.iter().collect()),
+                lead: Some(began - first.readout.time),
+            });
+        }
+    }
+    runs
+}

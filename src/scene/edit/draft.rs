@@ -1,0 +1,207 @@
+//! A scene's text, open to changes that leave its comments and its layout as they are.
+
+use crate::error::{Error, Result};
+use crate::scene::SceneSource;
+use crate::scene::names::{LISTS, default_name};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+pub(super) type Keys = Vec<(&'static str, Value)>;
+
+pub(super) struct Draft(DocumentMut);
+
+/// It keeps the comments of a key that is there already.
+pub(super) fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => replace(old, value.into()),
+        None => drop(table.insert(key, Item::Value(value.into()))),
+    }
+}
+
+pub(super) fn replace(old: &mut Value, mut new: Value) {
+    *new.decor_mut() = old.decor().clone();
+    *old = new;
+}
+
+/// A list may be written with `[[brackets]]` or in line.
+pub(super) fn tables(list: Option<&mut Item>) -> Vec<&mut dyn TableLike> {
+    match list {
+        Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|table| table as _).collect(),
+        Some(Item::Value(Value::Array(values))) => values
+            .iter_mut()
+            .filter_map(Value::as_inline_table_mut)
+            .map(|table| table as _)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn push(list: &mut Item, keys: Keys) {
+    match list {
+        Item::ArrayOfTables(tables) => tables.push(Table::from_iter(keys)),
+        Item::Value(Value::Array(values)) => {
+            let mut new = Value::from(InlineTable::from_iter(keys));
+            // On a line of its own, if the last one is.
+            let indent = values
+                .iter()
+                .last()
+                .and_then(|last| last.decor().prefix()?.as_str()?.rsplit_once('\n'));
+            indent
+                .into_iter()
+                .for_each(|(_, indent)| new.decor_mut().set_prefix(format!("\n{indent}")));
+            values.push_formatted(new);
+        }
+        _ => {}
+    }
+}
+
+fn name_of(list: &str, index: usize, table: &dyn TableLike) -> String {
+    table
+        .get("name")
+        .and_then(Item::as_str)
+        .map_or_else(|| default_name(list, index), str::to_owned)
+}
+
+fn heading(table: &Table) -> &str {
+    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
+}
+
+impl Draft {
+    pub fn of(source: &SceneSource) -> Result<Self> {
+        let document = source.text_with_settings()?.parse();
+        document.map(Self).map_err(|error| Error::in_file(source.name(), error))
+    }
+
+    pub fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// Such as `[board]`, if the scene has it.
+    pub fn single(&mut self, name: &str) -> Option<&mut dyn TableLike> {
+        self.0.get_mut(name)?.as_table_like_mut()
+    }
+
+    pub fn list(&mut self, list: &str) -> Vec<&mut dyn TableLike> {
+        tables(self.0.get_mut(list))
+    }
+
+    fn names(&mut self, list: &str) -> Vec<String> {
+        self.list(list)
+            .into_iter()
+            .enumerate()
+            .map(|(index, table)| name_of(list, index, table))
+            .collect()
+    }
+
+    pub fn named(&mut self, list: &str, name: &str) -> Option<&mut dyn TableLike> {
+        let index = self.names(list).iter().position(|own| own == name)?;
+        self.list(list).into_iter().nth(index)
+    }
+
+    /// Under a new name like `stem`, which it returns.
+    pub fn add(&mut self, list: &'static str, stem: &str, mut keys: Keys) -> String {
+        let mut taken: Vec<String> = LISTS.iter().flat_map(|list| self.names(list)).collect();
+        // A maze has these without saying so.
+        if self.0.contains_key("maze") {
+            taken.extend(["goal", "ball"].map(str::to_owned));
+            if list == "ball" && self.list(list).is_empty() {
+                self.push(list, Vec::new());
+            }
+        }
+        let mut names = (0..).map(|index| default_name(stem, index));
+        let name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        keys.insert(0, ("name", name.as_str().into()));
+        self.push(list, keys);
+        name
+    }
+
+    fn push(&mut self, list: &str, keys: Keys) {
+        push(self.0.entry(list).or_insert(Item::ArrayOfTables(ArrayOfTables::new())), keys);
+    }
+
+    /// It is made if there is none.
+    pub fn holes(&mut self) -> Option<&mut Item> {
+        Some(self.single("board")?.entry("holes").or_insert(Item::Value(Array::new().into())))
+    }
+
+    pub fn remove_hole(&mut self, index: usize) {
+        if self.holes().is_some_and(|holes| remove(holes, index).is_empty) {
+            self.single("board").map(|board| board.remove("holes"));
+        }
+    }
+
+    /// Removes the tables of a list that pass a test, and returns their names.
+    pub fn remove_where(
+        &mut self,
+        list: &str,
+        is_doomed: impl Fn(&str, &dyn TableLike) -> bool,
+    ) -> Vec<String> {
+        let (names, mut doomed) = (self.names(list), Vec::new());
+        for (index, table) in self.list(list).into_iter().enumerate() {
+            if is_doomed(&names[index], table) {
+                doomed.push(index);
+            } else if !doomed.is_empty() && LISTS.contains(&list) && !table.contains_key("name") {
+                // Its name came from its place in the list.
+                set(table, "name", names[index].as_str());
+            }
+        }
+        for &index in doomed.iter().rev() {
+            let Some(removed) = self.0.get_mut(list).map(|list| remove(list, index)) else {
+                continue;
+            };
+            removed.table.iter().for_each(|table| self.keep_comments_above(table));
+            if removed.is_empty {
+                self.0.remove(list);
+            }
+        }
+        doomed.into_iter().map(|index| names[index].clone()).collect()
+    }
+
+    /// A comment just above a table goes with it. One that stands apart, or heads the file, stays.
+    fn keep_comments_above(&mut self, gone: &Table) {
+        let has_keys_above = !self.0.get_values().is_empty();
+        let mut tables: Vec<&mut Table> = self
+            .0
+            .iter_mut()
+            .flat_map(|(_, item)| match item {
+                Item::Table(table) => vec![table],
+                Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+                _ => Vec::new(),
+            })
+            .filter(|table| table.position().is_some())
+            .collect();
+        tables.sort_by_key(|table| table.position());
+        let next = tables.partition_point(|table| table.position() < gone.position());
+        let kept = match next == 0 && !has_keys_above {
+            true => heading(gone),
+            false => heading(gone).rfind("\n\n").map_or("", |end| &heading(gone)[..=end]),
+        };
+        if let Some(table) = tables.get_mut(next) {
+            let both = format!("{kept}{}", heading(table));
+            table.decor_mut().set_prefix(both);
+        } else {
+            let both = format!("{kept}{}", self.0.trailing().as_str().unwrap_or_default());
+            self.0.set_trailing(both);
+        }
+    }
+}
+
+struct Removed {
+    /// If it had a heading.
+    table: Option<Table>,
+    is_empty: bool,
+}
+
+fn remove(list: &mut Item, index: usize) -> Removed {
+    match list {
+        Item::ArrayOfTables(tables) if index < tables.len() => {
+            let table = tables.get(index).cloned();
+            tables.remove(index);
+            Removed { table, is_empty: tables.is_empty() }
+        }
+        Item::Value(Value::Array(values)) if index < values.len() => {
+            values.remove(index);
+            Removed { table: None, is_empty: values.is_empty() }
+        }
+        _ => Removed { table: None, is_empty: false },
+    }
+}

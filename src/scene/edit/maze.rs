@@ -1,0 +1,74 @@
+//! Painting a maze's rows.
+
+use super::Blueprint;
+use super::draft::set;
+use crate::error::{Error, Result};
+use crate::geometry::Pose;
+use crate::scene::maze::Mark;
+use glam::{DVec3, IVec2};
+
+impl Blueprint<'_> {
+    /// Of the start or the goal, in the world.
+    pub(super) fn place_of(&self, mark: Mark) -> DVec3 {
+        let layout = self.scene.maze.as_ref().map(|maze| &maze.layout);
+        let at = layout
+            .map(|layout| if mark == Mark::Start { layout.start } else { layout.goal })
+            .unwrap_or_default();
+        self.board().unwrap_or(Pose::IDENTITY).transform_point(DVec3::new(at.x, 0.0, at.y))
+    }
+
+    /// Marks the lattice along a path over the board. The start and the goal move, and are never painted over.
+    pub fn paint(&self, path: &[DVec3], mark: Mark) -> Result<String> {
+        let maze = self.scene.maze.as_ref().ok_or_else(|| Error::new("this scene has no maze"))?;
+        let (mut plan, spans) = (maze.plan.clone(), maze.plan.spans());
+        let place = |&point: &DVec3| {
+            ((self.on_board(point) / maze.layout.size + 0.5) * spans)
+                .round()
+                .clamp(-glam::DVec2::ONE, spans + 1.0)
+                .as_ivec2()
+        };
+        for place in joined(path.iter().map(place)) {
+            let [column, row] = place.to_array().map(|index| index as usize);
+            let old = plan.rows.get(row).and_then(|marks| marks.get(column));
+            if old.is_none_or(|old| matches!(old, Mark::Start | Mark::Goal)) {
+                continue;
+            } else if matches!(mark, Mark::Start | Mark::Goal) {
+                plan.rows
+                    .iter_mut()
+                    .flatten()
+                    .filter(|old| **old == mark)
+                    .for_each(|old| *old = Mark::Floor);
+            }
+            plan.rows[row][column] = mark;
+        }
+        let mut draft = self.draft()?;
+        if let Some(table) = draft.single("maze").filter(|_| plan.rows != maze.plan.rows) {
+            ["size", "seed", "holes"].iter().for_each(|key| drop(table.remove(key)));
+            let letter = |mark: &Mark| ['.', '#', 'O', 'S', 'G'][*mark as usize];
+            set(
+                table,
+                "rows",
+                plan.rows
+                    .iter()
+                    .flat_map(|row| row.iter().map(letter).chain(['\n']))
+                    .collect::<String>(),
+            );
+        }
+        Ok(draft.text())
+    }
+}
+
+/// With the gaps filled in by steps along a row or a column, since only such neighbours are joined by a wall.
+fn joined(places: impl Iterator<Item = IVec2>) -> Vec<IVec2> {
+    let mut path: Vec<IVec2> = Vec::new();
+    for place in places {
+        while path.last() != Some(&place) {
+            let last = path.last().copied().unwrap_or(place);
+            let way = place - last;
+            path.push(
+                last + way.signum() * if way.x.abs() > way.y.abs() { IVec2::X } else { IVec2::Y },
+            );
+        }
+    }
+    path
+}

@@ -1,0 +1,183 @@
+use super::*;
+use crate::Simulation;
+
+fn changed(source: &SceneSource, change: impl FnOnce(Blueprint) -> Result<String>) -> SceneSource {
+    let scene = source.build().unwrap();
+    let text = change(Blueprint::new(source, &scene, 1.0)).unwrap();
+    let source = source.with_text(&text).unwrap();
+    source.build().unwrap_or_else(|error| panic!("{error}\n{text}"));
+    source
+}
+
+fn place(source: &SceneSource, body: &str) -> DVec3 {
+    source.build().unwrap().world.body(body).unwrap().pose().position
+}
+
+fn on_board(plan: &Blueprint, x: f64, z: f64) -> Spot {
+    let board = plan.scene.world.board().unwrap();
+    let normal = board.pose().rotate(DVec3::Y);
+    Spot {
+        point: board.pose().transform_point(DVec3::new(x, 0.0, z)),
+        on: Some((board.id(), normal)),
+    }
+}
+
+fn comments(source: &SceneSource) -> Vec<&str> {
+    source
+        .text()
+        .lines()
+        .filter_map(|line| line.split_once("# "))
+        .map(|(_, comment)| comment)
+        .collect()
+}
+
+#[test]
+fn each_piece_can_be_added_and_erased_and_the_text_is_as_it_was() {
+    let mut rolling = SceneSource::open("rolling").unwrap();
+    rolling.set("board.tilt_deg=[4,-7]").unwrap();
+    let rolling = rolling.with_text(&rolling.text_with_settings().unwrap()).unwrap();
+    for (piece, name) in [
+        (Piece::Ball, "ball2"),
+        (Piece::Box, "box"),
+        (Piece::Wall, "wall"),
+        (Piece::Peg, "peg"),
+        (Piece::Goal, "goal"),
+        (Piece::Gate, "gate"),
+        (Piece::Hole, ""),
+    ] {
+        let with = changed(&rolling, |plan| {
+            plan.add(piece, on_board(&plan, 0.5, -0.6), on_board(&plan, 0.5, -0.6).point)
+        });
+        assert_eq!(comments(&with), comments(&rolling));
+        let thing = if piece == Piece::Hole { Thing::Hole(0) } else { Thing::Object(name.into()) };
+        if piece != Piece::Hole {
+            let board = with.build().unwrap().world.board().unwrap().pose();
+            assert!(
+                board
+                    .inverse_transform_point(place(&with, name))
+                    .xz()
+                    .abs_diff_eq([0.5, -0.6].into(), 1e-9),
+                "{name}"
+            );
+        }
+        assert_eq!(changed(&with, |plan| plan.erase(&thing)).text(), rolling.text());
+    }
+}
+
+#[test]
+fn whatever_a_built_in_scene_holds_can_be_erased_and_moved() {
+    for name in
+        ["playground", "pendulums", "cradle-strings", "loop", "putt", "galton", "compare", "seesaw"]
+    {
+        let source = SceneSource::open(name).unwrap();
+        let scene = source.build().unwrap();
+        let plan = Blueprint::new(&source, &scene, 1.0);
+        let mut things: Vec<_> =
+            scene.world.bodies().filter_map(|body| Some((plan.thing_of(body)?, body))).collect();
+        things.dedup_by(|a, b| a.0 == b.0);
+        for (thing, body) in things.into_iter().take(8) {
+            let without = changed(&source, |plan| plan.erase(&thing));
+            assert!(
+                without.build().unwrap().world.body(body.name()).is_none(),
+                "{name}: {thing:?}"
+            );
+            assert_eq!(comments(&without).first(), comments(&source).first());
+            if !crate::scene::joint::is_jointed(&scene.world, body.id())
+                && plan.laid(body.id()).is_none()
+            {
+                let by = DVec3::new(0.0, 3.0 * plan.unit, 0.0);
+                let moved =
+                    place(&changed(&source, |plan| plan.shift(&thing, by, None)), body.name());
+                assert!(
+                    moved.distance(body.pose().position + by) < 0.2 * plan.unit,
+                    "{name}: {thing:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn erasing_keeps_the_names_of_the_rest_and_the_comments_that_are_not_its_own() {
+    let text = "# Mine\n[[ball]]\n[[ball]]\nposition = [1, 0, 0]\n\n# Apart\n\n# The third\n[[ball]]\nposition = [2, 0, 0]\n";
+    let source = SceneSource::from_toml("test", text).unwrap();
+    let source = changed(&source, |plan| plan.erase(&Thing::Object("ball".into())));
+    let source = changed(&source, |plan| plan.erase(&Thing::Object("ball3".into())));
+    assert_eq!((place(&source, "ball2").x, comments(&source)), (1.0, vec!["Mine", "Apart"]));
+}
+
+#[test]
+fn a_moved_bob_takes_the_end_of_its_string_along() {
+    let text = "ball = [{ position = [1, 0, 0] }]\njoint = [{ type = 'string', between = ['world', 'ball'], at = [0, 0, 0], to = [1, 0, 0] }]";
+    let source = SceneSource::from_toml("test", text).unwrap();
+    let moved = changed(&source, |plan| plan.shift(&Thing::Object("ball".into()), DVec3::X, None));
+    assert!(moved.text().contains("to = [2.0, 0.0, 0.0]") && place(&moved, "ball").x == 2.0);
+}
+
+#[test]
+fn a_flicked_ball_rolls_from_the_start() {
+    let source =
+        changed(&SceneSource::open("rolling").unwrap(), |plan| plan.flick("ball", 0.6 * DVec3::X));
+    let scene = source.build().unwrap();
+    assert_eq!(scene.world.body("ball").unwrap().spin(), DVec3::new(0.0, 0.0, -5.0));
+}
+
+#[test]
+fn a_painted_maze_keeps_its_start_and_has_walls_with_no_gaps() {
+    let mut source = SceneSource::open("labyrinth").unwrap();
+    source.set("maze.seed=3").unwrap();
+    let cleared = changed(&source, |plan| {
+        plan.paint(&[DVec3::new(-0.1, 0.0, 0.0), DVec3::new(0.1, 0.0, 0.0)], Mark::Floor)
+    });
+    assert!(
+        cleared.text().contains("rows = \"\"\"\n#####")
+            && place(&cleared, "ball") == place(&source, "ball")
+    );
+
+    let blank = SceneSource::open("new-maze").unwrap();
+    let painted = changed(&blank, |plan| {
+        plan.paint(&[DVec3::ZERO, DVec3::new(0.046, 0.0, 0.033)], Mark::Wall)
+    });
+    let walls = |source: &SceneSource| {
+        source.build().unwrap().maze.unwrap().plan.places(Mark::Wall).count()
+    };
+    assert_eq!(walls(&painted) - walls(&blank), 1 + 4 + 3);
+}
+
+/// A run-in, a loop and a run-out, by hands that shake in different ways.
+#[test]
+fn a_ball_runs_round_a_loop_that_was_drawn_by_hand() {
+    let mut random = fastrand::Rng::with_seed(17);
+    for case in 0..8 {
+        let (radius, flip) = (0.13 + 0.06 * random.f64(), if case % 2 == 0 { 1.0 } else { -1.0 });
+        let run_in =
+            (0..40).map(|step| f64::from(step) / 40.0).map(|t| (t - 1.0, 0.85 * (1.0 - t).powi(2)));
+        let turns = (0..40).map(|step| f64::from(step) / 40.0 * std::f64::consts::TAU);
+        let round =
+            turns.map(|turn| (radius * turn.sin() + 0.01 * turn, radius * (1.0 - turn.cos())));
+        let run_out = (0..20).map(|step| (0.07 + 0.03 * f64::from(step), 0.0));
+        let mut shake = || 0.012 * (random.f64() - 0.5);
+        let line: Vec<DVec3> = run_in
+            .chain(round)
+            .chain(run_out)
+            .map(|(x, y)| DVec3::new(flip * x + shake(), y + 0.03 + shake(), 0.0))
+            .collect();
+        let source = changed(&SceneSource::open("new-board").unwrap(), |plan| {
+            plan.add_track(
+                &Sketch { line: &line, side: Some(DVec3::Z), unit: plan.unit }.points(1.5).unwrap(),
+                Some(DVec3::Z),
+            )
+        });
+        let mut run = Simulation::new(source.build().unwrap());
+        assert_eq!(run.scene().warnings(), [""; 0]);
+        let (mut was_upside_down, mut came_out) = (false, false);
+        while run.world().time() < 2.5 && !came_out {
+            run.step().unwrap();
+            let ball = run.world().body("ball").unwrap();
+            was_upside_down |=
+                run.world().contacts(ball).iter().any(|contact| contact.normal.y < -0.7);
+            came_out = flip * ball.pose().position.x > 0.5;
+        }
+        assert!(was_upside_down && came_out, "{}", source.text());
+    }
+}

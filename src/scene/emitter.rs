@@ -1,0 +1,63 @@
+//! Reads a ball's `emit`: copies that come one after another.
+
+use super::look::{BALL_COLORS, Look};
+use super::start::Launch;
+use super::table::Table;
+use crate::error::Result;
+use crate::physics::{BodyDef, BodyId, World};
+use crate::random::Random;
+use glam::DVec3;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Emitter {
+    /// Its name is the stem of theirs.
+    pub ball: BodyDef,
+    /// Seconds from one ball to the next.
+    pub interval: f64,
+    pub count: u64,
+    /// When the first one comes.
+    pub from: f64,
+    launch: Launch,
+    jitter: DVec3,
+    seed: u64,
+    look: Look,
+    has_one_color: bool,
+}
+
+impl Emitter {
+    pub fn read(owner: &Table, ball: BodyDef, launch: Launch, look: Look) -> Result<Self> {
+        let keys = ["rate", "count", "from", "jitter", "seed"];
+        let table = owner.inline("emit", &[&keys], "{ rate = 5, count = 100 }")?;
+        Ok(Self {
+            interval: table.number("rate", 1e-6..=1e4)?.unwrap_or(1.0).recip(),
+            count: table.whole("count", 1.0..=1e9)?.unwrap_or(1000),
+            from: table.number("from", 0.0..=1e9)?.unwrap_or(0.0),
+            jitter: table.one_or_each("jitter", 0.0, 0.0..=1e6)?.into(),
+            seed: table.whole("seed", 0.0..=1e15)?.unwrap_or(0),
+            has_one_color: owner.has("color"),
+            ball,
+            launch,
+            look,
+        })
+    }
+
+    /// Where its balls come out, but for their jitter.
+    pub fn mouth(&self, world: &World) -> DVec3 {
+        self.launch.in_world(world, self.ball.model.equations)[0]
+    }
+
+    /// The ball with this number, from 1, as it would come out just now.
+    pub fn ball(&self, number: u64, world: &World) -> BodyDef {
+        let shift = self.jitter * Random::new(self.seed.rotate_left(32) ^ number).vector();
+        let [centre, velocity, spin] =
+            self.launch.shifted(shift).in_world(world, self.ball.model.equations);
+        let name = format!("{}_{number}", self.ball.name).into();
+        BodyDef { name, ..self.ball.clone() }.position(centre).velocity(velocity).spin(spin)
+    }
+
+    pub fn look(&self, body: BodyId, number: u64) -> Look {
+        let in_turn = BALL_COLORS[number as usize % BALL_COLORS.len()];
+        let color = if self.has_one_color { self.look.color } else { in_turn };
+        Look { body, color, ..self.look.clone() }
+    }
+}

@@ -1,0 +1,48 @@
+//! What the player does to a body: a poke, and carrying it about.
+
+use super::Simulation;
+use glam::{DVec2, DVec3};
+
+/// Seconds in which a carried body closes most of the way to the hand.
+const LAG: f64 = 0.04;
+
+impl Simulation {
+    /// Gives a dynamic body a sharp push above its middle and to one side, through the next step.
+    /// `away` is the direction of the push, as (x, z).
+    pub(crate) fn poke(&mut self, name: &str, away: DVec2) {
+        let Some(body) = self.world.body(name) else { return };
+        let (along, size) = (DVec3::new(away.x, 0.0, away.y), body.model.inner_radius);
+        // As fast as it would land if it fell off its own height.
+        let speed = (2.0 * self.world.gravity().length().max(1.0) * body.model.outer_radius).sqrt();
+        let point = body.centre_of_mass() + size * (0.3 * DVec3::Y + 0.4 * along.cross(DVec3::Y));
+        let force = body.mass() * speed * self.world.rate() * (along + 0.3 * DVec3::Y);
+        self.attempt.assisted = true;
+        let _ = self.world.apply_force_at(body.id(), force, point);
+    }
+
+    /// From now on a dynamic body is drawn towards a point. It keeps its velocity when it is let go.
+    pub(crate) fn carry(&mut self, name: &str, to: DVec3) {
+        self.carried =
+            self.world.body(name).filter(|body| body.path().is_some()).map(|body| (body.id(), to));
+        self.attempt.assisted = true;
+    }
+
+    pub(crate) fn is_carrying(&self) -> bool {
+        self.carried.is_some()
+    }
+
+    pub(crate) fn let_go(&mut self) {
+        self.carried = None;
+    }
+
+    /// By its velocity and not its place, so that walls and joints still hold it.
+    pub(super) fn draw_carried(&mut self) {
+        let Some((Ok(body), to)) = self.carried.map(|(id, to)| (self.world.get(id), to)) else {
+            return;
+        };
+        let h = self.world.rate().recip();
+        let way = (to - body.centre_of_mass()).clamp_length_max(10.0 * body.model.outer_radius);
+        let spin = body.spin() * LAG / (LAG + h);
+        let _ = self.world.set_velocity(body.id(), way / (LAG + h), spin);
+    }
+}

@@ -1,0 +1,80 @@
+//! Emitters and the sensors that count, time and drain.
+
+use super::{Emission, Simulation, Tally, game_event};
+use crate::error::Result;
+use crate::physics::{EventKind, Vacancies, World};
+use crate::scene::Scene;
+use crate::scene::look::Look;
+use crate::scene::sensor::Meter;
+use crate::sim::emission::EmitterState;
+
+/// `scene` at t = 0, with the balls of an emission. `None` if they do not belong there.
+pub(super) fn world_with(
+    scene: &Scene,
+    emission: &Emission,
+    vacancies: Vacancies,
+) -> Option<World> {
+    let mut world = scene.world.clone();
+    let balls = emission.bodies(&scene.emitters, &world)?;
+    let is_taken = |slot: usize| world.state.bodies.slots.get(slot).is_some();
+    if balls.iter().any(|(id, _)| is_taken(id.slot())) {
+        return None;
+    }
+    world.add_as(balls, vacancies).ok().map(|()| world)
+}
+
+impl Simulation {
+    /// How many times a body has entered the sensor of this name.
+    /// It is `None` unless that is a `counter`, a `gate` or a `drain`.
+    pub fn count(&self, sensor: &str) -> Option<u64> {
+        let sensor = self.world.body(sensor)?.id();
+        self.tallies().find(|(meter, _)| meter.sensor == sensor).map(|(_, tally)| tally.count)
+    }
+
+    pub(crate) fn tallies(&self) -> impl Iterator<Item = (&Meter, &Tally)> + Clone {
+        self.scene.meters.iter().zip(&self.tallies)
+    }
+
+    pub(crate) fn emitted_looks(&self) -> impl Iterator<Item = Look> {
+        self.emission.looks(&self.scene.emitters)
+    }
+
+    pub(super) fn has_traffic(&self) -> bool {
+        !(self.scene.emitters.is_empty() && self.scene.meters.is_empty())
+    }
+
+    /// Call it after a step.
+    pub(super) fn follow_traffic(&mut self) {
+        let mut drained = Vec::new();
+        self.world.state.events.retain(|event| {
+            // A ball that has gone down one drain cannot also enter the next.
+            if drained.contains(&event.body) {
+                return false;
+            }
+            let meters = &self.scene.meters;
+            if let Some(index) = meters.iter().position(|meter| event.other == Some(meter.sensor)) {
+                self.tallies[index].note(event);
+                if meters[index].is_drain && self.emission.spend(event.body) {
+                    drained.push(event.body);
+                }
+            }
+            true
+        });
+        let Some(line) = self.scene.respawn_below else { return };
+        let balls = self.emission.live().flat_map(|ball| self.world.get(ball));
+        let fallen = balls.filter(|ball| ball.pose().position.y < line);
+        let falls: Vec<_> =
+            fallen.map(|ball| game_event(self.world.time(), EventKind::Fell, ball)).collect();
+        falls.iter().for_each(|fall| _ = self.emission.spend(fall.body));
+        self.world.state.events.extend(falls);
+    }
+
+    /// For a keyframe. Returns whether that changed anything.
+    pub(in crate::sim) fn impose_emitters(&mut self, states: &[EmitterState]) -> Result<bool> {
+        let differs = self.emission.states() != states;
+        if differs {
+            self.emission.impose(states, &self.scene.emitters, &mut self.world)?;
+        }
+        Ok(differs)
+    }
+}
