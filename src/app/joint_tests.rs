@@ -99,7 +99,7 @@ fn a_click_selects_a_compound_body_and_the_lab_reads_its_joint() {
     let plank = play.session.world().body("plank").map(|body| body.id());
     let points = (0..32u8).flat_map(|x| (0..90u8).map(move |y| Vec2::new(x.into(), y.into())));
     let is_found = points.map(|point| point * Vec2::new(10.0, 2.0)).any(|point| {
-        play.view.pick(play.session.world(), point, size);
+        play.pick(point, size);
         play.view.picked == plank
     });
     run(&mut play, 2.0, 64.0);

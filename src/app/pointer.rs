@@ -101,7 +101,8 @@ fn steer(picture: &Response, touches: bool, play: &mut Play) {
     if touches && picture.drag_started() {
         play.shows_help = false;
     }
-    if picture.clicked() {
+    if let Some(pointer) = picture.interact_pointer_pos().filter(|_| picture.clicked()) {
+        play.pick(to_glam(pointer - picture.rect.min), to_glam(picture.rect.size()));
         play.set_off();
     }
     if picture.double_clicked() {
@@ -143,6 +144,16 @@ fn follow_grasp(ui: &Ui, area: Rect, play: &mut Play) -> bool {
 }
 
 impl Play {
+    /// A click on nothing clears the selection, and one on an obstacle leaves it.
+    pub(super) fn pick(&mut self, point: Vec2, size: Vec2) {
+        let (world, sight) = (self.session.world(), self.view.sight(self.session.world(), size));
+        let pointing = Pointing { sight: &sight, world };
+        let body = pointing.solid(point).map(|(body, _)| body);
+        if body.is_none_or(|body| body.kind() == Kind::Dynamic) {
+            self.view.picked = body.map(|body| body.id());
+        }
+    }
+
     fn take_hold(&mut self, point: Vec2, size: Vec2) {
         let (world, scene) = (self.session.world(), self.session.simulation().scene());
         let sight = self.view.sight(world, size);
@@ -159,9 +170,8 @@ impl Play {
                 .solid(point)
                 .map(|(body, _)| body)
                 .filter(|body| body.kind() == Kind::Dynamic);
-            self.view.picked = body
-                .map(|body| body.id())
-                .or(self.view.picked.filter(|_| pointing.solid(point).is_some()));
+            self.view.picked =
+                body.filter(|_| may_carry).map(|body| body.id()).or(self.view.picked);
             body.filter(|_| may_carry).map(|body| Job::Carrying {
                 body: body.name().to_owned(),
                 from: body.centre_of_mass(),

@@ -1,4 +1,5 @@
 // One process, so that they share a browser.
+import "./building.js";
 import "./links.js";
 import "./page.js";
 import "./phone.js";

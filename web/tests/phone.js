@@ -63,7 +63,7 @@ test("every key has a button, and all fit 360 pixels", async (t) => {
   const user = await visit(t, "?scene=pinball", PHONE);
   assert.deepEqual(await user.page.$$eval("#pads button", (pads) => pads.map((pad) => pad.dataset.key)), ["ArrowLeft", "ArrowDown", "ArrowRight"]);
   const jobs = await user.page.$$eval("[data-do]", (buttons) => buttons.map((button) => button.dataset.do));
-  const commands = "wireframe level restart poke autopilot pause step slow_motion next_scene camera contacts screenshot lab help mute";
+  const commands = "wireframe level restart poke autopilot pause step slow_motion next_scene camera contacts screenshot lab help mute build undo redo levels";
   assert.deepEqual(commands.split(" ").filter((command) => !jobs.includes(command)), []);
   for (const job of ["menu", "gallery", "share", "edit"]) {
     await user.press(job);
