@@ -132,7 +132,10 @@ fn arrows_and_the_trail_are_drawn_on_request() {
         };
         assert!(
             green("") == 0.0
-                && green("--arrows") > 0.0
+                && green("--arrows") == 0.0
+                && green("--set view.arrows=['velocity']") > 0.0
+                && render("bounce --at 0.8 --size 480x270 --arrows").pixels
+                    != render("bounce --at 0.8 --size 480x270").pixels
                 && sky_blue("") == 0.0
                 && sky_blue("--trail") > 0.0
         );
