@@ -44,11 +44,10 @@ fn sky(direction: vec3f) -> vec3f {
     let height = direction.y * inverseSqrt(dot(direction, direction));
     let point = 1.3 * direction.xz / max(-direction.y, 1e-4);
     let swell = wave(0.53 * point.x + 0.41 * point.y);
-    let drift = wave(0.83 * point.y - 0.37 * point.x + 0.45 * swell);
-    let puffs = wave(1.9 * point.x + 0.7 * drift) * wave(2.3 * point.y + 0.8 * swell);
-    let cloud = smoothstep(0.35, 1.7, swell * 0.6 + drift * 0.7 + 0.4 * puffs) * smoothstep(0.03, 0.3, -height);
-    let air = mix(vec3f(0.78, 0.87, 0.96), vec3f(0.33, 0.56, 0.85), smoothstep(0.0, 0.6, abs(height)));
-    return mix(air, vec3f(0.95, 0.96, 0.99), 0.75 * cloud);
+    let drift = wave(0.97 * point.y - 0.61 * point.x + 0.4 * swell);
+    let cloud = swell * drift * saturate(-4.0 * height - 0.12);
+    let air = mix(vec3f(0.78, 0.87, 0.96), vec3f(0.33, 0.56, 0.85), min(1.9 * abs(height), 1.0));
+    return mix(air, vec3f(0.95, 0.96, 0.99), 0.7 * cloud * cloud);
 }
 
 @fragment

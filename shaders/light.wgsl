@@ -93,6 +93,7 @@ fn past_shadow_map(point: vec3f, normal: vec3f) -> f32 {
 // Set for each pipeline, because a software adapter pays even for a branch that it does not take.
 override HAS_SHADOW_MAP: bool = false;
 override IS_SHINY: bool = false;
+override IS_BEAD: bool = false;
 
 fn shade(surface: Spot) -> vec4f {
     let color = paint(surface, fwidth(surface.pattern));
@@ -113,7 +114,9 @@ fn shade(surface: Spot) -> vec4f {
 
     // Squaring and the root stand in for the sRGB curve.
     var linear = color * color * light;
-    if IS_SHINY {
+    if IS_SHINY && IS_BEAD {
+        linear = polished_bead(surface, dot(normal, towards_eye), linear);
+    } else if IS_SHINY {
         linear = polished(surface, towards_eye, linear, open.x);
     }
     let shown = sqrt(linear + shine);

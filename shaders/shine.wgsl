@@ -28,7 +28,7 @@ fn glass(surface: Spot, towards_eye: vec3f, mirrored: vec3f, lit: f32) -> vec3f 
     // A ray bends as much again on its way out, and gathers the lamp on the far side.
     let out = normalize(2.0 * inside + towards_eye);
     let focus = smoothstep(0.1, 0.9, -dot(surface.normal, frame.towards_light) + 0.55);
-    var seen = (surroundings(out) + 0.22 + 0.55 * focus * lit) * mix(vec3f(0.75), color, 0.6);
+    var seen = (0.6 * surroundings(out) + 0.36 + 0.7 * focus * lit) * mix(vec3f(0.9), color, 0.7);
     if surface.finish == MARBLE {
         // Turned, so that neither leaf of a ball at rest is seen edge on.
         let turn = mat3x3f(0.6, 0.0, -0.8, 0.0, 1.0, 0.0, 0.8, 0.0, 0.6);
@@ -44,11 +44,12 @@ fn glass(surface: Spot, towards_eye: vec3f, mirrored: vec3f, lit: f32) -> vec3f 
     return mix(seen * (1.0 - 0.7 * grazing), mirrored, 0.1 + 0.8 * grazing * grazing * grazing);
 }
 
-// A steel ball has six dark dots, which show its spin.
+// A steel ball has six dots, which show its spin. Each is dark with a pale rim, to stand out from whatever it mirrors.
 fn steel(surface: Spot, mirrored: vec3f) -> vec3f {
     let poles = abs(normalize(surface.pattern));
-    let mark = smoothstep(0.955, 0.97, max(poles.x, max(poles.y, poles.z)));
-    return mix(surface.color * surface.color * mirrored, vec3f(0.015), select(0.0, 0.9 * mark, surface.finish == BEARING));
+    let nearness = select(0.0, max(poles.x, max(poles.y, poles.z)), surface.finish == BEARING);
+    let metal = surface.color * surface.color * (mirrored + 0.05);
+    return mix(metal, vec3f(0.6 - 0.585 * smoothstep(0.965, 0.975, nearness)), smoothstep(0.945, 0.955, nearness));
 }
 
 // `matt` is how it would look with no polish. `lit` is the share of the lamp that reaches it.
@@ -58,4 +59,13 @@ fn polished(surface: Spot, towards_eye: vec3f, matt: vec3f, lit: f32) -> vec3f {
         return glass(surface, towards_eye, mirrored, lit);
     }
     return select(matt, steel(surface, mirrored), surface.finish == STEEL || surface.finish == BEARING);
+}
+
+// A ball of a few pixels has no room for a reflection: only a dark rim, a bright core, and a band to show its spin.
+fn polished_bead(surface: Spot, facing: f32, matt: vec3f) -> vec3f {
+    let color = surface.color * surface.color;
+    let is_band = 9.0 * surface.pattern.x * surface.pattern.x < 0.7 * dot(surface.pattern, surface.pattern);
+    let glass = select(color, vec3f(0.8), is_band) * (0.15 + 0.75 * facing * facing);
+    let steel = color * select(0.45 + 0.4 * surface.normal.y, 0.15, is_band);
+    return select(select(matt, steel, surface.finish == BEARING), glass, surface.finish == MARBLE);
 }

@@ -13,7 +13,7 @@ fn time(play: &Play) -> f64 {
 
 fn sink_the_putt(play: &mut Play) {
     play.press(KeyCode::KeyW, false, 0.0);
-    run(play, 0.25, 64.0);
+    run(play, 0.08, 50.0);
     play.release(KeyCode::KeyW, 0.0);
     run(play, 4.0, 64.0);
 }
@@ -52,7 +52,7 @@ fn the_best_run_is_kept_and_rolls_beside_the_next() {
         [folders, Folders { data: Some("tests/stored/with-ghost".into()), ..Folders::default() }]
     {
         let mut play = play("putt", folders);
-        play.press(KeyCode::KeyW, false, 0.0);
+        play.press(KeyCode::Space, false, 0.0);
         run(&mut play, 0.25, 64.0);
         let [board, ball] =
             ["board", "ball"].map(|name| play.session.world().body(name).unwrap().pose());

@@ -43,6 +43,7 @@ impl SolidPass {
                 constants: &[
                     ("HAS_SHADOW_MAP", 1.0),
                     ("IS_SHINY", is_shiny),
+                    ("IS_BEAD", 1.0),
                     ("LEAST_COVER", least_cover),
                 ],
                 second_group: Some(&shadow.layout),

@@ -50,15 +50,25 @@ impl Surroundings {
             .world
             .board()
             .and_then(|board| scene.looks.iter().find(|look| look.body == board.id()));
-        let extent = Bounds::around(stage.outline.iter().map(|point| point.as_dvec3()));
-        let (half, floor) = (0.96 * extent.half_size().xz().as_vec2(), extent.min.y as f32 - 0.04);
-        // The lamp is to the front and left.
-        let middle = Vec2::new(0.5, -0.33) * (-floor).min(0.15);
+        let floor = stage.outline.iter().map(|point| point.y).fold(0.0, f32::min) - 0.04;
+        // Only a board is broad enough for a shadow. The lamp is to the front and left.
+        let (middle, half) = board.map_or((Vec2::ZERO, Vec2::NEG_ONE), |look| {
+            let corners = look
+                .mesh
+                .bounds
+                .corners()
+                .map(|corner| look.body_from_mesh().transform_point(look.scale * corner));
+            let extent = Bounds::around(corners.map(|corner| stage.point(corner).as_dvec3()));
+            (
+                extent.centre().xz().as_vec2() + Vec2::new(0.5, -0.33) * (-floor).min(0.15),
+                extent.half_size().xz().as_vec2(),
+            )
+        });
         Self {
             board: board.map_or(ground, |look| {
                 (0.8 * (Vec3::from(look.color.map(f32::from)) / 255.0).powf(2.0)).into()
             }),
-            rounding: half.min_element()
+            rounding: half.min_element().max(0.0)
                 * if board.is_some_and(|look| look.finish == Finish::Ringed) { 1.0 } else { 0.2 },
             footprint: [middle.x, middle.y, half.x, half.y],
             backdrop: scene.view.backdrop as u32,

@@ -1,6 +1,6 @@
 //! One plot, with its axes, its legend and the reading under the pointer.
 
-use super::curves::{COLORS, THEORY};
+use super::curves::THEORY;
 use crate::app::lab::figure;
 use crate::app::theme::{FAINT, rgb};
 use crate::sim::quantity::{Quantity, TIME, with_unit};
@@ -19,6 +19,7 @@ pub(super) struct Run<'a> {
     pub body: &'a str,
     /// Of that body, among those that are plotted.
     pub place: usize,
+    pub color: [u8; 3],
     pub samples: Vec<&'a Sample>,
     /// If it is the last run: the seconds by which this one began later.
     pub lead: Option<f64>,
@@ -107,11 +108,9 @@ impl Graph<'_> {
         let mut lines = Vec::new();
         for (index, Series { name, color, value }) in self.shown_series().enumerate() {
             let (name, color, style) = match self.has_several_bodies() {
-                true => (
-                    format!("{}, {name}", run.body),
-                    COLORS[run.place % COLORS.len()],
-                    DASHES[index % DASHES.len()].1,
-                ),
+                true => {
+                    (format!("{}, {name}", run.body), run.color, DASHES[index % DASHES.len()].1)
+                }
                 false if *color == THEORY => ((*name).to_owned(), *color, DASHES[1].1),
                 false => ((*name).to_owned(), *color, LineStyle::Solid),
             };
@@ -153,6 +152,9 @@ impl Graph<'_> {
                 // A lone curve has room for its value, and the sum's is the point of it.
                 ui.small(match latest.and_then(|sample| value(sample)) {
                     None => continue,
+                    _ if self.has_several_bodies() && self.shown_series().count() == 1 => {
+                        RichText::new(*name)
+                    }
                     _ if self.has_several_bodies() => {
                         RichText::new(format!("{name} ({})", DASHES[index % DASHES.len()].0))
                     }

@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let seconds =
         if choice.is_large || choice.shows_last_run { f64::INFINITY } else { SECONDS_SHOWN };
     let most_points = ui.available_width() as usize;
-    let runs = runs(&plotted(play), now, seconds, choice.shows_last_run, most_points);
+    let runs = runs(play, now, seconds, choice.shows_last_run, most_points);
     let began =
         runs.first().and_then(|run| run.samples.first()).map_or(0.0, |sample| sample.readout.time);
     let graph = |title, unit, x, series| Graph {
@@ -135,11 +135,26 @@ fn plotted(play: &Play) -> Vec<&Trace> {
     selected.into_iter().chain(others).collect()
 }
 
+/// The bodies' own, if those tell them apart.
+fn colors(play: &Play, traces: &[&Trace]) -> Vec<[u8; 3]> {
+    let own = |trace: &&Trace| {
+        let body = play.session.world().body(&trace.body)?.id();
+        let look = play.session.simulation().scene().looks.iter().find(|look| look.body == body)?;
+        Some(look.color.map(|part| part + (u8::MAX - part) / 4))
+    };
+    let own: Vec<_> = traces.iter().filter_map(own).collect();
+    match own.iter().collect::<std::collections::HashSet<_>>().len() == traces.len() {
+        true => own,
+        false => COLORS.into_iter().cycle().take(traces.len()).collect(),
+    }
+}
+
 fn choose_bodies(ui: &mut Ui, play: &mut Play) {
     if play.session.world().model.roster.dynamic.len() < 2 {
         return;
     }
     let names: Vec<String> = plotted(play).iter().map(|trace| trace.body.clone()).collect();
+    let colors = colors(play, &plotted(play));
     let is_a_crowd =
         play.view.traces.iter().count() < play.session.world().model.roster.dynamic.len();
     ui.horizontal_wrapped(|ui| {
@@ -150,7 +165,7 @@ fn choose_bodies(ui: &mut Ui, play: &mut Play) {
                 RichText::new(format!("{:.14}", trace.body)),
             );
             let name = match place.filter(|_| names.len() > 1) {
-                Some(place) => name.color(rgb(COLORS[place % COLORS.len()])),
+                Some(place) => name.color(rgb(colors[place])),
                 None => name,
             };
             match place == Some(0) && !is_a_crowd {
@@ -164,36 +179,32 @@ fn choose_bodies(ui: &mut Ui, play: &mut Play) {
     }
 }
 
-fn runs<'a>(
-    traces: &[&'a Trace],
-    now: f64,
-    seconds: f64,
-    with_last: bool,
-    most_points: usize,
-) -> Vec<Run<'a>> {
-    // Counted from the first sample ever, so that the same ones are kept from frame to frame.
-    let thinned = |samples: Vec<&'a Sample>| {
-        let (stride, ends) =
-            ((samples.len() / most_points.max(1) + 1) as u64, [0, samples.len().saturating_sub(1)]);
-        let kept = samples
-            .into_iter()
-            .enumerate()
-            .filter(|(index, sample)| sample.number.is_multiple_of(stride) || ends.contains(index));
-        kept.map(|(_, sample)| sample).collect::<Vec<_>>()
-    };
+fn runs(play: &Play, now: f64, seconds: f64, with_last: bool, most_points: usize) -> Vec<Run<'_>> {
     let mut runs = Vec::new();
-    for (place, trace) in traces.iter().enumerate() {
-        let samples = thinned(trace.this_run(now, seconds).collect());
+    let traces = plotted(play);
+    for (place, (trace, color)) in traces.iter().zip(colors(play, &traces)).enumerate() {
+        let samples = thinned(trace.this_run(now, seconds), most_points);
         let began = samples.first().map_or(now, |first| first.readout.time);
-        runs.push(Run { body: &trace.body, place, samples, lead: None });
+        runs.push(Run { body: &trace.body, place, color, samples, lead: None });
         if let Some(first) = trace.last_run.first().filter(|_| with_last) {
             runs.push(Run {
                 body: &trace.body,
                 place,
-                samples: thinned(trace.last_run.iter().collect()),
+                color,
+                samples: thinned(trace.last_run.iter(), most_points),
                 lead: Some(began - first.readout.time),
             });
         }
     }
     runs
+}
+
+/// They are counted from the first sample ever, so that the same ones are kept from frame to frame.
+fn thinned<'a>(samples: impl ExactSizeIterator<Item = &'a Sample>, most: usize) -> Vec<&'a Sample> {
+    let (stride, ends) =
+        ((samples.len() / most.max(1) + 1) as u64, [0, samples.len().saturating_sub(1)]);
+    let kept = samples
+        .enumerate()
+        .filter(|(index, sample)| sample.number.is_multiple_of(stride) || ends.contains(index));
+    kept.map(|(_, sample)| sample).collect()
 }
