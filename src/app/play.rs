@@ -116,6 +116,9 @@ impl Play {
         self.jump();
         self.set_up_workshop();
         self.levels = None;
+        if self.waits_to_start() {
+            self.view.camera.begin_with_overview();
+        }
     }
 
     pub(super) fn tell(&mut self, news: String) {

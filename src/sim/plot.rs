@@ -61,6 +61,17 @@ fn span(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
     }
 }
 
+/// Widens one of them, so that a circle is round in so many pixels. It does not if that would flatten a path to a line.
+fn to_scale(ranges: [Range<f64>; 2], pixels: [f64; 2]) -> [Range<f64>; 2] {
+    let scales = [0, 1].map(|axis| (ranges[axis].end - ranges[axis].start) / pixels[axis].max(1.0));
+    let (coarser, finer) = (scales[0].max(scales[1]), scales[0].min(scales[1]));
+    [0, 1].map(|axis| {
+        let extra =
+            if coarser < 5.0 * finer { 0.5 * (coarser - scales[axis]) * pixels[axis] } else { 0.0 };
+        ranges[axis].start - extra..ranges[axis].end + extra
+    })
+}
+
 /// With as many decimals as tell the ticks of this range apart.
 fn tick(value: f64, range: &Range<f64>) -> String {
     let decimals = (1.0 - (range.end - range.start).log10().floor()).max(0.0) as usize;
@@ -81,26 +92,34 @@ fn axes<'a, B: DrawingBackend<ErrorType: 'static>>(
 ) -> Result<Axes<'a, B>, Box<dyn std::error::Error>> {
     let longest =
         [y.start, y.end].map(|end| tick(end, &y).len() as i32).into_iter().fold(4, i32::max);
+    let hairline = (em as u32 / 26).max(1);
     let mut axes = ChartBuilder::on(area)
         .margin(em / 2)
         .margin_right(em)
         .x_label_area_size(if x_title.is_empty() { 3 * em / 2 } else { 3 * em })
         .y_label_area_size(2 * em + longest * em / 2)
         .build_cartesian_2d(x, y.clone())?;
-    (axes.configure_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.1)))
-        .y_labels((area.dim_in_pixel().1 as i32 / (3 * em)).clamp(3, 9) as usize)
-        .x_labels(11)
-        .x_label_formatter(x_tick)
-        .y_label_formatter(&|&value| tick(value, &y))
-        .label_style((FONT, em * 9 / 10))
-        .axis_desc_style((FONT, em * 11 / 10))
-        .x_desc(x_title)
-        .y_desc(y_title)
-        .draw()?;
+    (axes
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(BLACK.mix(0.1).stroke_width(hairline)))
+    .axis_style(BLACK.stroke_width(hairline))
+    .set_all_tick_mark_size(em / 5)
+    .y_labels((area.dim_in_pixel().1 as i32 / (3 * em)).clamp(3, 9) as usize)
+    .x_labels(11)
+    .x_label_formatter(x_tick)
+    .y_label_formatter(&|&value| tick(value, &y))
+    .label_style((FONT, em * 9 / 10))
+    .axis_desc_style((FONT, em * 11 / 10))
+    .x_desc(x_title)
+    .y_desc(y_title)
+    .draw()?;
     Ok(axes)
 }
 
 impl Chart for Lines {
+    const FINENESS: u32 = 3;
+
     /// Each unit has a panel of its own.
     fn draw<B: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<B, Shift>) -> Drawn {
         let (em, mut panels) = (em(area), Vec::<Vec<Quantity>>::new());
@@ -155,6 +174,13 @@ impl Lines {
         let all = || self.records.iter().flat_map(|record| record.stretches.iter().flatten());
         let x = span(all().map(self.x.of), if self.x.name == "t" { 0.0 } else { 0.03 });
         let y = span(panel.iter().flat_map(|quantity| all().map(quantity.of)), 0.05);
+        let (width, height) = area.dim_in_pixel();
+        let room = [width as i32 - 11 * em / 2, height as i32 - 4 * em].map(f64::from);
+        let [x, y] = if self.x.unit == "m" && panel[0].unit == "m" {
+            to_scale([x, y], room)
+        } else {
+            [x, y]
+        };
         let x_title = if is_lowest { with_unit(self.x.title, self.x.unit) } else { String::new() };
         let y_title =
             with_unit(if panel.len() == 1 { panel[0].title } else { panel[0].kind }, panel[0].unit);
@@ -167,13 +193,19 @@ impl Lines {
                 .stroke_width((em as u32 / 9).max(1));
             for stretch in &record.stretches {
                 let points = stretch.iter().map(|at| ((self.x.of)(at), (quantity.of)(at)));
-                axes.draw_series([PathElement::new(points.collect::<Vec<_>>(), style)])?;
+                let mut points: Vec<_> = points.collect();
+                // Stretches shorter than the line is wide would fray it.
+                points.dedup_by(|a, b| {
+                    let [(x, y), (last_x, last_y)] = [a, b].map(|point| axes.backend_coord(point));
+                    (x - last_x).abs().max((y - last_y).abs()) < em / 9
+                });
+                axes.draw_series([PathElement::new(points, style)])?;
             }
             let level = em + index as i32 * em * 5 / 4;
             legend.draw(&PathElement::new([(0, level), (em * 3 / 2, level)], style))?;
             legend.draw(&Text::new(
                 label,
-                (em * 9 / 5, level - em * 2 / 5),
+                (em * 9 / 5, level - em / 2 + em / 20),
                 (FONT, em * 9 / 10),
             ))?;
         }
@@ -195,6 +227,8 @@ impl Histogram {
 }
 
 impl Chart for Histogram {
+    const FINENESS: u32 = 3;
+
     fn draw<B: DrawingBackend<ErrorType: 'static>>(&self, area: &DrawingArea<B, Shift>) -> Drawn {
         let em = em(area);
         let area = area.margin(em / 2, 0, 0, 0).titled(&self.title, (FONT, em * 5 / 4))?;

@@ -4,7 +4,7 @@ use super::Stage;
 use crate::scene::view::{ViewSettings, Viewpoint};
 use glam::camera::rh::proj::directx::perspective_infinite_reverse;
 use glam::{DVec2, Mat4, Quat, Vec2, Vec3};
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 /// Radians, from the top of the picture to the bottom.
 const FIELD_OF_VIEW: f32 = 0.6;
@@ -12,6 +12,8 @@ const FIELD_OF_VIEW: f32 = 0.6;
 const FILL: f32 = 0.8;
 /// Seconds by which a following camera trails, so that it does not shake with every bump.
 const LAG: f32 = 0.25;
+/// Seconds from an overview to following.
+const CLOSING_IN: f32 = 1.2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {
@@ -28,6 +30,8 @@ pub(crate) struct Camera {
     following_distance: Option<f32>,
     /// From the body that it follows to where it looks.
     trailing: Vec3,
+    /// From 1, where a following camera still shows the whole scene, down to 0.
+    overview: f32,
     outline: Vec<Vec3>,
 }
 
@@ -77,6 +81,7 @@ impl Camera {
             first_distance: distance.filter(|_| !follows),
             following_distance: distance.filter(|_| follows),
             trailing: Vec3::ZERO,
+            overview: 0.0,
             outline: stage.outline.clone(),
         };
         camera.reset();
@@ -86,6 +91,13 @@ impl Camera {
     /// Call it after each step of `h` seconds, with the velocity of the body that it follows.
     pub fn trail(&mut self, velocity: Vec3, h: f32) {
         self.trailing = (self.trailing - h * velocity) * (-h / LAG).exp();
+        self.overview = (self.overview - h / CLOSING_IN).max(0.0);
+    }
+
+    /// Until time runs, so that a player sees what lies ahead.
+    #[cfg(feature = "window")]
+    pub fn begin_with_overview(&mut self) {
+        self.overview = 1.0;
     }
 
     pub fn stop_trailing(&mut self) {
@@ -97,7 +109,7 @@ impl Camera {
     }
 
     pub fn look_from(&mut self, viewpoint: Viewpoint) {
-        self.viewpoint = viewpoint;
+        (self.viewpoint, self.overview) = (viewpoint, 0.0);
         self.reset();
     }
 
@@ -144,7 +156,11 @@ impl Camera {
                 let focus = body + self.trailing.clamp_length_max(0.1 * distance);
                 // It does not go down with a ball that falls off.
                 let lowest = self.outline.iter().map(|point| point.y).fold(0.0, f32::min);
-                (focus.with_y(focus.y.max(lowest - 0.2)), distance * Vec3::Z)
+                let closeness = 0.5 + 0.5 * (PI * self.overview).cos();
+                (
+                    closeness * focus.with_y(focus.y.max(lowest - 0.2)),
+                    offset.lerp(distance * Vec3::Z, closeness),
+                )
             }
             None => (Vec3::ZERO, offset),
         };
