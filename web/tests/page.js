@@ -80,7 +80,7 @@ test("it runs where storage is blocked", async (t) => {
   await user.go("?scene=putt&set=ball.at=[0.2,0]&set=ball.velocity=[0.2,0,0]");
   await user.hold("d", 1);
   assert.equal(await user.page.textContent("#notice"), "");
-  assert((await user.last("ball")).t > 0.5);
+  assert((await user.last("ball")).y < -0.5);
 });
 
 test("it draws with WebGPU where there is one", async (t) => {
