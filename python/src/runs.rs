@@ -114,7 +114,10 @@ impl Play {
     }
 }
 
-/// The last rows of each run, how many each has, and why each failed, if it did.
+/// How many rows a run has, why it failed if it did, and its counts. A count that is lacking is NaN.
+type Outcome = (usize, String, Vec<f64>);
+
+/// The last rows of each run, and its outcome.
 #[pyfunction]
 pub fn finish_runs<'py>(
     py: Python<'py>,
@@ -122,16 +125,20 @@ pub fn finish_runs<'py>(
     columns: Columns<'py>,
     seconds: f64,
     steering: &Steering,
-    forces: bool,
+    extras: (bool, Vec<String>),
     threads: usize,
-) -> Result<(Arrays<'py>, Vec<usize>, Vec<String>)> {
+) -> Result<(Arrays<'py>, Vec<Outcome>)> {
+    let (forces, counters) = extras;
     let (keys, columns): (Vec<_>, Vec<_>) =
         scene::columns(&columns)?.into_iter().map(|(key, values)| (key.to_owned(), values)).unzip();
     let count = columns.iter().map(Vec::len).min().unwrap_or(0);
     let runs: Vec<_> =
         (0..count).map(|run| columns.iter().map(|own| own[run].clone()).collect()).collect();
-    let read = |simulation: tiltlab::Simulation| Moment::of(simulation.world(), forces);
-    let (rows, (counts, errors)) = work::long(py, threads, |stop| {
+    let read = |simulation: tiltlab::Simulation| {
+        let count = |name: &String| simulation.count(name).map_or(f64::NAN, |count| count as f64);
+        (Moment::of(simulation.world(), forces), counters.iter().map(count).collect())
+    };
+    let (rows, outcomes) = work::long(py, threads, |stop| {
         let ends = bindings::finish_runs(
             (source.0.clone(), keys),
             &runs,
@@ -141,14 +148,14 @@ pub fn finish_runs<'py>(
         );
         let mut rows = Rows::default();
         let outcomes = ends.into_iter().map(|end| match end {
-            Ok(moment) => {
+            Ok((moment, counts)) => {
                 rows.add(&moment);
-                (moment.bodies.len(), String::new())
+                (moment.bodies.len(), String::new(), counts)
             }
-            Err(error) => (0, error.to_string()),
+            Err(error) => (0, error.to_string(), vec![f64::NAN; counters.len()]),
         });
-        let outcomes = outcomes.unzip();
+        let outcomes = outcomes.collect();
         Ok((rows, outcomes))
     })?;
-    Ok((rows.into_arrays(py), counts, errors))
+    Ok((rows.into_arrays(py), outcomes))
 }

@@ -88,6 +88,10 @@ impl Simulation {
         Ok(self.0.set_key(key, is_down)?)
     }
 
+    fn counters(&self) -> Vec<&str> {
+        self.0.counters().collect()
+    }
+
     fn count(&self, sensor: &str) -> Option<u64> {
         self.0.count(sensor)
     }

@@ -102,3 +102,12 @@ def test_forces_on_an_incline_are_the_textbooks():
     for table in run, ends.select(ends["body"] == "ball"):
         assert abs(table["load"][-1] - G * np.cos(np.radians(10))) < 1e-9
         assert abs(table["friction"][-1] - 2 / 7 * G * np.sin(np.radians(10))) < 1e-9
+
+
+def test_a_sweep_has_each_counters_total():
+    scene = {
+        "board": {"tilt_deg": [10, 0]},
+        "ball": [{"emit": {"rate": 2}}],
+        "body": [{"name": "bin", "kind": "sensor", "drain": True, "counter": True, "box": 1, "position": [1, 0, 0]}],
+    }
+    assert list(tiltlab.sweep(scene, 5, {"ball.emit.count": [2, 3]})["bin.count"]) == [2, 3]

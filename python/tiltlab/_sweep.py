@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ class Plan:
     seconds: float
     driver: Driver
     forces: bool
+    counters: list[str] = field(default_factory=list)
 
     def shape(self) -> list[int]:
         return [len(values) for _, values in self.axes]
@@ -34,16 +35,19 @@ class Plan:
         picks = np.unravel_index(np.arange(runs.start, runs.stop), self.shape())
         axes = list(zip(self.axes, picks, strict=True))
         values = [(key, [axis[index] for index in pick.tolist()]) for (key, axis), pick in axes]
-        arrays, counts, errors = _native.finish_runs(
-            source, values, self.seconds, self.driver.steering(), self.forces, threads
+        arrays, outcomes = _native.finish_runs(
+            source, values, self.seconds, self.driver.steering(), (self.forces, self.counters), threads
         )
+        counts, errors, tallies = zip(*outcomes, strict=True)
         run_of_row = np.repeat(np.arange(len(runs)), np.maximum(counts, 1))
         has_body = np.array(counts)[run_of_row] > 0
         columns = {key: _column(axis)[pick[run_of_row]] for (key, axis), pick in axes}
         for name, found in trajectory(arrays, self.forces).items():
             columns[name] = np.full(len(run_of_row), np.nan if found.dtype == float else "", found.dtype)
             columns[name][has_body] = found
-        return columns | {"error": np.array(errors, dtype=object)[run_of_row]}
+        columns["error"] = np.array(errors, dtype=object)[run_of_row]
+        counted = zip(self.counters, np.array(tallies)[run_of_row].T, strict=True)
+        return columns | {f"{name}.count": column for name, column in counted}
 
 
 def _column(values: list[Any]) -> Column:
@@ -82,7 +86,9 @@ def sweep(
     source, count = open_scene(scene, set), math.prod(plan.shape())
     if not (plan.axes and 1 <= count <= MOST_RUNS):
         raise Error(f"`vary` must have a key, and make from 1 to {MOST_RUNS:,} runs")
-    warn(_check_a_sample(plan, source, count))
+    warnings, counters = _check_a_sample(plan, source, count)
+    warn(warnings)
+    plan = replace(plan, counters=counters)
     if ray:
         parts = _on_ray(plan, source, count, _checks.threads(threads) or 1)
     else:
@@ -99,14 +105,14 @@ def _chunks(count: int, size: int) -> list[range]:
     return [range(first, min(first + size, count)) for first in range(0, count, size)]
 
 
-def _check_a_sample(plan: Plan, source: _native.Source, count: int) -> list[str]:
-    """Returns the warnings of a run that starts. If none in a sample does, a key is probably misspelt."""
+def _check_a_sample(plan: Plan, source: _native.Source, count: int) -> tuple[list[str], list[str]]:
+    """Returns the warnings and counters of a run that starts. If none does, a key is probably misspelt."""
     errors = []
     for run in sorted({(count - 1) * share // 37 for share in range(38)}):
         picks = zip(plan.axes, np.unravel_index(run, plan.shape()), strict=True)
         try:
             start = _native.Simulation(source.varied([(key, axis[at]) for (key, axis), at in picks]), None)
-            return start.warnings() + start.hand_to(plan.driver.steering())
+            return start.warnings() + start.hand_to(plan.driver.steering()), start.counters()
         except Error as error:
             errors.append(error)
     raise errors[0]

@@ -119,6 +119,7 @@ impl Play {
             Command::Redo => self.redo(),
             Command::Levels => self.toggle_levels(),
             Command::Quit if self.levels.is_some() => self.levels = None,
+            Command::Quit if self.lab.has_large_plot() => self.lab.plots.is_large = false,
             Command::Quit if self.workshop.is_open => self.close_workshop(),
             // A page is left by its tab.
             Command::Quit => self.quitting = cfg!(not(target_family = "wasm")),

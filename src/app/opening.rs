@@ -34,8 +34,12 @@ impl FileKind {
 impl Play {
     /// If it cannot be read, the last scene runs on.
     pub(super) fn open_scene(&mut self, index: usize) {
+        let left = self.scenes.unsaved_name().filter(|_| index != self.scenes.current());
         let opened = self.scenes.open(index, |source| self.session.open(source));
         self.settle_in(opened);
+        if let Some(name) = left.filter(|_| self.notice.is_none()) {
+            self.tell(format!("What you built is kept as {name}, on the lab's Scenes page."));
+        }
     }
 
     pub(super) fn open_built_in(&mut self, name: &str) {

@@ -79,8 +79,9 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     if has_readings {
         card(ui, area, Align2::RIGHT_TOP, |ui| readings::show(ui, play, area.width() < 1100.0));
     }
+    // It is not in the middle, where a following camera has the ball.
     if let Some((seconds, is_record)) = play.score.finish {
-        card(ui, area, Align2::CENTER_CENTER, |ui| finish::show(ui, play, seconds, is_record));
+        return card_with_buttons(ui, area, |ui| finish::show(ui, play, seconds, is_record));
     }
     // The lab lists the keys itself, and needs the room.
     if !play.lab.is_open
@@ -94,14 +95,30 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     }
 }
 
+/// The pointer passes through it.
 fn card(ui: &Ui, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
-    let place = align.pos_in_rect(&picture.shrink(MARGIN));
-    let area = egui::Area::new(egui::Id::unique(align))
-        .pivot(align)
-        .fixed_pos(place)
-        // Only the one in the middle has buttons. The pointer passes through the rest.
-        .interactable(align == Align2::CENTER_CENTER)
-        .fade_in(false);
+    framed(
+        ui,
+        egui::Area::new(egui::Id::unique(align)).interactable(false),
+        picture,
+        align,
+        contents,
+    );
+}
+
+fn card_with_buttons(ui: &Ui, picture: Rect, contents: impl FnOnce(&mut Ui)) {
+    framed(
+        ui,
+        egui::Area::new(egui::Id::unique("buttons")),
+        picture,
+        Align2::CENTER_BOTTOM,
+        contents,
+    );
+}
+
+fn framed(ui: &Ui, area: egui::Area, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area =
+        area.pivot(align).fixed_pos(align.pos_in_rect(&picture.shrink(MARGIN))).fade_in(false);
     let frame = egui::Frame::new()
         .fill(Color32::from_rgba_unmultiplied(10, 14, 22, 215))
         .corner_radius(8)

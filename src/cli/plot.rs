@@ -71,7 +71,12 @@ pub(super) fn run(
     let named = |option, name: &str| {
         Quantity::named(name).map_err(|fault| Place::option(option).error(fault))
     };
-    let wants_bars = y == ["count"];
+    let wants_bars = y.iter().any(|name| name == "count");
+    if wants_bars && y.len() > 1 {
+        return Err(Place::option("--y")
+            .error("`count` is a plot of its own; give it alone")
+            .into());
+    }
     let y =
         y.iter().filter(|_| !wants_bars).map(|name| named("--y", name)).collect::<Result<_>>()?;
     let (x, mut session) = (named("--x", &x)?, scene.start()?);
@@ -105,7 +110,9 @@ pub(super) fn run(
                 "warning: only the first {MOST_BODIES} bodies are drawn; choose with --body"
             ));
         }
-        to_file(&Lines { title, x, y, records: recorder.records }, size, is_svg)
+        let bodies = recorder.records.iter().map(|record| record.body.as_str());
+        let colors = session.simulation().scene().distinct_colors(bodies);
+        to_file(&Lines { title, x, y, records: recorder.records, colors }, size, is_svg)
     }?;
     label.check(output.write_all(&file).and_then(|()| output.keep()))
 }

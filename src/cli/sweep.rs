@@ -60,25 +60,36 @@ pub(super) fn run(Arguments { seconds, vary, scene, out, forces }: Arguments) ->
     let interrupted = progress.interrupted();
     let (output, label) = Outputs::new(&scene.inputs(&source)).create(out.as_deref())?;
     let keys = vary.iter().map(|(key, ..)| key.as_str());
+    let counters: Vec<&str> = sample.counters().collect();
+    let titles: Vec<String> = counters.iter().map(|name| format!("{name}.count")).collect();
     let mut sheet = label.check(Sheet::new(
         output,
-        keys.chain(rows::header(forces).map(|name| name as &str)).chain(["error"]),
+        keys.chain(rows::header(forces).map(|name| name as &str))
+            .chain(["error"])
+            .chain(titles.iter().map(String::as_str)),
     ))?;
     let prepare = |simulation: &mut Simulation| {
         driver.iter().try_for_each(|action| action.apply_to(simulation))?;
         crate::sim::steps_in("--seconds", seconds, simulation.world().rate())
     };
-    let read = |simulation: Simulation| rows::Moment::of(simulation.world(), forces);
+    let read = |simulation: Simulation| {
+        let count =
+            |name: &&str| simulation.count(name).map(|count| count.to_string()).unwrap_or_default();
+        (
+            rows::Moment::of(simulation.world(), forces),
+            counters.iter().map(count).collect::<Vec<_>>(),
+        )
+    };
 
     let mut failures = 0;
     for (done, (values, outcome)) in (1..).zip(sweep.finish(prepare, &interrupted, read)) {
         progress.reach(done)?;
         failures += usize::from(outcome.is_err());
         label.check(match outcome {
-            Ok(end) => end.bodies.iter().enumerate().try_for_each(|(index, body)| {
+            Ok((end, counts)) => end.bodies.iter().enumerate().try_for_each(|(index, body)| {
                 sheet.numbers(&values)?;
                 sheet.body(end.time, body, end.gravity, end.forces.get(index))?;
-                sheet.words([""])?;
+                sheet.words([""].into_iter().chain(counts.iter().map(String::as_str)))?;
                 sheet.end_row()
             }),
             Err(error) => sheet
@@ -87,7 +98,8 @@ pub(super) fn run(Arguments { seconds, vary, scene, out, forces }: Arguments) ->
                     sheet.words(
                         rows::header(forces)
                             .map(|_| "")
-                            .chain([format!("failed: {error}").as_str()]),
+                            .chain([format!("failed: {error}").as_str()])
+                            .chain(counters.iter().map(|_| "")),
                     )
                 })
                 .and_then(|()| sheet.end_row()),

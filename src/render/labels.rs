@@ -45,11 +45,19 @@ pub(crate) fn paint_labels(painter: &egui::Painter, picture: Rect, list: &DrawLi
     let is_on_paper = list.surroundings.ink < 1.0;
     let ground =
         if is_on_paper { Color32::from_white_alpha(225) } else { Color32::from_black_alpha(185) };
-    for Label { at, away, text, color } in &list.labels {
+    for Label { at, away, text, color, widest } in &list.labels {
         let [red, green, blue] = color.map(|part| if is_on_paper { part / 2 } else { part });
         let (anchor, color) = (place(*at), Color32::from_rgb(red, green, blue));
-        let galley = painter.layout_no_wrap(text.clone(), egui::FontId::proportional(15.0), color);
-        let Some(place) = room.take(anchor, vec2(away.x, away.y), galley.size() + vec2(8.0, 0.0))
+        let set = |size: f32| {
+            painter.layout_no_wrap(text.clone(), egui::FontId::proportional(size), color)
+        };
+        let mut galleys = [15.0, 13.0, 11.0, 9.0, 7.0].into_iter().map(set);
+        let Some(galley) = galleys.find(|galley| galley.size().x + 3.0 <= *widest) else {
+            continue;
+        };
+        let padding = (widest - galley.size().x - 2.0).min(8.0);
+        let Some(place) =
+            room.take(anchor, vec2(away.x, away.y), galley.size() + vec2(padding, 0.0))
         else {
             continue;
         };
@@ -57,7 +65,7 @@ pub(crate) fn paint_labels(painter: &egui::Painter, picture: Rect, list: &DrawLi
             painter.line_segment([anchor, place.clamp(anchor)], (1.0, color));
         }
         painter.rect_filled(place, 4.0, ground);
-        painter.galley(place.min + vec2(4.0, 0.0), galley, color);
+        painter.galley(place.min + vec2(0.5 * padding, 0.0), galley, color);
     }
 }
 

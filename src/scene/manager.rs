@@ -97,6 +97,12 @@ impl SceneManager {
         self.watch(index, Some(source));
     }
 
+    /// Of the open scene, if it has been built on since it was saved.
+    pub fn unsaved_name(&self) -> Option<String> {
+        let Entry { path, origin } = &self.entries[self.current];
+        matches!(origin, Origin::Built { is_saved: false, .. }).then(|| path.display().to_string())
+    }
+
     pub fn note_saved(&mut self) {
         if let Origin::Built { is_saved, .. } = &mut self.entries[self.current].origin {
             *is_saved = true;

@@ -122,6 +122,19 @@ impl Scene {
         self.title.as_deref().map_or_else(file, Into::into)
     }
 
+    /// Of these bodies, if they tell them apart. A plot uses them, to match the picture.
+    pub(crate) fn distinct_colors<'a>(
+        &self,
+        bodies: impl Iterator<Item = &'a str>,
+    ) -> Option<Vec<[u8; 3]>> {
+        let color = |name| {
+            let body = self.world.body(name)?.id();
+            Some(self.looks.iter().find(|look| look.body == body)?.color)
+        };
+        let colors: Vec<_> = bodies.map(color).collect::<Option<_>>()?;
+        (1..colors.len()).all(|index| !colors[..index].contains(&colors[index])).then_some(colors)
+    }
+
     /// What is allowed but probably not meant, each as `FILE:LINE: message`.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

@@ -36,6 +36,8 @@ pub(crate) struct Lines {
     pub x: Quantity,
     pub y: Vec<Quantity>,
     pub records: Vec<Record>,
+    /// Of those bodies in the scene, if each has its own.
+    pub colors: Option<Vec<[u8; 3]>>,
 }
 
 pub(crate) struct Histogram {
@@ -188,9 +190,13 @@ impl Lines {
             axes(area, em, [x.clone(), y], [&x_title, &y_title], &|&value| tick(value, &x))?;
         for (index, (label, record, quantity)) in self.lines(panel).enumerate() {
             let round = index / COLORS.len();
-            let style = COLORS[index % COLORS.len()]
-                .mix(0.45f64.powi(round as i32))
-                .stroke_width((em as u32 / 9).max(1));
+            let own = self.colors.as_ref().filter(|own| panel.len() == 1 && own.len() > 1);
+            // Darker, to show on white.
+            let color = match own.map(|own| own[index].map(|part| part - part / 7)) {
+                Some([red, green, blue]) => RGBColor(red, green, blue).mix(1.0),
+                None => COLORS[index % COLORS.len()].mix(0.45f64.powi(round as i32)),
+            };
+            let style = color.stroke_width((em as u32 / 9).max(1));
             for stretch in &record.stretches {
                 let points = stretch.iter().map(|at| ((self.x.of)(at), (quantity.of)(at)));
                 let mut points: Vec<_> = points.collect();

@@ -37,6 +37,8 @@ pub(crate) struct Label {
     pub away: Vec2,
     pub text: String,
     pub color: [u8; 3],
+    /// Points. It is set smaller to fit, as under a bar among others.
+    pub widest: f32,
 }
 
 /// How a batch is drawn.

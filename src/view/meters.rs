@@ -26,6 +26,7 @@ pub(super) fn add(
 ) {
     let counts =
         simulation.tallies().filter(|(meter, _)| meter.is_counter).map(|(_, tally)| tally.count);
+    let is_one_of_several = counts.clone().count() > 1;
     let full = counts.fold(LEAST_FULL, u64::max) as f64;
     let shown = simulation.tallies().filter(|(meter, _)| meter.is_counter || meter.is_gate);
     for (index, (meter, tally)) in shown.enumerate() {
@@ -59,7 +60,12 @@ pub(super) fn add(
                 GATE,
             );
         } else {
-            pen.write_beyond(at(middle.y), at(bounds.min.y), tally.count.to_string(), BAR);
+            pen.caption(
+                at(bounds.min.y),
+                if is_one_of_several { 0.94 * size.x } else { f64::INFINITY },
+                tally.count.to_string(),
+                BAR,
+            );
         }
     }
 }

@@ -94,8 +94,26 @@ impl<'a> Pen<'a> {
     /// At `to`, on the side away from `from`.
     pub fn write_beyond(&mut self, from: DVec3, to: DVec3, text: String, color: [u8; 3]) {
         if let [Some(from), Some(at)] = [from, to].map(|end| self.project(end)) {
-            self.labels.push(Label { at, away: (at - from).normalize_or(Vec2::X), text, color });
+            self.labels.push(Label {
+                at,
+                away: (at - from).normalize_or(Vec2::X),
+                text,
+                color,
+                widest: f32::INFINITY,
+            });
         }
+    }
+
+    /// Just under a point, and no wider than so many metres there.
+    pub fn caption(&mut self, at: DVec3, metres: f64, text: String, color: [u8; 3]) {
+        let widest = (metres / self.metres_per_point(at)) as f32;
+        self.labels.extend(self.project(at).map(|at| Label {
+            at,
+            away: Vec2::Y,
+            text,
+            color,
+            widest,
+        }));
     }
 
     pub fn write(&mut self, at: DVec3, text: String, color: [u8; 3]) {
@@ -104,6 +122,7 @@ impl<'a> Pen<'a> {
             away: Vec2::new(0.6, -0.8),
             text,
             color,
+            widest: f32::INFINITY,
         }));
     }
 

@@ -33,7 +33,7 @@ pub(super) fn draw(pen: &mut Pen, [from, to]: [DVec3; 2]) {
     let ticks = (1..=(length / stride) as u32)
         .map(|tick| (f64::from(tick) * stride, if tick % 5 == 0 { 7.0 } else { 4.0 }));
     let [red, green, blue] = COLOR;
-    for (width, color) in [(3.6, [0, 0, 0, 150]), (1.6, [red, green, blue, u8::MAX])] {
+    for (width, color) in [(5.0, [0, 0, 0, 220]), (2.0, [red, green, blue, u8::MAX])] {
         pen.line(from, to, [width; 2], color);
         for (distance, points) in ticks.clone().chain([(0.0, 11.0), (length, 11.0)]) {
             let place = from + distance * along;

@@ -30,6 +30,16 @@ fn the_forces_on_an_incline_are_the_textbooks() {
 }
 
 #[test]
+fn a_sweep_has_each_counters_total() {
+    let scene = "[board]\ntilt_deg = [10, 0]\n[[ball]]\nemit = { rate = 2 }\n[[body]]\nname = 'bin'\nkind = 'sensor'\ncounter = true\ndrain = true\nbox = 1\nposition = [1, 0, 0]";
+    let csv = Folder::new()
+        .with("a.toml", scene)
+        .ok("sweep a.toml --seconds 5 --vary ball.emit.count=2:3:2");
+    let counts: Vec<_> = csv.lines().flat_map(|line| line.rsplit(',').next()).collect();
+    assert_eq!(counts, ["bin.count", "2", "3"]);
+}
+
+#[test]
 fn a_plot_has_units_on_its_axes_and_a_line_for_each_body() {
     let folder = Folder::new();
     folder.ok("plot race --seconds 1 --y speed --x x --body solid,hollow --out a.svg");

@@ -148,7 +148,7 @@ fn a_scene_is_built_undone_saved_and_opened_again() {
     };
     window.send("windowsize ID 960 540 sleep 1 key b sleep 1");
     // The peg tool, two pegs, the hole tool and a hole.
-    [[380, 21], [330, 330], [630, 330], [425, 21], [480, 400]]
+    [[352, 21], [330, 330], [630, 330], [393, 21], [480, 400]]
         .into_iter()
         .for_each(|point| drop(click(point)));
     window.send("key ctrl+z sleep 0.3 key ctrl+z sleep 0.3 key ctrl+y sleep 0.3 key ctrl+s");

@@ -39,7 +39,7 @@ pub(super) struct Lab {
     pub marks: Marks,
     /// The command that waits for its new key.
     pub rebinding: Option<usize>,
-    plots: plots::Choice,
+    pub plots: plots::Choice,
     /// On its page, a drag on the picture lays the ruler.
     pub uses_ruler: bool,
     swipe: sliders::Swipe,
@@ -64,6 +64,10 @@ impl Lab {
         self.is_open && PAGES[self.page].0 == page
     }
 
+    pub fn has_large_plot(&self) -> bool {
+        self.plots.is_large && self.is_at("Plots")
+    }
+
     pub fn is_measuring(&self) -> bool {
         self.uses_ruler && self.is_at("Measure")
     }
@@ -71,7 +75,7 @@ impl Lab {
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
-    let is_large = play.lab.plots.is_large && play.lab.is_at("Plots");
+    let is_large = play.lab.has_large_plot();
     let panel = match (ui.available_width() < NARROWEST_FOR_A_SIDE, is_large) {
         (true, false) => egui::Panel::bottom("lab below").exact_size(0.44 * ui.available_height()),
         (true, true) => egui::Panel::bottom("lab below").exact_size(0.72 * ui.available_height()),

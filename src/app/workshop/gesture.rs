@@ -112,8 +112,15 @@ impl Gesture {
             return;
         }
         let warnings = play.session.simulation().scene().warnings();
-        let warning =
-            warnings.last().filter(|_| warnings.len() > self.scene.warnings().len()).cloned();
+        let warning = warnings.last().filter(|_| warnings.len() > self.scene.warnings().len()).map(
+            |warning| {
+                // Its line means nothing to someone who has not seen the text.
+                warning
+                    .strip_prefix(self.source.name())
+                    .and_then(|rest| rest.split_once(": "))
+                    .map_or(warning.clone(), |(_, message)| format!("{message}."))
+            },
+        );
         match self
             .fault
             .as_ref()
@@ -157,8 +164,10 @@ impl Gesture {
                 let under = Some(self.surface(&plan, pointing, last, true))
                     .filter(|spot| is_ball && !lifts && spot.on.is_some());
                 let plane = match plan.list_of(thing) {
-                    Some("track") if lifts => pointing.across(pointing.canvas()),
-                    Some("track") => pointing.canvas(),
+                    _ if matches!(thing, Thing::Point { .. }) && lifts => {
+                        pointing.across(pointing.canvas())
+                    }
+                    _ if matches!(thing, Thing::Point { .. }) => pointing.canvas(),
                     Some("ball") if under.is_none() && !lifts => pointing.canvas(),
                     _ => pointing.sliding_plane(lifts),
                 };
@@ -215,7 +224,9 @@ impl Gesture {
         let is_track = |body: &Body| {
             seeks_tracks && self.scene.tracks.iter().any(|laid| laid.body == body.id())
         };
-        let solid = pointing.hit(point, 0.0, |body| body.kind().is_solid() && !body.is_ball());
+        let is_moving = matches!(self.job, Job::Move(..));
+        let solid = pointing
+            .hit(point, 0.0, |body| body.kind().is_solid() && !(body.is_ball() && is_moving));
         let track = pointing.hit(point, 1.5 * plan.unit, is_track);
         pointing.spot(
             point,

@@ -90,6 +90,18 @@ impl Play {
         }
     }
 
+    /// On one of the blank scenes. From the same blank, it can be undone.
+    fn start_afresh(&mut self, name: &str) {
+        let before = self
+            .session
+            .source()
+            .text_with_settings()
+            .ok()
+            .filter(|_| self.session.source().name() == name);
+        self.open_built_in(name);
+        before.into_iter().for_each(|text| self.workshop.history.note(text));
+    }
+
     /// If the text does not build, nothing has changed.
     fn rewrite(&mut self, text: String) -> Result<()> {
         if text != self.session.source().text() || !self.session.source().settings().is_empty() {

@@ -151,7 +151,10 @@ fn what_was_built_outlives_a_new_board_and_the_program() {
     for (tool, is_saved) in [("Peg", false), ("Box", true)] {
         use_tool(&mut window, tool, &[[0.5, 0.0, 0.0]]);
         is_saved.then(|| press(&mut window, "Save"));
+        let built = text(&window);
         press(&mut window, "New board");
+        assert_eq!(window.state().notice.is_some(), !is_saved);
+        assert!(window.state().workshop.history.can_undo() && text(&window) != built);
     }
     assert_eq!(window.state().rescue_unsaved().len(), 1);
     for (file, body) in [("unsaved/new-board-1.toml", "peg"), ("new-board-1.toml", "box")] {

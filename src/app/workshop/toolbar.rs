@@ -8,11 +8,7 @@ use crate::scene::edit::Piece;
 use egui::{Button, RichText, Ui};
 
 const TOOLS: [(Tool, &str, &str); 11] = [
-    (
-        Tool::Move,
-        "Move",
-        "Drag a ball, a body, a hole or a track's point. With Shift it goes up and down.",
-    ),
+    (Tool::Move, "Move", "Drag a ball, a body, a hole, a track or its points. Shift lifts a body."),
     (
         Tool::Flick,
         "Flick",
@@ -57,7 +53,8 @@ fn hint(play: &Play) -> &'static str {
 pub(in crate::app) fn show(ui: &mut Ui, play: &mut Play) {
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(8);
     egui::Panel::top("tools").frame(frame).resizable(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
+            (4.0, if ui.available_width() < 980.0 { 5.0 } else { 7.0 });
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.horizontal_wrapped(|ui| {
             tools(ui, play);
@@ -102,7 +99,7 @@ fn commands(ui: &mut Ui, play: &mut Play) {
     ui.add_space(10.0);
     for (name, scene) in [("New board", "new-board"), ("New maze", "new-maze")] {
         if ui.button(name).clicked() {
-            play.open_built_in(scene);
+            play.start_afresh(scene);
         }
     }
     if ui.button("Save").clicked() {

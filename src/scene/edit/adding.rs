@@ -4,6 +4,7 @@ use super::draft::{self, Draft, Keys};
 use super::{Blueprint, Spot, rounded};
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
+use crate::scene::look::BALL_COLORS;
 use crate::scene::maze::Mark;
 use glam::{DMat3, DQuat, DVec3};
 use toml_edit::{Array, InlineTable, Value};
@@ -39,6 +40,9 @@ impl Blueprint<'_> {
         match piece {
             Piece::Goal if self.scene.maze.is_some() => return self.paint(&[to], Mark::Goal),
             Piece::Ball => self.add_ball(&mut draft, self.seat(spot, unit)),
+            _ if spot.on.is_none() && self.board().is_some() => {
+                return Err(Error::new("it needs something to stand on; point at the board"));
+            }
             Piece::Box => {
                 let keys = vec![
                     ("box", self.round(2.4 * unit).into()),
@@ -131,9 +135,11 @@ impl Blueprint<'_> {
     }
 
     fn add_ball(&self, draft: &mut Draft, seat: Keys) {
+        let [red, green, blue] = BALL_COLORS[self.scene.starts.len() % BALL_COLORS.len()];
         let own = [
             ("radius", self.unit.into()),
             ("mass", self.mass_of_a_ball().into()),
+            ("color", format!("#{red:02x}{green:02x}{blue:02x}").into()),
             ("finish", "glass".into()),
         ];
         draft.add("ball", "ball", own.into_iter().chain(seat).collect());
@@ -215,7 +221,7 @@ impl Blueprint<'_> {
                     && !only.contains_key("on")
                     && self.scene.world.joints().next().is_none() =>
             {
-                ["velocity", "spin"].iter().for_each(|key| drop(only.remove(key)));
+                ["velocity", "spin"].iter().for_each(|key| draft::unset(*only, key));
                 super::moving::reseat(*only, seat);
             }
             _ => self.add_ball(&mut draft, seat),

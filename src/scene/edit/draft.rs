@@ -3,17 +3,73 @@
 use crate::error::{Error, Result};
 use crate::scene::SceneSource;
 use crate::scene::names::{LISTS, default_name};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value,
+};
 
 pub(super) type Keys = Vec<(&'static str, Value)>;
 
 pub(super) struct Draft(DocumentMut);
 
+fn words(raw: Option<&RawString>) -> &str {
+    raw.and_then(RawString::as_str).unwrap_or_default()
+}
+
 /// It keeps the comments of a key that is there already.
 pub(super) fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => replace(old, value.into()),
-        None => drop(table.insert(key, Item::Value(value.into()))),
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        return replace(old, value.into());
+    }
+    // The space before a closing brace would now stand before a comma.
+    let last = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut());
+    last.filter(|last| words(last.decor().suffix()) == " ")
+        .into_iter()
+        .for_each(|last| last.decor_mut().set_suffix(""));
+    table.insert(key, Item::Value(value.into()));
+}
+
+/// A key with a comment is commented out instead, above the one that follows it.
+pub(super) fn unset(table: &mut dyn TableLike, key: &str) {
+    let place = table.iter().position(|(own, _)| own == key).unwrap_or(0);
+    let above =
+        table.key(key).map(|key| words(key.leaf_decor().prefix()).to_owned()).unwrap_or_default();
+    let Some(Item::Value(value)) = table.remove(key) else { return };
+    let line = match words(value.decor().suffix()).contains('#') {
+        true => format!("{key} ={value}").lines().map(|line| format!("# {line}\n")).collect(),
+        false => String::new(),
+    };
+    let kept = format!("{}{line}", above.trim_end_matches([' ', '\t']));
+    if let Some((mut next, _)) =
+        table.iter_mut().take(place + 1).last().filter(|_| kept.contains('#'))
+    {
+        let both = format!("{kept}{}", words(next.leaf_decor().prefix()));
+        next.leaf_decor_mut().set_prefix(both);
+    }
+}
+
+/// What stands between two values of a list: the rest of the first one's line, and all after that.
+fn split_gap(gap: Option<&RawString>) -> (String, String) {
+    let (ending, beginning) = words(gap).split_at(words(gap).find('\n').unwrap_or(0));
+    (ending.to_owned(), beginning.to_owned())
+}
+
+/// With its own comments, and no others.
+pub(super) fn remove_value(values: &mut Array, index: usize) {
+    let (ending, beginning) = split_gap(values.remove(index).decor().prefix());
+    let joined = |gap: Option<&RawString>| match split_gap(gap).1 {
+        next if next.contains('\n') => format!("{ending}{next}"),
+        _ => format!(
+            "{ending}{}",
+            beginning.rfind('\n').map_or(&*beginning, |end| &beginning[end..])
+        ),
+    };
+    match values.get_mut(index) {
+        Some(next) => {
+            let gap = joined(next.decor().prefix());
+            next.decor_mut().set_prefix(gap);
+        }
+        None if beginning.contains('\n') => values.set_trailing(joined(Some(values.trailing()))),
+        None => {}
     }
 }
 
@@ -40,14 +96,13 @@ pub(super) fn push(list: &mut Item, keys: Keys) {
         Item::ArrayOfTables(tables) => tables.push(Table::from_iter(keys)),
         Item::Value(Value::Array(values)) => {
             let mut new = Value::from(InlineTable::from_iter(keys));
-            // On a line of its own, if the last one is.
-            let indent = values
-                .iter()
-                .last()
-                .and_then(|last| last.decor().prefix()?.as_str()?.rsplit_once('\n'));
-            indent
-                .into_iter()
-                .for_each(|(_, indent)| new.decor_mut().set_prefix(format!("\n{indent}")));
+            // On a line of its own if the last one is, and after that one's comment.
+            let last = values.iter().last().map(|last| words(last.decor().prefix()));
+            if let Some((_, indent)) = last.and_then(|gap| gap.rsplit_once('\n')) {
+                let (ending, beginning) = split_gap(Some(values.trailing()));
+                new.decor_mut().set_prefix(format!("{ending}\n{indent}"));
+                values.set_trailing(beginning);
+            }
             values.push_formatted(new);
         }
         _ => {}
@@ -62,7 +117,7 @@ fn name_of(list: &str, index: usize, table: &dyn TableLike) -> String {
 }
 
 fn heading(table: &Table) -> &str {
-    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
+    words(table.decor().prefix())
 }
 
 impl Draft {
@@ -125,7 +180,7 @@ impl Draft {
 
     pub fn remove_hole(&mut self, index: usize) {
         if self.holes().is_some_and(|holes| remove(holes, index).is_empty) {
-            self.single("board").map(|board| board.remove("holes"));
+            self.single("board").into_iter().for_each(|board| unset(board, "holes"));
         }
     }
 
@@ -179,7 +234,7 @@ impl Draft {
             let both = format!("{kept}{}", heading(table));
             table.decor_mut().set_prefix(both);
         } else {
-            let both = format!("{kept}{}", self.0.trailing().as_str().unwrap_or_default());
+            let both = format!("{kept}{}", words(Some(self.0.trailing())));
             self.0.set_trailing(both);
         }
     }
@@ -199,7 +254,7 @@ fn remove(list: &mut Item, index: usize) -> Removed {
             Removed { table, is_empty: tables.is_empty() }
         }
         Item::Value(Value::Array(values)) if index < values.len() => {
-            values.remove(index);
+            remove_value(values, index);
             Removed { table: None, is_empty: values.is_empty() }
         }
         _ => Removed { table: None, is_empty: false },

@@ -1,6 +1,6 @@
 //! Taking things away, with all that cannot do without them.
 
-use super::draft::Draft;
+use super::draft::{Draft, remove_value, unset};
 use super::moving::reseat;
 use super::{Blueprint, Thing};
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ impl Blueprint<'_> {
                     .and_then(Item::as_array_mut)
                     .filter(|points| points.len() > 2.max(*index))
                 {
-                    Some(points) => drop(points.remove(*index)),
+                    Some(points) => remove_value(points, *index),
                     None => self.erase_object(&mut draft, track),
                 }
             }
@@ -72,7 +72,7 @@ impl Blueprint<'_> {
             }
             if let Some(pilot) = draft.single("autopilot").filter(|pilot| names_it(*pilot, "ball"))
             {
-                pilot.remove("ball");
+                unset(pilot, "ball");
             }
         }
     }

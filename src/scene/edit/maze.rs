@@ -1,7 +1,7 @@
 //! Painting a maze's rows.
 
 use super::Blueprint;
-use super::draft::set;
+use super::draft::{set, unset};
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
 use crate::scene::maze::Mark;
@@ -43,7 +43,6 @@ impl Blueprint<'_> {
         }
         let mut draft = self.draft()?;
         if let Some(table) = draft.single("maze").filter(|_| plan.rows != maze.plan.rows) {
-            ["size", "seed", "holes"].iter().for_each(|key| drop(table.remove(key)));
             let letter = |mark: &Mark| ['.', '#', 'O', 'S', 'G'][*mark as usize];
             set(
                 table,
@@ -53,6 +52,7 @@ impl Blueprint<'_> {
                     .flat_map(|row| row.iter().map(letter).chain(['\n']))
                     .collect::<String>(),
             );
+            ["size", "seed", "holes"].iter().for_each(|key| unset(table, key));
         }
         Ok(draft.text())
     }

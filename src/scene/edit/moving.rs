@@ -1,10 +1,10 @@
 //! Putting things elsewhere, and giving them a speed to start with.
 
-use super::draft::{self, Draft, Keys, set};
+use super::draft::{self, Draft, Keys, set, unset};
 use super::{Blueprint, Spot, Thing, centre_of, points_of, rounded};
 use crate::error::{Error, Result};
 use crate::geometry::Pose;
-use crate::physics::Body;
+use crate::physics::{Body, JointKind};
 use crate::scene::document::Node;
 use crate::scene::track::Laid;
 use glam::{DVec3, Vec3Swizzles};
@@ -12,10 +12,10 @@ use toml_edit::{Array, Item, TableLike};
 
 /// Gives a ball the keys of a [`Blueprint::seat`] in place of its own.
 pub(super) fn reseat(ball: &mut dyn TableLike, seat: Keys) {
-    let has = |key: &str| seat.iter().any(|(own, _)| *own == key);
-    let stale = ["at", "on", "along", "position"].into_iter().filter(|key| !has(key));
-    stale.chain(has("position").then_some("rolling")).for_each(|key| drop(ball.remove(key)));
+    let new: Vec<&str> = seat.iter().map(|(key, _)| *key).collect();
     seat.into_iter().for_each(|(key, value)| set(ball, key, value));
+    let stale = ["at", "on", "along", "position"].into_iter().filter(|key| !new.contains(key));
+    stale.chain(new.contains(&"position").then_some("rolling")).for_each(|key| unset(ball, key));
 }
 
 fn vector(table: &Node, key: &str) -> Option<DVec3> {
@@ -73,7 +73,12 @@ impl<'a> Blueprint<'a> {
     pub fn shift(&self, thing: &Thing, by: DVec3, under: Option<Spot>) -> Result<String> {
         let mut draft = self.draft()?;
         match thing {
-            Thing::Object(name) => self.shift_object(&mut draft, name, by, under)?,
+            Thing::Object(name) => match self.swing(name, by) {
+                // More digits, or its length would change after all.
+                Some(by) => Self { unit: 1e-6 * self.unit, ..*self }
+                    .shift_object(&mut draft, name, by, None)?,
+                None => self.shift_object(&mut draft, name, by, under)?,
+            },
             Thing::Point { track, index } => self.shift_points(&mut draft, track, Some(*index), by),
             Thing::Hole(index) => {
                 let by = self.board().unwrap_or(Pose::IDENTITY).rotate_back(by).xz();
@@ -86,6 +91,27 @@ impl<'a> Blueprint<'a> {
             Thing::Mark(mark) => return self.paint(&[self.place_of(*mark) + by], *mark),
         }
         Ok(draft.text())
+    }
+
+    /// For a ball that hangs from one pivot: the nearest move to `by` that keeps its distance from that.
+    fn swing(&self, name: &str, by: DVec3) -> Option<DVec3> {
+        let (world, bob) =
+            (&self.scene.world, self.scene.world.body(name).filter(|body| body.is_ball())?);
+        let joints: Vec<_> =
+            world.joints().filter(|joint| joint.bodies().contains(&Some(bob.id()))).collect();
+        let [joint] = joints[..] else { return None };
+        let (frames, own) =
+            (world.joint_frames(joint), usize::from(joint.bodies()[1] == Some(bob.id())));
+        let arm = match joint.kind() {
+            JointKind::Rod | JointKind::String => frames[own].position - frames[1 - own].position,
+            JointKind::Hinge | JointKind::Ball => bob.pose().position - frames[1 - own].position,
+            _ => return None,
+        };
+        let axis = self.table(joint.name()).filter(|_| joint.kind() == JointKind::Hinge).and_then(
+            |(_, table)| Some(self.pose_of(table.text("frame")).rotate(vector(table, "axis")?)),
+        );
+        let [arm, by] = [arm, by].map(|way| axis.map_or(way, |axis| way.reject_from(axis)));
+        Some((arm + by).try_normalize()? * arm.length() - arm)
     }
 
     fn shift_object(
@@ -196,7 +222,7 @@ impl<'a> Blueprint<'a> {
         ["velocity", "rolling"]
             .iter()
             .filter(|_| velocity == DVec3::ZERO)
-            .for_each(|key| drop(new.remove(key)));
+            .for_each(|key| unset(new, key));
         if velocity != DVec3::ZERO {
             let decimals = 2 - velocity.length().log10().floor() as i32;
             set(

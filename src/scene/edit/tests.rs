@@ -107,11 +107,45 @@ fn erasing_keeps_the_names_of_the_rest_and_the_comments_that_are_not_its_own() {
 }
 
 #[test]
-fn a_moved_bob_takes_the_end_of_its_string_along() {
-    let text = "ball = [{ position = [1, 0, 0] }]\njoint = [{ type = 'string', between = ['world', 'ball'], at = [0, 0, 0], to = [1, 0, 0] }]";
+fn comments_stay_with_their_own_lines() {
+    let text = "[board]\nholes = [\n  { at = [1, 1], radius = 0.1 }, # first\n  # above\n  { at = [1, 0], radius = 0.1 }, # second\n]\n[[ball]]\nat = [0, 0] # middle\n";
     let source = SceneSource::from_toml("test", text).unwrap();
-    let moved = changed(&source, |plan| plan.shift(&Thing::Object("ball".into()), DVec3::X, None));
-    assert!(moved.text().contains("to = [2.0, 0.0, 0.0]") && place(&moved, "ball").x == 2.0);
+    let added =
+        changed(&source, |plan| plan.add(Piece::Hole, on_board(&plan, -1.0, 0.0), DVec3::ZERO));
+    assert!(
+        added.text().contains("# second\n  { at = [-1.0, 0.0], radius = 0.08 },\n]"),
+        "{}",
+        added.text()
+    );
+    assert_eq!(changed(&added, |plan| plan.erase(&Thing::Hole(2))).text(), text);
+    for (hole, left) in [(0, &["above", "second", "middle"][..]), (1, &["first", "middle"])] {
+        assert_eq!(comments(&changed(&source, |plan| plan.erase(&Thing::Hole(hole)))), left);
+    }
+    let lifted = changed(&source, |plan| plan.shift(&Thing::Object("ball".into()), DVec3::Y, None));
+    assert!(
+        lifted.text().ends_with("# at = [0, 0] # middle\nposition = [0.0, 1.05, 0.0]\n"),
+        "{}",
+        lifted.text()
+    );
+}
+
+#[test]
+fn a_moved_bob_swings_at_its_own_length_and_a_spring_goes_along() {
+    for (joint, expected) in [
+        ("type = 'string', to = [1, 0, 0]", [0.6, -0.8, 0.0]),
+        ("type = 'hinge', axis = [0, 0, 1]", [0.6, -0.8, 0.0]),
+        ("type = 'spring', to = [1, 0, 0], stiffness = 1", [3.0, -4.0, 0.0]),
+    ] {
+        let text = format!(
+            "ball = [{{ position = [1, 0, 0] }}]\njoint = [{{ between = ['world', 'ball'], at = [0, 0, 0], {joint} }}]"
+        );
+        let source = SceneSource::from_toml("test", &text).unwrap();
+        let moved = changed(&source, |plan| {
+            plan.shift(&Thing::Object("ball".into()), DVec3::new(2.0, -4.0, 0.0), None)
+        });
+        assert_eq!(place(&moved, "ball"), expected.into());
+        assert!(!moved.text().contains("to = [1, 0, 0]"));
+    }
 }
 
 #[test]

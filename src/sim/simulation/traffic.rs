@@ -31,6 +31,12 @@ impl Simulation {
         self.tallies().find(|(meter, _)| meter.sensor == sensor).map(|(_, tally)| tally.count)
     }
 
+    /// The names of the scene's `counter` sensors.
+    pub fn counters(&self) -> impl Iterator<Item = &str> {
+        let counters = self.scene.meters.iter().filter(|meter| meter.is_counter);
+        counters.flat_map(|meter| self.world.get(meter.sensor)).map(|sensor| sensor.name())
+    }
+
     pub(crate) fn tallies(&self) -> impl Iterator<Item = (&Meter, &Tally)> + Clone {
         self.scene.meters.iter().zip(&self.tallies)
     }

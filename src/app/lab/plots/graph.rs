@@ -73,6 +73,17 @@ impl Graph<'_> {
                 .include_y(0.0)
                 .include_y(1e-6);
         }
+        if !is_timed {
+            let samples = || self.runs.iter().flat_map(|run| run.samples.iter().copied());
+            if is_constant(samples().map(|sample| (self.x.of)(&sample.readout))) {
+                axes = axes.include_x(0.0).include_x(1e-6);
+            }
+            if is_constant(samples().filter_map(|sample| (self.series.first()?.value)(sample))) {
+                axes = axes.include_y(0.0).include_y(1e-6);
+            } else if self.x.unit == "m" && self.unit == "m" {
+                axes = axes.data_aspect(1.0);
+            }
+        }
         if is_large || !is_timed {
             axes = axes.x_axis_label(with_unit(self.x.title, self.x.unit));
         }
@@ -90,8 +101,8 @@ impl Graph<'_> {
             HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
                 (*plot_name, position)
             }
-            HoverPosition::NearDataPoint { position, .. }
-            | HoverPosition::Elsewhere { position } => (self.title, position),
+            HoverPosition::NearDataPoint { position, .. } => (self.title, position),
+            HoverPosition::Elsewhere { position } => ("at the pointer", position),
         };
         format!(
             "{name}: {} {}\n{}: {} {}",
@@ -173,6 +184,13 @@ const DASHES: [(&str, LineStyle); 3] = [
     ("dashed", LineStyle::Dashed { length: 10.0 }),
     ("dotted", LineStyle::Dotted { spacing: 8.0 }),
 ];
+
+/// But for rounding, which an axis must not blow up into a curve.
+fn is_constant(values: impl Iterator<Item = f64>) -> bool {
+    let (low, high) =
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    high - low <= 1e-5 * low.abs().max(high.abs()) + 1e-9
+}
 
 fn tick(value: f64) -> String {
     if value == 0.0 || value.abs() > 5e-4 {

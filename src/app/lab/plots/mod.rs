@@ -14,7 +14,7 @@ use graph::{Graph, Run, Series};
 
 const SECONDS_SHOWN: f64 = 8.0;
 
-pub(super) struct Choice {
+pub(in crate::app) struct Choice {
     /// One of the ready-made plots, or else `y` against `x`.
     preset: Option<usize>,
     y: usize,
@@ -135,17 +135,17 @@ fn plotted(play: &Play) -> Vec<&Trace> {
     selected.into_iter().chain(others).collect()
 }
 
-/// The bodies' own, if those tell them apart.
 fn colors(play: &Play, traces: &[&Trace]) -> Vec<[u8; 3]> {
-    let own = |trace: &&Trace| {
-        let body = play.session.world().body(&trace.body)?.id();
-        let look = play.session.simulation().scene().looks.iter().find(|look| look.body == body)?;
-        Some(look.color.map(|part| part + (u8::MAX - part) / 4))
-    };
-    let own: Vec<_> = traces.iter().filter_map(own).collect();
-    match own.iter().collect::<std::collections::HashSet<_>>().len() == traces.len() {
-        true => own,
-        false => COLORS.into_iter().cycle().take(traces.len()).collect(),
+    match play
+        .session
+        .simulation()
+        .scene()
+        .distinct_colors(traces.iter().map(|trace| trace.body.as_str()))
+    {
+        Some(own) => {
+            own.into_iter().map(|color| color.map(|part| part + (u8::MAX - part) / 4)).collect()
+        }
+        None => COLORS.into_iter().cycle().take(traces.len()).collect(),
     }
 }
 
