@@ -81,7 +81,9 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     }
     // It is not in the middle, where a following camera has the ball.
     if let Some((seconds, is_record)) = play.score.finish {
-        return card_with_buttons(ui, area, |ui| finish::show(ui, play, seconds, is_record));
+        return card_with(ui, area, Align2::CENTER_BOTTOM, true, |ui| {
+            finish::show(ui, play, seconds, is_record)
+        });
     }
     // The lab lists the keys itself, and needs the room.
     if !play.lab.is_open
@@ -95,30 +97,26 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     }
 }
 
-/// The pointer passes through it.
 fn card(ui: &Ui, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
-    framed(
-        ui,
-        egui::Area::new(egui::Id::unique(align)).interactable(false),
-        picture,
-        align,
-        contents,
-    );
+    card_with(ui, picture, align, false, contents);
 }
 
-fn card_with_buttons(ui: &Ui, picture: Rect, contents: impl FnOnce(&mut Ui)) {
-    framed(
-        ui,
-        egui::Area::new(egui::Id::unique("buttons")),
-        picture,
-        Align2::CENTER_BOTTOM,
-        contents,
-    );
-}
-
-fn framed(ui: &Ui, area: egui::Area, picture: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
+/// The pointer passes through one with no buttons.
+fn card_with(
+    ui: &Ui,
+    picture: Rect,
+    align: Align2,
+    has_buttons: bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let (id, place) =
+        (egui::Id::unique((align, has_buttons)), align.pos_in_rect(&picture.shrink(MARGIN)));
+    // A new card is only measured at first, and would be missing from this frame.
+    if ui.memory(|memory| memory.area_rect(id)).is_none() {
+        ui.ctx().request_discard("a new card");
+    }
     let area =
-        area.pivot(align).fixed_pos(align.pos_in_rect(&picture.shrink(MARGIN))).fade_in(false);
+        egui::Area::new(id).pivot(align).fixed_pos(place).interactable(has_buttons).fade_in(false);
     let frame = egui::Frame::new()
         .fill(Color32::from_rgba_unmultiplied(10, 14, 22, 215))
         .corner_radius(8)
