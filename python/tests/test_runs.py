@@ -108,6 +108,8 @@ def test_a_sweep_has_each_counters_total():
     scene = {
         "board": {"tilt_deg": [10, 0]},
         "ball": [{"emit": {"rate": 2}}],
-        "body": [{"name": "bin", "kind": "sensor", "drain": True, "counter": True, "box": 1, "position": [1, 0, 0]}],
+        "body": [
+            {"name": "bin", "kind": "sensor", "drain": True, "counter": True, "box": 1, "position": [1, 0, 0]}
+        ],
     }
     assert list(tiltlab.sweep(scene, 5, {"ball.emit.count": [2, 3]})["bin.count"]) == [2, 3]
