@@ -100,3 +100,15 @@ fn the_menu_shows_what_has_been_won_and_opens_a_level() {
     window.state_mut().press(KeyCode::KeyN, false, 0.0);
     assert_eq!(window.state().session.source().name(), "level-3");
 }
+
+#[test]
+fn slow_motion_in_an_earlier_attempt_costs_no_record() {
+    let mut play = play("putt", Folders::default());
+    play.clock.speed = 0.5;
+    play.press(KeyCode::Space, false, 0.0);
+    run(&mut play, 0.5, 64.0);
+    play.clock.speed = 1.0;
+    play.press(KeyCode::KeyR, false, 0.0);
+    sink_the_putt(&mut play);
+    assert!(play.score.counts && play.score.finish.is_some_and(|(_, is_record)| is_record));
+}

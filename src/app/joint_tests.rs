@@ -48,7 +48,7 @@ fn after_a_rewind_or_a_restart_a_motor_follows_the_keyboard() {
     run(&mut play, 0.25, 64.0);
     play.release(KeyCode::ArrowLeft, 0.0);
     run(&mut play, 0.25, 64.0);
-    play.act(Action::Rewind(48));
+    play.act(Action::Seek(48));
     assert_eq!(degrees(&play, "left_flipper"), 56.0);
     run(&mut play, 0.25, 64.0);
     assert_eq!(degrees(&play, "left_flipper"), 0.0);

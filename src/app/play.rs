@@ -30,7 +30,7 @@ const WATCH_INTERVAL: f64 = 0.1;
 /// Seconds for which news is shown. An error stays until it is put right.
 const NEWS_SECONDS: f64 = 6.0;
 
-/// Is told the time since the program began and the scene, after each step. False ends the program.
+/// Is told the time since the program began and the scene, before the first step and after each. False ends the program.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(f64, &Simulation) -> bool;
 
 pub(crate) struct Play {
@@ -69,6 +69,7 @@ pub(crate) struct Play {
     /// Each slot's body and its pose before the last step. Empty after a jump.
     before: Vec<(BodyId, Pose)>,
     next_watch: f64,
+    has_shown_start: bool,
 }
 
 impl Play {
@@ -104,6 +105,7 @@ impl Play {
             shown_warnings: Vec::new(),
             before: Vec::new(),
             next_watch: 0.0,
+            has_shown_start: false,
         };
         play.begin_scene();
         play.report(bad_keys.map_or(Ok(()), Err));
@@ -132,7 +134,7 @@ impl Play {
     }
 
     pub(super) fn act(&mut self, action: Action) {
-        let jumps = matches!(action, Action::Restart | Action::Rewind(_) | Action::Set(_));
+        let jumps = action.moves_time() || matches!(action, Action::Restart | Action::Set(_));
         let setting = match &action {
             Action::Set(setting) => Some((self.session.source().clone(), setting.clone())),
             _ => None,
@@ -236,6 +238,13 @@ impl Play {
         }
     }
 
+    /// Shows the watcher t = 0, once. Call it no sooner than the first step or the end, because until then the scene can be changed.
+    pub(super) fn show_start(&mut self, watcher: Watcher) {
+        if !std::mem::replace(&mut self.has_shown_start, true) {
+            self.quitting |= !watcher(0.0, self.session.simulation());
+        }
+    }
+
     fn step(&mut self, watcher: Watcher) {
         self.workshop.is_editing = false;
         self.work_motors();
@@ -246,6 +255,7 @@ impl Play {
             slot.as_ref().map_or((BodyId::NONE, Pose::IDENTITY), |body| (body.id(), body.pose()))
         }));
         self.session.audit();
+        self.show_start(watcher);
         if let Err(error) = self.session.step() {
             self.fault = Some(error.to_string());
             return;

@@ -56,7 +56,9 @@ impl Score {
             return Ok(());
         }
         self.this_run.follow(simulation);
-        self.helped = attempt.seconds(world.time()) > 0.0 && (self.helped || helped);
+        // A ball that starts in motion starts the timer in the first step, so the timer is never seen at zero.
+        let had_help = self.helped && world.steps() > 1;
+        self.helped = attempt.seconds(world.time()) > 0.0 && (had_help || helped);
         if attempt.finished.is_none() && attempt.seconds(world.time()) > 3.0 {
             self.finish = None;
         }

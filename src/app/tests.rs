@@ -130,7 +130,7 @@ fn a_pause_stops_time_and_the_full_stop_takes_one_step() {
 
 #[test]
 fn the_time_in_the_file_runs_on_through_restarts_and_new_scenes() {
-    let (mut play, mut times) = (rolling(), vec![0.0]);
+    let (mut play, mut times) = (rolling(), Vec::new());
     for key in [KeyCode::KeyL, KeyCode::KeyR, KeyCode::KeyN, KeyCode::KeyR] {
         play.press(key, false, 0.0);
         play.advance(0.05, &mut |time, _| {
@@ -179,7 +179,7 @@ fn after_a_scrub_back_it_continues_identically() {
         assert_eq!(lab.state().session.world().time(), 0.75);
         press(&mut lab, "Play");
     }
-    assert_eq!(passes[0][180..480], passes[1][..300]);
+    assert_eq!(passes[0][181..481], passes[1][..300]);
 }
 
 #[test]
@@ -377,4 +377,24 @@ fn plots_keep_the_last_run_and_export_every_body_that_they_show() {
         [",solid\n", ",hollow\n", ",sliding\n"].map(|body| csv.matches(body).count()),
         [60, 60, 0]
     );
+}
+
+#[test]
+fn enter_in_a_number_box_rounds_nothing_and_nor_does_a_move_of_the_other_tilt() {
+    for (gravity, text) in [(0.1045, "0.1045"), (1.0 / 3.0, "0.333")] {
+        let mut lab = lab(rolling(), "Change");
+        slide(&mut lab, "gravity", gravity);
+        let number = lab.get_by_role_and_label(egui::accesskit::Role::SpinButton, "gravity");
+        assert!(number.value().is_some_and(|shown| shown.starts_with(text)), "{number:?}");
+        number.focus();
+        lab.run_steps(3);
+        assert!(lab.ctx.text_edit_focused());
+        lab.key_press(egui::Key::Enter);
+        lab.run_steps(3);
+        assert_eq!(lab.state().session.world().gravity().y, -gravity);
+    }
+    let mut lab = lab(rolling(), "Change");
+    slide(&mut lab, "tilt x", 0.1045);
+    slide(&mut lab, "tilt z", 2.0);
+    assert_eq!(lab.state().session.source().settings(), ["board.tilt_deg=[0.1045, 2.0]"]);
 }

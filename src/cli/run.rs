@@ -45,8 +45,7 @@ pub(super) fn run(Arguments { scene, logs, record, frame_times }: Arguments) -> 
         session.record(name, KeptOnFlush(output));
     }
     scene.hand_over(&mut session)?;
-    let mut logs = Logs::create(&logs, &mut outputs)?;
-    logs.bodies(0.0, session.world())?;
+    let logs = Logs::create(&logs, &mut outputs)?;
     let mut scribe = Scribe::new(logs, frame_times);
     app::run(Play::new(session, app::Folders::of_the_user()), &interrupted, &mut scribe)?;
     scribe.outcome

@@ -147,6 +147,9 @@ impl ApplicationHandler for App<'_> {
     /// On macOS, Cmd+Q ends the program after this, and the event loop never returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.play.rescue_unsaved().iter().for_each(|news| self.observer.warning(news));
+        if self.outcome.is_ok() {
+            self.play.show_start(&mut |time, simulation| self.observer.step(time, simulation));
+        }
         let played = self.outcome.clone().and(self.play.session.save());
         self.observer.finish(played.map(|()| &self.frame_times));
         // The surface must go before the display that it belongs to.

@@ -18,7 +18,7 @@ use winit::error::EventLoopError;
 
 /// Follows what is played. It returns false to end the program.
 pub(crate) trait Observer {
-    /// After each step, with the time since the program began.
+    /// Before the first step and after each, with the time since the program began.
     fn step(&mut self, time: f64, simulation: &Simulation) -> bool;
     /// With each warning that the window shows.
     fn warning(&mut self, warning: &str);

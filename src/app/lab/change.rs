@@ -1,6 +1,6 @@
 //! Sliders that change the running scene. Each is a `--set`, so it is recorded and can be saved.
 
-use super::sliders::{Sliders, short};
+use super::sliders::{Sliders, tidy};
 use super::{heading, joints};
 use crate::app::play::Play;
 use crate::physics::{Body, Coefficients, Material};
@@ -41,8 +41,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
         let [x, z] = [("tilt x", tilt.x), ("tilt z", tilt.y)]
             .map(|(label, old)| sliders.add(label, "°", old, -most..=most));
         if x.or(z).is_some() {
-            let shown = |old: f64| short(old).parse().unwrap_or(old);
-            let tilt = [x.unwrap_or(shown(tilt.x)), z.unwrap_or(shown(tilt.y))]
+            let tilt = [x.unwrap_or(tidy(tilt.x)), z.unwrap_or(tidy(tilt.y))]
                 .map(|degrees| degrees.clamp(-89.0, 89.0));
             // The keys may have moved the board since it was last given this very tilt.
             aim = Some(Action::Nudge(

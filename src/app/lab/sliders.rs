@@ -54,10 +54,7 @@ impl Sliders<'_> {
             .suffix(unit)
             .logarithmic(logarithmic)
             .clamping(SliderClamping::Never);
-        let slider = slider
-            .update_while_editing(false)
-            .custom_parser(|text| text.trim().replace(',', ".").parse().ok());
-        let response = self.ui.add(slider.custom_formatter(|value, _| short(value)));
+        let response = self.ui.add(with_number_box(slider, old, shown));
         if response.dragged() && self.swipe == Swipe::Scrolling {
             let by = egui::vec2(0.0, response.drag_delta().y);
             self.ui.scroll_with_delta_animation(by, egui::style::ScrollAnimation::none());
@@ -66,11 +63,7 @@ impl Sliders<'_> {
             return None;
         }
         // A drag gives the very number that is shown, so that a sum by hand agrees.
-        let value = if response.is_pointer_button_down_on() {
-            short(value).parse().unwrap_or(value)
-        } else {
-            value
-        };
+        let value = if response.is_pointer_button_down_on() { rounded(value, 3) } else { value };
         response.changed().then_some(value).filter(|&value| value != old && value.is_finite())
     }
 
@@ -87,10 +80,31 @@ impl Sliders<'_> {
     }
 }
 
-/// To three significant digits, with no trailing zeros.
-pub(super) fn short(value: f64) -> String {
-    format!("{value:.2e}").parse::<f64>().map_or_else(
-        |_| String::new(),
-        |value| if value.abs() < 1e-9 { 0.0 } else { value }.to_string(),
-    )
+/// The box shows a rounded number, so text that is left as it was shown keeps the `old` value.
+pub(super) fn with_number_box(slider: Slider<'_>, old: f64, show: fn(f64) -> String) -> Slider<'_> {
+    let parse = move |text: &str| match text.trim() {
+        text if text == show(old) => Some(old),
+        text => text.replace(',', ".").parse().ok(),
+    };
+    slider
+        .update_while_editing(false)
+        .custom_parser(parse)
+        .custom_formatter(move |value, _| show(value))
+}
+
+/// To so many significant digits. What is all but zero is zero.
+fn rounded(value: f64, digits: usize) -> f64 {
+    let value = if value.abs() < 1e-12 { 0.0 } else { value };
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// Without the rounding error that a change of unit leaves.
+pub(super) fn tidy(value: f64) -> f64 {
+    rounded(value, 12)
+}
+
+/// A number that could have been typed is shown whole, and any other to three digits.
+fn shown(value: f64) -> String {
+    let whole = tidy(value);
+    if rounded(value, 6) == whole { whole } else { rounded(value, 3) }.to_string()
 }

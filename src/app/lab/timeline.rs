@@ -1,5 +1,6 @@
 //! Pause, single step, slow motion and the scrubber.
 
+use super::sliders::with_number_box;
 use crate::app::bindings::Command;
 use crate::app::clock::SPEEDS;
 use crate::app::play::Play;
@@ -53,9 +54,9 @@ fn scrubber(ui: &mut Ui, play: &mut Play) {
         egui::Slider::new(&mut seconds, *span.start() as f64 / rate..=*span.end() as f64 / rate)
             .text("time")
             .smart_aim(false)
-            .update_while_editing(false);
+            .suffix(" s");
     let scrubber =
-        ui.add(slider.custom_formatter(|seconds, _| format!("{seconds:.3}")).suffix(" s"));
+        ui.add(with_number_box(slider, now as f64 / rate, |seconds| format!("{seconds:.3}")));
     // A slider misses a tap whose press and release come in one frame.
     let rail = egui::Rect::from_min_size(
         scrubber.rect.min,
@@ -76,6 +77,6 @@ fn scrubber(ui: &mut Ui, play: &mut Play) {
     play.paused |= scrubber.is_pointer_button_down_on();
     if (scrubber.changed() || tap.is_some()) && step != now {
         play.paused = true;
-        play.act(Action::Rewind(step));
+        play.act(Action::Seek(step));
     }
 }

@@ -51,7 +51,7 @@ impl Play {
     pub(in crate::app) fn undo(&mut self) {
         self.drop_grasp();
         match self.workshop.history.handlings.pop() {
-            Some(step) => self.act(Action::Rewind(step)),
+            Some(step) => self.act(Action::Seek(step)),
             None => self.travel("undo", |history| (&mut history.past, &mut history.future)),
         }
     }

@@ -44,7 +44,9 @@ pub(crate) enum Action {
     /// Starts the scene again from this text, with the same files.
     Edit(String),
     Restart,
-    /// Goes back to this many steps after the scene's start.
+    /// Moves time to this many steps after the scene's start. The settings stay as they are now.
+    Seek(u64),
+    /// As `Seek`, but the settings go back too. Replays of formats 1 to 3 have it.
     Rewind(u64),
     Open(Package),
     /// Changes nothing. It is a hash of the state, by which a replay knows that it is on course.
@@ -57,6 +59,10 @@ impl Action {
     /// Whether it is what a recording saw, and not what a user did.
     pub(super) fn is_observation(&self) -> bool {
         matches!(self, Self::Check(_) | Self::Keyframe(_))
+    }
+
+    pub fn moves_time(&self) -> bool {
+        matches!(self, Self::Seek(_) | Self::Rewind(_))
     }
 
     /// What shows that no user did this, after `step` steps. Scenes, settings and keyframes have their own checks.
@@ -75,7 +81,9 @@ impl Action {
             Self::Follow(rows) | Self::Measured(rows) => {
                 (TiltLog::from_rows(rows).is_ok(), "its tilt log is impossible")
             }
-            Self::Rewind(to) => (*to <= step, "it rewinds to a step that was never played"),
+            Self::Seek(to) | Self::Rewind(to) => {
+                (*to <= step, "it rewinds to a step that was never played")
+            }
             Self::Autopilot(_)
             | Self::Key { .. }
             | Self::LetGo
@@ -105,6 +113,7 @@ impl Action {
             Self::Restart => simulation.restart(),
             Self::Set(_)
             | Self::Edit(_)
+            | Self::Seek(_)
             | Self::Rewind(_)
             | Self::Open(_)
             | Self::Check(_)
@@ -172,6 +181,16 @@ impl Running {
         };
         self.source = Arc::new(source);
         Ok(())
+    }
+
+    /// Takes the settings of another moment of the same run. Returns whether they differed.
+    pub fn retune_as(&mut self, other: &Self) -> bool {
+        let differs = self.source.settings() != other.source.settings();
+        if differs {
+            self.simulation.retune(other.simulation.scene().clone());
+            self.source = other.source.clone();
+        }
+        differs
     }
 
     pub fn hash(&self) -> String {

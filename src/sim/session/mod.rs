@@ -34,12 +34,12 @@ use timeline::Timeline;
 pub(crate) struct Session {
     running: Running,
     timeline: Option<Timeline>,
-    /// Nothing has happened since the last rewind.
-    rewound: bool,
     recorder: Option<Recorder>,
     /// What the recorder writes to, if each scene is recorded by itself.
     tape: Option<Tape>,
     replay: Option<Replay>,
+    /// What the replay did before its first step, for a recording that begins after that.
+    prelude: Vec<Action>,
     off_course: bool,
     /// `None` once the user has been told of them in this scene.
     creases: Option<CreaseLosses>,
@@ -60,10 +60,10 @@ impl Session {
         Ok(Self {
             running,
             timeline: None,
-            rewound: false,
             recorder: None,
             tape: None,
             replay: None,
+            prelude: Vec::new(),
             off_course: false,
             creases: Some(CreaseLosses::default()),
             steps: 0,
@@ -73,13 +73,18 @@ impl Session {
         })
     }
 
+    /// What was done before the first step is done at once, so that t = 0 shows the scene that then runs.
     pub fn replaying(replay: Replay) -> Result<Self> {
         let mut session = Self::new(replay.source.clone())
             .map_err(|error| error.within(Place::file(&replay.file, None)))?;
         if replay.rewinds() {
             session.keep_history();
         }
+        let early = replay.entries.iter().take_while(|entry| entry.0 == 0);
+        let prelude = early.map(|entry| entry.1.clone()).collect();
         session.replay = Some(replay);
+        session.play_back()?;
+        session.prelude = prelude;
         Ok(session)
     }
 
@@ -94,9 +99,13 @@ impl Session {
 
     /// Call it before anything is done. `name` stands for the file in messages.
     pub fn record(&mut self, name: String, file: impl Write + Send + 'static) {
-        self.recorder
-            .insert(Recorder::new(name, Box::new(file), self.steps))
-            .note(self.steps, Action::Open(Package::of(&self.running.source)));
+        let (source, prelude) = match &self.replay {
+            Some(replay) if !self.prelude.is_empty() => (&replay.source, &self.prelude[..]),
+            _ => (&*self.running.source, &[][..]),
+        };
+        let recorder = self.recorder.insert(Recorder::new(name, Box::new(file), self.steps));
+        recorder.note(self.steps, Action::Open(Package::of(source)));
+        prelude.iter().for_each(|action| recorder.note(self.steps, action.clone()));
     }
 
     /// The same in memory, and from the start again whenever a scene is opened.
@@ -186,6 +195,7 @@ impl Session {
         self.replace(running);
         self.timeline = self.timeline.as_ref().map(|_| Timeline::new(&self.running));
         self.openings += 1;
+        self.prelude.clear();
         self.creases = Some(CreaseLosses::default());
         self.warnings.extend_from_slice(self.running.simulation.scene().warnings());
         if self.tape.is_some() {
@@ -206,24 +216,25 @@ impl Session {
     fn perform(&mut self, action: Action) -> Result<()> {
         match (&action, &mut self.timeline) {
             (Action::Open(package), _) => return self.switch(package.unpack()?),
-            (Action::Rewind(step), Some(timeline)) => {
-                let running = timeline.at(*step)?;
+            (Action::Seek(step) | Action::Rewind(step), Some(timeline)) => {
+                let present = matches!(action, Action::Seek(_)).then_some(&self.running);
+                let running = timeline.rewind(*step, present)?;
                 self.replace(running);
-                (self.rewound, self.running.simulation.attempt.assisted) = (true, true);
+                self.running.simulation.attempt.assisted = true;
             }
             (_, None) => self.running.apply(&action)?,
             (_, Some(timeline)) => {
                 let before = self.running.simulation.world().steps();
+                let rewound = timeline.is_rewound().then(|| self.running.clone());
                 self.running.apply(&action)?;
                 if matches!(action, Action::Restart | Action::Edit(_))
                     || self.running.simulation.world().steps() != before
                 {
                     *timeline = Timeline::new(&self.running);
                 } else {
-                    timeline.carry_on_from(&self.running, self.rewound);
+                    rewound.iter().for_each(|rewound| timeline.carry_on_from(rewound));
                     timeline.note_action(&self.running, &action);
                 }
-                self.rewound = false;
             }
         }
         if let Some(recorder) = &mut self.recorder {
@@ -235,7 +246,7 @@ impl Session {
     pub fn step(&mut self) -> Result<()> {
         self.play_back()?;
         if let Some(timeline) = &mut self.timeline {
-            timeline.carry_on_from(&self.running, std::mem::take(&mut self.rewound));
+            timeline.carry_on_from(&self.running);
         }
         self.running.simulation.step()?;
         self.steps += 1;

@@ -53,7 +53,7 @@ impl Recorder {
             last.0 == step
                 && matches!(
                     (&last.1, &action),
-                    (Action::Rewind(_), Action::Rewind(_)) | (Action::Edit(_), Action::Edit(_))
+                    (Action::Seek(_), Action::Seek(_)) | (Action::Edit(_), Action::Edit(_))
                 )
         });
         self.unwritten.push((step, action));

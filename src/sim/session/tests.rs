@@ -119,3 +119,55 @@ fn a_replay_carries_a_gltf_and_the_binary_buffer_beside_it() {
     let mut replayed = Session::replaying(Replay::open(&replay).unwrap()).unwrap();
     assert_eq!(run(&mut replayed, 50), hashes);
 }
+
+#[test]
+fn seeking_keeps_the_settings_and_the_run_still_rewinds_and_replays_bit_for_bit() {
+    let mut played = session("bounce");
+    played.record_each_scene();
+    let early = run(&mut played, 200);
+    played.act(Action::Set("world.gravity=3".to_owned())).unwrap();
+    run(&mut played, 100);
+    // A scrub that has gone back can still go forward.
+    for step in [50, 280, 130] {
+        played.act(Action::Seek(step)).unwrap();
+        assert_eq!((played.world().steps(), played.world().gravity().y), (step, -3.0));
+        assert_eq!(played.source().settings(), ["world.gravity=3"]);
+    }
+    assert_eq!(played.running.hash(), early[129]);
+    played.act(Action::Nudge([0.1, 0.0])).unwrap();
+    let late = run(&mut played, 200);
+    assert_ne!(late[60], early[190]);
+    played.act(Action::Seek(140)).unwrap();
+    assert_eq!(run(&mut played, 190), late[10..]);
+
+    let replay = Replay::parse(String::new(), &played.tape().unwrap().text()).unwrap();
+    let mut replayed = Session::replaying(replay).unwrap();
+    assert_eq!(run(&mut replayed, 690)[500..], late[10..]);
+    assert!(replayed.warnings.is_empty());
+}
+
+#[test]
+fn the_rewind_of_a_stored_replay_takes_the_settings_back() {
+    let mut session = session("bounce");
+    run(&mut session, 20);
+    session.act(Action::Set("world.gravity=3".to_owned())).unwrap();
+    session.act(serde_json::from_str(r#"{"rewind":10}"#).unwrap()).unwrap();
+    assert_eq!(session.world().gravity().y, -9.81);
+}
+
+#[test]
+fn a_replay_starts_as_the_scene_that_took_its_first_step_and_so_does_a_recording_of_it() {
+    let mut played = session("rolling");
+    played.record_each_scene();
+    played.act(Action::Edit("[board]\n[[ball]]\nradius = 0.3".to_owned())).unwrap();
+    played.act(Action::Nudge([0.1, 0.0])).unwrap();
+    let hashes = run(&mut played, 50);
+    for _ in 0..2 {
+        let replay = Replay::parse(String::new(), &played.tape().unwrap().text()).unwrap();
+        played = Session::replaying(replay).unwrap();
+        assert_eq!(played.world().body("ball").unwrap().pose().position.y, 0.3);
+        played.record_each_scene();
+        assert_eq!(run(&mut played, 50), hashes);
+        assert!(played.warnings.is_empty());
+    }
+}

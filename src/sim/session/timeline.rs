@@ -25,6 +25,15 @@ pub(super) struct Timeline {
     corrections: VecDeque<(u64, Arc<Keyframe>)>,
     /// The most steps that have been taken. After a rewind this lies ahead.
     end: u64,
+    /// Set by a rewind, until anything else happens.
+    rewound: Option<Rewound>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Rewound {
+    AsItWas,
+    /// With settings that it did not have then.
+    Retuned,
 }
 
 fn steps(running: &Running) -> u64 {
@@ -38,6 +47,7 @@ impl Timeline {
             actions: VecDeque::new(),
             corrections: VecDeque::new(),
             end: steps(running),
+            rewound: None,
         }
     }
 
@@ -49,14 +59,30 @@ impl Timeline {
         first.max(self.end.saturating_sub((SECONDS_KEPT * rate) as u64))..=self.end
     }
 
-    /// Call it before anything changes. What lay ahead of a rewind is then dropped.
-    pub fn carry_on_from(&mut self, running: &Running, was_rewound: bool) {
-        if was_rewound {
-            self.end = steps(running);
-            self.copies.retain(|copy| steps(copy) <= self.end);
-            self.actions.retain(|(step, _)| *step < self.end);
-            self.corrections.retain(|(step, _)| *step <= self.end);
+    /// The scene at a step, with the settings of `present` if that is given.
+    pub fn rewind(&mut self, step: u64, present: Option<&Running>) -> Result<Running> {
+        let mut running = self.at(step)?;
+        let is_retuned = present.is_some_and(|present| running.retune_as(present));
+        self.rewound = Some(if is_retuned { Rewound::Retuned } else { Rewound::AsItWas });
+        Ok(running)
+    }
+
+    /// Call it with the scene as it is before anything changes. What lay ahead of a rewind is then dropped.
+    pub fn carry_on_from(&mut self, running: &Running) {
+        let Some(rewound) = self.rewound.take() else { return };
+        self.end = steps(running);
+        self.copies.retain(|copy| steps(copy) <= self.end);
+        self.actions.retain(|(step, _)| *step < self.end);
+        self.corrections.retain(|(step, _)| *step <= self.end);
+        // No action would bring a re-run to the new settings, so it must start from a copy that has them.
+        if rewound == Rewound::Retuned {
+            self.copies.pop_back_if(|copy| steps(copy) == self.end);
+            self.copies.push_back(running.clone());
         }
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.rewound.is_some()
     }
 
     pub fn note_action(&mut self, running: &Running, action: &Action) {
@@ -82,7 +108,7 @@ impl Timeline {
     }
 
     /// The scene as a step left it, before whatever was done next.
-    pub fn at(&self, step: u64) -> Result<Running> {
+    fn at(&self, step: u64) -> Result<Running> {
         let step = step.clamp(*self.span().start(), self.end);
         let mut running =
             self.copies[self.copies.partition_point(|copy| steps(copy) <= step).max(1) - 1].clone();
