@@ -3,9 +3,10 @@
 use crate::scene::Source;
 use crate::{Result, work};
 use pyo3::prelude::*;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use tiltlab::bindings::{self, Columns, Request};
+use tiltlab::bindings::{self, Columns, Request, SceneText};
 
 #[derive(FromPyObject)]
 enum Log {
@@ -20,6 +21,14 @@ type Layout = (Vec<String>, Option<f64>);
 #[pyfunction]
 pub fn tilt_rows(path: PathBuf, layout: Layout, held_at: Option<f64>) -> Result<Vec<[f64; 3]>> {
     Ok(bindings::tilt_rows(&path, &Columns::new(&layout.0, layout.1)?, held_at)?)
+}
+
+/// A [`SceneText`]'s fields, in order.
+type SceneParts = (String, BTreeMap<String, PathBuf>);
+
+#[pyfunction]
+pub fn text_for_folder(scene: SceneParts, folder: PathBuf) -> Result<String> {
+    Ok(SceneText { text: scene.0, meshes: scene.1 }.for_folder(&folder)?)
 }
 
 #[pyclass(frozen, module = "tiltlab._native")]
@@ -59,8 +68,9 @@ impl Fit {
         self.0.json()
     }
 
-    fn scene_text(&self) -> Result<String> {
-        Ok(self.0.scene_text()?)
+    fn scene_text(&self) -> Result<SceneParts> {
+        let SceneText { text, meshes } = self.0.scene_text()?;
+        Ok((text, meshes))
     }
 
     fn png(&self) -> Result<Vec<u8>> {

@@ -51,17 +51,25 @@ fn run_command(words: Vec<std::ffi::OsString>) -> bool {
     tiltlab::bindings::run_with(words)
 }
 
+/// A write that fails raises `OSError`, and leaves the file as it was.
+#[pyfunction]
+fn write_file(py: Python, path: std::path::PathBuf, bytes: &[u8]) -> std::io::Result<()> {
+    py.detach(|| tiltlab::bindings::write_file(&path, bytes))
+        .map_err(|error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
         Error,
         batch::Batch,
-        fit::{Fit, tilt_rows},
+        fit::{Fit, text_for_folder, tilt_rows},
         run_command,
         runs::{Play, Steering, finish_runs},
         scene::{Source, built_in_scenes},
         simulation::Simulation,
+        write_file,
     };
 
     #[pymodule_export]

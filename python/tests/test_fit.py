@@ -4,6 +4,7 @@ import pathlib
 import pickle
 import re
 import runpy
+import sys
 
 import numpy as np
 import pandas
@@ -69,3 +70,35 @@ def test_gains_from_the_fitted_scene_beat_those_from_an_ideal_one(capsys):
     fitted, ideal = map(float, re.findall(r"on the rig, (\d+) mm", capsys.readouterr().out))
     assert fitted < 25 and ideal > 2 * fitted
     assert example["fitted"].values["board.tilt_delay"] == pytest.approx(0.09, abs=0.01)
+
+
+def test_a_saved_fit_finds_its_mesh_from_any_folder(
+    mesh_scene: pathlib.Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(mesh_scene.parent)
+    log = {"t": T, "x": 0.5 * 9.81 * 0.1 / 1.01 / 1.6 * T**2}
+    scenes = ["rig.toml", {"board": {"mesh": "slope.obj"}, "ball": [{}]}]
+    fits = pickle.loads(pickle.dumps([tiltlab.fit(scene, log, "ball.inertia") for scene in scenes]))
+    pathlib.Path("out/deep").mkdir(parents=True)
+    monkeypatch.chdir("out")
+    for fitted, path in zip(fits, ["fitted.toml", pathlib.Path("deep/fitted.toml")], strict=True):
+        fitted.save(path)
+        x = tiltlab.simulate(path, 1)["ball"]["x"]
+        assert x[-1] - x[0] == pytest.approx(log["x"][100], abs=1e-3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a limit on the size of files")
+def test_a_save_that_fails_leaves_the_old_file(tmp_path: pathlib.Path) -> None:
+    import resource
+
+    fitted, old = tiltlab.fit(RAMP, {"t": T, "x": X}, "ball.inertia"), tmp_path / "old.gif"
+    old.write_text("precious")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for save in [fitted.save, fitted.save_plot, tiltlab.Clip(bytes(99)).save]:
+        with pytest.raises(OSError, match=r"old\.gif"):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
+            try:
+                save(old)
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [old] and old.read_text() == "precious"

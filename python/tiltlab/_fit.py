@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import pathlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,16 +33,16 @@ class Fit:
     """Metres, for the `fitted`, `textbook` and `constant_velocity` forecasts."""
     notes: list[str]
     _report: str = field(compare=False)
-    _scene: str
+    _scene: "_native.SceneText"
     _plot: bytes = field(compare=False)
 
     def save(self, path: Path) -> None:
-        """Writes the scene with the fitted values, and its comments."""
-        pathlib.Path(path).write_text(self._scene, encoding="utf-8")
+        """Writes the scene with the fitted values, and its comments. It finds its meshes from any folder."""
+        _native.write_file(path, _native.text_for_folder(self._scene, os.path.dirname(path)).encode())
 
     def save_plot(self, path: Path) -> None:
         """Writes a PNG of the measured and forecast paths, and the residuals."""
-        pathlib.Path(path).write_bytes(self._plot)
+        _native.write_file(path, self._plot)
 
     def __repr__(self) -> str:
         return self._report

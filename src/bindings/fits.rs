@@ -4,6 +4,7 @@ use crate::TiltLog;
 use crate::error::Result;
 use std::path::Path;
 
+pub use crate::scene::SceneText;
 pub use crate::sim::fit::{Fit, Request, fit};
 pub use crate::sim::log::Columns;
 

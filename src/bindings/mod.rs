@@ -6,7 +6,7 @@ mod camera;
 mod fits;
 mod runs;
 
-pub use crate::cli::run_with;
+pub use crate::cli::{run_with, write_file};
 pub use crate::sim::rows::{FORCES, Moment, TRAJECTORY, names_in, numbers_of, tracked};
 pub use crate::sim::{Saved, steps_between_rows, steps_in};
 pub use batches::*;

@@ -1,9 +1,9 @@
 //! `tiltlab fit`
 
 use super::options::{self, ColumnOptions};
-use super::output::Outputs;
+use super::output::{self, Outputs};
 use super::progress::Progress;
-use super::{Outcome, say};
+use super::{Outcome, Stop, say};
 use crate::error::Result;
 use crate::scene::{SceneSource, text};
 use crate::sim::fit::{self, Request};
@@ -87,20 +87,20 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
 
     let report = if json { fit.json() + "\n" } else { fit.to_string() };
     let mut files = Vec::new();
-    if let Some(file) = scene_file {
-        files.push((file, fit.scene_text()?.into_bytes()));
+    if let Some((file, path)) = scene_file.zip(out) {
+        let text = fit.scene_text()?.for_folder(path.parent().unwrap_or(&path))?;
+        files.push((file, text.into_bytes()));
     }
     if let Some(file) = plot_file {
         files.push((file, fit.png()?));
     }
-    for ((output, label), bytes) in &mut files {
-        label.check(output.write_all(bytes))?;
+    files.push((report_file, report.into_bytes()));
+    let mut whole = Vec::new();
+    for ((mut output, label), bytes) in files {
+        match label.check(output.write_all(&bytes)) {
+            Err(Stop::PipeClosed) => {}
+            written => whole.push(written.map(|()| (output, label))?),
+        }
     }
-    files.into_iter().try_for_each(|((output, label), _)| label.check(output.keep()))?;
-    // A mesh is looked for beside its scene.
-    if let Some(Err(error)) = out.filter(|path| path.is_file()).map(crate::Scene::open) {
-        say(format_args!("warning: {error}"));
-    }
-    let (mut output, label) = report_file;
-    label.check(output.write_all(report.as_bytes()).and_then(|()| output.keep()))
+    output::keep_all(whole)
 }

@@ -95,11 +95,10 @@ impl Logs {
         self.open.iter().filter_map(|log| log.sheet.out().protect()).collect()
     }
 
-    /// No file is replaced unless all are whole.
-    pub fn keep(mut self) -> Outcome {
+    /// The outputs, with every row written, for `keep_all`.
+    pub fn finish(mut self) -> Outcome<Vec<(Output, Label)>> {
         self.flush()?;
-        self.open
-            .into_iter()
-            .try_for_each(|log| log.label.check(log.sheet.finish().and_then(Output::keep)))
+        let finish = |log: Log| Ok((log.label.check(log.sheet.finish())?, log.label));
+        self.open.into_iter().map(finish).collect()
     }
 }

@@ -15,6 +15,8 @@ mod scribe;
 mod simulate;
 mod sweep;
 
+pub use output::write_file;
+
 use crate::error::Error;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -79,11 +81,6 @@ type Outcome<T = ()> = Result<T, Stop>;
 
 /// Runs the `tiltlab` program. It is public for the binary's sake, and no part of the library's API.
 pub fn main() -> ExitCode {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // With no desktop, Mesa's search for a Wayland server prints errors that mean nothing.
-        // SAFETY: the program has only just begun, so there is no other thread.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
-    }
     if run_with(std::env::args_os().collect()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

@@ -21,13 +21,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
-    // A mesh is looked for beside its scene, so a scene in another folder needs the whole path.
-    let is_elsewhere =
-        file.parent().is_some_and(|folder| !folder.as_os_str().is_empty()) && from.is_file();
-    let source = SceneSource::open(
-        std::path::absolute(&from).ok().filter(|_| is_elsewhere).unwrap_or(from),
-    )?;
+    let source = SceneSource::open(from)?;
     source.build()?;
+    let text = source.text_for_folder(file.parent().unwrap_or(&file))?;
     let fail = |error: std::io::Error| {
         match error.kind() {
             ErrorKind::AlreadyExists => {
@@ -37,13 +33,10 @@ pub(super) fn run(Arguments { file, from }: Arguments) -> Outcome {
         }
         .of_kind(crate::ErrorKind::Io)
     };
-    let written = File::create_new(&file).map_err(fail)?.write_all(source.text().as_bytes());
+    let written = File::create_new(&file).map_err(fail)?.write_all(text.as_bytes());
     if let Err(error) = written {
         let _ = fs::remove_file(&file);
         return Err(fail(error).into());
-    }
-    if let Err(error) = SceneSource::open(&file).and_then(|copy| copy.build()) {
-        say(format_args!("warning: {error}"));
     }
     say(format_args!("Wrote {0}. Edit it, then play it with: tiltlab {0}", file.display()));
     Ok(())

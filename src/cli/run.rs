@@ -33,20 +33,18 @@ pub(super) fn run(_: Arguments) -> Outcome {
 #[cfg(feature = "window")]
 pub(super) fn run(Arguments { scene, logs, record, frame_times }: Arguments) -> Outcome {
     use super::logs::Logs;
-    use super::output::{KeptOnFlush, Label, Outputs};
+    use super::output::{Journal, Outputs};
     use super::progress::catch_interrupt;
     use super::scribe::Scribe;
     use crate::app::{self, Play};
 
     let mut session = scene.open()?;
     let (interrupted, mut outputs) = (catch_interrupt(), Outputs::new(&scene.inputs(&session)));
-    if let Some(path) = record {
-        let (output, Label(name)) = outputs.create(Some(&path))?;
-        session.record(name, KeptOnFlush(output));
-    }
+    let replay = record.map(|path| outputs.create(Some(&path)).map(Journal::new)).transpose()?;
+    replay.iter().for_each(|replay| session.record(replay.name(), replay.clone()));
     scene.hand_over(&mut session)?;
     let logs = Logs::create(&logs, &mut outputs)?;
-    let mut scribe = Scribe::new(logs, frame_times);
+    let mut scribe = Scribe::new(logs, replay, frame_times);
     app::run(Play::new(session, app::Folders::of_the_user()), &interrupted, &mut scribe)?;
     scribe.outcome
 }

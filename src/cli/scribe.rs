@@ -1,6 +1,7 @@
 //! Writes down what happens in the window, and settles up when that closes.
 
 use super::logs::Logs;
+use super::output::{Journal, keep_all};
 use super::{Outcome, Stop, report, say};
 use crate::app::{FrameTimes, Observer};
 use crate::error::Result;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 pub(super) struct Scribe {
     /// `None` once the window has closed.
     logs: Option<Logs>,
+    replay: Option<Journal>,
     /// From the first step on: where the rows are until then.
     drafts: Option<Vec<PathBuf>>,
     shows_frame_times: bool,
@@ -17,8 +19,8 @@ pub(super) struct Scribe {
 }
 
 impl Scribe {
-    pub fn new(logs: Logs, shows_frame_times: bool) -> Self {
-        Self { logs: Some(logs), drafts: None, shows_frame_times, outcome: Ok(()) }
+    pub fn new(logs: Logs, replay: Option<Journal>, shows_frame_times: bool) -> Self {
+        Self { logs: Some(logs), replay, drafts: None, shows_frame_times, outcome: Ok(()) }
     }
 
     fn write(&mut self, write: impl FnOnce(&mut Logs) -> Outcome) -> bool {
@@ -50,15 +52,25 @@ impl Observer for Scribe {
 
     fn finish(&mut self, played: Result<&FrameTimes>) {
         let Some(logs) = self.logs.take() else { return };
-        // What was played is kept even if the window then failed.
-        let is_wanted = self.drafts.is_some() || played.is_ok();
-        let written = std::mem::replace(&mut self.outcome, Ok(()))
-            .and_then(|()| if is_wanted { logs.keep() } else { Ok(()) });
+        let (replay, replay_draft) = self.replay.take().and_then(Journal::finish).unzip();
+        let outputs = std::mem::replace(&mut self.outcome, Ok(())).and_then(|()| logs.finish());
+        let written = match outputs {
+            Ok(outputs) if played.is_ok() => keep_all(outputs.into_iter().chain(replay).collect()),
+            // What was played before the window failed is kept too, but replaces no file.
+            Ok(outputs) if self.drafts.is_some() => {
+                outputs.into_iter().try_for_each(|(mut own, label)| label.check(own.keep_if_new()))
+            }
+            Err(Stop::PipeClosed) if played.is_ok() => keep_all(replay.into_iter().collect()),
+            other => other.map(drop),
+        };
         let shown = played.map(|times| self.shows_frame_times.then(|| say(times)));
         // On macOS the program may end as soon as this returns, so all is said here.
         let succeeded = report(shown.map(drop).map_err(Stop::from)) & report(written);
         for draft in self.drafts.iter().flatten().filter(|draft| draft.exists()) {
             say(format_args!("The rows so far are in {}", draft.display()));
+        }
+        if let Some(draft) = replay_draft.filter(|draft| draft.exists()) {
+            say(format_args!("The replay so far is in {}", draft.display()));
         }
         self.outcome = if succeeded { Ok(()) } else { Err(Stop::Reported) };
     }

@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::logs::{LogOptions, Logs};
 use super::options::{self, SessionOptions};
-use super::output::Outputs;
+use super::output::{Outputs, keep_all};
 use super::progress::Progress;
 use crate::sim::session::Session;
 
@@ -49,5 +49,5 @@ pub(super) fn run(Arguments { scene, seconds, every, mut logs }: Arguments) -> O
         }
         progress.reach(step)?;
     }
-    logs.keep()
+    keep_all(logs.finish()?)
 }

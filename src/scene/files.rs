@@ -102,6 +102,13 @@ impl Files {
         self.folder().join(file_name::portable(name))
     }
 
+    /// Where a file is read from, unless it is carried, built in or missing.
+    pub fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        let is_built_in =
+            self.folder.is_none() && builtin::file(&file_name::portable(name)).is_some();
+        Some(self.path(name)).filter(|path| !self.is_sealed && !is_built_in && disk::exists(path))
+    }
+
     /// `None` if there is no such file.
     fn text(&self, name: &str) -> Result<Option<String>> {
         let portable = file_name::portable(name);

@@ -51,6 +51,7 @@ pub(crate) mod view;
 pub(crate) use files::Carried;
 #[cfg(feature = "window")]
 pub(crate) use model::is_model;
+pub use save::SceneText;
 pub use source::SceneSource;
 pub use value::Value;
 pub(crate) use variation::Variation;

@@ -1,12 +1,89 @@
-//! Writes a scene's settings into its text, and keeps its comments.
+//! A scene as the text of a file: with its settings, its comments, and names that find its meshes.
 
-use super::SceneSource;
 use super::document::{Node, Value};
+use super::{SceneSource, file_name};
 use crate::error::{Error, Result};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, KeyMut, Table, TableLike};
+
+/// A scene's text, for a file in a folder that is not yet known.
+pub struct SceneText {
+    /// With the meshes named as in the scene that it came from.
+    pub text: String,
+    /// The absolute path of each mesh that the text names by a relative one.
+    pub meshes: BTreeMap<String, PathBuf>,
+}
+
+impl SceneText {
+    /// The text with each mesh named as a scene file in `folder` must name it.
+    pub fn for_folder(&self, folder: &Path) -> Result<String> {
+        let mut document: DocumentMut =
+            self.text.parse().map_err(|error| Error::new(format!("cannot save it: {error}")))?;
+        let rename = |name: &str| {
+            let path = self.meshes.get(name)?;
+            let finds_it = resolved(&folder.join(file_name::portable(name))) == resolved(path);
+            (!finds_it).then(|| name_from(folder, path))
+        };
+        MeshNames(rename).visit_document_mut(&mut document);
+        Ok(document.to_string())
+    }
+}
+
+/// Visits each name of a mesh, and replaces it with what the function returns.
+struct MeshNames<F>(F);
+
+impl<F: FnMut(&str) -> Option<String>> VisitMut for MeshNames<F> {
+    fn visit_table_like_kv_mut(&mut self, key: KeyMut, item: &mut Item) {
+        let name = item.as_str().filter(|_| ["mesh", "hull"].contains(&key.get()));
+        match name.and_then(&mut self.0) {
+            Some(name) => replace(item, name.into()),
+            None => visit_table_like_kv_mut(self, key, item),
+        }
+    }
+}
+
+/// With no link or `..` among its folders. The file may be a link, since its materials are looked for beside that.
+fn resolved(file: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(file).ok()?;
+    Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+}
+
+/// A relative name, so that both can be moved together. It is absolute if they share no folder but the root.
+fn name_from(folder: &Path, file: &Path) -> String {
+    let relative = || {
+        let (folder, file) = (Path::new(".").join(folder).canonicalize().ok()?, resolved(file)?);
+        let shared = folder.ancestors().find(|own| file.starts_with(own))?;
+        shared.parent()?;
+        let ups = folder.strip_prefix(shared).ok()?.components().map(|_| Component::ParentDir);
+        Some(ups.chain(file.strip_prefix(shared).ok()?.components()).collect::<PathBuf>())
+    };
+    file_name::portable(&relative().as_deref().unwrap_or(file).to_string_lossy())
+}
 
 impl SceneSource {
+    /// The text with its settings, for a file in `folder`. Meshes that are built in or carried keep their names.
+    pub(crate) fn text_for_folder(&self, folder: &Path) -> Result<String> {
+        self.scene_text()?.for_folder(folder)
+    }
+
+    pub(crate) fn scene_text(&self) -> Result<SceneText> {
+        let (mut document, mut meshes) = (self.document_with_settings()?, BTreeMap::new());
+        let note = |name: &str| {
+            let path = self.files.on_disk(name).filter(|_| Path::new(name).is_relative())?;
+            meshes.insert(name.to_owned(), std::path::absolute(path).ok()?);
+            None
+        };
+        MeshNames(note).visit_document_mut(&mut document);
+        Ok(SceneText { text: document.to_string(), meshes })
+    }
+
     pub(crate) fn text_with_settings(&self) -> Result<String> {
+        Ok(self.document_with_settings()?.to_string())
+    }
+
+    fn document_with_settings(&self) -> Result<DocumentMut> {
         let fail = |cause: &dyn std::fmt::Display| {
             Error::in_file(self.name(), format_args!("cannot save it: {cause}"))
         };
@@ -14,7 +91,7 @@ impl SceneSource {
         update(document.as_table_mut(), &self.root, true).ok_or_else(|| {
             fail(&"--set has changed one element of a list that the file lacks; set the whole list")
         })?;
-        Ok(document.to_string())
+        Ok(document)
     }
 }
 
@@ -47,15 +124,16 @@ fn update(table: &mut dyn TableLike, node: &Node, is_top: bool) -> Option<()> {
                     .zip(items)
                     .try_for_each(|(inner, item)| update(inner, item, false))?;
             }
-            (item, _) => {
-                let mut new = value(node)?;
-                *new.decor_mut() =
-                    item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-                *item = new.into();
-            }
+            (item, _) => replace(item, value(node)?),
         }
     }
     Some(())
+}
+
+/// Keeps the comment beside the old value.
+fn replace(item: &mut Item, mut new: toml_edit::Value) {
+    *new.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *item = new.into();
 }
 
 fn value(node: &Node) -> Option<toml_edit::Value> {

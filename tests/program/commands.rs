@@ -1,6 +1,9 @@
 use crate::*;
 use std::process::Stdio;
 
+/// An OBJ that falls by one in ten towards +x.
+pub const SLOPE: &str = "v -4 .4 -4\nv -4 .4 4\nv 4 -.4 4\nv 4 -.4 -4\nf 1 2 3\nf 1 3 4\n";
+
 #[test]
 fn every_listed_scene_can_be_copied_and_the_copy_runs_the_same() {
     let folder = Folder::new();
@@ -146,4 +149,38 @@ fn a_processor_with_no_avx_gets_the_same_bits() {
         let plain = Ran::of(folder.command(words).env("TILTLAB_NO_AVX", "1"));
         assert!(plain.out == folder.ok(words), "{words}");
     }
+}
+
+#[test]
+fn a_copy_in_another_folder_finds_its_meshes_and_can_be_moved_with_them() {
+    let scene = "[board]\nmesh = 'parts/slope.obj' # printed\n[[ball]]\n\
+        [[body]]\nposition = [1, 1, 1]\nparts = [{ hull = 'tip.obj' }, { hull = 'Gem.obj', scale = 0.1 }]\n";
+    let folder = Folder::new();
+    for inner in ["all/rig/parts", "all/copies/deep"] {
+        std::fs::create_dir_all(folder.0.path().join(inner)).unwrap();
+    }
+    let folder =
+        folder.with("all/rig/rig.toml", scene).with("all/rig/parts/slope.obj", SLOPE).with(
+            "all/rig/tip.obj",
+            "v 0 0 0\nv .1 0 0\nv 0 .1 0\nv 0 0 .1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4",
+        );
+    let run = |scene: &str| folder.ok(&format!("simulate {scene} --seconds 0.5 --every 0.5"));
+    let [rig, bare] = ["all/rig/rig.toml", "all/rig/parts/slope.obj"].map(run);
+
+    folder.ok("new all/rig/beside.toml --from all/rig/rig.toml");
+    folder.ok("new all/copies/deep/far.toml --from all/rig/rig.toml");
+    folder.ok("new all/copies/bare.toml --from all/rig/parts/slope.obj");
+    folder.ok("new here.toml --from all/rig/rig.toml");
+    assert_eq!(folder.text("all/rig/beside.toml"), scene);
+    assert!(folder.text("here.toml").contains("mesh = \"all/rig/parts/slope.obj\" # printed"));
+    assert_eq!(run("here.toml"), rig);
+    // `..` from a linked folder leads to the parent of its target.
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("all/copies/deep", folder.0.path().join("link")).unwrap();
+        folder.ok("new link/linked.toml --from all/rig/rig.toml");
+        assert_eq!(run("link/linked.toml"), rig);
+    }
+    std::fs::rename(folder.0.path().join("all"), folder.0.path().join("moved")).unwrap();
+    assert_eq!(["moved/copies/deep/far.toml", "moved/copies/bare.toml"].map(run), [rig, bare]);
 }

@@ -87,6 +87,28 @@ fn finds_the_rig(report: &Value) {
     );
 }
 
+/// A quick fit, of a hollow ball on a mesh.
+pub const FIT_SLOPE: &str = "fit slope.toml log.csv --free ball.inertia";
+
+pub fn slope() -> Folder {
+    let acceleration = 9.81 * 0.1 / 1.01 / (1.0 + 2.0 / 3.0);
+    let rows = (0..150).map(|row| f64::from(row) / 100.0);
+    let log: String = rows.map(|t| format!("{t},{}\n", 0.5 * acceleration * t * t)).collect();
+    Folder::new()
+        .with("slope.toml", "[board]\nmesh = 'slope.obj'\n[[ball]]\n")
+        .with("slope.obj", super::commands::SLOPE)
+        .with("log.csv", format!("t,x\n{log}"))
+}
+
+#[test]
+fn the_fitted_scene_finds_its_mesh_from_another_folder() {
+    let folder = slope();
+    std::fs::create_dir(folder.0.path().join("out")).unwrap();
+    folder.ok(&format!("{FIT_SLOPE} --out out/fitted.toml"));
+    let x = column(&folder.ok("simulate out/fitted.toml --seconds 1 --every 1"), "ball", "x");
+    assert!((x[1] - x[0] - 0.5 * 9.81 * 0.1 / 1.01 * 0.6).abs() < 1e-3, "{x:?}");
+}
+
 #[test]
 fn it_finds_a_rig_and_writes_its_scene_and_a_plot() {
     let folder = rig();

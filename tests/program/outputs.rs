@@ -124,6 +124,42 @@ fn if_one_output_fails_the_other_file_is_left_as_it_was() {
 }
 
 #[test]
+fn a_fit_whose_report_cannot_be_written_replaces_no_file() {
+    let folder = fits::slope().with("keep.toml", "precious").with("keep.png", "precious");
+    let (before, fit) =
+        (folder.names(), format!("{} --out keep.toml --plot keep.png", fits::FIT_SLOPE));
+    Ran::of(folder.command(&fit).stdout(full_disk())).failed_with(&["stdout: cannot write it"]);
+    assert!(folder.text("keep.toml") == "precious" && folder.bytes("keep.png") == b"precious");
+
+    let closed = std::io::pipe().unwrap().1;
+    assert_eq!(Ran::of(folder.command(&fit).stdout(closed)).status, Some(0));
+    assert!(
+        folder.text("keep.toml").contains("inertia") && folder.bytes("keep.png")[1..4] == *b"PNG"
+    );
+    assert_eq!(folder.names(), before);
+}
+
+#[test]
+fn if_one_file_cannot_take_its_place_the_other_is_put_back() {
+    for (blocked, other) in [("a.png", "a.toml"), ("a.toml", "a.png")] {
+        let folder = fits::slope().with(other, "precious");
+        let pipe = folder.0.path().join("pipe");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let mut fit =
+            folder.command("fit slope.toml pipe --free ball.inertia --out a.toml --plot a.png");
+        let fit = std::thread::spawn(move || Ran::of(&mut fit));
+        // The log is read after the outputs are opened.
+        let mut log = File::options().write(true).open(pipe).unwrap();
+        std::fs::create_dir(folder.0.path().join(blocked)).unwrap();
+        log.write_all(&folder.bytes("log.csv")).unwrap();
+        drop(log);
+        fit.join().unwrap().failed_with(&[blocked]);
+        assert_eq!(folder.bytes(other), b"precious");
+        assert_eq!(folder.names().iter().filter(|name| name.starts_with(other)).count(), 1);
+    }
+}
+
+#[test]
 fn a_closed_pipe_does_not_cost_the_other_output() {
     let folder = Folder::new();
     folder.ok(&format!("{SIMULATE} --events expected.csv"));

@@ -53,16 +53,64 @@ impl Draft {
         &self.path
     }
 
+    pub fn is_protected(&self) -> bool {
+        self.is_protected.get()
+    }
+
+    /// Whether it would replace nothing.
+    pub fn is_new(&self) -> bool {
+        !self.destination.exists()
+    }
+
     pub fn put_in_place(self) -> io::Result<()> {
-        std::fs::rename(self.protect(), &self.destination).map_err(|error| {
-            io::Error::other(format!("{error}; what was written is in {}", self.path.display()))
+        self.rename(&self.path, &self.destination)
+    }
+
+    /// Puts it in place, and sets the old file aside in case another output fails.
+    pub fn swap_in(self) -> io::Result<Swap> {
+        let old = self.destination.is_file().then(|| self.path.with_added_extension("old"));
+        old.iter().try_for_each(|old| self.rename(&self.destination, old))?;
+        let mut swap = Swap { draft: self, old, is_in_place: false };
+        swap.draft.rename(&swap.draft.path, &swap.draft.destination)?;
+        swap.is_in_place = true;
+        Ok(swap)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        std::fs::rename(from, to).map_err(|error| {
+            let kept = self.protect().display();
+            io::Error::other(format!("{error}; what was written is in {kept}"))
         })
+    }
+}
+
+/// Dropping it brings the old file back.
+pub(super) struct Swap {
+    draft: Draft,
+    old: Option<PathBuf>,
+    is_in_place: bool,
+}
+
+impl Swap {
+    pub fn commit(mut self) {
+        self.is_in_place = false;
+        let _ = self.old.take().map(std::fs::remove_file);
+    }
+}
+
+impl Drop for Swap {
+    fn drop(&mut self) {
+        let Draft { path, destination, .. } = &self.draft;
+        if self.is_in_place {
+            let _ = std::fs::rename(destination, path);
+        }
+        let _ = self.old.take().map(|old| std::fs::rename(old, destination));
     }
 }
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        if !self.is_protected.get() {
+        if !self.is_protected() {
             let _ = std::fs::remove_file(&self.path);
         }
     }

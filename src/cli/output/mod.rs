@@ -2,11 +2,16 @@
 
 mod destination;
 mod draft;
+#[cfg(feature = "window")]
+mod journal;
+
+#[cfg(feature = "window")]
+pub(super) use journal::Journal;
 
 use super::{Outcome, Stop};
 use crate::error::{Error, ErrorKind, Result};
 use destination::Destination;
-use draft::Draft;
+use draft::{Draft, Swap};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -52,6 +57,7 @@ impl Outputs {
 }
 
 /// An output's name, for what goes wrong with it.
+#[derive(Clone)]
 pub(super) struct Label(pub String);
 
 impl Label {
@@ -102,14 +108,16 @@ impl Output {
         self.draft.as_ref().map(|draft| draft.protect().to_owned())
     }
 
+    /// For a command's only output. Several go through [`keep_all`].
     pub fn keep(mut self) -> io::Result<()> {
-        self.put_in_place()
+        self.flush()?;
+        self.draft.map_or(Ok(()), Draft::put_in_place)
     }
 
-    /// What is written afterwards is added to the file.
-    fn put_in_place(&mut self) -> io::Result<()> {
+    /// Takes the file's name if that replaces nothing. What is written afterwards is added to the file.
+    pub fn keep_if_new(&mut self) -> io::Result<()> {
         self.flush()?;
-        self.draft.take().map_or(Ok(()), Draft::put_in_place)
+        self.draft.take_if(|draft| draft.is_new()).map_or(Ok(()), Draft::put_in_place)
     }
 }
 
@@ -123,15 +131,28 @@ impl Write for Output {
     }
 }
 
-/// An output that is whole at every flush, and so replaces its file at the first.
-pub(super) struct KeptOnFlush(pub Output);
+/// Writes a whole file, or leaves it as it was.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Here `-` is a file.
+    let mut output = Output::open(&Destination::of(&Path::new(".").join(path))?)?;
+    output.write_all(bytes)?;
+    output.keep()
+}
 
-impl Write for KeptOnFlush {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
+/// Replaces every file, or none. A stream whose reader has had enough is no failure.
+pub(super) fn keep_all(outputs: Vec<(Output, Label)>) -> Outcome {
+    let mut drafts = Vec::new();
+    for (mut output, label) in outputs {
+        match label.check(output.flush()) {
+            Err(Stop::PipeClosed) => {}
+            flushed => drafts.extend(flushed.map(|()| output.draft)?.map(|draft| (draft, label))),
+        }
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.put_in_place()
-    }
+    let Some((last, last_label)) = drafts.pop() else { return Ok(()) };
+    // A rename can fail too, as for a file that another program has open on Windows.
+    let swaps = drafts.into_iter().map(|(draft, label)| label.check(draft.swap_in()));
+    let swaps: Vec<_> = swaps.collect::<Outcome<_>>()?;
+    last_label.check(last.put_in_place())?;
+    swaps.into_iter().for_each(Swap::commit);
+    Ok(())
 }

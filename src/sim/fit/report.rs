@@ -3,7 +3,7 @@
 use super::forecast::{Forecast, MODELS};
 use super::windows::{self, Window};
 use crate::error::Result;
-use crate::scene::SceneSource;
+use crate::scene::{SceneSource, SceneText};
 use crate::sim::measured::Viewpoint;
 use serde_json::{Map, Value, json};
 use std::fmt;
@@ -62,8 +62,8 @@ pub(super) fn length(metres: f64) -> String {
 
 impl Fit {
     /// The scene's own, comments and all, with the fitted values.
-    pub fn scene_text(&self) -> Result<String> {
-        self.source.text_with_settings()
+    pub fn scene_text(&self) -> Result<SceneText> {
+        self.source.scene_text()
     }
 
     /// The report, for a program.
