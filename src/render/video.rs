@@ -1,17 +1,24 @@
-//! Pipes pictures to ffmpeg, which writes an MP4.
+//! Pipes pictures to ffmpeg, and an MP4 back. They share no file, since a sandboxed ffmpeg has folders of its own.
 
 use super::Picture;
 use crate::error::{Error, ErrorKind, Result};
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::process::{Child, Command, Stdio};
-use tempfile::TempPath;
+use std::io::{self, Write};
+use std::process::{ChildStdin, Command, Output, Stdio};
+use std::thread::JoinHandle;
 
+/// Slide programs play only 4:2:0, which needs even sides. Players take HD for BT.709, where ffmpeg's default is BT.601.
+const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,\
+    scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+/// Only a fragmented MP4 can go down a pipe. This one is never cut, so its first index lists every frame.
+/// It gets no edit list, without which B-frames would delay the start.
+const MUXING: &str = "-bf 0 -movflags frag_custom+skip_trailer -f mp4 -";
+
+/// Dropping it closes the pipe, which ends ffmpeg.
 pub(crate) struct Video {
-    ffmpeg: Child,
-    /// ffmpeg goes back in an MP4 to finish it, so it cannot write to a stream.
-    file: TempPath,
-    complaints: File,
+    frames: Option<ChildStdin>,
+    /// Collects what ffmpeg writes, so that it never waits on a full pipe.
+    reader: Option<JoinHandle<io::Result<Output>>>,
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
@@ -22,24 +29,21 @@ impl Video {
     pub const FRAMES_A_SECOND: u16 = 30;
 
     pub fn new([width, height]: [u64; 2]) -> Result<Self> {
-        let file = tempfile::NamedTempFile::new().map_err(failure)?.into_temp_path();
-        let complaints = tempfile::tempfile().map_err(failure)?;
-        let input = format!(
-            "-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {} -i -",
+        let arguments = format!(
+            "-loglevel error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {} -i - -vf {FILTERS} {MUXING}",
             Self::FRAMES_A_SECOND
         );
-        // Slide programs play only this pixel format, and it needs even sides.
-        let output =
-            "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -movflags +faststart -f mp4 -y";
         let started = Command::new("ffmpeg")
-            .args(["-loglevel error", &input, output].join(" ").split(' '))
-            .arg(&file)
+            .args(arguments.split(' '))
             .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(complaints.try_clone().map_err(failure)?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .spawn();
         match started {
-            Ok(ffmpeg) => Ok(Self { ffmpeg, file, complaints }),
+            Ok(mut ffmpeg) => Ok(Self {
+                frames: ffmpeg.stdin.take(),
+                reader: Some(std::thread::spawn(|| ffmpeg.wait_with_output())),
+            }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::new(
                 "an MP4 needs the program ffmpeg, which is not on the PATH; install it, or write a .gif",
             )
@@ -49,7 +53,7 @@ impl Video {
     }
 
     pub fn add(&mut self, picture: &Picture) -> Result<()> {
-        match self.ffmpeg.stdin.as_mut().map(|pipe| pipe.write_all(picture.pixels.as_flattened())) {
+        match self.frames.as_mut().map(|pipe| pipe.write_all(picture.pixels.as_flattened())) {
             Some(Err(error)) => self.wait().and(Err(failure(error))),
             _ => Ok(()),
         }
@@ -57,22 +61,37 @@ impl Video {
 
     /// Returns the file.
     pub fn finish(mut self) -> Result<Vec<u8>> {
-        self.wait()?;
-        std::fs::read(&self.file).map_err(failure)
+        let mut file = self.wait()?;
+        let index = find_box(&mut file, b"mdat").map(drop).and(find_box(&mut file, b"moov"));
+        let index = index.ok_or_else(|| failure("it gave no whole MP4; try another ffmpeg"))?;
+        // `mvex` says that fragments follow. None do, so it becomes padding, and the file a plain MP4.
+        if let Some(promise) = find_box(&mut index[8..], b"mvex") {
+            promise[4..8].copy_from_slice(b"free");
+        }
+        Ok(file)
     }
 
-    fn wait(&mut self) -> Result<()> {
-        let (status, mut said) = (self.ffmpeg.wait().map_err(failure)?, String::new());
-        let _ = self.complaints.rewind().and_then(|()| self.complaints.read_to_string(&mut said));
+    fn wait(&mut self) -> Result<Vec<u8>> {
+        self.frames = None;
+        let ended = self.reader.take().and_then(|reader| reader.join().ok());
+        let Output { status, stdout, stderr } =
+            ended.ok_or_else(|| failure("it has stopped"))?.map_err(failure)?;
+        let said = String::from_utf8_lossy(&stderr);
         match status.success() {
-            true => Ok(()),
+            true => Ok(stdout),
             false => Err(failure(said.lines().next().map_or(status.to_string(), str::to_owned))),
         }
     }
 }
 
-impl Drop for Video {
-    fn drop(&mut self) {
-        let _ = (self.ffmpeg.kill(), self.ffmpeg.wait());
+/// The first whole box of a type in a row of MP4 boxes. Each begins with four bytes of size and four of type.
+fn find_box<'a>(mut boxes: &'a mut [u8], kind: &[u8; 4]) -> Option<&'a mut [u8]> {
+    loop {
+        let size = u32::from_be_bytes(*boxes.first_chunk()?) as usize;
+        let (first, rest) = boxes.split_at_mut_checked(size)?;
+        if first.get(4..8)? == kind {
+            return Some(first);
+        }
+        boxes = rest;
     }
 }

@@ -6,6 +6,8 @@ mod desktops;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod display;
 mod errors;
+#[cfg(all(feature = "gpu", unix))]
+mod films;
 mod fits;
 mod input;
 mod joints;
