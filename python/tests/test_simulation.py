@@ -3,6 +3,8 @@
 import copy
 import io
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -135,3 +137,13 @@ def test_a_pickled_galton_board_goes_on_counting_the_same():
     counts = [[own.count(f"bin_{number}") for number in range(1, 16)] for own in (first, second)]
     assert counts[0] == counts[1]
     assert sum(counts[0]) > 50
+
+
+@pytest.mark.usefixtures("graphics")
+def test_drawing_with_no_desktop_prints_nothing_and_sets_no_variable(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
+    # A child sees what was set natively too, which `os.environ` does not.
+    child = "subprocess.check_output([sys.executable, '-c', 'import os; print(os.environ)'])"
+    code = f"import subprocess, sys, tiltlab; tiltlab.Simulation().render((8, 8)); print({child})"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stderr == "" and "PATH" in done.stdout and "XDG_RUNTIME_DIR" not in done.stdout

@@ -1,24 +1,15 @@
 """Pictures and clips."""
 
 import base64
-import os
 import pathlib
-import sys
-import tempfile
 from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
-from . import _checks
+from . import _checks, _native
 from ._scene import Path
 
 Framing = tuple[list[int], bool | None, bool | None, bool | None, list[float] | None]
-
-
-def quieten_mesa() -> None:
-    """With no desktop, its search for a Wayland server prints errors that mean nothing."""
-    if sys.platform == "linux":
-        os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
 
 
 def framing(
@@ -28,7 +19,6 @@ def framing(
     trail: bool | None,
     target: ArrayLike | None = None,
 ) -> Framing:
-    quieten_mesa()
     _checks.array("size", size, (2,))
     sides = [_checks.whole("size", side, 1, 16_384) for side in size]
     flags = [None if flag is None else bool(flag) for flag in (wireframe, arrows, trail)]
@@ -45,7 +35,7 @@ class Clip:
         """Writes it to a file."""
         if pathlib.Path(path).suffix.lower() != ".gif":
             raise _checks.refuse("path", "a name that ends in .gif", path)
-        pathlib.Path(path).write_bytes(self.gif)
+        _native.write_file(path, self.gif)
 
     def _repr_html_(self) -> str:
         return f'<img alt="A tiltlab run" src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'

@@ -18,6 +18,19 @@ pub(crate) fn no_adapter() -> Error {
         .of_kind(ErrorKind::Graphics)
 }
 
+/// With no desktop, Mesa's search for a Wayland server makes libwayland print errors that mean nothing.
+#[cfg(target_os = "linux")]
+fn quieten_wayland() {
+    use std::ffi::{c_char, c_void};
+    extern "C" fn ignore(_: *const c_char, _: *const c_void) {}
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none()
+        && let Some(wayland) = wayland_sys::client::wayland_client_option()
+    {
+        // SAFETY: the handler reads neither argument.
+        unsafe { (wayland.wl_log_set_handler_client)(ignore) }
+    }
+}
+
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -31,6 +44,8 @@ impl Gpu {
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
+        #[cfg(target_os = "linux")]
+        quieten_wayland();
         let options = wgpu::RequestAdapterOptions {
             // With no preference wgpu takes the first it finds, even a software one before a GPU.
             power_preference: wgpu::PowerPreference::from_env()

@@ -206,3 +206,13 @@ fn backdrops_differ_and_every_finish_shows_a_balls_spin() {
         }
     }
 }
+
+#[test]
+fn with_no_desktop_drawing_prints_nothing() {
+    if has_adapter() {
+        let folder = Folder::new();
+        let mut render = folder.command("render --size 8x8 --out a.png");
+        let ran = Ran::of(render.env_remove("XDG_RUNTIME_DIR"));
+        assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));
+    }
+}
