@@ -61,14 +61,22 @@ pub struct Xvfb {
 impl Xvfb {
     pub fn start() -> Option<Self> {
         require(&["Xvfb", "xdotool", "import"], "xvfb, xdotool and imagemagick")?;
+        Some(wait_for("a free display", Self::on_a_new_display))
+    }
+
+    /// Left to itself Xvfb takes the lowest free number, so a program whose server has gone could reach another test's.
+    fn on_a_new_display() -> Option<Self> {
+        let number = fastrand::u16(1000..30_000);
         let mut server = Command::new("Xvfb");
+        server.arg(format!(":{number}"));
         server
             .args("-displayfd 1 -noreset -screen 0 1280x720x24".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Process(server.spawn().unwrap());
-        let number = BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap();
-        Some(Self { display: format!(":{number}"), _server: server })
+        BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?;
+        // With no protocol named, a client that finds no socket would try TCP.
+        Some(Self { display: format!("unix/:{number}"), _server: server })
     }
 
     pub fn show(&self, mut command: Command) -> Command {
@@ -81,6 +89,14 @@ impl Xvfb {
         let output = timeout.arg("60").args(command.split(' ')).output().unwrap();
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
         output.stdout
+    }
+}
+
+impl Drop for Xvfb {
+    /// A killed server leaves its socket behind.
+    fn drop(&mut self) {
+        let socket = self.display.replace("unix/:", "/tmp/.X11-unix/X");
+        let _ = std::fs::remove_file(socket);
     }
 }
 
