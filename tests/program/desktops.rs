@@ -2,10 +2,16 @@
 
 use crate::*;
 use display::{Process, Weston, Xvfb, require, wait_for};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+fn draft_of(folder: &Folder, file: &str) -> Option<String> {
+    folder.names().into_iter().find(|name| name.starts_with(&format!("{file}.partial-")))
+}
 
 /// The name of `o.csv`'s draft, once a quarter of a second has been played into it.
 fn draft_with_rows(folder: &Folder) -> Option<String> {
-    let draft = folder.names().into_iter().find(|name| name.starts_with("o.csv.partial-"))?;
+    let draft = draft_of(folder, "o.csv")?;
     let csv = std::fs::read_to_string(folder.0.path().join(&draft)).ok()?;
     csv.contains("\n0.25,ball,").then_some(draft)
 }
@@ -28,11 +34,71 @@ fn if_the_x_server_goes_away_the_rows_so_far_are_beside_the_file() {
     let program = Process::start(server.show(folder.command("run --out o.csv")));
     let draft = wait_for_rows(&folder);
     drop(server);
-    assert_eq!(program.ended().status, Some(1));
-    // The program may or may not notice before Xlib ends it.
-    let is_left = folder.names().contains(&draft);
-    assert_played(&folder.text(if is_left { &draft } else { "o.csv" }));
-    assert_eq!(folder.text("o.csv") == "precious", is_left);
+    program.ended().failed_with(&[]);
+    assert_played(&folder.text(&draft));
+    assert_eq!(folder.text("o.csv"), "precious");
+}
+
+#[track_caller]
+fn assert_failed_without_panic(program: Process) {
+    let Ran { status, err, .. } = program.ended();
+    assert!(status == Some(1) && !err.contains("panicked"), "{status:?}: {err}");
+}
+
+#[test]
+fn an_x_server_that_goes_away_as_the_window_opens_is_an_error() {
+    for milliseconds in [0, 10, 20, 40, 80, 160, 320] {
+        let Some(server) = Xvfb::start() else { return };
+        let folder = Folder::new();
+        let program = Process::start(server.show(folder.command("run")));
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        drop(server);
+        assert_failed_without_panic(program);
+    }
+}
+
+/// There winit asks for the window's size before Xlib has noticed, and panics on the failed request.
+#[test]
+fn an_x_server_or_a_window_that_goes_away_in_the_middle_of_a_frame_is_an_error() {
+    let scene = "[[ball]]\nradius = 0.01\ngrid = { count = [60, 1, 60], spacing = 0.1 }";
+    for server_stays in [false, true] {
+        let Some(server) = Xvfb::start() else { return };
+        let folder = Folder::new().with("s.toml", scene);
+        let mut command = server.show(folder.command("run s.toml --out -"));
+        command.stdout(Stdio::piped());
+        let mut program = Process::start(command);
+        // One step's rows overfill the pipe, which holds the program in that frame.
+        let mut rows = BufReader::new(program.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert!(rows.any(|row| row.starts_with("0.004")));
+        let server = server_stays.then_some(server);
+        server.iter().for_each(|own| drop(own.tool("xdotool search --name ^tiltlab windowclose")));
+        // The reply to this shows that the server has done as it was asked.
+        server.iter().for_each(|own| drop(own.tool("xdotool getmouselocation")));
+        rows.for_each(drop);
+        assert_failed_without_panic(program);
+    }
+}
+
+#[test]
+fn old_files_are_replaced_only_by_a_run_that_ends_well() {
+    for fails in [true, false] {
+        let Some(weston) = Weston::start(None) else { return };
+        let folder = Folder::new().with("o.csv", "precious").with("o.replay", "precious");
+        let program =
+            Process::start(weston.show(folder.command("run --out o.csv --record o.replay")));
+        let draft = wait_for_rows(&folder);
+        if fails {
+            drop(weston);
+            let replay = draft_of(&folder, "o.replay").unwrap();
+            program.ended().failed_with(&["The rows so far", &draft, "The replay so far", &replay]);
+            assert_eq!([folder.text("o.csv"), folder.text("o.replay")], ["precious"; 2]);
+            assert_eq!(folder.ok(&format!("simulate --replay {replay}")), folder.text(&draft));
+        } else {
+            program.terminate();
+            assert_eq!(program.ended().status, Some(0));
+            assert_eq!(folder.ok("simulate --replay o.replay"), folder.text("o.csv"));
+        }
+    }
 }
 
 #[test]
@@ -79,9 +145,10 @@ fn if_the_disk_fills_in_play_it_says_where_the_rows_so_far_are() {
         .args(["-c", "trap '' XFSZ; ulimit -f 40; exec \"$0\" run --out o.csv"])
         .arg(env!("CARGO_BIN_EXE_tiltlab"))
         .current_dir(folder.0.path())
-        .env_remove("WAYLAND_DISPLAY");
+        .env_remove("WAYLAND_DISPLAY")
+        .envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, folder.0.path())));
     let ran = Process::start(shell).ended();
-    let draft = folder.names().pop().unwrap();
+    let draft = draft_of(&folder, "o.csv").unwrap();
     ran.failed_with(&["o.csv: cannot write it", "The rows so far are in", &draft]);
     assert!(folder.text("o.csv") == "precious" && folder.text(&draft).contains("\n0.25,ball,"));
 }

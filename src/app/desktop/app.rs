@@ -51,6 +51,10 @@ impl<'a> App<'a> {
         }
     }
 
+    fn wants_to_end(&self) -> bool {
+        self.play.quitting || self.outcome.is_err() || self.interrupted.load(Ordering::Relaxed)
+    }
+
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let attributes = WindowAttributes::default()
             .with_title(&self.shown_title)
@@ -132,7 +136,7 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.play.quitting || self.outcome.is_err() || self.interrupted.load(Ordering::Relaxed) {
+        if self.wants_to_end() {
             return event_loop.exit();
         }
         let now = Instant::now();
@@ -151,6 +155,9 @@ impl ApplicationHandler for App<'_> {
             self.play.show_start(&mut |time, simulation| self.observer.step(time, simulation));
         }
         let played = self.outcome.clone().and(self.play.session.save());
+        // On Linux, winit ends the loop unasked only if the display has stopped answering.
+        let is_cut_off = cfg!(target_os = "linux") && !self.wants_to_end();
+        let played = if is_cut_off { Err(super::disconnected()) } else { played };
         self.observer.finish(played.map(|()| &self.frame_times));
         // The surface must go before the display that it belongs to.
         self.window = None;

@@ -14,6 +14,11 @@ const VARIABLES: [(&str, &str); 2] = [
 ];
 
 pub(super) fn open() -> Result<EventLoop<()>> {
+    // This comes first, or the server could go away unwatched in between.
+    #[cfg(target_os = "linux")]
+    if chosen().is_some_and(|(name, ..)| name == "DISPLAY") {
+        super::x11::X11Window::connect(None).into_iter().for_each(|root| root.exit_on_loss());
+    }
     // winit panics if a keyboard library is missing.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
@@ -33,12 +38,16 @@ fn without_source_line(error: &str) -> &str {
     rest.map_or(error, |(_, cause)| cause)
 }
 
-fn explain(cause: &str) -> Error {
-    let set = VARIABLES.iter().find_map(|&(name, fix)| {
+/// The variable that winit goes by, with its value and its fix.
+fn chosen() -> Option<(&'static str, String, &'static str)> {
+    VARIABLES.iter().find_map(|&(name, fix)| {
         Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?, fix))
-    });
+    })
+}
+
+fn explain(cause: &str) -> Error {
     let is_missing_library = cause.to_lowercase().contains("librar");
-    let (place, fix) = match set.filter(|_| !is_missing_library) {
+    let (place, fix) = match chosen().filter(|_| !is_missing_library) {
         Some((name, value, fix)) => (format!(" on {name}={}", excerpt(&value)), fix),
         None => (String::new(), GET_A_DESKTOP),
     };

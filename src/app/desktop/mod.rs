@@ -6,6 +6,8 @@ pub(super) mod files;
 mod frame_times;
 mod pace;
 mod visibility;
+#[cfg(target_os = "linux")]
+mod x11;
 
 pub(crate) use frame_times::FrameTimes;
 
@@ -30,12 +32,17 @@ pub(crate) trait Observer {
 
 /// Plays until the user quits or `interrupted` is set.
 pub(crate) fn run(play: Play, interrupted: &AtomicBool, observer: &mut dyn Observer) -> Result<()> {
-    event_loop::open()?.run_app(&mut App::new(play, interrupted, observer)).map_err(|error| {
-        let cause = match error {
-            // tiltlab sets no exit code, so this is winit's for a display that stopped answering.
-            EventLoopError::ExitFailure(_) => "it lost its connection to the desktop".to_owned(),
-            error => error.to_string(),
-        };
-        Error::new(format!("the window failed: {cause}")).of_kind(ErrorKind::Graphics)
-    })
+    match event_loop::open()?.run_app(&mut App::new(play, interrupted, observer)) {
+        // The exit code is winit's for a lost display, and the observer has been told of that.
+        Ok(()) | Err(EventLoopError::ExitFailure(_)) => Ok(()),
+        Err(error) => Err(failure(error)),
+    }
+}
+
+fn disconnected() -> Error {
+    failure("it lost its connection to the desktop")
+}
+
+fn failure(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("the window failed: {cause}")).of_kind(ErrorKind::Graphics)
 }

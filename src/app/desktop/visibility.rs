@@ -7,21 +7,21 @@ pub(super) struct Visibility {
     pub occluded: bool,
     /// winit does not say when X11 unmaps a window, as it does on another workspace. So ask X11.
     #[cfg(target_os = "linux")]
-    x11: Option<(x11rb::rust_connection::RustConnection, u32)>,
+    x11: Option<std::sync::Arc<super::x11::X11Window>>,
 }
 
 impl Visibility {
     #[cfg(target_os = "linux")]
     pub fn new(window: &Window) -> Self {
         use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-        let x11 = || match window.window_handle().ok()?.as_raw() {
-            RawWindowHandle::Xlib(handle) => Some((
-                x11rb::rust_connection::RustConnection::connect(None).ok()?.0,
-                handle.window as u32,
-            )),
+        let x11 = match window.window_handle().map(|handle| handle.as_raw()) {
+            Ok(RawWindowHandle::Xlib(own)) => {
+                super::x11::X11Window::connect(Some(own.window as u32))
+            }
             _ => None,
         };
-        Self { occluded: false, x11: x11() }
+        x11.clone().into_iter().for_each(|own| own.exit_on_loss());
+        Self { occluded: false, x11 }
     }
 
     #[cfg(not(target_os = "linux"))]
@@ -31,13 +31,10 @@ impl Visibility {
 
     pub fn is_hidden(&self, window: &Window) -> bool {
         #[cfg(target_os = "linux")]
-        if let Some((connection, id)) = &self.x11 {
-            use x11rb::protocol::xproto::{ConnectionExt, MapState};
-            let attributes =
-                connection.get_window_attributes(*id).ok().and_then(|asked| asked.reply().ok());
-            if attributes.is_some_and(|attributes| attributes.map_state != MapState::VIEWABLE) {
-                return true;
-            }
+        if let Some(x11) = &self.x11
+            && x11.map_state() != Some(x11rb::protocol::xproto::MapState::VIEWABLE)
+        {
+            return true;
         }
         self.occluded || window.is_minimized() == Some(true)
     }
