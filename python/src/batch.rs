@@ -166,6 +166,12 @@ impl Batch {
         Ok(())
     }
 
+    fn starts_clear<'py>(&self, py: Python<'py>, worlds: Vec<usize>) -> Result<Array<'py, bool>> {
+        self.check(&worlds)?;
+        let each = worlds.into_iter().map(|world| bindings::starts_clear(&self.worlds, world));
+        Ok(PyArray1::from_iter(py, each))
+    }
+
     fn route_ahead<'py>(&self, py: Python<'py>) -> Result<Array<'py, f64>> {
         let look = |_: &_| Ok(bindings::route_ahead(&self.worlds).into_flattened());
         Ok(work::maybe_long(py, self.worlds.count() == 1, self.threads, look)?.into_pyarray(py))

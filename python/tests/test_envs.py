@@ -1,6 +1,7 @@
 """The Gymnasium environments."""
 
 import copy
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -125,3 +126,51 @@ def test_a_copy_of_an_environment_goes_on_the_same(task):
     env.step([1, 0])
     twin = copy.deepcopy(env)
     np.testing.assert_equal(*([own.step([0, 1]) for _ in range(9)] + [own.reset()] for own in (env, twin)))
+
+
+# A wall, a hole, the goal and a room with no door, all within the range of starts.
+ROOMS = {
+    "maze": {
+        "rows": ["#########", "#S..#...#", "#...#...#", "#.O.#####", "#.......#", "#......G#", "#########"]
+    }
+}
+
+
+@pytest.mark.filterwarnings("ignore:.*starts inside")
+@pytest.mark.parametrize(("scene", "reach"), [(None, (0.12, 0.1)), (ROOMS, (0.044, 0.033))])
+def test_a_random_start_in_a_maze_earns_nothing_for_doing_nothing(
+    scene: dict[str, Any] | None, reach: tuple[float, float]
+) -> None:
+    starts = {f"ball.at.{axis}": (-reach[axis], reach[axis]) for axis in (0, 1)}
+    envs = gymnasium.make_vec(TASKS[2], 40, scene=scene, randomize=starts)
+    first = envs.reset(seed=0)[0]
+    for _ in range(10):
+        seen, rewards, terminated, *_ = envs.step(np.zeros((40, 2)))
+        assert np.abs(rewards).max() < 1e-6 and not terminated.any()
+    np.testing.assert_allclose(seen, first, atol=1e-6)
+    assert len(np.unique(first[:, 0])) == 40
+
+
+def test_a_random_start_is_in_no_obstacle_and_over_no_hole() -> None:
+    scene = {
+        "board": {"size": 1, "holes": [{"at": [-0.15, 0], "radius": 0.1}]},
+        "ball": [{"radius": 0.03, "at": [0, 0.4]}],
+        "body": [{"kind": "fixed", "box": 0.2, "position": [0.15, 0.05, 0]}],
+    }
+    places = 0.5 * gymnasium.make_vec(TASKS[0], 2000, scene=scene).reset(seed=0)[0][:, :2]
+    from_hole = np.linalg.norm(places - [-0.15, 0], axis=1)
+    from_box = np.linalg.norm(np.maximum(np.abs(places - [0.15, 0]) - 0.1, 0), axis=1)
+    assert 0.1 <= from_hole.min() < 0.105 and 0.99 * 0.03 <= from_box.min() < 0.035
+
+
+@pytest.mark.filterwarnings("ignore:.*starts inside")
+def test_a_start_that_is_never_fair_is_an_error() -> None:
+    with pytest.raises(tiltlab.Error, match="keeps starting in a wall"):
+        gymnasium.make_vec(TASKS[2], 50, scene=ROOMS, set={"ball.at": [0, -0.016]}).reset()
+
+
+def test_an_option_that_reset_lacks_is_refused() -> None:
+    env, envs = gymnasium.make(TASKS[0]), gymnasium.make_vec(TASKS[0], 2)
+    for own, options in [(env, {"start": [0, 0]}), (env, {"reset_mask": [True]}), (envs, {"mask": [0]})]:
+        with pytest.raises(tiltlab.Error, match=f"no option `{next(iter(options))}`"):
+            own.reset(options=options)

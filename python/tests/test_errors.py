@@ -38,6 +38,7 @@ LOOP.append(LOOP)
         (lambda: tiltlab.Batch("rolling", 3, vary={"ball.mass": [1, 2]}), "2 values for 3 worlds"),
         (lambda: tiltlab.Batch("rolling", 2, vary={"ball.mass": [1, NAN]}), "vary ball.mass"),
         (lambda: tiltlab.Batch("rolling", 2, threads=0), "`threads`"),
+        (lambda: tiltlab.Batch({"ball": [{}]}, 2).aim([0.1, 0]), "no board to tilt"),
     ],
 )
 def test_a_mistake_is_an_error_that_names_it(call, words):

@@ -65,7 +65,7 @@ class Batch:
     def aim(self, tilts: ArrayLike) -> None:
         """Sets each servo's target in radians, and takes each board from its autopilot.
 
-        `tilts` has the shape (count, 2), or is one pair for all.
+        `tilts` has the shape (count, 2), or is one pair for all. The scene must have a board.
         """
         self._native.aim(self._pairs(tilts))
 

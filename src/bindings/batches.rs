@@ -2,10 +2,11 @@
 
 use super::Steering;
 use crate::error::{Error, Result};
-use crate::geometry::Pose;
+use crate::geometry::cast::ShapeCast;
+use crate::geometry::{Pose, Shape};
 use crate::scene::Variation;
 use crate::sim::{Ending, Saved, steps_in};
-use crate::{Batch, DVec2, DVec3, SceneSource, Simulation, Value};
+use crate::{Batch, Body, DVec2, DVec3, SceneSource, Simulation, Value};
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -148,6 +149,27 @@ pub fn seat_balls(batch: &mut Batch, worlds: &[usize], places: &[DVec2]) {
     for (&world, &at) in worlds.iter().zip(places) {
         batch.edit(world, |simulation| seat(simulation, at));
     }
+}
+
+/// Whether the ball of a world that has just been reset is in no wall or other body, and over no hole.
+pub fn starts_clear(batch: &Batch, world: usize) -> bool {
+    /// Of the radius. A ball that rests on a surface only touches it.
+    const OVERLAP: f64 = 0.01;
+    let (scene, world) = (batch.stale(world).scene(), batch.stale(world).world());
+    let ball = scene.autopilot.ball.and_then(|ball| world.get(ball).ok());
+    let (Some(ball), Some(board)) = (ball, world.board()) else { return true };
+    let meets = |radius, length| {
+        let (origin, direction) = (ball.pose().position, board.pose().rotation * DVec3::NEG_Y);
+        let blocks = |other: &Body| {
+            other.id() != ball.id()
+                && other.kind().is_solid()
+                && other.model.filter.meets(ball.model.filter)
+        };
+        world.cast_at(ShapeCast { origin, direction, length, radius }, blocks).is_some()
+    };
+    // Only a flat board seats a ball over a hole. On another, the ball may rightly bridge a slot.
+    let has_floor = !matches!(board.model.shape, Shape::Plate(_)) || meets(0.0, f64::INFINITY);
+    has_floor && !meets((1.0 - OVERLAP) * ball.model.outer_radius, 0.0)
 }
 
 pub const WAYPOINTS: usize = 4;

@@ -17,11 +17,13 @@ from .._scene import SceneLike, Settings
 from .._table import MissingKey
 from ._ranges import Ranges
 from ._streams import Streams, Worlds
-from ._tasks import TASKS, Indices, Verdict
+from ._tasks import TASKS, Flags, Indices, Verdict
 
 Observations = NDArray[np.float32]
 BOUND = 10.0
 EVERY = slice(None)
+MOST_MISSES = 400
+"""Unfair starts in a row. If one start in twenty is fair, so many come once in a billion resets."""
 
 
 @dataclass(frozen=True)
@@ -87,14 +89,28 @@ class Episodes:
         self.observation_space = spaces.Box(-BOUND, BOUND, (6 + self.task.hint_count,), np.float32)
 
     def reset(self, worlds: Indices) -> None:
+        """A world whose ball would start where it cannot play draws its episode again."""
+        waiting, misses = worlds, 0
+        while len(waiting):
+            is_fair = self._draw(waiting)
+            waiting, misses = waiting[~is_fair], 0 if is_fair.any() else misses + len(waiting)
+            if misses >= MOST_MISSES:
+                raise Error(
+                    "the ball keeps starting in a wall or another body, over a hole, on the goal or cut off "
+                    "from it; clear the board, or change the ball's `at` or `radius` in `set` or `randomize`"
+                )
+        self.commands[:, worlds] = self.batch.tilt[worlds]
+        self._shake(worlds)
+        self.earlier_jitter[worlds] = self.jitter[worlds]
+
+    def _draw(self, worlds: Indices) -> Flags:
+        """Returns whether each start is fair."""
         shares = self.streams.uniform(worlds, len(self.ranges))
         self.batch._native.reset(worlds.tolist(), _checks.columns("randomize", self.ranges.keys(shares)))
         self.delay[worlds] = np.round(self.ranges.values("delay", shares) * self.task.rate)
         self.noise[worlds, 0] = self.ranges.values("noise", shares)
         self.task.begin(worlds)
-        self.commands[:, worlds] = self.batch.tilt[worlds]
-        self._shake(worlds)
-        self.earlier_jitter[worlds] = self.jitter[worlds]
+        return self.task.is_fair(worlds)
 
     def step(self, actions: ArrayLike, shape: tuple[int, ...]) -> Verdict:
         """`shape` is the one that the actions must have."""

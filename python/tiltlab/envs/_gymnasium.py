@@ -25,6 +25,14 @@ def _render_mode(given: str | None) -> str | None:
     return given
 
 
+def _reset_options(given: Info | None, known: Sequence[str] = ()) -> Info:
+    options = dict(_checks.keyed("options", given))
+    for name in options.keys() - known:
+        fix = 'to change episodes, give `set` or `randomize` to `make`, as in set={"ball.mass": 1}'
+        raise Error(f"`reset` has no option `{name}`; {fix}")
+    return options
+
+
 class Env(gymnasium.Env[Observations, Observations]):
     """One world of a task: "Balance", "Follow" or "Labyrinth". The other arguments are those of `Options`."""
 
@@ -37,6 +45,7 @@ class Env(gymnasium.Env[Observations, Observations]):
         self.metadata = METADATA | {"render_fps": self._episodes.options.control_hz}
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
+        _reset_options(options)
         super().reset(seed=seed)
         if seed is not None:
             self._episodes.streams.seed(EVERY, [seed])
@@ -92,7 +101,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Observations, NDArray[A
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
         """`options={"reset_mask": mask}` resets only some worlds."""
-        worlds = self._episodes.batch._worlds((options or {}).get("reset_mask"))
+        worlds = self._episodes.batch._worlds(_reset_options(options, ["reset_mask"]).get("reset_mask"))
         if seed is not None:
             seeds = (
                 seed if isinstance(seed, Sequence) else range(_checks.whole("seed", seed, 0, 2**64), 2**65)

@@ -43,6 +43,10 @@ class Balance:
         places = 0.6 * self.half_size * (2 * self.streams.uniform(worlds, 2) - 1)
         self.batch._native.seat_balls(worlds.tolist(), places.reshape(-1))
 
+    def is_fair(self, worlds: Indices) -> Flags:
+        """Whether each of these episodes, which have just begun, can be played."""
+        return self.batch._native.starts_clear(worlds.tolist())
+
     def judge(self, position: Floats) -> Verdict:
         """Call it once after each step, with each ball's place from the middle."""
         beyond = np.abs(position) > self.half_size
@@ -111,8 +115,14 @@ class Labyrinth(Balance):
         return ahead[:, 0]
 
     def begin(self, worlds: Indices) -> None:
+        # It stays 0 for a ball that has no route.
+        self.left[worlds] = 0
         self._look(self.batch.position(self.ball)[:, ::2] - self.middle, worlds)
         self.whole[worlds] = np.maximum(self.left[worlds], self.radius)
+
+    def is_fair(self, worlds: Indices) -> Flags:
+        # Any nearer, the ball would touch the goal.
+        return super().is_fair(worlds) & (self.left[worlds] > 2 * self.radius)
 
     def judge(self, position: Floats) -> Verdict:
         before, won = self.left.copy(), self.batch.saw("goal")

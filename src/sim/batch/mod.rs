@@ -155,7 +155,14 @@ impl Batch {
     }
 
     /// Sets each servo's target in radians, and takes each board from its autopilot.
+    /// It fails if the scene has no board.
     pub fn aim(&mut self, tilts: &[DVec2]) -> Result<()> {
+        if self.usual.world.board().is_none() {
+            return Err(Error::in_file(
+                self.usual.name(),
+                "the scene has no board to tilt; add a [board] to it",
+            ));
+        }
         check_length("aim", tilts.len(), self.count)?;
         if let Some(world) = tilts.iter().position(|tilt| !tilt.is_finite()) {
             return Err(Error::new(format!("the tilt of world {world} must be finite")));
