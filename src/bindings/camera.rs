@@ -24,7 +24,10 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(size: [u64; 2]) -> Result<Self> {
-        Ok(Self { camcorder: Camcorder::new(size)?, size })
+        // OpenGL comes last: Mesa's makes LLVM's symbols global, which crashes PyTorch as that loads Triton.
+        let camcorder = Camcorder::new(size, wgpu::Backends::PRIMARY)
+            .or_else(|_| Camcorder::new(size, wgpu::Backends::SECONDARY))?;
+        Ok(Self { camcorder, size })
     }
 
     fn take(&mut self, view: &mut View, simulation: &Simulation, shot: Shot) -> Result<Picture> {

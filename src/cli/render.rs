@@ -87,7 +87,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         Progress::new(crate::sim::steps_in("--at", at + seconds.unwrap_or(0.0), rate)?, false);
     let (mut output, label) = Outputs::new(&scene.inputs(&session)).create(Some(&out))?;
     let video = is_video.then(|| Video::new(size)).transpose()?;
-    let mut camcorder = Camcorder::new(size)?;
+    let mut camcorder = Camcorder::new(size, wgpu::Backends::all())?;
 
     let mut view = View::new(session.simulation().scene());
     let mut picture_at = |time: f64| -> Outcome<Picture> {

@@ -20,15 +20,17 @@ pub(crate) struct Camcorder {
 }
 
 impl Camcorder {
-    pub fn new([width, height]: [u64; 2]) -> Result<Self> {
+    /// `WGPU_BACKEND` overrules `backends`.
+    pub fn new([width, height]: [u64; 2], backends: wgpu::Backends) -> Result<Self> {
         if width.max(height) > limits::PIXELS_A_SIDE.into() {
             return Err(Place::option("--size")
                 .error(format_args!("the limit is {} pixels a side", limits::PIXELS_A_SIDE))
                 .of_kind(ErrorKind::Limit));
         }
         let size = UVec2::new(width as u32, height as u32);
+        let usual = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+            wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..usual }.with_env());
         let gpu = pollster::block_on(Gpu::new(&instance, None))?;
         let renderer = Renderer::new(&gpu, FORMAT, gpu.best_samples(FORMAT));
         let tile = gpu.texture(
