@@ -39,6 +39,11 @@ impl Bounds {
                 <= reach * reach
     }
 
+    /// Whether the two overlap, or are no more than `gap` apart along each axis.
+    pub fn meets(&self, other: &Self, gap: f64) -> bool {
+        (self.min - other.max).max(other.min - self.max).max_element() <= gap
+    }
+
     /// The greatest `direction · x` of any point x in it.
     pub fn extent(&self, direction: DVec3) -> f64 {
         (direction * self.min).max(direction * self.max).element_sum()

@@ -1,6 +1,6 @@
 //! Solids that are not convex: several shapes as one, and a closed mesh.
 
-use super::{Bounds, Hull, Mesh, Shape, mass};
+use super::{Bounds, Hull, Shape, Triangle, enclosed, mass};
 use glam::{DMat3, DVec3};
 
 #[derive(Debug)]
@@ -36,16 +36,18 @@ impl ClosedMesh {
     /// `None` unless the triangles of `surface` enclose a volume.
     pub fn new(surface: Shape) -> Option<Self> {
         let mesh = &surface.faceted()?.mesh;
-        let triangles = || (0..mesh.triangles.len()).map(|index| mesh.triangle(index));
-        let corners: Vec<[DVec3; 3]> = triangles().map(|triangle| triangle.corners).collect();
-        let envelope = Hull::new(&mesh.positions).filter(|_| is_closed(mesh))?;
+        let corners = match mesh.weighs_by_winding {
+            true => (0..mesh.triangles.len()).map(|index| mesh.triangle(index).corners).collect(),
+            false => enclosed::boundary(mesh)?,
+        };
+        let envelope = Hull::new(&mesh.positions).filter(|_| is_closed(&corners, &mesh.bounds))?;
         let (centre_of_mass, inertia) = mass::of_enclosed(&corners);
         let volume = |corners: &[DVec3; 3]| {
             let [a, b, c] = corners.map(|corner| corner - centre_of_mass);
             a.dot(b.cross(c)) / 6.0
         };
         let thickness = corners.iter().map(volume).sum::<f64>().abs()
-            / triangles().map(|triangle| triangle.area()).sum::<f64>();
+            / corners.iter().map(|&corners| Triangle { corners }.area()).sum::<f64>();
         (thickness > 1e-6 * envelope.radii[1] && inertia.is_finite()).then_some(Self {
             surface,
             envelope,
@@ -56,13 +58,13 @@ impl ClosedMesh {
     }
 }
 
-/// Whether its faces leave no gap, and agree on which side is out. Then the areas that they
+/// Whether triangles leave no gap, and agree on which side is out. Then the areas that they
 /// show along any axis cancel, and so do the moments of those areas, even across T-junctions.
-fn is_closed(mesh: &Mesh) -> bool {
-    let (middle, size) = (mesh.bounds.centre(), mesh.bounds.half_size().length());
+fn is_closed(triangles: &[[DVec3; 3]], bounds: &Bounds) -> bool {
+    let (middle, size) = (bounds.centre(), bounds.half_size().length());
     let (mut area, mut moment) = (DVec3::ZERO, DMat3::ZERO);
-    for index in 0..mesh.triangles.len() {
-        let [a, b, c] = mesh.triangle(index).corners.map(|corner| (corner - middle) / size);
+    for corners in triangles {
+        let [a, b, c] = corners.map(|corner| (corner - middle) / size);
         let (own, centre) = ((b - a).cross(c - a), (a + b + c) / 3.0);
         area += own;
         moment += DMat3::from_cols(own * centre.x, own * centre.y, own * centre.z);

@@ -21,6 +21,8 @@ pub(crate) struct Mesh {
     pub closed: bool,
     /// It stands for a sphere about the origin, however few its faces.
     pub round: bool,
+    /// Its winding says which side is solid, right or wrong. Old replays and links were played so.
+    pub weighs_by_winding: bool,
 }
 
 impl Mesh {

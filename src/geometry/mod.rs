@@ -8,6 +8,7 @@ mod compound;
 pub(crate) mod convex;
 pub(crate) mod curved;
 mod cylinder;
+mod enclosed;
 mod feature;
 pub(crate) mod formula;
 mod holes;

@@ -151,7 +151,7 @@ fn mesh(table: &Table, name: &str, needs_volume: bool, builder: &mut Builder) ->
         table.error(
             "mesh",
             "this mesh is not closed, so it cannot be dynamic or a part; \
-             mend its holes and flipped faces, use `hull`, or make it a body of kind = \"fixed\"",
+             mend its holes, join its overlapping shells, use `hull`, or make it a body of kind = \"fixed\"",
         )
     })?;
     let mut solid = Solid::new(BodyDef::new(name, shape), mesh, DVec3::ONE);
