@@ -31,6 +31,12 @@ pub(crate) fn exists(path: &Path) -> bool {
 #[cfg(target_family = "wasm")]
 pub(crate) use exists as is_file;
 
+/// A page has no symbolic links.
+#[cfg(target_family = "wasm")]
+pub(crate) fn links_out_of(_folder: &Path, _file: &Path) -> bool {
+    false
+}
+
 pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
     find(path, |file| file.0)
 }

@@ -20,6 +20,13 @@ pub(crate) fn is_file(path: &Path) -> bool {
     path.exists() && !path.is_dir()
 }
 
+/// Whether a file is outside a folder, once symbolic links are followed.
+pub(crate) fn links_out_of(folder: &Path, file: &Path) -> bool {
+    let is_inside =
+        |file: &Path| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder));
+    file.canonicalize().is_ok_and(|file| !is_inside(&file))
+}
+
 pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
     let data = path.metadata().ok().filter(|data| data.is_file())?;
     Some((data.modified().ok()?, data.len()))

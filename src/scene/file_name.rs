@@ -18,9 +18,30 @@ pub(super) fn beside(owner: &str, other: &str) -> String {
     }
 }
 
+/// Whether a name starts from a root, a drive or a URL's scheme, or climbs above where it starts.
+pub(super) fn leaves_folder(name: &str) -> bool {
+    let name = portable(name);
+    let depth = name.split('/').try_fold(0usize, |depth, part| match part {
+        ".." => depth.checked_sub(1),
+        "." | "" => Some(depth),
+        _ => Some(depth + 1),
+    });
+    let has_root = name.split('/').next().is_some_and(|top| top.is_empty() || top.contains(':'));
+    has_root || depth.is_none()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::beside;
+    use super::*;
+
+    #[test]
+    fn a_name_leaves_its_folder_by_any_system_s_spelling() {
+        for name in ["../a", "b/../../a", ".//../a", "..\\a", "/a", "\\\\b\\a", "C:a", "file:///a"]
+        {
+            assert!(leaves_folder(name), "{name}");
+        }
+        assert!(!["a", "./b/a", "b/../a", "..a"].into_iter().any(leaves_folder));
+    }
 
     #[test]
     fn a_neighbour_has_the_same_name_on_every_system() {

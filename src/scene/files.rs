@@ -1,17 +1,16 @@
 //! Finds and reads the meshes that a scene names.
 
-use super::model::{self, Format, Model};
+use super::carried::Carried;
+use super::model::{self, Format, Model, Rules};
 use super::paints::Paints;
 use super::table::{COORDINATE, Table};
-use super::{builtin, file_name, obj, text};
+use super::{builtin, file_name};
 use crate::disk;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::geometry::curved::Curved;
 use crate::geometry::{Mesh, Shape, Surface};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -23,21 +22,11 @@ pub(crate) const KEYS: &[&str] = &["scale", "up", "offset", "smooth_deg"];
 pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
     folder: Option<PathBuf>,
-    /// What came with a replay's scene, by portable names.
-    carried: Arc<Carried>,
+    /// What came with a replay's scene.
+    carried: Carried,
     /// There are no other files than those.
     pub is_sealed: bool,
     read: Arc<Mutex<Read>>,
-}
-
-/// The files of a scene as a replay holds them, by their names.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Carried {
-    #[serde(rename = "files")]
-    texts: BTreeMap<String, String>,
-    /// In Base64.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    binary_files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default)]
@@ -47,8 +36,7 @@ struct Read {
     /// By the name and the keys that place it.
     surfaces: HashMap<String, Shape>,
     /// Every file that has been asked for, whether it was there or not.
-    text_names: BTreeSet<String>,
-    binary_names: BTreeSet<String>,
+    names: BTreeSet<String>,
 }
 
 impl Files {
@@ -62,31 +50,22 @@ impl Files {
 
     /// Where building has looked for files so far.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let read = self.read();
-        read.text_names.union(&read.binary_names).map(|name| self.path(name)).collect()
+        self.read().names.iter().map(|name| self.path(name)).collect()
     }
 
-    /// The files that building has used so far, by the names that the scene has for them.
+    /// The models that building has used so far or, if the scene came with its own, all of those.
     pub fn to_carry(&self) -> Carried {
-        let (texts, binaries) = {
-            let read = self.read();
-            (read.text_names.clone(), read.binary_names.clone())
-        };
-        let text = |name: String| Some((name.clone(), self.text(&name).ok()??));
-        let binary =
-            |name: String| Some((name.clone(), BASE64_STANDARD.encode(self.bytes(&name).ok()??)));
-        Carried {
-            texts: texts.into_iter().filter_map(text).collect(),
-            binary_files: binaries.into_iter().filter_map(binary).collect(),
+        match self.is_sealed {
+            true => self.carried.clone(),
+            false => {
+                Carried::new(self.read().models.iter().map(|(name, own)| (name, own.0.clone())))
+            }
         }
     }
 
-    /// From now on these are the only files that there are.
+    /// From now on these are the only models that there are.
     pub fn carry(&mut self, carried: &Carried) {
-        let [texts, binary_files] = [&carried.texts, &carried.binary_files].map(|files| {
-            files.iter().map(|(name, held)| (file_name::portable(name), held.clone())).collect()
-        });
-        (self.carried, self.is_sealed) = (Arc::new(Carried { texts, binary_files }), true);
+        (self.carried, self.is_sealed) = (carried.clone(), true);
     }
 
     /// The same files, to be read again.
@@ -110,48 +89,45 @@ impl Files {
     }
 
     /// `None` if there is no such file.
-    fn text(&self, name: &str) -> Result<Option<String>> {
-        let portable = file_name::portable(name);
-        let (path, built_in) = (self.path(name), builtin::file(&portable));
-        self.read().text_names.insert(name.to_owned());
-        if self.is_sealed || self.carried.texts.contains_key(&portable) {
-            Ok(self.carried.texts.get(&portable).cloned())
-        } else if disk::exists(&path) && (self.folder.is_some() || built_in.is_none()) {
-            text::read(&path).map(Some)
+    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let (path, built_in) = (self.path(name), builtin::file(&file_name::portable(name)));
+        self.read().names.insert(name.to_owned());
+        if disk::exists(&path) && (self.folder.is_some() || built_in.is_none()) {
+            disk::read(&path).map(Some)
         } else {
-            Ok(built_in.map(str::to_owned))
+            Ok(built_in.map(Vec::from))
         }
     }
 
-    /// The same for a file that is not read as text.
-    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        self.read().binary_names.insert(name.to_owned());
-        let (held, path) =
-            (self.carried.binary_files.get(&file_name::portable(name)), self.path(name));
-        if held.is_none() && !self.is_sealed {
-            return disk::exists(&path).then(|| disk::read(&path)).transpose();
+    /// The same for the file that the model `owner` calls `other`.
+    fn neighbour(&self, owner: &str, other: &str) -> Result<Option<Vec<u8>>> {
+        let name = file_name::beside(owner, other);
+        let (owner_path, path) = (self.path(owner), self.path(&name));
+        // Any bytes pass for a buffer's numbers, so a stranger's glTF could put a private file into a replay.
+        if Format::of(owner) == Format::Gltf
+            && (file_name::leaves_folder(other)
+                || disk::links_out_of(&owner_path.with_file_name("."), &path))
+        {
+            let message = format!(
+                "its buffer `{}` is outside its folder; move that file beside it and correct its `uri`, or export one .glb",
+                excerpt(other)
+            );
+            return Err(Error::in_file(owner_path.display(), message));
         }
-        held.map(|held| BASE64_STANDARD.decode(held)).transpose().map_err(|_| {
-            Error::in_file(name, "the replay's copy of this file is damaged; record it again")
-        })
+        // A pipe or a device might never end.
+        let is_special = disk::exists(&path) && disk::stamp(&path).is_none();
+        if is_special { Ok(None) } else { self.bytes(&name) }
     }
 
     fn parse(&self, name: &str, warnings: &mut Vec<String>) -> Result<Option<Model>> {
-        let file = &self.path(name).display().to_string();
-        let beside = |other: &str| file_name::beside(name, other);
-        let model = match Format::of(name) {
-            Format::Obj => self.text(name)?.map(|text| {
-                let mut library = |other: &str| self.text(&beside(other)).ok().flatten();
-                let (mesh, paints) = obj::parse_painted(file, &text, &mut library, warnings)?;
-                Ok(Model { mesh: Arc::new(mesh), paints, unit: None })
-            }),
-            Format::Stl => self.bytes(name)?.map(|bytes| model::parse_stl(file, bytes)),
-            Format::ThreeMf => self.bytes(name)?.map(|bytes| model::parse_3mf(file, &bytes)),
-            Format::Gltf => self.bytes(name)?.map(|bytes| {
-                model::parse_gltf(file, &bytes, &mut |other| self.bytes(&beside(other)))
-            }),
-        };
-        model.transpose()
+        let carried = self.carried.get(name);
+        if carried.is_some() || self.is_sealed {
+            return Ok(carried.cloned());
+        }
+        let Some(bytes) = self.bytes(name)? else { return Ok(None) };
+        let (file, beside) =
+            (self.path(name).display().to_string(), &mut |other: &str| self.neighbour(name, other));
+        model::read(&file, bytes, beside, Rules::Current, warnings).map(Some)
     }
 
     /// As its file has it, or `None` if there is no such file.
@@ -176,16 +152,16 @@ impl Files {
         if table.has("smooth_deg") {
             return Err(table.error("smooth_deg", "`smooth_deg` goes with `mesh`; remove it"));
         }
-        let Model { mesh, unit, .. } = self.named(table, key, warnings)?;
-        Ok(Placing::read(table, unit)?.apply(&mesh))
+        let model = self.named(table, key, warnings)?;
+        Ok(Placing::read(table, &model)?.apply(&model.mesh))
     }
 
     /// The same for `mesh`, ready to roll on.
     pub fn surface_for(&self, table: &Table, warnings: &mut Vec<String>) -> Result<Shape> {
         /// A sweep of `scale` must not keep every one.
         const MOST_KEPT: usize = 16;
-        let Model { mesh, unit, .. } = self.named(table, "mesh", warnings)?;
-        let placing = Placing::read(table, unit)?;
+        let model = self.named(table, "mesh", warnings)?;
+        let placing = Placing::read(table, &model)?;
         let angle = table.number("smooth_deg", 0.0..=80.0)?.unwrap_or(0.0).to_radians();
         let (key, mut read) =
             (format!("{:?} {placing:?} {angle}", table.text("mesh")?), self.read());
@@ -193,7 +169,7 @@ impl Files {
             read.surfaces.clear();
         }
         let shape = read.surfaces.entry(key).or_insert_with(|| {
-            let faceted = Arc::new(Surface::new(Arc::new(placing.apply(&mesh))));
+            let faceted = Arc::new(Surface::new(Arc::new(placing.apply(&model.mesh))));
             let smooth = (angle > 0.0).then(|| Curved::smoothed(faceted.clone(), angle)).flatten();
             smooth.map_or(Shape::Mesh(faceted), |smooth| Shape::Curved(Arc::new(smooth)))
         });
@@ -215,6 +191,7 @@ impl Files {
     fn named(&self, table: &Table, key: &str, warnings: &mut Vec<String>) -> Result<Model> {
         let name = table.text(key)?.unwrap_or_default();
         let lack = match cfg!(target_family = "wasm") {
+            _ if self.is_sealed => "among the models that came with the scene; ask for it again",
             true => "on this page; drop it here too, or use Open",
             false => "beside the scene; check its name and folder",
         };
@@ -241,11 +218,11 @@ struct Placing {
 }
 
 impl Placing {
-    /// `unit` is the one that the file states.
-    fn read(table: &Table, unit: Option<f64>) -> Result<Self> {
+    /// A key that is left out is what the model's file states.
+    fn read(table: &Table, model: &Model) -> Result<Self> {
         Ok(Self {
-            scale: table.one_or_each("scale", unit.unwrap_or(1.0), 1e-15..=1e15)?.into(),
-            z_up: table.choice("up", &[("y", false), ("z", true)])?.unwrap_or(false),
+            scale: table.one_or_each("scale", model.unit.unwrap_or(1.0), 1e-15..=1e15)?.into(),
+            z_up: table.choice("up", &[("y", false), ("z", true)])?.or(model.z_up).unwrap_or(false),
             offset: match table.get("offset").map(|node| &node.value) {
                 Some(super::document::Value::Text(_)) => {
                     table.choice("offset", &[("centre", None), ("center", None)])?.flatten()

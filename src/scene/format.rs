@@ -12,7 +12,7 @@ use super::parameter::Ingredient;
 use super::solid::RoundMeshes;
 use super::table::{COORDINATE, Table};
 use super::view::{self, ViewSettings};
-use super::{KeySettings, Scene, ball, board, body, contact, joint, objects, track};
+use super::{KeySettings, Scene, ball, board, body, contact, joint, model_size, objects, track};
 use crate::error::{Result, excerpt, suggest};
 use crate::physics::{Body, BodyDef, BodyId, World};
 use glam::DVec3;
@@ -150,7 +150,9 @@ pub(super) fn read(
     } else if top.has("board") {
         board::read(&board, None, &mut builder)?;
     }
-    objects::read(&top, &mut builder)?;
+    let doubts = model_size::doubts(root, &builder);
+    objects::read(&top, &mut builder).map_err(|error| model_size::explain(error, &doubts))?;
+    builder.scene.warnings.extend(doubts);
     if builder
         .scene
         .world

@@ -7,6 +7,7 @@ mod board;
 mod body;
 pub(crate) mod builtin;
 pub(crate) mod burst;
+mod carried;
 mod contact;
 mod document;
 #[cfg(feature = "window")]
@@ -28,6 +29,7 @@ pub(crate) mod manager;
 mod matter;
 pub(crate) mod maze;
 mod model;
+mod model_size;
 pub(crate) mod motor;
 mod names;
 mod obj;
@@ -48,7 +50,7 @@ mod value;
 mod variation;
 pub(crate) mod view;
 
-pub(crate) use files::Carried;
+pub(crate) use carried::{Carried, WholeFiles};
 #[cfg(feature = "window")]
 pub(crate) use model::is_model;
 pub use save::SceneText;

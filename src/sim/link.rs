@@ -1,6 +1,6 @@
 //! What an address asks for: a built-in scene in its query, or a whole scene in its fragment.
 //!
-//! A fragment is `v1=`, and then JSON that has gone through zlib and URL-safe Base64.
+//! A fragment is `v2=`, and then JSON that has gone through zlib and URL-safe Base64.
 
 use super::session::Package;
 use crate::error::{Error, ErrorKind, Result, excerpt, suggest};
@@ -11,7 +11,8 @@ use flate2::read::{ZlibDecoder, ZlibEncoder};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 
-const VERSION: u32 = 1;
+/// Version 1 holds whole files in place of models.
+const VERSION: u32 = 2;
 /// Browsers take longer ones, but little else does.
 const MOST_LETTERS: usize = 64_000;
 /// Of the JSON.
@@ -74,7 +75,7 @@ impl Link {
         let fragment = fragment.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']']);
         let (version, letters) = fragment.split_once('=').ok_or_else(damaged)?;
         match version.strip_prefix('v').and_then(|number| number.parse().ok()) {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(later) if later > VERSION => {
                 return Err(Error::new(
                     "a newer tiltlab made this link; load the page again to update it",
@@ -160,6 +161,20 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_link_keeps_its_models_as_they_were_read_even_when_it_is_shared_again() {
+        let stored = include_str!("../../tests/stored/link-1-models.txt").trim();
+        let again = fragment(&Link::read("", stored).unwrap().source, false).unwrap();
+        for link in [stored, &again] {
+            let world = Link::read("", link).unwrap().source.build().unwrap().world;
+            let bounds = world.board().unwrap().model.shape.bounds();
+            assert_eq!((bounds.min.y, bounds.max.y, bounds.max.z), (-0.01, 0.03, 0.2));
+            // The cavity is wound outwards, so it counted as a second solid: 0.72 litres at y = 0.06, and 6 at 0.
+            let shape = &world.body("hollow").unwrap().model.shape;
+            assert!((shape.mass_distribution().unwrap().0.y - 0.06 * 0.72 / 6.72).abs() < 1e-15);
+        }
+    }
+
+    #[test]
     fn a_link_that_is_cut_or_changed_anywhere_is_refused() {
         let whole = fragment(&SceneSource::open("bowl").unwrap(), false).unwrap();
         for at in 1..whole.len() {
@@ -173,7 +188,7 @@ mod tests {
             }
         }
         assert!(Link::read("", &format!("{whole}).")).is_ok());
-        assert!(refusal("", "#v2=abc").contains("newer"));
+        assert!(refusal("", "#v3=abc").contains("newer"));
         assert!(refusal("?scene=labyrint", "").contains("did you mean `labyrinth`"));
     }
 

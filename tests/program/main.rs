@@ -13,6 +13,7 @@ mod input;
 mod joints;
 mod measures;
 mod mechanisms;
+mod model_files;
 mod models;
 #[cfg(target_os = "linux")]
 mod outputs;

@@ -134,11 +134,25 @@ fn an_impossible_number_in_any_action_gets_its_line() {
     }
 }
 
+/// Keyframes would hide a model that is read differently now, so they are only compared with.
 #[test]
-fn a_replay_from_windows_finds_the_material_file_that_it_carries() {
-    let replay = r#"{"tiltlab_replay":1}
-[0,{"open":{"name":"s","text":"[board]\nmesh='parts/f.obj'","settings":[],"files":{"parts/f.obj":"mtllib f.mtl\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3","parts\\f.mtl":"newmtl a"}}}]
-"#;
-    let ran = Folder::new().with("a", replay).run("simulate --replay a");
-    assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));
+fn a_stored_format_3_replay_keeps_its_models_through_an_edit_and_another_scene() {
+    let (keyframes, actions): (Vec<&str>, Vec<&str>) = include_str!("../stored/models-3.replay")
+        .lines()
+        .partition(|line| line.contains("\"keyframe\""));
+    let csv = Folder::new().with("a", actions.join("\n")).ok("simulate --replay a");
+    assert!(keyframes.len() >= 3);
+    for line in keyframes {
+        let (step, entry): (usize, serde_json::Value) = serde_json::from_str(line).unwrap();
+        for body in entry["keyframe"]["bodies"].as_array().unwrap() {
+            let name = body["name"].as_str().unwrap();
+            for (key, prefix) in [("position", ""), ("spin", "w")] {
+                for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
+                    let played = column(&csv, name, &format!("{prefix}{letter}"))[step];
+                    let recorded = body[key][axis].as_f64().unwrap();
+                    assert!((played - recorded).abs() < 1e-3, "{played} in {line}");
+                }
+            }
+        }
+    }
 }

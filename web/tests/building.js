@@ -39,7 +39,7 @@ test("a loop is drawn, undone, redone, run, saved and opened again", async (t) =
   assert(path.some(({ vx }) => vx < -1) && path.some(({ x }) => x > 0.5), "it went over the top and came out");
   assert.deepEqual(rows(native("simulate", file("built.toml", built), "--seconds", "0.5"), "ball").at(-1), path[120]);
 
-  await until(() => user.page.url().includes("#v1="));
+  await until(() => user.page.url().includes("#v2="));
   await user.go(user.page.url());
   assert.equal(await user.text("scene"), built);
   await user.go("");

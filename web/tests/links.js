@@ -12,7 +12,7 @@ test("the address sets a scene up, and a shared link restores it", async (t) => 
   const user = await visit(t, `?scene=balance&set=${settings.join("&set=")}&autopilot`);
   await user.press("share");
   const link = await user.page.inputValue("#link");
-  assert.match(link, /\/some\/folder\/#v1=[\w-]+$/);
+  assert.match(link, /\/some\/folder\/#v2=[\w-]+$/);
 
   const other = await visit(t, link);
   await other.wait(0.3);
@@ -62,7 +62,7 @@ test("a number in the lab reaches a link, the editor and the address, and Back r
   await user.press("share");
   await user.page.waitForSelector("#link");
   const link = await user.page.inputValue("#link");
-  assert.match(String(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))), /gravity = 3\b/);
+  assert.match(String(inflateSync(Buffer.from(link.split("#v2=")[1], "base64url"))), /gravity = 3\b/);
   await until(async () => user.page.url() === link && /gravity = 3\b/.test(await user.page.inputValue("#text")));
 
   await user.page.dispatchEvent("[data-scene=race]", "click");

@@ -21,15 +21,13 @@ fn tidy(number: f64) -> f64 {
 
 /// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
 pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
-    let Model { mesh, unit, .. } = files.model(name, &mut Vec::new())?.ok_or_else(|| {
+    let Model { mesh, unit, z_up, .. } = files.model(name, &mut Vec::new())?.ok_or_else(|| {
         Error::in_file(name, "there is no such file; check its name and folder")
             .of_kind(ErrorKind::Io)
     })?;
     let given = |key| given.and_then(|board| board.get(key)).map(|node| &node.value);
     let largest = 2.0 * mesh.bounds.half_size().max_element();
-    // A glTF always says metres, even if it was drawn in millimetres.
-    let stated = unit.filter(|unit| (1e-3..=100.0).contains(&(unit * largest)));
-    let scale = match (given("scale"), stated, largest) {
+    let scale = match (given("scale"), unit, largest) {
         (Some(&Value::Number(scale)), ..) if (1e-15..=1e15).contains(&scale) => scale,
         (_, Some(unit), _) => unit,
         (.., 0.02..=20.0) => 1.0,
@@ -43,13 +41,11 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
         0.0254 => "inches".to_owned(),
         _ => format!("units of {scale:e} m"),
     };
-    // Most of a board faces up. That is z in 3MF and in CAD, where millimetres come from, and y in glTF.
+    // Most of a board faces up. That is z in CAD, where STL and millimetres come from.
     let odds_of_z = match Format::of(name) {
-        Format::ThreeMf => 20.0,
-        Format::Gltf => 0.05,
         Format::Stl => 3.0,
-        Format::Obj if scale == 1e-3 => 2.0,
-        Format::Obj => 0.4,
+        _ if scale == 1e-3 => 2.0,
+        _ => 0.4,
     };
     let facing: DVec3 = (0..mesh.triangles.len())
         .map(|index| mesh.triangle(index))
@@ -57,7 +53,7 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
         .sum();
     let z_up = match given("up") {
         Some(Value::Text(axis)) => axis.eq_ignore_ascii_case("z"),
-        _ => facing.z * odds_of_z > facing.y,
+        _ => z_up.unwrap_or(facing.z * odds_of_z > facing.y),
     };
     let middle = mesh.bounds.centre();
     let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));

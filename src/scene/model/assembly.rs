@@ -77,7 +77,8 @@ impl Triangles {
                 "it has no face with an area, so nothing to roll on; export it as a polygon mesh";
             return Err(Error::in_file(file, message));
         }
-        Ok(Model { mesh: Arc::new(mesh), paints: Paints::new(self.paints.iter().copied()), unit })
+        let paints = Paints::new(self.paints.iter().copied());
+        Ok(Model { mesh: Arc::new(mesh), paints, unit, z_up: None })
     }
 }
 
@@ -107,6 +108,17 @@ pub(super) fn assemble(
         Ok(())
     })?;
     Ok(whole)
+}
+
+/// For each object, whether it is under `roots`.
+pub(super) fn in_use(objects: &[Object], roots: &[(usize, DAffine3)]) -> Vec<bool> {
+    let (mut is_used, mut pending) = (vec![false; objects.len()], Vec::from_iter(roots));
+    while let Some(&(object, _)) = pending.pop() {
+        if !std::mem::replace(&mut is_used[object], true) {
+            pending.extend(&objects[object].children);
+        }
+    }
+    is_used
 }
 
 fn walk(

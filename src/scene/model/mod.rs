@@ -3,12 +3,15 @@
 mod assembly;
 mod gltf;
 mod stl;
+mod stored;
 mod threemf;
 
 use super::paints::Paints;
+use super::{obj, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Mesh;
 use crate::limits;
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,12 +19,24 @@ use std::sync::Arc;
 pub(super) const LARGEST_COORDINATE: f64 = 1e15;
 
 /// All of a file's objects as one mesh, in the file's own numbers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "stored::StoredModel", try_from = "stored::StoredModel")]
 pub(crate) struct Model {
     pub mesh: Arc<Mesh>,
     pub paints: Paints,
     /// In metres, if the file states one.
     pub unit: Option<f64>,
+    /// Whether z is up, and not y, if the file's format states which.
+    pub z_up: Option<bool>,
+}
+
+/// The rules that a file is read by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Rules {
+    Current,
+    /// Those that replays up to format 3 and links of version 1 were played by. A 3MF has y up, a
+    /// slicer's volumes are all solid, a glTF has no morphs or skins, and winding gives the inertia.
+    Format3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +72,32 @@ fn ending(path: &Path) -> String {
 /// Reads a file that a model names, or gives `None` if it is not there.
 pub(super) type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Vec<u8>>>;
 
-pub(super) use {gltf::parse as parse_gltf, stl::parse as parse_stl, threemf::parse as parse_3mf};
+/// `file` is the name for messages, and its end gives the format.
+pub(super) fn read(
+    file: &str,
+    bytes: Vec<u8>,
+    beside: Beside,
+    rules: Rules,
+    warnings: &mut Vec<String>,
+) -> Result<Model> {
+    let mut model = match Format::of(file) {
+        Format::Obj => {
+            let text = text::decode(&bytes);
+            drop(bytes);
+            let mut library = |name: &str| Some(text::decode(&beside(name).ok()??));
+            let (mesh, paints) = obj::parse_painted(file, &text, &mut library, warnings)?;
+            Model { mesh: Arc::new(mesh), paints, unit: None, z_up: None }
+        }
+        Format::Stl => stl::parse(file, bytes)?,
+        Format::ThreeMf => Model { z_up: Some(true), ..threemf::parse(file, &bytes, rules)? },
+        Format::Gltf => Model { z_up: Some(false), ..gltf::parse(file, &bytes, beside, rules)? },
+    };
+    if rules == Rules::Format3 {
+        model.z_up = None;
+        Arc::make_mut(&mut model.mesh).weighs_by_winding = true;
+    }
+    Ok(model)
+}
 
 pub(super) fn too_many_triangles(file: &str) -> Error {
     let message = format!("the limit is {} triangles; simplify the mesh", limits::TRIANGLES);

@@ -17,7 +17,7 @@ const TITLE_BYTES: usize = 80;
 const HEADER_BYTES: usize = TITLE_BYTES + 4;
 const TRIANGLE_BYTES: usize = 50;
 
-pub(in crate::scene) fn parse(file: &str, mut bytes: Vec<u8>) -> Result<Model> {
+pub(super) fn parse(file: &str, mut bytes: Vec<u8>) -> Result<Model> {
     // Text has no byte below a tab but the zeros of UTF-16, and a binary file's first triangles do.
     let start = text::decode(&bytes[..bytes.len().min(HEADER_BYTES + 4 * TRIANGLE_BYTES)]);
     let is_text = !start.contains('\0')

@@ -1,7 +1,7 @@
 //! Everything that a user can do to a running scene. These are also the entries of a replay file.
 
 use crate::error::Result;
-use crate::scene::{Carried, SceneSource};
+use crate::scene::{Carried, SceneSource, WholeFiles};
 use crate::sim::ghost::Ghost;
 use crate::sim::keyframe::Keyframe;
 use crate::sim::{Simulation, TiltLog};
@@ -125,12 +125,33 @@ impl Action {
 
 /// A scene with all that it needs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredPackage")]
 pub(crate) struct Package {
     pub name: String,
     pub text: String,
     pub settings: Vec<String>,
-    #[serde(flatten)]
-    files: Arc<Carried>,
+    models: Carried,
+}
+
+/// A package of any version. Replays up to format 3 and links of version 1 hold whole files.
+#[derive(Deserialize)]
+struct StoredPackage {
+    name: String,
+    text: String,
+    settings: Vec<String>,
+    models: Option<Carried>,
+    #[serde(default)]
+    files: WholeFiles,
+    #[serde(default)]
+    binary_files: WholeFiles,
+}
+
+impl From<StoredPackage> for Package {
+    fn from(stored: StoredPackage) -> Self {
+        let StoredPackage { name, text, settings, models, files, binary_files } = stored;
+        let models = models.unwrap_or_else(|| Carried::from_whole_files(files, binary_files));
+        Self { name, text, settings, models }
+    }
 }
 
 impl Package {
@@ -139,13 +160,13 @@ impl Package {
             name: source.name().to_owned(),
             text: source.text().to_owned(),
             settings: source.settings(),
-            files: Arc::new(source.files.to_carry()),
+            models: source.files.to_carry(),
         }
     }
 
     pub fn unpack(&self) -> Result<SceneSource> {
         let mut source = SceneSource::from_toml(&self.name, &self.text)?;
-        source.files.carry(&self.files);
+        source.files.carry(&self.models);
         self.settings.iter().try_for_each(|setting| source.set(setting))?;
         Ok(source)
     }

@@ -299,4 +299,6 @@ impl Session {
 #[cfg(test)]
 mod keyframe_tests;
 #[cfg(test)]
+mod package_tests;
+#[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use super::damaged;
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
 use crate::scene::model::{Beside, too_many_triangles};
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, DVec4, Mat4, Vec3};
 use gltf::Accessor;
 use gltf::accessor::{DataType, Dimensions, Item, Iter};
 use gltf::buffer::{Buffer, Source, View};
@@ -16,8 +16,8 @@ const MOST_ITEMS: usize = 9 * limits::TRIANGLES;
 
 pub(super) struct Accessors<'a> {
     file: &'a str,
-    /// The buffer inside a GLB, until it is needed.
-    blob: Option<Vec<u8>>,
+    /// The buffer inside a GLB.
+    blob: &'a [u8],
     beside: Beside<'a>,
     buffers: HashMap<usize, Vec<u8>>,
     /// By accessor, since many primitives may share one.
@@ -28,7 +28,7 @@ pub(super) struct Accessors<'a> {
 }
 
 impl<'a> Accessors<'a> {
-    pub fn new(file: &'a str, blob: Option<Vec<u8>>, beside: Beside<'a>) -> Self {
+    pub fn new(file: &'a str, blob: &'a [u8], beside: Beside<'a>) -> Self {
         let (buffers, positions, colors) = Default::default();
         Self { file, blob, beside, buffers, positions, colors, items_read: 0, bytes_read: 0 }
     }
@@ -37,13 +37,27 @@ impl<'a> Accessors<'a> {
         if let Some(known) = self.positions.get(&accessor.index()) {
             return Ok(known.clone());
         }
-        let positions = match (accessor.dimensions(), accessor.data_type()) {
-            (Dimensions::Vec3, DataType::F32) => {
-                self.read(&accessor, |position: [f32; 3]| Vec3::from(position).as_dvec3())?
-            }
-            _ => return Err(self.fault(&accessor, "holds no positions")),
-        };
+        let positions = self.vectors(&accessor)?;
         Ok(self.positions.entry(accessor.index()).or_insert(positions.into()).clone())
+    }
+
+    /// Positions, or a morph target's displacements.
+    pub fn vectors(&mut self, accessor: &Accessor) -> Result<Vec<DVec3>> {
+        match (accessor.dimensions(), accessor.data_type()) {
+            (Dimensions::Vec3, DataType::F32) => {
+                self.read(accessor, |vector: [f32; 3]| Vec3::from(vector).as_dvec3())
+            }
+            _ => Err(self.fault(accessor, "holds no positions")),
+        }
+    }
+
+    pub fn matrices(&mut self, accessor: &Accessor) -> Result<Vec<DAffine3>> {
+        match (accessor.dimensions(), accessor.data_type()) {
+            (Dimensions::Mat4, DataType::F32) => self.read(accessor, |columns: [[f32; 4]; 4]| {
+                DAffine3::from_mat4(Mat4::from_cols_array_2d(&columns).as_dmat4())
+            }),
+            _ => Err(self.fault(accessor, "holds no matrices")),
+        }
     }
 
     pub fn indices(&mut self, accessor: Accessor) -> Result<Vec<u32>> {
@@ -60,32 +74,52 @@ impl<'a> Accessors<'a> {
         if let Some(known) = self.colors.get(&accessor.index()) {
             return Ok(known.clone());
         }
-        let colors = match accessor.data_type() {
-            DataType::U8 => self.colors_of::<u8>(&accessor, u8::MAX.into())?,
-            DataType::U16 => self.colors_of::<u16>(&accessor, u16::MAX.into())?,
-            DataType::F32 => self.colors_of::<f32>(&accessor, 1.0)?,
-            _ => return Err(self.fault(&accessor, "holds no colours")),
-        };
-        Ok(self.colors.entry(accessor.index()).or_insert(colors.into()).clone())
+        let colors = self.shares(&accessor)?.into_iter().map(DVec4::truncate).collect();
+        Ok(self.colors.entry(accessor.index()).or_insert(colors).clone())
     }
 
-    fn colors_of<Part: Item + Copy + Into<f64>>(
-        &mut self,
-        accessor: &Accessor,
-        full: f64,
-    ) -> Result<Vec<DVec3>> {
-        let color = |parts: [Part; 3]| DVec3::from(parts.map(Into::into)) / full;
-        match accessor.dimensions() {
-            Dimensions::Vec3 => self.read(accessor, color),
-            Dimensions::Vec4 => {
-                self.read(accessor, |[red, green, blue, _]: [Part; 4]| color([red, green, blue]))
-            }
-            _ => Err(self.fault(accessor, "holds no colours")),
+    /// Colours or a skin's weights, from 0 to 1.
+    pub fn shares(&mut self, accessor: &Accessor) -> Result<Vec<DVec4>> {
+        let full = match accessor.data_type() {
+            DataType::U8 => u8::MAX.into(),
+            DataType::U16 => u16::MAX.into(),
+            _ => 1.0,
+        };
+        Ok(self.fours(accessor)?.into_iter().map(|parts| parts / full).collect())
+    }
+
+    /// As they are stored. Where there are three numbers, the fourth is 0.
+    pub fn fours(&mut self, accessor: &Accessor) -> Result<Vec<DVec4>> {
+        match accessor.data_type() {
+            DataType::U8 => self.fours_of::<u8>(accessor),
+            DataType::U16 => self.fours_of::<u16>(accessor),
+            DataType::F32 => self.fours_of::<f32>(accessor),
+            _ => Err(self.fault(accessor, "holds no colours, joints or weights")),
         }
     }
 
-    fn fault(&self, accessor: &Accessor, fault: &str) -> Error {
+    fn fours_of<Part: Item + Copy + Into<f64>>(
+        &mut self,
+        accessor: &Accessor,
+    ) -> Result<Vec<DVec4>> {
+        let four = |parts: [Part; 4]| DVec4::from(parts.map(Into::into));
+        match accessor.dimensions() {
+            Dimensions::Vec3 => {
+                self.read(accessor, |[x, y, z]: [Part; 3]| four([x, y, z, Part::zero()]))
+            }
+            Dimensions::Vec4 => self.read(accessor, four),
+            _ => Err(self.fault(accessor, "holds no colours, joints or weights")),
+        }
+    }
+
+    pub fn fault(&self, accessor: &Accessor, fault: &str) -> Error {
         damaged(self.file, format_args!("accessor {} {fault}", accessor.index()))
+    }
+
+    /// Counts so many items against the limit, which keeps a small file from asking for endless work.
+    pub fn spend(&mut self, items: usize) -> Result<()> {
+        self.items_read = self.items_read.saturating_add(items);
+        if self.items_read > MOST_ITEMS { Err(too_many_triangles(self.file)) } else { Ok(()) }
     }
 
     fn read<Stored: Item, Wanted>(
@@ -93,9 +127,10 @@ impl<'a> Accessors<'a> {
         accessor: &Accessor,
         convert: impl Fn(Stored) -> Wanted,
     ) -> Result<Vec<Wanted>> {
-        self.items_read = self.items_read.saturating_add(accessor.count());
-        if self.items_read > MOST_ITEMS {
-            return Err(too_many_triangles(self.file));
+        self.spend(accessor.count())?;
+        if accessor.view().is_none() && accessor.sparse().is_none() {
+            // glTF's way to write a list of zeros.
+            return Ok((0..accessor.count()).map(|_| convert(Stored::zero())).collect());
         }
         let (mut fits, size) = (true, accessor.size());
         if let Some(view) = accessor.view() {
@@ -131,7 +166,7 @@ impl<'a> Accessors<'a> {
     fn load(&mut self, buffer: &Buffer) -> Result<Vec<u8>> {
         let (file, mut name) = (self.file, format!("buffer {}", buffer.index()));
         let bytes = match buffer.source() {
-            Source::Bin => self.blob.take().unwrap_or_default(),
+            Source::Bin => std::mem::take(&mut self.blob).to_vec(),
             Source::Uri(uri) => match data_url::DataUrl::process(uri) {
                 Ok(data) => data.decode_to_vec().map_err(|error| damaged(file, error))?.0,
                 Err(_) => {

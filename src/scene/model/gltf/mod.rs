@@ -1,46 +1,63 @@
-//! Reads glTF 2.0, as `.gltf` or `.glb`: the triangles of its scene, at rest.
+//! Reads glTF 2.0, as `.gltf` or `.glb`: the triangles of its scene, as a viewer shows them with no animation.
 
 mod accessors;
+mod document;
+mod posing;
 
-use super::assembly::{Object, Triangles, assemble};
-use super::{Beside, Model, too_many_triangles};
-use crate::error::{Error, Result, excerpt};
+use super::assembly::{Object, Triangles, assemble, in_use};
+use super::{Beside, Model, Rules, too_many_triangles};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::scene::paints::{self, Paint};
 use accessors::Accessors;
 use glam::{DAffine3, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
-use gltf::json::validation::{self, Validate};
 use gltf::mesh::Mode;
 use gltf::scene::Transform;
-use gltf::{Gltf, Primitive, Semantic};
+use gltf::{Document, Primitive, Semantic};
+use posing::{Posing, Skeleton};
+use std::collections::HashMap;
 use std::fmt::Display;
 
-const GLB_HEADER_BYTES: u32 = 12;
-
-pub(in crate::scene) fn parse(file: &str, bytes: &[u8], beside: Beside) -> Result<Model> {
-    let Gltf { document, blob } = open(file, bytes)?;
+pub(super) fn parse(file: &str, bytes: &[u8], beside: Beside, rules: Rules) -> Result<Model> {
+    let (document, blob) = document::open(file, bytes, rules)?;
     let mut accessors = Accessors::new(file, blob, beside);
-    // The meshes come first among the objects, and then the nodes.
-    let (mut objects, mut count) = (Vec::new(), 0);
-    for mesh in document.meshes() {
-        let mut triangles = Triangles::default();
-        for primitive in mesh.primitives() {
-            let room = limits::TRIANGLES - count - triangles.len();
-            add_primitive(file, &primitive, &mut accessors, room, &mut triangles)?;
+    // The nodes come first among the objects, and then the meshes that they show.
+    let children = |node: gltf::Node| node.children().map(placed).collect();
+    let mut objects: Vec<Object> = document
+        .nodes()
+        .map(|node| Object { children: children(node), ..Object::default() })
+        .collect();
+    let orphans = orphans(&document);
+    let skeleton = Skeleton::new(&objects, &orphans);
+    let first_filled = || document.scenes().find(|scene| scene.nodes().len() > 0);
+    let mut roots = match document.default_scene().or_else(first_filled) {
+        Some(scene) => scene.nodes().map(placed).collect(),
+        None => orphans,
+    };
+
+    let (mut known, mut room) = (HashMap::new(), limits::TRIANGLES);
+    for (node, is_used) in document.nodes().zip(in_use(&objects, &roots)) {
+        let Some(mesh) = node.mesh().filter(|_| is_used) else { continue };
+        let has_own_pose = node.skin().is_some() || node.weights().is_some();
+        let next = objects.len();
+        let place = if has_own_pose { next } else { *known.entry(mesh.index()).or_insert(next) };
+        if place == next {
+            let posing = Posing::of(&node, &mesh, &skeleton, &mut accessors)?;
+            accessors.spend(mesh.primitives().len())?;
+            let mut triangles = Triangles::default();
+            for primitive in mesh.primitives() {
+                let room = room - triangles.len();
+                add_primitive(file, &primitive, &posing, &mut accessors, room, &mut triangles)?;
+            }
+            room -= triangles.len();
+            objects.push(Object { triangles, children: Vec::new() });
         }
-        count += triangles.len();
-        objects.push(Object { triangles, children: Vec::new() });
+        match node.skin() {
+            // Its joints place a skinned mesh, and its node does not.
+            Some(_) => roots.push((place, DAffine3::IDENTITY)),
+            None => objects[node.index()].children.insert(0, (place, DAffine3::IDENTITY)),
+        }
     }
-    let first_node = objects.len();
-    let placed = |node: gltf::Node| (first_node + node.index(), transform(node.transform()));
-    objects.extend(document.nodes().map(|node| {
-        let mesh = node.mesh().map(|mesh| (mesh.index(), DAffine3::IDENTITY));
-        let children = mesh.into_iter().chain(node.children().map(placed)).collect();
-        Object { children, ..Object::default() }
-    }));
-    let scene = document.default_scene().or_else(|| document.scenes().next());
-    let scene = scene.ok_or_else(|| Error::in_file(file, "it has no scene; export it with one"))?;
-    let roots: Vec<_> = scene.nodes().map(placed).collect();
     assemble(file, &objects, &roots)?.into_model(file, Some(1.0))
 }
 
@@ -48,77 +65,15 @@ fn damaged(file: &str, cause: impl Display) -> Error {
     Error::in_file(file, format_args!("this glTF is damaged ({cause}); export it again"))
 }
 
-/// The gltf crate panics on what is not checked here or in [`Accessors`].
-fn open(file: &str, bytes: &[u8]) -> Result<Gltf> {
-    let cut_short = || Error::in_file(file, "this glTF is cut short; copy or export it again");
-    let gltf = match bytes.strip_prefix(b"glTF") {
-        Some(rest) => {
-            let length = rest.as_chunks().0.get(1).map_or(0, |&word| u32::from_le_bytes(word));
-            if rest.starts_with(&1u32.to_le_bytes()) {
-                return Err(Error::in_file(file, "this is glTF 1.0; export it as glTF 2.0"));
-            } else if length < GLB_HEADER_BYTES || length as usize > bytes.len() {
-                return Err(cut_short());
-            }
-            Gltf::from_slice_without_validation(&bytes[..length as usize])
-        }
-        None => Gltf::from_slice_without_validation(crate::scene::text::decode(bytes).as_bytes()),
-    };
-    let gltf = gltf.map_err(|error| match error {
-        gltf::Error::Deserialize(error) if error.is_eof() => cut_short(),
-        error => Error::in_file(
-            file,
-            format_args!(
-                "this glTF is damaged or of version 1.0 ({error:.200}); export it as glTF 2.0",
-                error = error.to_string()
-            ),
-        ),
-    })?;
-    check_extensions(file, &gltf)?;
-    check_references(file, gltf.as_json())?;
-    Ok(gltf)
+fn placed(node: gltf::Node) -> (usize, DAffine3) {
+    (node.index(), transform(node.transform()))
 }
 
-fn check_extensions(file: &str, gltf: &Gltf) -> Result<()> {
-    let is_for_looks = |name: &str| {
-        ["_materials_", "_texture_", "_lights_", "_technique"]
-            .iter()
-            .any(|part| name.contains(part))
-    };
-    // Exporters do not mark instancing as required, but without it objects are missing.
-    let instancing = gltf.extensions_used().filter(|&name| name == "EXT_mesh_gpu_instancing");
-    let mut needed = gltf.extensions_required().chain(instancing);
-    let Some(name) = needed.find(|name| !is_for_looks(name)) else { return Ok(()) };
-    let fix = match name {
-        "KHR_draco_mesh_compression" => "without Draco (in Blender, untick Data, Compression)",
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
-            "without meshopt compression (in gltfpack, use -noq and no -c)"
-        }
-        "KHR_mesh_quantization" => "without quantization (in gltfpack, use -noq)",
-        "EXT_mesh_gpu_instancing" => "without GPU instances",
-        _ => "without that extension",
-    };
-    let message = format!("it needs `{}`, which is not read; export it {fix}", excerpt(name));
-    Err(Error::in_file(file, message))
-}
-
-/// Only of what is read: a fault in a texture or an animation does no harm.
-fn check_references(file: &str, root: &gltf::json::Root) -> Result<()> {
-    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    if primitives.flat_map(|one| one.attributes.values()).any(|&index| root.get(index).is_none()) {
-        return Err(damaged(file, "a mesh names an accessor that is not there"));
-    }
-    let mut fault = None;
-    root.validate(root, gltf::json::Path::new, &mut |path, error| {
-        let path = path().to_string();
-        let is_read = ["accessors", "buffer", "meshes", "nodes", "scene"]
-            .iter()
-            .any(|top| path.starts_with(top));
-        let is_spare = error == validation::Error::Missing || path.contains(".attributes");
-        if is_read && !is_spare {
-            fault.get_or_insert(format!("{path}: {error}"));
-        }
-    });
-    fault.map_or(Ok(()), |fault| Err(damaged(file, fault)))
+/// The nodes that have no parent.
+fn orphans(document: &Document) -> Vec<(usize, DAffine3)> {
+    let mut is_child = vec![false; document.nodes().len()];
+    document.nodes().flat_map(|node| node.children()).for_each(|own| is_child[own.index()] = true);
+    document.nodes().filter(|node| !is_child[node.index()]).map(placed).collect()
 }
 
 fn transform(transform: Transform) -> DAffine3 {
@@ -141,6 +96,7 @@ fn transform(transform: Transform) -> DAffine3 {
 fn add_primitive(
     file: &str,
     primitive: &Primitive,
+    posing: &Posing,
     accessors: &mut Accessors,
     room: usize,
     triangles: &mut Triangles,
@@ -157,7 +113,7 @@ fn add_primitive(
     } else if count == 0 {
         return Ok(());
     }
-    let positions = accessors.positions(positions)?;
+    let positions = posing.apply(primitive, accessors.positions(positions)?, accessors)?;
     let indices = match primitive.indices() {
         Some(indices) => accessors.indices(indices)?,
         None => (0..corners as u32).collect(),

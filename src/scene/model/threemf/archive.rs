@@ -5,6 +5,7 @@ use crate::limits;
 use quick_xml::events::{BytesStart, Event};
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
+use std::str::FromStr;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -32,6 +33,11 @@ pub(super) fn attribute(element: &BytesStart, name: &str) -> Option<String> {
         .map_while(Result::ok)
         .find(|one| one.key.local_name().as_ref() == name.as_bytes())?;
     Some(found.normalized_value(quick_xml::XmlVersion::Implicit1_0).ok()?.trim().to_owned())
+}
+
+/// An attribute's number.
+pub(super) fn optional<T: FromStr>(element: &BytesStart, name: &str) -> Option<T> {
+    attribute(element, name)?.parse().ok()
 }
 
 impl<'a> Archive<'a> {
@@ -63,6 +69,10 @@ impl<'a> Archive<'a> {
                 Ok(_) => {}
             }
         }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name)
     }
 
     pub fn unzip(&mut self, name: &str) -> Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! One XML part of a 3MF: its objects, their colours, and what to build.
 
-use super::archive::{Archive, attribute, part_name};
+use super::archive::{Archive, attribute, optional, part_name};
+use super::slicers::{Role, Slicer};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
 use crate::scene::model::assembly::Triangles;
@@ -29,15 +30,25 @@ pub(super) struct ObjectId {
 pub(super) struct Reference {
     pub id: ObjectId,
     pub transform: DAffine3,
+    /// What a slicer has made of this copy, which overrules the object's own role.
+    pub role: Option<Role>,
 }
 
 #[derive(Default)]
 pub(super) struct Object {
     pub id: ObjectId,
-    /// It is no printing support, and no slicer's modifier.
-    pub is_model: bool,
+    pub role: Role,
+    /// Some of its mesh is to be cut out of the rest.
+    pub has_negative_volume: bool,
     pub triangles: Triangles,
     pub components: Vec<Reference>,
+}
+
+impl Object {
+    pub fn has_negative_part(&self) -> bool {
+        self.has_negative_volume
+            || self.components.iter().any(|component| component.role == Some(Role::Negative))
+    }
 }
 
 #[derive(Default)]
@@ -49,19 +60,26 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub fn read(archive: &mut Archive, name: &str) -> Result<Self> {
+    pub fn read(archive: &mut Archive, name: &str, slicer: &Slicer) -> Result<Self> {
         let (file, bytes) = (archive.file, archive.unzip(name)?);
         let mut xml = quick_xml::Reader::from_reader(&bytes[..]);
         xml.config_mut().expand_empty_elements = true;
         let mut reader = PartReader { name, ..PartReader::default() };
         loop {
             let outcome = match xml.read_event() {
-                Ok(Event::Start(element)) => reader.start(&element),
+                Ok(Event::Start(element)) => {
+                    reader.is_in_modifier_flag = slicer.is_modifier_flag(&element);
+                    reader.start(&element)
+                }
+                Ok(Event::Text(text)) => {
+                    reader.text(&text);
+                    Ok(())
+                }
                 Ok(Event::End(element)) => match element.local_name().as_ref() {
                     b"model" => return Ok(reader.part),
                     b"object" => {
                         archive.triangles_read += reader.faces.len();
-                        reader.end_object(file)?;
+                        reader.end_object(file, slicer)?;
                         Ok(())
                     }
                     _ => Ok(()),
@@ -93,6 +111,8 @@ struct PartReader<'a> {
     /// The lists of colours by their ids, and the id of the one being read.
     palettes: HashMap<u32, Vec<Paint>>,
     palette: u32,
+    /// The last element to start is a setting that, if true, makes its object or item a modifier.
+    is_in_modifier_flag: bool,
     /// The rest is of the object being read.
     object: Object,
     own_palette: Option<u32>,
@@ -107,10 +127,6 @@ fn damaged(fault: &str) -> String {
 
 fn unsupported(what: &str) -> String {
     format!("it needs {what}, which is not read; export it as a plain mesh, or as STL")
-}
-
-fn optional<T: FromStr>(element: &BytesStart, name: &str) -> Option<T> {
-    attribute(element, name)?.parse().ok()
 }
 
 fn required<T: FromStr>(element: &BytesStart, name: &str) -> Result<T, String> {
@@ -134,7 +150,10 @@ impl PartReader<'_> {
             b"color" => self.add_color(attribute(element, "color")),
             b"object" => {
                 let kind = attribute(element, "type");
-                self.object.is_model = matches!(kind.as_deref(), None | Some("model" | "surface"));
+                self.object.role = match kind.as_deref() {
+                    None | Some("model" | "surface") => Role::Solid,
+                    Some(_) => Role::Aid,
+                };
                 self.object.id =
                     ObjectId { part: self.name.into(), number: required(element, "id")? };
                 self.own_palette = optional(element, "pid");
@@ -173,9 +192,25 @@ impl PartReader<'_> {
         Ok(())
     }
 
-    fn end_object(&mut self, file: &str) -> Result<()> {
+    fn text(&mut self, text: &[u8]) {
+        let is_true = || [&b"true"[..], b"1"].contains(&&*text.trim_ascii().to_ascii_lowercase());
+        if std::mem::take(&mut self.is_in_modifier_flag) && is_true() {
+            // The build comes after every object.
+            match self.part.build.last_mut() {
+                Some(item) => item.role = Some(Role::Aid),
+                None => self.object.role = Role::Aid,
+            }
+        }
+    }
+
+    fn end_object(&mut self, file: &str, slicer: &Slicer) -> Result<()> {
         let mut object = std::mem::take(&mut self.object);
-        object.triangles.extend(file, &std::mem::take(&mut self.vertices), self.faces.drain(..))?;
+        let roles = slicer.roles_of_triangles(&object.id, self.faces.len());
+        object.has_negative_volume = roles.contains(&Role::Negative);
+        let solid = self.faces.drain(..).zip(roles).filter(|(_, role)| *role == Role::Solid);
+        let vertices = std::mem::take(&mut self.vertices);
+        object.triangles.extend(file, &vertices, solid.map(|(face, _)| face))?;
+        slicer.give_roles(&object.id, &mut object.components);
         self.part.objects.push(object);
         Ok(())
     }
@@ -194,7 +229,8 @@ impl PartReader<'_> {
             }
         };
         let part = attribute(element, "path").map_or(self.name.into(), |path| part_name(&path));
-        Ok(Reference { id: ObjectId { part, number: required(element, "objectid")? }, transform })
+        let id = ObjectId { part, number: required(element, "objectid")? };
+        Ok(Reference { id, transform, role: None })
     }
 
     /// From `#RRGGBB` or `#RRGGBBAA`.

@@ -1,3 +1,6 @@
+mod gltfs;
+mod slicers;
+
 use super::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec3;
@@ -10,13 +13,8 @@ const MESH_XML: &str = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="
 <triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>"#;
 
 fn read(name: &str, bytes: &[u8]) -> Result<Model> {
-    match Format::of(name) {
-        Format::ThreeMf => parse_3mf(name, bytes),
-        Format::Gltf => {
-            parse_gltf(name, bytes, &mut |other| Ok((other == "my data.bin").then(corner_bytes)))
-        }
-        _ => parse_stl(name, bytes.to_vec()),
-    }
+    let beside = &mut |other: &str| Ok((other == "my data.bin").then(corner_bytes));
+    super::read(name, bytes.to_vec(), beside, Rules::Current, &mut Vec::new())
 }
 
 #[track_caller]
@@ -78,11 +76,15 @@ fn gltf_with(change: impl FnOnce(&mut Value)) -> Vec<u8> {
 }
 
 fn glb() -> Vec<u8> {
-    let json = gltf_with(|json| json["buffers"][0] = json!({"byteLength": 36}));
-    let json = [&json[..], &b"   "[..json.len().next_multiple_of(4) - json.len()]].concat();
+    glb_of(&gltf_with(|json| json["buffers"][0] = json!({"byteLength": 36})), b"BIN\0")
+}
+
+/// Its second chunk holds the corners.
+fn glb_of(json: &[u8], chunk_type: &[u8; 4]) -> Vec<u8> {
+    let json = [json, &b"   "[..json.len().next_multiple_of(4) - json.len()]].concat();
     let word = |number: usize| (number as u32).to_le_bytes();
     let header = [*b"glTF", word(2), word(64 + json.len()), word(json.len()), *b"JSON"].concat();
-    [&header[..], &json, &word(36), b"BIN\0", &corner_bytes()].concat()
+    [&header[..], &json, &word(36), chunk_type, &corner_bytes()].concat()
 }
 
 fn one_of_each() -> [(&'static str, Vec<u8>); 5] {
@@ -111,6 +113,34 @@ fn every_format_and_spelling_gives_the_same_triangle() {
         let Model { mesh, .. } = read(name, &bytes).unwrap();
         assert_eq!(mesh.positions, [DVec3::ZERO, 2.0 * DVec3::X, 1.5 * DVec3::Y], "{name}");
         assert_eq!(mesh.triangles, [[0, 1, 2]]);
+    }
+}
+
+#[test]
+fn a_stored_model_comes_back_bit_for_bit() {
+    let obj = "v 0.1 0 0 1 0 0\nv 1 0 0\nv 1 1e-30 1\nv 0 0 1\nv 2 0 0\nv 3 0 0\nf 2 5 6\nf 1 2 3 4\nf 2 5 3";
+    for (name, bytes) in one_of_each().into_iter().chain([("a.obj", obj.into())]) {
+        let model = read(name, &bytes).unwrap();
+        let back: Model = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
+        let cut_from = model.mesh.cut_from.clone();
+        assert_eq!(Mesh { cut_from, ..Mesh::clone(&back.mesh) }, *model.mesh, "{name}");
+        assert_eq!((back.unit, back.z_up, paints(&back)), (model.unit, model.z_up, paints(&model)));
+    }
+}
+
+#[test]
+fn a_damaged_stored_model_is_refused() {
+    let sound = serde_json::to_value(read("a.stl", TEXT_STL.as_bytes()).unwrap()).unwrap();
+    for (key, value) in [
+        ("triangles", json!([[0, 1, 3]])),
+        ("triangles", json!([[0, 1, 1]])),
+        ("diagonals", json!([[0, 3]])),
+        ("vertices", json!({"f64": [[0, 0, 0], [1e300, 0, 0], [0, 1, 0]]})),
+        ("unit", json!(0)),
+    ] {
+        let mut damaged = sound.clone();
+        damaged[key] = value;
+        assert!(serde_json::from_value::<Model>(damaged).is_err(), "{key}");
     }
 }
 

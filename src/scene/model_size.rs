@@ -1,0 +1,53 @@
+//! Notices an STL or an OBJ that was not drawn in metres, which neither format can say.
+
+use super::document::{Node, brief};
+use super::format::Builder;
+use crate::error::{Error, excerpt};
+
+/// A model is absurdly large if it is past both of these, in metres and in its ball's radii.
+const LARGEST: f64 = 20.0;
+const LARGEST_IN_RADII: f64 = 400.0;
+const SMALLEST_IN_RADII: f64 = 0.1;
+
+/// A warning for each model that has no `scale` and is absurd beside the scene's first ball.
+pub(super) fn doubts(root: &Node, builder: &Builder) -> Vec<String> {
+    let list = |key| root.get(key).map_or(&[][..], Node::items);
+    let mut tables: Vec<&Node> = list("body").iter().rev().chain(root.get("board")).collect();
+    let mut doubts = Vec::new();
+    while let Some(table) = tables.pop().filter(|_| !list("ball").is_empty()) {
+        tables.extend(table.get("parts").into_iter().flat_map(Node::items));
+        doubts.extend(["mesh", "hull"].into_iter().find_map(|key| doubt(table, key, builder)));
+    }
+    doubts
+}
+
+fn doubt(table: &Node, key: &str, builder: &Builder) -> Option<String> {
+    let name = table.text(key).filter(|_| table.get("scale").is_none())?;
+    // Reading the table reports what is wrong with the file.
+    let model = builder.files.model(name, &mut Vec::new()).ok()??;
+    let (size, radius) = (2.0 * model.mesh.bounds.half_size().max_element(), builder.first_radius);
+    let fix = match model.unit {
+        None if size > LARGEST.max(LARGEST_IN_RADII * radius) => {
+            "if it is in millimetres, add `scale = 0.001`, and if its z is up, `up = \"z\"`"
+        }
+        None if size < SMALLEST_IN_RADII * radius => {
+            "give `radius` in metres, and as `scale` the metres in one of the file's units"
+        }
+        _ => return None,
+    };
+    let message = format!(
+        "`{}` is {} m wide, beside a ball of radius {} m; {fix}. If that size is meant, add `scale = 1`",
+        excerpt(name),
+        brief(format!("{size:.2e}").parse().unwrap_or(size)),
+        brief(radius),
+    );
+    Some(table.get(key)?.error(message).to_string())
+}
+
+/// An error loses a scene's warnings, and an absurd size may well be why a ball finds no place.
+pub(super) fn explain(error: Error, doubts: &[String]) -> Error {
+    match doubts.first() {
+        Some(doubt) => error.followed_by(&format!("\nwarning: {doubt}")),
+        None => error,
+    }
+}
