@@ -150,8 +150,8 @@ fn mesh(table: &Table, name: &str, needs_volume: bool, builder: &mut Builder) ->
     let shape = if needs_volume { surface.closed() } else { Some(surface) }.ok_or_else(|| {
         table.error(
             "mesh",
-            "this mesh is not closed, so it cannot be dynamic or a part; \
-             mend its holes, join its overlapping shells, use `hull`, or make it a body of kind = \"fixed\"",
+            "this mesh is not closed, or has too many shells that overlap, so it cannot be dynamic or a part; \
+             mend its holes, join its shells, use `hull`, or make it a body of kind = \"fixed\"",
         )
     })?;
     let mut solid = Solid::new(BodyDef::new(name, shape), mesh, DVec3::ONE);
