@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 /// Its least and greatest corners.
 type Block = [[i32; 3]; 2];
+type Blocks<'a> = &'a [Block];
 type Faces = Vec<[DVec3; 3]>;
 
 fn corners(block: &Block) -> [DVec3; 2] {
@@ -85,7 +86,7 @@ fn nested_shells_are_cavities_and_others_are_solid_however_they_are_wound() {
     let slabs: Vec<Block> = (0..3).flat_map(|axis| [slab(axis, 0), slab(axis, 8)]).collect();
     let brick = [[0, 0, 0], [2, 3, 4]];
     // The blocks that are solid, the cavities, and the blocks that are solid even in a cavity.
-    let cases: [(&str, &[Block], &[Block], &[Block]); 14] = [
+    let cases: [(&str, Blocks, Blocks, Blocks); 14] = [
         ("one", &[brick], &[], &[]),
         ("apart", &[brick, [[5, 5, 5], [6, 9, 7]]], &[], &[]),
         ("hollow", &[OUTER], &[CAVITY], &[]),
