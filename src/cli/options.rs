@@ -140,7 +140,9 @@ impl SessionOptions {
             None => Session::new(self.scene.source()?)?,
         };
         warn(&mut session);
-        if session.world().bodies().next().is_none() {
+        if session.world().bodies().next().is_none()
+            && session.simulation().scene().emitters.is_empty()
+        {
             say(format_args!(
                 "warning: {}: the scene is empty; add a [board] and a [[ball]]",
                 session.source().name()

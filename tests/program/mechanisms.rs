@@ -150,3 +150,14 @@ fn pinball_plays_on_without_losing_the_ball_or_trapping_it() {
     });
     assert!(returns >= 10 && drains >= 2 && shots > drains as u32, "{returns} {drains} {shots}");
 }
+
+#[test]
+fn a_scene_with_only_an_emitter_is_not_empty() {
+    let folder =
+        crate::Folder::new().with("a.toml", "[[ball]]\nemit = { rate = 5 }").with("b.toml", "");
+    for command in ["simulate a.toml --seconds 1", "plot a.toml --seconds 1 --y y --out a.svg"] {
+        let ran = folder.run(command);
+        assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{command}");
+    }
+    assert!(folder.run("simulate b.toml --seconds 1").err.contains("the scene is empty"));
+}
