@@ -4,6 +4,7 @@ use super::document::Value;
 use super::emitter::Emitter;
 use super::format::Builder;
 use super::grid::Grid;
+use super::jitter::Walls;
 use super::look::{self, Finish, Look};
 use super::start::{Launch, Place, Start};
 use super::table::{LENGTH, Table};
@@ -91,15 +92,19 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
         };
         Look::new(body, builtin::SPHERE.clone()?, DVec3::splat(radius), color, finish).styled(table)
     };
+    let plain = |offset: DVec3, half_height: f64| {
+        let launch = place.launch(offset, DVec3::ZERO, half_height);
+        launch.map_err(|(key, message)| table.error(key, message))
+    };
     if table.has("emit") {
         if table.has("grid") {
             return Err(table.error("emit", "a ball has `grid` or `emit`; remove one of them"));
         }
-        let launch = place.launch(DVec3::ZERO, DVec3::ZERO, 0.0)?;
-        builder.scene.emitters.push(Emitter::read(table, ball, launch, look(BodyId::NONE, 0)?)?);
+        let (launch, look) = (plain(DVec3::ZERO, 0.0)?, look(BodyId::NONE, 0)?);
+        builder.scene.emitters.push(Emitter::read(table, ball, (place, launch), look)?);
         return Ok(());
     }
-    let mut add = |name: &str, launch: Launch| -> Result<()> {
+    let add = |builder: &mut Builder, name: &str, launch: Launch| -> Result<()> {
         let [centre, velocity, spin] = launch.in_world(&builder.scene.world, model);
         let body = builder.add(
             table,
@@ -117,11 +122,16 @@ fn read_one(table: &Table, name: &str, is_ghost: bool, builder: &mut Builder) ->
         Ok(())
     };
     let Some(grid) = Grid::read(table, DVec3::splat(2.0 * radius), true)? else {
-        return add(name, place.launch(DVec3::ZERO, DVec3::ZERO, 0.0)?);
+        return add(builder, name, plain(DVec3::ZERO, 0.0)?);
     };
-    (1..).zip(grid.offsets()).try_for_each(|(number, (offset, jitter))| {
-        add(&format!("{name}_{number}"), place.launch(offset, jitter, grid.half_height())?)
-    })
+    let (world, half_height) = (&builder.scene.world, grid.half_height());
+    let walls = Walls::new(world, &ball.model);
+    let launches = (1..).zip(grid.offsets()).map(|(number, (offset, jitter))| {
+        let (plain, tries) = (plain(offset, half_height)?, grid.tries(number, jitter));
+        Ok(place.jittered(plain, (offset, half_height), tries, (world, &walls)))
+    });
+    let launches: Vec<Launch> = launches.collect::<Result<_>>()?;
+    (1..).zip(launches).try_for_each(|(number, own)| add(builder, &format!("{name}_{number}"), own))
 }
 
 /// k in I = k m r².

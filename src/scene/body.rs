@@ -2,7 +2,7 @@
 
 use super::ball::warn_of_inertia;
 use super::format::Builder;
-use super::grid::Grid;
+use super::grid::{Grid, Unchecked};
 use super::look::{self, Finish, Look};
 use super::solid::{self, SHAPES, Skin, Solid, radians};
 use super::table::{COORDINATE, SPEED, Table};
@@ -91,13 +91,18 @@ pub(crate) fn read(
             let look = look_of(skin, id, kind, table)?;
             builder.scene.looks.extend((kind != Kind::Sensor).then_some(look));
         }
-        Ok(())
+        Ok(id)
     };
-    let Some(grid) = grid else { return add(body) };
-    (1..).zip(grid.offsets()).try_for_each(|(number, (offset, jitter))| {
+    let Some(grid) = grid else { return add(body).map(drop) };
+    let copies = (1..).zip(grid.offsets()).map(|(number, (offset, jitter))| {
         let copy = BodyDef { name: format!("{name}_{number}").into(), ..body.clone() };
         add(copy.position(body.script.pose.position + offset + jitter))
-    })
+    });
+    let copies = copies.collect::<Result<_>>()?;
+    if kind == Kind::Dynamic {
+        builder.unchecked_grids.push(Unchecked { grid, parent: body.parent, copies });
+    }
+    Ok(())
 }
 
 fn look_of(skin: &Skin, body: BodyId, kind: Kind, table: &Table) -> Result<Look> {

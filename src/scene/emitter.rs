@@ -1,11 +1,11 @@
 //! Reads a ball's `emit`: copies that come one after another.
 
+use super::jitter::{self, Jitter, Walls};
 use super::look::{BALL_COLORS, Look};
-use super::start::Launch;
+use super::start::{Launch, Place};
 use super::table::Table;
 use crate::error::Result;
 use crate::physics::{BodyDef, BodyId, World};
-use crate::random::Random;
 use glam::DVec3;
 
 #[derive(Clone, Debug)]
@@ -17,25 +17,31 @@ pub(crate) struct Emitter {
     pub count: u64,
     /// When the first one comes.
     pub from: f64,
+    place: Place,
+    /// With no jitter.
     launch: Launch,
-    jitter: DVec3,
-    seed: u64,
+    jitter: Jitter,
     look: Look,
     has_one_color: bool,
 }
 
 impl Emitter {
-    pub fn read(owner: &Table, ball: BodyDef, launch: Launch, look: Look) -> Result<Self> {
+    pub(super) fn read(
+        owner: &Table,
+        ball: BodyDef,
+        (place, launch): (Place, Launch),
+        look: Look,
+    ) -> Result<Self> {
         let keys = ["rate", "count", "from", "jitter", "seed"];
         let table = owner.inline("emit", &[&keys], "{ rate = 5, count = 100 }")?;
         Ok(Self {
             interval: table.number("rate", 1e-6..=1e4)?.unwrap_or(1.0).recip(),
             count: table.whole("count", 1.0..=1e9)?.unwrap_or(1000),
             from: table.number("from", 0.0..=1e9)?.unwrap_or(0.0),
-            jitter: table.one_or_each("jitter", 0.0, 0.0..=1e6)?.into(),
-            seed: table.whole("seed", 0.0..=1e15)?.unwrap_or(0),
+            jitter: Jitter::read(&table)?,
             has_one_color: owner.has("color"),
             ball,
+            place,
             launch,
             look,
         })
@@ -48,9 +54,10 @@ impl Emitter {
 
     /// The ball with this number, from 1, as it would come out just now.
     pub fn ball(&self, number: u64, world: &World) -> BodyDef {
-        let shift = self.jitter * Random::new(self.seed.rotate_left(32) ^ number).vector();
-        let [centre, velocity, spin] =
-            self.launch.shifted(shift).in_world(world, self.ball.model.equations);
+        let (tries, walls) =
+            (jitter::tries(self.jitter.draws(number)), Walls::new(world, &self.ball.model));
+        let launch = self.place.jittered(self.launch, (DVec3::ZERO, 0.0), tries, (world, &walls));
+        let [centre, velocity, spin] = launch.in_world(world, self.ball.model.equations);
         let name = format!("{}_{number}", self.ball.name).into();
         BodyDef { name, ..self.ball.clone() }.position(centre).velocity(velocity).spin(spin)
     }

@@ -12,7 +12,9 @@ use super::parameter::Ingredient;
 use super::solid::RoundMeshes;
 use super::table::{COORDINATE, Table};
 use super::view::{self, ViewSettings};
-use super::{KeySettings, Scene, ball, board, body, contact, joint, model_size, objects, track};
+use super::{
+    KeySettings, Scene, ball, board, body, contact, grid, joint, model_size, objects, track,
+};
 use crate::error::{Result, excerpt, suggest};
 use crate::physics::{Body, BodyDef, BodyId, World};
 use glam::DVec3;
@@ -50,6 +52,7 @@ pub(crate) struct Builder<'a> {
     pub(super) names: Names,
     pub(super) groups: Groups,
     pub(super) round_meshes: RoundMeshes,
+    pub(super) unchecked_grids: Vec<grid::Unchecked>,
     /// Where to note each body, if anywhere.
     pub(super) recipe: Option<&'a mut Vec<Ingredient>>,
 }
@@ -141,9 +144,18 @@ pub(super) fn read(
     let ball = if top.has("maze") { ball::Defaults::IN_A_MAZE } else { ball::Defaults::PLAIN };
     let first_radius =
         ball.radius(top.tables("ball", ball::KEYS)?.first().unwrap_or(&top.empty()))?;
-    let (names, groups, round_meshes) = Default::default();
-    let mut builder =
-        Builder { scene, files, ball, first_radius, names, groups, round_meshes, recipe };
+    let (names, groups, round_meshes, unchecked_grids) = Default::default();
+    let mut builder = Builder {
+        scene,
+        files,
+        ball,
+        first_radius,
+        names,
+        groups,
+        round_meshes,
+        unchecked_grids,
+        recipe,
+    };
     let board = top.table("board", board::KEYS)?;
     if top.has("maze") {
         read_maze(&top, &board, &mut builder)?;

@@ -20,6 +20,7 @@ mod format;
 mod formula;
 mod grid;
 mod groups;
+mod jitter;
 pub(crate) mod joint;
 pub(crate) mod key_name;
 pub(crate) mod look;

@@ -63,6 +63,7 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
             added[place] = true;
         }
     }
+    std::mem::take(&mut builder.unchecked_grids).iter().try_for_each(|grid| grid.check(builder))?;
     joint::read_all(top, builder)?;
     objects.iter().for_each(|object| warn_if_buried(object, &mut builder.scene));
     Ok(())

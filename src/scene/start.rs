@@ -1,6 +1,7 @@
 //! Where a ball starts: anywhere in the world, on the board, or on a track.
 
 use super::format::Builder;
+use super::jitter::Walls;
 use super::table::{COORDINATE, SPEED, Table};
 use super::track::{self, Laid};
 use crate::error::Result;
@@ -43,12 +44,6 @@ impl Launch {
         Self { centre, velocity, spin: on.1.cross(velocity) / radius, on: Some(on) }
     }
 
-    /// On a surface, it moves only along that.
-    pub fn shifted(self, by: DVec3) -> Self {
-        let by = self.on.map_or(by, |(_, normal)| by.reject_from_normalized(normal));
-        Self { centre: self.centre + by, ..self }
-    }
-
     pub fn place(&self, world: &mut World, ball: BodyId) {
         if let Ok(body) = world.get(ball) {
             let [centre, velocity, spin] = self.in_world(world, body.model.equations);
@@ -74,6 +69,7 @@ impl Launch {
     }
 }
 
+#[derive(Clone, Debug)]
 enum Seat {
     None,
     Board(BodyId, Arc<BodyModel>, DVec2),
@@ -82,8 +78,8 @@ enum Seat {
 }
 
 /// Where a table puts its ball, or the middle of its grid.
-pub(super) struct Place<'a> {
-    table: &'a Table<'a>,
+#[derive(Clone, Debug)]
+pub(super) struct Place {
     radius: f64,
     /// In the world, unless it has a `seat`.
     launch: Launch,
@@ -91,8 +87,11 @@ pub(super) struct Place<'a> {
     rolling: bool,
 }
 
-impl<'a> Place<'a> {
-    pub fn read(table: &'a Table, radius: f64, at: DVec2, builder: &Builder) -> Result<Self> {
+/// The key that is to blame for a ball that has no seat, and the message.
+pub(super) type Unseated = (&'static str, String);
+
+impl Place {
+    pub fn read(table: &Table, radius: f64, at: DVec2, builder: &Builder) -> Result<Self> {
         let launch = Launch {
             centre: table.vector("position", COORDINATE)?,
             velocity: table.vector("velocity", SPEED)?,
@@ -135,11 +134,16 @@ impl<'a> Place<'a> {
             }
             _ => Seat::None,
         };
-        Ok(Self { table, radius, launch, seat, rolling })
+        Ok(Self { radius, launch, seat, rolling })
     }
 
     /// On a surface, a grid's bottom layer stands on it. On a track, its x runs along that.
-    pub fn launch(&self, offset: DVec3, jitter: DVec3, half_height: f64) -> Result<Launch> {
+    pub fn launch(
+        &self,
+        offset: DVec3,
+        jitter: DVec3,
+        half_height: f64,
+    ) -> Result<Launch, Unseated> {
         let (body, (centre, arm)) = match &self.seat {
             Seat::None => {
                 return Ok(Launch { centre: self.launch.centre + offset + jitter, ..self.launch });
@@ -152,7 +156,7 @@ impl<'a> Place<'a> {
                     "a grid on `{}` is one ball wide; write `count` = [N, 1, 1]",
                     laid.name
                 );
-                return Err(self.table.error("grid", message));
+                return Err(("grid", message));
             }
             Seat::Track(laid, distance) => {
                 (laid.body, self.on_track(laid, distance + offset.x + jitter.x)?)
@@ -165,21 +169,38 @@ impl<'a> Place<'a> {
         Ok(Launch { centre, velocity, spin, on: Some((body, arm.normalize())) })
     }
 
+    /// The launch for the first of some jitters that has a seat, and that the walls allow. Failing that, the `plain` one.
+    pub fn jittered(
+        &self,
+        plain: Launch,
+        (offset, half_height): (DVec3, f64),
+        jitters: impl Iterator<Item = DVec3>,
+        (world, walls): (&World, &Walls),
+    ) -> Launch {
+        let centre = |launch: &Launch| launch.in_world(world, Model::Exact)[0];
+        let mut seated = jitters.flat_map(|jitter| self.launch(offset, jitter, half_height));
+        seated.find(|own| walls.allow(centre(&plain), Pose::at(centre(own)))).unwrap_or(plain)
+    }
+
     /// The centre, and the arm to it from the axis that it rolls about.
-    fn on_board(&self, board: &BodyModel, at: DVec2) -> Result<(DVec3, DVec3)> {
+    fn on_board(&self, board: &BodyModel, at: DVec2) -> Result<(DVec3, DVec3), Unseated> {
         let (centre, normal) = board.shape.seat_at(at, self.radius).ok_or_else(|| {
             let fix = "choose another `at`, or give a `position`";
-            self.table.error("at", format_args!("[{}, {}] is off the board; {fix}", at.x, at.y))
+            ("at", format!("[{}, {}] is off the board; {fix}", at.x, at.y))
         })?;
         Ok((centre, self.radius * normal))
     }
 
-    fn on_track(&self, Laid { name, track, .. }: &Laid, distance: f64) -> Result<(DVec3, DVec3)> {
+    fn on_track(
+        &self,
+        Laid { name, track, .. }: &Laid,
+        distance: f64,
+    ) -> Result<(DVec3, DVec3), Unseated> {
         let distance =
             if track.is_closed() { distance.rem_euclid(track.length()) } else { distance };
         if !(0.0..=track.length()).contains(&distance) {
             let message = format!("this grid runs off `{name}`; `along` is where its middle is");
-            return Err(self.table.error("along", message));
+            return Err(("along", message));
         }
         track.seat(distance, self.radius).ok_or_else(|| {
             let fault = match track.seat(distance, 1e-6 * self.radius) {
@@ -188,7 +209,7 @@ impl<'a> Place<'a> {
             };
             let message =
                 format!("a ball of radius {} does not fit `{name}`: {fault}", self.radius);
-            self.table.error("on", message)
+            ("on", message)
         })
     }
 }

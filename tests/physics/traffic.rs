@@ -49,6 +49,72 @@ fn an_emitter_keeps_its_rate_and_its_count_and_a_drain_takes_its_balls() {
     assert_eq!(run.count("bin"), Some(0));
 }
 
+/// Where each of an emitter's balls is at the end of its first step, in which the board stands still.
+fn births(toml: &str, count: u32) -> Vec<DVec3> {
+    let emit = format!("emit={{rate=10, count={count}, jitter=0.06, seed=1}}");
+    let mut run = start(&format!("{toml}; radius=0.01; group='own'; passes_through='own'; {emit}"));
+    let birth = |number: u32| {
+        run.until(0.1 * f64::from(number - 1) + 1.0 / 240.0);
+        run.at(&format!("ball_{number}"))
+    };
+    let places: Vec<DVec3> = (1..=count).map(birth).collect();
+    let spread = places.iter().map(|place| place.distance(places[0])).fold(0.0, f64::max);
+    assert!(spread > 0.02, "{toml} has lost its jitter");
+    places
+}
+
+#[test]
+fn jitter_keeps_an_emitters_balls_above_the_floor_and_inside_the_walls() {
+    for (board, place) in [
+        ("", "position=[0.08,0.015,0]"),
+        ("", "position=[0.08,0.01,0]"),
+        ("", "at=[0.08,0]"),
+        ("holes=[{at=[-0.07,0.05],radius=0.005}];", "at=[0.08,0]"),
+    ] {
+        let toml =
+            format!("[world]; gravity=0; [board]; size=0.2; walls=0.2; {board} [[ball]]; {place}");
+        for at in births(&toml, 60) {
+            assert!(at.y > 0.01 - 1e-7 && at.x < 0.09 + 1e-7, "{place}: {at}");
+        }
+    }
+}
+
+#[test]
+fn jitter_keeps_balls_in_a_bowl_in_a_tube_and_on_a_dynamic_plank() {
+    for at in births("[world]; gravity=0; [board]; bowl=0.1; [[ball]]; at=[0.02,0]", 40) {
+        near(at.distance(0.1 * DVec3::Y), 0.09, 1e-9);
+    }
+    let tube = "[world]; gravity=0; [[track]]; name='tube'; profile='tube'; radius=0.02; \
+        points=[[-1,0,0],[1,0,0]]; [[ball]]";
+    for place in ["position=[0,0,0]", "on='tube'; along=0.5"] {
+        for at in births(&format!("{tube}; {place}"), 40) {
+            assert!(at.with_x(0.0).length() < 0.01 + 1e-7, "{place}: {at}");
+        }
+    }
+    let plank = "[world]; gravity=0; [[body]]; box=[1,0.002,1]; [[ball]]; position=[0,0.015,0]";
+    assert!(births(plank, 40).iter().all(|at| at.y > 0.011 - 1e-7));
+}
+
+#[test]
+fn jitter_keeps_a_grid_on_its_side_of_a_mesh() {
+    for (copy, clearance) in [("[[ball]]; radius=0.01", 0.01), ("[[body]]; box=0.03", 0.015)] {
+        let run = with_mesh(
+            &terrain(4, 2.0, |_, _| 0.0),
+            &format!(
+                "{copy}; position=[0,0.02,0]; grid={{count=[6,1,6], spacing=0.2, jitter=0.06}}; \
+                 [[body]]; name='floor'; kind='fixed'; mesh=MESH"
+            ),
+        );
+        let copies = run.world().bodies().filter(|body| body.path().is_some());
+        let heights: Vec<f64> = copies.map(|body| body.pose().position.y).collect();
+        assert!(
+            heights.len() == 36 && heights.iter().all(|&y| y > clearance - 1e-7),
+            "{heights:?}"
+        );
+        assert!(heights.iter().filter(|&&y| y > 0.03).count() > 18, "{heights:?}");
+    }
+}
+
 #[test]
 fn keys_that_cannot_work_say_what_to_write() {
     for (toml, fix) in [
