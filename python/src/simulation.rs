@@ -227,11 +227,13 @@ impl Simulation {
         target: Option<f64>,
         strength: f64,
     ) -> Result<()> {
-        let (id, aimed) =
-            (self.joint_id(name)?, target.map(|target| Motor::target(target, strength)));
-        Ok(self
-            .world()
-            .set_motor(id, speed.map(|speed| Motor::speed(speed, strength)).or(aimed))?)
+        let motor = match (target, speed) {
+            (Some(target), Some(speed)) => Some(Motor::target_at_speed(target, speed, strength)),
+            (Some(target), None) => Some(Motor::target(target, strength)),
+            (None, speed) => speed.map(|speed| Motor::speed(speed, strength)),
+        };
+        let id = self.joint_id(name)?;
+        Ok(self.world().set_motor(id, motor)?)
     }
 
     fn set_limits(&mut self, name: &str, limits: Option<[f64; 2]>) -> Result<()> {

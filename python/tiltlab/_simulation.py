@@ -258,10 +258,10 @@ class Simulation:
     ) -> None:
         """Drives a hinge or a slider at a `speed` or to a `target`, with at most `strength` in N m or N.
 
-        A strength of None removes the motor.
+        With both, `speed` is the top speed on the way. A strength of None removes the motor.
         """
-        if (speed is not None) + (target is not None) != (strength is not None):
-            raise Error("a motor has a `strength`, and a `speed` or a `target`; give one of those two")
+        if (speed is None and target is None) != (strength is None):
+            raise Error("a motor has a `strength`, and a `speed`, a `target` or both")
         goal = optional_number("speed", speed), optional_number("target", target)
         self._native.set_motor(text("joint", joint), *goal, optional_number("strength", strength, 0) or 0.0)
 

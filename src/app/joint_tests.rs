@@ -94,6 +94,20 @@ fn a_held_key_stays_held_while_the_lab_changes_its_joint() {
 }
 
 #[test]
+fn the_lab_gives_a_servo_a_top_speed() {
+    let mut play = pinball();
+    play.view.picked = play.session.world().body("left_bat").map(|body| body.id());
+    let servo = "left_flipper.motor={target_deg=40,max_torque=1}".to_owned();
+    play.session.act(Action::Set(servo)).unwrap();
+    let mut lab = lab(play, "Change");
+    press(&mut lab, "limit motor speed");
+    slide(&mut lab, "motor top speed", 0.5);
+    run(lab.state_mut(), 0.25, 64.0);
+    let speed = lab.state().session.world().joint("left_flipper").unwrap().speed();
+    assert!((speed - 0.5).abs() < 1e-6, "{speed}");
+}
+
+#[test]
 fn a_click_selects_a_compound_body_and_the_lab_reads_its_joint() {
     let (mut play, size) = (play("seesaw", Folders::default()), Vec2::new(320.0, 180.0));
     let plank = play.session.world().body("plank").map(|body| body.id());

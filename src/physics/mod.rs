@@ -24,7 +24,6 @@ mod step;
 mod world;
 
 pub use event::{Event, EventKind};
-#[cfg(feature = "window")]
 pub(crate) use model::Goal;
 pub(crate) use model::WorldModel;
 pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};

@@ -262,6 +262,9 @@ pub const JOINT_SOFTNESS: f64 = 1e-10;
 /// Radians. How far a body may turn in a substep for its joints to foresee that, or be turned to mend them.
 pub const TURN_ON_A_JOINT: f64 = 0.2;
 
+/// Radians in a substep. Mass that is lent to a body which turns faster would add energy, so the step is taken again, finer.
+pub const TURN_WITH_LENT_MASS: f64 = 0.1;
+
 /// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
 pub const JOINT_STRAIN: f64 = 2e-3;
 pub const MOST_MENDS: u32 = 6;
@@ -272,3 +275,38 @@ pub const WRENCH: f64 = 4.0;
 
 /// Joints that the solver has not drawn together in so many long steps contradict each other.
 pub const MOST_ASSEMBLY_STEPS: u32 = 40;
+
+// A joint's servo.
+
+/// Radians or metres. A servo that is this near its target only holds. Less is the drift of a held row.
+pub const ON_TARGET: f64 = 1e-10;
+
+/// Seconds. A ramp that would be shorter is left out.
+pub const SHORTEST_RAMP: f64 = 1e-8;
+
+/// The share of its spare strength that a servo plans with. The rest is for what the forecast misses.
+pub const SERVO_EFFORT: f64 = 0.9;
+
+/// A share of its unloaded acceleration. A servo counts on this where its load seems too much for it.
+pub const CRAWL: f64 = 0.05;
+
+/// A servo gives up acceleration to spare a weaker one, unless that would leave it less than this share.
+pub const LEAST_YIELD: f64 = 0.005;
+
+/// A share of the pull of the other servos. A servo keeps so much more strength back, since they do not keep in step.
+pub const COUPLING_RESERVE: f64 = 0.3;
+
+/// A share of a servo's spare strength. Speeds are kept so low that centrifugal and Coriolis forces take no more.
+pub const SPEED_LOAD: f64 = 0.3;
+
+/// What dangles from a servo counts so many more times in its inertia, since a swing adds to the pull.
+pub const SWING: f64 = 3.0;
+
+/// Radians, or sizes on a slider. The way to a target is looked at this often, at up to nine places.
+pub const FORECAST_STRIDE: f64 = 0.1;
+
+/// As [`JOINT_SOFTNESS`], but less, so that a speck of a horn still feels the whole of its arm.
+pub const FORECAST_SOFTNESS: f64 = 1e-13;
+
+/// Times the inertia of its whole mechanism. A servo that feels more is locked by other rows.
+pub const LOCKED_INERTIA: f64 = 1e4;

@@ -3,9 +3,10 @@
 use super::key_name;
 use super::table::{COORDINATE, FORCE, Table};
 use crate::error::{Result, excerpt, suggest};
-use crate::physics::{JointId, JointKind, Motor};
+use crate::physics::{Goal, JointId, JointKind, Motor};
 
-pub(super) const GOALS: &[&str] = &["speed", "target", "target_deg"];
+pub(super) const TARGETS: &[&str] = &["target", "target_deg"];
+const GOALS: &[&str] = &["speed", "target", "target_deg"];
 const STRENGTHS: &[&str] = &["max_torque", "max_force"];
 
 /// While a key is held, a joint has another motor.
@@ -36,7 +37,7 @@ impl Motors {
             (None, false) => None,
             (Some(key), true) => {
                 let own = table.inline("pressed", &[GOALS, STRENGTHS], "{ speed = 1 }")?;
-                Some((checked_key(&table, key)?, motor(&own, kind, Some(released.strength))?))
+                Some((checked_key(&table, key)?, motor(&own, kind, Some(released))?))
             }
             _ => {
                 let fix = "write both, as in key = \"Space\", pressed = { speed = 1 }";
@@ -55,26 +56,47 @@ pub(crate) fn strength_key(kind: JointKind) -> &'static str {
     STRENGTHS[usize::from(!kind.turns())]
 }
 
-fn motor(table: &Table, kind: JointKind, default_strength: Option<f64>) -> Result<Motor> {
+/// Under a key, the strength and a servo's top speed default to those of the `released` motor.
+fn motor(table: &Table, kind: JointKind, released: Option<Motor>) -> Result<Motor> {
+    let entries = table.without_false(GOALS);
+    let inherits_speed = !table.has("speed");
+    let table = &table.with_entries(&entries);
     let (own, name) = (strength_key(kind), kind.name());
     if let Some(key) = STRENGTHS.iter().find(|key| **key != own && table.has(key)) {
         return Err(table.error(key, format_args!("a {name}'s motor has no `{key}`; use `{own}`")));
     } else if table.has("target_deg") && !kind.turns() {
         return Err(table.error("target_deg", "a slider does not turn; use `target`, in metres"));
     }
-    let strength = table.number(own, FORCE)?.or(default_strength).ok_or_else(|| {
-        table.error(own, format_args!("a {name}'s motor needs a strength; add `{own}`"))
-    })?;
+    let strength =
+        table.number(own, FORCE)?.or(released.map(|motor| motor.strength)).ok_or_else(|| {
+            table.error(own, format_args!("a {name}'s motor needs a strength; add `{own}`"))
+        })?;
     let goal = |key| table.number(key, COORDINATE);
-    match (goal("speed")?, goal("target")?, goal("target_deg")?) {
-        (Some(speed), None, None) => Ok(Motor::speed(speed, strength)),
-        (None, Some(target), None) => Ok(Motor::target(target, strength)),
-        (None, None, Some(degrees)) => Ok(Motor::target(degrees.to_radians(), strength)),
-        _ => Err(table.error(
-            "speed",
-            format_args!("a motor needs one goal, and only one; give one of {}", GOALS.join(", ")),
-        )),
-    }
+    let position = match (goal("target")?, goal("target_deg")?) {
+        (Some(_), Some(_)) => {
+            let message = "a motor has `target` or `target_deg`; remove one of them";
+            return Err(table.error("target_deg", message));
+        }
+        (target, degrees) => target.or(degrees.map(f64::to_radians)),
+    };
+    let inherited = match released.map(|motor| motor.goal) {
+        Some(Goal::Target { top_speed, .. }) if inherits_speed => top_speed,
+        _ => None,
+    };
+    let goal = match (position, goal("speed")?) {
+        (None, Some(speed)) => Goal::Speed(speed),
+        (None, None) => {
+            let message = format!("a motor needs a goal; give one of {}", GOALS.join(", "));
+            return Err(table.error("speed", message));
+        }
+        (Some(_), Some(speed)) if speed <= 0.0 => {
+            let message =
+                "beside a target, `speed` is the top speed; make it positive, or remove it";
+            return Err(table.error("speed", message));
+        }
+        (Some(position), speed) => Goal::Target { position, top_speed: speed.or(inherited) },
+    };
+    Ok(Motor { goal, strength })
 }
 
 fn checked_key(table: &Table, key: &str) -> Result<String> {

@@ -28,8 +28,8 @@ const ALTERNATIVES: &[(&str, &[&str])] = &[
 const CHOICES: &[(Option<&str>, &[&str])] = &[
     (None, solid::SHAPES),
     (None, &["limits", "limits_deg"]),
-    (Some("motor"), motor::GOALS),
-    (Some("pressed"), motor::GOALS),
+    (Some("motor"), motor::TARGETS),
+    (Some("pressed"), motor::TARGETS),
 ];
 
 /// Whether setting `key` drops `other` from the table called `table`.
@@ -99,7 +99,14 @@ fn set(node: &mut Node, name: &str, path: &str, value: &Node) -> Result<()> {
     };
     let child = match (&mut node.value, key.parse::<usize>()) {
         (Value::Table(entries), _) => {
-            entries.retain(|(other, _)| !replaces(name, key, other));
+            // A motor's steady speed may be 0 or negative, so it does not stay on as a top speed.
+            let becomes_servo = ["motor", "pressed"].contains(&name)
+                && motor::TARGETS.contains(&key)
+                && !matches!(value.value, Value::Flag(false))
+                && entries.iter().all(|(other, _)| !motor::TARGETS.contains(&other.as_str()));
+            entries.retain(|(other, _)| {
+                !(replaces(name, key, other) || (becomes_servo && other == "speed"))
+            });
             let index = entries.iter().position(|(other, _)| other == key).unwrap_or_else(|| {
                 entries.push((key.to_owned(), blank()));
                 entries.len() - 1

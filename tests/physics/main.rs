@@ -16,6 +16,7 @@ mod invariants;
 mod islands;
 mod joint_edits;
 mod joint_endings;
+mod joint_servos;
 mod joints;
 mod kinds;
 mod layers;

@@ -140,6 +140,14 @@ fn a_joint_can_be_set_swept_and_copied() {
     assert!(last_x("--set pin.motor.speed=1").abs() < 1e-6);
     assert!(last_x("--set pin.motor.speed=1 --set pin.limits=false") < -0.19);
 
+    let slow = "--set pin.motor.target_deg=60 --set pin.motor.speed=0.1";
+    assert!((last_x(slow) - 0.2 * 0.3f64.cos()).abs() < 1e-4);
+    assert_eq!(last_x(&format!("{slow} --set pin.motor.target=1")), last_x(slow));
+    assert!((last_x(&format!("{slow} --set pin.motor.speed=false")) - 0.1).abs() < 1e-6);
+    let steady = "--set pin.motor.target_deg=60 --set pin.motor.speed=1";
+    assert!((last_x(steady) - 0.1).abs() < 1e-6);
+    assert!(last_x(&format!("{steady} --set pin.motor.target_deg=false")).abs() < 1e-6);
+
     folder.ok("new b.toml --from pendulums");
     assert_eq!(
         folder.ok("simulate b.toml --seconds 1"),

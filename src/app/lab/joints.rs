@@ -128,13 +128,26 @@ fn motor(sliders: &mut Sliders, play: &Play, joint: &Joint, room: f64) {
     let pressed = keys.iter().find(|key| key.joint == joint.id());
     let pressed = pressed.map(|key| (format!("{table}.pressed"), "pressed", key.pressed));
     for (table, label, motor) in [(table, "motor", motor)].into_iter().chain(pressed) {
-        let (key, word, unit, old, most) = match (motor.goal, turns) {
-            (Goal::Speed(speed), true) => ("speed", "speed", " rad/s", speed, 50.0),
-            (Goal::Speed(speed), false) => ("speed", "speed", " m/s", speed, 5.0),
-            (Goal::Target(angle), true) => ("target_deg", "target", "°", angle.to_degrees(), 180.0),
-            (Goal::Target(place), false) => ("target", "target", " m", place, room),
+        let (speed_unit, fastest) = if turns { (" rad/s", 50.0) } else { (" m/s", 5.0) };
+        let (key, word, unit, old, most) = match motor.goal {
+            Goal::Speed(speed) => ("speed", "speed", speed_unit, speed, fastest),
+            Goal::Target { position, .. } if turns => {
+                ("target_deg", "target", "°", position.to_degrees(), 180.0)
+            }
+            Goal::Target { position, .. } => ("target", "target", " m", position, room),
         };
         sliders.set(&format!("{table}.{key}"), &format!("{label} {word}"), unit, old, -most..=most);
+        if let Goal::Target { top_speed, .. } = motor.goal {
+            let (key, mut is_limited) = (format!("{table}.speed"), top_speed.is_some());
+            if sliders.ui.checkbox(&mut is_limited, format!("limit {label} speed")).changed() {
+                let speed = if is_limited { (0.1 * fastest).to_string() } else { "false".into() };
+                sliders.settings.push(format!("{key}={speed}"));
+            }
+            if let Some(speed) = top_speed {
+                let range = 1e-3 * fastest..=fastest;
+                sliders.set(&key, &format!("{label} top speed"), speed_unit, speed, range);
+            }
+        }
         let key = format!("{table}.{}", strength_key(joint.kind()));
         let (word, unit) = if turns { ("torque", " N m") } else { ("force", " N") };
         sliders.set(&key, &format!("{label} {word}"), unit, motor.strength, 1e-3..=1e3);

@@ -197,9 +197,9 @@ impl Link {
     /// Takes hold or lets go, if its time has come.
     pub fn keep_time(&mut self, time: f64, ends: &Ends) {
         if self.state.phase == Phase::Waiting && time >= self.due {
-            let ([first, second], model) = (ends.frames.map(|frame| frame.pose), &mut self.model);
+            let model = &mut self.model;
             if !model.kind.has_length() {
-                model.frames[1] = model.frames[1] * second.inverse() * first;
+                self.align_frames(ends);
             } else if !model.keeps_length {
                 model.settings.length = ends.distance().position.max(1e-9 * model.size);
             }
@@ -208,6 +208,12 @@ impl Link {
         if self.holds() && time >= self.due {
             self.let_go(Phase::Ended, time);
         }
+    }
+
+    /// Moves its second frame to where the first now is.
+    pub fn align_frames(&mut self, ends: &Ends) {
+        let [first, second] = ends.frames.map(|frame| frame.pose);
+        self.model.frames[1] = self.model.frames[1] * second.inverse() * first;
     }
 
     /// Notes its position and speed, and returns their axis.

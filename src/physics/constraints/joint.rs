@@ -43,7 +43,7 @@ impl System {
     }
 
     /// Adds the spring and the motor of the joint that was added last. Their forces are finite, so an impact has neither.
-    pub fn add_drives(&mut self, link: &Link, ends: &Ends) {
+    pub fn add_drives(&mut self, link: &Link, ends: &Ends, time: f64) {
         let (model, lever) = (&link.model, link.model.lever());
         let motor = model.settings.motor.filter(|motor| motor.strength > 0.0);
         let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else {
@@ -62,11 +62,11 @@ impl System {
             // It is a friction against the wrong speed, whose load is its strength and moves nothing.
             let (load, regime) = (self.rows.len(), link.state.motor);
             self.add_axis(&mut rows, &Axis::default(), ends, Law::Known(motor.strength / lever));
-            let (wanted, slope) = motor.wanted_speed(position, link.mobility);
+            let [wanted, acceleration] = link.wanted_motion(time);
             let lag = Axis {
                 position: 0.0,
                 speed: speed - wanted,
-                rate: rate - slope * speed,
+                rate: rate - acceleration,
                 ..coordinate
             };
             let friction = Friction { load, moving: 1.0, holding: 1.0, regime, is_weak: true };

@@ -10,9 +10,11 @@ mod axis;
 mod impact;
 mod joint;
 mod locks;
+mod skyline;
 mod spatial;
 
 pub(crate) use axis::{Axis, Ends};
+pub(crate) use skyline::Skyline;
 pub(crate) use spatial::{Spatial, add_scaled, dot, with_width};
 
 use super::model::BodyModel;

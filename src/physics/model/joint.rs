@@ -165,10 +165,6 @@ impl JointModel {
                 "only a spring, a hinge or a slider has stiffness and damping; remove them",
             ),
             (motor.is_none() || has_axis, "only a hinge or a slider has a motor; remove it"),
-            (
-                motor.is_none_or(|motor| motor.is_sound()),
-                "its motor's goal must be finite, and its strength 0 or more",
-            ),
             (break_force.is_none_or(positive), "the force that breaks it must be positive"),
             (
                 [from, until].into_iter().flatten().all(f64::is_finite)
@@ -176,6 +172,10 @@ impl JointModel {
                 "it would never hold; make `from` earlier than `until`",
             ),
         ];
-        checks.into_iter().find(|(holds, _)| !holds).map(|(_, fault)| fault)
+        checks
+            .into_iter()
+            .find(|(holds, _)| !holds)
+            .map(|(_, fault)| fault)
+            .or_else(|| motor?.fault())
     }
 }

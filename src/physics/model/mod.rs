@@ -9,6 +9,7 @@ mod joint;
 mod joint_definition;
 mod material;
 mod motor;
+mod profile;
 mod roster;
 mod servo;
 
@@ -24,6 +25,7 @@ pub(crate) use material::Coefficients;
 pub use material::Material;
 pub(crate) use motor::Goal;
 pub use motor::Motor;
+pub(crate) use profile::{Approach, PIECES, Profile, Timing, arrival_tolerance};
 pub use roster::BodyId;
 pub(crate) use roster::Roster;
 pub(crate) use servo::{Servo, ServoLimits};

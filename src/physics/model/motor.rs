@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// 1/s. Near its target, a motor closes the distance at this rate.
-const HOMING_RATE: f64 = 50.0;
-
 /// It keeps a joint at the speed that it wants, with any force up to its strength.
 ///
 /// On a hinge the units are radians and N m, and on a slider metres and newtons.
@@ -17,7 +14,7 @@ pub struct Motor {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Goal {
     Speed(f64),
-    Target(f64),
+    Target { position: f64, top_speed: Option<f64> },
 }
 
 impl Motor {
@@ -26,34 +23,27 @@ impl Motor {
         Self { goal: Goal::Speed(speed), strength }
     }
 
-    /// Goes to a position as fast as it can still stop there, and stays.
+    /// A servo: it goes to a position as fast as it can still stop there, and stays.
     pub fn target(position: f64, strength: f64) -> Self {
-        Self { goal: Goal::Target(position), strength }
+        Self { goal: Goal::Target { position, top_speed: None }, strength }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        let (Goal::Speed(goal) | Goal::Target(goal)) = self.goal;
-        goal.is_finite() && self.strength.is_finite() && self.strength >= 0.0
+    /// The same, but never faster than `top_speed`, which must be positive.
+    pub fn target_at_speed(position: f64, top_speed: f64, strength: f64) -> Self {
+        Self { goal: Goal::Target { position, top_speed: Some(top_speed) }, strength }
     }
 
-    /// The speed that it wants at a position, and the derivative of that by position.
-    /// `mobility` is the joint's acceleration under a unit force.
-    ///
-    /// At a distance e from a target, and braking at a, that speed goes from k e nearby to √(2 a e) afar:
-    ///
-    /// ```text
-    /// k e / √(1 + k² |e| / 2a)
-    /// ```
-    pub(crate) fn wanted_speed(&self, position: f64, mobility: f64) -> (f64, f64) {
-        match self.goal {
-            Goal::Speed(speed) => (speed, 0.0),
-            Goal::Target(target) => {
-                // Half of its strength is kept back, for weight and for whatever else it carries.
-                let (distance, braking) = (target - position, 0.5 * self.strength * mobility);
-                let far = HOMING_RATE * HOMING_RATE * distance.abs() / (2.0 * braking).max(1e-30);
-                let gain = HOMING_RATE / (1.0 + far).sqrt();
-                (gain * distance, -gain * (1.0 + 0.5 * far) / (1.0 + far))
-            }
+    /// What is wrong with it, if anything.
+    pub(super) fn fault(&self) -> Option<&'static str> {
+        let (goal, top_speed) = match self.goal {
+            Goal::Speed(speed) => (speed, None),
+            Goal::Target { position, top_speed } => (position, top_speed),
+        };
+        if !(goal.is_finite() && self.strength.is_finite() && self.strength >= 0.0) {
+            return Some("its motor's goal must be finite, and its strength 0 or more");
         }
+        top_speed
+            .is_some_and(|speed| !(speed.is_finite() && speed > 0.0))
+            .then_some("its motor's top speed must be positive; the target gives the direction")
     }
 }

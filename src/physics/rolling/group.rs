@@ -208,7 +208,7 @@ impl Mechanism for Group<'_> {
         for (index, link) in self.own_links() {
             let ends = self.ends(link, bodies, time);
             system.add_joint((index, link), &ends, self.places(link), link.state.stop);
-            system.add_drives(link, &ends);
+            system.add_drives(link, &ends, time);
         }
         let spin = self.ranks.iter().map(|rank| bodies[rank].spin.length()).fold(0.0, f64::max);
         system.pace = system.pace.max(spin * (TURN_PER_SUBSTEP / SPIN_PER_SUBSTEP));

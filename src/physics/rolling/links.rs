@@ -1,8 +1,9 @@
-//! Watches an island's joints: their stops, their breaking, and the times at which they hold.
+//! Watches an island's joints: their stops, their breaking, their servos' ramps, and the times at which they hold.
 
 use super::ExactIsland;
 use super::outlook::{Outlook, Watch};
 use crate::physics::constraints::Ends;
+use crate::physics::model::Timing;
 use crate::physics::state::{Anchor, Link, Phase, Stop};
 use crate::physics::tolerances::*;
 
@@ -27,6 +28,10 @@ impl ExactIsland<'_> {
             if !link.holds() {
                 continue;
             }
+            if link.servo().is_some() {
+                let left = link.state.profile.end - time;
+                outlook.watch(Watch::Border, left / (10.0 * EVENT_TIME));
+            }
             if let Some(limit) = link.model.settings.break_force {
                 outlook
                     .watch(Watch::Border, (1.0 - link.state.force.length() / limit) / EVENT_FORCE);
@@ -48,7 +53,7 @@ impl ExactIsland<'_> {
         }
     }
 
-    /// Has each link take hold, let go or break, if that is due. Its force is the one that was last detected.
+    /// Has each link take hold, let go, break or begin a ramp, if that is due. Its force is the one that was last detected.
     pub fn switch_links(&mut self, time: f64) {
         for index in 0..self.links.len() {
             let ends = self.ends(&self.links[index], time);
@@ -56,6 +61,10 @@ impl ExactIsland<'_> {
             link.keep_time(time, &ends);
             if link.holds() && link.gives_way_to(link.state.force) {
                 link.let_go(Phase::Broken, time);
+            } else if link.servo().is_some() && time > link.state.profile.end {
+                let (coordinate, step) = (ends.coordinate(link), self.around.model.step());
+                let timing = Timing { now: time, step, substep: 0.0 };
+                link.plan_ramp(coordinate.position, coordinate.speed, timing);
             }
         }
     }

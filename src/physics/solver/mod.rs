@@ -214,7 +214,7 @@ impl Solver {
             let [before, after] = Clock::around(context, substep);
             let [start, end] = [before, after].map(|clock| context.slice.start + clock.moved);
             let (joints, moving) = self.jointed(context);
-            joints.begin_substep(&moving, links);
+            joints.begin_substep(&moving, links, start);
             if substep == 0 {
                 self.sweep(Stage::Warm, before);
             }
@@ -248,6 +248,11 @@ impl Solver {
     fn sweep(&mut self, stage: Stage, clock: Clock) {
         self.sweep_between_blocks(stage, clock);
         self.each_block(0, |block, _, states| block.batch.sweep(stage, Zone::Inner, states, clock));
+    }
+
+    /// Whether a link whipped round under a tension that the last step's substeps could not follow.
+    pub fn was_too_coarse(&self) -> bool {
+        self.joints.have_whipped()
     }
 
     pub fn deepest_overlap(&self) -> f64 {

@@ -1,7 +1,10 @@
 //! One joint, as a world keeps it and a program sees it, and as a path is given it.
 
 use super::{Bodies, Regime};
-use crate::physics::model::{BodyId, JointId, JointKind, JointModel, Kind};
+use crate::physics::model::{
+    Approach, BodyId, Goal, JointId, JointKind, JointModel, Kind, Motor, Profile, Timing,
+};
+use crate::physics::tolerances::STILL_SPEED;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -45,6 +48,9 @@ pub(crate) struct JointState {
     /// A motor is a dry friction against any speed but the one that it wants.
     pub motor: Regime,
     pub motor_force: f64,
+    /// The speed that a servo wants.
+    #[serde(default)]
+    pub profile: Profile,
     /// On the first body, and about its anchor.
     pub force: DVec3,
     pub torque: DVec3,
@@ -61,6 +67,7 @@ impl JointState {
             stop,
             motor: Regime::Sliding,
             motor_force,
+            profile: Profile::default(),
             force,
             torque,
         }
@@ -159,8 +166,8 @@ pub(crate) struct Link {
     pub due: f64,
     /// When it is to let go.
     pub end: f64,
-    /// The acceleration of its coordinate under a unit force, if its bodies carried nothing else.
-    pub mobility: f64,
+    /// If it has a servo that is away from its target.
+    pub approach: Option<Approach>,
 }
 
 impl Link {
@@ -174,6 +181,30 @@ impl Link {
 
     pub fn ranks(&self) -> [Option<usize>; 2] {
         self.anchors.map(|anchor| if let Anchor::Body(rank) = anchor { Some(rank) } else { None })
+    }
+
+    /// Its motor, if that has a target and any strength.
+    pub fn servo(&self) -> Option<Motor> {
+        let motor = self.model.settings.motor;
+        motor.filter(|motor| motor.strength > 0.0 && matches!(motor.goal, Goal::Target { .. }))
+    }
+
+    /// The speed and the acceleration that its motor wants.
+    pub fn wanted_motion(&self, time: f64) -> [f64; 2] {
+        match self.model.settings.motor.map(|motor| motor.goal) {
+            Some(Goal::Speed(speed)) => [speed, 0.0],
+            _ => [self.state.profile.speed_at(time), self.state.profile.acceleration],
+        }
+    }
+
+    /// Has its servo begin the next ramp, from this position and speed.
+    pub fn plan_ramp(&mut self, position: f64, speed: f64, time: Timing) {
+        let JointState { profile, motor, .. } = &mut self.state;
+        profile.plan(self.approach.as_ref(), [position, speed], time);
+        // A held motor would be given the new speed at once, whatever its strength.
+        if (profile.speed_at(time.now) - speed).abs() * self.model.lever() > STILL_SPEED {
+            *motor = Regime::Sliding;
+        }
     }
 
     /// Whether a force would break it.

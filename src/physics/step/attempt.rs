@@ -2,7 +2,7 @@
 
 use super::hand_over::{self, Paths};
 use super::islands::Islands;
-use super::{links, substeps};
+use super::{links, servos, substeps};
 use crate::physics::collide::{BroadPhase, Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
@@ -163,6 +163,7 @@ impl Attempt {
         if !world.joints.list.is_empty() {
             let left = proxies.iter().filter(|proxy| !proxy.is_done);
             links::gather(model, world, left, |slot| ranks[slot] as usize, &mut state.links);
+            servos::steer(model, world, &mut state.links);
         }
         let substeps = world.crowd_substeps.unwrap_or(CROWD_SUBSTEPS).clamp(1, 2 * CROWD_SUBSTEPS);
         let island = Island {

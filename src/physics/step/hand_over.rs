@@ -1,6 +1,6 @@
 //! Hands bodies to a path, and takes them back.
 
-use super::{links, substeps};
+use super::{links, servos, substeps};
 use crate::geometry::Shape;
 use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings, meets};
 use crate::physics::model::{BodyModel, Kind, WorldModel};
@@ -80,6 +80,7 @@ impl Paths {
         obstacles: &[usize],
     ) -> Result<(), Declined> {
         self.gather(world, proxies);
+        servos::steer(model, world, &mut self.state.links);
         self.roll_gathered(model, world, proxies, obstacles)
     }
 
@@ -156,17 +157,26 @@ impl Paths {
         pairs: &Pairs,
         is_last_try: bool,
     ) {
-        self.gather_with_cache(world, proxies);
-        let substeps = substeps::for_island(model, proxies, pairs, &self.state.links);
-        let island = Island {
-            blocks: std::slice::from_ref(pairs),
-            substeps,
-            ticks: substeps::ticks(proxies, substeps),
-            is_last_try,
-            ..Island::new(proxies, obstacles, &world.kinematics, &world.loads)
-        };
-        let (Ok(()) | Err(Declined)) =
-            self.solver.advance(model, &island, &mut self.state, model.step());
+        let mut substeps = substeps::for_island(model, proxies, pairs, &self.state.links);
+        loop {
+            self.gather_with_cache(world, proxies);
+            servos::steer(model, world, &mut self.state.links);
+            let island = Island {
+                blocks: std::slice::from_ref(pairs),
+                substeps,
+                ticks: substeps::ticks(proxies, substeps),
+                is_last_try,
+                ..Island::new(proxies, obstacles, &world.kinematics, &world.loads)
+            };
+            let (Ok(()) | Err(Declined)) =
+                self.solver.advance(model, &island, &mut self.state, model.step());
+            // The substeps were chosen by the last step's tensions, and a whip's grow tenfold within one.
+            if substeps >= MOST_SUBSTEPS_IN_SOLVER || !self.solver.was_too_coarse() {
+                return;
+            }
+            substeps = (4 * substeps).min(MOST_SUBSTEPS_IN_SOLVER);
+            self.gather_links(model, world, proxies);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::physics::collide::Proxy;
 use crate::physics::constraints::Ends;
 use crate::physics::event::{Event, EventKind};
-use crate::physics::model::{Goal, JointModel, Kind, WorldModel};
+use crate::physics::model::{Kind, WorldModel};
 use crate::physics::state::{Anchor, JointState, Kinematics, Link, Phase, WorldState};
 use crate::physics::tolerances::{JOINT_STRAIN, MENDING, WRENCH};
 
@@ -23,7 +23,6 @@ fn link(
     let settings = &joint.model.settings;
     let [from, end] =
         [settings.from, settings.until].map(|time| time.map_or(f64::INFINITY, |time| time - now));
-    let has_target = settings.motor.is_some_and(|motor| matches!(motor.goal, Goal::Target(_)));
     Link {
         index,
         anchors,
@@ -31,21 +30,8 @@ fn link(
         state: joint.state,
         due: if joint.state.phase == Phase::Waiting { from } else { end },
         end,
-        mobility: if has_target { mobility(model, &joint.model, anchors) } else { 0.0 },
+        approach: None,
     }
-}
-
-/// Of a hinge or a slider, as if each body were held at the axis and carried nothing.
-fn mobility(model: &WorldModel, joint: &JointModel, anchors: [Anchor; 2]) -> f64 {
-    let ends = joint.slots.iter().zip(&joint.frames).zip(anchors);
-    let own = ends.filter_map(|((slot, frame), anchor)| {
-        let body = &model[slot.filter(|_| matches!(anchor, Anchor::Body(_)))?];
-        let axis = frame.rotate(glam::DVec3::X);
-        let arm = (body.centre_of_mass - frame.position).cross(axis);
-        let inertia = axis.dot(body.inertia * axis) + body.mass * arm.length_squared();
-        Some(if joint.kind.turns() { inertia.recip() } else { body.inverse_mass })
-    });
-    own.sum()
 }
 
 /// Lists the links of these bodies. `rank` gives any dynamic body's from its slot.

@@ -7,6 +7,7 @@ mod hand_over;
 mod islands;
 mod links;
 mod sensors;
+mod servos;
 mod substeps;
 
 pub(crate) use assembly::contradicted_joint;

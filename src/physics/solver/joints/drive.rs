@@ -33,8 +33,10 @@ pub(super) struct Drive {
     pub impulse: f64,
     /// The least and the greatest speed that the stops allow.
     range: [f64; 2],
-    /// The motor's speed, and its greatest impulse.
+    /// The motor's speed: its mean through the move, and after the move its `final_speed`.
     wanted: f64,
+    final_speed: f64,
+    /// The motor's greatest impulse.
     strength: f64,
     /// The spring's impulse is `preload - damping · speed`.
     preload: f64,
@@ -59,26 +61,40 @@ impl Drive {
             _ => Mode::Free(1f64.copysign(link.state.motor_force)),
         };
         let range = [f64::NEG_INFINITY, f64::INFINITY];
-        Self { mode, impulse: 0.0, range, wanted: 0.0, strength: 0.0, preload: 0.0, damping: 0.0 }
+        let (impulse, wanted, final_speed, strength, preload, damping) = Default::default();
+        Self { mode, impulse, range, wanted, final_speed, strength, preload, damping }
     }
 
-    /// Begins a substep of `h` seconds, or with 0 an impact. `speed` is the coordinate's through the last substep.
+    /// Begins a substep of `h` seconds at `time`, or with 0 an impact. `speed` is the coordinate's through the last substep.
     ///
     /// The spring is explicit, which keeps its energy, but lends the joint a mass of k h²/4. Then none is too stiff.
-    pub fn begin(&mut self, link: &Link, position: f64, speed: f64, h: f64) {
+    pub fn begin(&mut self, link: &Link, position: f64, speed: f64, [time, h]: [f64; 2]) {
         let settings = &link.model.settings;
         let lent = 0.25 * h * h * settings.stiffness;
         self.preload = h * link.model.spring_force(position, 0.0) + lent * speed;
         self.damping = h * settings.damping + lent;
+        let was_idle = self.strength == 0.0;
         self.strength = settings.motor.map_or(0.0, |motor| h * motor.strength);
-        self.wanted =
-            settings.motor.map_or(0.0, |motor| motor.wanted_speed(position, link.mobility).0);
+        self.final_speed = link.wanted_motion(time + h)[0];
+        self.wanted = match link.servo() {
+            Some(_) if h > 0.0 => link.state.profile.mean_speed(time, h),
+            _ => self.final_speed,
+        };
         self.impulse = 0.0;
+        // A strong servo that began at full strength would leave an error in proportion, through the row's softness.
+        if was_idle
+            && link.servo().is_some()
+            && matches!(self.mode, Mode::Free(_))
+            && self.can_hold()
+        {
+            self.mode = Mode::Held;
+        }
     }
 
-    /// From now on its speed reads higher by so much, though nothing has changed.
-    pub fn shift_speed(&mut self, by: f64) {
-        self.preload += self.damping * by;
+    /// After the move its speed reads higher by `shift`, though nothing has changed.
+    pub fn end_move(&mut self, shift: f64) {
+        self.preload += self.damping * shift;
+        self.wanted = self.final_speed;
     }
 
     /// Lets the coordinate close the gap to each stop in `h` seconds, and no more.

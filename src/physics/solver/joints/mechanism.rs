@@ -1,11 +1,10 @@
 //! The bodies that joints tie together, and the rows of those joints where the bodies now are.
 
 use super::drive::{Drive, Mode};
-use super::skyline::Skyline;
 use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
-use crate::physics::constraints::{Axis, Ends, Spatial};
-use crate::physics::model::JointKind;
+use crate::physics::constraints::{Axis, Ends, Skyline, Spatial};
+use crate::physics::model::{JointKind, Timing};
 use crate::physics::state::Link;
 use crate::physics::tolerances::*;
 use glam::{DMat3, DQuat, DVec3};
@@ -115,6 +114,8 @@ pub(super) struct Mechanism {
     pub strain: f64,
     /// Its speeds are those of a move that is yet to come.
     pub looks_ahead: bool,
+    /// In this step, a body that turns fast has been lent mass.
+    pub has_whipped: bool,
 }
 
 impl Mechanism {
@@ -190,7 +191,7 @@ impl Mechanism {
 
     /// A light body under a great tension vibrates faster than a substep can follow. It is lent the mass to slow that.
     fn weigh_nodes(&mut self, context: &Context, links: &[Link], h: f64) {
-        let Self { nodes, ties, .. } = self;
+        let Self { nodes, ties, has_whipped, .. } = self;
         let model = |node: &Node| &context.model[context.island.proxies[node.rank].slot];
         nodes.iter_mut().for_each(|node| node.stiffness = [0.0; 2]);
         for (tie, end) in ties.iter().flat_map(|tie| [(tie, 0), (tie, 1)]) {
@@ -212,6 +213,7 @@ impl Mechanism {
             node.inverse_inertia = (inertia + DMat3::IDENTITY * lent).inverse();
             node.yielding = (mass > body.mass || lent > 0.0)
                 .then(|| (node.inverse_mass * body.mass, node.inverse_inertia * inertia));
+            *has_whipped |= node.yielding.is_some() && h * spin.length() > TURN_WITH_LENT_MASS;
             let spin_rate = node.inverse_inertia * (inertia * spin).cross(spin);
             node.motion = Motion { velocity, spin, spin_rate, ..Motion::still(node.pose) };
             if body.centre_of_mass != DVec3::ZERO {
@@ -220,12 +222,20 @@ impl Mechanism {
         }
     }
 
-    /// Begins a substep of `h` seconds for each drive, or with 0 an impact.
-    pub fn begin_drives(&mut self, links: &[Link], h: f64) {
+    /// Begins a substep for each drive. One of 0 seconds is an impact.
+    pub fn begin_drives(&mut self, links: &mut [Link], time: Timing) {
+        let h = time.substep;
         for tie in &mut self.ties {
             if let Some((row, coordinate)) = tie.driven {
-                let (link, row, before) = (&links[tie.link], &self.rows[row], tie.drive);
-                tie.drive.begin(link, coordinate.position, row.speed(&self.nodes) - row.lead, h);
+                let (link, row, before) = (&mut links[tie.link], &self.rows[row], tie.drive);
+                let speed = row.speed(&self.nodes);
+                if link.servo().is_some()
+                    && h > 0.0
+                    && link.state.profile.end < time.now + h - EVENT_TIME
+                {
+                    link.plan_ramp(coordinate.position, speed, time);
+                }
+                tie.drive.begin(link, coordinate.position, speed - row.lead, [time.now, h]);
                 if tie.drive.mode == Mode::Held && h == 0.0 {
                     tie.drive.mode = Mode::Free(1.0);
                 }

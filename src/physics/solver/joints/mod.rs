@@ -8,7 +8,6 @@
 
 mod drive;
 mod mechanism;
-mod skyline;
 mod solve;
 
 use super::block::Block;
@@ -16,6 +15,7 @@ use super::integrator::{Integrator, SolverBody};
 use crate::geometry::Pose;
 use crate::physics::collide::Context;
 use crate::physics::constraints::Spatial;
+use crate::physics::model::Timing;
 use crate::physics::state::{Link, Regime};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
 use drive::{Drive, Mode};
@@ -122,6 +122,10 @@ impl Joints {
         self.count == 0
     }
 
+    pub fn have_whipped(&self) -> bool {
+        self.mechanisms[..self.count].iter().any(|mechanism| mechanism.has_whipped)
+    }
+
     /// Sorts an island's links into mechanisms, by searching breadth first from one body of each.
     pub fn begin_step(&mut self, links: &[Link], bodies: usize) {
         self.count = 0;
@@ -144,7 +148,8 @@ impl Joints {
             }
             *count += 1;
             mechanisms.resize_with(mechanisms.len().max(*count), Mechanism::default);
-            let Mechanism { nodes: own, ties, .. } = &mut mechanisms[*count - 1];
+            let Mechanism { nodes: own, ties, has_whipped, .. } = &mut mechanisms[*count - 1];
+            *has_whipped = false;
             own.clear();
             ties.clear();
             own.extend([Node::new(usize::MAX), Node::new(root)]);
@@ -194,7 +199,8 @@ impl Joints {
         for mechanism in &mut self.mechanisms[..self.count] {
             read_velocities(mechanism, states);
             mechanism.looks_ahead = false;
-            mechanism.begin_drives(links, 0.0);
+            let (now, step) = (context.slice.start, context.slice.step);
+            mechanism.begin_drives(links, Timing { now, step, substep: 0.0 });
             mechanism.solve(context, links, context.slice.start);
             for &Node { rank, velocity, .. } in &mechanism.nodes[GROUND + 1..] {
                 (states[rank].velocity, states[rank].spin) = (velocity.linear, velocity.angular);
@@ -203,11 +209,12 @@ impl Joints {
     }
 
     /// Call it before the forces of a substep are applied.
-    pub fn begin_substep(&mut self, moving: &Moving, links: &[Link]) {
+    pub fn begin_substep(&mut self, moving: &Moving, links: &mut [Link], now: f64) {
+        let (step, substep) = (moving.context.slice.step, moving.context.substep());
         for mechanism in &mut self.mechanisms[..self.count] {
             read_velocities(mechanism, moving.states);
             mechanism.looks_ahead = true;
-            mechanism.begin_drives(links, moving.context.substep());
+            mechanism.begin_drives(links, Timing { now, step, substep });
             mechanism.ties.iter_mut().for_each(|tie| tie.earlier = tie.impulse.linear);
             mechanism.nodes.iter_mut().for_each(|node| node.pushed = Spatial::ZERO);
         }
@@ -259,7 +266,7 @@ impl Joints {
             moving.write_poses(mechanism);
             mechanism.looks_ahead = false;
             for tie in &mut mechanism.ties {
-                tie.driven.inspect(|&(row, _)| tie.drive.shift_speed(mechanism.rows[row].lead));
+                tie.driven.inspect(|&(row, _)| tie.drive.end_move(mechanism.rows[row].lead));
             }
             if flies {
                 moving.kick(mechanism, 0.5);

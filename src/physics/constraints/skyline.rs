@@ -3,7 +3,7 @@
 //! The factors fit the same shape. So a chain, whose joints each share bodies with two others, takes linear time.
 
 #[derive(Debug, Default)]
-pub(super) struct Skyline {
+pub(crate) struct Skyline {
     /// For each row, its first column, and where that is among the entries.
     rows: Vec<(usize, usize)>,
     /// Those of L, without the diagonal.

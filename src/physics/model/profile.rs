@@ -1,0 +1,193 @@
+//! The law of a joint's servo, for both paths: speed up, cruise, and brake to rest on the target.
+//!
+//! The speed that it wants is a series of ramps in time, each planned from where the joint really is.
+//! So it arrives at a definite instant, and has no gain to lag or to ring.
+
+use crate::physics::tolerances::*;
+use serde::{Deserialize, Serialize};
+
+/// A braking curve has so many straight pieces.
+pub(crate) const PIECES: usize = 8;
+
+/// Shares of the braking curve's squared speed. Braking begins above the first, and goes on above the second, so that
+/// it cannot chatter. Above the third it brakes as hard as it may.
+const BRAKE_FROM: f64 = 0.95;
+const BRAKE_DOWN_TO: f64 = 0.5;
+const BRAKE_HARD_FROM: f64 = 1.03;
+
+/// They find a ramp's speed to about twelve digits.
+const BISECTIONS: u32 = 40;
+
+/// A joint that gains less than this share of a planned acceleration carries something that was not forecast.
+const FOLLOWED: f64 = 0.85;
+/// One that gains less than this share is blocked, which says nothing of its inertia.
+const STALLED: f64 = 1e-5;
+
+/// A servo's way to its target, and what its strength allows there. It is forecast as each step begins.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Approach {
+    pub target: f64,
+    pub top_speed: f64,
+    /// The sign of the way to the target. All the rest counts along that.
+    pub direction: f64,
+    pub distance: f64,
+    /// The most that it may speed up, and how much more that would be if no load opposed it.
+    pub acceleration: f64,
+    pub opposition: f64,
+    /// The most that it may slow down, unless it needs more to stop in time.
+    pub deceleration: f64,
+    /// The square of the greatest speed from which it can stop, at even spaces from the target back to the joint.
+    pub braking_curve: [f64; PIECES + 1],
+}
+
+impl Approach {
+    fn squared_speed_at(&self, distance: f64) -> f64 {
+        let place = distance.max(0.0) / self.distance * PIECES as f64;
+        let piece = (place as usize).min(PIECES - 1);
+        let [near, far] = [piece, piece + 1].map(|knot| self.braking_curve[knot]);
+        near + (far - near) * (place - piece as f64).min(2.0)
+    }
+}
+
+/// The ramp that a servo is on. Times count from the step's start.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Profile {
+    stage: Stage,
+    start: f64,
+    /// When the next ramp must be planned. It is never after the step's end.
+    pub end: f64,
+    /// At its start: the speed that it wants, and the joint's own.
+    speed: f64,
+    measured_speed: f64,
+    pub acceleration: f64,
+    /// What the motor gave the joint when that last fell behind its ramp. The forecast leaves contacts out, so this
+    /// is all that a wheel knows of its cart.
+    measured_acceleration: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    Holding,
+    Driving,
+    Braking,
+}
+
+/// Seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub now: f64,
+    pub step: f64,
+    /// No ramp but the last of a move is shorter.
+    pub substep: f64,
+}
+
+impl Profile {
+    pub fn speed_at(&self, time: f64) -> f64 {
+        self.speed + self.acceleration * (time.min(self.end) - self.start)
+    }
+
+    /// Over `h` seconds from `time`.
+    pub fn mean_speed(&self, time: f64, h: f64) -> f64 {
+        let ramped = (self.end - time).clamp(0.0, h);
+        self.speed_at(time + h) - 0.5 * self.acceleration * ramped * ramped / h
+    }
+
+    /// Makes its times count from the start of the next step.
+    pub fn carry_over(&mut self, step: f64) {
+        self.start -= step;
+    }
+
+    /// Begins the next ramp, for a joint at this position and speed. With no `approach` it holds.
+    pub fn plan(&mut self, approach: Option<&Approach>, [position, speed]: [f64; 2], time: Timing) {
+        approach.inspect(|approach| self.learn(approach, speed, time.now));
+        let ramp = approach.and_then(|approach| {
+            let distance = approach.direction * (approach.target - position);
+            let onwards = approach.direction * speed;
+            let (stage, reached, duration) = self.ramp(approach, distance, onwards, time)?;
+            let [from, to] = [onwards, reached].map(|speed| approach.direction * speed);
+            Some((stage, from, (to - from) / duration, duration))
+        });
+        let (stage, wanted, acceleration, duration) =
+            ramp.unwrap_or((Stage::Holding, 0.0, 0.0, time.step));
+        *self = Self {
+            stage,
+            start: time.now,
+            end: time.step.min(time.now + duration),
+            speed: wanted,
+            measured_speed: speed,
+            acceleration,
+            ..*self
+        };
+    }
+
+    /// Compares the ramp that is over with the speed that the joint has `now`.
+    fn learn(&mut self, approach: &Approach, speed: f64, now: f64) {
+        let planned = approach.direction * self.acceleration;
+        if self.stage != Stage::Driving || planned <= 0.0 || now - self.start < SHORTEST_RAMP {
+            return;
+        }
+        let gained = approach.direction * (speed - self.measured_speed) / (now - self.start);
+        let [planned, gained] = [planned, gained].map(|own| own + approach.opposition);
+        self.measured_acceleration = if gained < STALLED * planned {
+            None
+        } else if gained < FOLLOWED * planned {
+            // A bump may make it brake from here on, but must not leave it to crawl.
+            Some((SERVO_EFFORT * gained).max(0.5 * speed * speed / approach.distance))
+        } else {
+            self.measured_acceleration.filter(|&measured| SERVO_EFFORT * gained < 1.2 * measured)
+        };
+    }
+
+    /// Its stage, the speed that it reaches, and its duration. `None` once the joint has arrived.
+    fn ramp(
+        &self,
+        approach: &Approach,
+        distance: f64,
+        speed: f64,
+        time: Timing,
+    ) -> Option<(Stage, f64, f64)> {
+        let time_to_stop = if speed > 0.0 { 2.0 * distance / speed } else { f64::INFINITY };
+        if distance <= arrival_tolerance(approach.target) || time_to_stop < SHORTEST_RAMP {
+            return None;
+        }
+        let curve = |distance: f64| {
+            let measured = self.measured_acceleration.unwrap_or(f64::MAX);
+            approach.squared_speed_at(distance).min(2.0 * distance.max(0.0) * measured)
+        };
+        let share = speed * speed.abs() / curve(distance);
+        let brakes = share >= if self.stage == Stage::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
+        // It keeps its share of the curve, which changes a little with each forecast.
+        let share = if brakes { share.min(BRAKE_HARD_FROM) } else { 1.0 };
+        let can_stop = |reached: f64, duration: f64| {
+            reached * reached.abs() <= share * curve(distance - 0.5 * (speed + reached) * duration)
+        };
+        let flat_out =
+            |duration: f64| approach.top_speed.min(speed + approach.acceleration * duration);
+
+        let mut duration = time.step.min(LONGEST_SUBSTEP).max(time.substep);
+        let shortest = (0.25 * duration).max(time.substep);
+        while !brakes && duration > shortest && !can_stop(flat_out(duration), duration) {
+            duration = shortest.max(0.5 * duration);
+        }
+        if time_to_stop <= duration {
+            return Some((Stage::Braking, 0.0, time_to_stop));
+        }
+        let deceleration = approach.deceleration.max(1.1 * speed / time_to_stop);
+        let slowest = (speed - deceleration * duration).max(speed.min(0.0));
+        let (mut reached, mut too_fast) = (slowest, flat_out(duration).max(slowest));
+        if can_stop(too_fast, duration) {
+            reached = too_fast;
+        }
+        for _ in 0..if reached < too_fast { BISECTIONS } else { 0 } {
+            let middle = 0.5 * (reached + too_fast);
+            *if can_stop(middle, duration) { &mut reached } else { &mut too_fast } = middle;
+        }
+        Some((if brakes { Stage::Braking } else { Stage::Driving }, reached, duration))
+    }
+}
+
+/// A joint that is nearer than this to its target is there.
+pub(crate) fn arrival_tolerance(target: f64) -> f64 {
+    ON_TARGET + ROUNDING * target.abs()
+}

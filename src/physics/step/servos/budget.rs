@@ -1,0 +1,115 @@
+//! Shares each servo's strength among its load, its own acceleration, and the pull of the others'.
+//!
+//! Whichever of them speed up and whichever brake, each must be able to follow its ramp. Otherwise a shoulder
+//! that brakes would throw its elbow past the elbow's target.
+
+use super::Servo;
+use super::linkage::Dynamics;
+use crate::physics::tolerances::*;
+
+/// What one servo may do at one place, along the way to its target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    /// Its acceleration.
+    pub drive: f64,
+    /// Its deceleration. It is negative where the load is too much for it.
+    pub brake: f64,
+    /// What it counts on where the forecast leaves it nothing, since a contact may bear that load.
+    pub crawl: f64,
+    /// The deceleration that its load alone would give.
+    pub opposition: f64,
+    /// It holds back for another servo, or another takes some of its strength.
+    pub is_coupled: bool,
+    /// The limit that centrifugal and Coriolis forces set.
+    pub squared_speed: f64,
+}
+
+/// The two senses of a force or an acceleration: towards a servo's target, and away.
+const SENSES: [f64; 2] = [1.0, -1.0];
+
+/// One for each servo. `speeds` are those that `dynamics` was found at, if they can still be lowered.
+pub(super) fn allowances(
+    servos: &[Servo],
+    dynamics: &Dynamics,
+    speeds: Option<&[f64]>,
+) -> Vec<Allowance> {
+    let (mut speed_share, speeds) =
+        (1f64, speeds.filter(|speeds| speeds.iter().any(|&speed| speed > 0.0)));
+    // The force that a servo has to spare in each sense. Speed may add to its load, but cannot be counted on to help.
+    let spare = |(index, servo): (usize, &Servo)| {
+        SENSES.map(|sense| {
+            let [still, moving] = dynamics.loads[index].map(|load| sense * servo.direction * load);
+            let (spare, moving) = (servo.strength - still, moving.max(0.0));
+            if speeds.is_none() {
+                return spare - moving;
+            }
+            // A servo that is far from its target comes to no harm by lagging.
+            let may_lag = sense > 0.0 && servo.distance > servo.stride;
+            if !may_lag && SPEED_LOAD * spare > LEAST_YIELD * moving {
+                speed_share = speed_share.min(SPEED_LOAD * spare / moving);
+            }
+            spare - moving.min(0.5 * spare.max(0.0))
+        })
+    };
+    let spares: Vec<[f64; 2]> = servos.iter().enumerate().map(spare).collect();
+    let usable = |spare: f64| spare - (1.0 - SERVO_EFFORT) * spare.abs();
+    let alone = |index: usize, side: usize| {
+        (usable(spares[index][side]) / dynamics.inertia(index, index)).min(servos[index].enough)
+    };
+
+    let mut shares = vec![[1f64; 2]; servos.len()];
+    // Whether a servo, flat out, could take too much from another.
+    let mut is_crowded = vec![false; servos.len()];
+    let mut demands = Vec::new();
+    for (bearer, side) in (0..servos.len()).flat_map(|index| [(index, 0), (index, 1)]) {
+        // Of each servo's two accelerations, the one that loads the bearer in this sense.
+        let demand = |other: usize| {
+            let signs = SENSES[side] * servos[bearer].direction * servos[other].direction;
+            let coupling = signs * dynamics.inertia(bearer, other);
+            let side = usize::from(coupling < 0.0);
+            (other, side, coupling.abs() * alone(other, side).max(0.0))
+        };
+        demands.clear();
+        demands.extend((0..servos.len()).filter(|&other| servos[other].distance > 0.0).map(demand));
+        demands.sort_by(|a, b| a.2.total_cmp(&b.2));
+        // The small demands are met, and the large ones share the rest evenly.
+        let usable = usable(spares[bearer][side]).max(0.0);
+        let foreign: f64 = demands.iter().filter(|own| own.0 != bearer).map(|own| own.2).sum();
+        let mut left = usable - COUPLING_RESERVE * foreign.min(usable);
+        for (place, &(other, side, demand)) in demands.iter().enumerate() {
+            let granted = demand.min(left / (demands.len() - place) as f64);
+            left -= granted;
+            if demand > 0.0 && (other == bearer || granted > LEAST_YIELD * demand) {
+                shares[other][side] = shares[other][side].min(granted / demand);
+                is_crowded[other] |= other != bearer && demand > 0.5 * usable;
+            }
+        }
+    }
+
+    let allowance = |(index, servo): (usize, &Servo)| {
+        let [drive, brake] = [0, 1].map(|side| shares[index][side] * alone(index, side));
+        let [unloaded, most] =
+            [servo.strength, spares[index][0]].map(|force| force / dynamics.inertia(index, index));
+        let crawl = (CRAWL * unloaded).min(servo.enough);
+        let is_coupled = is_crowded[index] || shares[index].iter().any(|&share| share < 0.98);
+        // With nobody to spare, it asks for a little more than it has, and so gives all its strength.
+        let is_flat_out = !is_coupled && drive > 0.95 * SERVO_EFFORT * most;
+        let limited =
+            speeds.map(|speeds| speeds[index]).filter(|&speed| speed > 0.0 && speed_share < 1.0);
+        Allowance {
+            drive: if alone(index, 0) < crawl {
+                crawl
+            } else if is_flat_out {
+                most / SERVO_EFFORT
+            } else {
+                drive
+            },
+            is_coupled,
+            brake,
+            crawl,
+            opposition: (unloaded - most).max(0.0),
+            squared_speed: limited.map_or(f64::INFINITY, |speed| speed_share * speed * speed),
+        }
+    };
+    servos.iter().enumerate().map(allowance).collect()
+}

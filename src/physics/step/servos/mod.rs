@@ -1,0 +1,212 @@
+//! Forecasts, as a step begins, how each joint's servo can reach its target.
+//!
+//! A copy of each mechanism is posed at a few places on the way. There [`linkage`] finds the servos' loads and
+//! inertias, and [`budget`] the accelerations that their strengths allow. Those add up to a braking curve.
+
+mod budget;
+mod linkage;
+
+use crate::physics::constraints::Ends;
+use crate::physics::model::{Approach, Goal, PIECES, Timing, WorldModel, arrival_tolerance};
+use crate::physics::state::{Link, WorldState};
+use crate::physics::tolerances::*;
+use crate::sets::DisjointSets;
+use budget::Allowance;
+use linkage::{Dynamics, Linkage};
+use std::f64::consts::TAU;
+
+/// A joint whose motor has a target, as the step begins.
+#[derive(Clone, Copy, Debug)]
+struct Servo {
+    /// Among the island's links.
+    link: usize,
+    strength: f64,
+    target: f64,
+    top_speed: f64,
+    /// The sign of the way to the target, and the distance and speed along that.
+    direction: f64,
+    distance: f64,
+    speed: f64,
+    /// The part of the distance that is looked at. A hinge's loads repeat with each turn.
+    surveyed: f64,
+    /// Metres or radians between the places that are looked at.
+    stride: f64,
+    /// The acceleration that would have it there within the step. More would only jolt.
+    enough: f64,
+}
+
+impl Servo {
+    fn of(index: usize, link: &Link, step: f64) -> Option<Self> {
+        let motor = link.servo().filter(|_| link.holds())?;
+        let Goal::Target { position: target, top_speed } = motor.goal else { return None };
+        let (way, turns) = (target - link.state.position, link.model.kind.turns());
+        let distance = if way.abs() > arrival_tolerance(target) { way.abs() } else { 0.0 };
+        let (direction, time) = (way.signum(), 0.9 * step.min(LONGEST_SUBSTEP));
+        Some(Self {
+            link: index,
+            strength: motor.strength,
+            target,
+            top_speed: top_speed.unwrap_or(f64::INFINITY),
+            direction,
+            distance,
+            speed: direction * link.state.speed,
+            surveyed: if turns { distance.min(TAU) } else { distance },
+            stride: FORECAST_STRIDE * if turns { 1.0 } else { link.model.size },
+            enough: 4.0 * distance / (time * time),
+        })
+    }
+
+    /// The fastest that it could be going once it has come this `share` of the way.
+    fn speed_after(&self, share: f64, allowance: &Allowance) -> f64 {
+        let gone = share * self.surveyed;
+        let driven = self.speed * self.speed + 2.0 * allowance.drive * gone;
+        let braked = 2.0 * allowance.brake.max(allowance.crawl) * (self.distance - gone);
+        driven.min(braked).sqrt().min(self.top_speed)
+    }
+
+    /// `allowances` are at even spaces from the joint to the end of the survey.
+    fn approach(&self, allowances: &[Allowance]) -> Approach {
+        let (spans, piece) = (allowances.len() - 1, self.distance / PIECES as f64);
+        let mut braking_curve = [0.0; PIECES + 1];
+        for knot in 1..=PIECES {
+            let span = (PIECES - knot) * spans / PIECES;
+            // Servos do not keep in step with each other, so one that is coupled may meet any of the loads anywhere.
+            let around = match self.surveyed < self.distance || allowances[0].is_coupled {
+                true => allowances,
+                false => &allowances[span..=spans.min(span + 1)],
+            };
+            let least =
+                |part: fn(&Allowance) -> f64| around.iter().map(part).fold(f64::INFINITY, f64::min);
+            let squared = match braking_curve[knot - 1] + 2.0 * least(|own| own.brake) * piece {
+                squared if squared > 0.0 => squared,
+                _ => 2.0 * least(|own| own.crawl) * piece * knot as f64,
+            };
+            braking_curve[knot] = squared.min(least(|own| own.squared_speed));
+        }
+        let Self { target, top_speed, direction, distance, .. } = *self;
+        let Allowance { drive, brake, opposition, is_coupled, .. } = allowances[0];
+        // What it may take from the others changes within the step, and so does the pull of its speed on them.
+        let acceleration =
+            if is_coupled { drive.min(allowances[spans.min(1)].drive) } else { drive };
+        let deceleration = brake.max(0.0) / SERVO_EFFORT;
+        Approach {
+            target,
+            top_speed,
+            direction,
+            distance,
+            acceleration,
+            opposition,
+            deceleration,
+            braking_curve,
+        }
+    }
+}
+
+/// Gives each servo among an island's links its approach, and its first ramp of the step.
+pub(super) fn steer(model: &WorldModel, world: &WorldState, links: &mut [Link]) {
+    let (step, mut is_any_away) = (model.step(), false);
+    for (index, link) in links.iter_mut().enumerate() {
+        if link.servo().is_some() && link.holds() {
+            link.measure(&Ends::new(link, &world.kinematics, 0.0, |end, _| {
+                let body = &world.bodies[link.model.slots[end].unwrap_or_default()];
+                (body.state.motion(&body.model), body.centre_of_mass())
+            }));
+            is_any_away |= Servo::of(index, link, step).is_some_and(|own| own.distance > 0.0);
+        }
+    }
+    if is_any_away {
+        for mechanism in mechanisms(links).chunk_by(|a, b| a.0 == b.0) {
+            let own: Vec<usize> = mechanism.iter().map(|&(_, index)| index).collect();
+            forecast(model, world, links, &own);
+        }
+    }
+    for link in links.iter_mut().filter(|link| link.servo().is_some()) {
+        link.state.profile.carry_over(step);
+        link.plan_ramp(
+            link.state.position,
+            link.state.speed,
+            Timing { now: 0.0, step, substep: 0.0 },
+        );
+    }
+}
+
+/// The place of each link that holds, after a number that all the links of its mechanism share. Sorted.
+fn mechanisms(links: &[Link]) -> Vec<(usize, usize)> {
+    let holding = || links.iter().enumerate().filter(|(_, link)| link.holds());
+    let mut sets = DisjointSets::default();
+    sets.reset(1 + links.iter().flat_map(Link::ranks).flatten().max().unwrap_or(0));
+    for (_, link) in holding() {
+        if let [Some(first), Some(second)] = link.ranks() {
+            sets.join(first, second);
+        }
+    }
+    let named = |(index, link): (usize, &Link)| {
+        Some((sets.least(link.ranks().into_iter().flatten().next()?), index))
+    };
+    let mut named: Vec<_> = holding().filter_map(named).collect();
+    named.sort_unstable();
+    named
+}
+
+/// For the servos of one mechanism, whose links are at the places `own`.
+fn forecast(model: &WorldModel, world: &WorldState, links: &mut [Link], own: &[usize]) {
+    let servo = |&index: &usize| Servo::of(index, &links[index], model.step());
+    let servos: Vec<Servo> = own.iter().filter_map(servo).collect();
+    if servos.iter().all(|servo| servo.distance == 0.0) {
+        return;
+    }
+    let linkage = || Linkage::new(model, world, links, own);
+    let approaches = approaches(linkage(), &servos).unwrap_or_else(|| {
+        // Motors that share a motion lock each other, and so may a stop. Each servo then counts only on itself.
+        let alone = |servo: &Servo| {
+            approaches(linkage().with_only_motor(servo.link), &[*servo]).and_then(|own| own[0])
+        };
+        servos.iter().map(alone).collect()
+    });
+    for (servo, approach) in servos.iter().zip(approaches) {
+        links[servo.link].approach = approach.filter(|_| servo.distance > 0.0);
+    }
+}
+
+/// One for each servo. `None` if the linkage's other rows lock any of them.
+///
+/// A load that dangles from free joints lags, and then swings through. So it is forecast both as it hangs now, and as
+/// if it were welded on, with a reserve for the swing. The slower of the two holds.
+fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Approach>>> {
+    let mut present = linkage.dynamics(servos)?;
+    let free = linkage.weld_dangling().then(|| linkage.dynamics(servos)).flatten();
+    let free = free.map(|welded| std::mem::replace(&mut present, welded));
+    let survey = survey(&mut linkage, servos, &present);
+    let free = free.map(|free| (budget::allowances(servos, &free, None), free));
+    let approach = |(index, servo): (usize, &Servo)| {
+        let mut allowances: Vec<Allowance> = survey.iter().map(|place| place[index]).collect();
+        if let Some((limits, free)) = &free {
+            let [welded, free] = [&present, free].map(|own| own.inertia(index, index));
+            let steadiness = welded / (welded + SWING * (welded - free).max(0.0));
+            for own in &mut allowances {
+                own.drive = (steadiness * own.drive).min(limits[index].drive);
+                own.brake = (steadiness * own.brake).min(limits[index].brake);
+            }
+        }
+        (servo.distance > 0.0).then(|| servo.approach(&allowances))
+    };
+    Some(servos.iter().enumerate().map(approach).collect())
+}
+
+/// Each servo's allowance, at each of some even spaces along the way that they all go.
+fn survey(linkage: &mut Linkage, servos: &[Servo], present: &Dynamics) -> Vec<Vec<Allowance>> {
+    let strides = servos.iter().map(|servo| servo.surveyed / servo.stride).fold(0.0, f64::max);
+    let spans = if strides < 0.01 { 0 } else { (strides.ceil() as usize).min(PIECES) };
+    let spans = if spans == 0 { 0 } else { spans.next_power_of_two() };
+    let mut survey = vec![budget::allowances(servos, present, None)];
+    for span in 1..=spans {
+        let (share, last) = (span as f64 / spans as f64, &survey[span - 1]);
+        let speeds: Vec<f64> =
+            servos.iter().zip(last).map(|(servo, last)| servo.speed_after(share, last)).collect();
+        let Some(dynamics) = linkage.pose(servos, share, &speeds) else { break };
+        survey.push(budget::allowances(servos, &dynamics, Some(&speeds)));
+    }
+    // Beyond where a closed loop can go, the last place that it reached stands for the rest.
+    survey.resize(spans + 1, survey[survey.len() - 1].clone());
+    survey
+}
