@@ -4,7 +4,7 @@ use crate::*;
 use fastrand::Rng;
 use tiltlab::{BodyDef, BodyId, DQuat, JointDef, World};
 
-const SEEDS: u64 = 40;
+const SEEDS: u64 = 100;
 
 /// A world, and each pin that must stay whole: its two bodies, and its place on each.
 struct Mechanism {
