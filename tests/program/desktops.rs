@@ -57,19 +57,29 @@ fn an_x_server_that_goes_away_as_the_window_opens_is_an_error() {
     }
 }
 
+/// The program, held in the middle of a frame until its rows are read.
+fn held_in_a_frame(
+    server: &Xvfb,
+    folder: &Folder,
+) -> (Process, impl Iterator<Item = String> + use<>) {
+    // One step's rows overfill the pipe.
+    let scene = "[[ball]]\nradius = 0.01\ngrid = { count = [60, 1, 60], spacing = 0.1 }";
+    std::fs::write(folder.0.path().join("s.toml"), scene).unwrap();
+    let mut command = server.show(folder.command("run s.toml --out -"));
+    command.stdout(Stdio::piped());
+    let mut program = Process::start(command);
+    let mut rows = BufReader::new(program.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(rows.any(|row| row.starts_with("0.004")));
+    (program, rows)
+}
+
 /// There winit asks for the window's size before Xlib has noticed, and panics on the failed request.
 #[test]
 fn an_x_server_or_a_window_that_goes_away_in_the_middle_of_a_frame_is_an_error() {
-    let scene = "[[ball]]\nradius = 0.01\ngrid = { count = [60, 1, 60], spacing = 0.1 }";
     for server_stays in [false, true] {
         let Some(server) = Xvfb::start() else { return };
-        let folder = Folder::new().with("s.toml", scene);
-        let mut command = server.show(folder.command("run s.toml --out -"));
-        command.stdout(Stdio::piped());
-        let mut program = Process::start(command);
-        // One step's rows overfill the pipe, which holds the program in that frame.
-        let mut rows = BufReader::new(program.0.stdout.take().unwrap()).lines().map(Result::unwrap);
-        assert!(rows.any(|row| row.starts_with("0.004")));
+        let folder = Folder::new();
+        let (program, rows) = held_in_a_frame(&server, &folder);
         let server = server_stays.then_some(server);
         server.iter().for_each(|own| drop(own.tool("xdotool search --name ^tiltlab windowclose")));
         // The reply to this shows that the server has done as it was asked.
@@ -77,6 +87,17 @@ fn an_x_server_or_a_window_that_goes_away_in_the_middle_of_a_frame_is_an_error()
         rows.for_each(drop);
         assert_failed_without_panic(program);
     }
+}
+
+/// Mesa's Vulkan follows a null reply if the server goes while a surface is being set up. A signal stands for that.
+#[test]
+fn a_driver_that_crashes_once_the_x_server_has_gone_is_an_error() {
+    let Some(server) = Xvfb::start() else { return };
+    let folder = Folder::new();
+    let (program, _rows) = held_in_a_frame(&server, &folder);
+    drop(server);
+    program.signal("SEGV");
+    program.ended().failed_with(&["lost its connection"]);
 }
 
 #[test]

@@ -14,7 +14,11 @@ impl Process {
     }
 
     pub fn terminate(&self) {
-        let kill = format!("kill {}", self.0.id());
+        self.signal("TERM");
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
