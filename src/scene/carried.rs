@@ -17,12 +17,19 @@ pub(crate) struct Carried(Arc<BTreeMap<String, Model>>);
 pub(crate) type WholeFiles = BTreeMap<String, String>;
 
 impl Carried {
-    pub(super) fn new<'a>(models: impl Iterator<Item = (&'a String, Model)>) -> Self {
+    pub(super) fn new<'a>(models: impl Iterator<Item = (&'a str, Model)>) -> Self {
         Self(Arc::new(models.map(|(name, model)| (file_name::portable(name), model)).collect()))
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Model> {
         self.0.get(&file_name::portable(name))
+    }
+
+    /// Only those that a scene names as it stands, and none that has been erased from it.
+    #[cfg(all(feature = "window", any(target_family = "wasm", test)))]
+    pub fn named_by(&self, source: &super::SceneSource) -> Self {
+        let names = super::files::model_tables(&source.root).into_iter().map(|(_, _, name)| name);
+        Self::new(names.filter_map(|name| Some((name, self.get(name)?.clone()))))
     }
 
     /// The models among the files of an old replay or link, as they were read when it was made.
@@ -38,7 +45,7 @@ impl Carried {
             let beside = &mut |other: &str| Ok(files.get(&file_name::beside(name, other)).cloned());
             // Material files and buffers are no models, and drop out here.
             let model = model::read(name, bytes.clone(), beside, Rules::Format3, &mut Vec::new());
-            Some((name, model.ok()?))
+            Some((name.as_str(), model.ok()?))
         }))
     }
 }

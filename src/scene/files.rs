@@ -1,6 +1,7 @@
 //! Finds and reads the meshes that a scene names.
 
 use super::carried::Carried;
+use super::document::Node;
 use super::model::{self, Format, Model, Rules};
 use super::paints::Paints;
 use super::table::{COORDINATE, Table};
@@ -58,7 +59,7 @@ impl Files {
         match self.is_sealed {
             true => self.carried.clone(),
             false => {
-                Carried::new(self.read().models.iter().map(|(name, own)| (name, own.0.clone())))
+                Carried::new(self.read().models.iter().map(|(name, own)| (&**name, own.0.clone())))
             }
         }
     }
@@ -202,6 +203,20 @@ impl Files {
         };
         self.model(name, warnings)?.ok_or_else(missing)
     }
+}
+
+/// Each table of a scene that names a model, with the key that does and the name.
+pub(super) fn model_tables(root: &Node) -> Vec<(&Node, &'static str, &str)> {
+    let bodies = root.get("body").into_iter().flat_map(Node::items);
+    let (mut pending, mut found) =
+        (Vec::from_iter(bodies.rev().chain(root.get("board"))), Vec::new());
+    while let Some(table) = pending.pop() {
+        pending.extend(table.get("parts").into_iter().flat_map(Node::items));
+        found.extend(
+            ["mesh", "hull"].into_iter().find_map(|key| Some((table, key, table.text(key)?))),
+        );
+    }
+    found
 }
 
 /// A file's point in the world's axes, in which y is up.

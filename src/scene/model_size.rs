@@ -1,6 +1,7 @@
 //! Notices an STL or an OBJ that was not drawn in metres, which neither format can say.
 
 use super::document::{Node, brief};
+use super::files::model_tables;
 use super::format::Builder;
 use crate::error::{Error, excerpt};
 
@@ -11,18 +12,15 @@ const SMALLEST_IN_RADII: f64 = 0.1;
 
 /// A warning for each model that has no `scale` and is absurd beside the scene's first ball.
 pub(super) fn doubts(root: &Node, builder: &Builder) -> Vec<String> {
-    let list = |key| root.get(key).map_or(&[][..], Node::items);
-    let mut tables: Vec<&Node> = list("body").iter().rev().chain(root.get("board")).collect();
-    let mut doubts = Vec::new();
-    while let Some(table) = tables.pop().filter(|_| !list("ball").is_empty()) {
-        tables.extend(table.get("parts").into_iter().flat_map(Node::items));
-        doubts.extend(["mesh", "hull"].into_iter().find_map(|key| doubt(table, key, builder)));
-    }
-    doubts
+    let has_ball = root.get("ball").is_some_and(|balls| !balls.items().is_empty());
+    (model_tables(root).into_iter())
+        .filter(|(table, ..)| has_ball && table.get("scale").is_none())
+        .filter_map(|(table, key, name)| doubt(table.get(key)?, name, builder))
+        .collect()
 }
 
-fn doubt(table: &Node, key: &str, builder: &Builder) -> Option<String> {
-    let name = table.text(key).filter(|_| table.get("scale").is_none())?;
+/// `node` is where the scene has the model's `name`.
+fn doubt(node: &Node, name: &str, builder: &Builder) -> Option<String> {
     // Reading the table reports what is wrong with the file.
     let model = builder.files.model(name, &mut Vec::new()).ok()??;
     let (size, radius) = (2.0 * model.mesh.bounds.half_size().max_element(), builder.first_radius);
@@ -41,7 +39,7 @@ fn doubt(table: &Node, key: &str, builder: &Builder) -> Option<String> {
         brief(format!("{size:.2e}").parse().unwrap_or(size)),
         brief(radius),
     );
-    Some(table.get(key)?.error(message).to_string())
+    Some(node.error(message).to_string())
 }
 
 /// An error loses a scene's warnings, and an absurd size may well be why a ball finds no place.

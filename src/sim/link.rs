@@ -108,6 +108,7 @@ fn unescape(text: &str) -> String {
 /// With no `#`.
 pub(crate) fn fragment(source: &SceneSource, autopilot: bool) -> Result<String> {
     let mut scene = Package::of(source);
+    scene.models = scene.models.named_by(source);
     if let Ok(text) = source.text_with_settings() {
         (scene.text, scene.settings) = (text, Vec::new());
     }
@@ -172,6 +173,18 @@ mod tests {
             let shape = &world.body("hollow").unwrap().model.shape;
             assert!((shape.mass_distribution().unwrap().0.y - 0.06 * 0.72 / 6.72).abs() < 1e-15);
         }
+    }
+
+    #[test]
+    fn a_link_holds_no_model_that_was_erased() {
+        let text = "[board]\nmesh = 'Course.obj'\n[[body]]\nparts = [{ hull = 'Gem.obj' }]\n";
+        let before =
+            SceneSource::from_toml("a", &format!("{text}[[body]]\nhull = 'Sphere.obj'")).unwrap();
+        before.build().unwrap();
+        let link =
+            Link::read("", &fragment(&before.with_text(text).unwrap(), false).unwrap()).unwrap();
+        let package = serde_json::to_value(Package::of(&link.source)).unwrap();
+        assert!(package["models"].as_object().unwrap().keys().eq(["Course.obj", "Gem.obj"]));
     }
 
     #[test]

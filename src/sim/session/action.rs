@@ -130,7 +130,7 @@ pub(crate) struct Package {
     pub name: String,
     pub text: String,
     pub settings: Vec<String>,
-    models: Carried,
+    pub models: Carried,
 }
 
 /// A package of any version. Replays up to format 3 and links of version 1 hold whole files.
