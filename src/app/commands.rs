@@ -2,15 +2,11 @@
 
 use super::bindings::Command;
 use super::clock::SPEEDS;
-use super::files;
 use super::play::Play;
 use super::sound;
-use crate::error::Error;
 use crate::scene::view::Viewpoint;
 use crate::sim::session::Action;
 use glam::DVec2;
-use std::io::Write;
-use std::path::Path;
 use winit::keyboard::KeyCode;
 
 /// The item after `current` in a ring.
@@ -121,8 +117,7 @@ impl Play {
             Command::Quit if self.levels.is_some() => self.levels = None,
             Command::Quit if self.lab.has_large_plot() => self.lab.plots.is_large = false,
             Command::Quit if self.workshop.is_open => self.close_workshop(),
-            // A page is left by its tab.
-            Command::Quit => self.quitting = cfg!(not(target_family = "wasm")),
+            Command::Quit => self.quit(),
         }
     }
 
@@ -136,45 +131,18 @@ impl Play {
         self.tell(news.to_owned());
     }
 
-    pub(super) fn file_stem(&self) -> String {
-        Path::new(self.session.source().name())
-            .file_stem()
-            .unwrap_or_default()
-            .display()
-            .to_string()
-    }
-
-    pub(super) fn save_scene(&mut self) {
-        match self.session.source().text_with_settings() {
-            Ok(text) if self.save_file("toml", |file| file.write_all(text.as_bytes())) => {
-                self.scenes.note_saved()
-            }
-            Ok(_) => {}
-            Err(error) => self.report(Err(error)),
+    /// The first time that changes cannot be stored, it says so instead.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn quit(&mut self) {
+        match self.store_drafts().is_some()
+            && !std::mem::replace(&mut self.has_refused_to_quit, true)
+        {
+            true => self.tell("Quit again to leave without your changes.".to_owned()),
+            false => self.quitting = true,
         }
     }
 
-    /// Writes a new file that is named after the scene, and says so. Returns whether it could.
-    pub(super) fn save_file(
-        &mut self,
-        ending: &str,
-        write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>,
-    ) -> bool {
-        let (source, mut bytes) = (self.session.source(), Vec::new());
-        let stem = self.file_stem();
-        // A scene goes beside the one that it came from, where it finds its meshes.
-        let folder = self.folders.output.join(if ending == "toml" {
-            source.files.folder()
-        } else {
-            Default::default()
-        });
-        let written = write(&mut bytes).map_err(|error| Error::in_file(&stem, error));
-        let saved = written.and_then(|()| files::write_fresh(&folder, &stem, ending, &bytes));
-        let is_saved = saved.is_ok();
-        match saved {
-            Ok(path) => self.tell(format!("Saved {}", path.display())),
-            Err(error) => self.report(Err(error)),
-        }
-        is_saved
-    }
+    /// A page is left by its tab.
+    #[cfg(target_family = "wasm")]
+    fn quit(&mut self) {}
 }

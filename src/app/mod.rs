@@ -1,5 +1,6 @@
 //! The window: its events, its keys and its panels. Only `desktop` and `browser` know where it is.
 
+mod autosave;
 mod best_run;
 mod best_times;
 mod bindings;
@@ -30,6 +31,7 @@ mod play;
 mod pointer;
 mod pointing;
 mod readings;
+mod saving;
 mod scene_keys;
 mod score;
 mod screen;
@@ -43,11 +45,11 @@ mod window;
 mod workshop;
 
 #[cfg(target_family = "wasm")]
-use browser::files;
-#[cfg(not(target_family = "wasm"))]
-use desktop::files;
+use browser::{files, store};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use desktop::{FrameTimes, Observer, run};
+#[cfg(not(target_family = "wasm"))]
+use desktop::{files, store};
 pub(crate) use play::Play;
 
 use std::path::PathBuf;
@@ -55,7 +57,7 @@ use std::path::PathBuf;
 /// Where the window keeps things.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Folders {
-    /// For best times and for keys. With none, those are not kept.
+    /// For best times and drafts, and for keys. With none, those are not kept.
     data: Option<PathBuf>,
     config: Option<PathBuf>,
     /// For screenshots, exported data and saved scenes.

@@ -1,7 +1,11 @@
 //! Opens scenes, models, replays and tilt logs while the window runs.
 
+use super::autosave::offer::WHERE;
+use super::autosave::{Changes, DraftId};
 use super::play::Play;
+use super::workshop::Workshop;
 use crate::error::Result;
+use crate::scene::SceneSource;
 use crate::sim::TiltLog;
 use crate::sim::session::{Action, Replay};
 use std::path::Path;
@@ -34,12 +38,17 @@ impl FileKind {
 impl Play {
     /// If it cannot be read, the last scene runs on.
     pub(super) fn open_scene(&mut self, index: usize) {
-        let left = self.scenes.unsaved_name().filter(|_| index != self.scenes.current());
-        let opened = self.scenes.open(index, |source| self.session.open(source));
-        self.settle_in(opened);
-        if let Some(name) = left.filter(|_| self.notice.is_none()) {
-            self.tell(format!("What you built is kept as {name}, on the lab's Scenes page."));
-        }
+        self.go_to(|play| play.open_entry(index));
+    }
+
+    fn open_entry(&mut self, index: usize) -> Result<()> {
+        self.scenes.open(index, |source| self.session.open(source))
+    }
+
+    fn open_source(&mut self, source: SceneSource) -> Result<()> {
+        self.session.open(source)?;
+        self.scenes.detach(self.session.source());
+        Ok(())
     }
 
     pub(super) fn open_built_in(&mut self, name: &str) {
@@ -47,21 +56,42 @@ impl Play {
         self.open_scene(index);
     }
 
-    fn settle_in(&mut self, opened: Result<()>) {
-        if opened.is_ok() {
-            self.view.catch_up(&self.session);
-            self.begin_scene();
-            (self.paused, self.notice) = (false, None);
+    /// Every scene is opened through this, so that no change to the last one is lost. Returns whether it opened.
+    fn go_to(&mut self, open: impl FnOnce(&mut Self) -> Result<()>) -> bool {
+        let (left, has_draft) = (self.session.source().clone(), self.autosave.open.draft.is_some());
+        if let Err(error) = open(self) {
+            self.report(Err(error));
+            return false;
         }
-        self.report(opened);
+        let (mut history, typed) = (std::mem::take(&mut self.workshop.history), self.typed.take());
+        self.view.catch_up(&self.session);
+        self.begin_scene();
+        (self.paused, self.notice) = (false, None);
+        let is_the_same = left.name() == self.session.source().name();
+        if is_the_same {
+            history.note_replacement(&left, typed, self.session.source());
+            self.workshop.history = history;
+        }
+        if has_draft {
+            let undo = if is_the_same { " Undo brings them back." } else { "" };
+            self.tell(format!("Your changes are kept {WHERE}.{undo}"));
+        }
+        true
+    }
+
+    pub(super) fn open_changes(&mut self, id: DraftId, Changes { source, typed }: Changes) {
+        let is_the_same = source.name() == self.session.source().name();
+        let open = |play: &mut Self| play.open_source(source);
+        if if is_the_same { self.reopen(open) } else { self.go_to(open) } {
+            self.autosave.resume(id);
+            // Undo must not turn this draft into the scene that was open before it.
+            (self.workshop.history, self.typed, self.notice) = (Default::default(), typed, None);
+        }
     }
 
     pub(super) fn open_file(&mut self, path: &Path) {
         match FileKind::of(path) {
-            FileKind::Replay => {
-                let opened = self.open_replay(path);
-                self.settle_in(opened);
-            }
+            FileKind::Replay => drop(self.go_to(|play| play.open_replay(path))),
             FileKind::TiltLog => {
                 let followed = self.follow_log(path);
                 self.report(followed);
@@ -112,29 +142,42 @@ impl Play {
 
     /// The same scene from its changed files.
     pub(super) fn reload(&mut self) {
-        self.reopen(self.scenes.current());
+        if self.scenes.is_detached() {
+            let (source, typed) = (self.session.source().afresh(), self.typed.take());
+            self.carry_on_as(source.clone(), typed);
+            // A broken mesh is not read again until it changes.
+            self.scenes.detach(&source);
+        } else {
+            self.reopen(|play| play.open_entry(play.scenes.current()));
+        }
         if self.notice.is_none() {
-            self.tell("The scene is as its text has it.".to_owned());
+            self.tell("The scene is as its files have it.".to_owned());
+        }
+    }
+
+    /// Opens the next version of the open scene, which keeps its draft.
+    pub(super) fn carry_on_as(&mut self, source: SceneSource, typed: Option<String>) {
+        let open = self.autosave.open.clone();
+        self.typed = None;
+        let has_opened = self.reopen(|play| play.open_source(source));
+        self.typed = typed;
+        if has_opened {
+            (self.autosave.open, self.notice) = (open, None);
+            self.note_change();
         }
     }
 
     /// Another version of the scene, seen from where it was.
-    pub(super) fn reopen(&mut self, index: usize) {
+    fn reopen(&mut self, open: impl FnOnce(&mut Self) -> Result<()>) -> bool {
         let (old, paused, was_piloted) =
             (self.view.clone(), self.paused, self.session.simulation().is_piloted());
         let settings = self.session.simulation().scene().view;
-        let (workshop, text, openings) = (
-            std::mem::take(&mut self.workshop),
-            self.session.source().text_with_settings(),
-            self.session.openings,
-        );
-        self.open_scene(index);
-        self.workshop = workshop;
-        if let Some(text) = text.ok().filter(|text| {
-            openings != self.session.openings && text != self.session.source().text()
-        }) {
-            self.workshop.history.note(text);
+        let Workshop { is_open, is_editing, tool, .. } = self.workshop;
+        if !self.go_to(open) {
+            return false;
         }
+        let history = std::mem::take(&mut self.workshop.history);
+        self.workshop = Workshop { is_open, is_editing, tool, history };
         if self.session.simulation().scene().view == settings {
             self.view.look_as(&old);
         }
@@ -143,5 +186,6 @@ impl Play {
             self.act(Action::Autopilot(true));
         }
         self.paused = paused;
+        true
     }
 }

@@ -1,5 +1,6 @@
 //! Lays out the window: the lab, the picture beside it, and the cards over the picture.
 
+use super::autosave::offer;
 use super::bindings::Command;
 use super::play::Play;
 use super::pointer::to_glam;
@@ -47,13 +48,25 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     let show_news = |ui: &mut Ui| {
         news.iter().for_each(|line| drop(ui.label(RichText::new(line).color(ACCENT))))
     };
+    let shows_offer =
+        play.shows_offer() && !play.lab.is_at("Scenes") && play.score.finish.is_none();
+    if shows_offer {
+        card_with(ui, area, Align2::CENTER_BOTTOM, true, |ui| {
+            offer::show_card(ui, play, area.width() - 4.0 * MARGIN)
+        });
+    }
     // Building needs the whole picture.
     if play.workshop.is_editing {
         if !news.is_empty() {
-            card(ui, area, Align2::CENTER_BOTTOM, |ui| {
-                ui.set_max_width((area.width() - 50.0).clamp(60.0, 620.0));
-                show_news(ui);
-            });
+            card(
+                ui,
+                area,
+                if shows_offer { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM },
+                |ui| {
+                    ui.set_max_width((area.width() - 50.0).clamp(60.0, 620.0));
+                    show_news(ui);
+                },
+            );
         }
         return;
     }
@@ -89,6 +102,7 @@ fn cards(ui: &Ui, area: Rect, play: &mut Play) {
     if !play.lab.is_open
         && !play.workshop.is_open
         && !is_cramped
+        && !shows_offer
         && (play.shows_help || !play.by_touch)
     {
         card(ui, area, Align2::CENTER_BOTTOM, |ui| {
@@ -170,5 +184,8 @@ fn news(play: &Play) -> Vec<String> {
     let lag = play.clock.lagging().filter(|_| !play.paused && play.fault.is_none()).map(|share| {
         format!("This machine cannot keep up, so time runs at {:.0}%.", 100.0 * share)
     });
-    [play.notice.clone().map(|(notice, _)| notice), status, lag].into_iter().flatten().collect()
+    [play.autosave_warning(), play.notice.clone().map(|(notice, _)| notice), status, lag]
+        .into_iter()
+        .flatten()
+        .collect()
 }

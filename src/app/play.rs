@@ -1,6 +1,8 @@
 //! A scene being played: real time in, fixed steps, a draw list out. It knows of no window.
 
 use super::Folders;
+use super::autosave::Autosave;
+use super::autosave::offer::Offer;
 use super::bindings::Bindings;
 use super::clock::Clock;
 use super::lab::Lab;
@@ -37,6 +39,10 @@ pub(crate) struct Play {
     pub(super) session: Session,
     pub(super) view: View,
     pub(super) scenes: SceneManager,
+    pub(super) autosave: Autosave,
+    pub(super) offer: Offer,
+    /// What has been typed in the page's editor, and not run.
+    pub(super) typed: Option<String>,
     pub(super) clock: Clock,
     pub(super) steering: Steering,
     pub(super) scene_keys: SceneKeys,
@@ -60,6 +66,8 @@ pub(crate) struct Play {
     pub(super) is_muted: bool,
     hearing: Hearing,
     pub(super) quitting: bool,
+    /// Since the last change, because that could not be stored.
+    pub(super) has_refused_to_quit: bool,
     /// Why the scene has stopped, if it has.
     pub(super) fault: Option<String>,
     /// Something to tell the user that stops nothing, and until when.
@@ -79,6 +87,9 @@ impl Play {
         let mut play = Self {
             view: View::new(session.simulation().scene()),
             scenes: SceneManager::new(session.source(), session.is_replaying().then_some("replay")),
+            autosave: Autosave::new(&folders, session.source()),
+            offer: Offer::default(),
+            typed: None,
             session,
             clock: Clock::default(),
             steering: Steering::default(),
@@ -100,6 +111,7 @@ impl Play {
             is_muted: false,
             hearing: Hearing::default(),
             quitting: false,
+            has_refused_to_quit: false,
             fault: None,
             notice: None,
             shown_warnings: Vec::new(),
@@ -117,7 +129,8 @@ impl Play {
         self.score.reset(self.session.simulation());
         self.jump();
         self.set_up_workshop();
-        self.levels = None;
+        self.autosave.begin_scene(self.session.source());
+        (self.levels, self.typed, self.offer.is_open) = (None, None, false);
         if self.waits_to_start() {
             self.view.camera.begin_with_overview();
         }
@@ -148,6 +161,7 @@ impl Play {
             Ok(()) => {
                 if let Some((before, setting)) = setting {
                     self.workshop.history.note_setting(&before, &setting);
+                    self.note_change();
                 }
                 if jumps {
                     self.jump();
@@ -230,6 +244,8 @@ impl Play {
     fn steer(&mut self, seconds: f64) {
         let right = self.view.camera.world_from_screen(DVec2::X);
         let (by, by_hand) = self.steering.take(&self.clock, seconds, &self.session, right);
+        // The player has chosen this scene.
+        self.offer.is_open &= !by_hand;
         if by_hand && self.session.simulation().is_piloted() {
             self.act(Action::Autopilot(false));
         }

@@ -22,7 +22,7 @@ pub(crate) const KEYS: &[&str] = &["scale", "up", "offset", "smooth_deg"];
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Files {
     /// Where the scene's file is. A scene with no file looks among the built-in meshes first, and then in the current folder.
-    folder: Option<PathBuf>,
+    pub(super) folder: Option<PathBuf>,
     /// What came with a replay's scene.
     carried: Carried,
     /// There are no other files than those.

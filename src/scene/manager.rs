@@ -16,10 +16,8 @@ struct Entry {
 enum Origin {
     /// With the settings that it was asked for with.
     Named(Vec<String>),
-    /// From a replay, a link or the page's editor.
+    /// From a replay or a link.
     Held(Box<SceneSource>),
-    /// By hand.
-    Built { source: Box<SceneSource>, is_saved: bool },
 }
 
 type Stamps = Vec<Option<Stamp>>;
@@ -28,6 +26,8 @@ type Stamps = Vec<Option<Stamp>>;
 pub(crate) struct SceneManager {
     entries: Vec<Entry>,
     current: usize,
+    /// The open scene's text has been rewritten, so it is no longer read from the current entry.
+    is_detached: bool,
     watched: Vec<PathBuf>,
     /// Of the watched files: when they were last read, and at the last look.
     read: Stamps,
@@ -40,13 +40,20 @@ impl SceneManager {
         let entries = SceneSource::built_in_names()
             .map(|name| Entry { path: name.into(), origin: Origin::Named(Vec::new()) })
             .collect();
-        let mut manager =
-            Self { entries, current: 0, watched: Vec::new(), read: Vec::new(), seen: Vec::new() };
+        let mut manager = Self {
+            entries,
+            current: 0,
+            is_detached: false,
+            watched: Vec::new(),
+            read: Vec::new(),
+            seen: Vec::new(),
+        };
         let index = match origin {
             Some(origin) => manager.hold(opened.clone(), origin),
             None => manager.name(opened),
         };
-        manager.watch(index, Some(opened));
+        manager.current = index;
+        manager.watch(Some(opened));
         manager
     }
 
@@ -83,38 +90,21 @@ impl SceneManager {
         self.put(Path::new(&label), Origin::Held(Box::new(source)))
     }
 
-    /// The open scene has been changed by hand. From now on it has a place of its own, which no file overwrites.
-    pub fn keep_built(&mut self, source: &SceneSource) {
-        let Entry { mut path, origin } = self.entries[self.current].clone();
-        if !matches!(origin, Origin::Built { .. }) {
-            let label =
-                |number: usize| PathBuf::from(format!("{} (built {number})", source.name()));
-            let is_free = |path: &PathBuf| self.entries.iter().all(|entry| entry.path != *path);
-            path = (1..).map(label).find(is_free).unwrap_or_default();
+    /// The open scene has a text of its own, which no file may overwrite. From now on only its meshes are watched.
+    pub fn detach(&mut self, source: &SceneSource) {
+        let is_its = |entry: &Entry| match &entry.origin {
+            Origin::Named(_) => entry.path == Path::new(source.name()),
+            Origin::Held(held) => held.name() == source.name(),
+        };
+        if !is_its(&self.entries[self.current]) {
+            self.current = self.entries.iter().position(is_its).unwrap_or(self.current);
         }
-        let index =
-            self.put(&path, Origin::Built { source: Box::new(source.clone()), is_saved: false });
-        self.watch(index, Some(source));
+        self.is_detached = true;
+        self.watch(Some(source));
     }
 
-    /// Of the open scene, if it has been built on since it was saved.
-    pub fn unsaved_name(&self) -> Option<String> {
-        let Entry { path, origin } = &self.entries[self.current];
-        matches!(origin, Origin::Built { is_saved: false, .. }).then(|| path.display().to_string())
-    }
-
-    pub fn note_saved(&mut self) {
-        if let Origin::Built { is_saved, .. } = &mut self.entries[self.current].origin {
-            *is_saved = true;
-        }
-    }
-
-    #[cfg(not(target_family = "wasm"))]
-    pub fn unsaved(&self) -> impl Iterator<Item = &SceneSource> {
-        self.entries.iter().filter_map(|entry| match &entry.origin {
-            Origin::Built { source, is_saved: false } => Some(&**source),
-            _ => None,
-        })
+    pub fn is_detached(&self) -> bool {
+        self.is_detached
     }
 
     fn put(&mut self, path: &Path, origin: Origin) -> usize {
@@ -141,22 +131,20 @@ impl SceneManager {
             Origin::Named(settings) => SceneSource::open(path).and_then(|mut source| {
                 settings.iter().try_for_each(|setting| source.set(setting)).map(|()| source)
             }),
-            Origin::Held(held) | Origin::Built { source: held, .. } => {
-                let mut source = SceneSource::clone(held);
-                source.files = source.files.afresh();
-                Ok(source)
-            }
+            Origin::Held(held) => Ok(held.afresh()),
         };
         let started = source.clone().and_then(start);
-        self.watch(index, source.as_ref().ok());
+        (self.current, self.is_detached) = (index, false);
+        self.watch(source.as_ref().ok());
         started
     }
 
-    fn watch(&mut self, index: usize, source: Option<&SceneSource>) {
-        self.current = index;
+    fn watch(&mut self, source: Option<&SceneSource>) {
         let files = source.map(|source| &source.files).filter(|files| !files.is_sealed);
         self.watched = files.map(|files| files.paths()).unwrap_or_default();
-        if let Entry { path, origin: Origin::Named(_) } = &self.entries[index] {
+        if let Entry { path, origin: Origin::Named(_) } = &self.entries[self.current]
+            && !self.is_detached
+        {
             self.watched.push(path.clone());
         }
         self.read = self.stamps();

@@ -13,6 +13,8 @@ mod document;
 #[cfg(feature = "window")]
 pub(crate) mod edit;
 pub(crate) mod emitter;
+#[cfg(feature = "window")]
+mod export;
 mod file_name;
 mod files;
 mod force;

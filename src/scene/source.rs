@@ -74,11 +74,29 @@ impl SceneSource {
     }
 
     /// The same, but it reads them again and may name more.
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "window", any(target_family = "wasm", test)))]
     pub(crate) fn rewritten(&self, text: &str) -> Result<Self> {
         let mut files = self.files.afresh();
         files.is_sealed = false;
         Ok(Self { files, ..self.with_text(text)? })
+    }
+
+    /// The same, but it reads its files again.
+    #[cfg(feature = "window")]
+    pub(crate) fn afresh(&self) -> Self {
+        Self { files: self.files.afresh(), ..self.clone() }
+    }
+
+    /// The folder that it names its meshes from, unless it came from no file.
+    #[cfg(feature = "window")]
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.files.folder.as_deref()
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn look_in(&mut self, folder: Option<&Path>) {
+        self.files = self.files.afresh();
+        self.files.folder = folder.map(Path::to_owned);
     }
 
     /// The names of the built-in scenes.

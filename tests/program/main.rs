@@ -5,6 +5,8 @@ mod commands;
 mod desktops;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod display;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod drafts;
 mod errors;
 #[cfg(all(feature = "gpu", unix))]
 mod films;

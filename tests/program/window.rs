@@ -3,14 +3,14 @@
 use crate::*;
 use display::{Process, Xvfb};
 
-struct Window {
+pub struct Window {
     program: Process,
     id: String,
     server: Xvfb,
 }
 
 impl Window {
-    fn open(folder: &Folder, arguments: &str) -> Option<Self> {
+    pub fn open(folder: &Folder, arguments: &str) -> Option<Self> {
         let server = Xvfb::start()?;
         let program = Process(server.show(folder.command(arguments)).spawn().unwrap());
         let mut window = Self { program, id: String::new(), server };
@@ -25,7 +25,7 @@ impl Window {
         self.server.tool(&command.replace("ID", &self.id))
     }
 
-    fn send(&self, commands: &str) -> String {
+    pub fn send(&self, commands: &str) -> String {
         String::from_utf8(self.tool(&format!("xdotool {commands}"))).unwrap().trim().to_owned()
     }
 
@@ -39,7 +39,14 @@ impl Window {
         assert!((0..300).any(|_| test(lit())), "the picture is {} lit", lit());
     }
 
-    fn quit(mut self) {
+    /// Holds the button for a moment, which a slider needs.
+    pub fn click(&self, [x, y]: [u32; 2]) {
+        self.send(&format!(
+            "mousemove --window ID {x} {y} sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3"
+        ));
+    }
+
+    pub fn quit(mut self) {
         self.send("key Escape");
         assert!(self.program.0.wait().unwrap().success());
     }

@@ -5,7 +5,7 @@ use crate::app::play::Play;
 use crate::error::Result;
 use crate::scene::SceneSource;
 use crate::sim::link::{self, Link};
-use crate::sim::session::{Action, Session};
+use crate::sim::session::Action;
 use wasm_bindgen::JsValue;
 use web_time::{Duration, Instant};
 
@@ -32,6 +32,11 @@ pub(super) fn open(Link { source, is_carried, autopilot }: Link, play: &mut Play
     }
 }
 
+/// The key of the draft that this entry in the browser's history shows. A draft holds what is too large for an address.
+pub(super) fn draft_key() -> Option<String> {
+    dom::window().history().ok()?.state().ok()?.as_string()
+}
+
 /// With no query or fragment.
 fn of_the_page() -> String {
     let whole = dom::window().location().href().unwrap_or_default();
@@ -49,53 +54,70 @@ pub(super) struct Address {
     seen: Version,
     /// When the scene last changed, if the address has yet to follow.
     changed: Option<Instant>,
+    /// The opening whose scene is too large for a link. Finding that out again would stall a frame.
+    too_large: Option<u64>,
 }
 
-/// Which opening, with what text and settings, and whether the autopilot is on.
-type Version = (u64, String, Vec<String>, bool);
+#[derive(PartialEq)]
+struct Version {
+    opening: u64,
+    draft_key: Option<String>,
+    text: String,
+    settings: Vec<String>,
+    is_piloted: bool,
+}
 
-fn version(session: &Session) -> Version {
-    (
-        session.openings,
-        session.source().text().to_owned(),
-        session.source().settings(),
-        session.simulation().is_piloted(),
-    )
+fn version(Play { session, autosave, .. }: &Play) -> Version {
+    Version {
+        opening: session.openings,
+        draft_key: autosave.open_key().map(str::to_owned),
+        text: session.source().text().to_owned(),
+        settings: session.source().settings(),
+        is_piloted: session.simulation().is_piloted(),
+    }
 }
 
 impl Address {
     /// For a scene that came from the address.
-    pub fn new(session: &Session) -> Self {
-        Self { name: session.source().name().to_owned(), seen: version(session), changed: None }
+    pub fn new(play: &Play) -> Self {
+        let name = play.session.source().name().to_owned();
+        Self { name, seen: version(play), changed: None, too_large: None }
     }
 
-    /// Call it in each frame. It returns whether it followed a change.
-    pub fn keep_up(&mut self, session: &Session) -> bool {
-        let (now, source) = (version(session), session.source());
-        let is_opened = now.0 != self.seen.0;
+    /// Call it often. It returns whether it followed a change.
+    pub fn keep_up(&mut self, play: &Play) -> bool {
+        let (now, source) = (version(play), play.session.source());
+        let is_urgent = now.opening != self.seen.opening || now.draft_key != self.seen.draft_key;
         if std::mem::replace(&mut self.seen, now) != self.seen {
             self.changed = Some(Instant::now());
         }
-        if self.changed.take_if(|changed| is_opened || changed.elapsed() > CALM).is_none() {
+        if self.changed.take_if(|changed| is_urgent || changed.elapsed() > CALM).is_none() {
             return false;
         }
         let is_another = std::mem::replace(&mut self.name, source.name().to_owned()) != self.name;
-        let address = address_of(source, session.simulation().is_piloted());
+        let is_restored = self.seen.draft_key.is_some() && self.seen.draft_key == draft_key();
+        let (address, state) = (self.of(source), JsValue::from(self.seen.draft_key.clone()));
         // An iframe's entries would be in the way of its page's, and a sandboxed one may refuse.
-        let _ = dom::window().history().and_then(|history| match is_another && dom::is_top() {
-            true => history.push_state_with_url(&JsValue::NULL, "", Some(&address)),
-            false => history.replace_state_with_url(&JsValue::NULL, "", Some(&address)),
+        let _ = dom::window().history().and_then(|history| {
+            match is_another && !is_restored && dom::is_top() {
+                true => history.push_state_with_url(&state, "", Some(&address)),
+                false => history.replace_state_with_url(&state, "", Some(&address)),
+            }
         });
         true
     }
-}
 
-fn address_of(source: &SceneSource, autopilot: bool) -> String {
-    let is_built_in = SceneSource::built_in(source.name())
-        .is_ok_and(|own| own.text() == source.text() && source.settings().is_empty());
-    let flag = if autopilot { "&autopilot" } else { "" };
-    match is_built_in {
-        true => format!("{}?scene={}{flag}", of_the_page(), source.name()),
-        false => to_share(source, autopilot).unwrap_or_else(|_| of_the_page()),
+    fn of(&mut self, source: &SceneSource) -> String {
+        let Version { opening, is_piloted, .. } = self.seen;
+        let is_built_in = SceneSource::built_in(source.name())
+            .is_ok_and(|own| own.text() == source.text() && source.settings().is_empty());
+        if is_built_in {
+            let flag = if is_piloted { "&autopilot" } else { "" };
+            return format!("{}?scene={}{flag}", of_the_page(), source.name());
+        }
+        let link =
+            (self.too_large != Some(opening)).then(|| to_share(source, is_piloted).ok()).flatten();
+        self.too_large = link.is_none().then_some(opening);
+        link.unwrap_or_else(of_the_page)
     }
 }

@@ -9,8 +9,12 @@ use web_sys::{Element, HtmlElement, HtmlTextAreaElement};
 
 #[derive(Default)]
 pub(super) struct Editor {
-    /// The scene that the text came from.
-    from: Option<SceneSource>,
+    /// The name of the scene that the box shows.
+    name: String,
+    /// The scene's text as the box was last given it. A box has its own line ends.
+    filled: String,
+    /// The play's typed text, as the box last had it.
+    typed: Option<String>,
     /// The files that the text looked for, if it did not run.
     sought: Vec<PathBuf>,
 }
@@ -19,13 +23,8 @@ fn area() -> HtmlTextAreaElement {
     dom::get("text")
 }
 
-/// The box's default is its text as it was last filled in or run.
-pub(super) fn has_unrun_text() -> bool {
-    area().default_value().is_ok_and(|settled| settled != area().value())
-}
-
-fn settle() {
-    let _ = area().set_default_value(&area().value());
+fn text_of(source: &SceneSource) -> String {
+    source.text_with_settings().unwrap_or_else(|_| source.text().to_owned()).replace("\r\n", "\n")
 }
 
 /// Sizes the box to its text, so that the numbers and the mark scroll with it.
@@ -39,10 +38,10 @@ pub(super) fn fit() {
 }
 
 impl Editor {
-    pub fn toggle(&mut self, source: &SceneSource) {
+    pub fn toggle(&mut self, play: &Play) {
         let panel: HtmlElement = dom::get("editor");
         panel.set_hidden(!panel.hidden());
-        self.follow(source);
+        self.follow(play, true);
         if !panel.hidden() && !dom::matches("(pointer: coarse)") {
             let _ = area().focus();
         }
@@ -52,38 +51,50 @@ impl Editor {
         dom::get::<HtmlElement>("editor").set_hidden(true);
     }
 
-    /// Shows this scene, unless that would lose what has been typed.
-    pub fn follow(&mut self, source: &SceneSource) {
-        if self.from.is_none() || !has_unrun_text() {
-            self.fill(source);
-        }
+    /// Call it after each keystroke in the box.
+    pub fn take_typed(&mut self, play: &mut Play) {
+        play.typed = Some(area().value()).filter(|text| *text != self.filled);
+        self.typed.clone_from(&play.typed);
+        play.note_change();
+        self.follow(play, true);
     }
 
-    pub fn fill(&mut self, source: &SceneSource) {
-        let text = source.text_with_settings().unwrap_or_else(|_| source.text().to_owned());
-        if text != area().value() {
-            area().set_value(&text);
+    /// Shows what has been typed for the scene, or else the scene's own text.
+    pub fn follow(&mut self, play: &Play, has_scene_changed: bool) {
+        if play.typed == self.typed && (self.typed.is_some() || !has_scene_changed) {
+            return;
+        }
+        let source = play.session.source();
+        (self.filled, self.typed, self.sought) = (text_of(source), play.typed.clone(), Vec::new());
+        let text = self.typed.as_ref().unwrap_or(&self.filled);
+        if *text != area().value() {
+            area().set_value(text);
             let _ = area().set_selection_range(0, 0);
         }
-        if self.from.as_ref().is_none_or(|from| from.name() != source.name()) {
+        if std::mem::replace(&mut self.name, source.name().to_owned()) != self.name {
             dom::get::<Element>("sheet").scroll_to_with_x_and_y(0.0, 0.0);
         }
-        settle();
-        *self = Self { from: Some(source.clone()), sought: Vec::new() };
         dom::set_text("editing", &crate::error::excerpt(source.name()));
         fit();
         show_fault(None, "");
+        // Or a draft's typed text would be back, and out of sight.
+        if self.typed.is_some() {
+            dom::get::<HtmlElement>("editor").set_hidden(false);
+        }
     }
 
+    /// Whether the typed text names this file.
     pub fn wants(&self, path: &Path) -> bool {
-        self.sought.iter().any(|sought| sought.file_name() == path.file_name())
+        let is_typed = |typed: &String| typed.contains(&*path.to_string_lossy());
+        self.typed.as_ref().is_some_and(is_typed)
+            || self.sought.iter().any(|sought| sought.file_name() == path.file_name())
     }
 
     /// If the text has an error, the last scene runs on.
     pub fn run(&mut self, play: &mut Play) {
-        self.follow(play.session.source());
-        let Some(from) = &self.from else { return };
-        let source = from.rewritten(&area().value());
+        self.follow(play, true);
+        let overrules_changes = text_of(play.session.source()) != self.filled;
+        let source = play.session.source().rewritten(&area().value());
         let built = source.clone().and_then(|source| source.build().map(|_| source));
         self.sought = source
             .iter()
@@ -92,12 +103,16 @@ impl Editor {
             .collect();
         match built {
             Ok(source) => {
-                let index = play.scenes.hold(source, "edited");
-                play.reopen(index);
-                settle();
-                show_fault(None, "");
+                play.carry_on_as(source, None);
+                self.follow(play, true);
+                if overrules_changes {
+                    play.tell(
+                        "The text lacks what you changed while typing it. Undo brings that back."
+                            .to_owned(),
+                    );
+                }
             }
-            Err(error) => show_fault(Some(&error), from.name()),
+            Err(error) => show_fault(Some(&error), &self.name),
         }
     }
 }

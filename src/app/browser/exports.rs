@@ -1,6 +1,6 @@
 //! What leaves the page: a link, a replay and the CSV.
 
-use super::{App, address, dom, editor, files, page};
+use super::{App, address, dom, files, page};
 use crate::error::{Error, Result};
 use crate::sim::session::{Replay, Transcript};
 use std::path::Path;
@@ -12,11 +12,11 @@ const TRANSCRIBING: Duration = Duration::from_millis(60);
 
 impl App {
     pub(super) fn share(&mut self) {
-        let session = &self.play.session;
-        let link = address::to_share(session.source(), session.simulation().is_piloted());
+        let is_piloted = self.play.session.simulation().is_piloted();
+        let link = address::to_share(&self.play.source_as_tilted(), is_piloted);
         let news = match &link {
             Err(error) => format!("There is no link: {error}."),
-            Ok(_) if editor::has_unrun_text() => {
+            Ok(_) if self.play.typed.is_some() => {
                 "This link holds the scene that is running. To share what you have typed, press Run first.".to_owned()
             }
             Ok(_) => "This link holds the scene as you have changed it.".to_owned(),

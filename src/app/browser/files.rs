@@ -49,16 +49,24 @@ pub(in crate::app) fn write_fresh(
     ending: &str,
     bytes: &[u8],
 ) -> Result<PathBuf> {
-    let (name, options) = (format!("{stem}.{ending}"), web_sys::BlobPropertyBag::new());
-    // With no type, some browsers add `.txt` to the name.
+    let name = format!("{stem}.{ending}");
+    blob(bytes).and_then(|blob| download(&name, &blob)).map_err(|_| {
+        Error::in_file(&name, "the browser would not save it").of_kind(ErrorKind::Io)
+    })?;
+    Ok(name.into())
+}
+
+/// A page cannot see what it has downloaded before.
+pub(in crate::app) use write_fresh as write_once;
+
+pub(super) fn blob(bytes: &[u8]) -> Result<Blob, JsValue> {
+    let options = web_sys::BlobPropertyBag::new();
+    // With no type, some browsers add `.txt` to a download's name.
     options.set_type("application/octet-stream");
     Blob::new_with_u8_array_sequence_and_options(
         &js_sys::Array::of1(&Uint8Array::from(bytes)),
         &options,
     )
-    .and_then(|blob| download(&name, &blob))
-    .map_err(|_| Error::in_file(&name, "the browser would not save it").of_kind(ErrorKind::Io))?;
-    Ok(name.into())
 }
 
 pub(super) fn download(name: &str, contents: &Blob) -> Result<(), JsValue> {

@@ -2,14 +2,18 @@
 
 use super::{Post, Request, canvas, dom, editor, files, motion};
 use crate::app::sound::Speaker;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use web_sys::{
     ClipboardEvent, DragEvent, Element, Event, FileList, HtmlInputElement, KeyboardEvent,
     MouseEvent,
 };
 
-pub(super) fn add(post: &Post, speaker: &Rc<OnceCell<Option<Speaker>>>) {
+pub(super) fn add(
+    post: &Post,
+    speaker: &Rc<OnceCell<Option<Speaker>>>,
+    has_unstored_changes: Rc<Cell<bool>>,
+) {
     let window = dom::window();
     for gesture in ["keyup", "click", "touchend"] {
         let speaker = speaker.clone();
@@ -22,8 +26,8 @@ pub(super) fn add(post: &Post, speaker: &Rc<OnceCell<Option<Speaker>>>) {
     let (clicked, moved) = (post.clone(), post.clone());
     dom::on(&window, "click", move |event| click(&event, &clicked));
     dom::on(&window, "popstate", move |_: Event| moved.send(Request::Address));
-    dom::on(&window, "beforeunload", |event: Event| {
-        if editor::has_unrun_text() {
+    dom::on(&window, "beforeunload", move |event: Event| {
+        if has_unstored_changes.get() {
             event.prevent_default();
         }
     });
@@ -54,6 +58,9 @@ fn click(event: &MouseEvent, post: &Post) {
     if let Some(scene) = dom::marked(event, "data-scene").filter(|_| !wants_a_tab) {
         event.prevent_default();
         return post.send(Request::Scene(scene));
+    }
+    if let Some(id) = dom::marked(event, "data-draft").and_then(|id| id.parse().ok()) {
+        return post.send(Request::Draft(id));
     }
     let is_outside_a_dialog =
         dom::all("dialog").iter().any(|dialog| event.target().as_ref() == Some(dialog));
@@ -104,12 +111,20 @@ fn add_to_pads(post: &Post) {
 
 fn add_to_editor(post: Post) {
     let text: Element = dom::get("text");
-    dom::on(&text, "input", |_: Event| editor::fit());
+    let typed = post.clone();
+    dom::on(&text, "input", move |_: Event| {
+        editor::fit();
+        typed.send(Request::Typed);
+    });
     dom::on(&text, "keydown", move |event: KeyboardEvent| {
-        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
-            event.prevent_default();
-            post.send(Request::RunText);
-        }
+        let request = match event.key().as_str() {
+            _ if !(event.ctrl_key() || event.meta_key()) || event.alt_key() => return,
+            "Enter" => Request::RunText,
+            "s" => Request::Button("scene".to_owned()),
+            _ => return,
+        };
+        event.prevent_default();
+        post.send(request);
     });
 }
 

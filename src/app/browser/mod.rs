@@ -11,11 +11,12 @@ mod motion;
 mod page;
 mod requests;
 mod stage;
+pub(super) mod store;
 mod typing;
 
 use super::grip::Grip;
 use super::sound::Speaker;
-use super::{Folders, Play};
+use super::{Folders, Play, autosave};
 use crate::error::{Error, Result};
 use crate::scene::SceneSource;
 use crate::sim::session::{Session, Transcript};
@@ -24,11 +25,11 @@ use editor::Editor;
 use page::Page;
 use requests::Request;
 use stage::Stage;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::platform::web::EventLoopExtWebSys;
 use winit::window::WindowId;
 
@@ -58,6 +59,8 @@ struct App {
     typing: typing::Typing,
     /// A button's job, which waits for a typed number to be applied.
     waiting: Option<String>,
+    /// While it is set, the browser asks before the page is left.
+    has_unstored_changes: Rc<Cell<bool>>,
 }
 
 /// Runs the program in the page. It is public for the sake of the crate in `web/`, and no part of the library's API.
@@ -81,9 +84,12 @@ fn run() -> Result<()> {
     let notice = play.notice.take();
     address::follow(&mut play);
     play.notice = play.notice.take().or(notice);
-    listeners::add(&post, &speaker);
+    (play.workshop.history, play.offer.awaited) = (Default::default(), address::draft_key());
+    let has_unstored_changes = Rc::<Cell<bool>>::default();
+    listeners::add(&post, &speaker, has_unstored_changes.clone());
     event_loop.spawn_app(App {
-        address: Address::new(&play.session),
+        address: Address::new(&play),
+        has_unstored_changes,
         typing: Default::default(),
         waiting: None,
         play,
@@ -113,9 +119,6 @@ impl App {
         if let Some(job) = self.waiting.take_if(|_| !self.typing.is_settling()) {
             self.press(&job);
         }
-        if self.address.keep_up(&self.play.session) {
-            self.editor.follow(self.play.session.source());
-        }
         self.page.show(&self.play, self.grip.is_some());
         Ok(())
     }
@@ -128,6 +131,15 @@ impl ApplicationHandler<Request> for App {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
         self.handle(request, event_loop);
+    }
+
+    /// This runs in a hidden tab too, which draws no frames.
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.play.keep_drafts();
+        let has_scene_changed = self.address.keep_up(&self.play);
+        self.editor.follow(&self.play, has_scene_changed);
+        self.has_unstored_changes.set(self.play.autosave.is_behind());
+        event_loop.set_control_flow(ControlFlow::wait_duration(autosave::POLL));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {

@@ -1,6 +1,7 @@
 //! Keeps the page's bar, dialogs and messages true to the scene.
 
 use super::dom;
+use crate::app::autosave::DraftId;
 use crate::app::bindings::{COMMANDS, Command};
 use crate::app::play::Play;
 use crate::app::{help, window};
@@ -18,6 +19,8 @@ pub(super) struct Page {
     pressed: Vec<&'static str>,
     /// The scene's own keys, with what each works.
     pads: Vec<(String, String)>,
+    /// Each with its title and its age.
+    drafts: Vec<(DraftId, String, String)>,
 }
 
 impl Page {
@@ -65,12 +68,20 @@ impl Page {
                 .fault
                 .clone()
                 .or(play.notice.clone().map(|(text, _)| text))
+                .or_else(|| play.autosave_warning())
+                .or_else(|| play.shows_offer().then(|| "Your work is under Scenes.".to_owned()))
                 .unwrap_or_default(),
             pressed: switches
                 .map(|(_, job, _)| *job)
                 .chain(uses_the_phone.then_some("phone"))
                 .collect(),
             pads,
+            drafts: play
+                .autosave
+                .drafts()
+                .iter()
+                .map(|draft| (draft.id, draft.title(), draft.age()))
+                .collect(),
         };
         if *self != now {
             now.write(self);
@@ -86,6 +97,19 @@ impl Page {
         for button in dom::all("[aria-pressed]") {
             let job = button.get_attribute("data-do").unwrap_or_default();
             dom::set(&button, "aria-pressed", &self.pressed.contains(&job.as_str()).to_string());
+        }
+        if self.drafts != before.drafts {
+            dom::set_text("drafts", "");
+            for (id, title, age) in &self.drafts {
+                let button = dom::append(
+                    &dom::get("drafts"),
+                    "button",
+                    "",
+                    &[("data-draft", &id.to_string())],
+                );
+                dom::append(&button, "b", title, &[]);
+                dom::append(&button, "span", age, &[]);
+            }
         }
         if self.pads != before.pads {
             dom::set_text("pads", "");

@@ -1,6 +1,7 @@
 //! What the page can ask for, and how each is done.
 
 use super::{App, address, canvas, dom, exports, motion, page};
+use crate::app::autosave::DraftId;
 use crate::app::bindings::{COMMANDS, Command};
 use crate::app::grip::{Attitude, Grip};
 use crate::app::opening::FileKind;
@@ -16,11 +17,14 @@ pub(super) enum Request {
     /// Its `data-do`: the name of a key's command, or of something that only the page does.
     Button(String),
     Scene(String),
+    Draft(DraftId),
     SceneKey {
         key: String,
         is_down: bool,
     },
     Files(Result<Vec<(PathBuf, Vec<u8>)>>),
+    /// The editor's text has been typed in.
+    Typed,
     RunText,
     Paste(String),
     /// It has changed.
@@ -57,6 +61,10 @@ impl App {
                 Link::built_in(&name).into_iter().for_each(|link| address::open(link, play));
                 back_to_the_picture();
             }
+            Request::Draft(id) => {
+                play.open_draft(id);
+                back_to_the_picture();
+            }
             Request::SceneKey { key, is_down: true } => play.scene_keys.press(&key, now),
             Request::SceneKey { key, .. } => play.scene_keys.release(&key, now),
             Request::Files(files) => {
@@ -64,11 +72,15 @@ impl App {
                 self.play.report(opened);
                 back_to_the_picture();
             }
+            Request::Typed => self.editor.take_typed(play),
             Request::RunText => self.editor.run(play),
             Request::Address => {
-                address::follow(play);
-                self.address = address::Address::new(&play.session);
-                self.editor.follow(play.session.source());
+                match address::draft_key().and_then(|key| play.autosave.find(&key)) {
+                    Some(id) => play.open_draft(id),
+                    None => address::follow(play),
+                }
+                self.address = address::Address::new(play);
+                self.editor.follow(play, true);
                 back_to_the_picture();
             }
             Request::Motion { is_allowed } => self.toggle_motion(is_allowed),
@@ -90,7 +102,6 @@ impl App {
         if job != "copy" {
             back_to_the_picture();
         }
-        let source = self.play.session.source();
         // A phone has room for the lab or the editor.
         if dom::matches("(max-width: 700px), (max-height: 420px)") {
             self.play.lab.is_open &= job != "edit";
@@ -103,9 +114,9 @@ impl App {
             "gallery" | "menu" => page::open_dialog(job),
             "share" => self.share(),
             "copy" => exports::copy_link(),
-            "edit" => self.editor.toggle(source),
+            "edit" => self.editor.toggle(&self.play),
             "run" => self.editor.run(&mut self.play),
-            "revert" => self.editor.fill(source),
+            "revert" => self.play.revert_typed(),
             "scene" => self.play.save_scene(),
             "replay" => self.attempt(Self::save_replay),
             "csv" => self.attempt(Self::begin_transcript),
@@ -165,7 +176,10 @@ impl App {
             if is_a_part && self.editor.wants(first) {
                 self.editor.run(play);
             } else if is_a_part && play.scenes.wants(first) {
-                play.open_scene(play.scenes.current());
+                match play.scenes.is_detached() {
+                    true => play.reload(),
+                    false => play.open_scene(play.scenes.current()),
+                }
             } else {
                 play.open_file(first);
                 if others.get(1).is_some_and(|second| FileKind::of(second) == FileKind::of(first)) {

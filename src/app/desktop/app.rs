@@ -3,6 +3,7 @@
 use super::pace::Pace;
 use super::visibility::Visibility;
 use super::{FrameTimes, Observer};
+use crate::app::autosave;
 use crate::app::layout::Layout;
 use crate::app::play::Play;
 use crate::app::sound::Speaker;
@@ -126,7 +127,8 @@ impl ApplicationHandler for App<'_> {
             self.next_frame = self.next_frame.min(window.last_frame + self.pace.shortest_frame());
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.play.quitting = true,
+            WindowEvent::CloseRequested => self.play.quit(),
+            WindowEvent::Destroyed => self.play.quitting = true,
             WindowEvent::Occluded(occluded) => self.visibility.occluded = occluded,
             WindowEvent::RedrawRequested if self.outcome.is_ok() && !self.play.quitting => {
                 self.outcome = self.frame()
@@ -139,18 +141,22 @@ impl ApplicationHandler for App<'_> {
         if self.wants_to_end() {
             return event_loop.exit();
         }
+        self.play.keep_drafts();
         let now = Instant::now();
         if let Some(window) = self.window.as_ref().filter(|_| now >= self.next_frame) {
             window.handle.request_redraw();
             // A compositor may hold the redraw back for as long as the window is hidden.
             self.next_frame = now + HIDDEN_POLL;
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
+        event_loop
+            .set_control_flow(ControlFlow::WaitUntil(self.next_frame.min(now + autosave::POLL)));
     }
 
     /// On macOS, Cmd+Q ends the program after this, and the event loop never returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.play.rescue_unsaved().iter().for_each(|news| self.observer.warning(news));
+        if let Some(fault) = self.play.store_drafts() {
+            self.observer.warning(&format!("your last changes could not be kept: {fault}"));
+        }
         if self.outcome.is_ok() {
             self.play.show_start(&mut |time, simulation| self.observer.step(time, simulation));
         }

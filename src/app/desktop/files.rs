@@ -1,6 +1,6 @@
 //! Where the window keeps things, and how it writes them without losing any.
 
-use crate::app::{Folders, Play};
+use crate::app::Folders;
 use crate::error::{Error, ErrorKind, Result};
 use std::fs::File;
 use std::io::{self, Write};
@@ -17,25 +17,6 @@ impl Folders {
     }
 }
 
-impl Play {
-    /// For the end. It keeps what was built and never saved in the data folder, and returns what to say of each.
-    pub(in crate::app) fn rescue_unsaved(&self) -> Vec<String> {
-        let Some(folder) = self.folders.data.as_ref().map(|data| data.join("unsaved")) else {
-            return Vec::new();
-        };
-        let rescue = |source: &crate::SceneSource| {
-            std::fs::create_dir_all(&folder).map_err(|error| cannot_write(&folder, error))?;
-            let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
-            let path = write_fresh(&folder, &stem, "toml", source.text().as_bytes())?;
-            Ok(format!("what you built was not saved, so it is kept in {}", path.display()))
-        };
-        self.scenes
-            .unsaved()
-            .map(|source| rescue(source).unwrap_or_else(|error: Error| error.to_string()))
-            .collect()
-    }
-}
-
 fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::in_file(path.display(), format_args!("cannot write it: {error}")).of_kind(ErrorKind::Io)
 }
@@ -45,7 +26,11 @@ pub(in crate::app) fn replace(path: &Path, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        // Its name tells whose it was, if a kill leaves it behind.
+        let prefix = path.with_added_extension("part");
+        let mut draft = tempfile::Builder::new()
+            .prefix(prefix.file_name().unwrap_or_default())
+            .tempfile_in(folder)?;
         draft.write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(path).map(drop).map_err(Into::into)
@@ -60,17 +45,35 @@ pub(in crate::app) fn write_fresh(
     ending: &str,
     bytes: &[u8],
 ) -> Result<PathBuf> {
-    let mut number = 1u64;
+    let mut paths = numbered(folder, stem, ending);
     loop {
-        let path = folder.join(format!("{stem}-{number}.{ending}"));
+        let path = paths.next().unwrap_or_default();
         match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             Err(error) => return Err(cannot_write(&path, error)),
             Ok(mut file) => {
-                let written =
-                    file.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(&path)));
+                let written = file
+                    .write_all(bytes)
+                    .and_then(|()| file.sync_all())
+                    .inspect_err(|_| drop(std::fs::remove_file(&path)));
                 return written.map_err(|error| cannot_write(&path, error)).map(|()| path);
             }
         }
     }
+}
+
+/// The same, unless one of those files holds these very bytes already.
+pub(in crate::app) fn write_once(
+    folder: &Path,
+    stem: &str,
+    ending: &str,
+    bytes: &[u8],
+) -> Result<PathBuf> {
+    let mut taken = numbered(folder, stem, ending).take_while(|path| path.exists());
+    let same = taken.find(|path| crate::disk::read(path).is_ok_and(|held| held == bytes));
+    same.map_or_else(|| write_fresh(folder, stem, ending, bytes), Ok)
+}
+
+fn numbered(folder: &Path, stem: &str, ending: &str) -> impl Iterator<Item = PathBuf> {
+    (1u64..).map(move |number| folder.join(format!("{stem}-{number}.{ending}")))
 }

@@ -5,6 +5,7 @@ mod event_loop;
 pub(super) mod files;
 mod frame_times;
 mod pace;
+pub(super) mod store;
 mod visibility;
 #[cfg(target_os = "linux")]
 mod x11;

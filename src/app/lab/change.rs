@@ -73,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             play.save_scene();
         }
         if ui.button("Undo all changes").clicked() {
-            play.reload();
+            play.undo_settings();
         }
     });
 }

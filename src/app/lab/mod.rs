@@ -11,6 +11,7 @@ mod sliders;
 mod timeline;
 
 pub(super) use measure::ruler_end;
+pub(super) use sliders::tidy;
 
 use super::play::Play;
 use super::theme::BRIGHT;
@@ -60,7 +61,7 @@ impl Default for Lab {
 }
 
 impl Lab {
-    fn is_at(&self, page: &str) -> bool {
+    pub fn is_at(&self, page: &str) -> bool {
         self.is_open && PAGES[self.page].0 == page
     }
 

@@ -1,9 +1,19 @@
 //! The scene picker.
 
+use crate::app::autosave::offer;
 use crate::app::play::Play;
 use egui::Ui;
 
 pub(super) fn show(ui: &mut Ui, play: &mut Play) {
+    if !play.autosave.drafts().is_empty() {
+        super::heading(ui, "Your work");
+        egui::ScrollArea::vertical()
+            .id_salt("drafts")
+            .max_height(160.0)
+            .show(ui, |ui| offer::show_list(ui, play, usize::MAX));
+        ui.separator();
+    }
+    let current = Some(play.scenes.current()).filter(|_| play.autosave.open.draft.is_none());
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let (names, mut chosen) = (play.scenes.names(), None);
     ui.columns(2, |columns| {
@@ -11,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, play: &mut Play) {
             let short =
                 std::path::Path::new(name).file_name().unwrap_or_default().to_string_lossy();
             if columns[2 * index / names.len()]
-                .selectable_label(index == play.scenes.current(), short)
+                .selectable_label(Some(index) == current, short)
                 .clicked()
             {
                 chosen = Some(index);

@@ -99,7 +99,7 @@ fn rounded(value: f64, digits: usize) -> f64 {
 }
 
 /// Without the rounding error that a change of unit leaves.
-pub(super) fn tidy(value: f64) -> f64 {
+pub(in crate::app) fn tidy(value: f64) -> f64 {
     rounded(value, 12)
 }
 

@@ -133,7 +133,8 @@ impl Gesture {
         let has_changed = play.session.source().fingerprint() != self.source.fingerprint();
         if let Some(before) = self.source.text_with_settings().ok().filter(|_| has_changed) {
             play.workshop.history.note(before);
-            play.scenes.keep_built(play.session.source());
+            play.scenes.detach(play.session.source());
+            play.note_change();
         }
     }
 

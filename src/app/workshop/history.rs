@@ -4,11 +4,18 @@ use crate::app::play::Play;
 use crate::scene::SceneSource;
 use crate::sim::session::Action;
 
+#[derive(Clone)]
+struct Version {
+    text: String,
+    /// What had been typed in the page's editor, if the change replaced that too.
+    typed: Option<Option<String>>,
+}
+
 #[derive(Default)]
 pub(in crate::app) struct History {
-    /// The scene's text before each change, and after each that has been undone.
-    past: Vec<String>,
-    future: Vec<String>,
+    /// The scene before each change, and after each that has been undone.
+    past: Vec<Version>,
+    future: Vec<Version>,
     /// The key that was set last. A slider sets one again and again, and that is one change.
     sliding: Option<String>,
     /// The steps of this run at which a body was picked up.
@@ -25,8 +32,26 @@ impl History {
     }
 
     pub fn note(&mut self, before: String) {
+        self.push(Version { text: before, typed: None });
+    }
+
+    fn push(&mut self, before: Version) {
         self.past.push(before);
         (self.future, self.sliding, self.handlings) = Default::default();
+    }
+
+    /// The scene `before`, and what was typed for it, have given way to another version.
+    pub fn note_replacement(
+        &mut self,
+        before: &SceneSource,
+        typed: Option<String>,
+        now: &SceneSource,
+    ) {
+        (self.sliding, self.handlings) = Default::default();
+        let Ok(text) = before.text_with_settings() else { return };
+        if typed.is_some() || now.text_with_settings().is_ok_and(|now| now != text) {
+            self.push(Version { text, typed: typed.map(Some) });
+        }
     }
 
     pub fn note_setting(&mut self, before: &SceneSource, setting: &str) {
@@ -61,26 +86,50 @@ impl Play {
         self.travel("redo", |history| (&mut history.future, &mut history.past));
     }
 
-    /// `ends` gives the pile to take a text from, and the one to put the present text on.
+    /// Takes every slider back, as one change.
+    pub(in crate::app) fn undo_settings(&mut self) {
+        let before = self.session.source().clone();
+        let original = self.autosave.open.original.as_ref().filter(|_| !self.scenes.is_detached());
+        let text = original.map_or(Ok(before.text().to_owned()), SceneSource::text_with_settings);
+        let outcome = text.and_then(|text| self.rewrite(text));
+        self.workshop.history.note_replacement(&before, None, self.session.source());
+        self.act(Action::Restart);
+        self.note_change();
+        self.report(outcome);
+    }
+
+    /// Empties the page's editor of what was typed, as one change.
+    #[cfg(any(target_family = "wasm", test))]
+    pub(in crate::app) fn revert_typed(&mut self) {
+        let (Some(typed), source) = (self.typed.take(), self.session.source()) else { return };
+        self.workshop.history.note_replacement(source, Some(typed), source);
+        self.note_change();
+        self.tell(
+            "The text is the running scene's again. Undo brings back what you typed.".to_owned(),
+        );
+    }
+
+    /// `ends` gives the pile to take a version from, and the one to put the present version on.
     fn travel(
         &mut self,
         job: &str,
-        ends: fn(&mut History) -> (&mut Vec<String>, &mut Vec<String>),
+        ends: fn(&mut History) -> (&mut Vec<Version>, &mut Vec<Version>),
     ) {
-        let Some(text) = ends(&mut self.workshop.history).0.last().cloned() else {
+        let Some(Version { text, typed }) = ends(&mut self.workshop.history).0.last().cloned()
+        else {
             return self.tell(format!("There is nothing to {job}."));
         };
-        let left = self
-            .session
-            .source()
-            .text_with_settings()
-            .and_then(|now| self.rewrite(text).map(|()| now));
-        let outcome = left.map(|now| {
+        let left = self.session.source().text_with_settings().and_then(|now| match now == text {
+            true => Ok(now),
+            false => self.rewrite(text).map(|()| now),
+        });
+        let outcome = left.map(|text| {
+            let typed = typed.map(|typed| std::mem::replace(&mut self.typed, typed));
             let (from, to) = ends(&mut self.workshop.history);
             from.pop();
-            to.push(now);
+            to.push(Version { text, typed });
             self.workshop.history.sliding = None;
-            self.scenes.keep_built(self.session.source());
+            self.note_change();
         });
         self.report(outcome);
     }

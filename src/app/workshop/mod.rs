@@ -4,7 +4,7 @@ mod gesture;
 mod handles;
 mod history;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod toolbar;
 
 pub(super) use gesture::Gesture;
@@ -88,18 +88,6 @@ impl Play {
             let is_maze = self.session.simulation().scene().maze.is_some();
             self.take_tool(if is_maze { Tool::Add(Piece::Wall) } else { Tool::Track });
         }
-    }
-
-    /// On one of the blank scenes. From the same blank, it can be undone.
-    fn start_afresh(&mut self, name: &str) {
-        let before = self
-            .session
-            .source()
-            .text_with_settings()
-            .ok()
-            .filter(|_| self.session.source().name() == name);
-        self.open_built_in(name);
-        before.into_iter().for_each(|text| self.workshop.history.note(text));
     }
 
     /// If the text does not build, nothing has changed.

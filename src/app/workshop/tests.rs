@@ -1,4 +1,4 @@
-use crate::app::tests::{drag, lab, play, play_into, press, run, seen, slide, window};
+use crate::app::tests::{drag, lab, play, press, run, seen, slide, window};
 use crate::app::{Folders, Play};
 use crate::sim::session::{Replay, Session};
 use egui_kittest::Harness;
@@ -14,7 +14,7 @@ fn place(window: &Harness<Play>, body: &str) -> DVec3 {
 }
 
 /// Through points of the world.
-fn use_tool(window: &mut Harness<Play>, tool: &str, path: &[[f64; 3]]) {
+pub(in crate::app) fn use_tool(window: &mut Harness<Play>, tool: &str, path: &[[f64; 3]]) {
     press(window, tool);
     let path: Vec<_> = path.iter().map(|&point| seen(window, point)).collect();
     drag(window, &path);
@@ -139,25 +139,5 @@ fn a_sliders_whole_drag_is_one_change_to_undo() {
     for (key, gravity) in [(KeyCode::KeyU, -9.81), (KeyCode::KeyY, -3.0)] {
         lab.state_mut().press(key, false, 0.0);
         assert_eq!(lab.state().session.world().gravity().y, gravity);
-    }
-}
-
-#[test]
-fn what_was_built_outlives_a_new_board_and_the_program() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut play = play_into("new-board", &folder);
-    play.folders.data = Some(folder.path().to_owned());
-    let mut window = window(play);
-    for (tool, is_saved) in [("Peg", false), ("Box", true)] {
-        use_tool(&mut window, tool, &[[0.5, 0.0, 0.0]]);
-        is_saved.then(|| press(&mut window, "Save"));
-        let built = text(&window);
-        press(&mut window, "New board");
-        assert_eq!(window.state().notice.is_some(), !is_saved);
-        assert!(window.state().workshop.history.can_undo() && text(&window) != built);
-    }
-    assert_eq!(window.state().rescue_unsaved().len(), 1);
-    for (file, body) in [("unsaved/new-board-1.toml", "peg"), ("new-board-1.toml", "box")] {
-        assert!(crate::Scene::open(folder.path().join(file)).unwrap().world.body(body).is_some());
     }
 }

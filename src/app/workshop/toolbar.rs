@@ -99,7 +99,7 @@ fn commands(ui: &mut Ui, play: &mut Play) {
     ui.add_space(10.0);
     for (name, scene) in [("New board", "new-board"), ("New maze", "new-maze")] {
         if ui.button(name).clicked() {
-            play.start_afresh(scene);
+            play.open_built_in(scene);
         }
     }
     if ui.button("Save").clicked() {
