@@ -18,6 +18,9 @@ const BRAKE_HARD_FROM: f64 = 1.03;
 /// They find a ramp's speed to about twelve digits.
 const BISECTIONS: u32 = 40;
 
+/// A ramp that adds less than this share to the speed only corrects rounding, and says nothing of the load.
+const CRUISING: f64 = 1e-4;
+
 /// A joint that gains less than this share of a planned acceleration carries something that was not forecast.
 const FOLLOWED: f64 = 0.85;
 /// One that gains less than this share is blocked, which says nothing of its inertia.
@@ -124,7 +127,8 @@ impl Profile {
     /// Compares the ramp that is over with the speed that the joint has `now`.
     fn learn(&mut self, approach: &Approach, speed: f64, now: f64) {
         let planned = approach.direction * self.acceleration;
-        if self.stage != Stage::Driving || planned <= 0.0 || now - self.start < SHORTEST_RAMP {
+        let is_cruising = planned * (now - self.start) <= CRUISING * speed.abs();
+        if self.stage != Stage::Driving || is_cruising || now - self.start < SHORTEST_RAMP {
             return;
         }
         let gained = approach.direction * (speed - self.measured_speed) / (now - self.start);
