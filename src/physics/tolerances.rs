@@ -299,9 +299,6 @@ pub const COUPLING_RESERVE: f64 = 0.3;
 /// A share of a servo's spare strength. Speeds are kept so low that centrifugal and Coriolis forces take no more.
 pub const SPEED_LOAD: f64 = 0.3;
 
-/// What dangles from a servo counts so many more times in its inertia, since a swing adds to the pull.
-pub const SWING: f64 = 3.0;
-
 /// Radians, or sizes on a slider. The way to a target is looked at this often, at up to nine places.
 pub const FORECAST_STRIDE: f64 = 0.1;
 

@@ -92,6 +92,34 @@ fn a_servo_allows_for_a_load_that_swings() {
 }
 
 #[test]
+fn a_servo_allows_for_a_load_that_bobs_on_a_spring() {
+    let lift = tied("slider", "axis=[0,1,0]; motor={target=-0.3, max_force=30}");
+    let toml = format!(
+        "[[ball]]; mass=0.2; position=[0,0,0]; [[ball]]; name='load'; position=[0,-0.3,0]; {lift} \
+         [[joint]]; type='spring'; between=['load','ball']; at=[0,-0.3,0]; to=[0,0,0]; \
+         stiffness=200; length=0.25095"
+    );
+    arrives(&toml, -0.3, 0.8);
+}
+
+#[test]
+fn a_servo_that_presses_on_its_stop_stays_on_the_exact_path() {
+    for (limit, torque) in [(1.0, 6.0), (1.0, 600.0), (0.0, 6.0)] {
+        let motor = format!("limits=[-1,{limit}]; motor={{target=2, max_torque={torque}}}");
+        let hinge = tied("hinge", &format!("at=[0,0,0]; axis=[0,0,1]; {motor}"));
+        let mut run = start(&format!("[[ball]]; position=[0.3,0,0]; {hinge}"));
+        for step in 1..240 {
+            assert_eq!(
+                run.until(f64::from(step) * STEP).ball().path(),
+                Some(Path::Exact),
+                "{step}"
+            );
+        }
+        near(run.joint("joint").position(), limit, 1e-10);
+    }
+}
+
+#[test]
 fn a_crank_allows_for_its_piston() {
     let crank = tied("hinge", "at=[0,0,0]; axis=[0,0,1]; motor={target=2.5, max_torque=1}");
     let toml = format!(

@@ -90,7 +90,7 @@ impl System {
         self.joints.iter().find(breaks).map(|rows| rows.link)
     }
 
-    pub(super) fn is_motor(&self, row: usize) -> bool {
+    pub fn is_motor(&self, row: usize) -> bool {
         let mut motors = self.joints.iter().filter_map(|rows| rows.motor);
         motors.any(|motor| self.constraints[motor].rows.start == row)
     }

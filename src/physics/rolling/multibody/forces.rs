@@ -233,7 +233,8 @@ impl ForceSolver {
             let (load, mobility) =
                 (system.forces[friction.load], self.mobility(system, &constraint));
             let mut rate = acceleration(system, &constraint);
-            let is_dragged = match is_strained {
+            // A servo that presses on a stop begins each ramp with no slip, so only its acceleration shows the drag.
+            let is_dragged = match is_strained || system.is_motor(constraint.rows.start) {
                 true => mobility.locked_part(rate).length() > least_drag(system),
                 // Between RK4's stages only the speed can tell.
                 false => {

@@ -182,10 +182,13 @@ fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Appro
         let mut allowances: Vec<Allowance> = survey.iter().map(|place| place[index]).collect();
         if let Some((limits, free)) = &free {
             let [welded, free] = [&present, free].map(|own| own.inertia(index, index));
-            let steadiness = welded / (welded + SWING * (welded - free).max(0.0));
+            // Each change of acceleration can set the load pulling twice as hard as the change alone would.
+            let swing = 2.0 * (1.0 - free / welded).max(0.0);
             for own in &mut allowances {
-                own.drive = (steadiness * own.drive).min(limits[index].drive);
-                own.brake = (steadiness * own.brake).min(limits[index].brake);
+                let gentle = (0.5 * own.brake / swing).max(own.crawl / (1.0 + 2.0 * swing));
+                own.drive = (own.drive / (1.0 + 2.0 * swing)).min(gentle).min(limits[index].drive);
+                own.brake =
+                    ((own.brake - swing * own.drive) / (1.0 + swing)).min(limits[index].brake);
             }
         }
         (servo.distance > 0.0).then(|| servo.approach(&allowances))
