@@ -99,6 +99,18 @@ fn the_load_is_true_so_a_ball_leaves_a_cylinder_at_two_thirds_of_its_height() {
 }
 
 #[test]
+fn a_ball_that_runs_into_a_hollow_nearly_as_tight_as_itself_keeps_its_energy() {
+    for width in [0.0104, 0.011, 0.012] {
+        let mut run = start(&format!(
+            "[contact]; friction=0; [board]; size=[0.4,0.2]; height='0.05*sqrt(x*x+(0.05*{width})^2)'; \
+             [[ball]]; radius=0.01; mass=1; at=[0.15,0]"
+        ));
+        let before = run.energy();
+        near(run.until(2.0).energy(), before, 1e-4 * G * 0.0075);
+    }
+}
+
+#[test]
 fn a_flat_face_stays_flat_up_to_a_fillet_and_a_sharp_edge_stays_sharp() {
     // Level from x = -1 to 0, and then a quarter pipe.
     let ramp = grid([9, 1], |along, across| {

@@ -55,10 +55,10 @@ pub(super) fn fly(ball: &Ball, state: &mut BodyState, h: f64) {
     runge_kutta(ball, state, h, |stage, _| {
         let (acceleration, spin_rate) = ball.unopposed(stage.velocity, stage.spin);
         Rates::new(ball, stage, None, [stage.velocity, acceleration, spin_rate])
-    })
+    });
 }
 
-/// Takes a ball on one contact from the time `start` to `end`.
+/// Takes a ball on one contact from the time `start` to `end`. Returns the lurch, as [`runge_kutta`] does.
 #[inline(always)]
 pub(super) fn follow(
     ball: &Ball,
@@ -66,7 +66,7 @@ pub(super) fn follow(
     contact: &Contact,
     Surroundings { model, kinematics, .. }: &Surroundings,
     [start, end]: [f64; 2],
-) {
+) -> DVec3 {
     let advance = if contact.regimes.grips() { roll } else { slip };
     let shape = &model[contact.other].shape;
     let support = |motion| Support { shape, motion };
@@ -79,7 +79,13 @@ pub(super) fn follow(
 }
 
 #[inline(never)]
-fn roll(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support; 3], h: f64) {
+fn roll(
+    ball: &Ball,
+    state: &mut BodyState,
+    contact: &Contact,
+    surface: [Support; 3],
+    h: f64,
+) -> DVec3 {
     ball.specialised(
         contact,
         #[inline(always)]
@@ -94,15 +100,22 @@ pub(super) fn roll_and_constrain(
     contact: &Contact,
     surface: [Support; 3],
     h: f64,
-) {
-    steps::roll(ball, state, contact, surface, h);
+) -> DVec3 {
+    let lurch = steps::roll(ball, state, contact, surface, h);
     constrain_velocities(ball, state, contact, surface[2]);
+    lurch
 }
 
 /// Newton's and Euler's equations about the centre, with friction at its limit.
 #[inline(never)]
-fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support; 3], h: f64) {
-    runge_kutta(ball, state, h, |stage, instant| {
+fn slip(
+    ball: &Ball,
+    state: &mut BodyState,
+    contact: &Contact,
+    surface: [Support; 3],
+    h: f64,
+) -> DVec3 {
+    let lurch = runge_kutta(ball, state, h, |stage, instant| {
         let touch = Touch::new(ball, stage, &contact.feature, surface[instant], false);
         let forces = Forces::new(ball, &touch, contact);
         let friction = forces.slide.force();
@@ -114,16 +127,18 @@ fn slip(ball: &Ball, state: &mut BodyState, contact: &Contact, surface: [Support
         Rates::new(ball, stage, Some(&touch), [touch.velocity, acceleration, spin_rate])
     });
     constrain(ball, state, contact, surface[2]);
+    lurch
 }
 
 /// One step of RK4. `rates` is told the instant: 0 at the start, 1 in the middle, 2 at the end.
+/// Returns the lurch: how far the acceleration was from changing steadily, as a velocity.
 #[inline(always)]
 pub(super) fn runge_kutta(
     ball: &Ball,
     state: &mut BodyState,
     h: f64,
     rates: impl Fn(&BodyState, usize) -> Rates,
-) {
+) -> DVec3 {
     let ahead = |rates: &Rates, by: f64| BodyState {
         pose: Pose::at(state.pose.position + by * rates.velocity),
         velocity: state.velocity + by * rates.acceleration,
@@ -151,6 +166,7 @@ pub(super) fn runge_kutta(
     state.pose =
         Pose::new(pose.position, rotation::turn_within(state.pose.rotation, turn, ball.angles));
     (state.velocity, state.spin, state.ledger) = (velocity, spin, ledger);
+    h * (k1.acceleration - k2.acceleration - k3.acceleration + k4.acceleration)
 }
 
 /// Removes the rounding from all that a contact holds.

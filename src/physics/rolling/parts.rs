@@ -2,6 +2,8 @@
 
 use super::group::Group;
 use super::{Ball, ExactIsland, evolve};
+use crate::geometry::Feature;
+use crate::physics::tolerances::{LURCH, ROUGH_SPEED};
 
 /// A bit for each of an island's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,13 +107,14 @@ impl ExactIsland<'_> {
         for &part in &*self.parts {
             match part {
                 Part::Flying { rank } => evolve::fly(&balls[rank], &mut bodies[rank], end - start),
-                Part::Supported { rank, contact } => evolve::follow(
-                    &balls[rank],
-                    &mut bodies[rank],
-                    &contacts[contact],
-                    around,
-                    [start, end],
-                ),
+                Part::Supported { rank, contact } => {
+                    let (body, contact) = (&mut bodies[rank], &contacts[contact]);
+                    let lurch = evolve::follow(&balls[rank], body, contact, around, [start, end]);
+                    if let Feature::Curved { .. } = contact.feature {
+                        let speed = body.velocity.length().max(ROUGH_SPEED);
+                        roughness = roughness.max(lurch.length() / (LURCH * speed));
+                    }
+                }
                 Part::Group(ranks) => {
                     let group = Group { around, balls, contacts, links, ranks };
                     let own = self.multibody.evolve(&group, bodies, start, end);

@@ -14,6 +14,7 @@ use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
 /// Rolls a ball for `h` seconds. `surface` is how that moves at their start, middle and end.
+/// Returns the lurch that RK4 met, by which a step can be found too long.
 #[inline(always)]
 pub(super) fn roll(
     ball: &Ball,
@@ -21,8 +22,8 @@ pub(super) fn roll(
     contact: &Contact,
     surface: [Support; 3],
     h: f64,
-) {
-    runge_kutta(
+) -> DVec3 {
+    let lurch = runge_kutta(
         ball,
         state,
         h,
@@ -43,6 +44,7 @@ pub(super) fn roll(
     );
     let probe = surface[2].probe(&contact.feature, state.pose.position);
     state.pose.position = constrain_to_surface(state.pose.position, &probe, ball.radius);
+    lurch
 }
 
 /// An inertia tensor that is the same about every axis along the surface.
