@@ -23,6 +23,10 @@ impl Bounds {
         Self { min: centre - radius, max: centre + radius }
     }
 
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub fn centred(half_size: DVec3) -> Self {
         Self { min: -half_size, max: half_size }
     }

@@ -30,6 +30,7 @@ mod rigs;
 mod several_contacts;
 mod slopes;
 mod smooth_meshes;
+mod smooth_solids;
 mod solver_impacts;
 mod solver_surfaces;
 mod tracks;

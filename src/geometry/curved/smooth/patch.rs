@@ -6,15 +6,23 @@
 //! g = w - c w² - (a cubic in u and v)
 //! ```
 //!
-//! The term in w² makes it exact on a sphere or a cylinder.
+//! The term in w² makes it exact on a sphere or a cylinder. On a surface that does not change along an axis, a
+//! patch has no v, and reaches all along that axis. So nothing pushes a ball along a pipe.
 
 use crate::geometry::curved::implicit::Field;
+use crate::geometry::feature::outer;
 use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
 
 const TERMS: usize = 11;
 
 /// How much a normal counts in the fit, beside a point.
 const NORMAL_WEIGHT: f64 = 0.03;
+
+/// For each unit of area. It settles the terms that the points leave open.
+const STIFFNESS: f64 = 1e-10;
+
+/// With less 1 + κ d than this, a parabola does not say where the nearest point is.
+const SNUG: f64 = 0.05;
 
 /// A point of the surface.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +38,8 @@ pub(super) struct SurfacePoint {
 pub(super) struct Patch {
     pub centre: DVec3,
     pub radius: f64,
+    /// Unit, or zero.
+    pub axis: DVec3,
     /// Its rows are the axes over the radius.
     own_from_mesh: DMat3,
     /// Of 1, u, v, u², uv, v², u³, u²v, uv², v³ and w².
@@ -37,25 +47,31 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    pub fn plane(centre: DVec3, normal: DVec3, radius: f64) -> Self {
-        let (first, second) = normal.any_orthonormal_pair();
+    pub fn plane(centre: DVec3, normal: DVec3, radius: f64, axis: DVec3) -> Self {
+        let normal = across(normal, axis).normalize();
+        let (first, second) = match axis == DVec3::ZERO {
+            true => normal.any_orthonormal_pair(),
+            false => (axis.cross(normal), DVec3::ZERO),
+        };
         let own_from_mesh = DMat3::from_cols(first, second, normal).transpose() / radius;
-        Self { centre, radius, own_from_mesh, terms: [0.0; TERMS] }
+        Self { centre: across(centre, axis), radius, axis, own_from_mesh, terms: [0.0; TERMS] }
     }
 
-    pub fn normal(&self) -> DVec3 {
-        self.own_from_mesh.row(2) * self.radius
+    /// From its centre.
+    #[inline(always)]
+    pub fn offset(&self, point: DVec3) -> DVec3 {
+        across(point, self.axis) - self.centre
     }
 
-    /// Bends a plane to the `points`, by least squares.
-    pub fn fitted(self, points: impl Iterator<Item = SurfacePoint>) -> Self {
+    /// Bends a plane to the `points`, by least squares. The `pins` count beside them, with no say in its stiffness.
+    pub fn fitted(self, points: &[SurfacePoint], pins: &[SurfacePoint]) -> Self {
         let mut system = [[0.0; TERMS + 1]; TERMS];
         let mut add = |row: [f64; TERMS + 1], weight: f64| {
             for (i, sums) in system.iter_mut().enumerate() {
                 sums.iter_mut().zip(row).for_each(|(sum, part)| *sum += weight * row[i] * part);
             }
         };
-        for SurfacePoint { point, normal, area, .. } in points {
+        for SurfacePoint { point, normal, area, .. } in points.iter().chain(pins).copied() {
             let own @ DVec3 { x: u, y: v, z: w } = self.own_from_mesh * (point - self.centre);
             let weight = area * ((1.0 - own.length_squared()).max(0.0).powi(2) + 0.05);
             let (uu, uv, vv) = (u * u, u * v, v * v);
@@ -73,10 +89,12 @@ impl Patch {
                 weight,
             );
         }
-        let terms = solve(system, 1e-7);
+        let stiffness = STIFFNESS * points.iter().map(|own| own.area).sum::<f64>();
+        let terms = solve(system, [stiffness; 2]);
         // With a larger c, g would have a second zero within reach.
+        let is_single = terms[TERMS - 1].abs() <= 0.4;
         Self {
-            terms: if terms[TERMS - 1].abs() <= 0.4 { terms } else { solve(system, 1e9) },
+            terms: if is_single { terms } else { solve(system, [stiffness, 1e20 * stiffness]) },
             ..self
         }
     }
@@ -84,17 +102,39 @@ impl Patch {
     /// The square of the distance from its centre, in radii.
     #[inline(always)]
     pub fn remoteness(&self, point: DVec3) -> f64 {
-        point.distance_squared(self.centre) / (self.radius * self.radius)
+        self.offset(point).length_squared() / (self.radius * self.radius)
+    }
+
+    /// Its part in a blend: (1 - remoteness)⁴, within its radius.
+    #[inline(always)]
+    pub fn weight(&self, point: DVec3) -> Option<Field> {
+        let (offset, squared) = (self.offset(point), self.radius * self.radius);
+        (offset.length_squared() < squared).then(|| {
+            let scale = squared.recip();
+            let left = 1.0 - scale * offset.length_squared();
+            let rate = -8.0 * scale * left * left * left;
+            Field {
+                value: (left * left).powi(2),
+                gradient: rate * offset,
+                hessian: (DMat3::IDENTITY - outer(self.axis)) * rate
+                    + outer(offset) * (48.0 * (scale * left).powi(2)),
+            }
+        })
+    }
+
+    /// The cubic.
+    #[inline(always)]
+    fn height(&self, u: f64, v: f64) -> f64 {
+        let [k, ku, kv, uu, uv, vv, uuu, uuv, uvv, vvv, _] = self.terms;
+        k + u * (ku + u * (uu + uuu * u + uuv * v) + uv * v)
+            + v * (kv + v * (vv + uvv * u + vvv * v))
     }
 
     /// g times the radius, which is about the distance.
     #[inline(always)]
     pub fn field(&self, point: DVec3) -> Field {
         let DVec3 { x: u, y: v, z: w } = self.own_from_mesh * (point - self.centre);
-        let [k, ku, kv, uu, uv, vv, uuu, uuv, uvv, vvv, ww] = self.terms;
-        let height = k
-            + u * (ku + u * (uu + uuu * u + uuv * v) + uv * v)
-            + v * (kv + v * (vv + uvv * u + vvv * v));
+        let [_, ku, kv, uu, uv, vv, uuu, uuv, uvv, vvv, ww] = self.terms;
         let slope = DVec3::new(
             -(ku + u * (2.0 * uu + 3.0 * uuu * u + 2.0 * uuv * v) + v * (uv + uvv * v)),
             -(kv + v * (2.0 * vv + 3.0 * vvv * v + 2.0 * uvv * u) + u * (uv + uuv * u)),
@@ -107,7 +147,7 @@ impl Patch {
         let DMat3 { x_axis: a, y_axis: b, z_axis: c } = mesh_from_own;
         let bent = DMat3::from_cols(bend.x * a + twist * b, twist * a + bend.y * b, bend.z * c);
         Field {
-            value: self.radius * (w - ww * w * w - height),
+            value: self.radius * (w - ww * w * w - self.height(u, v)),
             gradient: self.radius * (mesh_from_own * slope),
             hessian: bent * self.own_from_mesh * self.radius,
         }
@@ -120,32 +160,67 @@ impl Patch {
         (value / length, normal)
     }
 
-    /// About where the point nearest to `from` is, if that seems to lie in its `core` and within `reach`.
+    /// Visits about where the points nearest to `from` are, that seem to lie in its `core` and within `reach`.
+    /// With each comes how far off that may be.
     #[inline(always)]
-    pub fn guess(&self, from: DVec3, reach: f64, core: f64) -> Option<DVec3> {
+    pub fn guesses(&self, from: DVec3, reach: f64, core: f64, mut visit: impl FnMut(DVec3, f64)) {
         let own = self.own_from_mesh * (from - self.centre);
-        let [k, ku, kv, uu, uv, vv, ..] = self.terms;
-        let bend = DMat2::from_cols_array(&[2.0 * uu, uv, uv, 2.0 * vv]);
-        let distance = own.z - k;
-        let stiffness = DMat2::IDENTITY - distance * bend;
-        if distance.abs() > reach / self.radius + 0.3
-            || stiffness.x_axis.x <= 0.0
-            || stiffness.determinant() <= 0.0
-        {
-            return None;
+        let [k, ku, kv, uu, uv, vv, uuu, uuv, uvv, vvv, _] = self.terms;
+        let (bend, distance) = (DMat2::from_cols_array(&[2.0 * uu, uv, uv, 2.0 * vv]), own.z - k);
+        if distance.abs() > reach / self.radius + 0.3 {
+            return;
         }
-        let foot = stiffness.inverse() * (own.xy() + distance * DVec2::new(ku, kv));
-        let foot = Some(foot).filter(|foot| foot.length_squared() < core * core)?;
-        let foot = foot.extend(k + 0.5 * foot.dot(bend * foot));
-        Some(self.centre + self.own_from_mesh.transpose() * foot * (self.radius * self.radius))
+        let mut visit = |foot: DVec3, doubt: f64| {
+            let centre = self.centre + from.dot(self.axis) * self.axis;
+            let offset = self.own_from_mesh.transpose() * foot * (self.radius * self.radius);
+            visit(centre + offset, doubt * self.radius);
+        };
+        // The cubic terms change its curvature by about this much within the core.
+        let change = 2.0 * core * DVec2::new(3.0 * uuu + uvv, 3.0 * vvv + uuv).length();
+        let stiffness = DMat2::IDENTITY - distance * bend;
+        let least = stiffness - DMat2::IDENTITY * (distance.abs() * change + SNUG);
+        if least.x_axis.x > 0.0 && least.determinant() > 0.0 {
+            let foot = stiffness.inverse() * (own.xy() + distance * DVec2::new(ku, kv));
+            if foot.length_squared() < core * core {
+                visit(foot.extend(k + 0.5 * foot.dot(bend * foot)), 0.5);
+            }
+        } else {
+            self.search(own, &mut visit);
+        }
+    }
+
+    /// A hollow about as tight as the ball may have several nearest points. They are the dips of the distance on a grid.
+    #[inline(never)]
+    fn search(&self, from: DVec3, visit: &mut dyn FnMut(DVec3, f64)) {
+        const GRID: usize = 9;
+        let (spacing, middle) = (2.0 / (GRID - 1) as f64, GRID / 2);
+        let rows = if self.axis == DVec3::ZERO { 1..GRID - 1 } else { middle..middle + 1 };
+        let at = |i: usize, j: usize| {
+            let [u, v] = [i, j].map(|index| index as f64 * spacing - 1.0);
+            let (height, c) = (self.height(u, v), self.terms[TERMS - 1]);
+            DVec3::new(u, v, 2.0 * height / (1.0 + (1.0 - 4.0 * c * height).max(0.0).sqrt()))
+        };
+        let distances: [[f64; GRID]; GRID] =
+            std::array::from_fn(|i| std::array::from_fn(|j| at(i, j).distance_squared(from)));
+        for (i, j) in (1..GRID - 1).flat_map(|i| rows.clone().map(move |j| (i, j))) {
+            let mut around = distances[i - 1..=i + 1].iter().flat_map(|row| &row[j - 1..=j + 1]);
+            if around.all(|&other| distances[i][j] <= other) {
+                visit(at(i, j), spacing);
+            }
+        }
     }
 }
 
-/// Gauss's elimination on the normal equations. A little stiffness settles the terms that the points leave open.
-fn solve(mut system: [[f64; TERMS + 1]; TERMS], last_stiffness: f64) -> [f64; TERMS] {
-    let area = system[0][0];
+/// A vector without its part along an `axis`, which is unit or zero.
+#[inline(always)]
+pub(super) fn across(vector: DVec3, axis: DVec3) -> DVec3 {
+    vector - vector.dot(axis) * axis
+}
+
+/// Gauss's elimination on the normal equations. The second `stiffness` is that of the last term.
+fn solve(mut system: [[f64; TERMS + 1]; TERMS], stiffness: [f64; 2]) -> [f64; TERMS] {
     for i in 0..TERMS {
-        system[i][i] += area * if i + 1 == TERMS { last_stiffness } else { 1e-7 };
+        system[i][i] += stiffness[usize::from(i + 1 == TERMS)];
         let pivot = system[i].map(|part| part / system[i][i]);
         for row in &mut system {
             let times = row[i];
