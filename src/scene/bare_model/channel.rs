@@ -6,11 +6,13 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::cell::Cell;
 
 /// The least and the greatest radius of a channel, in the model's size.
-const RADII: [f64; 2] = [1.0 / 400.0, 0.4];
+const RADII: [f64; 2] = [1.0 / 400.0, 0.6];
 /// A ball that overlaps by less than this share of its radius fits. Facets stand that proud of their curve.
 const GIVE: f64 = 0.04;
 /// With less than this share of the floor, it is lettering or a screw's seat.
 const LEAST_SHARE: f64 = 0.01;
+/// One spot in so many is tried, to find how wide the channel is.
+const SURVEYED: usize = 7;
 /// The search goes from the top down, and stops when it has this many.
 const MOST_SECTIONS: usize = 200;
 const HEADINGS: u32 = 16;
@@ -24,26 +26,39 @@ pub(super) struct Section {
 }
 
 pub(super) struct Channel {
-    /// The median of its sections'.
+    /// Of the largest ball that goes along it.
     pub radius: f64,
     pub sections: Vec<Section>,
 }
 
 impl Channel {
-    /// The upper part of the highest one.
+    /// The upper part of the main one.
     pub fn find(surface: &Surface, floor: &Floor, size: f64) -> Option<Self> {
+        let section = |spot: &Spot| section_at(surface, spot, size);
+        let surveyed = floor.spots.iter().step_by(SURVEYED).filter_map(section);
+        // By area, so that the hollow in a wall whose ends are open does not count.
+        let radius = median(surveyed.map(|section| section.radius), |radius| radius * radius)?;
         let mut spots = floor.spots.clone();
         // On a level floor it goes from the middle outwards.
         let depth = |spot: &Spot| 1e-3 * spot.point.xz().length() - spot.point.y;
         spots.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
-        let found = spots.iter().filter_map(|spot| section_at(surface, spot, size));
-        let mut sections: Vec<Section> = found.take(MOST_SECTIONS).collect();
-        sections.sort_by(|a, b| a.radius.total_cmp(&b.radius));
-        let radius = sections.get(sections.len() / 2)?.radius;
-        sections.retain(|section| (0.85..2.0).contains(&(section.radius / radius)));
+        let found = spots.iter().filter_map(section);
+        let alike = found.filter(|section| (0.7..2.0).contains(&(section.radius / radius)));
+        let sections: Vec<Section> = alike.take(MOST_SECTIONS).collect();
+        let radius = median(sections.iter().map(|section| section.radius), |_| 1.0)?;
         let is_much = sections.len() as f64 >= LEAST_SHARE * floor.spots.len() as f64;
         is_much.then_some(Self { radius, sections })
     }
+}
+
+fn median(values: impl Iterator<Item = f64>, weight: fn(f64) -> f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    let mut left = 0.5 * values.iter().copied().map(weight).sum::<f64>();
+    values.into_iter().find(|&value| {
+        left -= weight(value);
+        left <= 0.0
+    })
 }
 
 /// Unlike `Shape::is_within` it stops at the first triangle, which matters for a large ball on a fine mesh.

@@ -15,6 +15,8 @@ const MARBLE_RADIUS: f64 = 0.008;
 const CHANNEL_SHARE: f64 = 0.8;
 /// A slope on which a ball sets off by itself.
 const LEAST_SLOPE: f64 = 0.01;
+/// The sine of a lean along its channel at which a ball hangs on the lip of a hole or an end.
+const ON_A_LIP: f64 = 0.5;
 /// The cosine of a slope that a ball does not race off, as it would a funnel's throat.
 const GENTLE: f64 = 0.98;
 
@@ -105,18 +107,17 @@ fn has_corridors(floor: &Floor, channel: &Channel, mesh: &Mesh) -> bool {
 
 /// `None` where the ball would fall through, or is next to the channel's end.
 fn seat(shape: &Shape, section: &Section, radius: f64) -> Option<Seat> {
+    let direction = DVec3::NEG_Y.reject_from_normalized(section.along).try_normalize()?;
     let lowered = |shift: f64| {
         let origin = section.centre + shift * radius * section.along;
-        let cast =
-            ShapeCast { origin, direction: DVec3::NEG_Y, length: 1.5 * section.radius, radius };
-        let (distance, _) = cast.against(shape).filter(|&(distance, _)| distance > 0.0)?;
-        Some(cast.at(distance))
+        let cast = ShapeCast { origin, direction, length: 1.5 * section.radius, radius };
+        let (distance, probe) = cast.against(shape).filter(|&(distance, _)| distance > 0.0)?;
+        (probe.normal.dot(section.along).abs() < ON_A_LIP).then(|| cast.at(distance))
     };
     let (behind, centre, ahead) = (lowered(-1.0)?, lowered(0.0)?, lowered(1.0)?);
-    let (first, second) = (centre.y - behind.y, ahead.y - centre.y);
-    // A ball that hangs on the lip of a hole or an end is much lower there.
-    let is_even = (second - first).abs() < 0.1 * radius;
-    is_even.then(|| Seat { centre, slope: (first + second).abs() / (2.0 * radius) })
+    let slopes = [centre - behind, ahead - centre].map(|way| way.y / way.length());
+    // On a crest or in a dip it might not set off.
+    Some(Seat { centre, slope: (slopes[0] * slopes[1]).max(0.0).sqrt() })
 }
 
 /// The middle, unless nothing or only a post is there. Then the gentle floor that is nearest to it.
