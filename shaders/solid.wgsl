@@ -30,8 +30,16 @@ fn vertex(
     );
 }
 
+// It is a ball behind something, which is tinted with it, and most at its outline.
+override IS_HIDDEN: bool = false;
+
 @fragment
 fn fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let normal = normalize(select(-surface.normal, surface.normal, front));
-    return shade(Spot(surface.point, normal, surface.pattern, surface.rotation, surface.color, surface.finish));
+    var color = shade(Spot(surface.point, normal, surface.pattern, surface.rotation, surface.color, surface.finish));
+    if IS_HIDDEN {
+        let outline = smoothstep(0.55, 0.8, 1.0 - dot(normal, normalize(frame.eye - surface.point)));
+        color = mix(vec4f(color.rgb, 0.6), to_target(vec3f(1.0), 0.9), outline);
+    }
+    return color;
 }

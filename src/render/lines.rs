@@ -37,7 +37,7 @@ pub(super) struct LinePass {
 impl LinePass {
     pub fn new(workshop: &Workshop) -> Self {
         let module = workshop.shader(pipeline::LINES);
-        let make = |entry, buffers: &[_], topology, ignores_depth| {
+        let make = |entry, buffers: &[_], topology, in_front: bool| {
             let primitive = wgpu::PrimitiveState { topology, ..Default::default() };
             workshop.pipeline(
                 &module,
@@ -46,7 +46,7 @@ impl LinePass {
                     buffers,
                     primitive,
                     blends: true,
-                    ignores_depth,
+                    depth_test: in_front.then_some(wgpu::CompareFunction::Always),
                     ..Recipe::default()
                 },
             )

@@ -42,7 +42,8 @@ pub(super) struct Recipe<'a> {
     pub primitive: wgpu::PrimitiveState,
     pub blends: bool,
     pub writes_depth: bool,
-    pub ignores_depth: bool,
+    /// By default it draws only what nothing hides.
+    pub depth_test: Option<wgpu::CompareFunction>,
     /// Pushes a surface back by this many pixels' worth of its own slope.
     pub slope_bias: f32,
     pub depth_only: bool,
@@ -87,11 +88,7 @@ impl Workshop<'_> {
             compilation_options: compilation_options.clone(),
             targets: if recipe.depth_only { &[] } else { &targets },
         };
-        let compare = if recipe.ignores_depth {
-            wgpu::CompareFunction::Always
-        } else {
-            wgpu::CompareFunction::GreaterEqual
-        };
+        let compare = recipe.depth_test.unwrap_or(wgpu::CompareFunction::GreaterEqual);
         let samples = if recipe.depth_only { 1 } else { self.samples };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: recipe.vertex_entry,

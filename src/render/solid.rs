@@ -10,6 +10,8 @@ use crate::view::{DrawList, Instance, Style};
 pub(super) struct SolidPass {
     /// Indexed by whether there is a shadow map. Then come an open mesh, a closed one and a shiny one.
     surfaces: [[wgpu::RenderPipeline; 3]; 2],
+    /// For the hidden part of a ball.
+    hidden: wgpu::RenderPipeline,
     /// Indexed by whether any is shiny.
     beads: [wgpu::RenderPipeline; 2],
     backdrops: [wgpu::RenderPipeline; 4],
@@ -53,8 +55,21 @@ impl SolidPass {
             };
             workshop.pipeline(&bead, recipe)
         };
+        let hidden = Recipe {
+            buffers: &[Some(VERTICES), Some(INSTANCES)],
+            constants: &[("IS_HIDDEN", 1.0)],
+            second_group: Some(&shadow.layout),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: Some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            blends: true,
+            depth_test: Some(wgpu::CompareFunction::Less),
+            ..Recipe::default()
+        };
         let kinds = [(None, 0.0), (Some(wgpu::Face::Back), 0.0), (None, 1.0)];
         Self {
+            hidden: workshop.pipeline(&module, hidden),
             beads: [0.0, 1.0].map(beads),
             surfaces: [0.0, 1.0].map(|map| kinds.map(|kind| surface(map, kind))),
             backdrops: [0.0, 1.0, 2.0, 3.0].map(|number| {
@@ -81,7 +96,11 @@ impl SolidPass {
             beads.draw_as_corners(pass, &self.beads[usize::from(any_is_shiny(&list.beads))]);
         }
         // The board comes first in a scene and lies behind the rest, so backwards shades fewest pixels.
-        for group in groups.iter().rev().filter(|group| group.batch.style != Style::Ghost) {
+        let solids = groups.iter().rev().filter(|group| group.batch.style != Style::Ghost);
+        // A ball that shows through comes last, so that it does not hide itself.
+        let (through, others): (Vec<_>, Vec<_>) =
+            solids.partition(|group| list.see_through && group.batch.mesh.round);
+        let draw = |pass: &mut wgpu::RenderPass, group: &Group| {
             let kind = if any_is_shiny(&group.batch.instances) {
                 2
             } else {
@@ -89,7 +108,13 @@ impl SolidPass {
             };
             pass.set_pipeline(&self.surfaces[usize::from(has_shadow_map)][kind]);
             group.mesh.faces(gpu).draw(pass, &group.instances);
+        };
+        others.iter().for_each(|group| draw(pass, group));
+        for group in &through {
+            pass.set_pipeline(&self.hidden);
+            group.mesh.faces(gpu).draw(pass, &group.instances);
         }
+        through.iter().for_each(|group| draw(pass, group));
         pass.set_pipeline(&self.backdrops[list.surroundings.backdrop as usize]);
         pass.draw(0..3, 0..1);
     }

@@ -4,8 +4,17 @@ use super::document::Value;
 use super::table::{LENGTH, Table};
 use crate::error::{Result, excerpt, suggest};
 
-pub(crate) const KEYS: &[&str] =
-    &["wireframe", "backdrop", "camera", "distance", "pitch_deg", "trail", "arrows", "strobe"];
+pub(crate) const KEYS: &[&str] = &[
+    "wireframe",
+    "see_through",
+    "backdrop",
+    "camera",
+    "distance",
+    "pitch_deg",
+    "trail",
+    "arrows",
+    "strobe",
+];
 
 const ARROWS: [&str; 8] =
     ["up", "normal", "torque", "spin", "velocity", "weight", "load", "friction"];
@@ -42,6 +51,8 @@ impl Viewpoint {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ViewSettings {
     pub wireframe: bool,
+    /// Balls show through whatever hides them.
+    pub see_through: bool,
     pub backdrop: Backdrop,
     pub viewpoint: Viewpoint,
     /// These two are shown even with the lab closed. The arrows are in the order of [`ARROWS`].
@@ -59,6 +70,7 @@ impl ViewSettings {
     pub fn read(table: &Table) -> Result<Self> {
         Ok(Self {
             wireframe: table.flag("wireframe")?.unwrap_or(false),
+            see_through: table.flag("see_through")?.unwrap_or(false),
             backdrop: table.choice("backdrop", &Backdrop::ALL)?.unwrap_or(Backdrop::Dark),
             viewpoint: table.choice("camera", &Viewpoint::ALL)?.unwrap_or(Viewpoint::Whole),
             trail: table.flag("trail")?.unwrap_or(false),

@@ -15,9 +15,11 @@ pub(crate) struct DrawList {
     pub part: [f32; 4],
     pub eye: Vec3,
     pub wireframe: bool,
+    /// Balls show through whatever hides them.
+    pub see_through: bool,
     pub surroundings: super::Surroundings,
     pub batches: Vec<Batch>,
-    /// Balls that look too small to need a mesh. A wireframe has none.
+    /// Balls that look too small to need a mesh. A wireframe has none, nor has a picture that is seen through.
     pub beads: Vec<Instance>,
     /// Centres and radii of the balls whose shadows are worked out exactly.
     pub soft_shadows: Vec<[f32; 4]>,

@@ -204,6 +204,7 @@ impl View {
             part: [0.0, 0.0, 1.0, 1.0],
             eye: lens.eye,
             wireframe: self.wireframe,
+            see_through: simulation.scene().view.see_through,
             surroundings: Surroundings::new(simulation.scene(), stage),
             batches: Vec::new(),
             beads: Vec::new(),

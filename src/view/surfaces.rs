@@ -65,7 +65,7 @@ pub(super) fn add_looks(
             style = Style::Solid;
         } else if mesh.round && balls > FEW_BALLS {
             let points = radius * lens.points_per_unit(instance.position.into());
-            if points < BEAD_BELOW && !list.wireframe {
+            if points < BEAD_BELOW && !list.wireframe && !list.see_through {
                 list.beads.push(instance);
                 continue;
             }

@@ -75,6 +75,64 @@ fn a_marble_starts_near_the_top_of_a_trough_or_in_a_tube_and_rolls_down() {
     }
 }
 
+/// A block 32 wide and so long, whose trough of 25 drops 19 in an S.
+fn slide(length: f64) -> Triangles {
+    let top = sheet([24, 18], |along, across| {
+        let round = PI * ((18.0 * across - 1.0) / 16.0).clamp(0.0, 1.0);
+        let y = if across.fract() == 0.0 { 32.0 * across - 16.0 } else { -12.5 * round.cos() };
+        DVec3::new(length * along, y, 9.5 * (PI * along).cos() - 12.5 * round.sin())
+    });
+    let wall = |y: f64| {
+        sheet([24, 1], |along, up| {
+            DVec3::new(length * along, y, -22.5 + up * (22.5 + 9.5 * (PI * along).cos()))
+        })
+    };
+    [top, wall(-16.0), wall(16.0)].concat()
+}
+
+#[test]
+fn a_short_steep_slide_gets_a_marble_at_its_top() {
+    for length in [32.0, 64.0] {
+        let (radius, [first, _]) = marble_on(&slide(length));
+        assert!(
+            radius == 8.0 && first.x < -0.15 * length && first.z.abs() < 1.0,
+            "{radius} {first}"
+        );
+    }
+}
+
+#[test]
+fn a_trough_with_open_ends_gets_a_marble_in_it_and_not_in_its_wall() {
+    let half = |radius: f64, round: f64| DVec3::new(0.0, round.cos(), -round.sin()) * radius;
+    let drawn_out = |section: &dyn Fn(f64) -> DVec3| {
+        sheet([1, 16], |along, across| section(across) + along * DVec3::new(150.0, 0.0, -9.0))
+    };
+    let trough = [
+        drawn_out(&|across| half(10.0, PI * across)),
+        drawn_out(&|across| half(12.0, PI * across)),
+        drawn_out(&|across| (10.0 + 2.0 * across) * DVec3::Y),
+        drawn_out(&|across| (10.0 + 2.0 * across) * DVec3::NEG_Y),
+    ];
+    let (radius, [first, last]) = marble_on(&trough.concat());
+    assert!(radius == 8.0 && first.x < -50.0 && last.x > first.x + 50.0, "{radius} {first} {last}");
+}
+
+#[test]
+fn the_first_picture_shows_a_marble_that_starts_in_a_tunnel() {
+    let tube = sheet([1, 32], |along, across| {
+        DVec3::new(120.0 * along, 10.0 * (TAU * across).cos(), 10.0 * (TAU * across).sin())
+    });
+    let folder = Folder::new().with("tube.stl", stl(&tube));
+    if pictures::has_adapter() {
+        let reddened = |options: &str| {
+            pictures::render_in(&folder, &format!("tube.stl --size 320x180 {options}"))
+                .share(|[red, _, blue]| red > blue.saturating_add(70))
+        };
+        let [hidden, shown] = ["--set view.see_through=false", ""].map(reddened);
+        assert!(hidden == 0.0 && shown > 0.002, "{hidden} {shown}");
+    }
+}
+
 #[test]
 fn a_maze_a_dish_and_a_plate_with_a_post_get_a_ball_on_their_floor() {
     let plate = block([-150.0, -150.0, -4.0], [150.0, 150.0, 0.0]);

@@ -18,7 +18,7 @@ pub fn render(arguments: &str) -> Picture {
     render_in(&Folder::new(), arguments)
 }
 
-fn render_in(folder: &Folder, arguments: &str) -> Picture {
+pub fn render_in(folder: &Folder, arguments: &str) -> Picture {
     folder.ok(&format!("render {arguments} --out a.png"));
     let mut reader =
         png::Decoder::new(std::io::Cursor::new(folder.bytes("a.png"))).read_info().unwrap();

@@ -59,17 +59,13 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
     let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));
     let size = 2.0 * mesh.bounds.half_size();
     let (Marble { radius, start }, up) = (Marble::for_mesh(mesh), if z_up { "z" } else { "y" });
-    let hint = match start {
-        Start::At(_) => "",
-        Start::Position(_) => ". It starts under cover, where the wireframe shows it",
-    };
     let start = match start {
         Start::At(at) => format!("at = {:?}", at.to_array()),
         Start::Position(position) => format!("position = {:?}", position.to_array()),
     };
 
     let assumed = format!(
-        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m{hint}",
+        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m",
         tidy(size.x),
         tidy(size.z),
         tidy(size.y)
@@ -78,6 +74,7 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
         "description = \"Your own board, and a ball of radius {radius} m\"\n\n\
          [world]\nrespawn_below = {fall:?}\n\n\
          [contact]\nrolling_resistance = 0.002\nspin_resistance = 0.001\n\n\
+         [view]\nsee_through = true   # the ball shows even under a roof\n\n\
          [board]\nmesh = {mesh}\n\
          scale = {scale:?}   # metres in one of the file's units\n\
          up = \"{up}\"      # the file's axis that points up\n\
