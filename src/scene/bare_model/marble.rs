@@ -15,7 +15,7 @@ const MARBLE_RADIUS: f64 = 0.008;
 const CHANNEL_SHARE: f64 = 0.8;
 /// A slope on which a ball sets off by itself.
 const LEAST_SLOPE: f64 = 0.01;
-/// The sine of a lean along its channel at which a ball hangs on the lip of a hole or an end.
+/// A ball whose normal leans this much more, a little way along its channel, is on the lip of a hole or an end.
 const ON_A_LIP: f64 = 0.5;
 /// The cosine of a slope that a ball does not race off, as it would a funnel's throat.
 const GENTLE: f64 = 0.98;
@@ -42,7 +42,7 @@ impl Marble {
     pub fn for_mesh(mesh: Mesh) -> Self {
         let (floor, size) = (Floor::of(&mesh), 2.0 * mesh.bounds.half_size().max_element());
         let surface = Arc::new(Surface::new(Arc::new(mesh)));
-        let channel = Channel::find(&surface, &floor, size);
+        let channel = Channel::find(&surface, &floor, size, marble_for(size));
         channel
             .and_then(|channel| Self::in_channel(&surface, &floor, &channel, size))
             .unwrap_or_else(|| {
@@ -59,7 +59,7 @@ impl Marble {
     ) -> Option<Self> {
         let wanted = match has_corridors(floor, channel, &surface.mesh) {
             true => BOARD_SHARE * size,
-            false => MARBLE_RADIUS.max(BOARD_SHARE * size),
+            false => marble_for(size),
         };
         let radius = tidy(wanted.min(CHANNEL_SHARE * channel.radius));
         let shape = Shape::Mesh(surface.clone());
@@ -88,6 +88,10 @@ impl Marble {
     }
 }
 
+fn marble_for(size: f64) -> f64 {
+    MARBLE_RADIUS.max(BOARD_SHARE * size)
+}
+
 /// To a hundredth of the radius or better, so that a scene's text is short.
 fn rounded(point: DVec3, radius: f64) -> DVec3 {
     let digits = (2.0 - radius.log10().floor()).max(0.0) as usize;
@@ -112,9 +116,11 @@ fn seat(shape: &Shape, section: &Section, radius: f64) -> Option<Seat> {
         let origin = section.centre + shift * radius * section.along;
         let cast = ShapeCast { origin, direction, length: 1.5 * section.radius, radius };
         let (distance, probe) = cast.against(shape).filter(|&(distance, _)| distance > 0.0)?;
-        (probe.normal.dot(section.along).abs() < ON_A_LIP).then(|| cast.at(distance))
+        Some((cast.at(distance), probe.normal.dot(section.along)))
     };
-    let (behind, centre, ahead) = (lowered(-1.0)?, lowered(0.0)?, lowered(1.0)?);
+    let (centre, lean) = lowered(0.0)?;
+    let beside = |shift: f64| lowered(shift).filter(|own| (own.1 - lean).abs() < ON_A_LIP);
+    let (behind, ahead) = (beside(-0.8)?.0, beside(0.8)?.0);
     let slopes = [centre - behind, ahead - centre].map(|way| way.y / way.length());
     // On a crest or in a dip it might not set off.
     Some(Seat { centre, slope: (slopes[0] * slopes[1]).max(0.0).sqrt() })
