@@ -171,6 +171,10 @@ impl Shape {
         (probe, feature.curvature(from, &probe))
     }
 
+    pub fn is_smoothed(&self) -> bool {
+        matches!(self, Self::Curved(curved) if curved.is_smoothed())
+    }
+
     /// Its triangles, if it is made of them or has some to stand for it.
     pub fn faceted(&self) -> Option<&Arc<Surface>> {
         match self {

@@ -135,6 +135,9 @@ pub const MOST_WORK: f64 = 2.5e8;
 /// Radii. The exact path lifts a ball out of an overlap this shallow, and declines a deeper one.
 pub const SHALLOW: f64 = 0.02;
 
+/// Radii. The parts of a smoothed mesh meet only as well as they were fitted. A ball is lifted over such a step.
+pub const FITTED_STEP: f64 = 1e-3;
+
 /// A share of m g r, and of a fiftieth of the kinetic energy. A step that gains more from nothing is declined.
 pub const ENERGY_GAIN: f64 = 5e-8;
 

@@ -218,14 +218,17 @@ fn check(seed: u64) {
     for centre in solid.level.iter().map(|point| point + MARBLE * DVec3::Y) {
         near3(with_marble(&smooth, centre, DVec3::ZERO).until(1.0).at("marble"), centre, 1e-5);
     }
-    let (centre, _) = lowered(&smooth, solid.any_point(&mut random)).unwrap();
-    let push = 0.3 * DVec3::new(signed(&mut random), 0.0, signed(&mut random));
-    never_gains(&mut with_marble(&smooth, centre, push), 0.8, G * (solid.sag + 1e-6));
+    for _ in 0..4 {
+        let (centre, _) = lowered(&smooth, solid.any_point(&mut random)).unwrap();
+        let push = 0.3 * DVec3::new(signed(&mut random), 0.0, signed(&mut random));
+        never_gains(&mut with_marble(&smooth, centre, push), 0.6, G * (solid.sag + 1e-6));
+    }
 }
 
 #[test]
 fn the_surface_keeps_to_the_mesh_and_a_ball_rests_where_it_is_level_and_gains_nothing() {
-    (0..45).for_each(check);
+    // The last has four wide faces in a row that bend the same way.
+    (0..60).chain([343]).for_each(check);
 }
 
 #[test]

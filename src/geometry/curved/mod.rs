@@ -90,6 +90,10 @@ impl Curved {
         Some(Self::new(vec![Part::Smooth(Box::new(smooth))], faceted))
     }
 
+    pub fn is_smoothed(&self) -> bool {
+        matches!(self.parts[..], [Part::Smooth(_)])
+    }
+
     fn new(parts: Vec<Part>, faceted: Arc<Surface>) -> Self {
         // The surface bulges a little beyond its facets.
         let Bounds { min, max } = faceted.mesh.bounds;

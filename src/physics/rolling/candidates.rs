@@ -59,8 +59,12 @@ impl ExactIsland<'_> {
         }
         self.find_stops(time)?;
         // Only a step's start can find a body put somewhere. Later, to lift it would invent energy.
-        let deepest = if time == 0.0 { SHALLOW } else { TOUCH };
-        let is_deep = |candidate: &Candidate| candidate.gap < -deepest * candidate.size;
+        let deepest = |candidate: &Candidate| match candidate.contact() {
+            _ if time == 0.0 => SHALLOW,
+            Some(contact) if self.around.model[contact.other].shape.is_smoothed() => FITTED_STEP,
+            _ => TOUCH,
+        };
+        let is_deep = |candidate: &Candidate| candidate.gap < -deepest(candidate) * candidate.size;
         if self.candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
     }
 

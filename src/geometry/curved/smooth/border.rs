@@ -19,6 +19,7 @@ pub(super) struct Edge {
     inwards: DVec3,
     /// It stands for the edges of a flat face that are this near. Those are chords, and would be a kerb.
     claim: f64,
+    is_tangent: bool,
 }
 
 impl Edge {
@@ -29,14 +30,19 @@ impl Edge {
         Bounds::around(self.ends).grown(self.claim)
     }
 
-    /// Unless the surface is in the way.
+    /// Unless the surface is in the way, or goes on as a flat face.
     pub fn nearest(&self, point: DVec3) -> Option<Feature> {
+        if self.is_tangent && self.claim > 0.0 {
+            return None;
+        }
         let feature = Feature::on_segment(self.ends, point);
         (feature.probe(point).normal.dot(self.inwards) < Self::LEAD).then_some(feature)
     }
 
-    pub fn claims(&self, point: DVec3) -> bool {
-        Feature::on_segment(self.ends, point).probe(point).distance < self.claim
+    /// A ball that has yet to reach a fillet must see the face beyond it, or in the solver it would run into both.
+    pub fn claims(&self, point: DVec3, is_over_curve: bool) -> bool {
+        (is_over_curve || !self.is_tangent)
+            && Feature::on_segment(self.ends, point).probe(point).distance < self.claim
     }
 }
 
@@ -109,6 +115,7 @@ impl Tracer<'_> {
             _ => 0.0,
         };
         let inwards = middle.normal.cross(last.point - first.point).normalize_or_zero();
-        edges.push(Edge { ends: [first.point, last.point], inwards, claim });
+        let is_tangent = matches!(self.triangle.beyond[self.side], Beyond::Tangent(_));
+        edges.push(Edge { ends: [first.point, last.point], inwards, claim, is_tangent });
     }
 }

@@ -138,7 +138,7 @@ impl Coverer<'_> {
             let is_fine = || plane.radius <= 3.0 * slice_width || self.follows(&patch);
             if is_last
                 || plane.radius <= self.radii.finest
-                || self.misses(&patch).next().is_none() && is_fine()
+                || patch.is_shallow() && self.misses(&patch).next().is_none() && is_fine()
             {
                 return patch;
             }

@@ -185,12 +185,14 @@ impl<'a> Folds<'a> {
     /// The folds across one of its facets that could belong to the same curve.
     fn witnesses<'b>(&'b self, fold: &'b Fold, own: usize) -> impl Iterator<Item = usize> + 'b {
         let least = fold.sag() / UNEVEN[usize::from(fold.shares.contains(&0.0))];
-        // Only a face that was drawn is quite level, or the floor of a curve that is plain to see.
+        // Only a face that was drawn is quite level, or the floor of a curve that is plain to see: fine, or evenly cut.
         let is_level = fold.sides.iter().any(|&side| self.facets.is_level(side));
+        let is_coarse = is_level && least > ASKEW_SAG * self.facets.size;
         let vouches = move |(_, other): &(usize, &Fold)| {
             let askew = (other.length * other.bend.abs() / 8.0).min(ASKEW_SAG * self.facets.size);
             fold.shares[own] > 0.0
                 && other.sag() >= least
+                && !(is_coarse && (other.shares[0] - 0.5).abs() > 0.05)
                 && (other.repeats(fold) || !is_level && !other.runs_with(fold) && askew >= least)
         };
         self.gentle_at(fold.far[own]).filter(vouches).map(|(index, _)| index)

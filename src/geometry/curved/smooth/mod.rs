@@ -103,11 +103,6 @@ impl SmoothMesh {
         reach: f64,
         visit: &mut dyn FnMut(Piece<'a>),
     ) {
-        self.flats.features_near(point, reach, |piece| {
-            if !self.is_claimed(&piece, point) {
-                visit(piece);
-            }
-        });
         let (mut feet, mut count) = ([(DVec3::ZERO, 0); MOST_FEET], 0);
         for home in self.patch_tree.near(point, reach) {
             let patch = &self.blend.patches[home];
@@ -131,6 +126,11 @@ impl SmoothMesh {
                 }
             });
         }
+        self.flats.features_near(point, reach, |piece| {
+            if !self.is_claimed(&piece, point, count > 0) {
+                visit(piece);
+            }
+        });
         let edges = self.edge_tree.near(point, reach);
         edges.filter_map(|edge| self.edges[edge].nearest(point)).map(Piece::Curved).for_each(visit);
     }
@@ -143,12 +143,15 @@ impl SmoothMesh {
     }
 
     /// Whether a ball would meet a flat piece at a chord that one of the edges stands for.
-    fn is_claimed(&self, piece: &Piece, point: DVec3) -> bool {
+    fn is_claimed(&self, piece: &Piece, point: DVec3, is_over_curve: bool) -> bool {
         let feature = piece.nearest(point);
         let probe = feature.probe(point);
         let nearest = point - probe.distance * probe.normal;
         !feature.is_face()
-            && self.edge_tree.near(nearest, 0.0).any(|edge| self.edges[edge].claims(nearest))
+            && self
+                .edge_tree
+                .near(nearest, 0.0)
+                .any(|edge| self.edges[edge].claims(nearest, is_over_curve))
     }
 }
 

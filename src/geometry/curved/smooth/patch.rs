@@ -21,6 +21,9 @@ const NORMAL_WEIGHT: f64 = 0.03;
 /// For each unit of area. It settles the terms that the points leave open.
 const STIFFNESS: f64 = 1e-10;
 
+/// With a larger c, g would have a second zero within reach.
+const TIGHTEST: f64 = 0.4;
+
 /// With less 1 + κ d than this, a parabola does not say where the nearest point is.
 const SNUG: f64 = 0.05;
 
@@ -91,12 +94,17 @@ impl Patch {
         }
         let stiffness = STIFFNESS * points.iter().map(|own| own.area).sum::<f64>();
         let terms = solve(system, [stiffness; 2]);
-        // With a larger c, g would have a second zero within reach.
-        let is_single = terms[TERMS - 1].abs() <= 0.4;
+        let is_single = terms[TERMS - 1].abs() <= TIGHTEST;
         Self {
             terms: if is_single { terms } else { solve(system, [stiffness, 1e20 * stiffness]) },
             ..self
         }
+    }
+
+    /// Whether it is small enough to be exact on a sphere or a cylinder as tight as itself.
+    pub fn is_shallow(&self) -> bool {
+        let [_, _, _, uu, uv, vv, ..] = self.terms;
+        0.5 * ((uu + vv).abs() + DVec2::new(uu - vv, uv).length()) < 0.95 * TIGHTEST
     }
 
     /// The square of the distance from its centre, in radii.
