@@ -68,12 +68,13 @@ impl Marble {
 
         let is_sloped = |seat: &Seat| seat.slope > LEAST_SLOPE;
         // A few are only dents in a level channel.
-        if 4 * seats.iter().filter(|seat| is_sloped(seat)).count() > seats.len() {
+        let is_level = 4 * seats.iter().filter(|seat| is_sloped(seat)).count() <= seats.len();
+        if !is_level {
             seats.retain(is_sloped);
         }
         // Along a level channel any place is the top, and the middle leaves room to play.
         let top = seats.iter().map(|seat| seat.centre.y).fold(f64::NEG_INFINITY, f64::max);
-        let near_top = top - 0.1 * channel.radius;
+        let near_top = top - if is_level { 0.1 * channel.radius } else { 0.0 };
         let centres = seats.iter().map(|seat| seat.centre).filter(|centre| centre.y >= near_top);
         let centre = centres.min_by(|a, b| a.xz().length().total_cmp(&b.xz().length()))?;
 
