@@ -6,6 +6,7 @@ use super::cover::{Covering, SPACING};
 use super::patch::{Patch, across};
 use crate::geometry::Bounds;
 use crate::geometry::curved::implicit::{Field, Foot, project};
+use crate::geometry::feature::outer;
 use crate::geometry::tree::BoxTree;
 use glam::{DMat3, DVec3};
 
@@ -78,8 +79,10 @@ impl Blend {
         }
         let zero = Field { value: 0.0, gradient: DVec3::ZERO, hessian: DMat3::ZERO };
         let (mut sum, mut weights) = (zero, zero);
+        let axis = self.patches[*home].axis;
+        let (point, flattening) = (across(point, axis), DMat3::IDENTITY - outer(axis));
         for patch in self.neighbours[*home].iter().map(|&patch| &self.patches[patch as usize]) {
-            if let Some(weight) = patch.weight(point) {
+            if let Some(weight) = patch.weight(point, &flattening) {
                 (sum, weights) =
                     (sum.plus(&weight.times(&patch.field(point))), weights.plus(&weight));
             }

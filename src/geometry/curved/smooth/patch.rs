@@ -113,10 +113,11 @@ impl Patch {
         self.offset(point).length_squared() / (self.radius * self.radius)
     }
 
-    /// Its part in a blend: (1 - remoteness)⁴, within its radius.
+    /// Its part in a blend: (1 - remoteness)⁴, within its radius. `point` has been through `flattening`, which takes
+    /// away what lies along the axis.
     #[inline(always)]
-    pub fn weight(&self, point: DVec3) -> Option<Field> {
-        let (offset, squared) = (self.offset(point), self.radius * self.radius);
+    pub fn weight(&self, point: DVec3, flattening: &DMat3) -> Option<Field> {
+        let (offset, squared) = (point - self.centre, self.radius * self.radius);
         (offset.length_squared() < squared).then(|| {
             let scale = squared.recip();
             let left = 1.0 - scale * offset.length_squared();
@@ -124,8 +125,7 @@ impl Patch {
             Field {
                 value: (left * left).powi(2),
                 gradient: rate * offset,
-                hessian: (DMat3::IDENTITY - outer(self.axis)) * rate
-                    + outer(offset) * (48.0 * (scale * left).powi(2)),
+                hessian: *flattening * rate + outer(offset) * (48.0 * (scale * left).powi(2)),
             }
         })
     }
@@ -186,13 +186,16 @@ impl Patch {
         // The cubic terms change its curvature by about this much within the core.
         let change = 2.0 * core * DVec2::new(3.0 * uuu + uvv, 3.0 * vvv + uuv).length();
         let stiffness = DMat2::IDENTITY - distance * bend;
-        let least = stiffness - DMat2::IDENTITY * (distance.abs() * change + SNUG);
+        let doubt = distance.abs() * change + SNUG;
+        let least = stiffness - DMat2::IDENTITY * doubt;
+        let pull = own.xy() + distance * DVec2::new(ku, kv);
         if least.x_axis.x > 0.0 && least.determinant() > 0.0 {
-            let foot = stiffness.inverse() * (own.xy() + distance * DVec2::new(ku, kv));
+            let foot = stiffness.inverse() * pull;
             if foot.length_squared() < core * core {
                 visit(foot.extend(k + 0.5 * foot.dot(bend * foot)), 0.5);
             }
-        } else {
+        } else if pull.length() < (stiffness * pull.normalize_or_zero()).length() + doubt {
+            // A stronger pull would take the nearest point off this patch.
             self.search(own, &mut visit);
         }
     }
