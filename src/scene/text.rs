@@ -2,8 +2,7 @@
 
 use crate::disk;
 use crate::error::Result;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 use std::path::Path;
 
 /// The file's text with `\n` line ends, from UTF-8, UTF-16 or Latin-1.
@@ -12,7 +11,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
+    let text = letters(bytes);
     // Old editors end a file with Ctrl-Z, and some tools write the byte-order mark twice.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     if text.contains('\r') {
@@ -22,26 +21,19 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// For a file without a byte-order mark. A mark overrules this.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+fn letters(bytes: &[u8]) -> Cow<'_, str> {
+    let utf_16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into()
+    };
     match bytes {
-        // Detectors take unmarked UTF-16 that is full of numbers for binary, or swap its bytes.
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if detect(bytes) == UTF_8 => UTF_8,
-        // Given more choice, a detector takes a lone Latin-1 name for Czech or Chinese.
-        _ => WINDOWS_1252,
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf_16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf_16(u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => String::from_utf8_lossy(bytes),
+        _ => {
+            str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP1252.decode(bytes), Cow::from)
+        }
     }
-}
-
-fn detect(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // A mesh is millions of ASCII lines, which would take it seconds and tell it nothing.
-    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
-    }
-    detector.feed(&[], true);
-    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
