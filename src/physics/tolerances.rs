@@ -305,6 +305,12 @@ pub const COUPLING_RESERVE: f64 = 0.3;
 /// A share of a servo's spare strength. Speeds are kept so low that centrifugal and Coriolis forces take no more.
 pub const SPEED_LOAD: f64 = 0.3;
 
+/// The cosine of a slope. A body that touches a mechanism on a steeper one is only pushed by it, and does not ride on it.
+pub const STEEPEST_SEAT: f64 = 0.5;
+
+/// The share of a rider's free fall that a servo may drop at. The rest of its weight keeps it from sliding or tipping.
+pub const FOLLOWED_FALL: f64 = 0.5;
+
 /// Radians, or sizes on a slider. The way to a target is looked at this often, at up to nine places.
 pub const FORECAST_STRIDE: f64 = 0.1;
 

@@ -102,6 +102,59 @@ fn a_servo_allows_for_a_load_that_bobs_on_a_spring() {
     arrives(&toml, -0.3, 0.8);
 }
 
+/// A platform of 1 kg whose top is at y = 0.
+const PLATFORM: &str =
+    "[[body]]; name='platform'; box=[0.6,0.02,0.3]; mass=1; position=[0,-0.01,0];";
+
+/// Loads of 1 kg that rest on it, about this x.
+fn resting_loads(x: f64) -> [String; 4] {
+    let cube = |name: &str, mass: f64, y: f64| {
+        format!("[[body]]; name='{name}'; box=0.1; mass={mass}; position=[{x},{y},0];")
+    };
+    [
+        format!("[[ball]]; mass=1; position=[{x},0.05,0];"),
+        cube("box", 1.0, 0.05),
+        cube("lower", 0.2, 0.05) + &cube("upper", 0.8, 0.15),
+        cube("foot", 0.2, 0.05)
+            + &cube("head", 0.8, 0.2)
+            + "[[joint]]; name='neck'; type='fixed'; between=['head','foot'];",
+    ]
+}
+
+#[test]
+fn a_lift_allows_for_a_load_that_rests_on_it() {
+    for load in resting_loads(0.0) {
+        for (target, motor, seconds) in [
+            (-0.2, "max_force=24, speed=0.3", 0.8),
+            (-0.2, "max_force=24", 0.6),
+            (-0.2, "max_force=200", 0.35),
+            (0.2, "max_force=24, speed=0.3", 0.9),
+        ] {
+            let lift = format!(
+                "[[joint]]; name='joint'; type='slider'; between=['platform','world']; \
+                 axis=[0,1,0]; motor={{target={target}, {motor}}};"
+            );
+            println!("{lift} {load}");
+            arrives(&format!("{PLATFORM} {lift} {load}"), target, seconds);
+        }
+    }
+}
+
+#[test]
+fn a_tray_allows_for_a_load_that_rests_on_it() {
+    // The tall loads would tip over.
+    for load in &resting_loads(0.15)[..2] {
+        for motor in ["max_torque=2.2, speed=1", "max_torque=2.2", "max_torque=20"] {
+            let pivot = format!(
+                "[[joint]]; name='joint'; type='hinge'; between=['platform','world']; \
+                 at=[0,0,0]; axis=[0,0,1]; motor={{target=-0.15, {motor}}};"
+            );
+            println!("{pivot} {load}");
+            arrives(&format!("{PLATFORM} {pivot} {load}"), -0.15, 0.3);
+        }
+    }
+}
+
 #[test]
 fn a_servo_that_presses_on_its_stop_stays_on_the_exact_path() {
     for (limit, torque) in [(1.0, 6.0), (1.0, 600.0), (0.0, 6.0)] {

@@ -63,7 +63,7 @@ pub(crate) struct Profile {
     speed: f64,
     measured_speed: f64,
     pub acceleration: f64,
-    /// What the motor gave the joint when that last fell behind its ramp. The forecast leaves contacts out, so this
+    /// What the motor gave the joint when that last fell behind its ramp. The forecast leaves the ground out, so this
     /// is all that a wheel knows of its cart.
     measured_acceleration: Option<f64>,
 }

@@ -163,7 +163,9 @@ impl Attempt {
         if !world.joints.list.is_empty() {
             let left = proxies.iter().filter(|proxy| !proxy.is_done);
             links::gather(model, world, left, |slot| ranks[slot] as usize, &mut state.links);
-            servos::steer(model, world, &mut state.links);
+            let pairs = blocks.iter().flat_map(|block| &block.bodies);
+            let near = pairs.map(|pair| pair.map(|rank| proxies[rank as usize].slot));
+            servos::steer(model, world, &mut state.links, near);
         }
         let substeps = world.crowd_substeps.unwrap_or(CROWD_SUBSTEPS).clamp(1, 2 * CROWD_SUBSTEPS);
         let island = Island {

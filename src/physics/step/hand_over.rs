@@ -80,7 +80,9 @@ impl Paths {
         obstacles: &[usize],
     ) -> Result<(), Declined> {
         self.gather(world, proxies);
-        servos::steer(model, world, &mut self.state.links);
+        let pairs = (0..proxies.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
+        let near = pairs.map(|pair| pair.map(|rank| proxies[rank].slot));
+        servos::steer(model, world, &mut self.state.links, near);
         self.roll_gathered(model, world, proxies, obstacles)
     }
 
@@ -160,7 +162,8 @@ impl Paths {
         let mut substeps = substeps::for_island(model, proxies, pairs, &self.state.links);
         loop {
             self.gather_with_cache(world, proxies);
-            servos::steer(model, world, &mut self.state.links);
+            let near = pairs.bodies.iter().map(|pair| pair.map(|rank| proxies[rank as usize].slot));
+            servos::steer(model, world, &mut self.state.links, near);
             let island = Island {
                 blocks: std::slice::from_ref(pairs),
                 substeps,

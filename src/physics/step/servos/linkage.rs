@@ -1,15 +1,18 @@
-//! A copy of a mechanism that can be posed anywhere, and its inverse dynamics there. It has no contacts.
+//! A copy of a mechanism that can be posed anywhere, and its inverse dynamics there. It has no contacts, but
+//! each part carries its riders as if they were fixed to it.
 //!
 //! With a row for each lock, motor and loaded stop, (J M⁻¹ Jᵀ) λ = a - (J M⁻¹ f + β) gives the forces that
 //! the servos need for any accelerations a.
 
 use super::Servo;
-use crate::geometry::rotation;
+use super::riders::{Neighbours, Rider, Seat};
+use crate::geometry::{Shape, rotation};
 use crate::physics::constraints::{Axis, Ends, Member, Skyline, Spatial};
 use crate::physics::model::{BodyModel, JointKind, JointSettings, WorldModel};
-use crate::physics::state::{Anchor, BodyState, Link, Load, WorldState};
+use crate::physics::state::{Anchor, Body, BodyState, Link, Load, WorldState};
 use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
+use std::borrow::Cow;
 
 /// What a mechanism's servos must give, in one pose.
 pub(super) struct Dynamics {
@@ -26,7 +29,7 @@ impl Dynamics {
 }
 
 struct Part<'a> {
-    model: &'a BodyModel,
+    model: Cow<'a, BodyModel>,
     state: BodyState,
     load: Load,
     inverse_inertia: DMat3,
@@ -35,6 +38,34 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
+    /// Becomes one rigid body with a rider. Their weights go into its load, since their gravity scales may differ.
+    fn carry(&mut self, rider: &Body, load: Load, gravity: DVec3) {
+        let Self { model, state, .. } = self;
+        let (own_centre, mass) = (state.centre_of_mass(model), model.mass + rider.model.mass);
+        let offset = rider.centre_of_mass() - own_centre;
+        let shift = offset * (rider.model.mass / mass);
+        let [own_force, force] = [(&**model, self.load), (&*rider.model, load)]
+            .map(|(model, load)| model.mass * model.acceleration(gravity, load.force));
+        self.load = Load {
+            force: own_force + force,
+            torque: self.load.torque + load.torque - shift.cross(own_force)
+                + (offset - shift).cross(force),
+        };
+        state.velocity += state.spin.cross(shift);
+
+        let (model, arm) = (model.to_mut(), state.pose.rotate_back(offset));
+        let spread = DMat3::IDENTITY * arm.length_squared()
+            - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+        let turn = state.pose.rotation.inverse() * rider.pose().rotation;
+        model.inertia +=
+            rider.model.inertia_in_world(turn) + spread * (model.mass * rider.model.mass / mass);
+        model.centre_of_mass = state.pose.inverse_transform_point(own_centre + shift);
+        // A sphere's centre of mass would be taken to be its origin.
+        model.shape = Shape::Cuboid { half_size: DVec3::splat(model.outer_radius) };
+        (model.mass, model.gravity_scale) = (mass, 0.0);
+        model.invert();
+    }
+
     fn response(&self, to: &Spatial) -> Spatial {
         let linear = self.model.inverse_mass * to.linear;
         Spatial { linear, angular: self.inverse_inertia * to.angular }
@@ -59,6 +90,7 @@ pub(super) struct Linkage<'a> {
     gravity: DVec3,
     world: &'a WorldState,
     parts: Vec<Part<'a>>,
+    seats: Vec<Seat>,
     /// Each with its place among the island's. Their ranks are places among the parts.
     links: Vec<(usize, Link)>,
     rows: Vec<Row>,
@@ -73,7 +105,13 @@ fn has_motor(link: &Link) -> bool {
 
 impl<'a> Linkage<'a> {
     /// Of the links at the places `own`, as the step begins.
-    pub fn new(model: &WorldModel, world: &'a WorldState, links: &[Link], own: &[usize]) -> Self {
+    pub fn new(
+        model: &WorldModel,
+        world: &'a WorldState,
+        links: &[Link],
+        own: &[usize],
+        neighbours: &Neighbours,
+    ) -> Self {
         let mut links: Vec<_> = own.iter().map(|&index| (index, links[index])).collect();
         let dynamic = |link: &Link, end: usize| link.ranks()[end].and(link.model.slots[end]);
         let ends = links.iter().flat_map(|(_, link)| [0, 1].map(|end| dynamic(link, end)));
@@ -88,15 +126,19 @@ impl<'a> Linkage<'a> {
             }
         }
         let part = |&slot: &usize| Part {
-            model: &world.bodies[slot].model,
+            model: Cow::Borrowed(&*world.bodies[slot].model),
             state: world.bodies[slot].state,
             load: world.loads.on(slot),
             inverse_inertia: DMat3::ZERO,
             first_row: 0,
         };
-        let (parts, (rows, springs, matrix)) =
-            (slots.iter().map(part).collect(), Default::default());
-        Self { gravity: model.gravity, world, parts, links, rows, springs, matrix }
+        let mut parts: Vec<Part> = slots.iter().map(part).collect();
+        let (riders, seats) = neighbours.riders(model, world, &slots);
+        for Rider { slot, part } in riders {
+            parts[part].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
+        }
+        let (rows, springs, matrix) = Default::default();
+        Self { gravity: model.gravity, world, parts, seats, links, rows, springs, matrix }
     }
 
     /// Frees every stop, and every motor but that of one link.
@@ -262,6 +304,28 @@ impl<'a> Linkage<'a> {
         self.factored_dynamics(servos)
     }
 
+    /// For each servo, the greatest acceleration towards its target, or away if `sense` is -1, that every rider follows.
+    /// Call it after [`Self::dynamics`].
+    pub fn following(&self, servos: &[Servo], sense: f64) -> Vec<f64> {
+        let movers = servos.iter().filter(|servo| servo.distance > 0.0).count() as f64;
+        let limit = |servo: &Servo| {
+            if self.seats.is_empty() {
+                return f64::INFINITY;
+            }
+            let motions =
+                self.least_motion(|row| servo.direction * f64::from(row.link == Some(servo.link)));
+            let at_seat = |seat: &Seat| {
+                let (Part { model, state, .. }, motion) =
+                    (&self.parts[seat.part], motions[seat.part]);
+                let arm = seat.point - state.centre_of_mass(model);
+                let receding = -sense * seat.normal.dot(motion.linear + motion.angular.cross(arm));
+                (receding > 0.0).then(|| seat.following / (movers * receding))
+            };
+            self.seats.iter().filter_map(at_seat).fold(f64::INFINITY, f64::min)
+        };
+        servos.iter().map(limit).collect()
+    }
+
     fn factored_dynamics(&self, servos: &[Servo]) -> Option<Dynamics> {
         let row_of = |servo: &Servo| self.rows.iter().position(|row| row.link == Some(servo.link));
         let places: Vec<usize> = servos.iter().map(row_of).collect::<Option<_>>()?;
@@ -272,7 +336,7 @@ impl<'a> Linkage<'a> {
                     Spatial { linear, angular: part.inverse_inertia * part.load.torque }
                 }
                 true => {
-                    Member::new(0, part.model, &part.state, DVec3::ZERO, Load::default(), 0.0)
+                    Member::new(0, &part.model, &part.state, DVec3::ZERO, Load::default(), 0.0)
                         .free_acceleration
                 }
             };

@@ -1,10 +1,11 @@
 //! Forecasts, as a step begins, how each joint's servo can reach its target.
 //!
-//! A copy of each mechanism is posed at a few places on the way. There [`linkage`] finds the servos' loads and
-//! inertias, and [`budget`] the accelerations that their strengths allow. Those add up to a braking curve.
+//! A copy of each mechanism is posed, with its [`riders`], at a few places on the way. There [`linkage`] finds the
+//! servos' loads and inertias, and [`budget`] the accelerations that their strengths allow. Those add up to a braking curve.
 
 mod budget;
 mod linkage;
+mod riders;
 
 use crate::physics::constraints::Ends;
 use crate::physics::model::{Approach, Goal, PIECES, Timing, WorldModel, arrival_tolerance};
@@ -13,6 +14,7 @@ use crate::physics::tolerances::*;
 use crate::sets::DisjointSets;
 use budget::Allowance;
 use linkage::{Dynamics, Linkage};
+use riders::Neighbours;
 use std::f64::consts::TAU;
 
 /// A joint whose motor has a target, as the step begins.
@@ -103,7 +105,13 @@ impl Servo {
 }
 
 /// Gives each servo among an island's links its approach, and its first ramp of the step.
-pub(super) fn steer(model: &WorldModel, world: &WorldState, links: &mut [Link]) {
+/// `near` gives the slots of each pair of its bodies that could touch.
+pub(super) fn steer(
+    model: &WorldModel,
+    world: &WorldState,
+    links: &mut [Link],
+    near: impl Iterator<Item = [usize; 2]>,
+) {
     let (step, mut is_any_away) = (model.step(), false);
     for (index, link) in links.iter_mut().enumerate() {
         if link.servo().is_some() && link.holds() {
@@ -115,9 +123,12 @@ pub(super) fn steer(model: &WorldModel, world: &WorldState, links: &mut [Link]) 
         }
     }
     if is_any_away {
+        let is_inner = |link: &&Link| link.holds() && link.ranks().iter().all(Option::is_some);
+        let slots = |link: &Link| link.model.slots.map(Option::unwrap_or_default);
+        let neighbours = Neighbours::new(near, links.iter().filter(is_inner).map(slots));
         for mechanism in mechanisms(links).chunk_by(|a, b| a.0 == b.0) {
             let own: Vec<usize> = mechanism.iter().map(|&(_, index)| index).collect();
-            forecast(model, world, links, &own);
+            forecast(model, world, links, &own, &neighbours);
         }
     }
     for link in links.iter_mut().filter(|link| link.servo().is_some()) {
@@ -149,13 +160,19 @@ fn mechanisms(links: &[Link]) -> Vec<(usize, usize)> {
 }
 
 /// For the servos of one mechanism, whose links are at the places `own`.
-fn forecast(model: &WorldModel, world: &WorldState, links: &mut [Link], own: &[usize]) {
+fn forecast(
+    model: &WorldModel,
+    world: &WorldState,
+    links: &mut [Link],
+    own: &[usize],
+    neighbours: &Neighbours,
+) {
     let servo = |&index: &usize| Servo::of(index, &links[index], model.step());
     let servos: Vec<Servo> = own.iter().filter_map(servo).collect();
     if servos.iter().all(|servo| servo.distance == 0.0) {
         return;
     }
-    let linkage = || Linkage::new(model, world, links, own);
+    let linkage = || Linkage::new(model, world, links, own, neighbours);
     let approaches = approaches(linkage(), &servos).unwrap_or_else(|| {
         // Motors that share a motion lock each other, and so may a stop. Each servo then counts only on itself.
         let alone = |servo: &Servo| {
@@ -174,6 +191,7 @@ fn forecast(model: &WorldModel, world: &WorldState, links: &mut [Link], own: &[u
 /// if it were welded on, with a reserve for the swing. The slower of the two holds.
 fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Approach>>> {
     let mut present = linkage.dynamics(servos)?;
+    let [onwards, back] = [1.0, -1.0].map(|sense| linkage.following(servos, sense));
     let free = linkage.weld_dangling().then(|| linkage.dynamics(servos)).flatten();
     let free = free.map(|welded| std::mem::replace(&mut present, welded));
     let survey = survey(&mut linkage, servos, &present);
@@ -190,6 +208,12 @@ fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Appro
                 own.brake =
                     ((own.brake - swing * own.drive) / (1.0 + swing)).min(limits[index].brake);
             }
+        }
+        // A rider that was left behind would strike it later. One that is thrown no longer helps it to brake.
+        let unaided = SERVO_EFFORT * servo.strength / present.inertia(index, index);
+        for own in &mut allowances {
+            own.drive = own.drive.min(onwards[index]);
+            own.brake = own.brake.min(back[index].max(unaided));
         }
         (servo.distance > 0.0).then(|| servo.approach(&allowances))
     };
