@@ -52,10 +52,12 @@ impl Emitter {
         self.launch.in_world(world, self.ball.model.equations)[0]
     }
 
-    /// The ball with this number, from 1, as it would come out just now.
-    pub fn ball(&self, number: u64, world: &World) -> BodyDef {
-        let (tries, walls) =
-            (jitter::tries(self.jitter.draws(number)), Walls::new(world, &self.ball.model));
+    /// The ball with this number, from 1, as it would come out just now. Each `redraw` has another jitter.
+    pub fn ball(&self, number: u64, redraw: u64, world: &World) -> BodyDef {
+        let (tries, walls) = (
+            jitter::tries(self.jitter.draws(number ^ redraw << 40)),
+            Walls::new(world, &self.ball.model),
+        );
         let launch = self.place.jittered(self.launch, (DVec3::ZERO, 0.0), tries, (world, &walls));
         let [centre, velocity, spin] = launch.in_world(world, self.ball.model.equations);
         let name = format!("{}_{number}", self.ball.name).into();

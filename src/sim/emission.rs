@@ -6,6 +6,9 @@ use crate::scene::emitter::Emitter;
 use crate::scene::look::Look;
 use serde::{Deserialize, Serialize};
 
+/// Seconds. A ball that has waited this long draws its jitter again, since the one in its way may never move.
+const PATIENCE: f64 = 0.25;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Emission {
     /// For each emitter: how many it has released, and when the next is due.
@@ -50,7 +53,7 @@ impl Emission {
                 && released < emitter.count
                 && due < now + 0.5 * h
             {
-                let ball = emitter.ball(released + 1, world);
+                let ball = emitter.ball(released + 1, ((now - due) / PATIENCE) as u64, world);
                 if self.is_in_the_way(&ball, world) {
                     break;
                 }
@@ -91,7 +94,7 @@ impl Emission {
 
     /// What a world at t = 0 lacks. `None` if these are other emitters.
     pub fn bodies(&self, emitters: &[Emitter], world: &World) -> Option<Vec<(BodyId, BodyDef)>> {
-        let body = |ball: &Emitted| (ball.body, emitters[ball.emitter].ball(ball.number, world));
+        let body = |ball: &Emitted| (ball.body, emitters[ball.emitter].ball(ball.number, 0, world));
         (emitters.len() == self.clocks.len()).then(|| self.balls.iter().map(body).collect())
     }
 
@@ -121,7 +124,7 @@ impl Emission {
         self.clocks = states.iter().map(|state| (state.released, state.due)).collect();
         for (emitter, state) in states.iter().enumerate() {
             for &(number, is_spent) in &state.balls {
-                let body = world.add(emitters[emitter].ball(number, world))?;
+                let body = world.add(emitters[emitter].ball(number, 0, world))?;
                 self.balls.push(Emitted { body, emitter, number, is_spent });
             }
         }

@@ -49,6 +49,14 @@ fn an_emitter_keeps_its_rate_and_its_count_and_a_drain_takes_its_balls() {
     assert_eq!(run.count("bin"), Some(0));
 }
 
+#[test]
+fn an_emitter_with_jitter_finds_room_among_balls_that_lie_still() {
+    let mut run = start(
+        "[board]; size=0.3; [[ball]]; radius=0.008; at=[0,0]; emit={rate=20, count=20, jitter=0.05}",
+    );
+    assert!(run.until(15.0).world().body("ball_20").is_some());
+}
+
 /// Where each of an emitter's balls is at the end of its first step, in which the board stands still.
 fn births(toml: &str, count: u32) -> Vec<DVec3> {
     let emit = format!("emit={{rate=10, count={count}, jitter=0.06, seed=1}}");
