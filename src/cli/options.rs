@@ -77,6 +77,9 @@ impl SceneOptions {
     pub fn source(&self) -> Result<SceneSource> {
         let mut source = SceneSource::open(self.scene.as_deref().unwrap_or(Path::new("rolling")))?;
         self.set.iter().try_for_each(|setting| source.set(setting))?;
+        if self.set.iter().any(|setting| setting.starts_with("ball.radius")) {
+            source.guess_again()?;
+        }
         if let Some(assumed) = &source.assumed {
             say(format_args!(
                 "{0}: {assumed}.\nTo change that, use --set, or edit the scene from: tiltlab new mine.toml --from {0}",

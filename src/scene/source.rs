@@ -32,7 +32,7 @@ impl SceneSource {
         }
         if model::is_model(path) {
             let files = if is_file { Files::beside(Path::new("here")) } else { Files::default() };
-            let (text, assumed) = bare_model::scene(&name, &files, None)?;
+            let (text, assumed) = bare_model::scene(&name, &files, None, None)?;
             return Ok(Self { files, assumed: Some(assumed), ..Self::from_toml(&name, &text)? });
         }
         if !disk::exists(path) && path.extension().is_none() && path.components().count() <= 1 {
@@ -117,12 +117,21 @@ impl SceneSource {
         let key = |setting: &str| setting.split('=').next().map(|key| key.trim().to_owned());
         self.settings.pop_if(|last| key(&last.text) == key(setting));
         self.settings.push(labelled);
-        if self.assumed.is_some()
-            && ["board.scale", "board.up"].iter().any(|guessed| setting.starts_with(guessed))
-        {
-            // The other guesses follow from these two.
+        // The other guesses follow from these two.
+        match ["board.scale", "board.up"].iter().any(|guessed| setting.starts_with(guessed)) {
+            true => self.guess_again(),
+            false => Ok(()),
+        }
+    }
+
+    /// If the scene was made for a bare model, makes it again to suit the settings.
+    pub(crate) fn guess_again(&mut self) -> Result<()> {
+        if self.assumed.is_some() {
+            let radius = self.tables("ball").next().and_then(|ball| ball.get("radius"));
+            // What stands in the text was itself a guess.
+            let radius = radius.filter(|node| node.place.line().is_none()).and_then(Node::number);
             let (text, assumed) =
-                bare_model::scene(&self.name, &self.files, self.root.get("board"))?;
+                bare_model::scene(&self.name, &self.files, self.root.get("board"), radius)?;
             (self.root, self.text, self.assumed) =
                 (Node::parse(&self.name, &text)?, text, Some(assumed));
             self.settings

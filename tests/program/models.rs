@@ -134,6 +134,17 @@ fn the_first_picture_shows_a_marble_that_starts_in_a_tunnel() {
 }
 
 #[test]
+fn a_marble_of_a_given_radius_gets_its_own_mass_and_start() {
+    let folder = Folder::new().with("tube.stl", stl(&helix(TAU)));
+    let ran = folder.run("simulate tube.stl --seconds 0 --set ball.radius=0.003");
+    assert!(ran.err.contains("radius is 0.003 m"), "{}", ran.err);
+    let [x, y, z, energy] = ["x", "y", "z", "energy"].map(|name| column(&ran.out, "ball", name)[0]);
+    // Glass, and on the floor of a tube whose axis begins 30 mm up.
+    assert!((energy / (9.81 * y) - 2.8e-4).abs() < 1e-9, "{energy} {y}");
+    assert!((0.019..0.0235).contains(&y) && (x.hypot(z) - 0.06).abs() < 0.003, "{x} {y} {z}");
+}
+
+#[test]
 fn a_maze_a_dish_and_a_plate_with_a_post_get_a_ball_on_their_floor() {
     let plate = block([-150.0, -150.0, -4.0], [150.0, 150.0, 0.0]);
     let wall = |index: i32| {

@@ -38,15 +38,15 @@ struct Seat {
 }
 
 impl Marble {
-    /// The mesh is in metres, with y up and its middle on the origin.
-    pub fn for_mesh(mesh: Mesh) -> Self {
+    /// The mesh is in metres, with y up and its middle on the origin. A radius may be `given`.
+    pub fn for_mesh(mesh: Mesh, given: Option<f64>) -> Self {
         let (floor, size) = (Floor::of(&mesh), 2.0 * mesh.bounds.half_size().max_element());
         let surface = Arc::new(Surface::new(Arc::new(mesh)));
         let channel = Channel::find(&surface, &floor, size, marble_for(size));
         channel
-            .and_then(|channel| Self::in_channel(&surface, &floor, &channel, size))
+            .and_then(|channel| Self::in_channel(&surface, &floor, &channel, size, given))
             .unwrap_or_else(|| {
-                let radius = tidy(BOARD_SHARE * size);
+                let radius = given.unwrap_or(tidy(BOARD_SHARE * size));
                 Self { radius, start: Start::At(open_place(&surface, &floor, radius)) }
             })
     }
@@ -56,12 +56,13 @@ impl Marble {
         floor: &Floor,
         channel: &Channel,
         size: f64,
+        given: Option<f64>,
     ) -> Option<Self> {
         let wanted = match has_corridors(floor, channel, &surface.mesh) {
             true => BOARD_SHARE * size,
             false => marble_for(size),
         };
-        let radius = tidy(wanted.min(CHANNEL_SHARE * channel.radius));
+        let radius = given.unwrap_or(tidy(wanted.min(CHANNEL_SHARE * channel.radius)));
         let shape = Shape::Mesh(surface.clone());
         let seats = channel.sections.iter().filter_map(|section| seat(&shape, section, radius));
         let mut seats: Vec<Seat> = seats.collect();

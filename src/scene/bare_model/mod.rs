@@ -19,8 +19,14 @@ fn tidy(number: f64) -> f64 {
     format!("{number:.1e}").parse().unwrap_or(number)
 }
 
-/// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess.
-pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(String, String)> {
+/// The scene's text, and one line on what was assumed. `given` is a `[board]` whose `scale` and `up` need no guess,
+/// and nor does a `radius`.
+pub(super) fn scene(
+    name: &str,
+    files: &Files,
+    given: Option<&Node>,
+    radius: Option<f64>,
+) -> Result<(String, String)> {
     let Model { mesh, unit, z_up, .. } = files.model(name, &mut Vec::new())?.ok_or_else(|| {
         Error::in_file(name, "there is no such file; check its name and folder")
             .of_kind(ErrorKind::Io)
@@ -33,6 +39,10 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
         (.., 0.02..=20.0) => 1.0,
         (.., 20.0..=20_000.0) => 1e-3,
         _ => tidy(largest.recip()),
+    };
+    let hint = match scale == 1.0 && largest > 20.0 {
+        true => ". If it was drawn in millimetres, set board.scale=0.001",
+        false => "",
     };
     let unit = match scale {
         1.0 => "metres".to_owned(),
@@ -58,20 +68,22 @@ pub(super) fn scene(name: &str, files: &Files, given: Option<&Node>) -> Result<(
     let middle = mesh.bounds.centre();
     let mesh = mesh.transformed(|point| scale * upright(point - middle, z_up));
     let size = 2.0 * mesh.bounds.half_size();
-    let (Marble { radius, start }, up) = (Marble::for_mesh(mesh), if z_up { "z" } else { "y" });
+    let radius = radius.filter(|radius| (1e-9..=1e9).contains(radius));
+    let (Marble { radius, start }, up) =
+        (Marble::for_mesh(mesh, radius), if z_up { "z" } else { "y" });
     let start = match start {
         Start::At(at) => format!("at = {:?}", at.to_array()),
         Start::Position(position) => format!("position = {:?}", position.to_array()),
     };
 
     let assumed = format!(
-        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m",
+        "it is taken to be in {unit} with {up} up, so {} x {} m and {} m high, and the ball's radius is {radius} m{hint}",
         tidy(size.x),
         tidy(size.z),
         tidy(size.y)
     );
     let text = format!(
-        "description = \"Your own board, and a ball of radius {radius} m\"\n\n\
+        "description = \"Your own board, and a glass marble\"\n\n\
          [world]\nrespawn_below = {fall:?}\n\n\
          [contact]\nrolling_resistance = 0.002\nspin_resistance = 0.001\n\n\
          [view]\nsee_through = true   # the ball shows even under a roof\n\n\
