@@ -35,6 +35,20 @@ impl FileKind {
     }
 }
 
+/// The name of a mesh whose file has another shape in it than the scene has.
+fn outdated_mesh(source: &SceneSource) -> Option<String> {
+    let mut on_disk = SceneSource::from_toml(source.name(), "").ok()?;
+    on_disk.look_in(source.folder());
+    let differs = |name: &&str| {
+        let [own, now] = [source, &on_disk]
+            .map(|source| source.files.model(name, &mut Vec::new()).ok().flatten());
+        own.zip(now).is_some_and(|(own, now)| {
+            own.mesh.positions != now.mesh.positions || own.mesh.triangles != now.mesh.triangles
+        })
+    };
+    source.files.to_carry().names().find(differs)?.rsplit('/').next().map(crate::error::excerpt)
+}
+
 impl Play {
     /// If it cannot be read, the last scene runs on.
     pub(super) fn open_scene(&mut self, index: usize) {
@@ -73,8 +87,8 @@ impl Play {
             self.workshop.history = history;
         }
         if has_draft {
-            let undo = if is_the_same { " Undo brings them back." } else { "" };
-            self.tell(format!("Your changes are kept {WHERE}.{undo}"));
+            let undo = if self.workshop.history.can_undo() { " Undo brings it back." } else { "" };
+            self.tell(format!("Your work is kept {WHERE}.{undo}"));
         }
         true
     }
@@ -86,6 +100,11 @@ impl Play {
             self.autosave.resume(id);
             // Undo must not turn this draft into the scene that was open before it.
             (self.workshop.history, self.typed, self.notice) = (Default::default(), typed, None);
+            if let Some(mesh) = outdated_mesh(self.session.source()) {
+                self.tell(format!(
+                    "This draft has the mesh that it was built on, and not the one that is in {mesh} now."
+                ));
+            }
         }
     }
 
@@ -142,16 +161,18 @@ impl Play {
 
     /// The same scene from its changed files.
     pub(super) fn reload(&mut self) {
-        if self.scenes.is_detached() {
+        let news = if self.scenes.is_detached() {
             let (source, typed) = (self.session.source().afresh(), self.typed.take());
             self.carry_on_as(source.clone(), typed);
             // A broken mesh is not read again until it changes.
             self.scenes.detach(&source);
+            "The meshes have been read again, and the scene keeps your changes."
         } else {
             self.reopen(|play| play.open_entry(play.scenes.current()));
-        }
+            "The scene is as its files have it."
+        };
         if self.notice.is_none() {
-            self.tell("The scene is as its files have it.".to_owned());
+            self.tell(news.to_owned());
         }
     }
 
@@ -163,7 +184,7 @@ impl Play {
         self.typed = typed;
         if has_opened {
             (self.autosave.open, self.notice) = (open, None);
-            self.note_change();
+            self.note_version();
         }
     }
 

@@ -140,6 +140,12 @@ impl Play {
         self.notice = Some((news, self.clock.after(0.0) + NEWS_SECONDS));
     }
 
+    /// Below what is being said already.
+    pub(super) fn tell_too(&mut self, news: &str) {
+        let said = self.notice.take().map_or(String::new(), |(said, _)| said + "\n");
+        self.tell(said + news);
+    }
+
     pub(super) fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.notice = Some((error.to_string(), f64::INFINITY));

@@ -7,6 +7,14 @@ use crate::error::{Error, Result};
 use crate::scene::SceneSource;
 use std::path::{Path, PathBuf};
 
+/// Where the file that was opened is, if one was.
+fn folder_of(source: &SceneSource) -> Option<PathBuf> {
+    let (folder, name) = (source.folder()?, Path::new(source.name()));
+    // A model's scene names it by its whole path, from the folder that the program started in.
+    let onward = name.parent().filter(|_| crate::scene::is_model(name));
+    Some(onward.map_or(folder.to_owned(), |onward| folder.join(onward)))
+}
+
 impl Play {
     pub(super) fn file_stem(&self) -> String {
         Path::new(self.session.source().name())
@@ -17,14 +25,16 @@ impl Play {
     }
 
     /// The scene with the tilt that its user has left the board at, which the lab's sliders show too.
-    pub(super) fn source_as_tilted(&self) -> SceneSource {
-        let (mut source, simulation) = (self.session.source().clone(), self.session.simulation());
+    pub(super) fn tilted(&self, mut source: SceneSource) -> SceneSource {
+        let simulation = self.session.simulation();
         let (scene, tilt) = (simulation.scene(), simulation.command());
         let is_left_there =
             !(scene.keys.self_level || simulation.is_driven() || self.session.is_replaying());
         let has_moved =
             scene.world.gimbal().is_some_and(|own| !own.servo.target().abs_diff_eq(tilt, 1e-12));
-        if is_left_there && has_moved {
+        // Typed text may have done away with the board.
+        let has_board = self.typed.is_none() || source.text().contains("board");
+        if is_left_there && has_moved && has_board {
             let degrees = tilt.to_array().map(|angle| tidy(angle.to_degrees()));
             // A scene with a board takes this key.
             let _ = source.set(&format!("board.tilt_deg={degrees:?}"));
@@ -33,12 +43,7 @@ impl Play {
     }
 
     pub(super) fn save_scene(&mut self) {
-        // A tilt during a trial is no part of what is being built.
-        let source = if self.workshop.is_open {
-            self.session.source().clone()
-        } else {
-            self.source_as_tilted()
-        };
+        let source = self.session.source().clone();
         let source =
             match self.typed.clone().map(|typed| source.with_text(&typed).map_err(|_| typed)) {
                 None => source,
@@ -49,7 +54,9 @@ impl Play {
                     });
                 }
             };
-        let beside = self.folders.output.join(source.folder().unwrap_or(Path::new("")));
+        // A tilt during a trial is no part of what is being built.
+        let source = if self.workshop.is_open { source } else { self.tilted(source) };
+        let beside = self.folders.output.join(folder_of(&source).unwrap_or_default());
         // Its own folder may be gone, or read-only.
         let saved = self
             .write_scene(&source, &beside)

@@ -25,6 +25,11 @@ impl Carried {
         self.0.get(&file_name::portable(name))
     }
 
+    #[cfg(feature = "window")]
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     /// Only those that a scene names as it stands, and none that has been erased from it.
     #[cfg(all(feature = "window", any(target_family = "wasm", test)))]
     pub fn named_by(&self, source: &super::SceneSource) -> Self {

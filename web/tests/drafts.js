@@ -138,18 +138,48 @@ test("Scene downloads what is typed, and Revert, Run and choosing the scene agai
   await user.press("edit");
   await user.press("lab");
   await typeGravity(user, 3);
-  await user.press("edit");
+  await user.isTold(/set aside/);
+  await shows(/gravity = 3\b/);
+  await typeInEditor(user.page, "gravity = 3", "gravity = 4");
   await user.press("run");
-  await user.isTold(/Undo brings that back/);
-  assert.equal(await user.text("scene"), typed);
+  assert.match(await user.text("scene"), /gravity = 4\b/);
   await user.press("undo");
   await shows(/gravity = 3\b/);
 
   await user.page.dispatchEvent("[data-scene=rolling]", "click");
-  await user.isTold(/are kept/);
+  await user.isTold(/is kept/);
   assert.doesNotMatch(await user.text("scene"), /gravity = 3\b/);
   await user.press("undo");
   await shows(/gravity = 3\b/);
+  await areStored(user.page, 2);
+});
+
+test("a tool sets aside text that was not run, and neither is lost by Save, Run or a reload", async (t) => {
+  const user = await visit(t, "?scene=new-board", WIDE);
+  const typed = await typeInEditor(user.page, /$/, "# typed note");
+  await user.press("edit");
+  await user.frames(4);
+  await click(user, [268, 59], [400, 460]);
+  await user.isTold(/set aside/);
+  const built = await user.text("scene");
+  assert.match(built, /name = "box"/);
+  await user.press("edit");
+  await user.press("run");
+  await areStored(user.page, 2);
+  await user.page.reload();
+  await areStored(user.page, 2);
+  assert.equal(await user.text("scene"), built);
+  await user.page.locator("[data-draft]", { hasText: "not run" }).dispatchEvent("click");
+  await until(async () => (await user.page.inputValue("#text")) === typed);
+  await areStored(user.page, 2);
+});
+
+test("a dropped STL that is too large for the address is there after a reload, though unchanged", async (t) => {
+  const user = await visit(t);
+  await user.page.setInputFiles("#picker", file("rough.stl", plate()));
+  await areStored(user.page, 1);
+  await user.page.reload();
+  await user.isIn("rough.stl");
   await areStored(user.page, 1);
 });
 

@@ -108,7 +108,7 @@ async fn list(store: &Store) -> Result<Vec<Listed>> {
             // One that cannot be read is listed too, so that opening it can say why.
             let (name, changed_at) = Record::read(key, &text)
                 .map_or(("a scene that cannot be read".to_owned(), 0), |record| {
-                    (record.name, record.changed_at)
+                    (record.label(), record.changed_at)
                 });
             listed.push(Listed { name, changed_at, stored: Stored { key: key.clone(), text } });
         } else if is_left_over(key, &keys) {

@@ -57,7 +57,7 @@ pub(super) struct OpenScene {
     pub draft: Option<DraftId>,
     /// The draft was there before the scene was opened, so undoing every change does not discard it.
     is_resumed: bool,
-    /// As its file or link has it, unless it was opened from a draft.
+    /// As its file or link has it, unless only a draft can bring it back.
     pub original: Option<SceneSource>,
     /// As it was last saved to a file.
     saved: Option<SceneSource>,
@@ -116,7 +116,7 @@ impl Autosave {
         let id = self.open.draft.unwrap_or_else(|| self.begin_draft(&changes));
         let meshes = Some(self.meshes.clone());
         let Some(draft) = self.draft(id) else { return };
-        draft.name = changes.source.name().to_owned();
+        draft.name = record::label(changes.source.name(), changes.typed.as_deref());
         (draft.changes, draft.meshes) = (Some(changes), meshes);
         (draft.changed_at, draft.needs_writing) = (record::now().as_secs(), true);
     }

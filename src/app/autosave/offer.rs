@@ -44,8 +44,21 @@ impl Draft {
 }
 
 impl Play {
-    /// Call it whenever the user has changed the scene, or its text in the editor.
+    /// Call it whenever a tool, a slider or Undo has changed the scene.
+    ///
+    /// Typed text lacks that change, so running or saving it would lose the change. It stays behind in its draft, and the scene gets another.
     pub(in crate::app) fn note_change(&mut self) {
+        if self.typed.take().is_some() {
+            self.autosave.open.draft = None;
+            self.tell_too(&format!(
+                "What you typed and did not run is set aside as a draft, {WHERE}."
+            ));
+        }
+        self.note_version();
+    }
+
+    /// Stores the scene with what has been typed for it. Call it when that text has changed, or both have together.
+    pub(in crate::app) fn note_version(&mut self) {
         (self.offer.is_open, self.has_refused_to_quit) = (false, false);
         let source = self.session.source().clone();
         self.autosave.note(Changes { source, typed: self.typed.clone() });

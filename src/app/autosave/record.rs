@@ -20,7 +20,7 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     tiltlab_draft: u32,
-    pub name: String,
+    name: String,
     /// In seconds since 1970.
     pub changed_at: u64,
     text: String,
@@ -52,6 +52,11 @@ pub(super) fn meshes_key(record_key: &str) -> String {
     format!("{record_key}.meshes")
 }
 
+/// What a draft is listed as. Typed text that was set aside must be told from the scene that went on without it.
+pub(super) fn label(name: &str, typed: Option<&str>) -> String {
+    format!("{name}{}", if typed.is_some() { " (not run)" } else { "" })
+}
+
 /// A package with no scene, as JSON.
 pub(super) fn pack_meshes(source: &SceneSource) -> String {
     let mut package = Package::of(source);
@@ -74,6 +79,10 @@ impl Record {
             folder: folder.and_then(|folder| folder.into_os_string().into_string().ok()),
         };
         serde_json::to_string(&record).unwrap_or_default()
+    }
+
+    pub fn label(&self) -> String {
+        label(&self.name, self.typed.as_deref())
     }
 
     /// `file` stands for it in messages.

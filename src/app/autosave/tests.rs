@@ -201,7 +201,7 @@ fn typed_text_is_stored_and_saved_and_neither_run_nor_revert_loses_anything() {
     let typed = "[board]\n[[ball]]\nradius = 0.3\n";
     for (text, file) in [("[[ball", "rolling-1.toml"), (typed, "rolling-2.toml")] {
         play.typed = Some(text.to_owned());
-        play.note_change();
+        play.note_version();
         play.store_drafts();
         assert_eq!(open(&mut home.start("bowl"), 0).typed.as_deref(), Some(text));
         play.save_scene();
@@ -212,11 +212,61 @@ fn typed_text_is_stored_and_saved_and_neither_run_nor_revert_loses_anything() {
     play.undo();
     assert_eq!(play.typed.as_deref(), Some(typed));
 
-    set_gravity(&mut play, 3.0);
+    let before = play.session.source().text().to_owned();
     play.carry_on_as(play.session.source().rewritten(typed).unwrap(), None);
-    assert_eq!((gravity(&play), play.autosave.drafts().len()), (9.81, 1));
+    assert_eq!((play.session.source().text(), play.autosave.drafts().len()), (typed, 1));
     play.undo();
-    assert_eq!(gravity(&play), 3.0);
+    assert_eq!(play.session.source().text(), before);
+}
+
+#[test]
+fn a_slider_or_undo_sets_typed_text_aside_and_is_itself_saved() {
+    let changes: [fn(&mut Play); 2] = [|play| set_gravity(play, 3.0), Play::undo];
+    for (change, expected) in changes.into_iter().zip([3.0, 1.0]) {
+        let home = Home::new();
+        let mut play = home.start("rolling");
+        set_gravity(&mut play, 1.0);
+        play.act(Action::Set("ball.radius=0.1".to_owned()));
+        play.typed = Some("# Not run".to_owned());
+        play.note_version();
+        change(&mut play);
+        assert!(play.typed.is_none() && notice(&play).contains("set aside"));
+        play.save_scene();
+        play.store_drafts();
+        assert_eq!(gravity(&home.start(home.path("rolling-1.toml"))), expected);
+        assert_eq!(open(&mut home.start("bowl"), 0).typed.as_deref(), Some("# Not run"));
+    }
+}
+
+#[test]
+fn a_draft_says_which_mesh_it_has() {
+    let home = Home::new();
+    let mut first = home.start(home.path("mine.toml"));
+    set_gravity(&mut first, 3.0);
+    first.open_built_in("bowl");
+    let mut next = home.start("rolling");
+    assert_eq!(notice(open(&mut next, 0)), "");
+    let mut late = home.start("rolling");
+    home.write("plate.obj", &PLATE.replace(" 0 ", " 0.5 "));
+    // One has the draft at hand, and the other reads it from the store.
+    for play in [&mut first, &mut late] {
+        assert!(notice(open(play, 0)).contains("not the one that is in plate.obj"));
+    }
+    run(&mut next, 1.0, 64.0);
+    assert!(notice(&next).contains("keeps your changes") && gravity(&next) == 3.0);
+}
+
+#[test]
+fn a_model_and_its_draft_are_saved_beside_the_model() {
+    let home = Home::new();
+    home.write("models/plate.obj", PLATE);
+    let mut first = home.start(home.path("models/plate.obj"));
+    first.save_scene();
+    set_gravity(&mut first, 3.0);
+    open(&mut home.start("rolling"), 0).save_scene();
+    for (file, expected) in [("models/plate-1.toml", 9.81), ("models/plate-2.toml", 3.0)] {
+        assert_eq!(gravity(&home.start(home.path(file))), expected);
+    }
 }
 
 #[test]
@@ -290,7 +340,7 @@ fn stored_drafts_open_whole() {
     let place = |play: &Play, name| {
         play.autosave.drafts().iter().position(|draft| draft.name == name).unwrap()
     };
-    let index = place(&play, "plate.stl");
+    let index = place(&play, "plate.stl (not run)");
     assert_eq!(gravity(open(&mut play, index)), 1.62);
     assert!(
         play.session.world().body("wall").is_some()
@@ -318,4 +368,9 @@ fn a_saved_scene_has_the_tilt_of_the_keys_and_the_sliders_outlast_a_rewind() {
         (lab.state().session.simulation().command(), home.start(home.path("rolling-1.toml")));
     assert!(tilt.x > 0.01 && saved.session.world().tilt().unwrap().abs_diff_eq(tilt, 1e-11));
     assert!(saved.session.source().text().contains("friction = 0.05"));
+
+    lab.state_mut().typed = Some("[board]\n[[ball]]\nradius = 0.3".to_owned());
+    lab.state_mut().save_scene();
+    let typed = home.start(home.path("rolling-2.toml"));
+    assert!(typed.session.source().text().contains("tilt_deg"));
 }

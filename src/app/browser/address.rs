@@ -107,6 +107,11 @@ impl Address {
         true
     }
 
+    /// Whether the scene is too large for it.
+    pub fn lacks_the_scene(&self) -> bool {
+        self.too_large == Some(self.seen.opening)
+    }
+
     fn of(&mut self, source: &SceneSource) -> String {
         let Version { opening, is_piloted, .. } = self.seen;
         let is_built_in = SceneSource::built_in(source.name())

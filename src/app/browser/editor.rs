@@ -55,7 +55,7 @@ impl Editor {
     pub fn take_typed(&mut self, play: &mut Play) {
         play.typed = Some(area().value()).filter(|text| *text != self.filled);
         self.typed.clone_from(&play.typed);
-        play.note_change();
+        play.note_version();
         self.follow(play, true);
     }
 

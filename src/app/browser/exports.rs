@@ -13,7 +13,8 @@ const TRANSCRIBING: Duration = Duration::from_millis(60);
 impl App {
     pub(super) fn share(&mut self) {
         let is_piloted = self.play.session.simulation().is_piloted();
-        let link = address::to_share(&self.play.source_as_tilted(), is_piloted);
+        let link =
+            address::to_share(&self.play.tilted(self.play.session.source().clone()), is_piloted);
         let news = match &link {
             Err(error) => format!("There is no link: {error}."),
             Ok(_) if self.play.typed.is_some() => {

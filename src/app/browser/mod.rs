@@ -137,6 +137,10 @@ impl ApplicationHandler<Request> for App {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.play.keep_drafts();
         let has_scene_changed = self.address.keep_up(&self.play);
+        // A page forgets a dropped file, so a scene that the address cannot hold needs a draft even when unchanged.
+        if self.address.lacks_the_scene() && self.play.autosave.open.original.take().is_some() {
+            self.play.note_version();
+        }
         self.editor.follow(&self.play, has_scene_changed);
         self.has_unstored_changes.set(self.play.autosave.is_behind());
         event_loop.set_control_flow(ControlFlow::wait_duration(autosave::POLL));

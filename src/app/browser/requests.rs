@@ -183,9 +183,8 @@ impl App {
             } else {
                 play.open_file(first);
                 if others.get(1).is_some_and(|second| FileKind::of(second) == FileKind::of(first)) {
-                    let said = play.notice.take().map_or(String::new(), |(said, _)| said + "\n");
-                    play.tell(format!(
-                        "{said}Files open one at a time, and this is {}.",
+                    play.tell_too(&format!(
+                        "Files open one at a time, and this is {}.",
                         first.display()
                     ));
                 }

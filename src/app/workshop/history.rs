@@ -103,7 +103,7 @@ impl Play {
     pub(in crate::app) fn revert_typed(&mut self) {
         let (Some(typed), source) = (self.typed.take(), self.session.source()) else { return };
         self.workshop.history.note_replacement(source, Some(typed), source);
-        self.note_change();
+        self.note_version();
         self.tell(
             "The text is the running scene's again. Undo brings back what you typed.".to_owned(),
         );
@@ -124,12 +124,13 @@ impl Play {
             false => self.rewrite(text).map(|()| now),
         });
         let outcome = left.map(|text| {
+            let note = if typed.is_some() { Self::note_version } else { Self::note_change };
             let typed = typed.map(|typed| std::mem::replace(&mut self.typed, typed));
             let (from, to) = ends(&mut self.workshop.history);
             from.pop();
             to.push(Version { text, typed });
             self.workshop.history.sliding = None;
-            self.note_change();
+            note(self);
         });
         self.report(outcome);
     }
