@@ -76,7 +76,9 @@ test("what is built on a dropped STL is there after a reload, and is offered at 
   user.page.on("download", (download) => downloads.push(download));
   await user.press("scene");
   await until(() => downloads.length === 2);
-  const [, scene] = await Promise.all(downloads.map(async (each) => file(each.suggestedFilename(), readFileSync(await each.path()))));
+  const saved = await Promise.all(downloads.map(async (each) => file(each.suggestedFilename(), readFileSync(await each.path()))));
+  // The two downloads arrive in either order.
+  const scene = saved.find((path) => path.endsWith(".toml"));
   assert.deepEqual(rows(native("simulate", scene, "--seconds", "0"), "box")[0], rows(await user.text("csv"), "box")[0]);
   await areStored(user.page, 1);
 });
