@@ -90,6 +90,16 @@ def test_joints_come_and_go_and_are_pickled():
     assert [(event.kind, event.other) for event in sim.step(5)] == [("broke", "axle")]
 
 
+def test_a_servo_keeps_to_its_top_speed():
+    sim = tiltlab.Simulation({"ball": [{"position": [0, 0, 0]}]})
+    sim.add_joint("lift", "slider", ("ball", "world"), (0, 0, 0), axis=(0, 1, 0))
+    sim.set_motor("lift", 30.0, target=0.2, speed=0.25)
+    sim.step(120)
+    assert sim.joint("lift").speed == pytest.approx(0.25)
+    sim.step(240)
+    assert sim.body("ball").position[1] == pytest.approx(0.2, abs=1e-9)
+
+
 def test_a_picture_shows_the_ball_move(graphics):
     sim = tiltlab.Simulation("balance")
     before = sim.render((160, 90))
