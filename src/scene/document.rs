@@ -72,7 +72,6 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
-    #[cfg(feature = "window")]
     pub fn number(&self) -> Option<f64> {
         if let Value::Number(number) = self.value { Some(number) } else { None }
     }
