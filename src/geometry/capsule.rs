@@ -34,8 +34,7 @@ impl Capsule {
     }
 
     pub fn bounds(&self) -> Bounds {
-        let Bounds { min, max } = Bounds::around(self.ends);
-        Bounds { min: min - self.radius, max: max + self.radius }
+        Bounds::around(self.ends).grown(self.radius)
     }
 
     /// The centre of mass, and the inertia about it for a mass of 1.

@@ -51,8 +51,8 @@ impl ShapeCast {
     }
 
     fn crosses(&self, bounds: &Bounds) -> bool {
-        let grown = self.radius + 1e-12 * self.length;
-        let aabb = parry3d_f64::bounding_volume::Aabb::new(bounds.min - grown, bounds.max + grown);
+        let Bounds { min, max } = bounds.grown(self.radius + 1e-12 * self.length);
+        let aabb = parry3d_f64::bounding_volume::Aabb::new(min, max);
         parry3d_f64::query::RayCast::intersects_local_ray(
             &aabb,
             &parry3d_f64::query::Ray::new(self.origin, self.direction),

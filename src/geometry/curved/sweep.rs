@@ -223,10 +223,9 @@ impl Swept {
         let [base, across] = &self.paths[cell];
         let edges = [*base, base.plus(width, across)];
         let points = edges.map(|edge| [-1.0, -0.5, 0.0, 0.5, 1.0].map(|tau| edge.value(tau)));
-        let Bounds { min, max } = Bounds::around(points.into_iter().flatten());
         let bulges = edges.map(|edge| [-1.0, 0.0, 1.0].map(|tau| edge.at(tau)[2].length()));
         let margin = radius + bulges.into_iter().flatten().fold(0.0, f64::max) / 16.0;
-        Bounds { min: min - margin, max: max + margin }
+        Bounds::around(points.into_iter().flatten()).grown(margin)
     }
 
     /// v, which is beyond 0 or 1 beside a strip.
