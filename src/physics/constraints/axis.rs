@@ -5,7 +5,7 @@
 use super::Spatial;
 use crate::geometry::Motion;
 use crate::physics::model::{JointKind, JointModel, WorldModel};
-use crate::physics::state::{Anchor, BodyState, Kinematics, Link, Phase, Stop};
+use crate::physics::state::{Anchor, BodyState, Kinematics, Phase, StepJoint, Stop};
 use glam::{DMat3, DVec3};
 use std::f64::consts::TAU;
 
@@ -46,14 +46,14 @@ impl Ends {
     /// `body` gives the motion and the centre of mass of the dynamic body at an end, from that end and its rank.
     #[inline(always)]
     pub fn new(
-        link: &Link,
+        joint: &StepJoint,
         kinematics: &Kinematics,
         time: f64,
         body: impl Fn(usize, usize) -> (Motion, DVec3),
     ) -> Self {
         let [(first, first_centre), (second, second_centre)] = [0, 1].map(|end| {
-            let frame = &link.model.frames[end];
-            match link.anchors[end] {
+            let frame = &joint.model.frames[end];
+            match joint.anchors[end] {
                 Anchor::World => (Motion::still(*frame), DVec3::ZERO),
                 Anchor::Obstacle(slot) => (kinematics.motion(slot, time).hold(frame), DVec3::ZERO),
                 Anchor::Body(rank) => {
@@ -71,13 +71,13 @@ impl Ends {
 
     /// `body` gives a dynamic body's state from its rank.
     pub fn of(
-        link: &Link,
+        joint: &StepJoint,
         (model, kinematics): (&WorldModel, &Kinematics),
         time: f64,
         body: impl Fn(usize) -> BodyState,
     ) -> Self {
-        Self::new(link, kinematics, time, |end, rank| {
-            let (model, state) = (&model[link.model.slots[end].unwrap_or_default()], body(rank));
+        Self::new(joint, kinematics, time, |end, rank| {
+            let (model, state) = (&model[joint.model.slots[end].unwrap_or_default()], body(rank));
             (state.motion(model), state.centre_of_mass(model))
         })
     }
@@ -109,10 +109,10 @@ impl Ends {
     }
 
     /// The axis of a joint's position.
-    pub fn coordinate(&self, link: &Link) -> Axis {
-        match link.model.kind {
+    pub fn coordinate(&self, joint: &StepJoint) -> Axis {
+        match joint.model.kind {
             JointKind::Fixed => Axis::default(),
-            JointKind::Hinge => self.turn(link.state.position),
+            JointKind::Hinge => self.turn(joint.state.position),
             JointKind::Ball => self.cone(),
             JointKind::Slider => self.slide()(self.axes[1].x_axis),
             JointKind::Rod | JointKind::String | JointKind::Spring => self.distance(),
@@ -193,7 +193,7 @@ impl Ends {
     }
 }
 
-impl Link {
+impl StepJoint {
     /// Takes hold or lets go, if its time has come.
     pub fn keep_time(&mut self, time: f64, ends: &Ends) {
         if self.state.phase == Phase::Waiting && time >= self.due {

@@ -1,14 +1,14 @@
 //! The rows of a joint.
 
 use super::{Axis, Ends, Friction, Law, Row, Spatial, System};
-use crate::physics::state::{Link, Stop};
+use crate::physics::state::{StepJoint, Stop};
 use std::ops::Range;
 
 /// Where one joint is in a system. Each of its constraints has one row.
 #[derive(Clone, Debug)]
 pub(crate) struct JointRows {
-    /// Among the island's links.
-    pub link: usize,
+    /// Among the island's joints.
+    pub joint: usize,
     /// The row of a stop.
     pub stop: Option<usize>,
     /// Its motor's constraint.
@@ -23,18 +23,18 @@ impl System {
     /// Adds what a joint locks, and those of its stops that bear. `members` has each dynamic end's place.
     pub fn add_joint(
         &mut self,
-        (index, link): (usize, &Link),
+        (index, joint): (usize, &StepJoint),
         ends: &Ends,
         members: [Option<usize>; 2],
         stops: impl IntoIterator<Item = Stop>,
     ) {
         let wrenches = self.wrenches.len()..self.wrenches.len();
-        let mut rows = JointRows { link: index, stop: None, motor: None, wrenches, members };
-        ends.locks(&link.model, |axis| {
+        let mut rows = JointRows { joint: index, stop: None, motor: None, wrenches, members };
+        ends.locks(&joint.model, |axis| {
             self.add_axis(&mut rows, &axis, ends, Law::Rigid { only_pushes: false })
         });
         for gap in
-            stops.into_iter().filter_map(|stop| ends.coordinate(link).gap_to(stop, &link.model))
+            stops.into_iter().filter_map(|stop| ends.coordinate(joint).gap_to(stop, &joint.model))
         {
             rows.stop = Some(self.rows.len());
             self.add_axis(&mut rows, &gap, ends, Law::Rigid { only_pushes: true });
@@ -43,13 +43,13 @@ impl System {
     }
 
     /// Adds the spring and the motor of the joint that was added last. Their forces are finite, so an impact has neither.
-    pub fn add_drives(&mut self, link: &Link, ends: &Ends, time: f64) {
-        let (model, lever) = (&link.model, link.model.lever());
+    pub fn add_drives(&mut self, joint: &StepJoint, ends: &Ends, time: f64) {
+        let (model, lever) = (&joint.model, joint.model.lever());
         let motor = model.settings.motor.filter(|motor| motor.strength > 0.0);
         let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else {
             return;
         };
-        let coordinate @ Axis { position, speed, rate, .. } = ends.coordinate(link);
+        let coordinate @ Axis { position, speed, rate, .. } = ends.coordinate(joint);
         if model.has_spring() {
             self.add_axis(
                 &mut rows,
@@ -60,9 +60,9 @@ impl System {
         }
         if let Some(motor) = motor {
             // It is a friction against the wrong speed, whose load is its strength and moves nothing.
-            let (load, regime) = (self.rows.len(), link.state.motor);
+            let (load, regime) = (self.rows.len(), joint.state.motor);
             self.add_axis(&mut rows, &Axis::default(), ends, Law::Known(motor.strength / lever));
-            let [wanted, acceleration] = link.wanted_motion(time);
+            let [wanted, acceleration] = joint.wanted_motion(time);
             let lag = Axis {
                 position: 0.0,
                 speed: speed - wanted,
@@ -82,12 +82,12 @@ impl System {
         own.fold(Spatial::ZERO, |sum, (row, wrench)| sum.plus(wrench, self.forces[*row]))
     }
 
-    /// A link that the answer would break, if that is impulses. Each counts as a force through a `step`.
-    pub fn overstrained(&self, links: &[Link], step: f64) -> Option<usize> {
+    /// A joint that the answer would break, if that is impulses. Each counts as a force through a `step`.
+    pub fn overstrained(&self, joints: &[StepJoint], step: f64) -> Option<usize> {
         let breaks = |rows: &&JointRows| {
-            links[rows.link].gives_way_to(self.joint_wrench(rows).linear / step)
+            joints[rows.joint].gives_way_to(self.joint_wrench(rows).linear / step)
         };
-        self.joints.iter().find(breaks).map(|rows| rows.link)
+        self.joints.iter().find(breaks).map(|rows| rows.joint)
     }
 
     pub fn is_motor(&self, row: usize) -> bool {

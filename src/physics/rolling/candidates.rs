@@ -14,7 +14,7 @@ use glam::DVec3;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Barrier {
     Contact(Contact),
-    /// Of the link at this place.
+    /// Of the joint at this place.
     Stop(usize, Stop),
 }
 
@@ -177,22 +177,22 @@ impl ExactIsland<'_> {
 
     /// It declines a joint that is far from holding, which the solver draws in.
     fn find_stops(&mut self, time: f64) -> Result<(), Declined> {
-        for (index, link) in self.links.iter().enumerate().filter(|(_, link)| link.holds()) {
-            let (ends, size) = (self.ends(link, time), link.model.size);
-            if link.error(&ends) > SHALLOW * size {
+        for (index, joint) in self.joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
+            let (ends, size) = (self.ends(joint, time), joint.model.size);
+            if joint.error(&ends) > SHALLOW * size {
                 return Err(Declined);
             }
             for stop in Stop::BOTH {
-                let gap = ends.coordinate(link).gap_to(stop, &link.model);
+                let gap = ends.coordinate(joint).gap_to(stop, &joint.model);
                 self.candidates.extend(gap.filter(|gap| gap.position <= TOUCH * size).map(|gap| {
                     Candidate {
                         barrier: Barrier::Stop(index, stop),
-                        ranks: link.ranks(),
+                        ranks: joint.ranks(),
                         parts: ends.parts(&gap),
                         size,
                         gap: gap.position,
                         closing_speed: -gap.speed,
-                        is_lasting: link.state.stop == Some(stop),
+                        is_lasting: joint.state.stop == Some(stop),
                     }
                 }));
             }

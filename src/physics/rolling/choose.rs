@@ -40,13 +40,13 @@ impl ExactIsland<'_> {
                 break;
             }
             self.contacts.clear();
-            for link in &mut *self.links {
-                (link.state.stop, link.state.motor) = (None, Regime::Sliding);
+            for joint in &mut *self.joints {
+                (joint.state.stop, joint.state.motor) = (None, Regime::Sliding);
             }
             for candidate in lasting {
                 match candidate.barrier {
                     Barrier::Contact(contact) => self.contacts.push(contact),
-                    Barrier::Stop(link, stop) => self.links[link].state.stop = Some(stop),
+                    Barrier::Stop(joint, stop) => self.joints[joint].state.stop = Some(stop),
                 }
             }
             let trial = self.try_contacts(time);
@@ -83,12 +83,12 @@ impl ExactIsland<'_> {
         let Self { around, balls, bodies, .. } = self;
         let bias = match &candidate.barrier {
             Barrier::Contact(contact) => {
-                let group = Group { around, balls, contacts: &[], links: &[], ranks: Ranks::NONE };
+                let group = Group { around, balls, contacts: &[], joints: &[], ranks: Ranks::NONE };
                 -group.touch(candidate.rank(), contact, bodies, time).acceleration_to_follow()
             }
-            &Barrier::Stop(link, stop) => {
-                let link = &self.links[link];
-                let gap = self.ends(link, time).coordinate(link).gap_to(stop, &link.model);
+            &Barrier::Stop(joint, stop) => {
+                let joint = &self.joints[joint];
+                let gap = self.ends(joint, time).coordinate(joint).gap_to(stop, &joint.model);
                 gap.map_or(0.0, |gap| gap.rate)
             }
         };
@@ -98,7 +98,7 @@ impl ExactIsland<'_> {
     /// Seats the balls on the island's contacts, and chooses their regimes.
     fn try_contacts(&mut self, time: f64) -> Trial {
         self.find_parts();
-        let Self { around, balls, bodies, contacts, links, multibody, .. } = self;
+        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
         let mut trial = Trial::default();
         for &part in &*self.parts {
             match part {
@@ -124,7 +124,7 @@ impl ExactIsland<'_> {
                     trial.accelerations[rank].linear = touch.free_acceleration + force / ball.mass;
                 }
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, links, ranks };
+                    let group = Group { around, balls, contacts, joints, ranks };
                     multibody.choose_regimes(&group, bodies, time);
                     let mut chosen = [None; MOST_EXACT_CONTACTS];
                     for ((index, ..), own) in group
@@ -143,13 +143,13 @@ impl ExactIsland<'_> {
                     }
                     for rows in &multibody.system.joints {
                         let earlier =
-                            links[..rows.link].iter().filter(|link| link.state.stop.is_some());
+                            joints[..rows.joint].iter().filter(|joint| joint.state.stop.is_some());
                         if let Some(row) = rows.stop {
                             trial.pressures[contacts.len() + earlier.count()] =
                                 multibody.pressure(row);
                         }
                         if let Some(motor) = rows.motor {
-                            links[rows.link].state.motor =
+                            joints[rows.joint].state.motor =
                                 regime(&multibody.system.constraints[motor]);
                         }
                     }

@@ -52,7 +52,7 @@ impl ExactIsland<'_> {
             }
             _ => {
                 self.watch_neighbours(&mut outlook, [time, ahead]);
-                self.watch_links(&mut outlook, time);
+                self.watch_joints(&mut outlook, time);
             }
         }
         outlook
@@ -60,8 +60,8 @@ impl ExactIsland<'_> {
 
     #[inline(never)]
     fn watch_group(&mut self, outlook: &mut Outlook, ranks: Ranks, time: f64) {
-        let Self { around, balls, bodies, contacts, links, multibody, .. } = self;
-        multibody.detect(&Group { around, balls, contacts, links, ranks }, bodies, time, outlook);
+        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
+        multibody.detect(&Group { around, balls, contacts, joints, ranks }, bodies, time, outlook);
         let system = &multibody.system;
         let is_still = |constraint: &Constraint| {
             let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);
@@ -70,11 +70,11 @@ impl ExactIsland<'_> {
                 && acceleration(system, constraint).length() <= rounding
         };
         for rows in &system.joints {
-            let (link, wrench) = (&mut links[rows.link], system.joint_wrench(rows));
+            let (joint, wrench) = (&mut joints[rows.joint], system.joint_wrench(rows));
             let push =
                 rows.motor.map_or(0.0, |motor| system.forces[system.constraints[motor].rows.start]);
-            (link.state.force, link.state.torque) = (wrench.linear, wrench.angular);
-            link.state.motor_force = push * link.model.lever();
+            (joint.state.force, joint.state.torque) = (wrench.linear, wrench.angular);
+            joint.state.motor_force = push * joint.model.lever();
         }
         for rank in ranks.iter() {
             let can_roll = around.model[balls[rank].slot].rolling_radius > 0.0;

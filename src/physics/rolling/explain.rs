@@ -62,7 +62,7 @@ impl ContactReport {
 
 impl ExactIsland<'_> {
     pub fn explain(&mut self, time: f64) -> Vec<ContactReport> {
-        let Self { around, balls, bodies, contacts, links, multibody, .. } = self;
+        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
         let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
             bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
         };
@@ -106,7 +106,7 @@ impl ExactIsland<'_> {
                     reports.push(ContactReport { steps, ..report });
                 }
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, links, ranks };
+                    let group = Group { around, balls, contacts, joints, ranks };
                     multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
                     let system = &multibody.system;
                     for ((_, rank, contact), own) in

@@ -6,7 +6,7 @@ use super::{Ball, Support, Touch};
 use crate::geometry::{Feature, Motion, Pose};
 use crate::physics::collide::Surroundings;
 use crate::physics::constraints::{Ends, Friction, Law, Member, Point, Row, Spatial, System};
-use crate::physics::state::{BodyState, Contact, Link};
+use crate::physics::state::{BodyState, Contact, StepJoint};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::borrow::Cow;
@@ -14,12 +14,12 @@ use std::borrow::Cow;
 /// A contact's constraints are its load, friction, rolling resistance and spin resistance, in that order.
 pub(super) const CONSTRAINTS_A_CONTACT: usize = 4;
 
-/// Some bodies of an island, with whichever of these contacts and links are theirs.
+/// Some bodies of an island, with whichever of these contacts and joints are theirs.
 pub(super) struct Group<'a> {
     pub around: &'a Surroundings<'a>,
     pub balls: &'a [Ball],
     pub contacts: &'a [Contact],
-    pub links: &'a [Link],
+    pub joints: &'a [StepJoint],
     pub ranks: Ranks,
 }
 
@@ -34,24 +34,25 @@ impl<'a> Group<'a> {
     }
 
     /// Those that hold, each with its place among the island's.
-    pub fn own_links(&self) -> impl Iterator<Item = (usize, &'a Link)> {
+    pub fn own_joints(&self) -> impl Iterator<Item = (usize, &'a StepJoint)> {
         let is_own = |rank: usize| self.ranks.contains(rank);
-        let links = self.links.iter().enumerate();
-        links
-            .filter(move |(_, link)| link.holds() && link.ranks().into_iter().flatten().any(is_own))
+        let joints = self.joints.iter().enumerate();
+        joints.filter(move |(_, joint)| {
+            joint.holds() && joint.ranks().into_iter().flatten().any(is_own)
+        })
     }
 
-    pub fn ends(&self, link: &Link, bodies: &[BodyState], time: f64) -> Ends {
-        Ends::of(link, (self.around.model, self.around.kinematics), time, |rank| bodies[rank])
+    pub fn ends(&self, joint: &StepJoint, bodies: &[BodyState], time: f64) -> Ends {
+        Ends::of(joint, (self.around.model, self.around.kinematics), time, |rank| bodies[rank])
     }
 
-    /// The member at each of a link's ends.
-    pub fn places(&self, link: &Link) -> [Option<usize>; 2] {
-        link.ranks().map(|rank| Some(self.ranks.place(rank?)))
+    /// The member at each of a joint's ends.
+    pub fn places(&self, joint: &StepJoint) -> [Option<usize>; 2] {
+        joint.ranks().map(|rank| Some(self.ranks.place(rank?)))
     }
 
     fn is_only_balls(&self) -> bool {
-        self.own_links().next().is_none()
+        self.own_joints().next().is_none()
             && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
     }
 
@@ -205,10 +206,10 @@ impl Mechanism for Group<'_> {
         if self.is_only_balls() {
             return;
         }
-        for (index, link) in self.own_links() {
-            let ends = self.ends(link, bodies, time);
-            system.add_joint((index, link), &ends, self.places(link), link.state.stop);
-            system.add_drives(link, &ends, time);
+        for (index, joint) in self.own_joints() {
+            let ends = self.ends(joint, bodies, time);
+            system.add_joint((index, joint), &ends, self.places(joint), joint.state.stop);
+            system.add_drives(joint, &ends, time);
         }
         let spin = self.ranks.iter().map(|rank| bodies[rank].spin.length()).fold(0.0, f64::max);
         system.pace = system.pace.max(spin * (TURN_PER_SUBSTEP / SPIN_PER_SUBSTEP));

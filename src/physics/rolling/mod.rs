@@ -15,7 +15,7 @@ mod explain;
 mod friction;
 mod gaps;
 mod group;
-mod links;
+mod joints;
 mod multibody;
 mod neighbours;
 mod outlook;
@@ -30,7 +30,7 @@ pub(crate) use simple::{SimpleModel, SimpleState};
 
 use super::collide::{Declined, Island, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{BodyState, Contact, Impact, IslandState, Ledger, Link};
+use super::state::{BodyState, Contact, Impact, IslandState, Ledger, StepJoint};
 use super::tolerances::LASTING_SPEED;
 use ball::Ball;
 use candidates::Candidate;
@@ -59,7 +59,7 @@ struct ExactIsland<'a> {
     balls: &'a [Ball],
     bodies: &'a mut [BodyState],
     contacts: &'a mut Vec<Contact>,
-    links: &'a mut [Link],
+    joints: &'a mut [StepJoint],
     parts: &'a mut Vec<Part>,
     impacts: &'a mut Vec<Impact>,
     /// The fastest that any impact has left a ball.
@@ -145,7 +145,7 @@ impl ExactPath {
         state: &'a mut IslandState,
     ) -> ExactIsland<'a> {
         let Self { balls, parts, saved, candidates, nearby, neighbours, multibody } = self;
-        let IslandState { bodies, contacts, links, impacts, .. } = state;
+        let IslandState { bodies, contacts, joints, impacts, .. } = state;
         balls.clear();
         for (proxy, body) in island.proxies.iter().zip(&mut *bodies) {
             balls.push(Ball::new(model, proxy.slot, island.loads.on(proxy.slot)));
@@ -154,7 +154,7 @@ impl ExactPath {
         multibody.reset(model.step());
         let mut exact = ExactIsland {
             around: Surroundings::new(model, island),
-            links,
+            joints,
             neighbours,
             is_blocked: false,
             balls,
@@ -183,7 +183,7 @@ impl ExactIsland<'_> {
                 if self.around.obstacles == [only.other]
                     && ball.load.is_zero()
                     && ball.is_ball()
-                    && self.links.is_empty() =>
+                    && self.joints.is_empty() =>
             {
                 Some(only)
             }
@@ -193,7 +193,7 @@ impl ExactIsland<'_> {
 
     #[inline(always)]
     fn is_only_balls(&self) -> bool {
-        self.links.is_empty() && self.balls.iter().all(Ball::is_ball)
+        self.joints.is_empty() && self.balls.iter().all(Ball::is_ball)
     }
 
     #[inline(always)]

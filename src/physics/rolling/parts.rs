@@ -74,7 +74,7 @@ impl ExactIsland<'_> {
                 .enumerate()
                 .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
             let is_free =
-                ball.is_ball() && !self.linked_pairs().any(|pair| pair.contains(&Some(rank)));
+                ball.is_ball() && !self.jointed_pairs().any(|pair| pair.contains(&Some(rank)));
             let part = match (own.next(), own.next()) {
                 (None, _) if is_free => Some(Part::Flying { rank }),
                 (Some((contact, only)), None)
@@ -95,7 +95,7 @@ impl ExactIsland<'_> {
             .contacts
             .iter()
             .map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
-        let ranks = Ranks::joined(rank, touching.chain(self.linked_pairs()));
+        let ranks = Ranks::joined(rank, touching.chain(self.jointed_pairs()));
         (ranks.place(rank) == 0).then_some(Part::Group(ranks))
     }
 
@@ -103,7 +103,7 @@ impl ExactIsland<'_> {
     #[inline(always)]
     pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
         let mut roughness: f64 = 0.0;
-        let Self { around, balls, bodies, contacts, links, .. } = self;
+        let Self { around, balls, bodies, contacts, joints, .. } = self;
         for &part in &*self.parts {
             match part {
                 Part::Flying { rank } => evolve::fly(&balls[rank], &mut bodies[rank], end - start),
@@ -116,7 +116,7 @@ impl ExactIsland<'_> {
                     }
                 }
                 Part::Group(ranks) => {
-                    let group = Group { around, balls, contacts, links, ranks };
+                    let group = Group { around, balls, contacts, joints, ranks };
                     let own = self.multibody.evolve(&group, bodies, start, end);
                     roughness = roughness.max(own / group.most_roughness());
                 }

@@ -14,10 +14,10 @@ impl ExactIsland<'_> {
     /// Applies the impacts that are due, fastest first, and then chooses the lasting contacts afresh.
     #[inline(never)]
     pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
-        self.switch_links(time);
+        self.switch_joints(time);
         self.find_candidates(time)?;
-        for index in 0..self.links.len() {
-            // A link that breaks leaves the blow to those that are left.
+        for index in 0..self.joints.len() {
+            // A joint that breaks leaves the blow to those that are left.
             while let Some(rank) = self.jerked_by(index, time)
                 && !self.strike(rank, None, time)
             {}
@@ -51,17 +51,17 @@ impl ExactIsland<'_> {
                 || struck.is_some_and(|struck| candidate.ranks == struck.ranks)
         };
         let pairs = self.candidates.iter().filter(|own| takes_part(own)).map(|own| own.ranks);
-        let ranks = Ranks::joined(rank, pairs.chain(self.linked_pairs()));
+        let ranks = Ranks::joined(rank, pairs.chain(self.jointed_pairs()));
         let takes_part =
             |candidate: &Candidate| takes_part(candidate) && ranks.contains(candidate.rank());
         self.assemble_impact(ranks, takes_part, time);
-        let Self { around, balls, bodies, candidates, links, multibody, .. } = self;
+        let Self { around, balls, bodies, candidates, joints, multibody, .. } = self;
         let system = multibody.spare_system();
         system.strike(restitution);
-        if let Some(index) = system.overstrained(links, around.model.step()) {
-            links[index].let_go(Phase::Broken, time);
+        if let Some(index) = system.overstrained(joints, around.model.step()) {
+            joints[index].let_go(Phase::Broken, time);
             candidates.retain(
-                |candidate| !matches!(candidate.barrier, Barrier::Stop(link, _) if link == index),
+                |candidate| !matches!(candidate.barrier, Barrier::Stop(joint, _) if joint == index),
             );
             return false;
         }
@@ -124,9 +124,9 @@ impl ExactIsland<'_> {
         takes_part: impl Fn(&Candidate) -> bool,
         time: f64,
     ) {
-        let Self { around, balls, bodies, links, multibody, .. } = self;
+        let Self { around, balls, bodies, joints, multibody, .. } = self;
         let (group, system) =
-            (Group { around, balls, contacts: &[], links, ranks }, multibody.spare_system());
+            (Group { around, balls, contacts: &[], joints, ranks }, multibody.spare_system());
         let candidates = || self.candidates.iter().filter(|candidate| takes_part(candidate));
         system.begin(group.members(bodies));
         for (rank, contact) in candidates().filter_map(|own| Some((own.rank(), own.contact()?))) {
@@ -136,15 +136,15 @@ impl ExactIsland<'_> {
                 contact.coefficients.friction,
             );
         }
-        for (index, link) in group.own_links() {
+        for (index, joint) in group.own_joints() {
             let stops = candidates().filter_map(|candidate| match candidate.barrier {
-                Barrier::Stop(link, stop) if link == index => Some(stop),
+                Barrier::Stop(joint, stop) if joint == index => Some(stop),
                 _ => None,
             });
             system.add_joint(
-                (index, link),
-                &group.ends(link, bodies, time),
-                group.places(link),
+                (index, joint),
+                &group.ends(joint, bodies, time),
+                group.places(joint),
                 stops,
             );
         }

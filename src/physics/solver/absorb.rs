@@ -7,10 +7,10 @@ use super::batch::Stage;
 use super::block::Block;
 use super::colours::Zone;
 use super::integrator::SolverBody;
-use super::joints::Joints;
+use super::joints::Mechanisms;
 use super::sides::Clock;
 use crate::physics::collide::Context;
-use crate::physics::state::Link;
+use crate::physics::state::StepJoint;
 use crate::physics::tolerances::{ABSORB_BUDGET, ABSORB_PRECISION};
 use glam::DVec3;
 
@@ -31,18 +31,18 @@ impl Absorber {
         context: &Context,
         block: &mut Block,
         states: &mut [SolverBody],
-        (joints, links): (&mut Joints, &mut [Link]),
+        (mechanisms, joints): (&mut Mechanisms, &mut [StepJoint]),
     ) {
         let Some(reach) = block.cut.impact_reach else { return };
         let precision = ABSORB_PRECISION * reach / context.slice.tick;
         let [clock, _] = Clock::around(context, 0);
         let clock = Clock { free_rate: clock.inverse_h, ..clock };
         let sweeps = FEWEST_SWEEPS.max(ABSORB_BUDGET / block.kept.max(8).pow(2));
-        for _ in 0..if links.is_empty() { sweeps } else { sweeps.min(MOST_JOINTED_SWEEPS) } {
+        for _ in 0..if joints.is_empty() { sweeps } else { sweeps.min(MOST_JOINTED_SWEEPS) } {
             self.before.clear();
             self.before.extend(states.iter().map(|state| [state.velocity, state.spin]));
             block.impact_batch.sweep(Stage::Relax, Zone::Inner, states, clock);
-            joints.absorb(context, states, links);
+            mechanisms.absorb(context, states, joints);
             let has_settled = |(state, [velocity, spin]): (&SolverBody, &[DVec3; 2])| {
                 state.velocity.abs_diff_eq(*velocity, precision)
                     && state.spin.abs_diff_eq(*spin, precision / state.radius)

@@ -4,11 +4,11 @@
 //! The price of this way is that a bounce comes up to one tick early.
 
 use super::integrator::SolverBody;
-use super::joints::Joints;
+use super::joints::Mechanisms;
 use crate::physics::collide::{ContactPoint, Context, MaterialPairs, Other};
 use crate::physics::constraints::{Ends, Member, Point, System};
 use crate::physics::model::Coefficients;
-use crate::physics::state::{BodyState, Impact, Link, Load, Phase};
+use crate::physics::state::{BodyState, Impact, Load, Phase, StepJoint};
 use crate::physics::tolerances::*;
 
 const FEWEST_ROUNDS: usize = 3;
@@ -59,7 +59,7 @@ impl Bounces {
         context: &Context,
         bouncy: impl Fn(usize) -> (&'a [ContactPoint], &'a MaterialPairs),
         states: &mut [SolverBody],
-        (joints, links): (&mut Joints, &mut [Link]),
+        (mechanisms, joints): (&mut Mechanisms, &mut [StepJoint]),
         impacts: &mut Vec<Impact>,
     ) -> bool {
         let blocks = 0..context.island.blocks.len();
@@ -97,14 +97,14 @@ impl Bounces {
                         context,
                         manifold,
                         states,
-                        links,
+                        joints,
                         materials.of(&manifold[0]),
                         &mut self.system,
                     );
                     has_bounced = true;
                 }
             }
-            joints.absorb(context, states, links);
+            mechanisms.absorb(context, states, joints);
         }
         has_bounced
     }
@@ -114,7 +114,7 @@ fn bounce(
     context: &Context,
     manifold: &[ContactPoint],
     states: &mut [SolverBody],
-    links: &mut [Link],
+    joints: &mut [StepJoint],
     coefficients: &Coefficients,
     system: &mut System,
 ) {
@@ -136,7 +136,7 @@ fn bounce(
     };
     system.begin([Some(manifold[0].body as usize), second].into_iter().flatten().map(member));
     if system.members.iter().any(|member| context.island.proxies[member.rank].is_jointed) {
-        add_joints(context, states, links, member, system);
+        add_joints(context, states, joints, member, system);
     }
     for contact in manifold {
         let (slip, gap) = (velocity(contact, states), contact.gap);
@@ -151,8 +151,8 @@ fn bounce(
     }
     system.strike(coefficients.restitution);
     // The next round strikes again, without it.
-    if let Some(index) = system.overstrained(links, context.slice.step) {
-        return links[index].let_go(Phase::Broken, context.slice.start);
+    if let Some(index) = system.overstrained(joints, context.slice.step) {
+        return joints[index].let_go(Phase::Broken, context.slice.start);
     }
     for (place, member) in system.members.iter().enumerate() {
         let change = system.effect_on_member(place);
@@ -165,17 +165,17 @@ fn bounce(
 fn add_joints(
     context: &Context,
     states: &[SolverBody],
-    links: &[Link],
+    joints: &[StepJoint],
     member: impl Fn(usize) -> Member,
     system: &mut System,
 ) {
-    let holding = || links.iter().enumerate().filter(|(_, link)| link.holds());
+    let holding = || joints.iter().enumerate().filter(|(_, joint)| joint.holds());
     let place =
         |system: &System, rank: usize| system.members.iter().position(|own| own.rank == rank);
     for next in 0..MOST_MEMBERS {
         let Some(rank) = system.members.get(next).map(|member| member.rank) else { break };
         let own =
-            holding().map(|(_, link)| link.ranks()).filter(|ranks| ranks.contains(&Some(rank)));
+            holding().map(|(_, joint)| joint.ranks()).filter(|ranks| ranks.contains(&Some(rank)));
         for other in own.flatten().flatten() {
             if system.members.len() < MOST_MEMBERS && place(system, other).is_none() {
                 system.members.push(member(other));
@@ -187,16 +187,16 @@ fn add_joints(
         spin: states[rank].spin,
         ..context.bodies[rank]
     };
-    for (index, link) in holding() {
-        let places = link.ranks().map(|rank| rank.map(|rank| place(system, rank)));
+    for (index, joint) in holding() {
+        let places = joint.ranks().map(|rank| rank.map(|rank| place(system, rank)));
         if !places.contains(&Some(None)) {
             let ends = Ends::of(
-                link,
+                joint,
                 (context.model, context.island.kinematics),
                 context.slice.start,
                 state,
             );
-            system.add_joint((index, link), &ends, places.map(Option::flatten), link.state.stop);
+            system.add_joint((index, joint), &ends, places.map(Option::flatten), joint.state.stop);
         }
     }
 }

@@ -28,7 +28,7 @@ mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
-use super::state::{ContactCache, Impact, IslandState, Link};
+use super::state::{ContactCache, Impact, IslandState, StepJoint};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
 use absorb::Absorber;
@@ -37,7 +37,7 @@ use block::{Block, Scratch};
 use bounces::Bounces;
 use colours::Zone;
 use integrator::SolverBody;
-use joints::{Joints, Moving};
+use joints::{Mechanisms, Moving};
 use sides::Clock;
 use slices::{Cut, Progress};
 
@@ -50,7 +50,7 @@ pub(crate) struct Solver {
     scratches: Spares<Scratch>,
     bounces: Bounces,
     absorber: Absorber,
-    joints: Joints,
+    mechanisms: Mechanisms,
     progress: Progress,
     supports: DisjointSets,
     block_size: usize,
@@ -72,14 +72,18 @@ impl Solver {
         let mut progress = std::mem::take(&mut self.progress);
         progress.begin();
         self.bounces.begin_step();
-        self.joints.begin_step(&state.links, island.proxies.len());
+        self.mechanisms.begin_step(&state.joints, island.proxies.len());
         let mut result = Ok(());
         while progress.ticks < island.ticks && result.is_ok() {
             result = self.take_slice(model, island, state, h, &mut progress);
         }
         self.progress = progress;
         if let Some(Block { cut: Cut { slice, .. }, .. }) = self.blocks.first() {
-            self.joints.finish(&mut state.links, h, slice.duration / f64::from(slice.substeps));
+            self.mechanisms.finish(
+                &mut state.joints,
+                h,
+                slice.duration / f64::from(slice.substeps),
+            );
         }
         result
     }
@@ -92,18 +96,18 @@ impl Solver {
         h: f64,
         progress: &mut Progress,
     ) -> Result<(), Declined> {
-        let IslandState { bodies, links, cache, cached, impacts, overruns, .. } = state;
+        let IslandState { bodies, joints, cache, cached, impacts, overruns, .. } = state;
         let ticks_taken = progress.ticks;
         let rest = progress.catch_up(model, island, bodies, cached, h);
         self.set_up(&rest, cache);
         let Cut { slice, ticks, .. } = self.blocks[0].cut;
         let context = &Context { slice, ..rest };
-        let (joints, mut moving) = self.jointed(context);
-        joints.begin_slice(&mut moving, links);
-        self.strike(context, links, impacts);
-        match self.joints.is_empty() {
+        let (mechanisms, mut moving) = self.jointed(context);
+        mechanisms.begin_slice(&mut moving, joints);
+        self.strike(context, joints, impacts);
+        match self.mechanisms.is_empty() {
             true => self.take_substeps(context, island.proxies),
-            false => self.take_jointed_substeps(context, island.proxies, links),
+            false => self.take_jointed_substeps(context, island.proxies, joints),
         }
         for (slot, overrun) in self.blocks.iter_mut().flat_map(|block| block.overruns.drain(..)) {
             let earlier = if ticks_taken > 0 { &mut overruns[..] } else { &mut [] };
@@ -153,7 +157,7 @@ impl Solver {
     }
 
     /// Applies the impacts that the slice begins with.
-    fn strike(&mut self, context: &Context, links: &mut [Link], impacts: &mut Vec<Impact>) {
+    fn strike(&mut self, context: &Context, joints: &mut [StepJoint], impacts: &mut Vec<Impact>) {
         let is_due = self.blocks[0].cut.impact_reach.is_some();
         if context.island.ticks > 1 && !is_due {
             return;
@@ -163,7 +167,7 @@ impl Solver {
             context,
             bouncy,
             &mut self.states,
-            (&mut self.joints, links),
+            (&mut self.mechanisms, joints),
             impacts,
         );
         if is_due {
@@ -171,7 +175,7 @@ impl Solver {
                 context,
                 &mut self.blocks[0],
                 &mut self.states,
-                (&mut self.joints, links),
+                (&mut self.mechanisms, joints),
             );
         }
         if has_bounced || is_due {
@@ -208,13 +212,18 @@ impl Solver {
     }
 
     /// The same stages, with the joints solved after each. Those span the blocks, so no block can run ahead.
-    fn take_jointed_substeps(&mut self, context: &Context, planned: &[Proxy], links: &mut [Link]) {
+    fn take_jointed_substeps(
+        &mut self,
+        context: &Context,
+        planned: &[Proxy],
+        joints: &mut [StepJoint],
+    ) {
         let h = context.substep();
         for substep in 0..context.slice.substeps {
             let [before, after] = Clock::around(context, substep);
             let [start, end] = [before, after].map(|clock| context.slice.start + clock.moved);
-            let (joints, moving) = self.jointed(context);
-            joints.begin_substep(&moving, links, start);
+            let (mechanisms, moving) = self.jointed(context);
+            mechanisms.begin_substep(&moving, joints, start);
             if substep == 0 {
                 self.sweep(Stage::Warm, before);
             }
@@ -222,18 +231,18 @@ impl Solver {
                 block.integrator.accelerate(states, h, substep == 0)
             });
             if self.blocks.iter().any(|block| block.kept > 0) {
-                let (joints, mut moving) = self.jointed(context);
-                joints.solve(&mut moving, links, start);
+                let (mechanisms, mut moving) = self.jointed(context);
+                mechanisms.solve(&mut moving, joints, start);
                 self.sweep(Stage::Push, before);
             }
-            let (joints, mut moving) = self.jointed(context);
-            joints.solve_before_move(&mut moving, links, start);
+            let (mechanisms, mut moving) = self.jointed(context);
+            mechanisms.solve_before_move(&mut moving, joints, start);
             self.each_block(0, |block, _, states| block.integrator.displace(states, h));
-            let (joints, mut moving) = self.jointed(context);
-            joints.follow_move(&mut moving, links, end);
+            let (mechanisms, mut moving) = self.jointed(context);
+            mechanisms.follow_move(&mut moving, joints, end);
             self.sweep(Stage::Relax, after);
-            let (joints, mut moving) = self.jointed(context);
-            joints.solve(&mut moving, links, end);
+            let (mechanisms, mut moving) = self.jointed(context);
+            mechanisms.solve(&mut moving, joints, end);
         }
         let [_, end] = Clock::around(context, context.slice.substeps - 1);
         self.each_block(0, |block, first_rank, states| {
@@ -241,8 +250,11 @@ impl Solver {
         });
     }
 
-    fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Joints, Moving<'a>) {
-        (&mut self.joints, Moving { context, states: &mut self.states, blocks: &mut self.blocks })
+    fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Mechanisms, Moving<'a>) {
+        (
+            &mut self.mechanisms,
+            Moving { context, states: &mut self.states, blocks: &mut self.blocks },
+        )
     }
 
     fn sweep(&mut self, stage: Stage, clock: Clock) {
@@ -252,7 +264,7 @@ impl Solver {
 
     /// Whether a link whipped round under a tension that the last step's substeps could not follow.
     pub fn was_too_coarse(&self) -> bool {
-        self.joints.have_whipped()
+        self.mechanisms.have_whipped()
     }
 
     pub fn deepest_overlap(&self) -> f64 {

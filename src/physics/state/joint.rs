@@ -154,9 +154,9 @@ pub(crate) enum Anchor {
     Body(usize),
 }
 
-/// A joint in an island.
+/// A joint's working copy for one step: its ends are ranks, and its times count from the step's start.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Link {
+pub(crate) struct StepJoint {
     /// Among the world's joints.
     pub index: usize,
     pub anchors: [Anchor; 2],
@@ -170,7 +170,7 @@ pub(crate) struct Link {
     pub approach: Option<Approach>,
 }
 
-impl Link {
+impl StepJoint {
     pub fn holds(&self) -> bool {
         self.state.phase == Phase::Holding
     }

@@ -18,7 +18,7 @@ pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
 pub(crate) use cache::{CacheRange, CachedPoint, ContactCache, ContactForces};
 pub(crate) use contact::{Contact, Regime, Regimes};
 pub use joint::Joint;
-pub(crate) use joint::{Anchor, JointState, Link, Phase, Stop};
+pub(crate) use joint::{Anchor, JointState, Phase, StepJoint, Stop};
 pub(crate) use joints::Joints;
 pub(crate) use kinematics::{Kinematic, Kinematics};
 pub(crate) use loads::{Load, Loads};
@@ -51,7 +51,7 @@ pub(crate) struct IslandState {
     pub bodies: Vec<BodyState>,
     /// In the order of the balls that own them.
     pub contacts: Vec<Contact>,
-    pub links: Vec<Link>,
+    pub joints: Vec<StepJoint>,
     pub cache: ContactCache,
     /// For each body, where its points are in that cache. Only the solver needs them.
     pub cached: Vec<CacheRange>,

@@ -4,7 +4,7 @@ use super::hand_over::Paths;
 use crate::physics::collide::{Pairs, Proxy};
 use crate::physics::constraints::Ends;
 use crate::physics::model::{JointId, JointSettings, WorldModel};
-use crate::physics::state::{Link, Load, WorldState};
+use crate::physics::state::{Load, StepJoint, WorldState};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_ASSEMBLY_STEPS};
 use glam::DVec3;
 
@@ -38,15 +38,15 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
             Proxy::new(body, Load::default(), &model, 1.0, 0.0)
         };
         let proxies: Vec<Proxy> = slots.iter().map(proxy).collect();
-        paths.gather_links(&model, &world, &proxies);
-        let is_strained = |link: &&Link| {
-            let ends = Ends::of(link, (&model, &world.kinematics), 0.0, |rank| {
+        paths.gather_joints(&model, &world, &proxies);
+        let is_strained = |joint: &&StepJoint| {
+            let ends = Ends::of(joint, (&model, &world.kinematics), 0.0, |rank| {
                 world.bodies[slots[rank]].state
             });
-            link.error(&ends) > JOINT_STRAIN * link.model.size
+            joint.error(&ends) > JOINT_STRAIN * joint.model.size
         };
         let strained: Vec<usize> =
-            paths.state.links.iter().filter(is_strained).map(|link| link.index).collect();
+            paths.state.joints.iter().filter(is_strained).map(|joint| joint.index).collect();
         // The others may be strained too by now, but are not to blame.
         let suspects = suspects.get_or_insert_with(|| strained.clone());
         if strained.is_empty() {
@@ -58,7 +58,11 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
             .iter()
             .zip(&paths.state.bodies)
             .for_each(|(&slot, state)| world.bodies[slot].state = *state);
-        paths.state.links.iter().for_each(|link| world.joints.list[link.index].state = link.state);
+        paths
+            .state
+            .joints
+            .iter()
+            .for_each(|joint| world.joints.list[joint.index].state = joint.state);
     }
     Some(world.joints.list[*suspects?.last()?].id)
 }

@@ -2,12 +2,12 @@
 
 use super::hand_over::{self, Paths};
 use super::islands::Islands;
-use super::{links, servos, substeps};
+use super::{joints, servos, substeps};
 use crate::physics::collide::{BroadPhase, Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::{
-    BodyState, CacheRange, Contact, ContactCache, Impact, IslandState, Link, WorldState,
+    BodyState, CacheRange, Contact, ContactCache, Impact, IslandState, StepJoint, WorldState,
 };
 use crate::physics::threads;
 use crate::physics::tolerances::*;
@@ -30,7 +30,7 @@ pub(super) struct Attempt {
     pub broad_phase: BroadPhase,
     pub impacts: Vec<Impact>,
     /// Those of every island that has moved.
-    pub links: Vec<Link>,
+    pub joints: Vec<StepJoint>,
     overruns: Vec<(usize, f64)>,
     islands: Islands,
 
@@ -62,7 +62,7 @@ impl Attempt {
         is_last_try: bool,
     ) -> Result<(), Declined> {
         self.impacts.clear();
-        self.links.clear();
+        self.joints.clear();
         self.overruns.clear();
         self.outcomes.clear();
         self.contacts.clear();
@@ -103,14 +103,14 @@ impl Attempt {
         obstacles.extend(ranks.clone().flat_map(|rank| broad_phase.obstacles_of(rank)));
         obstacles.sort_unstable();
         obstacles.dedup();
-        paths.gather_links(model, world, proxies);
+        paths.gather_joints(model, world, proxies);
         let may_roll = proxies.len() <= MOST_EXACT_BALLS
-            && paths.state.links.len() <= MOST_EXACT_JOINTS
+            && paths.state.joints.len() <= MOST_EXACT_JOINTS
             && proxies.iter().all(|proxy| hand_over::may_roll(model, &world.bodies[proxy.slot]));
 
         let outcome = if proxies.iter().all(|proxy| proxy.is_drowsy)
             && obstacles.iter().all(|&slot| !world.kinematics[slot].is_moving)
-            && !paths.state.links.iter().any(|link| links::stirs(link, world, model.step()))
+            && !paths.state.joints.iter().any(|joint| joints::stirs(joint, world, model.step()))
         {
             paths.sleep(world, proxies);
             Outcome::Slept
@@ -125,7 +125,7 @@ impl Attempt {
         } else {
             broad_phase.pairs_within(proxies, pairs);
             if may_roll {
-                paths.gather_links(model, world, proxies);
+                paths.gather_joints(model, world, proxies);
             }
             paths.solve(model, world, (proxies, obstacles), pairs, is_last_try);
             Outcome::Solved { was_declined: may_roll }
@@ -136,7 +136,7 @@ impl Attempt {
             let points = state.cached.get(rank).map_or(&[][..], |&range| state.cache.points(range));
             self.outcomes.push((proxy.slot, *body, self.cache.copy(points), outcome.clone()));
         }
-        self.links.append(&mut state.links);
+        self.joints.append(&mut state.joints);
         self.impacts.append(&mut state.impacts);
         self.overruns.append(&mut state.overruns);
         ranks.for_each(|rank| broad_phase.proxies[rank].is_done = true);
@@ -162,16 +162,16 @@ impl Attempt {
         );
         if !world.joints.list.is_empty() {
             let left = proxies.iter().filter(|proxy| !proxy.is_done);
-            links::gather(model, world, left, |slot| ranks[slot] as usize, &mut state.links);
+            joints::gather(model, world, left, |slot| ranks[slot] as usize, &mut state.joints);
             let pairs = blocks.iter().flat_map(|block| &block.bodies);
             let near = pairs.map(|pair| pair.map(|rank| proxies[rank as usize].slot));
-            servos::steer(model, world, &mut state.links, near);
+            servos::steer(model, world, &mut state.joints, near);
         }
         let substeps = world.crowd_substeps.unwrap_or(CROWD_SUBSTEPS).clamp(1, 2 * CROWD_SUBSTEPS);
         let island = Island {
             blocks,
             block_size: *block_size,
-            substeps: substeps.max(substeps::for_links(model, &state.links)),
+            substeps: substeps.max(substeps::for_joints(model, &state.joints)),
             is_last_try,
             ..Island::new(proxies, &[], &world.kinematics, &world.loads)
         };
@@ -182,7 +182,7 @@ impl Attempt {
                 Some(substeps::for_crowd(substeps, self.crowd_solver.deepest_overlap()));
         }
         std::mem::swap(&mut world.cache, &mut state.cache);
-        self.links.append(&mut state.links);
+        self.joints.append(&mut state.joints);
         self.impacts.append(&mut state.impacts);
         self.overruns.append(&mut state.overruns);
     }

@@ -1,6 +1,6 @@
 //! Hands bodies to a path, and takes them back.
 
-use super::{links, servos, substeps};
+use super::{joints, servos, substeps};
 use crate::geometry::Shape;
 use crate::physics::collide::{Declined, Island, MovingBall, Pairs, Proxy, Surroundings, meets};
 use crate::physics::model::{BodyModel, Kind, WorldModel};
@@ -41,9 +41,9 @@ impl Paths {
     }
 
     /// Call it before an island is given to a path. `proxies` are in the order of their slots.
-    pub fn gather_links(&mut self, model: &WorldModel, world: &WorldState, proxies: &[Proxy]) {
+    pub fn gather_joints(&mut self, model: &WorldModel, world: &WorldState, proxies: &[Proxy]) {
         let rank = |slot: usize| proxies.partition_point(|proxy| proxy.slot < slot);
-        links::gather(model, world, proxies, rank, &mut self.state.links);
+        joints::gather(model, world, proxies, rank, &mut self.state.joints);
     }
 
     fn gather(&mut self, world: &WorldState, proxies: &[Proxy]) {
@@ -82,7 +82,7 @@ impl Paths {
         self.gather(world, proxies);
         let pairs = (0..proxies.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
         let near = pairs.map(|pair| pair.map(|rank| proxies[rank].slot));
-        servos::steer(model, world, &mut self.state.links, near);
+        servos::steer(model, world, &mut self.state.joints, near);
         self.roll_gathered(model, world, proxies, obstacles)
     }
 
@@ -97,7 +97,7 @@ impl Paths {
     ) -> Result<(), Declined> {
         let proxies = [Proxy::unbounded(slot)];
         self.gather_bodies(world, &proxies);
-        self.state.links.clear();
+        self.state.joints.clear();
         std::mem::swap(&mut self.state.contacts, &mut world.bodies[slot].contacts);
         let rolled = self.roll_gathered(model, world, &proxies, obstacles);
         let body = &mut world.bodies[slot];
@@ -139,7 +139,8 @@ impl Paths {
         };
         island.is_disturbed |= self.state.contacts.iter().any(has_jumped);
         let is_jolted = |anchor: Anchor| matches!(anchor, Anchor::Obstacle(slot) if world.kinematics[slot].is_jolted);
-        island.is_disturbed |= self.state.links.iter().flat_map(|link| link.anchors).any(is_jolted);
+        island.is_disturbed |=
+            self.state.joints.iter().flat_map(|joint| joint.anchors).any(is_jolted);
         self.exact.advance(model, &island, &mut self.state, model.step())?;
         match self.exact.has_solved_a_system()
             && !island.is_disturbed
@@ -159,11 +160,11 @@ impl Paths {
         pairs: &Pairs,
         is_last_try: bool,
     ) {
-        let mut substeps = substeps::for_island(model, proxies, pairs, &self.state.links);
+        let mut substeps = substeps::for_island(model, proxies, pairs, &self.state.joints);
         loop {
             self.gather_with_cache(world, proxies);
             let near = pairs.bodies.iter().map(|pair| pair.map(|rank| proxies[rank as usize].slot));
-            servos::steer(model, world, &mut self.state.links, near);
+            servos::steer(model, world, &mut self.state.joints, near);
             let island = Island {
                 blocks: std::slice::from_ref(pairs),
                 substeps,
@@ -178,7 +179,7 @@ impl Paths {
                 return;
             }
             substeps = (4 * substeps).min(MOST_SUBSTEPS_IN_SOLVER);
-            self.gather_links(model, world, proxies);
+            self.gather_joints(model, world, proxies);
         }
     }
 }
@@ -353,7 +354,7 @@ pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Ve
             .collect(),
         Paths::default(),
     );
-    paths.gather_links(model, world, &proxies);
+    paths.gather_joints(model, world, &proxies);
     paths.gather(world, &proxies);
     paths.state.contacts.retain(holds);
     let island = Island::new(&proxies, &[], &world.kinematics, &world.loads);

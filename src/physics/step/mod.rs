@@ -5,7 +5,7 @@ mod attempt;
 mod crowds;
 mod hand_over;
 mod islands;
-mod links;
+mod joints;
 mod sensors;
 mod servos;
 mod substeps;
@@ -127,10 +127,10 @@ impl Stepper {
             }
         }
         let overflowed = attempt.commit(world, h);
-        links::commit(model, world, &attempt.links);
+        joints::commit(model, world, &attempt.joints);
         let moved = attempt.broad_phase.proxies.iter().map(|proxy| (proxy.slot, proxy.centre));
         finish(model, world, &attempt.impacts, moved, start);
-        links::measure_idle(model, world);
+        joints::measure_idle(model, world);
         overflowed
     }
 }

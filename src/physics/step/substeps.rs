@@ -2,39 +2,39 @@
 
 use crate::physics::collide::{Pairs, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::state::Link;
+use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;
 
 pub(super) fn for_island(
     model: &WorldModel,
     proxies: &[Proxy],
     pairs: &Pairs,
-    links: &[Link],
+    joints: &[StepJoint],
 ) -> u32 {
     let for_contacts = for_sizes(model, proxies).max(SUBSTEPS);
     // A figure stacks nothing, and its joints hold at any substep.
-    let is_figure = links.len() >= MOST_EXACT_BALLS && 2 * links.len() > proxies.len();
+    let is_figure = joints.len() >= MOST_EXACT_BALLS && 2 * joints.len() > proxies.len();
     (for_contacts / if is_figure { COARSENESS_OF_A_FIGURE } else { 1 })
         .max(for_masses(proxies, pairs))
-        .max(for_links(model, links))
+        .max(for_joints(model, joints))
         .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,
 /// and at √(2 T / m l) on the end of a rod. A substep must be short against that.
-pub(super) fn for_links(model: &WorldModel, links: &[Link]) -> u32 {
-    let rates = links.iter().flat_map(|link| {
+pub(super) fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
+    let rates = joints.iter().flat_map(|joint| {
         let ends =
-            (0..2).filter_map(|end| Some((link.ranks()[end].and(link.model.slots[end])?, end)));
+            (0..2).filter_map(|end| Some((joint.ranks()[end].and(joint.model.slots[end])?, end)));
         ends.map(|(slot, end)| {
-            let (body, anchor) = (&model[slot], link.model.frames[end].position);
+            let (body, anchor) = (&model[slot], joint.model.frames[end].position);
             let turning = (anchor - body.centre_of_mass).length() / body.least_moment();
-            let swinging = if link.model.kind.has_length() {
-                body.inverse_mass / link.state.position.max(link.model.size)
+            let swinging = if joint.model.kind.has_length() {
+                body.inverse_mass / joint.state.position.max(joint.model.size)
             } else {
                 0.0
             };
-            2.0 * link.state.force.length() * (turning + swinging)
+            2.0 * joint.state.force.length() * (turning + swinging)
         })
     });
     ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)

@@ -14,7 +14,7 @@
 //! The joints are solved with each on one piece. Any that has run off its piece moves to the next, and they are solved again.
 
 use crate::physics::constraints::Axis;
-use crate::physics::state::{Link, Regime, Stop};
+use crate::physics::state::{Regime, StepJoint, Stop};
 use crate::physics::tolerances::{SHALLOW, STILL_SPEED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,11 +54,11 @@ pub(super) enum Demand {
 }
 
 impl Drive {
-    pub fn new(link: &Link) -> Self {
-        let mode = match (link.state.stop, link.state.motor) {
+    pub fn new(joint: &StepJoint) -> Self {
+        let mode = match (joint.state.stop, joint.state.motor) {
             (Some(stop), _) => Mode::Stopped(stop),
             (None, Regime::Held) => Mode::Held,
-            _ => Mode::Free(1f64.copysign(link.state.motor_force)),
+            _ => Mode::Free(1f64.copysign(joint.state.motor_force)),
         };
         let range = [f64::NEG_INFINITY, f64::INFINITY];
         let (impulse, wanted, final_speed, strength, preload, damping) = Default::default();
@@ -68,22 +68,22 @@ impl Drive {
     /// Begins a substep of `h` seconds at `time`, or with 0 an impact. `speed` is the coordinate's through the last substep.
     ///
     /// The spring is explicit, which keeps its energy, but lends the joint a mass of k h²/4. Then none is too stiff.
-    pub fn begin(&mut self, link: &Link, position: f64, speed: f64, [time, h]: [f64; 2]) {
-        let settings = &link.model.settings;
+    pub fn begin(&mut self, joint: &StepJoint, position: f64, speed: f64, [time, h]: [f64; 2]) {
+        let settings = &joint.model.settings;
         let lent = 0.25 * h * h * settings.stiffness;
-        self.preload = h * link.model.spring_force(position, 0.0) + lent * speed;
+        self.preload = h * joint.model.spring_force(position, 0.0) + lent * speed;
         self.damping = h * settings.damping + lent;
         let was_idle = self.strength == 0.0;
         self.strength = settings.motor.map_or(0.0, |motor| h * motor.strength);
-        self.final_speed = link.wanted_motion(time + h)[0];
-        self.wanted = match link.servo() {
-            Some(_) if h > 0.0 => link.state.profile.mean_speed(time, h),
+        self.final_speed = joint.wanted_motion(time + h)[0];
+        self.wanted = match joint.servo() {
+            Some(_) if h > 0.0 => joint.state.profile.mean_speed(time, h),
             _ => self.final_speed,
         };
         self.impulse = 0.0;
         // A strong servo that began at full strength would leave an error in proportion, through the row's softness.
         if was_idle
-            && link.servo().is_some()
+            && joint.servo().is_some()
             && matches!(self.mode, Mode::Free(_))
             && self.can_hold()
         {
@@ -98,14 +98,14 @@ impl Drive {
     }
 
     /// Lets the coordinate close the gap to each stop in `h` seconds, and no more.
-    pub fn bound(&mut self, link: &Link, coordinate: &Axis, h: f64) {
+    pub fn bound(&mut self, joint: &StepJoint, coordinate: &Axis, h: f64) {
         for stop in Stop::BOTH {
             let gap =
-                coordinate.gap_to(stop, &link.model).map_or(f64::INFINITY, |gap| gap.position);
-            self.range[stop as usize] = -stop.sign() * gap.max(0.0) / (h * link.model.lever());
+                coordinate.gap_to(stop, &joint.model).map_or(f64::INFINITY, |gap| gap.position);
+            self.range[stop as usize] = -stop.sign() * gap.max(0.0) / (h * joint.model.lever());
             if gap < 0.0 {
                 self.mode = Mode::Stopped(stop);
-            } else if self.mode == Mode::Stopped(stop) && gap > SHALLOW * link.model.size {
+            } else if self.mode == Mode::Stopped(stop) && gap > SHALLOW * joint.model.size {
                 self.mode = Mode::Free(stop.sign());
             }
         }

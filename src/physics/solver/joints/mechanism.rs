@@ -5,7 +5,7 @@ use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
 use crate::physics::constraints::{Axis, Ends, Skyline, Spatial};
 use crate::physics::model::{JointKind, Timing};
-use crate::physics::state::Link;
+use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;
 use glam::{DMat3, DQuat, DVec3};
 
@@ -53,9 +53,9 @@ impl Node {
 
 /// One of the joints.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tie {
-    /// Among the island's links.
-    pub link: usize,
+pub(super) struct SolverJoint {
+    /// Among the island's joints.
+    pub joint: usize,
     pub nodes: [usize; 2],
     pub has_rows: bool,
     /// Its row, if it has any stop, spring or motor, and that row's axis.
@@ -103,7 +103,7 @@ impl Row {
 pub(super) struct Mechanism {
     pub nodes: Vec<Node>,
     /// Those farthest from the first node come first, which keeps the skyline low.
-    pub ties: Vec<Tie>,
+    pub ties: Vec<SolverJoint>,
     pub rows: Vec<Row>,
     /// The rows that are in the matrix. It is empty while that needs factoring.
     pub active: Vec<usize>,
@@ -120,29 +120,29 @@ pub(super) struct Mechanism {
 
 impl Mechanism {
     /// Finds the rows for the nodes as they are, `time` into the step.
-    pub fn linearise(&mut self, context: &Context, links: &mut [Link], time: f64) {
+    pub fn linearise(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) {
         let h = context.substep();
-        self.weigh_nodes(context, links, h);
+        self.weigh_nodes(context, joints, h);
         let Self { nodes, ties, rows, strain, .. } = self;
         rows.clear();
         *strain = 0.0;
         for (index, tie) in ties.iter_mut().enumerate() {
-            let (link, own) = (&mut links[tie.link], tie.nodes.map(|node| &nodes[node]));
-            let ends = Ends::new(link, context.island.kinematics, time, |end, _| {
+            let (joint, own) = (&mut joints[tie.joint], tie.nodes.map(|node| &nodes[node]));
+            let ends = Ends::new(joint, context.island.kinematics, time, |end, _| {
                 (own[end].motion, own[end].pose.position)
             });
-            link.keep_time(time + 0.5 * h, &ends);
-            (tie.has_rows, tie.driven) = (link.holds(), None);
+            joint.keep_time(time + 0.5 * h, &ends);
+            (tie.has_rows, tie.driven) = (joint.holds(), None);
             if !tie.has_rows {
                 continue;
             }
             // Past a small turn in a substep, β no longer says where the bodies will go, and to heed it would add energy.
             let swing = ends.frames[0].velocity.distance(ends.frames[1].velocity)
-                / link.state.position.max(link.model.size);
+                / joint.state.position.max(joint.model.size);
             let spins =
                 ends.frames.iter().map(|frame| frame.spin.length_squared()).fold(0.0, f64::max);
             let turn =
-                h * h * spins.max(if link.model.kind.has_length() { swing * swing } else { 0.0 })
+                h * h * spins.max(if joint.model.kind.has_length() { swing * swing } else { 0.0 })
                     / (TURN_ON_A_JOINT * TURN_ON_A_JOINT);
             let ahead = 0.5 * h / (1.0 + turn * turn);
             let row = |axis: &Axis, is_lock: bool, error: f64| {
@@ -166,42 +166,42 @@ impl Mechanism {
                 }
             };
             let first = rows.len();
-            ends.locks(&link.model, |axis| rows.push(row(&axis, true, axis.position)));
-            let mut coordinate = link.measure(&ends);
+            ends.locks(&joint.model, |axis| rows.push(row(&axis, true, axis.position)));
+            let mut coordinate = joint.measure(&ends);
             // β has no bound at the middle of a cone, though the angle can grow no faster than the bodies turn.
-            if link.model.kind == JointKind::Ball {
+            if joint.model.kind == JointKind::Ball {
                 let most = 2.0 * ends.frames[0].spin.distance(ends.frames[1].spin) / h;
                 coordinate.rate = coordinate.rate.min(most).max(-most);
             }
-            let [low, high] = link.model.range();
+            let [low, high] = joint.model.range();
             let is_bounded = low.is_finite() || high.is_finite();
-            if is_bounded || link.model.has_spring() || link.model.settings.motor.is_some() {
-                let error = link.model.lever()
+            if is_bounded || joint.model.has_spring() || joint.model.settings.motor.is_some() {
+                let error = joint.model.lever()
                     * (coordinate.position - coordinate.position.clamp(low, high));
                 rows.push(row(&coordinate, false, error));
                 tie.driven = Some((rows.len() - 1, coordinate));
-                tie.drive.bound(link, &coordinate, h);
+                tie.drive.bound(joint, &coordinate, h);
             }
             *strain = rows[first..]
                 .iter()
-                .fold(*strain, |most, row| most.max(row.error.abs() / link.model.size));
+                .fold(*strain, |most, row| most.max(row.error.abs() / joint.model.size));
         }
         self.active.clear();
     }
 
     /// A light body under a great tension vibrates faster than a substep can follow. It is lent the mass to slow that.
-    fn weigh_nodes(&mut self, context: &Context, links: &[Link], h: f64) {
+    fn weigh_nodes(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
         let Self { nodes, ties, has_whipped, .. } = self;
         let model = |node: &Node| &context.model[context.island.proxies[node.rank].slot];
         nodes.iter_mut().for_each(|node| node.stiffness = [0.0; 2]);
         for (tie, end) in ties.iter().flat_map(|tie| [(tie, 0), (tie, 1)]) {
-            let (link, node) = (&links[tie.link], &mut nodes[tie.nodes[end]]);
+            let (joint, node) = (&joints[tie.joint], &mut nodes[tie.nodes[end]]);
             if tie.nodes[end] != GROUND && tie.tension > 0.0 {
-                if link.model.kind.has_length() {
-                    node.stiffness[0] += tie.tension / link.state.position.max(link.model.size);
+                if joint.model.kind.has_length() {
+                    node.stiffness[0] += tie.tension / joint.state.position.max(joint.model.size);
                 }
                 node.stiffness[1] += tie.tension
-                    * link.model.frames[end].position.distance(model(node).centre_of_mass);
+                    * joint.model.frames[end].position.distance(model(node).centre_of_mass);
             }
         }
         for node in &mut nodes[GROUND + 1..] {
@@ -223,19 +223,19 @@ impl Mechanism {
     }
 
     /// Begins a substep for each drive. One of 0 seconds is an impact.
-    pub fn begin_drives(&mut self, links: &mut [Link], time: Timing) {
+    pub fn begin_drives(&mut self, joints: &mut [StepJoint], time: Timing) {
         let h = time.substep;
         for tie in &mut self.ties {
             if let Some((row, coordinate)) = tie.driven {
-                let (link, row, before) = (&mut links[tie.link], &self.rows[row], tie.drive);
+                let (joint, row, before) = (&mut joints[tie.joint], &self.rows[row], tie.drive);
                 let speed = row.speed(&self.nodes);
-                if link.servo().is_some()
+                if joint.servo().is_some()
                     && h > 0.0
-                    && link.state.profile.end < time.now + h - EVENT_TIME
+                    && joint.state.profile.end < time.now + h - EVENT_TIME
                 {
-                    link.plan_ramp(coordinate.position, speed, time);
+                    joint.plan_ramp(coordinate.position, speed, time);
                 }
-                tie.drive.begin(link, coordinate.position, speed - row.lead, [time.now, h]);
+                tie.drive.begin(joint, coordinate.position, speed - row.lead, [time.now, h]);
                 if tie.drive.mode == Mode::Held && h == 0.0 {
                     tie.drive.mode = Mode::Free(1.0);
                 }

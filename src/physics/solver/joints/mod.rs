@@ -16,23 +16,23 @@ use crate::geometry::Pose;
 use crate::physics::collide::Context;
 use crate::physics::constraints::Spatial;
 use crate::physics::model::Timing;
-use crate::physics::state::{Link, Regime};
+use crate::physics::state::{Regime, StepJoint};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
 use drive::{Drive, Mode};
 use glam::{DMat3, DVec3};
-use mechanism::{GROUND, Mechanism, Node, Tie};
+use mechanism::{GROUND, Mechanism, Node, SolverJoint};
 
 /// Working memory.
 #[derive(Debug, Default)]
-pub(super) struct Joints {
+pub(super) struct Mechanisms {
     /// Only the first `count` are in use.
     mechanisms: Vec<Mechanism>,
     count: usize,
     /// For each mechanism, whether it flies through the substep in hand.
     flying: Vec<bool>,
-    /// Each dynamic end's rank, with its link. Sorted.
+    /// Each dynamic end's rank, with its joint. Sorted.
     ends: Vec<[usize; 2]>,
-    /// By rank, its node. By link, whether it has a tie.
+    /// By rank, its node. By joint, whether it has a tie.
     nodes: Vec<usize>,
     is_tied: Vec<bool>,
     shifts: Vec<Spatial>,
@@ -117,7 +117,7 @@ fn read_velocities(mechanism: &mut Mechanism, states: &[SolverBody]) {
     }
 }
 
-impl Joints {
+impl Mechanisms {
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
@@ -126,22 +126,22 @@ impl Joints {
         self.mechanisms[..self.count].iter().any(|mechanism| mechanism.has_whipped)
     }
 
-    /// Sorts an island's links into mechanisms, by searching breadth first from one body of each.
-    pub fn begin_step(&mut self, links: &[Link], bodies: usize) {
+    /// Sorts an island's joints into mechanisms, by searching breadth first from one body of each.
+    pub fn begin_step(&mut self, joints: &[StepJoint], bodies: usize) {
         self.count = 0;
-        if links.is_empty() {
+        if joints.is_empty() {
             return;
         }
         let Self { mechanisms, count, ends, nodes, is_tied, .. } = self;
         ends.clear();
-        for (index, link) in links.iter().enumerate() {
-            ends.extend(link.ranks().into_iter().flatten().map(|rank| [rank, index]));
+        for (index, joint) in joints.iter().enumerate() {
+            ends.extend(joint.ranks().into_iter().flatten().map(|rank| [rank, index]));
         }
         ends.sort_unstable();
         nodes.clear();
         nodes.resize(bodies, GROUND);
         is_tied.clear();
-        is_tied.resize(links.len(), false);
+        is_tied.resize(joints.len(), false);
         for &[root, _] in &*ends {
             if nodes[root] != GROUND {
                 continue;
@@ -161,7 +161,7 @@ impl Joints {
                     if std::mem::replace(&mut is_tied[index], true) {
                         continue;
                     }
-                    let link = &links[index];
+                    let joint = &joints[index];
                     let mut node = |rank: usize| {
                         if nodes[rank] == GROUND {
                             nodes[rank] = own.len();
@@ -169,15 +169,15 @@ impl Joints {
                         }
                         nodes[rank]
                     };
-                    ties.push(Tie {
-                        link: index,
-                        nodes: link.ranks().map(|rank| rank.map_or(GROUND, &mut node)),
+                    ties.push(SolverJoint {
+                        joint: index,
+                        nodes: joint.ranks().map(|rank| rank.map_or(GROUND, &mut node)),
                         has_rows: false,
                         driven: None,
-                        drive: Drive::new(link),
+                        drive: Drive::new(joint),
                         impulse: Spatial::ZERO,
                         earlier: DVec3::ZERO,
-                        tension: link.state.force.length(),
+                        tension: joint.state.force.length(),
                     });
                 }
             }
@@ -186,22 +186,27 @@ impl Joints {
         self.flying.resize(self.count, false);
     }
 
-    pub fn begin_slice(&mut self, moving: &mut Moving, links: &mut [Link]) {
+    pub fn begin_slice(&mut self, moving: &mut Moving, joints: &mut [StepJoint]) {
         for mechanism in &mut self.mechanisms[..self.count] {
             moving.read_poses(mechanism);
             read_velocities(mechanism, moving.states);
-            mechanism.linearise(moving.context, links, moving.context.slice.start);
+            mechanism.linearise(moving.context, joints, moving.context.slice.start);
         }
     }
 
     /// Has the joints take their plastic part of the impacts that a slice begins with.
-    pub fn absorb(&mut self, context: &Context, states: &mut [SolverBody], links: &mut [Link]) {
+    pub fn absorb(
+        &mut self,
+        context: &Context,
+        states: &mut [SolverBody],
+        joints: &mut [StepJoint],
+    ) {
         for mechanism in &mut self.mechanisms[..self.count] {
             read_velocities(mechanism, states);
             mechanism.looks_ahead = false;
             let (now, step) = (context.slice.start, context.slice.step);
-            mechanism.begin_drives(links, Timing { now, step, substep: 0.0 });
-            mechanism.solve(context, links, context.slice.start);
+            mechanism.begin_drives(joints, Timing { now, step, substep: 0.0 });
+            mechanism.solve(context, joints, context.slice.start);
             for &Node { rank, velocity, .. } in &mechanism.nodes[GROUND + 1..] {
                 (states[rank].velocity, states[rank].spin) = (velocity.linear, velocity.angular);
             }
@@ -209,27 +214,27 @@ impl Joints {
     }
 
     /// Call it before the forces of a substep are applied.
-    pub fn begin_substep(&mut self, moving: &Moving, links: &mut [Link], now: f64) {
+    pub fn begin_substep(&mut self, moving: &Moving, joints: &mut [StepJoint], now: f64) {
         let (step, substep) = (moving.context.slice.step, moving.context.substep());
         for mechanism in &mut self.mechanisms[..self.count] {
             read_velocities(mechanism, moving.states);
             mechanism.looks_ahead = true;
-            mechanism.begin_drives(links, Timing { now, step, substep });
+            mechanism.begin_drives(joints, Timing { now, step, substep });
             mechanism.ties.iter_mut().for_each(|tie| tie.earlier = tie.impulse.linear);
             mechanism.nodes.iter_mut().for_each(|node| node.pushed = Spatial::ZERO);
         }
     }
 
-    pub fn solve(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
+    pub fn solve(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
         for mechanism in &mut self.mechanisms[..self.count] {
             moving.read_pushed_velocities(mechanism);
-            mechanism.solve(moving.context, links, time);
+            mechanism.solve(moving.context, joints, time);
             moving.write_velocities(mechanism);
         }
     }
 
     /// With no contact, spring or motor, half of gravity's kick waits until after the move. That makes it second order.
-    pub fn solve_before_move(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
+    pub fn solve_before_move(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
         for (mechanism, flies) in self.mechanisms[..self.count].iter_mut().zip(&mut self.flying) {
             *flies =
                 mechanism.nodes[GROUND + 1..].iter().all(|node| moving.is_untouched(node.rank))
@@ -238,13 +243,13 @@ impl Joints {
             if *flies {
                 moving.kick(mechanism, -0.5);
             }
-            mechanism.solve(moving.context, links, time);
+            mechanism.solve(moving.context, joints, time);
             moving.write_velocities(mechanism);
         }
     }
 
     /// Finds the rows where the bodies have got to at `time`, and mends their errors.
-    pub fn follow_move(&mut self, moving: &mut Moving, links: &mut [Link], time: f64) {
+    pub fn follow_move(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
         for (mechanism, &flies) in self.mechanisms[..self.count].iter_mut().zip(&self.flying) {
             let (context, h) = (moving.context, moving.context.substep());
             mechanism
@@ -254,10 +259,10 @@ impl Joints {
             moving.read_poses(mechanism);
             read_velocities(mechanism, moving.states);
             for _ in 0..MOST_MENDS {
-                mechanism.linearise(context, links, time);
+                mechanism.linearise(context, joints, time);
                 // Each round squares the strain.
                 if mechanism.strain <= OVERLAP
-                    || !mechanism.mend(context, links, &mut self.shifts)
+                    || !mechanism.mend(context, joints, &mut self.shifts)
                     || mechanism.strain <= JOINT_STRAIN
                 {
                     break;
@@ -275,14 +280,14 @@ impl Joints {
         }
     }
 
-    /// Notes in each link what it bore through a `step`, whose last substep was `h` seconds.
-    pub fn finish(&self, links: &mut [Link], step: f64, h: f64) {
+    /// Notes in each joint what it bore through a `step`, whose last substep was `h` seconds.
+    pub fn finish(&self, joints: &mut [StepJoint], step: f64, h: f64) {
         for mechanism in &self.mechanisms[..self.count] {
             for tie in &mechanism.ties {
-                if !links[tie.link].holds() {
+                if !joints[tie.joint].holds() {
                     continue;
                 }
-                let state = &mut links[tie.link].state;
+                let state = &mut joints[tie.joint].state;
                 (state.force, state.torque) =
                     (tie.impulse.linear / step, tie.impulse.angular / step);
                 if tie.driven.is_some() {

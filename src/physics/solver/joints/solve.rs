@@ -1,11 +1,11 @@
 //! Solves all of a mechanism's rows at once, so that no load can stretch it.
 
 use super::drive::{Demand, Mode};
-use super::mechanism::{GROUND, Mechanism, Node, Row, Tie};
+use super::mechanism::{GROUND, Mechanism, Node, Row, SolverJoint};
 use crate::geometry::rotation;
 use crate::physics::collide::Context;
 use crate::physics::constraints::Spatial;
-use crate::physics::state::{Link, Phase};
+use crate::physics::state::{Phase, StepJoint};
 use crate::physics::tolerances::*;
 
 /// All drives that are wrong change their mode together, for so many rounds. That can go in circles, so then only one does.
@@ -13,7 +13,7 @@ const BOLD_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 12;
 
 #[inline(always)]
-fn apply(row: &Row, impulse: f64, nodes: &mut [Node], ties: &mut [Tie]) {
+fn apply(row: &Row, impulse: f64, nodes: &mut [Node], ties: &mut [SolverJoint]) {
     for (&node, response) in row.nodes.iter().zip(&row.responses) {
         nodes[node].velocity = nodes[node].velocity.plus(response, impulse);
     }
@@ -60,8 +60,8 @@ impl Mechanism {
     }
 
     /// Gives the nodes the velocities that the joints allow. A joint that this would break does so, `time` into the step.
-    pub fn solve(&mut self, context: &Context, links: &mut [Link], time: f64) {
-        self.drop_broken(links);
+    pub fn solve(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) {
+        self.drop_broken(joints);
         for round in 1..=MOST_ROUNDS {
             self.factor();
             let Self { nodes, ties, rows, active, matrix, values, looks_ahead, .. } = self;
@@ -69,7 +69,7 @@ impl Mechanism {
                 row.speed(nodes) + if *looks_ahead { row.lead } else { 0.0 }
             };
             for index in 0..ties.len() {
-                if let Tie { driven: Some((row, _)), drive, .. } = &ties[index]
+                if let SolverJoint { driven: Some((row, _)), drive, .. } = &ties[index]
                     && let Demand::Impulse(impulse) = drive.demand()
                     && impulse != drive.impulse
                 {
@@ -100,25 +100,25 @@ impl Mechanism {
                     (tie.drive.mode, has_changed) = (mode, true);
                 }
             }
-            if !(has_changed || self.break_one(context, links, time)) {
+            if !(has_changed || self.break_one(context, joints, time)) {
                 return;
             }
             self.active.clear();
         }
     }
 
-    fn drop_broken(&mut self, links: &[Link]) {
-        for tie in self.ties.iter_mut().filter(|tie| tie.has_rows && !links[tie.link].holds()) {
+    fn drop_broken(&mut self, joints: &[StepJoint]) {
+        for tie in self.ties.iter_mut().filter(|tie| tie.has_rows && !joints[tie.joint].holds()) {
             (tie.has_rows, tie.driven) = (false, None);
             self.active.clear();
         }
     }
 
     /// Breaks a joint that has borne too much in this step, and takes back what it gave beyond that in the last solve.
-    fn break_one(&mut self, context: &Context, links: &mut [Link], time: f64) -> bool {
+    fn break_one(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) -> bool {
         let Self { nodes, ties, rows, active, values, .. } = self;
-        let is_overstrained = |tie: &Tie| {
-            tie.has_rows && links[tie.link].gives_way_to(tie.impulse.linear / context.slice.step)
+        let is_overstrained = |tie: &SolverJoint| {
+            tie.has_rows && joints[tie.joint].gives_way_to(tie.impulse.linear / context.slice.step)
         };
         let Some(broken) = ties.iter().position(is_overstrained) else { return false };
         for (row, impulse) in active.iter().map(|&row| &rows[row]).zip(&*values) {
@@ -126,21 +126,26 @@ impl Mechanism {
                 apply(row, -impulse, nodes, ties);
             }
         }
-        links[ties[broken].link].let_go(Phase::Broken, time);
-        self.drop_broken(links);
+        joints[ties[broken].joint].let_go(Phase::Broken, time);
+        self.drop_broken(joints);
         true
     }
 
     /// Moves the nodes to take the joints' errors away, and leaves their velocities. A long way is gone gently.
     /// Returns whether it went all of it.
-    pub fn mend(&mut self, context: &Context, links: &[Link], shifts: &mut Vec<Spatial>) -> bool {
+    pub fn mend(
+        &mut self,
+        context: &Context,
+        joints: &[StepJoint],
+        shifts: &mut Vec<Spatial>,
+    ) -> bool {
         self.factor();
         let Self { nodes, ties, rows, active, matrix, values, .. } = self;
         values.clear();
         values.extend(active.iter().map(|&row| &rows[row]).map(
             |row| match ties[row.tie].drive.mode {
                 _ if row.is_lock => -row.error,
-                Mode::Stopped(_) => -row.error / links[ties[row.tie].link].model.lever(),
+                Mode::Stopped(_) => -row.error / joints[ties[row.tie].joint].model.lever(),
                 _ => 0.0,
             },
         ));
@@ -154,7 +159,7 @@ impl Mechanism {
         }
         let reach = ties
             .iter()
-            .map(|tie| &links[tie.link].model)
+            .map(|tie| &joints[tie.joint].model)
             .map(|model| model.size.max(model.settings.length))
             .fold(0.0, f64::max);
         let fastest = nodes

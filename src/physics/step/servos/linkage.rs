@@ -9,7 +9,7 @@ use super::riders::{Neighbours, Rider, Seat};
 use crate::geometry::{Shape, rotation};
 use crate::physics::constraints::{Axis, Ends, Member, Skyline, Spatial};
 use crate::physics::model::{BodyModel, JointKind, JointSettings, WorldModel};
-use crate::physics::state::{Anchor, Body, BodyState, Link, Load, WorldState};
+use crate::physics::state::{Anchor, Body, BodyState, Load, StepJoint, WorldState};
 use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
 use std::borrow::Cow;
@@ -74,8 +74,8 @@ impl Part<'_> {
 
 struct Row {
     axis: Axis,
-    /// The place among the island's of the link whose coordinate this is. A lock has none.
-    link: Option<usize>,
+    /// The place among the island's of the joint whose coordinate this is. A lock has none.
+    joint: Option<usize>,
     /// Each dynamic end, with its part of J.
     ends: [Option<(usize, Spatial)>; 2],
 }
@@ -92,36 +92,37 @@ pub(super) struct Linkage<'a> {
     parts: Vec<Part<'a>>,
     seats: Vec<Seat>,
     /// Each with its place among the island's. Their ranks are places among the parts.
-    links: Vec<(usize, Link)>,
+    joints: Vec<(usize, StepJoint)>,
     rows: Vec<Row>,
     /// The rows of springs, which are not in the matrix. Each has its force at rest, and its damper's.
     springs: Vec<(Row, [f64; 2])>,
     matrix: Skyline,
 }
 
-fn has_motor(link: &Link) -> bool {
-    link.model.settings.motor.is_some_and(|motor| motor.strength > 0.0)
+fn has_motor(joint: &StepJoint) -> bool {
+    joint.model.settings.motor.is_some_and(|motor| motor.strength > 0.0)
 }
 
 impl<'a> Linkage<'a> {
-    /// Of the links at the places `own`, as the step begins.
+    /// Of the joints at the places `own`, as the step begins.
     pub fn new(
         model: &WorldModel,
         world: &'a WorldState,
-        links: &[Link],
+        joints: &[StepJoint],
         own: &[usize],
         neighbours: &Neighbours,
     ) -> Self {
-        let mut links: Vec<_> = own.iter().map(|&index| (index, links[index])).collect();
-        let dynamic = |link: &Link, end: usize| link.ranks()[end].and(link.model.slots[end]);
-        let ends = links.iter().flat_map(|(_, link)| [0, 1].map(|end| dynamic(link, end)));
+        let mut joints: Vec<_> = own.iter().map(|&index| (index, joints[index])).collect();
+        let dynamic =
+            |joint: &StepJoint, end: usize| joint.ranks()[end].and(joint.model.slots[end]);
+        let ends = joints.iter().flat_map(|(_, joint)| [0, 1].map(|end| dynamic(joint, end)));
         let mut slots: Vec<usize> = ends.flatten().collect();
         slots.sort_unstable();
         slots.dedup();
-        for (_, link) in &mut links {
+        for (_, joint) in &mut joints {
             for end in 0..2 {
-                if let Some(slot) = dynamic(link, end) {
-                    link.anchors[end] = Anchor::Body(slots.partition_point(|&own| own < slot));
+                if let Some(slot) = dynamic(joint, end) {
+                    joint.anchors[end] = Anchor::Body(slots.partition_point(|&own| own < slot));
                 }
             }
         }
@@ -138,14 +139,14 @@ impl<'a> Linkage<'a> {
             parts[part].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
         }
         let (rows, springs, matrix) = Default::default();
-        Self { gravity: model.gravity, world, parts, seats, links, rows, springs, matrix }
+        Self { gravity: model.gravity, world, parts, seats, joints, rows, springs, matrix }
     }
 
-    /// Frees every stop, and every motor but that of one link.
+    /// Frees every stop, and every motor but that of one joint.
     pub fn with_only_motor(mut self, kept: usize) -> Self {
-        for (index, link) in &mut self.links {
-            link.state.stop = None;
-            link.model.settings.motor.take_if(|_| *index != kept);
+        for (index, joint) in &mut self.joints {
+            joint.state.stop = None;
+            joint.model.settings.motor.take_if(|_| *index != kept);
         }
         self
     }
@@ -153,29 +154,29 @@ impl<'a> Linkage<'a> {
     /// Welds each free joint that is in no closed loop. Returns whether there was any.
     pub fn weld_dangling(&mut self) -> bool {
         let mut counts = vec![0; self.parts.len()];
-        let ranks = |link: &Link| link.ranks().into_iter().flatten();
-        self.links.iter().flat_map(|(_, link)| ranks(link)).for_each(|rank| counts[rank] += 1);
-        let (mut left, mut has_welded): (Vec<usize>, _) = ((0..self.links.len()).collect(), false);
+        let ranks = |joint: &StepJoint| joint.ranks().into_iter().flatten();
+        self.joints.iter().flat_map(|(_, joint)| ranks(joint)).for_each(|rank| counts[rank] += 1);
+        let (mut left, mut has_welded): (Vec<usize>, _) = ((0..self.joints.len()).collect(), false);
         while let Some(leaf) = left
             .iter()
-            .rposition(|&place| ranks(&self.links[place].1).any(|rank| counts[rank] == 1))
+            .rposition(|&place| ranks(&self.joints[place].1).any(|rank| counts[rank] == 1))
         {
             let place = left.remove(leaf);
-            let ends = self.ends(&self.links[place].1);
-            let link = &mut self.links[place].1;
-            ranks(link).for_each(|rank| counts[rank] -= 1);
-            if !has_motor(link) && link.model.kind != JointKind::Fixed {
-                link.align_frames(&ends);
-                (link.model.kind, link.model.settings) =
+            let ends = self.ends(&self.joints[place].1);
+            let joint = &mut self.joints[place].1;
+            ranks(joint).for_each(|rank| counts[rank] -= 1);
+            if !has_motor(joint) && joint.model.kind != JointKind::Fixed {
+                joint.align_frames(&ends);
+                (joint.model.kind, joint.model.settings) =
                     (JointKind::Fixed, JointSettings::default());
-                (link.state.stop, has_welded) = (None, true);
+                (joint.state.stop, has_welded) = (None, true);
             }
         }
         has_welded
     }
 
-    fn ends(&self, link: &Link) -> Ends {
-        Ends::new(link, &self.world.kinematics, 0.0, |_, rank| {
+    fn ends(&self, joint: &StepJoint) -> Ends {
+        Ends::new(joint, &self.world.kinematics, 0.0, |_, rank| {
             let Part { model, state, .. } = &self.parts[rank];
             (state.motion(model), state.centre_of_mass(model))
         })
@@ -184,21 +185,21 @@ impl<'a> Linkage<'a> {
     fn find_rows(&mut self) {
         self.rows.clear();
         self.springs.clear();
-        for place in 0..self.links.len() {
-            let ends = self.ends(&self.links[place].1);
-            let (index, link) = &mut self.links[place];
-            let (coordinate, ranks) = (link.measure(&ends), link.ranks());
-            let row = |axis: Axis, link: Option<usize>| {
+        for place in 0..self.joints.len() {
+            let ends = self.ends(&self.joints[place].1);
+            let (index, joint) = &mut self.joints[place];
+            let (coordinate, ranks) = (joint.measure(&ends), joint.ranks());
+            let row = |axis: Axis, joint: Option<usize>| {
                 let parts = ends.parts(&axis);
-                Row { axis, link, ends: [0, 1].map(|end| Some((ranks[end]?, parts[end]))) }
+                Row { axis, joint, ends: [0, 1].map(|end| Some((ranks[end]?, parts[end]))) }
             };
-            ends.locks(&link.model, |axis| self.rows.push(row(axis, None)));
-            if has_motor(link) || link.state.stop.is_some() {
+            ends.locks(&joint.model, |axis| self.rows.push(row(axis, None)));
+            if has_motor(joint) || joint.state.stop.is_some() {
                 self.rows.push(row(coordinate, Some(*index)));
             }
-            if link.model.has_spring() {
+            if joint.model.has_spring() {
                 let [still, moving] = [0.0, coordinate.speed]
-                    .map(|speed| link.model.spring_force(coordinate.position, speed));
+                    .map(|speed| joint.model.spring_force(coordinate.position, speed));
                 self.springs.push((row(coordinate, None), [still, moving - still]));
             }
         }
@@ -262,15 +263,15 @@ impl<'a> Linkage<'a> {
     /// Moves each servo a `share` of its way by Newton's method, and gives it a speed.
     /// `None` if the joints cannot go there.
     pub fn pose(&mut self, servos: &[Servo], share: f64, speeds: &[f64]) -> Option<Dynamics> {
-        let servo_of = |row: &Row| servos.binary_search_by_key(&row.link?, |own| own.link).ok();
+        let servo_of = |row: &Row| servos.binary_search_by_key(&row.joint?, |own| own.joint).ok();
         let shortfall = |row: &Row| match servo_of(row).map(|index| &servos[index]) {
             Some(Servo { target, direction, distance, surveyed, .. }) => {
                 target - direction * (distance - share * surveyed) - row.axis.position
             }
-            None if row.link.is_none() => -row.axis.position,
+            None if row.joint.is_none() => -row.axis.position,
             None => 0.0,
         };
-        let size = self.links.iter().map(|(_, link)| link.model.size).fold(1.0, f64::min);
+        let size = self.joints.iter().map(|(_, joint)| joint.model.size).fold(1.0, f64::min);
         (0..MOST_MENDS).find(|_| {
             let shifts = self.least_motion(shortfall);
             for (Part { model, state, .. }, shift) in self.parts.iter_mut().zip(shifts) {
@@ -284,7 +285,7 @@ impl<'a> Linkage<'a> {
         })?;
         let changes = self.least_motion(|row| match servo_of(row) {
             Some(index) => servos[index].direction * speeds[index] - row.axis.speed,
-            None if row.link.is_none() => -row.axis.speed,
+            None if row.joint.is_none() => -row.axis.speed,
             None => 0.0,
         });
         for (Part { state, .. }, change) in self.parts.iter_mut().zip(changes) {
@@ -312,8 +313,8 @@ impl<'a> Linkage<'a> {
             if self.seats.is_empty() {
                 return f64::INFINITY;
             }
-            let motions =
-                self.least_motion(|row| servo.direction * f64::from(row.link == Some(servo.link)));
+            let motions = self
+                .least_motion(|row| servo.direction * f64::from(row.joint == Some(servo.joint)));
             let at_seat = |seat: &Seat| {
                 let (Part { model, state, .. }, motion) =
                     (&self.parts[seat.part], motions[seat.part]);
@@ -327,7 +328,8 @@ impl<'a> Linkage<'a> {
     }
 
     fn factored_dynamics(&self, servos: &[Servo]) -> Option<Dynamics> {
-        let row_of = |servo: &Servo| self.rows.iter().position(|row| row.link == Some(servo.link));
+        let row_of =
+            |servo: &Servo| self.rows.iter().position(|row| row.joint == Some(servo.joint));
         let places: Vec<usize> = servos.iter().map(row_of).collect::<Option<_>>()?;
         let [still, moving] = [false, true].map(|is_moving| {
             let free = |part: &Part| match is_moving {
@@ -354,7 +356,7 @@ impl<'a> Linkage<'a> {
                 inertias.extend(places.iter().map(|&other| f64::from(other == place)));
                 continue;
             }
-            let forces = self.solve(|row| f64::from(row.link == Some(servo.link)));
+            let forces = self.solve(|row| f64::from(row.joint == Some(servo.joint)));
             (forces[place] > 0.0 && forces[place] < LOCKED_INERTIA * self.bulk(servo))
                 .then_some(())?;
             inertias.extend(places.iter().map(|&other| forces[other]));
@@ -365,8 +367,8 @@ impl<'a> Linkage<'a> {
 
     /// The inertia that a servo would have if it carried every part, with no gearing.
     fn bulk(&self, servo: &Servo) -> f64 {
-        let link = &self.links[self.links.partition_point(|own| own.0 < servo.link)].1;
-        let pivot = link.model.kind.turns().then(|| self.ends(link).frames[0].pose.position);
+        let joint = &self.joints[self.joints.partition_point(|own| own.0 < servo.joint)].1;
+        let pivot = joint.model.kind.turns().then(|| self.ends(joint).frames[0].pose.position);
         let own = |Part { model, state, .. }: &Part| match pivot {
             Some(pivot) => {
                 model.inertia.diagonal().element_sum()

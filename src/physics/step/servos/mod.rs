@@ -9,7 +9,7 @@ mod riders;
 
 use crate::physics::constraints::Ends;
 use crate::physics::model::{Approach, Goal, PIECES, Timing, WorldModel, arrival_tolerance};
-use crate::physics::state::{Link, WorldState};
+use crate::physics::state::{StepJoint, WorldState};
 use crate::physics::tolerances::*;
 use crate::sets::DisjointSets;
 use budget::Allowance;
@@ -20,8 +20,8 @@ use std::f64::consts::TAU;
 /// A joint whose motor has a target, as the step begins.
 #[derive(Clone, Copy, Debug)]
 struct Servo {
-    /// Among the island's links.
-    link: usize,
+    /// Among the island's joints.
+    joint: usize,
     strength: f64,
     target: f64,
     top_speed: f64,
@@ -38,22 +38,22 @@ struct Servo {
 }
 
 impl Servo {
-    fn of(index: usize, link: &Link, step: f64) -> Option<Self> {
-        let motor = link.servo().filter(|_| link.holds())?;
+    fn of(index: usize, joint: &StepJoint, step: f64) -> Option<Self> {
+        let motor = joint.servo().filter(|_| joint.holds())?;
         let Goal::Target { position: target, top_speed } = motor.goal else { return None };
-        let (way, turns) = (target - link.state.position, link.model.kind.turns());
+        let (way, turns) = (target - joint.state.position, joint.model.kind.turns());
         let distance = if way.abs() > arrival_tolerance(target) { way.abs() } else { 0.0 };
         let (direction, time) = (way.signum(), 0.9 * step.min(LONGEST_SUBSTEP));
         Some(Self {
-            link: index,
+            joint: index,
             strength: motor.strength,
             target,
             top_speed: top_speed.unwrap_or(f64::INFINITY),
             direction,
             distance,
-            speed: direction * link.state.speed,
+            speed: direction * joint.state.speed,
             surveyed: if turns { distance.min(TAU) } else { distance },
-            stride: FORECAST_STRIDE * if turns { 1.0 } else { link.model.size },
+            stride: FORECAST_STRIDE * if turns { 1.0 } else { joint.model.size },
             enough: 4.0 * distance / (time * time),
         })
     }
@@ -104,84 +104,85 @@ impl Servo {
     }
 }
 
-/// Gives each servo among an island's links its approach, and its first ramp of the step.
+/// Gives each servo among an island's joints its approach, and its first ramp of the step.
 /// `near` gives the slots of each pair of its bodies that could touch.
 pub(super) fn steer(
     model: &WorldModel,
     world: &WorldState,
-    links: &mut [Link],
+    joints: &mut [StepJoint],
     near: impl Iterator<Item = [usize; 2]>,
 ) {
     let (step, mut is_any_away) = (model.step(), false);
-    for (index, link) in links.iter_mut().enumerate() {
-        if link.servo().is_some() && link.holds() {
-            link.measure(&Ends::new(link, &world.kinematics, 0.0, |end, _| {
-                let body = &world.bodies[link.model.slots[end].unwrap_or_default()];
+    for (index, joint) in joints.iter_mut().enumerate() {
+        if joint.servo().is_some() && joint.holds() {
+            joint.measure(&Ends::new(joint, &world.kinematics, 0.0, |end, _| {
+                let body = &world.bodies[joint.model.slots[end].unwrap_or_default()];
                 (body.state.motion(&body.model), body.centre_of_mass())
             }));
-            is_any_away |= Servo::of(index, link, step).is_some_and(|own| own.distance > 0.0);
+            is_any_away |= Servo::of(index, joint, step).is_some_and(|own| own.distance > 0.0);
         }
     }
     if is_any_away {
-        let is_inner = |link: &&Link| link.holds() && link.ranks().iter().all(Option::is_some);
-        let slots = |link: &Link| link.model.slots.map(Option::unwrap_or_default);
-        let neighbours = Neighbours::new(near, links.iter().filter(is_inner).map(slots));
-        for mechanism in mechanisms(links).chunk_by(|a, b| a.0 == b.0) {
+        let is_inner =
+            |joint: &&StepJoint| joint.holds() && joint.ranks().iter().all(Option::is_some);
+        let slots = |joint: &StepJoint| joint.model.slots.map(Option::unwrap_or_default);
+        let neighbours = Neighbours::new(near, joints.iter().filter(is_inner).map(slots));
+        for mechanism in mechanisms(joints).chunk_by(|a, b| a.0 == b.0) {
             let own: Vec<usize> = mechanism.iter().map(|&(_, index)| index).collect();
-            forecast(model, world, links, &own, &neighbours);
+            forecast(model, world, joints, &own, &neighbours);
         }
     }
-    for link in links.iter_mut().filter(|link| link.servo().is_some()) {
-        link.state.profile.carry_over(step);
-        link.plan_ramp(
-            link.state.position,
-            link.state.speed,
+    for joint in joints.iter_mut().filter(|joint| joint.servo().is_some()) {
+        joint.state.profile.carry_over(step);
+        joint.plan_ramp(
+            joint.state.position,
+            joint.state.speed,
             Timing { now: 0.0, step, substep: 0.0 },
         );
     }
 }
 
-/// The place of each link that holds, after a number that all the links of its mechanism share. Sorted.
-fn mechanisms(links: &[Link]) -> Vec<(usize, usize)> {
-    let holding = || links.iter().enumerate().filter(|(_, link)| link.holds());
+/// The place of each joint that holds, after a number that all the joints of its mechanism share. Sorted.
+fn mechanisms(joints: &[StepJoint]) -> Vec<(usize, usize)> {
+    let holding = || joints.iter().enumerate().filter(|(_, joint)| joint.holds());
     let mut sets = DisjointSets::default();
-    sets.reset(1 + links.iter().flat_map(Link::ranks).flatten().max().unwrap_or(0));
-    for (_, link) in holding() {
-        if let [Some(first), Some(second)] = link.ranks() {
+    sets.reset(1 + joints.iter().flat_map(StepJoint::ranks).flatten().max().unwrap_or(0));
+    for (_, joint) in holding() {
+        if let [Some(first), Some(second)] = joint.ranks() {
             sets.join(first, second);
         }
     }
-    let named = |(index, link): (usize, &Link)| {
-        Some((sets.least(link.ranks().into_iter().flatten().next()?), index))
+    let named = |(index, joint): (usize, &StepJoint)| {
+        Some((sets.least(joint.ranks().into_iter().flatten().next()?), index))
     };
     let mut named: Vec<_> = holding().filter_map(named).collect();
     named.sort_unstable();
     named
 }
 
-/// For the servos of one mechanism, whose links are at the places `own`.
+/// For the servos of one mechanism, whose joints are at the places `own`.
 fn forecast(
     model: &WorldModel,
     world: &WorldState,
-    links: &mut [Link],
+    joints: &mut [StepJoint],
     own: &[usize],
     neighbours: &Neighbours,
 ) {
-    let servo = |&index: &usize| Servo::of(index, &links[index], model.step());
+    let servo = |&index: &usize| Servo::of(index, &joints[index], model.step());
     let servos: Vec<Servo> = own.iter().filter_map(servo).collect();
     if servos.iter().all(|servo| servo.distance == 0.0) {
         return;
     }
-    let linkage = || Linkage::new(model, world, links, own, neighbours);
+    let linkage = || Linkage::new(model, world, joints, own, neighbours);
     let approaches = approaches(linkage(), &servos).unwrap_or_else(|| {
         // Motors that share a motion lock each other, and so may a stop. Each servo then counts only on itself.
         let alone = |servo: &Servo| {
-            approaches(linkage().with_only_motor(servo.link), &[*servo]).and_then(|own| own[0])
+            approaches(linkage().with_only_motor(servo.joint), &[*servo]).and_then(|own| own[0])
         };
         servos.iter().map(alone).collect()
     });
     for (servo, approach) in servos.iter().zip(approaches) {
-        links[servo.link].approach = approach.filter(|_| servo.distance > 0.0);
+        joints[servo.joint].approach = approach.filter(|_| servo.distance > 0.0);
     }
 }
 
