@@ -13,6 +13,8 @@ mod sets;
 
 mod disk;
 
+mod math;
+
 mod geometry;
 
 mod physics;

@@ -2,7 +2,6 @@
 //!
 //! Each part imports only from those above it, and neither path from the other.
 
-mod processor;
 mod threads;
 mod tolerances;
 

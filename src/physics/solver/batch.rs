@@ -3,14 +3,10 @@
 use super::colours::{Colouring, ZONES, Zone};
 use super::constraint::{ContactConstraint, LoadedContact, Resistance};
 use super::integrator::SolverBody;
-#[cfg(target_arch = "x86_64")]
-use super::reals::Avx2;
-use super::reals::{LANES, Portable, Reals, each_lane};
 use super::sides::{Balls, Clock, Ends, Obstacles, Side, Solids};
+use crate::math::*;
 use crate::physics::collide::Context;
 use crate::physics::collide::{ContactPoint, MaterialPairs};
-#[cfg(target_arch = "x86_64")]
-use crate::physics::processor;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
@@ -46,15 +42,15 @@ pub(super) struct Batch(Widest);
 
 /// In the widest registers that this processor has.
 enum Widest {
-    Portable(Lists<Portable>),
+    Portable(Lists<Four<Baseline>>),
     #[cfg(target_arch = "x86_64")]
-    Avx2(Lists<Avx2>),
+    Avx2(Lists<Four<Avx2>>),
 }
 
 impl Default for Batch {
     fn default() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if processor::may_use_avx() && is_x86_feature_detected!("avx2") {
+        if widest_instructions() >= Instructions::Avx2 {
             return Self(Widest::Avx2(Lists::default()));
         }
         Self(Widest::Portable(Lists::default()))
@@ -66,22 +62,13 @@ macro_rules! with_lists {
     ($batch:expr, $lists:ident => $work:expr) => {
         match &mut $batch.0 {
             Widest::Portable($lists) => $work,
-            // SAFETY: a batch has these lists only if AVX2 was detected.
             #[cfg(target_arch = "x86_64")]
-            Widest::Avx2($lists) => unsafe {
-                with_avx2(
-                    #[inline(always)]
-                    || $work,
-                )
-            },
+            Widest::Avx2($lists) => Four::<Avx2>::run(
+                #[inline(always)]
+                || $work,
+            ),
         }
     };
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn with_avx2(work: impl FnOnce()) {
-    work()
 }
 
 /// Does the same with each list, whatever its type. They come in the order of the colouring's kinds.

@@ -1,6 +1,6 @@
 //! Colours contacts so that no two of one colour share a body. Four of one colour can then be solved at once.
 
-use super::reals::LANES;
+use crate::math::LANES;
 use crate::physics::collide::Context;
 use crate::physics::collide::{ContactPoint, Other};
 use std::ops::Range;

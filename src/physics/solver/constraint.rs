@@ -8,9 +8,8 @@
 //!    and applies friction.
 
 use super::integrator::SolverBody;
-use super::lanes::{Vectors, lanes_in};
-use super::reals::{Reals, each_lane};
 use super::sides::{Clock, Ends, Side, WideBody};
+use crate::math::*;
 use crate::physics::collide::{Context, MaterialPairs, Other};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;

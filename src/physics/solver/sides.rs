@@ -4,8 +4,7 @@
 
 use super::constraint::Spring;
 use super::integrator::SolverBody;
-use super::lanes::Vectors;
-use super::reals::{LANES, Reals, each_lane};
+use crate::math::*;
 use crate::physics::collide::Context;
 use crate::physics::collide::Proxy;
 use crate::physics::collide::{ContactPoint, Other};
@@ -314,7 +313,10 @@ impl<R: Reals> Side<R> for Obstacles<R> {
             spin: self.spin,
             moved: (self.velocity + self.acceleration * R::splat(0.5 * clock.moved))
                 * R::splat(clock.moved),
-            ..WideBody::default()
+            turned: Vectors::default(),
+            inverse_mass: R::default(),
+            radius: R::default(),
+            inverse_inertia: R::default(),
         }
     }
 

@@ -5,7 +5,6 @@
 use super::World;
 use crate::geometry::Pose;
 use crate::physics::model::Drive;
-use crate::physics::processor;
 use crate::physics::rolling::{SimpleModel, SimpleState};
 use crate::physics::state::{BallState, Schedule};
 use bytemuck::{Pod, Zeroable};
@@ -137,7 +136,7 @@ impl Lanes {
     pub fn step(&mut self, mut leave: impl FnMut(&mut Self, usize)) {
         let ([even, odd], mut is_right) = (&mut self.states, [0; WIDTH]);
         let (before, after) = if self.now == 0 { (even, odd) } else { (odd, even) };
-        let advance = if processor::may_use_avx() { advance_widely } else { advance };
+        let advance = advance_widely;
         advance(&self.models, before, after, &mut is_right);
         self.occupied.iter().filter(|&lane| is_right[lane] == 0).for_each(|lane| leave(self, lane));
         self.now ^= 1;
