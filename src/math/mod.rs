@@ -12,11 +12,13 @@ macro_rules! inlined {
     };
 }
 
+mod dense;
 mod four;
 mod lanes;
 mod real;
 mod vector;
 
+pub(crate) use dense::solve_dense;
 pub(crate) use four::{Four, LANES, Reals, each_lane};
 pub(crate) use lanes::*;
 pub(crate) use real::{Mask, Real, Select, lanes_in};

@@ -104,6 +104,10 @@ pub const CREEP_ANGLE: f64 = 0.002;
 /// A share of a constraint row. One that differs from a sum of the others by less than this is redundant.
 pub const REDUNDANT: f64 = 1e-7;
 
+/// A share of a row's square, for rigid rows, frictions and resistances. A row with a smaller pivot is factored last in its tier.
+/// That lengthens its row of the factors, so a chain's rows are given more room.
+pub const WEAK_PIVOTS: [f64; 3] = [1e-4, 1e-2, 1e-2];
+
 /// A share of a friction's mobility. Where the held rows leave it less, they lock it.
 pub const LOCKED: f64 = 1e-12;
 

@@ -7,6 +7,7 @@
 //! Where that would drive a body into a contact, the contact pushes back. At one point of a ball this is
 //! Newton's law: the closing speed is reversed, times e.
 
+use super::locks::Responses;
 use super::{Friction, Law, Point, System, dot};
 use crate::physics::model::Coefficients;
 use crate::physics::state::{Ledger, Regime};
@@ -46,35 +47,36 @@ impl System {
 
     /// Answers with the impulses of an impact.
     pub fn strike(&mut self, restitution: f64) {
-        self.without_locks(|system| system.compress_and_rebound(restitution));
+        self.without_locks(|system, responses| system.compress_and_rebound(responses, restitution));
     }
 
     /// Answers with the least displacement that takes every error away, and leaves no gap negative.
     pub fn part_overlaps(&mut self) {
         self.rows.iter_mut().for_each(|row| row.speed = row.error);
-        self.without_locks(|system| {
+        self.without_locks(|system, responses| {
             system.clear_answer();
-            system.converge(None, 0.0);
+            system.converge(responses, None, 0.0);
         });
     }
 
-    fn compress_and_rebound(&mut self, restitution: f64) {
+    fn compress_and_rebound(&mut self, responses: &Responses, restitution: f64) {
         let mut phases = std::mem::take(&mut self.phases);
         self.clear_answer();
         phases.earlier.clone_from(&self.forces);
-        self.converge(None, 0.0);
+        self.converge(responses, None, 0.0);
         phases.stopping.clone_from(&self.forces);
-        self.converge(Some(&phases), 1.0);
+        self.converge(responses, Some(&phases), 1.0);
         phases.earlier.clone_from(&self.forces);
         for share in REBOUNDS.into_iter().filter(|_| restitution > 0.0) {
             let rebound = share * restitution;
             for row in 0..self.rows.len() {
                 self.push(
+                    responses,
                     row,
                     phases.earlier[row] + rebound * phases.stopping[row] - self.forces[row],
                 );
             }
-            self.converge(Some(&phases), rebound);
+            self.converge(responses, Some(&phases), rebound);
             let work = self
                 .rows
                 .iter()
@@ -88,6 +90,15 @@ impl System {
         self.phases = phases;
     }
 
+    /// Adds to a row's impulse.
+    #[inline(always)]
+    fn push(&mut self, responses: &Responses, row: usize, impulse: f64) {
+        self.forces[row] += impulse;
+        for (member, part) in responses.of(row) {
+            self.effect[*member] = self.effect[*member].plus(part, impulse);
+        }
+    }
+
     /// What the impulses give a member and take from it. An impulse does the work of its mean speed.
     pub fn impact_ledger(&self, index: usize) -> Ledger {
         self.ledger(index, 0.5)
@@ -95,14 +106,14 @@ impl System {
 
     /// Corrects each constraint in turn until they agree. Friction acts only in a phase, whose loads have
     /// had this `share` of the stopping impulses, and cannot take that back.
-    fn converge(&mut self, phases: Option<&Phases>, share: f64) {
+    fn converge(&mut self, responses: &Responses, phases: Option<&Phases>, share: f64) {
         let earlier = |row: usize| phases.map_or(0.0, |phases| phases.earlier[row]);
         let mut total = dot(&self.effect, &self.effect).sqrt();
         for _ in 0..MOST_IMPACT_SWEEPS {
             let mut change = 0.0;
             for index in 0..self.constraints.len() {
                 let constraint = self.constraints[index].clone();
-                let mobility = self.mobility(&constraint);
+                let mobility = responses.mobilities[index];
                 if mobility == 0.0 || (phases.is_none() && matches!(constraint.law, Law::Dry(_))) {
                     continue;
                 }
@@ -121,7 +132,7 @@ impl System {
                         .clamp_length_max(moving * (self.forces[load] - earlier(load)).max(0.0)),
                 };
                 for (row, extra) in constraint.rows.zip((allowed - impulse).to_array()) {
-                    self.push(row, extra);
+                    self.push(responses, row, extra);
                     change += extra.abs() * mobility.sqrt();
                 }
             }

@@ -9,14 +9,15 @@ use std::ops::Range;
 pub(crate) struct JointRows {
     /// Among the island's joints.
     pub joint: usize,
-    /// The row of a stop.
+    /// The rows that it locks, and the row of a stop.
+    pub(super) locks: Range<usize>,
     pub stop: Option<usize>,
     /// Its motor's constraint.
     pub motor: Option<usize>,
     /// Among the system's wrenches.
     wrenches: Range<usize>,
     /// The member at each end.
-    members: [Option<usize>; 2],
+    pub(super) members: [Option<usize>; 2],
 }
 
 impl System {
@@ -29,10 +30,13 @@ impl System {
         stops: impl IntoIterator<Item = Stop>,
     ) {
         let wrenches = self.wrenches.len()..self.wrenches.len();
-        let mut rows = JointRows { joint: index, stop: None, motor: None, wrenches, members };
+        let locks = self.rows.len()..self.rows.len();
+        let mut rows =
+            JointRows { joint: index, locks, stop: None, motor: None, wrenches, members };
         ends.locks(&joint.model, |axis| {
             self.add_axis(&mut rows, &axis, ends, Law::Rigid { only_pushes: false })
         });
+        rows.locks.end = self.rows.len();
         for gap in
             stops.into_iter().filter_map(|stop| ends.coordinate(joint).gap_to(stop, &joint.model))
         {
@@ -90,24 +94,27 @@ impl System {
         self.joints.iter().find(breaks).map(|rows| rows.joint)
     }
 
-    pub fn is_motor(&self, row: usize) -> bool {
-        let mut motors = self.joints.iter().filter_map(|rows| rows.motor);
-        motors.any(|motor| self.constraints[motor].rows.start == row)
+    /// A motor's constraint follows its load, and is the only friction whose load is known.
+    #[inline(always)]
+    pub fn is_motor(&self, constraint: usize) -> bool {
+        let laws = |index: usize| self.constraints.get(index).map(|own| &own.law);
+        matches!(
+            (laws(constraint.wrapping_sub(1)), laws(constraint)),
+            (Some(Law::Known(_)), Some(Law::Dry(_)))
+        )
     }
 
+    #[inline(always)]
     fn add_axis(&mut self, rows: &mut JointRows, axis: &Axis, ends: &Ends, law: Law) {
-        let mut parts = rows
-            .members
-            .into_iter()
-            .zip(ends.parts(axis))
-            .filter_map(|(member, part)| Some((member?, part)));
-        let Some(first) = parts.next() else { return };
+        let [first, second] = ends.parts(axis);
+        let parts = match rows.members {
+            [Some(member), other] => ((member, first), other.map(|other| (other, second))),
+            [None, Some(member)] => ((member, second), None),
+            [None, None] => return,
+        };
         self.wrenches.push((self.rows.len(), axis.wrench));
         rows.wrenches.end = self.wrenches.len();
-        self.add_row(
-            (first, parts.next()),
-            Row { error: axis.position, speed: axis.speed, rate: axis.rate },
-        );
+        self.add_row(parts, Row { error: axis.position, speed: axis.speed, rate: axis.rate });
         self.add_constraint(law);
     }
 }

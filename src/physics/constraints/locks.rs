@@ -1,73 +1,106 @@
 //! Takes the rows that joints lock out of an impact.
 //!
-//! Correcting rows in turn takes thousands of sweeps where a light link carries a heavy load. So each locked row
-//! is first subtracted from all that follow, as in Gram and Schmidt's method. No other impulse then disturbs it.
+//! Correcting rows in turn takes thousands of sweeps where a light link carries a heavy load. So the locks are
+//! solved directly, and every other row's impulse moves the bodies only as the locks allow.
 
-use super::{Law, Row, Spatial, System, dot};
+use super::spatial::greater_eigenvalue;
+use super::{Law, PseudoInverse, Spatial, System, dot, zero};
 use crate::physics::tolerances::REDUNDANT;
+
+/// What a unit impulse in each row does while the locks hold. A lock's own does nothing.
+#[derive(Debug, Default)]
+pub(super) struct Responses {
+    /// For each constraint: the most that its own unit impulse changes its speeds.
+    pub mobilities: Vec<f64>,
+    /// The parts that are not zero, each with its member, and where each row's parts begin.
+    parts: Vec<(usize, Spatial)>,
+    starts: Vec<usize>,
+}
+
+impl Responses {
+    #[inline(always)]
+    pub fn of(&self, row: usize) -> &[(usize, Spatial)] {
+        &self.parts[self.starts[row]..self.starts[row + 1]]
+    }
+}
 
 /// Working memory.
 #[derive(Debug, Default)]
-pub(super) struct Elimination {
-    /// As they were.
-    rows: Vec<Row>,
-    jacobian: Vec<Spatial>,
-    /// A row, a locked row, and how much of the second was taken from the first.
-    steps: Vec<(usize, usize, f64)>,
-    is_done: Vec<bool>,
+pub(super) struct Locks {
+    inverse: PseudoInverse,
+    responses: Responses,
+    /// The rows' speeds as they were, and the motion that stops the locks.
+    speeds: Vec<f64>,
+    stopping: Vec<Spatial>,
+    motion: Vec<Spatial>,
 }
 
 impl System {
-    /// Has `solve` find the impulses with the locks eliminated, and turns those into the impulses of the real rows.
-    pub(super) fn without_locks(&mut self, solve: impl FnOnce(&mut Self)) {
-        if self.joints.is_empty() {
-            return solve(self);
+    /// Has `solve` find the impulses of all rows but the locks, and then adds the locks' own.
+    pub(super) fn without_locks(&mut self, solve: impl FnOnce(&mut Self, &Responses)) {
+        let mut locks = self.locks.take().unwrap_or_default();
+        let Locks { inverse, responses, speeds, stopping, motion } = &mut *locks;
+        inverse.factor(self, |_, _| false);
+        zero(stopping, self.members.len());
+        inverse.hold(&self.jacobian, |row| self.rows[row].speed, stopping);
+        speeds.clear();
+        for (row, jacobian) in self.rows.iter_mut().zip(&self.jacobian) {
+            speeds.push(row.speed);
+            row.speed += jacobian.dot(stopping);
         }
-        let mut work = std::mem::take(&mut self.elimination);
-        work.rows.clone_from(&self.rows);
-        work.jacobian.clone_from(&self.jacobian);
-        work.steps.clear();
-        work.is_done.clear();
-        work.is_done.resize(self.rows.len(), false);
-        for index in 0..self.constraints.len() {
-            if let Law::Rigid { only_pushes: false } = self.constraints[index].law {
-                self.eliminate(self.constraints[index].rows.start, &mut work);
-            }
+        self.find_responses(inverse, motion, responses);
+        solve(self, responses);
+
+        zero(motion, self.members.len());
+        for (index, jacobian) in self.jacobian.iter().enumerate() {
+            self.rows[index].speed = speeds[index];
+            jacobian.add_to(motion, self.forces[index]);
         }
-        (0..self.rows.len()).for_each(|row| _ = self.size_left(row, &work));
-        solve(self);
-        for &(row, lock, share) in work.steps.iter().rev() {
-            self.forces[lock] -= share * self.forces[row];
-        }
-        std::mem::swap(&mut self.rows, &mut work.rows);
-        std::mem::swap(&mut self.jacobian, &mut work.jacobian);
-        self.elimination = work;
+        inverse.find_forces(|row| speeds[row] + self.jacobian[row].dot(motion), &mut self.forces);
+        self.effect.iter_mut().zip(&*stopping).for_each(|(sum, part)| *sum = sum.plus(part, 1.0));
+        self.locks = Some(locks);
     }
 
-    fn eliminate(&mut self, lock: usize, work: &mut Elimination) {
-        let (width, size) = (self.members.len(), self.size_left(lock, work));
-        work.is_done[lock] = true;
-        for row in (0..self.rows.len()).filter(|&row| size > 0.0 && !work.is_done[row]) {
-            let share = dot(self.jacobian(row), self.jacobian(lock)) / size;
-            if share != 0.0 {
-                for member in 0..width {
-                    let taken = self.jacobian[lock * width + member];
-                    let part = &mut self.jacobian[row * width + member];
-                    *part = part.plus(&taken, -share);
+    fn find_responses(
+        &self,
+        inverse: &mut PseudoInverse,
+        motion: &mut Vec<Spatial>,
+        responses: &mut Responses,
+    ) {
+        responses.mobilities.clear();
+        responses.parts.clear();
+        zero(&mut responses.starts, 1);
+        for constraint in &self.constraints {
+            for row in &self.jacobian[constraint.rows.clone()] {
+                if self.joints.is_empty() {
+                    responses.parts.extend(row.ends());
+                } else if !matches!(constraint.law, Law::Rigid { only_pushes: false }) {
+                    zero(motion, self.members.len());
+                    row.add_to(motion, 1.0);
+                    inverse.hold(&self.jacobian, |_| 0.0, motion);
+                    if dot(motion, motion) > REDUNDANT * REDUNDANT * row.product(row) {
+                        let parts = motion.iter().copied().enumerate();
+                        responses.parts.extend(parts.filter(|own| own.1 != Spatial::ZERO));
+                    }
                 }
-                self.rows[row].speed -= share * self.rows[lock].speed;
-                work.steps.push((row, lock, share));
+                responses.starts.push(responses.parts.len());
             }
+            let product = |a: usize, b: usize| {
+                let with = |(member, part): &(usize, Spatial)| {
+                    let other = responses.of(b).iter().find(|other| other.0 == *member);
+                    other.map_or(0.0, |other| part.dot(&other.1))
+                };
+                responses.of(a).iter().map(with).sum::<f64>()
+            };
+            let (first, last) = (constraint.rows.start, constraint.rows.end - 1);
+            responses.mobilities.push(match first == last {
+                true => product(first, first),
+                false => greater_eigenvalue(
+                    product(first, first),
+                    product(last, last),
+                    product(first, last),
+                ),
+            });
         }
-    }
-
-    /// The square of what is left of a row. If that is only rounding, the row is cleared.
-    fn size_left(&mut self, row: usize, work: &Elimination) -> f64 {
-        let parts = row * self.members.len()..(row + 1) * self.members.len();
-        let (whole, left) = (&work.jacobian[parts.clone()], &mut self.jacobian[parts]);
-        if dot(left, left) <= REDUNDANT * REDUNDANT * dot(whole, whole) {
-            left.fill(Spatial::ZERO);
-        }
-        dot(left, left)
     }
 }

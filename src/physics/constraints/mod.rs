@@ -8,14 +8,19 @@
 
 mod axis;
 mod impact;
+mod inverse;
 mod joint;
 mod locks;
+pub(crate) mod old;
+mod order;
 mod skyline;
 mod spatial;
 
 pub(crate) use axis::{Axis, Ends};
+pub(crate) use inverse::PseudoInverse;
+pub(crate) use order::JointOrder;
 pub(crate) use skyline::Skyline;
-pub(crate) use spatial::{Spatial, add_scaled, dot, with_width};
+pub(crate) use spatial::{Jacobian, Spatial, dot, zero};
 
 use super::model::BodyModel;
 use super::state::{BodyState, Ledger, Load, Regime};
@@ -106,7 +111,7 @@ pub(crate) enum Law {
 pub(crate) struct Friction {
     /// The row that bears that load.
     pub load: usize,
-    /// Those shares.
+    /// The kinetic and the static coefficient of friction.
     pub moving: f64,
     pub holding: f64,
     pub regime: Regime,
@@ -152,8 +157,8 @@ pub(crate) struct System {
     pub rows: Vec<Row>,
     /// rad/s. The fastest that any row turns.
     pub pace: f64,
-    /// J M^-½, row after row, with a part for each member.
-    jacobian: Vec<Spatial>,
+    /// J M^-½.
+    pub jacobian: Vec<Jacobian>,
     /// The answer: a force or an impulse for each row.
     pub forces: Vec<f64>,
     /// What they do to each member, times M^½.
@@ -162,7 +167,7 @@ pub(crate) struct System {
     /// Each row of a joint, and what a unit force in it does to that joint's first body.
     wrenches: Vec<(usize, Spatial)>,
     phases: impact::Phases,
-    elimination: locks::Elimination,
+    locks: Option<Box<locks::Locks>>,
 }
 
 impl System {
@@ -180,24 +185,26 @@ impl System {
     /// It acts on one or two members. The row's `rate` must be only β = J̇ u + j̇.
     #[inline(always)]
     pub fn add_row(&mut self, (first, second): (Part, Option<Part>), mut row: Row) {
-        for (index, member) in self.members.iter().enumerate() {
-            let part = if index == first.0 {
-                Some(first)
-            } else {
-                second.filter(|second| index == second.0)
-            };
-            self.jacobian.push(part.map_or(Spatial::ZERO, |(_, part)| {
-                row.rate += part.dot(&member.free_acceleration);
-                Spatial {
-                    linear: member.root_inverse_mass * part.linear,
-                    angular: member.root_inverse_inertia.mul_transpose_vec3(part.angular),
-                }
-            }));
-        }
+        let (member, part) = self.scale(first, &mut row.rate);
+        let (other, other_part) = match second {
+            Some(second) => self.scale(second, &mut row.rate),
+            None => (Jacobian::NO_MEMBER, Spatial::ZERO),
+        };
+        self.jacobian.push(Jacobian { members: [member, other], parts: [part, other_part] });
         self.rows.push(row);
     }
 
+    /// Multiplies a part of a row by M^-½, and adds its member's free acceleration to the row's `rate`.
+    #[inline(always)]
+    fn scale(&self, (index, part): Part, rate: &mut f64) -> Part {
+        let member = &self.members[index];
+        *rate += part.dot(&member.free_acceleration);
+        let angular = member.root_inverse_inertia.mul_transpose_vec3(part.angular);
+        (index, Spatial { linear: member.root_inverse_mass * part.linear, angular })
+    }
+
     /// Makes the rows that were added since the last constraint into one.
+    #[inline(always)]
     pub fn add_constraint(&mut self, law: Law) {
         let first = self.constraints.last().map_or(0, |last| last.rows.end);
         self.constraints.push(Constraint { rows: first..self.rows.len(), law });
@@ -227,35 +234,20 @@ impl System {
         self.add_constraint(Law::Dry(Friction { load, ..friction }));
     }
 
-    #[inline(always)]
-    pub fn jacobian(&self, row: usize) -> &[Spatial] {
-        &self.jacobian[row * self.members.len()..][..self.members.len()]
-    }
-
     /// The direction of a row's force on a member.
     pub fn direction(&self, row: usize, member: usize) -> DVec3 {
-        self.jacobian(row)[member].linear.normalize_or_zero()
+        self.jacobian[row].part(member).map_or(DVec3::ZERO, |part| part.linear.normalize_or_zero())
     }
 
     pub fn clear_answer(&mut self) {
-        self.forces.clear();
-        self.forces.resize(self.rows.len(), 0.0);
-        self.effect.clear();
-        self.effect.resize(self.members.len(), Spatial::ZERO);
-    }
-
-    /// Adds to a row's force.
-    #[inline(always)]
-    pub fn push(&mut self, row: usize, force: f64) {
-        let count = self.members.len();
-        self.forces[row] += force;
-        add_scaled(&mut self.effect, force, &self.jacobian[row * count..][..count]);
+        zero(&mut self.forces, self.rows.len());
+        zero(&mut self.effect, self.members.len());
     }
 
     /// What the answer does to a row.
     #[inline(always)]
     pub fn effect_on_row(&self, row: usize) -> f64 {
-        dot(self.jacobian(row), &self.effect)
+        self.jacobian[row].dot(&self.effect)
     }
 
     /// What the answer does to a member, in ordinary units.
@@ -270,7 +262,10 @@ impl System {
 
     /// The most that a unit force along a constraint's rows changes their speeds, if nothing else acts.
     pub fn mobility(&self, constraint: &Constraint) -> f64 {
-        spatial::greatest_stretch(constraint.rows.clone().map(|row| self.jacobian(row)))
+        match &self.jacobian[constraint.rows.clone()] {
+            [a, b] => spatial::greater_eigenvalue(a.product(a), b.product(b), a.product(b)),
+            rows => rows[0].product(&rows[0]),
+        }
     }
 
     /// The power of everything that acts on a member, if the answer is forces.
@@ -282,13 +277,12 @@ impl System {
     /// Two members halve the loss in a row between them. All that a motor does is work.
     fn ledger(&self, index: usize, share: f64) -> Ledger {
         let loss = |row: usize| {
-            let acts_on = |part: &&Spatial| **part != Spatial::ZERO;
             let speed = self.rows[row].speed + share * self.effect_on_row(row);
-            -self.forces[row] * speed / self.jacobian(row).iter().filter(acts_on).count() as f64
+            -self.forces[row] * speed / self.jacobian[row].ends().count() as f64
         };
-        let rows = (0..self.rows.len())
-            .filter(|&row| self.jacobian(row)[index] != Spatial::ZERO && !self.is_motor(row));
-        let loss = rows.map(loss).sum();
+        let passive = (0..self.constraints.len()).filter(|&constraint| !self.is_motor(constraint));
+        let rows = passive.flat_map(|constraint| self.constraints[constraint].rows.clone());
+        let loss = rows.filter(|&row| self.jacobian[row].part(index).is_some()).map(loss).sum();
         let gain = self.effect_on_member(index).dot(&self.members[index].momentum)
             + share * self.effect[index].dot(&self.effect[index]);
         Ledger { work: gain + loss, loss }

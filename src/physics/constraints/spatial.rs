@@ -1,6 +1,6 @@
 //! Vectors with a linear and an angular part. A list of them, one for each body, is one long vector.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Spatial {
@@ -11,9 +11,14 @@ pub(crate) struct Spatial {
 impl Spatial {
     pub const ZERO: Self = Self { linear: DVec3::ZERO, angular: DVec3::ZERO };
 
+    /// Summed in pairs, which fit the registers of every processor.
     #[inline(always)]
     pub fn dot(&self, other: &Self) -> f64 {
-        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+        let pairs = |&Self { linear: a, angular: b }: &Self| {
+            [DVec2::new(a.x, a.y), DVec2::new(a.z, b.x), DVec2::new(b.y, b.z)]
+        };
+        let (own, other) = (pairs(self), pairs(other));
+        (own[0] * other[0] + own[1] * other[1] + own[2] * other[2]).element_sum()
     }
 
     #[inline(always)]
@@ -30,33 +35,76 @@ impl Spatial {
     }
 }
 
+/// One row of a Jacobian. It acts on at most two bodies, so it stores only their parts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Jacobian {
+    /// Places in the long vector. The second may be [`Self::NO_MEMBER`].
+    pub members: [usize; 2],
+    pub parts: [Spatial; 2],
+}
+
+impl Jacobian {
+    pub const NO_MEMBER: usize = usize::MAX;
+
+    /// The row times a long vector.
+    #[inline(always)]
+    pub fn dot(&self, vector: &[Spatial]) -> f64 {
+        let first = self.parts[0].dot(&vector[self.members[0]]);
+        vector.get(self.members[1]).map_or(first, |second| first + self.parts[1].dot(second))
+    }
+
+    #[inline(always)]
+    pub fn add_to(&self, vector: &mut [Spatial], scale: f64) {
+        let first = &mut vector[self.members[0]];
+        *first = first.plus(&self.parts[0], scale);
+        if let Some(second) = vector.get_mut(self.members[1]) {
+            *second = second.plus(&self.parts[1], scale);
+        }
+    }
+
+    /// The row times another row.
+    #[inline(always)]
+    pub fn product(&self, other: &Self) -> f64 {
+        let first = other.part(self.members[0]).map_or(0.0, |part| part.dot(&self.parts[0]));
+        match self.members[1] {
+            Self::NO_MEMBER => first,
+            second => other.part(second).map_or(first, |part| first + part.dot(&self.parts[1])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn part(&self, member: usize) -> Option<&Spatial> {
+        match self.members {
+            [first, _] if first == member => Some(&self.parts[0]),
+            [_, second] => (second == member).then_some(&self.parts[1]),
+        }
+    }
+
+    /// Each member that it acts on, with that member's part.
+    pub fn ends(&self) -> impl Iterator<Item = (usize, Spatial)> + use<> {
+        self.members.into_iter().zip(self.parts).filter(|end| end.0 != Self::NO_MEMBER)
+    }
+}
+
 #[inline(always)]
 pub(crate) fn dot(a: &[Spatial], b: &[Spatial]) -> f64 {
-    match (a, b) {
-        ([a], [b]) => a.dot(b),
-        ([], _) | (_, []) => 0.0,
-        _ => a.iter().zip(b).map(|(a, b)| a.dot(b)).sum(),
+    let mut sum = 0.0;
+    for (a, b) in a.iter().zip(b) {
+        sum += a.dot(b);
     }
+    sum
 }
 
+/// Makes a list `count` zeros long, in the memory that it has.
 #[inline(always)]
-pub(crate) fn add_scaled(sum: &mut [Spatial], scale: f64, vector: &[Spatial]) {
-    match (sum, vector) {
-        ([sum], [part]) => *sum = sum.plus(part, scale),
-        (sum, _) => sum.iter_mut().zip(vector).for_each(|(sum, part)| *sum = sum.plus(part, scale)),
-    }
+pub(crate) fn zero<T: Clone + Default>(list: &mut Vec<T>, count: usize) {
+    list.clear();
+    list.resize(count, T::default());
 }
 
-/// Both arms do the same work. In the first the compiler knows that there is one body, and unrolls it.
+/// The greater eigenvalue of the symmetric matrix [[a, mixed], [mixed, b]].
 #[inline(always)]
-pub(crate) fn with_width(bodies: usize, mut work: impl FnMut(usize)) {
-    if bodies == 1 { work(1) } else { work(bodies) }
-}
-
-/// The greater eigenvalue of R Rᵀ, for one or two rows R.
-pub(super) fn greatest_stretch<'a>(mut rows: impl Iterator<Item = &'a [Spatial]>) -> f64 {
-    let (first, second) = (rows.next().unwrap_or_default(), rows.next().unwrap_or_default());
-    let (a, b, mixed) = (dot(first, first), dot(second, second), dot(first, second));
+pub(crate) fn greater_eigenvalue(a: f64, b: f64, mixed: f64) -> f64 {
     0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
 }
 

@@ -182,7 +182,7 @@ impl<'a> Group<'a> {
 
 impl Mechanism for Group<'_> {
     /// The gap's β is ṅ · s - n · b, and the slip's is -b.
-    fn assemble(&self, bodies: &[BodyState], time: f64, system: &mut System) {
+    fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System) {
         system.begin(self.members(bodies));
         let mut last: Option<(usize, Cow<Motion>)> = None;
         for (_, rank, contact) in self.own_contacts() {
@@ -201,7 +201,9 @@ impl Mechanism for Group<'_> {
             };
             system.pace = system.pace.max(touch.normal_rate.length());
             system.add_contact(&point, (-touch.acceleration_to_follow(), -touch.forced), friction);
-            self.add_resistances(system, rank, contact, &touch, &point, load);
+            if is_watched || contact.regimes.resists() {
+                self.add_resistances(system, rank, contact, &touch, &point, load);
+            }
         }
         if self.is_only_balls() {
             return;

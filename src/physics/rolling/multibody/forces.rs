@@ -7,15 +7,18 @@
 //! J has the held rows. G is J, except that each load also drags along the frictions that it feeds and that move.
 //! The forces are linear in those loads, so it solves once with no drag and once for each load's, and then finds the loads.
 
-use super::inverse::PseudoInverse;
 use super::mobility::Mobility;
+use crate::math::solve_dense;
 use crate::physics::constraints::{
-    Constraint, Friction, Law, Spatial, System, add_scaled, with_width,
+    Constraint, Friction, Law, PseudoInverse, Row, Spatial, System, zero,
 };
 use crate::physics::rolling::dry::Dry;
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec2;
+
+/// A load, and the five rows of friction and resistance that follow it.
+const ROWS_A_CONTACT: usize = 6;
 
 /// What a friction that is not held is doing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +33,7 @@ struct Drag {
 
 #[derive(Debug, Default)]
 pub(super) struct ForceSolver {
-    /// Rows × members × dragging loads, summed over every solve. It grows with the time that has been spent, but is the same on any machine.
+    /// It follows the time that has been spent, but is the same on any machine.
     pub work: usize,
     pub most_work: usize,
     inverse: PseudoInverse,
@@ -38,11 +41,11 @@ pub(super) struct ForceSolver {
     drags: Vec<Drag>,
     /// The rows of the loads that drag something.
     loads: Vec<usize>,
-    /// The answer with no drag, and then what each of those loads adds to it for each newton.
-    effects: Vec<Spatial>,
-    forces: Vec<f64>,
+    /// The forces that each of those loads adds for each newton, by row.
+    columns: Vec<f64>,
     /// The equations for those loads.
     matrix: Vec<f64>,
+    /// One or two motions of all the members.
     spare: Vec<Spatial>,
 }
 
@@ -56,8 +59,12 @@ fn frictions(system: &System) -> impl Iterator<Item = (usize, &Constraint, &Fric
 }
 
 /// How fast a constraint's speeds change under the system's answer.
+#[inline(always)]
 pub(in crate::physics::rolling) fn acceleration(system: &System, constraint: &Constraint) -> DVec2 {
-    constraint.each(|row| system.rows[row].rate + system.effect_on_row(row))
+    constraint.each(
+        #[inline(always)]
+        |row| system.rows[row].rate + system.effect_on_row(row),
+    )
 }
 
 /// A held friction that accelerates by less is only feeling RK4's drift, which grows with the turning of the rows.
@@ -68,38 +75,41 @@ pub(in crate::physics::rolling) fn least_drag(system: &System) -> f64 {
 impl ForceSolver {
     /// Takes the regimes as they stand. Call it before anything else, whenever the system changes.
     pub fn prepare(&mut self, system: &System) {
-        self.drags.clear();
-        self.drags.resize(system.constraints.len(), Drag::default());
+        zero(&mut self.drags, system.constraints.len());
         self.invert(system);
     }
 
     fn invert(&mut self, system: &System) {
-        self.inverse.update(system, |index, constraint| match constraint.law {
-            Law::Rigid { .. } => true,
-            Law::Known(_) => false,
+        self.inverse.factor(system, |index, constraint| match constraint.law {
             Law::Dry(friction) => friction.regime == Regime::Held && !self.drags[index].is_strained,
+            _ => true,
         });
     }
 
     /// Answers with the least motion that takes each held row's `offset` away.
-    pub fn project(&mut self, system: &mut System, offset: impl Fn(&System, usize) -> f64) {
-        let mut effect = std::mem::take(&mut system.effect);
-        effect.clear();
-        effect.resize(system.members.len(), Spatial::ZERO);
-        with_width(
-            effect.len(),
-            #[inline(always)]
-            |width| self.inverse.hold(system, |row| offset(system, row), &mut effect[..width]),
-        );
-        system.effect = effect;
+    pub fn project(&mut self, system: &mut System, offset: impl Fn(&Row) -> f64) {
+        let System { rows, jacobian, effect, members, .. } = system;
+        zero(effect, members.len());
+        self.inverse.solve(|row| offset(&rows[row]));
+        self.inverse.apply(jacobian, effect);
     }
 
     /// Answers with the least impulses that stop the held rows, and gives every row its speed after them.
     pub fn stop_held_rows(&mut self, system: &mut System) {
-        self.project(system, |system, row| system.rows[row].speed);
-        for row in 0..system.rows.len() {
-            system.rows[row].speed += system.effect_on_row(row);
+        self.project(system, |row| row.speed);
+        for (row, jacobian) in system.rows.iter_mut().zip(&system.jacobian) {
+            row.speed += jacobian.dot(&system.effect);
         }
+    }
+
+    /// Answers with the forces at one of RK4's stages. The rows' speeds are left true only if it `audits` them.
+    pub fn solve_stage(&mut self, system: &mut System, audits: bool) {
+        self.prepare(system);
+        // Between the stages the held rows are not quite still, which would turn a slow slip.
+        if audits || frictions(system).any(|(.., friction)| friction.regime != Regime::Held) {
+            self.stop_held_rows(system);
+        }
+        self.solve(system);
     }
 
     pub fn is_strained(&self) -> bool {
@@ -214,9 +224,11 @@ impl ForceSolver {
     /// Puts in `spare` what a unit force in each of a constraint's rows does while the held rows hold, and returns its mobility then.
     fn mobility(&mut self, system: &System, constraint: &Constraint) -> Mobility {
         let width = system.members.len();
-        self.spare.clear();
-        self.spare.extend(constraint.rows.clone().flat_map(|row| system.jacobian(row)));
-        self.spare.chunks_exact_mut(width).for_each(|row| self.inverse.hold(system, |_| 0.0, row));
+        zero(&mut self.spare, width * constraint.rows.len());
+        for (row, motion) in constraint.rows.clone().zip(self.spare.chunks_exact_mut(width)) {
+            system.jacobian[row].add_to(motion, 1.0);
+            self.inverse.hold(&system.jacobian, |_| 0.0, motion);
+        }
         Mobility::new(&self.spare, width, system.mobility(constraint))
     }
 
@@ -234,7 +246,7 @@ impl ForceSolver {
                 (system.forces[friction.load], self.mobility(system, &constraint));
             let mut rate = acceleration(system, &constraint);
             // A servo that presses on a stop begins each ramp with no slip, so only its acceleration shows the drag.
-            let is_dragged = match is_strained || system.is_motor(constraint.rows.start) {
+            let is_dragged = match is_strained || system.is_motor(index) {
                 true => mobility.locked_part(rate).length() > least_drag(system),
                 // Between RK4's stages only the speed can tell.
                 false => {
@@ -258,7 +270,9 @@ impl ForceSolver {
             for (row, change) in
                 self.spare.chunks_exact(system.members.len()).zip(change.to_array())
             {
-                add_scaled(&mut system.effect, change, row);
+                for (sum, part) in system.effect.iter_mut().zip(row) {
+                    *sum = sum.plus(part, change);
+                }
             }
             greatest = greatest.max(change.length() * system.mobility(&constraint));
         }
@@ -266,100 +280,71 @@ impl ForceSolver {
     }
 
     fn solve_with_drags(&mut self, system: &mut System) {
-        with_width(
-            system.members.len(),
-            #[inline(always)]
-            |width| self.solve_linear(system, width),
-        )
-    }
-
-    #[inline(always)]
-    fn solve_linear(&mut self, system: &mut System, width: usize) {
-        let Self { inverse, drags, loads, effects, forces, matrix, spare, work, .. } = self;
-        let height = system.rows.len();
+        let Self { inverse, drags, loads, columns, matrix, spare: motion, .. } = self;
+        let (width, height) = (system.members.len(), system.rows.len());
+        system.clear_answer();
         loads.clear();
-        effects.clear();
-        forces.clear();
-        effects.resize(width, Spatial::ZERO);
-        forces.resize(height, 0.0);
-        for constraint in system.constraints.iter().filter(|_| !system.joints.is_empty()) {
-            if let Law::Known(force) = constraint.law {
-                forces[constraint.rows.start] = force;
-                add_scaled(effects, force, system.jacobian(constraint.rows.start));
-            }
+        columns.clear();
+        // The forces that are known come first: those of springs, and of motors that slip.
+        for (index, constraint) in system.constraints.iter().enumerate() {
+            let (row, per_load) = (constraint.rows.start, drags[index].per_load);
+            let known = match constraint.law {
+                Law::Known(force) => force,
+                Law::Dry(Friction { load, .. }) if system.is_motor(index) => {
+                    per_load.x * system.forces[load]
+                }
+                // The frictions of one load are listed together.
+                Law::Dry(Friction { load, .. }) if per_load != DVec2::ZERO => {
+                    if loads.last() != Some(&load) {
+                        loads.push(load);
+                        columns.resize(columns.len() + height, 0.0);
+                    }
+                    let column = &mut columns[(loads.len() - 1) * height..];
+                    for (row, force) in constraint.rows.clone().zip(per_load.to_array()) {
+                        column[row] = force;
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            system.forces[row] = known;
+            system.jacobian[row].add_to(&mut system.effect, known);
         }
-        for (index, constraint, friction) in
-            frictions(system).filter(|(index, ..)| drags[*index].per_load != DVec2::ZERO)
-        {
-            let column =
-                1 + loads.iter().position(|&load| load == friction.load).unwrap_or_else(|| {
-                    loads.push(friction.load);
-                    effects.resize(effects.len() + width, Spatial::ZERO);
-                    forces.resize(forces.len() + height, 0.0);
-                    loads.len() - 1
-                });
-            for (row, force) in constraint.rows.clone().zip(drags[index].per_load.to_array()) {
-                forces[column * height + row] = force;
-                add_scaled(&mut effects[column * width..][..width], force, system.jacobian(row));
-            }
-        }
-        spare.resize(width, Spatial::ZERO);
-        let reaction = &mut spare[..width];
-        for column in 0..loads.len() + 1 {
-            let effect = &mut effects[column * width..][..width];
-            reaction.iter_mut().zip(&*effect).for_each(|(part, drag)| *part = drag.times(-1.0));
-            inverse.hold(
-                system,
-                |row| if column == 0 { system.rows[row].rate } else { 0.0 },
-                effect,
-            );
-            add_scaled(reaction, 1.0, effect);
-            inverse.share_out(system, reaction, &mut forces[column * height..][..height]);
-        }
+        let System { rows, jacobian, forces, effect, .. } = system;
+        inverse.find_forces(|row| rows[row].rate + jacobian[row].dot(effect), forces);
+        inverse.apply(jacobian, effect);
 
-        // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
+        if !loads.is_empty() {
+            for (column, &load) in columns.chunks_exact_mut(height).zip(&*loads) {
+                zero(motion, width);
+                let own = jacobian[load..].iter().zip(&column[load..]).take(ROWS_A_CONTACT);
+                own.filter(|own| *own.1 != 0.0).for_each(|(row, &force)| row.add_to(motion, force));
+                inverse.find_forces(|row| jacobian[row].dot(motion), column);
+            }
+            // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
+            let count = loads.len();
+            zero(matrix, count * (count + 1));
+            for (equation, &row) in matrix.chunks_exact_mut(count + 1).zip(&*loads) {
+                for (place, &load) in loads.iter().enumerate() {
+                    equation[place] = f64::from(load == row) - columns[place * height + row];
+                }
+                equation[count] = forces[row];
+            }
+            solve_dense(matrix, count);
+            for row in 0..height {
+                let mut extra = 0.0;
+                for place in 0..count {
+                    extra += columns[place * height + row] * matrix[place * (count + 1) + count];
+                }
+                if extra != 0.0 {
+                    forces[row] += extra;
+                    jacobian[row].add_to(effect, extra);
+                }
+            }
+        }
         let count = loads.len();
-        *work += width * height * (count + 1 + system.joints.len());
-        matrix.clear();
-        for (equation, &row) in loads.iter().enumerate() {
-            matrix.extend(
-                (0..count)
-                    .map(|load| f64::from(load == equation) - forces[(load + 1) * height + row]),
-            );
-            matrix.push(forces[row]);
-        }
-        eliminate(matrix, count);
-        system.forces.clear();
-        system.forces.extend_from_slice(&forces[..height]);
-        system.effect.clear();
-        system.effect.extend_from_slice(&effects[..width]);
-        for column in 1..count + 1 {
-            let load = matrix[column * (count + 1) - 1];
-            add_scaled(&mut system.effect, load, &effects[column * width..][..width]);
-            system
-                .forces
-                .iter_mut()
-                .zip(&forces[column * height..])
-                .for_each(|(sum, force)| *sum += load * force);
-        }
-    }
-}
-
-/// Solves `count` equations in place by Gauss-Jordan elimination. Each row ends with its right side, which becomes its unknown.
-fn eliminate(matrix: &mut [f64], count: usize) {
-    let at = |row: usize, column: usize| row * (count + 1) + column;
-    for turn in 0..count {
-        let size = |row: &usize| matrix[at(*row, turn)].abs();
-        let pivot = (turn..count).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(turn);
-        let inverse = matrix[at(pivot, turn)].recip();
-        for column in turn..count + 1 {
-            matrix.swap(at(turn, column), at(pivot, column));
-            matrix[at(turn, column)] *= inverse;
-        }
-        for row in (0..count).filter(|&row| row != turn) {
-            let share = matrix[at(row, turn)];
-            (turn..count + 1)
-                .for_each(|column| matrix[at(row, column)] -= share * matrix[at(turn, column)]);
-        }
+        self.work += (std::mem::take(&mut inverse.work) + count * (height + count * count / 3))
+            / 64
+            + height;
     }
 }

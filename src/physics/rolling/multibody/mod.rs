@@ -4,7 +4,6 @@
 //! on its constraints, and watches its loads and frictions for events.
 
 mod forces;
-mod inverse;
 mod mobility;
 #[cfg(test)]
 mod tests;
@@ -21,7 +20,8 @@ use glam::DVec3;
 
 pub(super) trait Mechanism {
     /// Fills `system` with its members and rows, for an island whose bodies are in these states.
-    fn assemble(&self, bodies: &[BodyState], time: f64, system: &mut System);
+    /// Unless it `is_watched`, rows that can bear no force may be left out.
+    fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System);
 
     /// The lowest rank among its members.
     fn first_rank(&self) -> usize;
@@ -74,7 +74,7 @@ impl Multibody {
 
     fn assemble(&mut self, mechanism: &impl Mechanism, bodies: &[BodyState], time: f64) {
         self.solved_for = None;
-        mechanism.assemble(bodies, time, &mut self.system);
+        mechanism.assemble(bodies, time, true, &mut self.system);
         self.solver.prepare(&self.system);
     }
 
@@ -105,10 +105,8 @@ impl Multibody {
                 advance(member, &mut stage[member.rank], last, commutator, by);
             }
             if self.solved_for.take() != Some((time, mechanism.first_rank())) {
-                self.assemble(mechanism, &stage, time);
-                // Between the stages the held rows are not quite still, which would turn a slow slip.
-                self.solver.stop_held_rows(&mut self.system);
-                self.solver.solve(&mut self.system);
+                mechanism.assemble(&stage, time, false, &mut self.system);
+                self.solver.solve_stage(&mut self.system, mechanism.audits());
             }
             self.rates.resize(self.system.members.len(), Default::default());
             for (place, member) in self.system.members.iter().enumerate() {
@@ -156,7 +154,7 @@ impl Multibody {
     }
 
     fn constrain_positions(&mut self, bodies: &mut [BodyState]) {
-        self.solver.project(&mut self.system, |system, row| system.rows[row].error);
+        self.solver.project(&mut self.system, |row| row.error);
         for (place, member) in self.system.members.iter().enumerate() {
             displace(member, &mut bodies[member.rank], self.system.effect_on_member(place));
         }
@@ -243,8 +241,8 @@ impl Multibody {
 
     /// A row's force, as the acceleration that it alone would give.
     pub fn pressure(&self, row: usize) -> f64 {
-        let jacobian = self.system.jacobian(row);
-        self.system.forces[row] * crate::physics::constraints::dot(jacobian, jacobian)
+        let jacobian = &self.system.jacobian[row];
+        self.system.forces[row] * jacobian.product(jacobian)
     }
 }
 

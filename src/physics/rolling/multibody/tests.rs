@@ -57,7 +57,7 @@ struct Top {
 const GRAVITY: DVec3 = DVec3::new(0.0, -9.81, 0.0);
 
 impl Mechanism for Top {
-    fn assemble(&self, bodies: &[BodyState], _: f64, system: &mut System) {
+    fn assemble(&self, bodies: &[BodyState], _: f64, _: bool, system: &mut System) {
         let body @ &BodyState { pose, velocity, spin, .. } = &bodies[0];
         let arm = pose.rotate(self.pivot);
         system.begin([Member::new(0, &self.model, body, GRAVITY, Load::default(), 0.0)]);
@@ -68,7 +68,7 @@ impl Mechanism for Top {
                 rate: axis.dot(spin.cross(spin.cross(arm))),
             };
             system.add_row(((0, Spatial { linear: axis, angular: arm.cross(axis) }), None), row);
-            system.add_constraint(Law::Rigid { only_pushes: false });
+            system.add_constraint(Law::Rigid { only_pushes: true });
         }
     }
 

@@ -3,7 +3,7 @@
 use super::drive::{Drive, Mode};
 use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
-use crate::physics::constraints::{Axis, Ends, Skyline, Spatial};
+use crate::physics::constraints::{Axis, Ends, Spatial, old::Skyline};
 use crate::physics::model::{JointKind, Timing};
 use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;

@@ -7,7 +7,7 @@
 use super::Servo;
 use super::riders::{Neighbours, Rider, Seat};
 use crate::geometry::{Shape, rotation};
-use crate::physics::constraints::{Axis, Ends, Member, Skyline, Spatial};
+use crate::physics::constraints::{Axis, Ends, Member, Spatial, old::Skyline};
 use crate::physics::model::{BodyModel, JointKind, JointSettings, WorldModel};
 use crate::physics::state::{Anchor, Body, BodyState, Load, StepJoint, WorldState};
 use crate::physics::tolerances::*;
