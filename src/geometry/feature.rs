@@ -2,6 +2,7 @@
 
 use super::Pose;
 use super::curved::Place;
+use crate::math::Vector3;
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -29,10 +30,10 @@ pub(crate) enum Feature {
 
 /// What a feature looks like from one point.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Probe {
-    pub distance: f64,
+pub(crate) struct Probe<V: Vector3 = DVec3> {
+    pub distance: V::Real,
     /// Unit, from the feature towards the point.
-    pub normal: DVec3,
+    pub normal: V,
 }
 
 impl Feature {

@@ -1,4 +1,4 @@
-//! Poses, shapes and meshes, and the part of a shape that is nearest to a point.
+//! Shapes and meshes, and the part of a shape that is nearest to a point.
 
 mod bounds;
 mod bowl;
@@ -16,12 +16,9 @@ mod hull;
 pub(crate) mod mass;
 mod mesh;
 mod motion;
-mod norm;
 mod piece;
 mod plate;
-mod pose;
 mod rim;
-pub(crate) mod rotation;
 mod shape;
 pub(crate) mod solids;
 mod surface;
@@ -29,6 +26,8 @@ mod tip;
 mod tree;
 mod triangle;
 
+pub use crate::math::Pose;
+pub(crate) use crate::math::rotation;
 pub(crate) use bounds::Bounds;
 pub(crate) use bowl::Bowl;
 pub(crate) use capsule::Capsule;
@@ -39,10 +38,8 @@ pub(crate) use holes::Holes;
 pub(crate) use hull::Hull;
 pub(crate) use mesh::Mesh;
 pub(crate) use motion::Motion;
-pub(crate) use norm::Norm;
 pub(crate) use piece::Piece;
 pub(crate) use plate::Plate;
-pub use pose::Pose;
 pub(crate) use rim::Circle;
 pub(crate) use shape::Shape;
 pub(crate) use surface::Surface;

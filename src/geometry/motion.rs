@@ -1,26 +1,34 @@
 //! A moving frame at one instant.
 
 use super::Pose;
+use crate::math::{Placement, Quaternion, Vector3};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// A pose with its first two derivatives, all in the outer frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Motion {
-    pub pose: Pose,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Motion<V: Vector3 = DVec3> {
+    pub pose: V::Pose,
     /// Of the frame's origin.
-    pub velocity: DVec3,
+    pub velocity: V,
     /// Of the frame's origin.
-    pub acceleration: DVec3,
+    pub acceleration: V,
     /// Ω.
-    pub spin: DVec3,
+    pub spin: V,
     /// A, the derivative of Ω.
-    pub spin_rate: DVec3,
+    pub spin_rate: V,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self::still(Pose::IDENTITY)
+    }
 }
 
 impl Motion {
     pub fn still(pose: Pose) -> Self {
-        Self { pose, ..Self::default() }
+        let zero = DVec3::ZERO;
+        Self { pose, velocity: zero, acceleration: zero, spin: zero, spin_rate: zero }
     }
 
     /// The motion of a frame that moves as `inner` within this one.
@@ -57,15 +65,32 @@ impl Motion {
             size(self.acceleration) + (size(self.spin_rate) + spin * spin) * distance;
         time * (size(self.velocity) + spin * distance + time * acceleration)
     }
+}
+
+impl<V: Vector3> Motion<V> {
+    /// The same motion in every lane.
+    #[inline(always)]
+    pub fn splat(motion: &Motion) -> Self {
+        let rotation = Quaternion::gather(|_| motion.pose.rotation);
+        Self {
+            pose: V::Pose::from_parts(V::splat(motion.pose.position), rotation),
+            velocity: V::splat(motion.velocity),
+            acceleration: V::splat(motion.acceleration),
+            spin: V::splat(motion.spin),
+            spin_rate: V::splat(motion.spin_rate),
+        }
+    }
 
     /// The velocity of the frame's own point that is now at `point`.
-    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
-        self.velocity + self.spin.cross(point - self.pose.position)
+    #[inline(always)]
+    pub fn velocity_at(&self, point: V) -> V {
+        self.velocity + self.spin.cross(point - self.pose.origin())
     }
 
     /// The acceleration of the frame's own point that is now at `point`.
-    pub fn acceleration_at(&self, point: DVec3) -> DVec3 {
-        let arm = point - self.pose.position;
+    #[inline(always)]
+    pub fn acceleration_at(&self, point: V) -> V {
+        let arm = point - self.pose.origin();
         self.acceleration + self.spin_rate.cross(arm) + self.spin.cross(self.spin.cross(arm))
     }
 }

@@ -78,6 +78,31 @@ pub(crate) fn widest_instructions() -> Instructions {
     *WIDEST
 }
 
+/// Evaluates `$work` with `$vector` as the type of vectors that fills the processor's widest registers.
+macro_rules! in_widest_lanes {
+    ($vector:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = match $crate::math::widest_instructions() {
+            $crate::math::Instructions::Avx512 => $crate::math::in_widest_lanes!(Avx512, $vector => $work),
+            $crate::math::Instructions::Avx2 => $crate::math::in_widest_lanes!(Avx2, $vector => $work),
+            $crate::math::Instructions::Baseline => $crate::math::in_widest_lanes!(Baseline, $vector => $work),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = $crate::math::in_widest_lanes!(Baseline, $vector => $work);
+        result
+    }};
+    ($instructions:ident, $vector:ident => $work:expr) => {{
+        type Number = $crate::math::Register<$crate::math::$instructions>;
+        type $vector = $crate::math::Vectors<Number>;
+        <Number as $crate::math::Lanes>::run(#[inline(always)] || $work)
+    }};
+}
+
+pub(crate) use in_widest_lanes;
+
+/// As many lanes as one register holds.
+pub(crate) type Register<S> = Wide<S, <S as Simd>::f64s>;
+
 /// The lanes of the vector `V`, worked on with the instructions `S`.
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S, V>(pub(super) V, PhantomData<S>);
@@ -177,8 +202,11 @@ impl<S: Simd, V: SimdFloat<S>> Select<WideMask<S, V::Mask>> for Wide<S, V> {
     }
 }
 
-impl<S: Simd, M: SimdMask<S>> Mask for WideMask<S, M> {
-    inlined! { fn to_bitmask(self) -> u32 = self.0.to_bitmask() as u32; }
+impl<S: InstructionSet, M: SimdMask<S>> Mask for WideMask<S, M> {
+    inlined! {
+        fn splat(is_set: bool) -> Self = Self(M::splat(S::proof(), is_set), PhantomData);
+        fn to_bitmask(self) -> u32 = self.0.to_bitmask() as u32;
+    }
 }
 
 impl<S: Simd, M: SimdMask<S>> BitAnd for WideMask<S, M> {

@@ -12,15 +12,22 @@ macro_rules! inlined {
     };
 }
 
+mod columns;
 mod dense;
 mod four;
 mod lanes;
+mod pose;
+mod quaternion;
 mod real;
+pub(crate) mod rotation;
 mod vector;
 
+pub(crate) use columns::{Columns, ROWS};
 pub(crate) use dense::solve_dense;
 pub(crate) use four::{Four, LANES, Reals, each_lane};
 pub(crate) use lanes::*;
-pub(crate) use real::{Mask, Real, Select, lanes_in};
-#[allow(unused_imports)]
+pub use pose::Pose;
+pub(crate) use pose::{Placement, Poses};
+pub(crate) use quaternion::Quaternion;
+pub(crate) use real::{MOST_LANES, Mask, Real, Select, lanes_in};
 pub(crate) use vector::{MaskOf, Vector, Vector2, Vector3, Vectors, Vectors2};

@@ -3,6 +3,9 @@
 use std::fmt::Debug;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+/// The widest register holds so many.
+pub(crate) const MOST_LANES: usize = 8;
+
 /// An `f64`, or [`Lanes`](super::Lanes) of them. A constant goes on the right: `x * 0.5`.
 pub(crate) trait Real:
     Copy
@@ -47,6 +50,7 @@ pub(crate) trait Real:
 pub(crate) trait Mask:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
 {
+    fn splat(is_set: bool) -> Self;
     /// Bit i is lane i.
     fn to_bitmask(self) -> u32;
 
@@ -78,7 +82,10 @@ macro_rules! select_by_bool {
 select_by_bool!(f64, glam::DVec2, glam::DVec3);
 
 impl Mask for bool {
-    inlined! { fn to_bitmask(self) -> u32 = self.into(); }
+    inlined! {
+        fn splat(is_set: bool) -> bool = is_set;
+        fn to_bitmask(self) -> u32 = self.into();
+    }
 }
 
 impl Real for f64 {

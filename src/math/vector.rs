@@ -1,8 +1,8 @@
 //! Vectors of [`Real`]s: glam's for an `f64`, and a register for each component for lanes.
 //!
-//! The methods have glam's names and give glam's bits.
+//! A method that glam also has gives the same bits as glam's.
 
-use super::{Lanes, Mask, Real, Select};
+use super::{Lanes, Mask, Placement, Pose, Poses, Real, Select};
 use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
@@ -81,6 +81,10 @@ pub(crate) trait Vector2: Vector<Plain = DVec2> {
 }
 
 pub(crate) trait Vector3: Vector<Plain = DVec3> {
+    /// The types that have the same lanes.
+    type Vector2: Vector2<Real = Self::Real>;
+    type Pose: Placement<Self>;
+
     fn new(x: Self::Real, y: Self::Real, z: Self::Real) -> Self;
     fn to_array(self) -> [Self::Real; 3];
 
@@ -99,12 +103,12 @@ pub(crate) trait Vector3: Vector<Plain = DVec3> {
 
 /// Declares the lanes of one of glam's vectors, and gives both the traits.
 macro_rules! vectors {
-    ($vectors:ident, $plain:ident, $dimension:ident, $count:literal, $x:ident $($rest:ident)*) => {
-        vectors!(@traits [] $plain, f64, $plain, $dimension, $count, $x $($rest)*);
-        vectors!(@traits [R: Lanes] $vectors<R>, R, $plain, $dimension, $count, $x $($rest)*);
+    ($vectors:ident, $plain:ident, $dimension:ident, $count:literal, $x:ident $($rest:ident)* $(, $name:ident = $one:ty | $lanes:ty)*) => {
+        vectors!(@traits [] $plain, f64, $plain, $dimension, $count, $x $($rest)* $(, $name = $one)*);
+        vectors!(@traits [R: Lanes] $vectors<R>, R, $plain, $dimension, $count, $x $($rest)* $(, $name = $lanes)*);
         vectors!(@lanes $vectors, $x $($rest)*);
     };
-    (@traits [$($generics:tt)*] $type:ty, $real:ty, $plain:ident, $dimension:ident, $count:literal, $x:ident $($c:ident)*) => {
+    (@traits [$($generics:tt)*] $type:ty, $real:ty, $plain:ident, $dimension:ident, $count:literal, $x:ident $($c:ident)* $(, $name:ident = $related:ty)*) => {
         impl<$($generics)*> Vector for $type {
             type Real = $real;
             type Plain = $plain;
@@ -122,6 +126,8 @@ macro_rules! vectors {
         }
 
         impl<$($generics)*> $dimension for $type {
+            $(type $name = $related;)*
+
             inlined! {
                 fn new($x: $real, $($c: $real),*) -> Self = Self { $x, $($c),* };
                 fn to_array(self) -> [$real; $count] = [self.$x, $(self.$c),*];
@@ -182,5 +188,5 @@ macro_rules! vectors {
     };
 }
 
-vectors!(Vectors, DVec3, Vector3, 3, x y z);
+vectors!(Vectors, DVec3, Vector3, 3, x y z, Vector2 = DVec2 | Vectors2<R>, Pose = Pose | Poses<Self>);
 vectors!(Vectors2, DVec2, Vector2, 2, x y);

@@ -33,9 +33,6 @@ pub const ROUGHNESS: f64 = 1e-6;
 /// The same for balls on a formula board, a track or a smoothed mesh. It finds a bend that began inside the substep.
 pub const ROUGHNESS_ON_A_CURVE: f64 = 1e-4;
 
-/// The same for a ball on one such surface alone. It finds a hollow that is nearly as tight as the ball.
-pub const LURCH: f64 = 1e-3;
-
 /// m/s. Slower bodies count as this fast, so that one at rest has a finite roughness.
 pub const ROUGH_SPEED: f64 = 0.1;
 

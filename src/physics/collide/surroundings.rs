@@ -2,7 +2,8 @@
 
 use super::seams::is_one_contact;
 use super::{Declined, Island};
-use crate::geometry::{Feature, Motion, Norm, Piece, Pose, Probe};
+use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
+use crate::math::Vector3;
 use crate::physics::model::WorldModel;
 use crate::physics::state::Kinematics;
 use crate::physics::tolerances::{SHALLOW, TOUCH};
@@ -22,32 +23,32 @@ pub(crate) struct Surroundings<'a> {
 
 /// A ball at one instant, and how it would go on with no contact.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct MovingBall {
-    pub radius: f64,
-    pub centre: DVec3,
-    pub velocity: DVec3,
-    pub acceleration: DVec3,
+pub(crate) struct MovingBall<V: Vector3 = DVec3> {
+    pub radius: V::Real,
+    pub centre: V,
+    pub velocity: V,
+    pub acceleration: V,
 }
 
 /// How a ball moves as another body sees it. The numbers are upper bounds.
-pub(crate) struct Closing {
-    velocity: DVec3,
-    speed: f64,
-    acceleration: f64,
+pub(crate) struct Closing<V: Vector3 = DVec3> {
+    velocity: V,
+    speed: V::Real,
+    acceleration: V::Real,
     /// From its centre, to all that it could touch.
-    pub reach: f64,
+    pub reach: V::Real,
 }
 
-impl MovingBall {
+impl<V: Vector3> MovingBall<V> {
     /// Through the next `ahead` seconds.
     #[inline(always)]
-    pub fn closing_on(&self, other: &Motion, ahead: f64) -> Closing {
+    pub fn closing_on(&self, other: &Motion<V>, ahead: V::Real) -> Closing<V> {
         let velocity = self.velocity - other.velocity_at(self.centre);
         let apparent = self.acceleration
             - other.acceleration_at(self.centre)
-            - 2.0 * other.spin.cross(velocity);
+            - other.spin.cross(velocity) * 2.0;
         let (speed, acceleration) = (velocity.taxicab_norm(), apparent.taxicab_norm());
-        let reach = (1.0 + 4.0 * TOUCH) * self.radius + ahead * (speed + ahead * acceleration);
+        let reach = self.radius * (1.0 + 4.0 * TOUCH) + ahead * (speed + ahead * acceleration);
         Closing { velocity, speed, acceleration, reach }
     }
 }

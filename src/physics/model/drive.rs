@@ -3,8 +3,8 @@
 //! Times come in two parts: the `start` of the step on the world's clock, and the `time` since then.
 
 use super::Servo;
-use crate::geometry::rotation::{self, Angles};
 use crate::geometry::{Motion, Pose};
+use crate::math::{Mask, Placement, Vector2, Vector3, rotation};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -87,9 +87,7 @@ impl Drive {
             Self::Gimbal(gimbal) => {
                 let mut tilts = [[DVec2::ZERO; 3]; N];
                 (0..N).for_each(|i| tilts[i] = gimbal.tilt(start, times[i]));
-                (0..N).for_each(|i| {
-                    motions[i] = gimbal.tilted(tilts[i], [start, times[i]], Angles::Any)
-                });
+                (0..N).for_each(|i| motions[i] = gimbal.tilted(tilts[i], [start, times[i]]));
             }
         }
         motions
@@ -170,7 +168,6 @@ impl Script {
 
 impl Gimbal {
     /// A servo alone.
-    #[inline(always)]
     pub fn new(servo: Servo) -> Self {
         Self { servo, wobble: [Oscillation::default(); 2], spin: 0.0, offset: DVec3::ZERO }
     }
@@ -191,25 +188,47 @@ impl Gimbal {
 
     /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
     #[inline(always)]
-    pub fn tilted(&self, tilt: [DVec2; 3], [start, time]: [f64; 2], angles: Angles) -> Motion {
-        let phi = |order: usize| DVec2::new(tilt[order].y, -tilt[order].x);
-        let (mut rotation, mut spin, mut spin_rate) =
-            rotation::tilt([phi(0), phi(1), phi(2)], angles);
+    fn tilted(&self, tilt: [DVec2; 3], [start, time]: [f64; 2]) -> Motion {
+        let mut motion: Motion = Self::about_pivot(tilt);
         if self.spin != 0.0 {
-            let about_normal = self.spin * (rotation * DVec3::Y);
-            spin_rate += spin.cross(about_normal);
-            spin += about_normal;
-            rotation *=
+            let about_normal = self.spin * (motion.pose.rotation * DVec3::Y);
+            motion.spin_rate += motion.spin.cross(about_normal);
+            motion.spin += about_normal;
+            motion.pose.rotation *=
                 rotation::exp(DVec3::Y * ((self.spin * start) % (2.0 * TAU) + self.spin * time));
         }
-        let mut motion =
-            Motion { spin, spin_rate, ..Motion::still(Pose::new(DVec3::ZERO, rotation)) };
-        if self.offset != DVec3::ZERO {
-            let arm = rotation * self.offset;
-            (motion.velocity, motion.acceleration) =
-                (motion.velocity_at(arm), motion.acceleration_at(arm));
-            motion.pose.position = arm;
+        Self::shifted(motion, self.offset)
+    }
+
+    /// The motion of a frame at the pivot, from the tilt and its two derivatives.
+    #[inline(always)]
+    pub fn about_pivot<V: Vector3>([tilt, rate, acceleration]: [V::Vector2; 3]) -> Motion<V> {
+        let (rotation, spin, spin_rate) =
+            rotation::tilt([-tilt.perp(), -rate.perp(), -acceleration.perp()]);
+        let zero = V::default();
+        Motion {
+            pose: V::Pose::from_parts(zero, rotation),
+            velocity: zero,
+            acceleration: zero,
+            spin,
+            spin_rate,
         }
-        motion
+    }
+
+    /// The motion of a board whose origin is `offset` from the `pivot`.
+    #[inline(always)]
+    pub fn shifted<V: Vector3>(pivot: Motion<V>, offset: V) -> Motion<V> {
+        let (is_at_pivot, zero) = (offset.equals(V::default()), V::default());
+        if is_at_pivot.all() {
+            return pivot;
+        }
+        let rotation = pivot.pose.quaternion();
+        let arm = rotation.rotate(offset);
+        Motion {
+            pose: V::Pose::from_parts(is_at_pivot.select(zero, arm), rotation),
+            velocity: is_at_pivot.select(zero, pivot.velocity_at(arm)),
+            acceleration: is_at_pivot.select(zero, pivot.acceleration_at(arm)),
+            ..pivot
+        }
     }
 }

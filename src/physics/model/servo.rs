@@ -3,18 +3,17 @@
 //! Its acceleration is limited, and constant through each step. So the board's pose and its two
 //! derivatives are known at any instant, and a key press cannot kick the ball.
 
-use crate::geometry::Norm;
-use bytemuck::{Pod, Zeroable};
+use crate::math::{Mask, MaskOf, Real, Vector, Vector2};
 use glam::DVec2;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Limits on the length of the tilt and of its rates, in radians and seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct ServoLimits {
-    pub tilt: f64,
-    pub speed: f64,
-    pub acceleration: f64,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ServoLimits<R = f64> {
+    pub tilt: R,
+    pub speed: R,
+    pub acceleration: R,
 }
 
 impl Default for ServoLimits {
@@ -31,33 +30,21 @@ impl Default for ServoLimits {
 const ARRIVED: f64 = 1e-14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Servo {
+#[serde(bound = "V: Serialize + DeserializeOwned, V::Real: Serialize + DeserializeOwned")]
+pub(crate) struct Servo<V: Vector2 = DVec2> {
     /// With limits for each axis, these are the tighter of the two.
-    pub limits: ServoLimits,
+    pub limits: ServoLimits<V::Real>,
     /// If each axis has a motor of its own.
     pub axes: Option<[ServoLimits; 2]>,
     /// Where it began, which may lie past the limit.
-    home: DVec2,
-    target: DVec2,
-    tilt: DVec2,
-    rate: DVec2,
-    acceleration: DVec2,
+    home: V,
+    target: V,
+    tilt: V,
+    rate: V,
+    acceleration: V,
 }
 
 impl Servo {
-    #[inline(always)]
-    pub fn new(tilt: DVec2, limits: ServoLimits) -> Self {
-        Self {
-            limits,
-            axes: None,
-            home: tilt,
-            target: tilt,
-            tilt,
-            rate: DVec2::ZERO,
-            acceleration: DVec2::ZERO,
-        }
-    }
-
     pub fn for_each_axis(tilt: DVec2, [x, z]: [ServoLimits; 2]) -> Self {
         let tighter = ServoLimits {
             tilt: x.tilt.min(z.tilt),
@@ -67,17 +54,15 @@ impl Servo {
         Self { axes: Some([x, z]), ..Self::new(tilt, tighter) }
     }
 
-    #[inline(always)]
     pub fn aim(&mut self, target: DVec2) {
         self.target = self.clip(target);
     }
 
-    #[inline(always)]
     pub fn clip(&self, tilt: DVec2) -> DVec2 {
         // Or its square could overflow.
         let scale = 1e100 / tilt.abs().max_element().max(1e100);
         match self.axes {
-            None => (scale * tilt).no_longer_than(self.limits.tilt),
+            None => no_longer_than(scale * tilt, self.limits.tilt),
             Some(_) => self.nudged(DVec2::ZERO, tilt),
         }
     }
@@ -89,7 +74,7 @@ impl Servo {
     /// A tilt that began past the limit may come in, but not go farther out.
     pub fn nudged(&self, tilt: DVec2, by: DVec2) -> DVec2 {
         let Some([x, z]) = self.axes else {
-            return (tilt + by).no_longer_than(self.limits.tilt.max(tilt.norm()));
+            return no_longer_than(tilt + by, self.limits.tilt.max(tilt.length()));
         };
         let most = DVec2::new(x.tilt, z.tilt).max(tilt.abs());
         (tilt + by).clamp(-most, most)
@@ -97,17 +82,6 @@ impl Servo {
 
     pub fn target(&self) -> DVec2 {
         self.target
-    }
-
-    /// The tilt, its rate and the target, between steps.
-    #[inline(always)]
-    pub fn state(&self) -> [DVec2; 3] {
-        [self.tilt, self.rate, self.target]
-    }
-
-    #[inline(always)]
-    pub fn set_state(&mut self, state: [DVec2; 3]) {
-        [self.tilt, self.rate, self.target] = state;
     }
 
     /// If `other` starts somewhere else, makes that its home, and goes there.
@@ -122,20 +96,7 @@ impl Servo {
         self.target = self.home;
     }
 
-    #[inline(always)]
-    pub fn has_arrived(&self) -> bool {
-        self.tilt == self.target && self.rate == DVec2::ZERO
-    }
-
-    /// The tilt and its two derivatives, `time` into the step.
-    #[inline(always)]
-    pub fn at(&self, time: f64) -> [DVec2; 3] {
-        let rate = self.rate + self.acceleration * time;
-        [self.tilt + 0.5 * (self.rate + rate) * time, rate, self.acceleration]
-    }
-
     /// Chooses the acceleration for a step of `h` seconds.
-    #[inline(always)]
     pub fn plan(&mut self, h: f64) {
         match self.axes {
             None => self.plan_as_one(h),
@@ -152,43 +113,87 @@ impl Servo {
             self.acceleration[axis] = motor.acceleration.x;
         }
     }
+}
+
+impl<V: Vector2> Servo<V> {
+    #[inline(always)]
+    pub fn new(tilt: V, limits: ServoLimits<V::Real>) -> Self {
+        let zero = V::default();
+        Self { limits, axes: None, home: tilt, target: tilt, tilt, rate: zero, acceleration: zero }
+    }
+
+    /// The tilt, its rate and the target, between steps.
+    #[inline(always)]
+    pub fn state(&self) -> [V; 3] {
+        [self.tilt, self.rate, self.target]
+    }
 
     #[inline(always)]
-    fn plan_as_one(&mut self, h: f64) {
-        if self.has_arrived() {
+    pub fn set_state(&mut self, state: [V; 3]) {
+        [self.tilt, self.rate, self.target] = state;
+    }
+
+    #[inline(always)]
+    pub fn has_arrived(&self) -> MaskOf<V> {
+        self.tilt.equals(self.target) & self.rate.equals(V::default())
+    }
+
+    /// The tilt and its two derivatives, `time` into the step.
+    #[inline(always)]
+    pub fn at(&self, time: V::Real) -> [V; 3] {
+        let rate = self.rate + self.acceleration * time;
+        [self.tilt + (self.rate + rate) * 0.5 * time, rate, self.acceleration]
+    }
+
+    /// [`Servo::plan`], for one motor that drives both axes.
+    #[inline(always)]
+    pub fn plan_as_one(&mut self, h: V::Real) {
+        let has_arrived = self.has_arrived();
+        if has_arrived.all() {
             return;
         }
         let ServoLimits { speed, acceleration, .. } = self.limits;
         let change = acceleration * h;
         // The fastest speed u at the step's end from which it can still stop on the target:
         //     distance = u h + u²/2a
-        let ahead = self.target - self.tilt - 0.5 * h * self.rate;
-        let reach = 2.0 * acceleration * ahead.norm();
+        let ahead = self.target - self.tilt - h * 0.5 * self.rate;
+        let reach = acceleration * 2.0 * ahead.length();
         let stoppable = reach / (change + (change * change + reach).sqrt());
-        let wanted = ahead.unit_or_zero() * stoppable.min(speed);
-        let mut rate = self.rate + (wanted - self.rate).no_longer_than(change);
+        let wanted = ahead.normalize_or_zero() * stoppable.fast_min(speed);
+        let mut rate = self.rate + no_longer_than(wanted - self.rate, change);
         // Swerving at speed could carry it past the limit. Braking in a straight line cannot.
-        let limit = self.limits.tilt.max(self.target.norm()).max(self.tilt.norm());
-        let stop = self.tilt + 0.5 * h * self.rate + rate * (h + 0.5 * rate.norm() / acceleration);
-        if stop.norm() > limit + ARRIVED && self.rate != DVec2::ZERO {
-            rate = self.rate - self.rate.no_longer_than(change);
+        let farthest = self.target.squared().fast_max(self.tilt.squared()).sqrt();
+        let stop =
+            self.tilt + h * 0.5 * self.rate + rate * (h + rate.length() * 0.5 / acceleration);
+        let must_brake = stop.length().is_over(self.limits.tilt.fast_max(farthest) + ARRIVED)
+            & !self.rate.equals(V::default());
+        if must_brake.any() {
+            rate = must_brake.select(self.rate - no_longer_than(self.rate, change), rate);
         }
-        self.acceleration = (rate - self.rate) / h;
+        self.acceleration = has_arrived.select(self.acceleration, (rate - self.rate) / h);
     }
 
-    /// Ends the step that [`Self::plan`] began.
+    /// Ends the step that [`Servo::plan`] began.
     #[inline(always)]
-    pub fn finish(&mut self, h: f64) {
-        if self.has_arrived() {
+    pub fn finish(&mut self, h: V::Real) {
+        let had_arrived = self.has_arrived();
+        if had_arrived.all() {
             return;
         }
-        [self.tilt, self.rate, _] = self.at(h);
-        self.acceleration = DVec2::ZERO;
-        let farthest = |way: DVec2| way.x.abs().max(way.y.abs());
-        if farthest(self.tilt - self.target) <= ARRIVED && farthest(self.rate * h) < ARRIVED {
-            (self.tilt, self.rate) = (self.target, DVec2::ZERO);
-        }
+        let ([tilt, rate, _], near) = (self.at(h), V::Real::splat(ARRIVED));
+        let arrives =
+            near.is_at_least((tilt - self.target).max_norm()) & near.is_over((rate * h).max_norm());
+        self.tilt = had_arrived.select(self.tilt, arrives.select(self.target, tilt));
+        self.rate = had_arrived.select(self.rate, arrives.select(V::default(), rate));
+        self.acceleration = V::default();
     }
+}
+
+/// Unlike `clamp_length`, it gives exactly `most` along an axis.
+#[inline(always)]
+fn no_longer_than<V: Vector>(vector: V, most: V::Real) -> V {
+    let is_longer = vector.squared().is_over(most * most);
+    if is_longer.any() { is_longer.select(vector / vector.length() * most, vector) } else { vector }
 }
 
 #[cfg(test)]

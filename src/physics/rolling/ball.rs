@@ -1,37 +1,34 @@
 //! A ball as the exact path sees it.
 
-use crate::geometry::Feature;
-use crate::geometry::rotation::Angles;
+use crate::math::{Mask, MaskOf, Real, Vector3};
 use crate::physics::collide::MovingBall;
 use crate::physics::model::{Model, WorldModel};
-use crate::physics::state::{BodyState, Contact, Load, Regimes};
+use crate::physics::state::{BodyState, Load};
 use glam::DVec3;
 
-/// What does not change during a step. Any other body has one too: the ball that holds it, with no inertia.
+/// A ball's constants through a step. Any other body is described by its bounding sphere, with no inertia.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ball {
+pub(crate) struct Ball<V: Vector3 = DVec3> {
     pub slot: usize,
-    pub radius: f64,
-    pub mass: f64,
+    pub radius: V::Real,
+    pub mass: V::Real,
     /// About the centre: I = k m r².
-    pub inertia: f64,
-    pub inverse_inertia: f64,
+    pub inertia: V::Real,
+    pub inverse_inertia: V::Real,
     /// With the applied force over the mass added to it.
-    pub gravity: DVec3,
-    pub load: Load,
-    /// Its ledger is kept.
+    pub gravity: V,
+    pub load: Load<V>,
+    /// Whether the world keeps a ledger of work and loss.
     pub audited: bool,
-    pub damping: f64,
-    pub spin_damping: f64,
-    /// The air slows it by this times its speed squared.
-    pub drag: f64,
+    pub damping: V::Real,
+    pub spin_damping: V::Real,
+    /// The air slows the ball by this times its speed squared.
+    pub drag: V::Real,
     pub textbook: bool,
-    /// What it may turn by in a substep.
-    pub angles: Angles,
 }
 
 impl Ball {
-    #[inline(always)]
+    #[inline]
     pub fn new(world: &WorldModel, slot: usize, load: Load) -> Self {
         let model = &world[slot];
         Self {
@@ -47,73 +44,73 @@ impl Ball {
             spin_damping: model.spin_damping,
             drag: model.drag_in(world.air_density),
             textbook: model.equations == Model::Textbook,
-            angles: Angles::Any,
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn moving(&self, state: &BodyState) -> MovingBall {
         let (centre, velocity) = (state.pose.position, state.velocity);
         MovingBall { radius: self.radius, centre, velocity, acceleration: self.gravity }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_ball(&self) -> bool {
         self.inverse_inertia > 0.0
     }
+}
 
-    pub fn is_damped(&self) -> bool {
-        self.damping + self.spin_damping + self.drag > 0.0
+impl<V: Vector3> Ball<V> {
+    /// The balls must be of one world. The slot is the first lane's.
+    #[inline(always)]
+    pub fn gather<'a>(lane: impl Fn(usize) -> &'a Ball) -> Self {
+        let Ball { slot, audited, textbook, .. } = *lane(0);
+        Self {
+            slot,
+            radius: Real::gather(|i| lane(i).radius),
+            mass: Real::gather(|i| lane(i).mass),
+            inertia: Real::gather(|i| lane(i).inertia),
+            inverse_inertia: Real::gather(|i| lane(i).inverse_inertia),
+            gravity: V::gather(|i| lane(i).gravity),
+            load: Load {
+                force: V::gather(|i| lane(i).load.force),
+                torque: V::gather(|i| lane(i).load.torque),
+            },
+            audited,
+            damping: Real::gather(|i| lane(i).damping),
+            spin_damping: Real::gather(|i| lane(i).spin_damping),
+            drag: Real::gather(|i| lane(i).drag),
+            textbook,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_damped(&self) -> MaskOf<V> {
+        (self.damping + self.spin_damping + self.drag).is_positive()
     }
 
     /// 1/s, with the air's part.
     #[inline(always)]
-    pub fn damping_at(&self, velocity: DVec3) -> f64 {
+    pub fn damping_at(&self, velocity: V) -> V::Real {
         self.damping + self.drag * velocity.length()
     }
 
     /// What v̇ and ω̇ would be with no contact.
     #[inline(always)]
-    pub fn unopposed(&self, velocity: DVec3, spin: DVec3) -> (DVec3, DVec3) {
-        let spin_rate = self.load.torque * self.inverse_inertia;
-        match self.is_damped() {
-            true => (
-                self.gravity - self.damping_at(velocity) * velocity,
-                spin_rate - self.spin_damping * spin,
-            ),
-            false => (self.gravity, spin_rate),
+    pub fn unopposed(&self, velocity: V, spin: V) -> (V, V) {
+        let (spin_rate, is_damped) = (self.load.torque * self.inverse_inertia, self.is_damped());
+        if !is_damped.any() {
+            return (self.gravity, spin_rate);
         }
+        (
+            is_damped.select(self.gravity - self.damping_at(velocity) * velocity, self.gravity),
+            is_damped.select(spin_rate - self.spin_damping * spin, spin_rate),
+        )
     }
 
     /// 1/k. A push at the surface speeds that point up 1/k times as much by turning the ball
     /// as it does by moving it.
-    pub fn leverage(&self) -> f64 {
-        self.mass * self.radius * self.radius * self.inverse_inertia
-    }
-
-    /// Both arms do the same work. In the first the compiler knows the commonest case, a ball that
-    /// simply rolls on a face, and drops the rest. For that, `work` must lend neither of its
-    /// arguments to a call that is not inlined.
     #[inline(always)]
-    pub fn specialised<R>(
-        &self,
-        contact: &Contact,
-        mut work: impl FnMut(&Self, &Contact) -> R,
-    ) -> R {
-        match *contact {
-            Contact {
-                feature: Feature::Face { normal, offset },
-                regimes: Regimes::ROLLING,
-                textbook: false,
-                ..
-            } if !self.audited && !self.is_damped() => {
-                let feature = Feature::Face { normal, offset };
-                work(
-                    &Self { audited: false, damping: 0.0, spin_damping: 0.0, drag: 0.0, ..*self },
-                    &Contact { feature, regimes: Regimes::ROLLING, textbook: false, ..*contact },
-                )
-            }
-            _ => work(self, contact),
-        }
+    pub fn leverage(&self) -> V::Real {
+        self.mass * self.radius * self.radius * self.inverse_inertia
     }
 }

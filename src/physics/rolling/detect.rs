@@ -1,17 +1,15 @@
 //! Looks for every sort of event at one instant. On the way it notes each contact's normal, and what each ball is doing.
 
-use super::friction::Forces;
 use super::gaps::{watch_damping, watch_obstacles};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::multibody::{acceleration, least_drag};
-use super::outlook::{Outlook, Watch};
+use super::outlook::Outlook;
 use super::parts::{Part, Ranks, rank_of};
-use super::{Ball, ExactIsland, Support, Touch};
-use crate::geometry::Norm;
+use super::watch::watch_support;
+use super::{ExactIsland, Support};
 use crate::physics::constraints::{Constraint, Law};
-use crate::physics::state::{BallState, BodyState, Contact, Regime};
+use crate::physics::state::{BallState, Regime};
 use crate::physics::tolerances::*;
-use glam::DVec3;
 
 impl ExactIsland<'_> {
     /// It looks `ahead` so many seconds for what could be met.
@@ -106,65 +104,4 @@ impl ExactIsland<'_> {
             contacts[index].normal = system.direction(load.rows.start, ranks.place(rank));
         }
     }
-}
-
-/// Watches the load and the frictions of a ball's only contact.
-#[inline(always)]
-pub(super) fn watch_contact(
-    outlook: &mut Outlook,
-    ball: &Ball,
-    state: &BodyState,
-    contact: &Contact,
-    surface: Support,
-) -> (Touch, Forces) {
-    let touch = Touch::on(contact, ball, state, surface);
-    let forces = Forces::new(ball, &touch, contact);
-    if !contact.textbook {
-        outlook.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
-    }
-    outlook.limit_turn(touch.normal_rate.norm());
-    forces.slide.watch(outlook);
-    if contact.regimes.resists() {
-        forces.roll.watch(outlook);
-        forces.twist.watch(outlook);
-    }
-    (touch, forces)
-}
-
-/// The same. Returns what the ball is doing, and the normal.
-#[inline(never)]
-fn watch_support(
-    outlook: &mut Outlook,
-    ball: &Ball,
-    state: &BodyState,
-    contact: &Contact,
-    surface: Support,
-) -> (BallState, DVec3) {
-    // `stays_still` is not inlined, so it may borrow only the originals.
-    let general = (ball, contact);
-    ball.specialised(
-        contact,
-        #[inline(always)]
-        |ball, contact| {
-            let (touch, forces) = watch_contact(outlook, ball, state, contact, surface);
-            let speed_squared = ball.radius * ball.radius * touch.relative_spin.length_squared();
-            let doing = if !forces.slide.is_still() {
-                BallState::Slipping
-            } else if speed_squared <= 2.0 * STILL_SPEED * STILL_SPEED
-                && stays_still(general.0, state, general.1, surface)
-            {
-                BallState::Resting
-            } else {
-                BallState::Rolling
-            };
-            (doing, touch.normal)
-        },
-    )
-}
-
-/// Whether a ball that grips neither rolls nor spins, and is not about to.
-#[inline(never)]
-fn stays_still(ball: &Ball, state: &BodyState, contact: &Contact, surface: Support) -> bool {
-    let forces = Forces::new(ball, &Touch::on(contact, ball, state, surface), contact);
-    forces.roll.is_still() && forces.twist.is_still()
 }

@@ -4,71 +4,37 @@
 //! smaller force it takes. The resistances are torques, written as forces at the ball's radius.
 
 use super::outlook::{Outlook, Watch};
-use crate::geometry::Norm;
+use crate::math::{Mask, MaskOf, Real, Vector3};
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// One dry friction at one instant.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dry {
+pub(super) struct Dry<V: Vector3 = DVec3> {
     pub regime: Regime,
-    /// The motion that it opposes, in m/s at the ball's surface.
-    pub velocity: DVec3,
-    /// The force while it moves.
-    pub moving_limit: f64,
+    /// The motion that the friction opposes, in m/s at the ball's surface.
+    pub velocity: V,
+    /// The size of the force while there is motion.
+    pub moving_limit: V::Real,
     /// The greatest force that holds.
-    pub holding_limit: f64,
+    pub holding_limit: V::Real,
     /// The force that would keep `velocity` from changing.
-    pub need: DVec3,
+    pub need: V,
     /// The change of `velocity` per second for each newton of force.
-    pub mobility: f64,
+    pub mobility: V::Real,
     /// The same across `velocity`. It is zero for a motion that can go only one way, and then cannot be stiff.
-    pub cross_mobility: f64,
-    /// Its force changes the loads. Then what holding would need says nothing of a slip that is dying, which may not creep.
+    pub cross_mobility: V::Real,
+    /// Whether the friction changes the loads. Then `need` says nothing of a dying slip, which may not creep.
     pub moves_loads: bool,
 }
 
 impl Dry {
-    #[inline(always)]
-    pub fn force(&self) -> DVec3 {
-        match self.regime {
-            Regime::Free => DVec3::ZERO,
-            Regime::Held => self.need,
-            Regime::Creeping => self.moving_limit * self.need.normalize_or_zero(),
-            Regime::Sliding => -self.moving_limit * self.velocity.normalize_or_zero(),
-        }
-    }
-
-    #[inline(always)]
-    fn acceleration(&self) -> DVec3 {
-        (self.force() - self.need) * self.mobility
-    }
-
-    /// How fast a motion that is lined up with what drives it grows.
-    fn growth(&self) -> f64 {
-        (self.need.length() - self.moving_limit) * self.mobility
-    }
-
-    /// The acceleration that it has to spare while it holds.
-    #[inline(always)]
-    fn reserve(&self) -> f64 {
-        (self.holding_limit.max(0.0) - self.need.norm()) * self.mobility + STILL_ACCELERATION
-    }
-
     pub fn can_hold(&self) -> bool {
         self.reserve() >= 0.0
     }
 
-    /// There is no motion, and none is starting.
-    #[inline(always)]
-    pub fn is_still(&self) -> bool {
-        self.regime == Regime::Held
-            || (self.velocity.length_squared() <= STILL_SPEED * STILL_SPEED
-                && self.acceleration().length() <= STILL_ACCELERATION)
-    }
-
-    /// Its regime, unless it slides and is better off creeping.
+    /// The present regime, unless a slide is better off creeping.
     pub fn steadiest_regime(&self) -> Regime {
         if self.regime == Regime::Sliding && self.should_creep(1.5) {
             Regime::Creeping
@@ -76,10 +42,72 @@ impl Dry {
             self.regime
         }
     }
+}
 
-    /// Watches for the end of its regime.
+impl<V: Vector3> Dry<V> {
+    /// At a ball's only contact. `unopposed` is how fast `velocity` would change with no friction.
     #[inline(always)]
-    pub fn watch(&self, outlook: &mut Outlook) {
+    pub fn new(
+        regime: Regime,
+        velocity: V,
+        [moving_limit, holding_limit]: [V::Real; 2],
+        mobility: V::Real,
+        unopposed: V,
+    ) -> Self {
+        let need = unopposed * -mobility.recip();
+        Self {
+            regime,
+            velocity,
+            moving_limit,
+            holding_limit,
+            need,
+            mobility,
+            cross_mobility: mobility,
+            moves_loads: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn force(&self) -> V {
+        match self.regime {
+            Regime::Free => V::default(),
+            Regime::Held => self.need,
+            Regime::Creeping => self.moving_limit * self.need.normalize_or_zero(),
+            Regime::Sliding => -self.moving_limit * self.velocity.normalize_or_zero(),
+        }
+    }
+
+    #[inline(always)]
+    fn acceleration(&self) -> V {
+        (self.force() - self.need) * self.mobility
+    }
+
+    /// How fast a motion that is lined up with what drives it grows.
+    #[inline(always)]
+    fn growth(&self) -> V::Real {
+        (self.need.length() - self.moving_limit) * self.mobility
+    }
+
+    /// The acceleration that a holding friction has to spare.
+    #[inline(always)]
+    fn reserve(&self) -> V::Real {
+        let limit = self.holding_limit.fast_max(Real::splat(0.0));
+        (limit - self.need.length()) * self.mobility + STILL_ACCELERATION
+    }
+
+    /// There is no motion, and none is starting.
+    #[inline(always)]
+    pub fn is_still(&self) -> MaskOf<V> {
+        if self.regime == Regime::Held {
+            return Mask::splat(true);
+        }
+        V::Real::splat(STILL_SPEED * STILL_SPEED).is_at_least(self.velocity.squared())
+            & V::Real::splat(STILL_ACCELERATION).is_at_least(self.acceleration().length())
+    }
+
+    /// Watches for the end of the regime.
+    #[inline(always)]
+    pub fn watch(&self, outlook: &mut Outlook<V::Real>) {
         match self.regime {
             Regime::Free => {}
             Regime::Held => outlook.watch(Watch::Hold, self.reserve() * EVENT_ACCELERATION.recip()),
@@ -88,56 +116,80 @@ impl Dry {
         }
     }
 
-    fn watch_creep(self, outlook: &mut Outlook) {
+    #[inline(always)]
+    fn watch_creep(&self, outlook: &mut Outlook<V::Real>) {
+        let (speed, never) = (self.velocity.length(), V::Real::splat(f64::INFINITY));
         let onwards = -self.velocity.dot(self.need.normalize_or_zero());
-        outlook.watch(Watch::Stop, 1.0 + onwards / (0.5 * STILL_SPEED));
+        outlook.watch(Watch::Stop, onwards / (0.5 * STILL_SPEED) + 1.0);
         let slow =
-            CREEP_TIME * self.acceleration().length().max(self.steering()) + 5.0 * STILL_SPEED;
-        outlook.watch(Watch::Creep, 2.0 - self.velocity.length() / slow);
-        if self.velocity.length() > STILL_SPEED {
-            outlook.watch(Watch::Creep, 1.0 - self.misalignment() / (10.0 * CREEP_ANGLE));
-            if self.moves_loads {
-                outlook.watch(Watch::Hold, 1.0 + self.growth() / GRAZING_ACCELERATION);
-            }
+            self.acceleration().length().fast_max(self.steering()) * CREEP_TIME + 5.0 * STILL_SPEED;
+        outlook.watch(Watch::Creep, -speed / slow + 2.0);
+        let moves = speed.is_over(Real::splat(STILL_SPEED));
+        outlook.watch(
+            Watch::Creep,
+            moves.select(-self.misalignment() / (10.0 * CREEP_ANGLE) + 1.0, never),
+        );
+        if self.moves_loads {
+            outlook.watch(
+                Watch::Hold,
+                moves.select(self.growth() / GRAZING_ACCELERATION + 1.0, never),
+            );
         }
     }
 
     /// A slip is a vector and never changes sign, so a fixed step would hover around zero.
     /// Substeps shrink with it instead, whether it dies, turns or grows.
-    fn watch_slide(self, outlook: &mut Outlook) {
-        let speed = self.velocity.length();
-        if speed <= 0.5 * STILL_SPEED || self.should_creep(1.0) {
-            return outlook.watch(Watch::Creep, Outlook::JUST_PAST);
-        }
-        // The soonest that it could stop, if what drives it changed as fast as it might.
-        let (acceleration, jerk) = (self.acceleration(), SLIP_JERK * outlook.pace.max(1.0));
+    #[inline(always)]
+    fn watch_slide(&self, outlook: &mut Outlook<V::Real>) {
+        let (speed, never) = (self.velocity.length(), V::Real::splat(f64::INFINITY));
+        let has_ended =
+            V::Real::splat(0.5 * STILL_SPEED).is_at_least(speed) | self.should_creep(1.0);
+        outlook.watch(Watch::Creep, has_ended.select(Real::splat(Outlook::JUST_PAST), never));
+
+        // The soonest that the slip could stop, if what drives it changed as fast as it might.
+        let (acceleration, jerk) =
+            (self.acceleration(), outlook.pace.fast_max(Real::splat(1.0)) * SLIP_JERK);
         let growth = acceleration.dot(self.velocity) / speed;
-        let stop = 2.0 * speed / ((growth * growth + 2.0 * jerk * speed).sqrt() - growth);
-        outlook.limit(LONGEST_SLIP_SHARE * stop);
+        let stop = speed * 2.0 / ((growth * growth + jerk * 2.0 * speed).sqrt() - growth);
+        outlook.limit(has_ended.select(never, stop * LONGEST_SLIP_SHARE));
 
         // RK4's error comes from the slip's turning, so one that runs straight can take longer strides.
-        let turn = speed / acceleration.length().max(self.steering());
-        if self.cross_mobility > 0.0 && SLIP_SHARE * turn < outlook.safe_substep {
+        let turn = speed / acceleration.length().fast_max(self.steering());
+        let turns = !has_ended
+            & self.cross_mobility.is_positive()
+            & outlook.safe_substep.is_over(turn * SLIP_SHARE);
+        if turns.any() {
             let across = (acceleration - growth / speed * self.velocity).length();
-            let share = SLIP_SHARE * (SLIP_SWERVE / ((across + jerk * turn) * turn)).sqrt().sqrt();
-            outlook.limit(share.clamp(SLIP_SHARE, LONGEST_SLIP_SHARE) * turn);
+            let swerve = V::Real::splat(SLIP_SWERVE) / ((across + jerk * turn) * turn);
+            let share = (swerve.sqrt().sqrt() * SLIP_SHARE)
+                .fast_max(Real::splat(SLIP_SHARE))
+                .fast_min(Real::splat(LONGEST_SLIP_SHARE));
+            outlook.limit(turns.select(share * turn, never));
         }
     }
 
     /// Whether a slide is slow, steady and lined up with what drives it, by tolerances that are `slack` times the usual.
-    fn should_creep(&self, slack: f64) -> bool {
-        self.velocity.length() < slack * CREEP_TIME * self.steering()
-            && self.acceleration().length() < slack * 0.5 * self.moving_limit * self.mobility
-            && self.misalignment() < slack * CREEP_ANGLE
-            && !(self.moves_loads && self.growth() < 0.0)
+    #[inline(always)]
+    fn should_creep(&self, slack: f64) -> MaskOf<V> {
+        let is_slow = (self.steering() * (slack * CREEP_TIME)).is_over(self.velocity.length());
+        if !is_slow.any() {
+            return is_slow;
+        }
+        let is_steady = (self.moving_limit * (slack * 0.5) * self.mobility)
+            .is_over(self.acceleration().length());
+        let is_lined_up = V::Real::splat(slack * CREEP_ANGLE).is_over(self.misalignment());
+        let is_dying = (-self.growth()).is_positive() & Mask::splat(self.moves_loads);
+        is_slow & is_steady & is_lined_up & !is_dying
     }
 
-    fn misalignment(&self) -> f64 {
+    #[inline(always)]
+    fn misalignment(&self) -> V::Real {
         (self.velocity.normalize_or_zero() + self.need.normalize_or_zero()).length()
     }
 
-    /// The acceleration with which its force turns the motion, for each radian between them.
-    fn steering(&self) -> f64 {
+    /// The acceleration with which the force turns the motion, for each radian between them.
+    #[inline(always)]
+    fn steering(&self) -> V::Real {
         self.moving_limit.abs() * self.cross_mobility
     }
 }

@@ -11,8 +11,11 @@
 
 use super::dry::Dry;
 use super::evolve::constrain;
+use super::runge_kutta::RigidState;
+use super::surface::ContactMode;
 use super::{Ball, Support, Touch};
 use crate::geometry::Motion;
+use crate::math::{Real, Vector3};
 use crate::physics::state::{BodyState, Contact, Regime, Regimes};
 use crate::physics::tolerances::STILL_SPEED;
 use glam::DVec3;
@@ -21,83 +24,70 @@ use glam::DVec3;
 const CREEP_SWEEPS: usize = 80;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Forces {
+pub(super) struct Forces<V: Vector3 = DVec3> {
     /// N. Where it would turn negative, the ball lifts off.
-    pub load: f64,
+    pub load: V::Real,
     /// Friction.
-    pub slide: Dry,
+    pub slide: Dry<V>,
     /// Rolling resistance.
-    pub roll: Dry,
+    pub roll: Dry<V>,
     /// Spin resistance.
-    pub twist: Dry,
+    pub twist: Dry<V>,
 }
 
-impl Forces {
+impl<V: Vector3> Forces<V> {
     #[inline(always)]
-    pub fn new(ball: &Ball, touch: &Touch, contact: &Contact) -> Self {
-        let Contact { coefficients, regimes, .. } = contact;
+    pub fn new(ball: &Ball<V>, touch: &Touch<V>, contact: &impl ContactMode<V>) -> Self {
+        let (regimes, [kinetic, holding, rolling, spinning]) =
+            (contact.regimes(), contact.coefficients());
         let (mass, leverage, normal) = (ball.mass, ball.leverage(), touch.normal);
         let arm = ball.radius * normal;
         let load = mass * touch.pressure();
-        let dry =
-            |regime, velocity, moving: f64, holding: f64, mobility: f64, unopposed: DVec3| Dry {
-                regime,
-                velocity,
-                moving_limit: moving * load,
-                holding_limit: holding * load,
-                need: unopposed * -mobility.recip(),
-                mobility,
-                cross_mobility: mobility,
-                moves_loads: false,
-            };
 
         let spin = touch.relative_spin;
         let spin_rate = touch.free_spin_rate - touch.surface_spin_rate;
-        let mut slide = dry(
+        let mut slide = Dry::new(
             regimes.slide,
             touch.tangential(touch.slip),
-            coefficients.friction,
-            coefficients.static_friction,
-            (1.0 + leverage) / mass,
+            [kinetic * load, holding * load],
+            (leverage + 1.0) / mass,
             touch.tangential(touch.free_acceleration - touch.forced)
                 - touch.free_spin_rate.cross(arm),
         );
-        let mut roll = dry(
+        let mut roll = Dry::new(
             regimes.roll,
             spin.cross(arm),
-            coefficients.rolling_resistance,
-            coefficients.rolling_resistance,
+            [rolling * load; 2],
             leverage / mass,
             spin_rate.cross(arm) + spin.dot(normal) * arm.cross(touch.normal_rate),
         );
-        let mut twist = dry(
+        let mut twist = Dry::new(
             regimes.twist,
             spin.dot(normal) * arm,
-            coefficients.spin_resistance,
-            coefficients.spin_resistance,
+            [spinning * load; 2],
             leverage / mass,
             (spin_rate.dot(normal) + spin.dot(touch.normal_rate)) * arm,
         );
-        twist.cross_mobility = 0.0;
-        if contact.textbook {
-            slide.holding_limit = f64::INFINITY;
+        twist.cross_mobility = Real::splat(0.0);
+        if contact.is_textbook() {
+            slide.holding_limit = Real::splat(f64::INFINITY);
         }
         if roll.regime == Regime::Free && slide.regime == Regime::Held {
             // The usual case, in which only the rolling feels the other.
             roll.need += slide.need;
         } else {
-            couple(&mut slide, &mut roll, leverage / (1.0 + leverage));
+            couple(&mut slide, &mut roll, leverage / (leverage + 1.0));
         }
         Self { load, slide, roll, twist }
     }
 
     /// The torque of both resistances.
     #[inline(always)]
-    pub fn resistance(&self, ball: &Ball, normal: DVec3) -> DVec3 {
+    pub fn resistance(&self, ball: &Ball<V>, normal: V) -> V {
         ball.radius * (normal.cross(self.roll.force()) + self.twist.force())
     }
 
-    pub fn all(&self) -> [&Dry; 3] {
+    pub fn all(&self) -> [&Dry<V>; 3] {
         [&self.slide, &self.roll, &self.twist]
     }
 }
@@ -109,20 +99,21 @@ impl Forces {
 /// q needed = (q needed alone) + f
 /// ```
 #[inline(always)]
-fn couple(slide: &mut Dry, roll: &mut Dry, share: f64) {
+fn couple<V: Vector3>(slide: &mut Dry<V>, roll: &mut Dry<V>, share: V::Real) {
     let (slide_alone, roll_alone) = (slide.need, roll.need);
-    let roll_if_both_hold = (roll_alone + slide_alone) / (1.0 - share);
+    let rest = -share + 1.0;
+    let roll_if_both_hold = (roll_alone + slide_alone) / rest;
     let slide_if_both_hold = slide_alone + share * roll_if_both_hold;
     match (slide.regime, roll.regime) {
         (Regime::Held, _) => {
             roll.need = roll_if_both_hold;
-            roll.mobility *= 1.0 - share;
+            roll.mobility = roll.mobility * rest;
             roll.cross_mobility = roll.mobility;
             slide.need = slide_alone + share * roll.force();
         }
         (_, Regime::Held) => {
             slide.need = slide_if_both_hold;
-            slide.mobility *= 1.0 - share;
+            slide.mobility = slide.mobility * rest;
             slide.cross_mobility = slide.mobility;
             roll.need = roll_alone + slide.force();
         }
@@ -155,7 +146,9 @@ pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, su
         contact.regimes.slide = Regime::Held;
     }
     contact.regimes = choose_regimes(ball, &Touch::on(contact, ball, state, surface), contact);
-    constrain(ball, state, contact, surface);
+    let mut seated = RigidState::from(&*state);
+    constrain(ball, &mut seated, contact, &(&contact.feature, surface));
+    seated.store(0, state);
 }
 
 /// Of the motions that have stopped, holds as many as can be held.

@@ -12,6 +12,7 @@ mod dry;
 mod events;
 mod evolve;
 mod explain;
+mod faces;
 mod friction;
 mod gaps;
 mod group;
@@ -21,24 +22,26 @@ mod neighbours;
 mod outlook;
 mod parts;
 mod resolve;
-mod simple;
+mod runge_kutta;
 mod steps;
+mod surface;
 mod touch;
+mod watch;
 
 pub(crate) use explain::ContactReport;
-pub(crate) use simple::{SimpleModel, SimpleState};
+pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surface::FaceGrip};
 
 use super::collide::{Declined, Island, Nearby, Surroundings};
 use super::model::WorldModel;
 use super::state::{BodyState, Contact, Impact, IslandState, Ledger, StepJoint};
 use super::tolerances::LASTING_SPEED;
-use ball::Ball;
 use candidates::Candidate;
 use events::Start;
 use multibody::Multibody;
 use neighbours::Neighbours;
 use parts::Part;
-use touch::{Support, Touch};
+use surface::Support;
+use touch::Touch;
 
 /// Working memory. Nothing in it affects a later step.
 #[derive(Default)]

@@ -53,7 +53,7 @@ pub(super) enum Lookout<'a> {
 
 impl Ball {
     /// Each of its parts, with the number of that part's first tip. `motion` is its own.
-    pub fn lookouts<'a>(
+    pub(super) fn lookouts<'a>(
         &self,
         model: &'a BodyModel,
         motion: &'a Motion,

@@ -1,11 +1,12 @@
 //! Whether an island's mode still holds, and how far it is safe to step.
 
+use crate::math::{Mask, Real};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// The sorts of event.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Watch {
+pub(crate) enum Watch {
     /// A gap closes.
     Gap,
     /// A ball runs off a feature.
@@ -21,14 +22,14 @@ pub(super) enum Watch {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outlook {
+pub(crate) struct Outlook<R = f64> {
     /// For each sort of event, the least margin. It falls through 0 at the event, and -1 is near enough after it.
     /// An infinite one tells only which side of the event this is.
-    pub margins: [f64; 6],
+    pub margins: [R; 6],
     /// A substep this short is accurate, and cannot hide an event.
-    pub safe_substep: f64,
+    pub safe_substep: R,
     /// rad/s. The fastest turning that it has been told of.
-    pub pace: f64,
+    pub pace: R,
 }
 
 impl Outlook {
@@ -37,11 +38,6 @@ impl Outlook {
 
     /// The margin of an event whose instant does not matter.
     pub const JUST_PAST: f64 = -0.5;
-
-    #[inline(always)]
-    pub fn holds(&self) -> bool {
-        self.margins.iter().all(|&margin| margin >= 0.0)
-    }
 
     pub fn overlaps(&self) -> bool {
         self.margins[Watch::Gap as usize] < 0.0
@@ -52,27 +48,6 @@ impl Outlook {
         [Watch::Load, Watch::Hold]
             .into_iter()
             .any(|watch| self.margins[watch as usize] * EVENT_ACCELERATION < -BORDER_ACCELERATION)
-    }
-
-    #[inline(always)]
-    pub fn watch(&mut self, watch: Watch, margin: f64) {
-        if margin < self.margins[watch as usize] {
-            self.margins[watch as usize] = margin;
-        }
-    }
-
-    #[inline(always)]
-    pub fn limit(&mut self, substep: f64) {
-        self.safe_substep = self.safe_substep.min(substep);
-    }
-
-    /// For something that turns at `pace` rad/s.
-    #[inline(always)]
-    pub fn limit_turn(&mut self, pace: f64) {
-        self.pace = self.pace.max(pace);
-        if pace * self.safe_substep > TURN_PER_SUBSTEP {
-            self.limit(TURN_PER_SUBSTEP / pace);
-        }
     }
 
     /// Watches a gap that is not meant to close, beside a ball about `centre`.
@@ -92,5 +67,53 @@ impl Outlook {
         }
         // Or something thin could start towards the ball and pass right through it.
         self.limit(((gap.max(0.0) + 0.5 * radius) / acceleration).sqrt());
+    }
+}
+
+impl<R: Real> Outlook<R> {
+    /// [`Outlook::CLEAR`] in every lane.
+    #[inline(always)]
+    pub fn clear() -> Self {
+        let safe_substep = R::splat(Outlook::CLEAR.safe_substep);
+        Self { margins: [R::splat(f64::INFINITY); 6], safe_substep, pace: R::default() }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Outlook {
+        Outlook {
+            margins: std::array::from_fn(|watch| self.margins[watch].lane(lane)),
+            safe_substep: self.safe_substep.lane(lane),
+            pace: self.pace.lane(lane),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self) -> R::Mask {
+        let mut least = self.margins[0];
+        for margin in self.margins {
+            least = least.fast_min(margin);
+        }
+        least.is_at_least(R::default())
+    }
+
+    #[inline(always)]
+    pub fn watch(&mut self, watch: Watch, margin: R) {
+        self.margins[watch as usize] = margin.fast_min(self.margins[watch as usize]);
+    }
+
+    #[inline(always)]
+    pub fn limit(&mut self, substep: R) {
+        self.safe_substep = substep.fast_min(self.safe_substep);
+    }
+
+    /// For something that turns at `pace` rad/s.
+    #[inline(always)]
+    pub fn limit_turn(&mut self, pace: R) {
+        self.pace = pace.fast_max(self.pace);
+        let turn = R::splat(TURN_PER_SUBSTEP);
+        let is_too_far = (pace * self.safe_substep).is_over(turn);
+        if is_too_far.any() {
+            self.limit(is_too_far.select(turn / pace, self.safe_substep));
+        }
     }
 }

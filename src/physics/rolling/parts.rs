@@ -2,8 +2,6 @@
 
 use super::group::Group;
 use super::{Ball, ExactIsland, evolve};
-use crate::geometry::Feature;
-use crate::physics::tolerances::{LURCH, ROUGH_SPEED};
 
 /// A bit for each of an island's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,11 +107,8 @@ impl ExactIsland<'_> {
                 Part::Flying { rank } => evolve::fly(&balls[rank], &mut bodies[rank], end - start),
                 Part::Supported { rank, contact } => {
                     let (body, contact) = (&mut bodies[rank], &contacts[contact]);
-                    let lurch = evolve::follow(&balls[rank], body, contact, around, [start, end]);
-                    if let Feature::Curved { .. } = contact.feature {
-                        let speed = body.velocity.length().max(ROUGH_SPEED);
-                        roughness = roughness.max(lurch.length() / (LURCH * speed));
-                    }
+                    let own = evolve::follow(&balls[rank], body, contact, around, [start, end]);
+                    roughness = roughness.max(own);
                 }
                 Part::Group(ranks) => {
                     let group = Group { around, balls, contacts, joints, ranks };

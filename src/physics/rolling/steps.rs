@@ -5,31 +5,34 @@
 //!
 //! n is the surface's unit normal, which points at the ball's centre. The arm from the contact
 //! to the centre is therefore +r n.
+//!
+//! Read `V` as a vector and `V::Real` as an `f64`. They may also be SIMD lanes, which roll several balls at once.
 
-use super::evolve::{Rates, runge_kutta};
+use super::evolve::runge_kutta;
 use super::friction::Forces;
-use super::{Ball, Support, Touch};
+use super::runge_kutta::{Rates, RigidState, Roughness};
+use super::surface::{ContactMode, ContactSurface};
+use super::{Ball, Touch};
 use crate::geometry::Probe;
-use crate::physics::state::{BodyState, Contact};
-use glam::DVec3;
+use crate::math::{Real, Vector3};
 
 /// Rolls a ball for `h` seconds. `surface` is how that moves at their start, middle and end.
-/// Returns the lurch that RK4 met, by which a step can be found too long.
+/// Returns the roughness that RK4 met, by which a step can be found too long.
 #[inline(always)]
-pub(super) fn roll(
-    ball: &Ball,
-    state: &mut BodyState,
-    contact: &Contact,
-    surface: [Support; 3],
-    h: f64,
-) -> DVec3 {
-    let lurch = runge_kutta(
+pub(super) fn roll<V: Vector3>(
+    ball: &Ball<V>,
+    state: &mut RigidState<V>,
+    contact: &impl ContactMode<V>,
+    surface: &[impl ContactSurface<V>; 3],
+    h: V::Real,
+) -> Roughness<V::Real> {
+    let roughness = runge_kutta(
         ball,
         state,
         h,
         #[inline(always)]
         |state, instant| {
-            let touch = Touch::on(contact, ball, state, surface[instant]);
+            let touch = Touch::at(contact, ball, state, &surface[instant]);
             let (normal, arm) = (touch.normal, ball.radius * touch.normal);
 
             let inertia = inertia_about_contact(ball, normal);
@@ -42,17 +45,17 @@ pub(super) fn roll(
             Rates::new(ball, state, Some(&touch), [velocity, acceleration, spin_rate])
         },
     );
-    let probe = surface[2].probe(&contact.feature, state.pose.position);
-    state.pose.position = constrain_to_surface(state.pose.position, &probe, ball.radius);
-    lurch
+    let probe = surface[2].probe(state.position);
+    state.position = constrain_to_surface(state.position, &probe, ball.radius);
+    roughness
 }
 
 /// An inertia tensor that is the same about every axis along the surface.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Inertia {
-    normal: DVec3,
-    pub about_normal: f64,
-    pub along_surface: f64,
+pub(super) struct Inertia<V: Vector3> {
+    normal: V,
+    pub about_normal: V::Real,
+    pub along_surface: V::Real,
 }
 
 /// Step 1. The inertia about the contact, by the parallel-axis theorem.
@@ -62,7 +65,8 @@ pub(super) struct Inertia {
 /// ```
 ///
 /// Nothing is added about the normal, because that axis still passes through the centre.
-pub(super) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
+#[inline(always)]
+pub(super) fn inertia_about_contact<V: Vector3>(ball: &Ball<V>, normal: V) -> Inertia<V> {
     Inertia {
         normal,
         about_normal: ball.inertia,
@@ -78,21 +82,26 @@ pub(super) fn inertia_about_contact(ball: &Ball, normal: DVec3) -> Inertia {
 ///
 /// `up × n` already has length sin θ: normalising it would give NaN on a level board.
 /// b is the acceleration that a moving or curved surface forces on the ball, zero on a still plane.
-pub(super) fn torque_about_contact(
-    ball: &Ball,
-    normal: DVec3,
-    gravity: DVec3,
-    forced: DVec3,
-) -> DVec3 {
+#[inline(always)]
+pub(super) fn torque_about_contact<V: Vector3>(
+    ball: &Ball<V>,
+    normal: V,
+    gravity: V,
+    forced: V,
+) -> V {
     let g_times_up = -gravity;
     ball.mass * ball.radius * (g_times_up + forced).cross(normal)
 }
 
 /// Whatever else turns it: an applied torque, damping, and the resistances to rolling and to spin.
 #[inline(always)]
-pub(super) fn other_torques(ball: &Ball, touch: &Touch, contact: &Contact) -> DVec3 {
+pub(super) fn other_torques<V: Vector3>(
+    ball: &Ball<V>,
+    touch: &Touch<V>,
+    contact: &impl ContactMode<V>,
+) -> V {
     let applied = ball.inertia * touch.free_spin_rate;
-    match contact.regimes.resists() {
+    match contact.regimes().resists() {
         true => applied + Forces::new(ball, touch, contact).resistance(ball, touch.normal),
         false => applied,
     }
@@ -105,8 +114,9 @@ pub(super) fn other_torques(ball: &Ball, touch: &Touch, contact: &Contact) -> DV
 /// ```
 ///
 /// Each part of the torque is divided by the inertia about its own axis.
-pub(super) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
-    let twisting = torque.project_onto_normalized(inertia.normal);
+#[inline(always)]
+pub(super) fn spin_acceleration<V: Vector3>(inertia: Inertia<V>, torque: V) -> V {
+    let twisting = torque.along(inertia.normal);
     twisting * inertia.about_normal.recip() + (torque - twisting) * inertia.along_surface.recip()
 }
 
@@ -115,11 +125,17 @@ pub(super) fn spin_acceleration(inertia: Inertia, torque: DVec3) -> DVec3 {
 /// ```text
 /// v = ω × r n + Ω × c
 /// ```
-pub(super) fn velocity_from_spin(spin: DVec3, arm: DVec3, surface_velocity: DVec3) -> DVec3 {
+#[inline(always)]
+pub(super) fn velocity_from_spin<V: Vector3>(spin: V, arm: V, surface_velocity: V) -> V {
     spin.cross(arm) + surface_velocity
 }
 
 /// Step 5. The point-to-plane constraint: move the centre along n until its distance is r.
-pub(super) fn constrain_to_surface(centre: DVec3, surface: &Probe, radius: f64) -> DVec3 {
+#[inline(always)]
+pub(super) fn constrain_to_surface<V: Vector3>(
+    centre: V,
+    surface: &Probe<V>,
+    radius: V::Real,
+) -> V {
     centre + (radius - surface.distance) * surface.normal
 }

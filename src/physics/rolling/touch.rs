@@ -1,54 +1,42 @@
 //! The motion at the point where a ball meets a surface.
 
-use super::Ball;
+use super::runge_kutta::RigidState;
 use super::steps::velocity_from_spin;
-use crate::geometry::{Feature, Motion, Probe, Shape, Tip};
+use super::surface::{ContactMode, ContactSurface};
+use super::{Ball, Support};
+use crate::geometry::{Feature, Probe, Tip};
+use crate::math::{Placement, Vector3};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
-/// What a ball touches, at one instant.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Support<'a> {
-    pub shape: &'a Shape,
-    pub motion: &'a Motion,
-}
-
-impl Support<'_> {
-    #[inline(always)]
-    pub fn probe(&self, feature: &Feature, centre: DVec3) -> Probe {
-        self.shape.sight(feature, &self.motion.pose, centre).0
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Touch {
-    pub gap: f64,
+pub(super) struct Touch<V: Vector3 = DVec3> {
+    pub gap: V::Real,
     /// From the centre of mass to the point.
-    pub arm: DVec3,
+    pub arm: V,
     /// n.
-    pub normal: DVec3,
+    pub normal: V,
     /// ṅ.
-    pub normal_rate: DVec3,
+    pub normal_rate: V,
     /// b: the centre's acceleration if the ball gripped and its spin did not change.
-    pub forced: DVec3,
+    pub forced: V,
     /// s: the velocity of the ball's surface over the other one, where they meet.
-    pub slip: DVec3,
+    pub slip: V,
     /// ẋ.
-    pub velocity: DVec3,
+    pub velocity: V,
     /// Ω × c.
-    pub surface_velocity: DVec3,
+    pub surface_velocity: V,
     /// ω - Ω.
-    pub relative_spin: DVec3,
+    pub relative_spin: V,
     /// A.
-    pub surface_spin_rate: DVec3,
+    pub surface_spin_rate: V,
     /// Gravity, with any applied force and damping, as an acceleration.
-    pub free_acceleration: DVec3,
+    pub free_acceleration: V,
     /// Any applied torque and damping, as a rate of spin.
-    pub free_spin_rate: DVec3,
+    pub free_spin_rate: V,
 }
 
-impl Touch {
-    /// `feature` is in the support's own frame.
+impl<V: Vector3> Touch<V> {
     /// A ball that `grips` takes its velocity from its spin.
     ///
     /// ```text
@@ -57,28 +45,27 @@ impl Touch {
     /// b = A × c + Ω × (v - r ṅ) + r ω × ṅ
     /// ```
     #[inline(always)]
-    pub fn new(
-        ball: &Ball,
-        state: &BodyState,
-        feature: &Feature,
-        Support { shape, motion: surface }: Support,
+    pub fn exact(
+        ball: &Ball<V>,
+        state: &RigidState<V>,
+        surface: &impl ContactSurface<V>,
         grips: bool,
     ) -> Self {
-        let (probe, curvature) = shape.sight(feature, &surface.pose, state.pose.position);
+        let ((probe, curvature), surface) = (surface.sight(state.position), surface.motion());
         let (normal, radius) = (probe.normal, ball.radius);
-        let contact = state.pose.position - radius * normal;
+        let contact = state.position - radius * normal;
         let surface_velocity = surface.velocity_at(contact);
         let rolling = velocity_from_spin(state.spin, radius * normal, surface_velocity);
         let velocity = if grips { rolling } else { state.velocity };
 
         let mut normal_rate = surface.spin.cross(normal);
         if let Some(curvature) = curvature {
-            normal_rate += curvature * (velocity - surface.velocity_at(state.pose.position));
+            normal_rate += (velocity - surface.velocity_at(state.position)).through(&curvature);
         }
         let forced = surface.acceleration
-            + surface.spin_rate.cross(contact - surface.pose.position)
-            + surface.spin.cross(velocity - surface.velocity - radius * normal_rate)
-            + radius * state.spin.cross(normal_rate);
+            + surface.spin_rate.cross(contact - surface.pose.origin())
+            + state.spin.cross(radius * normal_rate)
+            + surface.spin.cross(velocity - (surface.velocity + radius * normal_rate));
         let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
             free_acceleration,
@@ -94,6 +81,85 @@ impl Touch {
             relative_spin: state.spin - surface.spin,
             surface_spin_rate: surface.spin_rate,
         }
+    }
+
+    /// The textbook's view: the surface is wherever it is now, and still.
+    /// The constraint alone lifts the ball along with it.
+    ///
+    /// ```text
+    /// ẋ = ω × r n - n (ṅ · x)
+    /// ```
+    #[inline(always)]
+    fn textbook(ball: &Ball<V>, state: &RigidState<V>, surface: &impl ContactSurface<V>) -> Self {
+        let Probe { distance, normal } = surface.probe(state.position);
+        let lift = surface.motion().velocity_at(state.position).along(normal);
+        let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
+        let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
+        Self {
+            free_acceleration,
+            free_spin_rate,
+            normal,
+            gap: distance - ball.radius,
+            arm: -ball.radius * normal,
+            surface_velocity: lift,
+            normal_rate: V::default(),
+            forced: V::default(),
+            slip: V::default(),
+            velocity,
+            relative_spin: state.spin,
+            surface_spin_rate: V::default(),
+        }
+    }
+
+    /// On a ball's only contact.
+    #[inline(always)]
+    pub fn at(
+        contact: &impl ContactMode<V>,
+        ball: &Ball<V>,
+        state: &RigidState<V>,
+        surface: &impl ContactSurface<V>,
+    ) -> Self {
+        match contact.is_textbook() {
+            true => Self::textbook(ball, state, surface),
+            false => Self::exact(ball, state, surface, contact.regimes().grips()),
+        }
+    }
+
+    /// The acceleration along n that would keep the gap as it is: n · b - ṅ · s.
+    #[inline(always)]
+    pub fn acceleration_to_follow(&self) -> V::Real {
+        self.normal.dot(self.forced) - self.normal_rate.dot(self.slip)
+    }
+
+    /// The load over the mass: n · b - ṅ · s + g n · up.
+    #[inline(always)]
+    pub fn pressure(&self) -> V::Real {
+        self.acceleration_to_follow() - self.free_acceleration.dot(self.normal)
+    }
+
+    /// The part of `vector` that lies along the surface.
+    #[inline(always)]
+    pub fn tangential(&self, vector: V) -> V {
+        vector.across(self.normal)
+    }
+}
+
+impl Touch {
+    /// [`Self::exact`] on any `feature`, which is in the support's own frame.
+    #[inline]
+    pub fn new(
+        ball: &Ball,
+        state: &BodyState,
+        feature: &Feature,
+        surface: Support,
+        grips: bool,
+    ) -> Self {
+        Self::exact(ball, &state.into(), &(feature, surface), grips)
+    }
+
+    /// [`Self::at`] on the contact's own feature.
+    pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: Support) -> Self {
+        Self::at(contact, ball, &state.into(), &(&contact.feature, surface))
     }
 
     /// The same for a solid whose centre of mass is at `centre`, and which touches with a `tip` at ρ from there.
@@ -143,57 +209,5 @@ impl Touch {
             free_acceleration: DVec3::ZERO,
             free_spin_rate: DVec3::ZERO,
         }
-    }
-
-    /// The textbook's view: the surface is wherever it is now, and still.
-    /// The constraint alone lifts the ball along with it.
-    ///
-    /// ```text
-    /// ẋ = ω × r n - n (ṅ · x)
-    /// ```
-    #[inline(always)]
-    fn textbook(ball: &Ball, state: &BodyState, feature: &Feature, surface: Support) -> Self {
-        let Probe { distance, normal } = surface.probe(feature, state.pose.position);
-        let lift = surface.motion.velocity_at(state.pose.position).project_onto_normalized(normal);
-        let velocity = velocity_from_spin(state.spin, ball.radius * normal, lift);
-        let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
-        Self {
-            free_acceleration,
-            free_spin_rate,
-            normal,
-            gap: distance - ball.radius,
-            arm: -ball.radius * normal,
-            surface_velocity: lift,
-            normal_rate: DVec3::ZERO,
-            forced: DVec3::ZERO,
-            slip: DVec3::ZERO,
-            velocity,
-            relative_spin: state.spin,
-            surface_spin_rate: DVec3::ZERO,
-        }
-    }
-
-    #[inline(always)]
-    pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: Support) -> Self {
-        if contact.textbook {
-            Self::textbook(ball, state, &contact.feature, surface)
-        } else {
-            Self::new(ball, state, &contact.feature, surface, contact.regimes.grips())
-        }
-    }
-
-    /// The acceleration along n that would keep the gap as it is: n · b - ṅ · s.
-    pub fn acceleration_to_follow(&self) -> f64 {
-        self.normal.dot(self.forced) - self.normal_rate.dot(self.slip)
-    }
-
-    /// The load over the mass: n · b - ṅ · s + g n · up.
-    pub fn pressure(&self) -> f64 {
-        self.acceleration_to_follow() - self.free_acceleration.dot(self.normal)
-    }
-
-    /// The part of `vector` that lies along the surface.
-    pub fn tangential(&self, vector: DVec3) -> DVec3 {
-        vector.reject_from_normalized(self.normal)
     }
 }

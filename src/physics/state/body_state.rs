@@ -1,6 +1,7 @@
 //! Where a body is and how it moves. It is all that the two paths know of a body's state.
 
 use crate::geometry::{Motion, Pose, rotation};
+use crate::math::Real;
 use crate::physics::model::BodyModel;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -46,15 +47,16 @@ pub(crate) enum Touching {
 /// Each is integrated from the forces, and neither from the other. So their sum with the energy
 /// being constant is a check on the physics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ledger {
+pub(crate) struct Ledger<R = f64> {
     /// Done on the body by whatever moves against it, and by applied forces.
-    pub work: f64,
+    pub work: R,
     /// To friction, resistance, damping and impacts.
-    pub loss: f64,
+    pub loss: R,
 }
 
-impl Ledger {
-    pub fn plus(self, rate: Self, seconds: f64) -> Self {
+impl<R: Real> Ledger<R> {
+    #[inline(always)]
+    pub fn plus(self, rate: Self, seconds: R) -> Self {
         Self { work: self.work + seconds * rate.work, loss: self.loss + seconds * rate.loss }
     }
 }

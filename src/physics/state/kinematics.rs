@@ -96,12 +96,15 @@ impl Kinematics {
         }
     }
 
-    /// Its motion at the start, middle and end of a span of time, if that is known already.
-    #[inline(always)]
-    pub fn planned_motions(&self, slot: usize, span: [f64; 2]) -> Option<&[Motion; 3]> {
-        self.get(slot)
-            .filter(|body| body.is_moving && span == [0.0, body.span[1]])
-            .map(|body| &body.motions)
+    /// How a body moves at the start, middle and end of a span of time.
+    #[inline]
+    pub fn motions(&self, slot: usize, [start, end]: [f64; 2]) -> Cow<'_, [Motion; 3]> {
+        match &self[slot] {
+            body if !body.is_moving || [start, end] == [0.0, body.span[1]] => {
+                Cow::Borrowed(&body.motions)
+            }
+            _ => Cow::Owned([start, 0.5 * (start + end), end].map(|time| *self.motion(slot, time))),
+        }
     }
 
     #[inline(never)]

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 /// About a body's centre of mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Load {
-    pub force: DVec3,
-    pub torque: DVec3,
+pub(crate) struct Load<V = DVec3> {
+    pub force: V,
+    pub torque: V,
 }
 
 impl Load {

@@ -3,16 +3,16 @@
 //! While a world is in a lane only the lane moves on. It is written back when it leaves, or when someone wants to see it.
 
 use super::World;
-use crate::geometry::Pose;
+use super::columns::{Constants, States};
+use crate::geometry::{Plate, Shape};
+use crate::math::{Mask, ROWS, Real, Vector3, in_widest_lanes, lanes_in};
 use crate::physics::model::Drive;
-use crate::physics::rolling::{SimpleModel, SimpleState};
-use crate::physics::state::{BallState, Schedule};
-use bytemuck::{Pod, Zeroable};
+use crate::physics::rolling::{Ball, FaceGrip, RigidState};
+use crate::physics::state::{BallState, Load, Schedule};
 use glam::{DVec2, DVec3};
-use std::marker::PhantomData;
 
-/// Worlds side by side: twice what the widest instruction holds.
-pub(crate) const WIDTH: usize = 16;
+/// Worlds side by side.
+pub(crate) const WIDTH: usize = ROWS;
 
 /// A bit for each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,82 +35,33 @@ impl LaneSet {
         Self(self.0 & other.0)
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
-            self.0 &= self.0.wrapping_sub(1);
-            lane
-        })
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        lanes_in(self.0)
     }
 }
 
-/// A `T` for each lane, stored number by number, so that one instruction loads the same number of several lanes.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Columns<T, const NUMBERS: usize>([[f64; WIDTH]; NUMBERS], PhantomData<T>);
-
-type Models = Columns<SimpleModel, { size_of::<SimpleModel>() / size_of::<f64>() }>;
-type States = Columns<SimpleState, { size_of::<SimpleState>() / size_of::<f64>() }>;
-
-impl<T: Pod, const NUMBERS: usize> Columns<T, NUMBERS> {
-    const ZERO: Self = Self([[0.0; WIDTH]; NUMBERS], PhantomData);
-
-    #[inline(always)]
-    fn get(&self, lane: usize) -> T {
-        let mut numbers = [0.0; NUMBERS];
-        for (number, column) in numbers.iter_mut().zip(&self.0) {
-            *number = column[lane];
-        }
-        bytemuck::must_cast(numbers)
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, value: T) {
-        let numbers: [f64; NUMBERS] = bytemuck::must_cast(value);
-        for (number, column) in numbers.iter().zip(&mut self.0) {
-            column[lane] = *number;
-        }
-    }
-}
-
-/// It is compiled once for each sort of processor. None fuses a product with a sum, so all agree.
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn advance_widely(
-    models: &Models,
-    before: &States,
-    after: &mut States,
-    is_right: &mut [u64; WIDTH],
-) {
-    advance(models, before, after, is_right)
-}
-
-/// The compiler turns this loop into SIMD. The benchmark shows at once if a change has stopped it.
+/// Returns the lanes whose step is right.
 #[inline(always)]
-fn advance(models: &Models, before: &States, after: &mut States, is_right: &mut [u64; WIDTH]) {
-    for (lane, is_right) in is_right.iter_mut().enumerate() {
-        let (state, verdict) = models.get(lane).advance(&before.get(lane));
-        after.set(lane, state);
-        *is_right = verdict.into();
+fn step_all<V: Vector3>(constants: &Constants, before: &States, after: &mut States) -> LaneSet {
+    let mut are_right = 0;
+    for first in (0..WIDTH / V::Real::WIDTH).map(|group| group * V::Real::WIDTH) {
+        are_right |= constants.step::<V>(first, before, after).to_bitmask() << first;
     }
+    LaneSet(are_right)
 }
 
-#[derive(Clone)]
-pub(crate) struct Lanes {
+#[derive(Clone, Default)]
+pub(crate) struct WorldLanes {
     pub occupied: LaneSet,
-    /// Each world's count of them.
+    /// How many steps each world has taken.
     steps: [u64; WIDTH],
-    models: Models,
+    constants: Constants,
     /// A step reads one and writes the other.
     states: [States; 2],
     now: usize,
 }
 
-impl Lanes {
-    pub fn new() -> Self {
-        let (models, states) = (Models::ZERO, [States::ZERO; 2]);
-        Self { occupied: LaneSet::default(), steps: [0; WIDTH], models, states, now: 0 }
-    }
-
+impl WorldLanes {
     /// The slots of the ball and the board, if a world has nothing else that a step looks at.
     pub fn ball_and_board(World { model, state, .. }: &World) -> Option<[usize; 2]> {
         let (&[ball], &[board]) = (&model.roster.dynamic[..], &model.roster.obstacles[..]) else {
@@ -123,22 +74,54 @@ impl Lanes {
     }
 
     /// Takes a world in, if its ball is simply rolling. It must leave before that goes below the height `lowest`.
-    pub fn admit(&mut self, lane: usize, world: &World, lowest: f64) {
-        if let Some((model, state)) = simplify(world, lowest) {
-            self.models.set(lane, model);
-            self.states[self.now].set(lane, state);
-            self.steps[lane] = world.state.steps;
-            self.occupied.set(lane, true);
-        }
+    pub fn admit(
+        &mut self,
+        lane: usize,
+        world @ World { model, state, .. }: &World,
+        lowest: f64,
+    ) -> Option<()> {
+        let slots = Self::ball_and_board(world)?;
+        let (body, board) = (&state.bodies[slots[0]], &state.kinematics[slots[1]]);
+        let ([contact], Drive::Gimbal(gimbal), Shape::Plate(plate @ Plate { holes: None, .. })) =
+            (&body.contacts[..], &board.drive, &model[slots[1]].shape)
+        else {
+            return None;
+        };
+        let (ball, grip) = (Ball::new(model, slots[0], Load::default()), FaceGrip::of(contact)?);
+        let is_simple = (grip.normal, grip.offset) == (DVec3::Y, 0.0)
+            && ball.is_ball()
+            && !(ball.audited || ball.is_damped())
+            && plate.has_no_inner_walls()
+            && gimbal.servo.axes.is_none();
+        let is_calm = body.schedule == Schedule::default()
+            && body.state() == Some(BallState::Rolling)
+            && !(body.is_jointed || board.is_jolted)
+            && (board.parent, board.target, board.drive.pace()) == (None, None, 0.0)
+            && state.loads.is_empty();
+        let safe_substep = contact.safe_substep.filter(|_| is_simple && is_calm)?;
+
+        self.constants.set(
+            lane,
+            [model.step(), grip.static_friction, lowest],
+            &ball,
+            gimbal,
+            plate,
+        );
+        let states = &mut self.states[self.now];
+        states.set_ball(lane, &RigidState::from(&body.state));
+        states.safe_substep.set(lane, [safe_substep]);
+        states.servo.set(lane, gimbal.servo.state());
+        self.steps[lane] = state.steps;
+        self.occupied.set(lane, true);
+        Some(())
     }
 
     /// Takes a step. First it gives `leave` each lane in which something else may happen, which it must vacate.
     pub fn step(&mut self, mut leave: impl FnMut(&mut Self, usize)) {
-        let ([even, odd], mut is_right) = (&mut self.states, [0; WIDTH]);
+        let [even, odd] = &mut self.states;
         let (before, after) = if self.now == 0 { (even, odd) } else { (odd, even) };
-        let advance = advance_widely;
-        advance(&self.models, before, after, &mut is_right);
-        self.occupied.iter().filter(|&lane| is_right[lane] == 0).for_each(|lane| leave(self, lane));
+        let are_right = in_widest_lanes!(V => step_all::<V>(&self.constants, before, after));
+        lanes_in(self.occupied.0 & !are_right.0).for_each(|lane| leave(self, lane));
         self.now ^= 1;
         self.steps.iter_mut().for_each(|steps| *steps += 1);
     }
@@ -147,25 +130,29 @@ impl Lanes {
         self.steps[lane]
     }
 
-    #[inline(always)]
-    pub fn state(&self, lane: usize) -> SimpleState {
-        self.states[self.now].get(lane)
+    #[inline]
+    pub fn ball(&self, lane: usize) -> RigidState {
+        self.states[self.now].ball(lane)
+    }
+
+    #[inline]
+    pub fn tilt(&self, lane: usize) -> DVec2 {
+        self.states[self.now].servo.get(lane)[0]
     }
 
     /// As [`World::aim`].
-    #[inline(always)]
+    #[inline]
     pub fn aim(&mut self, lane: usize, tilt: DVec2) {
-        let state = self.state(lane);
-        let mut servo = self.models.get(lane).servo(&state);
+        let mut servo = self.constants.servo::<DVec2>(&self.states[self.now], lane);
         servo.aim(tilt);
-        self.states[self.now].set(lane, SimpleState { servo: servo.state(), ..state });
+        self.states[self.now].servo.set(lane, servo.state());
     }
 
     /// For a world that has been written back, and then aimed.
     pub fn take_aim_from(&mut self, lane: usize, world: &World) {
-        let servo = world.gimbal().map_or_else(Zeroable::zeroed, |gimbal| gimbal.servo.state());
-        let state = SimpleState { servo, ..self.state(lane) };
-        self.states[self.now].set(lane, state);
+        if let Some(gimbal) = world.gimbal() {
+            self.states[self.now].servo.set(lane, gimbal.servo.state());
+        }
     }
 
     pub fn vacate(&mut self, lane: usize, world: &mut World) {
@@ -175,11 +162,11 @@ impl Lanes {
 
     /// Makes a lane's world what it would be if it had taken those steps itself.
     pub fn write_back(&self, lane: usize, world: &mut World) {
-        let (own, steps) = (self.state(lane), self.steps[lane]);
+        let (own, steps) = (&self.states[self.now], self.steps[lane]);
         let slots = Self::ball_and_board(world).filter(|_| steps != world.state.steps);
         if let (Some([ball, board]), Some(servo)) = (slots, world.servo()) {
             // The board takes its last step again, which fills in all that a lane does not keep.
-            servo.set_state(own.earlier_servo);
+            servo.set_state(own.earlier_servo.get(lane));
             let World { model, state, .. } = world;
             let start = (steps - 1) as f64 / model.rate;
             state.kinematics.place(board, start, &mut state.bodies);
@@ -188,37 +175,14 @@ impl Lanes {
 
             let normal = state.bodies[board].pose().rotate(DVec3::Y);
             let ball = &mut state.bodies[ball];
-            ball.state.pose = Pose::new(own.position, own.rotation);
-            (ball.state.velocity, ball.state.spin) = (own.velocity, own.spin);
+            self.ball(lane).store(0, &mut ball.state);
+            let [safe_substep] = own.safe_substep.get(lane);
             for contact in &mut ball.contacts {
-                (contact.normal, contact.safe_substep) = (normal, Some(own.safe_substep));
+                (contact.normal, contact.safe_substep) = (normal, Some(safe_substep));
             }
             state.events.clear();
             state.steps = steps;
         }
-        world.servo().into_iter().for_each(|servo| servo.set_state(own.servo));
+        world.servo().into_iter().for_each(|servo| servo.set_state(own.servo.get(lane)));
     }
-}
-
-fn simplify(world: &World, lowest: f64) -> Option<(SimpleModel, SimpleState)> {
-    let [ball, board] = Lanes::ball_and_board(world)?;
-    let (ball, board) = (&world.state.bodies[ball], &world.state.kinematics[board]);
-    let ([contact], Drive::Gimbal(gimbal)) = (&ball.contacts[..], &board.drive) else {
-        return None;
-    };
-    let is_calm = ball.schedule == Schedule::default()
-        && ball.state() == Some(BallState::Rolling)
-        && !(ball.is_jointed || board.is_jolted)
-        && (board.parent, board.target, board.drive.pace()) == (None, None, 0.0)
-        && world.state.loads.is_empty();
-    let state = SimpleState {
-        position: ball.pose().position,
-        rotation: ball.pose().rotation,
-        velocity: ball.state.velocity,
-        spin: ball.spin(),
-        safe_substep: contact.safe_substep.filter(|_| is_calm)?,
-        servo: gimbal.servo.state(),
-        earlier_servo: gimbal.servo.state(),
-    };
-    Some((SimpleModel::of(&world.model, contact, gimbal, lowest)?, state))
 }

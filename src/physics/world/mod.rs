@@ -2,6 +2,7 @@
 
 mod board;
 mod casts;
+mod columns;
 mod edit;
 mod forces;
 mod inspect;
@@ -11,7 +12,7 @@ mod retune;
 mod snapshot;
 
 pub use casts::Hit;
-pub(crate) use lanes::{LaneSet, Lanes, WIDTH};
+pub(crate) use lanes::{LaneSet, WIDTH, WorldLanes};
 pub use snapshot::Snapshot;
 
 use super::event::Event;

@@ -1,7 +1,7 @@
 //! The few worlds that one thread steps together.
 
 use crate::error::Error;
-use crate::physics::{EventKind, LaneSet, Lanes, WIDTH, Workspace, World};
+use crate::physics::{EventKind, LaneSet, WIDTH, Workspace, World, WorldLanes};
 use crate::sim::Simulation;
 
 /// A world that has left the lanes waits at most this many steps to come back.
@@ -12,7 +12,7 @@ const FEWEST_IN_LANES: u32 = 4;
 pub(crate) struct Block {
     /// Those that are in a lane are out of date.
     simulations: Vec<Simulation>,
-    lanes: Option<Box<Lanes>>,
+    lanes: Option<Box<WorldLanes>>,
     /// Those that a log or a controller steers.
     driven: LaneSet,
     /// For each, a bit for each kind of event that it has seen.
@@ -24,13 +24,13 @@ pub(crate) struct Block {
 impl Block {
     /// How many worlds like this one a block should have. Those that cannot use lanes are best shared out one by one.
     pub fn size_for(world: &World) -> usize {
-        if Lanes::ball_and_board(world).is_some() { WIDTH } else { 1 }
+        if WorldLanes::ball_and_board(world).is_some() { WIDTH } else { 1 }
     }
 
     pub fn new(simulations: Vec<Simulation>) -> Self {
         let mut driven = LaneSet::default();
         simulations.iter().enumerate().for_each(|(lane, own)| driven.set(lane, own.is_driven()));
-        let lanes = (simulations.len() >= FEWEST_IN_LANES as usize).then(|| Box::new(Lanes::new()));
+        let lanes = (simulations.len() >= FEWEST_IN_LANES as usize).then(Box::default);
         Self { simulations, lanes, driven, seen: [0; WIDTH], faults: Vec::new() }
     }
 
@@ -40,7 +40,7 @@ impl Block {
 
     /// `None` unless that world is in its lane.
     #[inline(always)]
-    pub fn lanes_with(&self, lane: usize) -> Option<&Lanes> {
+    pub fn lanes_with(&self, lane: usize) -> Option<&WorldLanes> {
         self.lanes.as_deref().filter(|lanes| lanes.occupied.contains(lane))
     }
 

@@ -8,7 +8,7 @@ use super::{Saved, Simulation};
 use crate::error::{Error, ErrorKind, Place, Result, excerpt, suggest};
 use crate::geometry::Pose;
 use crate::limits;
-use crate::physics::{BallState, BodyId, EventKind, Lanes, Spares, Workspace, World};
+use crate::physics::{BallState, BodyId, EventKind, Spares, Workspace, World, WorldLanes};
 use crate::scene::{SceneSource, Value, Variation};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
@@ -253,7 +253,7 @@ impl Batch {
             return Err(no_body(self.stale(world).world(), name));
         }
         let rolls_in_lanes = |id: BodyId| {
-            Lanes::ball_and_board(&self.usual.world).is_some_and(|[ball, _]| ball == id.slot())
+            WorldLanes::ball_and_board(&self.usual.world).is_some_and(|[ball, _]| ball == id.slot())
         };
         let is_in_lanes = usual.is_some_and(rolls_in_lanes);
         if !is_in_lanes {
@@ -263,9 +263,9 @@ impl Batch {
         }
         Ok(self.each_world().filter_map(move |(block, lane)| {
             if let Some(lanes) = block.lanes_with(lane).filter(|_| is_in_lanes) {
-                let own = lanes.state(lane);
+                let own = lanes.ball(lane);
                 let (pose, state) =
-                    (Pose::new(own.position, own.rotation), Some(BallState::Rolling));
+                    (Pose::new(own.position, own.rotation.into()), Some(BallState::Rolling));
                 return Some(Sample { pose, velocity: own.velocity, spin: own.spin, state });
             }
             let world = block.stale(lane).world();
@@ -282,7 +282,7 @@ impl Batch {
     /// Each board's tilt, as [`World::tilt`] gives it, or zero if there is no board.
     pub fn tilts(&self) -> impl Iterator<Item = DVec2> {
         self.each_world().map(|(block, lane)| match block.lanes_with(lane) {
-            Some(lanes) => lanes.state(lane).servo[0] + DVec2::ZERO,
+            Some(lanes) => lanes.tilt(lane) + DVec2::ZERO,
             None => block.stale(lane).world().tilt().unwrap_or_default(),
         })
     }

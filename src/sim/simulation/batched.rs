@@ -1,7 +1,7 @@
 //! What a batch needs of a simulation.
 
 use super::{Driver, Simulation};
-use crate::physics::Lanes;
+use crate::physics::WorldLanes;
 use crate::scene::Scene;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ impl Simulation {
     }
 
     /// Puts its world in a lane, if no rule of the scene could act on that there.
-    pub(crate) fn try_to_enter(&self, lanes: &mut Lanes, lane: usize) {
+    pub(crate) fn try_to_enter(&self, lanes: &mut WorldLanes, lane: usize) {
         let is_ruled = !(self.scene.forces.is_empty()
             && self.scene.goals.is_empty()
             && !self.has_traffic()
@@ -36,7 +36,7 @@ impl Simulation {
     }
 
     /// What [`step`](Self::step) begins with, while its world is in a lane.
-    pub(crate) fn steer_in(&mut self, lanes: &mut Lanes, lane: usize) {
+    pub(crate) fn steer_in(&mut self, lanes: &mut WorldLanes, lane: usize) {
         let rate = self.world.rate();
         let time = lanes.steps(lane) as f64 / rate;
         match &mut self.driver {

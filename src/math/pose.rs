@@ -1,5 +1,6 @@
 //! Where a frame is and which way it faces.
 
+use super::{Quaternion, Vector3};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use std::ops::Mul;
@@ -45,12 +46,12 @@ impl Pose {
     /// Takes a direction from the inner frame to the outer one.
     #[inline(always)]
     pub(crate) fn rotate(&self, direction: DVec3) -> DVec3 {
-        rotate(self.rotation.xyz(), self.rotation.w, direction)
+        self.quaternion().rotate(direction)
     }
 
     #[inline(always)]
     pub(crate) fn rotate_back(&self, direction: DVec3) -> DVec3 {
-        rotate(self.rotation.xyz(), -self.rotation.w, direction)
+        self.quaternion().rotate_back(direction)
     }
 
     /// Turns `a_from_b` into `b_from_a`.
@@ -60,17 +61,36 @@ impl Pose {
     }
 }
 
-/// glam's product is longer, and is not always inlined. A call costs a tenth of a lone ball's step.
-#[inline(always)]
-fn rotate(axis: DVec3, w: f64, vector: DVec3) -> DVec3 {
-    let twice = 2.0 * axis.cross(vector);
-    vector + w * twice + axis.cross(twice)
-}
-
 impl Mul for Pose {
     type Output = Self;
 
     fn mul(self, inner: Self) -> Self {
         Self::new(self.transform_point(inner.position), self.rotation * inner.rotation)
+    }
+}
+
+/// A [`Pose`], or one in each lane.
+pub(crate) trait Placement<V: Vector3>: Copy + std::fmt::Debug {
+    fn from_parts(origin: V, rotation: Quaternion<V>) -> Self;
+    fn origin(&self) -> V;
+    fn quaternion(&self) -> Quaternion<V>;
+}
+
+impl Placement<DVec3> for Pose {
+    inlined! {
+        fn from_parts(origin: DVec3, rotation: Quaternion) -> Self = Self::new(origin, rotation.into());
+        fn origin(&self) -> DVec3 = self.position;
+        fn quaternion(&self) -> Quaternion = self.rotation.into();
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Poses<V: Vector3>(V, Quaternion<V>);
+
+impl<V: Vector3> Placement<V> for Poses<V> {
+    inlined! {
+        fn from_parts(origin: V, rotation: Quaternion<V>) -> Self = Self(origin, rotation);
+        fn origin(&self) -> V = self.0;
+        fn quaternion(&self) -> Quaternion<V> = self.1;
     }
 }

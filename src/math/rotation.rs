@@ -1,6 +1,7 @@
 //! Rotation vectors: the exponential map and its derivatives.
 
-use glam::{DQuat, DVec2, DVec3};
+use super::{MOST_LANES, Mask, Quaternion, Real, Vector, Vector2, Vector3};
+use glam::{DQuat, DVec3};
 
 /// Below this θ², eight terms of a series give every digit, and are quicker than a sine.
 const SERIES_BELOW: f64 = 0.25;
@@ -23,34 +24,30 @@ const fn taylor(first: u32) -> [f64; 8] {
 
 /// A polynomial's value at `x`. Estrin's scheme has a shorter chain of results to wait for than Horner's.
 #[inline(always)]
-fn polynomial(terms: [f64; 8], x: f64) -> f64 {
-    let (pair, square) = (|i: usize| terms[i] + terms[i + 1] * x, x * x);
-    (pair(0) + pair(2) * square) + (pair(4) + pair(6) * square) * (square * square)
-}
-
-/// The angles that a rotation must be able to turn by.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Angles {
-    #[default]
-    Any,
-    /// Under a radian, which needs no call to a sine. A larger one gives NaN.
-    Small,
+fn polynomial<R: Real>([a, b, c, d, e, f, g, h]: [f64; 8], x: R) -> R {
+    let square = x * x;
+    (x * b + a + (x * d + c) * square) + (x * f + e + (x * h + g) * square) * (square * square)
 }
 
 /// sin θ/θ and cos θ, from θ². It never divides by a small angle.
 #[inline(always)]
-fn sinc_and_cos(squared: f64, angles: Angles) -> (f64, f64) {
-    if squared < SERIES_BELOW {
-        return (
-            polynomial(const { taylor(1) }, squared),
-            polynomial(const { taylor(0) }, squared),
-        );
-    } else if matches!(angles, Angles::Small) {
-        return (f64::NAN, f64::NAN);
+fn sinc_and_cos<R: Real>(squared: R) -> (R, R) {
+    let (sinc, cos) =
+        (polynomial(const { taylor(1) }, squared), polynomial(const { taylor(0) }, squared));
+    let is_small = R::splat(SERIES_BELOW).is_over(squared);
+    if is_small.all() {
+        return (sinc, cos);
     }
-    let angle = squared.sqrt();
-    let (sin, cos) = libm::sincos(angle);
-    (sin / angle, cos)
+    let (large_sinc, large_cos) = large_sinc_and_cos(squared);
+    (is_small.select(sinc, large_sinc), is_small.select(cos, large_cos))
+}
+
+/// Lane by lane.
+#[cold]
+fn large_sinc_and_cos<R: Real>(squared: R) -> (R, R) {
+    let (angle, mut pairs) = (squared.sqrt(), [(0.0, 0.0); MOST_LANES]);
+    (0..R::WIDTH).for_each(|lane| pairs[lane] = libm::sincos(angle.lane(lane)));
+    (R::gather(|lane| pairs[lane].0) / angle, R::gather(|lane| pairs[lane].1))
 }
 
 /// The sine and cosine of so many whole turns. Unlike radians, turns are cut down to size with no rounding.
@@ -60,7 +57,7 @@ pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
     const SINES_OF_EIGHTHS: [f64; 8] = [0.0, ROOT, 1.0, ROOT, 0.0, -ROOT, -1.0, -ROOT];
     let eighths = (8.0 * turns + 0.5f64.copysign(turns)) as i64;
     let angle = std::f64::consts::TAU * (turns - 0.125 * eighths as f64);
-    let (sinc, cos) = sinc_and_cos(angle * angle, Angles::Any);
+    let (sinc, cos) = sinc_and_cos(angle * angle);
     let [s, c] = [0, 2].map(|ahead| SINES_OF_EIGHTHS[(eighths as usize % 8 + ahead) % 8]);
     (s * cos + c * angle * sinc, c * cos - s * angle * sinc)
 }
@@ -68,27 +65,27 @@ pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
 /// The rotation by |φ| about φ, which may be zero.
 #[inline(always)]
 pub(crate) fn exp(phi: DVec3) -> DQuat {
-    exp_within(phi, Angles::Any)
-}
-
-#[inline(always)]
-fn exp_within(phi: DVec3, angles: Angles) -> DQuat {
-    let half = 0.5 * phi;
-    let (sinc, cos) = sinc_and_cos(half.length_squared(), angles);
-    DQuat::from_vec4((sinc * half).extend(cos))
+    Quaternion::exp(phi).into()
 }
 
 /// `rotation`, and then the rotation by φ.
 #[inline(always)]
 pub(crate) fn turn(rotation: DQuat, phi: DVec3) -> DQuat {
-    turn_within(rotation, phi, Angles::Any)
+    Quaternion::from(rotation).turned(phi).into()
 }
 
-#[inline(always)]
-pub(crate) fn turn_within(rotation: DQuat, phi: DVec3, angles: Angles) -> DQuat {
-    let turned = exp_within(phi, angles) * rotation;
-    // Only rounding has changed its length, so one Newton step for 1/√x restores it.
-    turned * (1.5 - 0.5 * turned.length_squared())
+impl<V: Vector3> Quaternion<V> {
+    #[inline(always)]
+    fn exp(phi: V) -> Self {
+        let half = phi * 0.5;
+        let (sinc, cos) = sinc_and_cos(half.squared());
+        Self { xyz: sinc * half, w: cos }
+    }
+
+    #[inline(always)]
+    pub fn turned(self, phi: V) -> Self {
+        (Self::exp(phi) * self).renormalize()
+    }
 }
 
 /// `exp(φ)` with its angular velocity and acceleration, from φ and its two derivatives, all of which are level: (x, z).
@@ -98,41 +95,48 @@ pub(crate) fn turn_within(rotation: DQuat, phi: DVec3, angles: Angles) -> DQuat 
 /// s = up · φ × φ̇,   α = (1 - cos θ)/θ²,   β = (θ - sin θ)/θ³,   θ = |φ|
 /// ```
 #[inline(always)]
-pub(crate) fn tilt([phi, rate, acceleration]: [DVec2; 3], angles: Angles) -> (DQuat, DVec3, DVec3) {
+pub(crate) fn tilt<V: Vector3>(
+    [phi, rate, acceleration]: [V::Vector2; 3],
+) -> (Quaternion<V>, V, V) {
     /// Below this θ² the closed forms below lose digits to cancellation, and three terms of a series lose none.
     const SMALL: f64 = 1e-4;
-    let squared = phi.length_squared();
-    let (sinc, cos) = sinc_and_cos(0.25 * squared, angles);
-    let (alpha, axis) = (0.5 * sinc * sinc, 0.5 * sinc * phi);
+    #[inline(always)]
+    fn series<R: Real>([a, b, c]: [f64; 3], squared: R) -> R {
+        squared * (squared * (1.0 / c) + 1.0 / b) + 1.0 / a
+    }
+    #[inline(always)]
+    fn with_height<V: Vector3>(level: V::Vector2, y: V::Real) -> V {
+        let [x, z] = level.to_array();
+        V::new(x, y, z)
+    }
+    let squared = phi.squared();
+    let (sinc, cos) = sinc_and_cos(squared * 0.25);
+    let (alpha, axis) = (sinc * 0.5 * sinc, phi * (sinc * 0.5));
+    let (is_small, inverse) = (V::Real::splat(SMALL).is_over(squared), squared.recip());
+    let beta =
+        is_small.select(series([6.0, -120.0, 5040.0], squared), (-(sinc * cos) + 1.0) * inverse);
     // The slopes are against θ².
-    let (beta, alpha_slope, beta_slope) = if squared < SMALL {
-        let series = |[a, b, c]: [f64; 3]| 1.0 / a + squared * (1.0 / b + squared * (1.0 / c));
-        (
-            series([6.0, -120.0, 5040.0]),
-            series([-24.0, 360.0, -13440.0]),
-            series([-120.0, 2520.0, -120960.0]),
-        )
-    } else {
-        let inverse = squared.recip();
-        let beta = (1.0 - sinc * cos) * inverse;
-        (beta, (0.5 * sinc * cos - alpha) * inverse, 0.5 * (alpha - 3.0 * beta) * inverse)
-    };
+    let alpha_slope = is_small
+        .select(series([-24.0, 360.0, -13440.0], squared), (sinc * 0.5 * cos - alpha) * inverse);
+    let beta_slope = is_small
+        .select(series([-120.0, 2520.0, -120960.0], squared), (alpha - beta * 3.0) * 0.5 * inverse);
     let (s, s_rate) = (rate.perp_dot(phi), acceleration.perp_dot(phi));
-    let s_times_squared_rate = 2.0 * s * phi.dot(rate);
-    let spin = rate + beta * s * phi.perp();
+    let s_times_squared_rate = s * 2.0 * phi.dot(rate);
+    let spin = rate + phi.perp() * (beta * s);
     let spin_rate = acceleration
-        + (beta_slope * s_times_squared_rate + beta * s_rate) * phi.perp()
-        + beta * s * rate.perp();
+        + phi.perp() * (beta_slope * s_times_squared_rate + beta * s_rate)
+        + rate.perp() * (beta * s);
     (
-        DQuat::from_xyzw(axis.x, 0.0, axis.y, cos),
-        DVec3::new(spin.x, alpha * s, spin.y),
-        DVec3::new(spin_rate.x, alpha_slope * s_times_squared_rate + alpha * s_rate, spin_rate.y),
+        Quaternion { xyz: with_height(axis, V::Real::default()), w: cos },
+        with_height(spin, alpha * s),
+        with_height(spin_rate, alpha_slope * s_times_squared_rate + alpha * s_rate),
     )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use glam::DVec2;
 
     #[test]
     fn the_sine_of_turns_agrees_with_that_of_radians_however_many_turns_are_added() {
@@ -161,12 +165,11 @@ mod tests {
         for size in [0.0, 1e-3, 0.0099, 0.0101, 0.99, 1.01, 2.0] {
             let start = size * DVec2::new(0.6, 0.8);
             let phi = |t: f64| start + rate * t + 0.5 * acceleration * t * t;
-            let motion =
-                |t: f64| tilt([phi(t), rate + acceleration * t, acceleration], Angles::Any);
+            let motion = |t: f64| tilt::<DVec3>([phi(t), rate + acceleration * t, acceleration]);
             let h = 1e-5;
             let rotation = |t: f64| exp(DVec3::new(phi(t).x, 0.0, phi(t).y));
             let turned = (rotation(h) * rotation(-h).conjugate()).xyz() / h;
-            assert!(motion(0.0).0.abs_diff_eq(rotation(0.0), 1e-15));
+            assert!(DQuat::from(motion(0.0).0).abs_diff_eq(rotation(0.0), 1e-15));
             assert!(motion(0.0).1.abs_diff_eq(turned, 1e-9));
             assert!(motion(0.0).2.abs_diff_eq((motion(h).1 - motion(-h).1) / (2.0 * h), 1e-9));
         }

@@ -1,0 +1,137 @@
+//! A ball's only contact, as the laws see it: a surface at an instant, and a mode.
+//!
+//! Each comes as a general type, which looks things up as it runs, and as the commonest case, a grip on a
+//! plane. The laws are compiled for both, and only the second can differ from lane to lane.
+
+use crate::geometry::{Feature, Motion, Probe, Shape};
+use crate::math::{Placement, Real, Vector3};
+use crate::physics::state::{Contact, Regimes};
+use glam::DVec3;
+
+/// The surface that a ball touches, at one instant.
+pub(super) trait ContactSurface<V: Vector3> {
+    fn motion(&self) -> &Motion<V>;
+
+    /// The distance and normal from `centre`, and the rows of the curvature H unless the surface is flat.
+    fn sight(&self, centre: V) -> (Probe<V>, Option<[V; 3]>);
+
+    #[inline(always)]
+    fn probe(&self, centre: V) -> Probe<V> {
+        self.sight(centre).0
+    }
+}
+
+/// The body that a ball touches, at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support<'a> {
+    pub shape: &'a Shape,
+    pub motion: &'a Motion,
+}
+
+/// Any feature, in the frame of its support.
+impl ContactSurface<DVec3> for (&Feature, Support<'_>) {
+    #[inline]
+    fn motion(&self) -> &Motion {
+        self.1.motion
+    }
+
+    #[inline(always)]
+    fn sight(&self, centre: DVec3) -> (Probe, Option<[DVec3; 3]>) {
+        let (feature, Support { shape, motion }) = self;
+        let (probe, curvature) = shape.sight(feature, &motion.pose, centre);
+        (probe, curvature.map(|own| [own.row(0), own.row(1), own.row(2)]))
+    }
+}
+
+/// The plane `normal · x = offset`, in the world's frame.
+pub(super) struct Plane<'a, V: Vector3> {
+    normal: V,
+    offset: V::Real,
+    motion: &'a Motion<V>,
+}
+
+impl<V: Vector3> ContactSurface<V> for Plane<'_, V> {
+    #[inline(always)]
+    fn motion(&self) -> &Motion<V> {
+        self.motion
+    }
+
+    #[inline(always)]
+    fn sight(&self, centre: V) -> (Probe<V>, Option<[V; 3]>) {
+        (Probe { distance: self.normal.dot(centre) - self.offset, normal: self.normal }, None)
+    }
+}
+
+/// What a contact's frictions are doing. Lanes share the regimes, and each has its own coefficients.
+pub(super) trait ContactMode<V: Vector3> {
+    fn regimes(&self) -> Regimes;
+    fn is_textbook(&self) -> bool;
+    /// Of kinetic friction, static friction, rolling resistance and spin resistance.
+    fn coefficients(&self) -> [V::Real; 4];
+}
+
+impl ContactMode<DVec3> for Contact {
+    #[inline]
+    fn regimes(&self) -> Regimes {
+        self.regimes
+    }
+
+    #[inline]
+    fn is_textbook(&self) -> bool {
+        self.textbook
+    }
+
+    #[inline]
+    fn coefficients(&self) -> [f64; 4] {
+        let own = &self.coefficients;
+        [own.friction, own.static_friction, own.rolling_resistance, own.spin_resistance]
+    }
+}
+
+/// A contact that grips a flat face, with no resistance to rolling or to spin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FaceGrip<V: Vector3 = DVec3> {
+    /// The face is `normal · x = offset`, in its body's frame.
+    pub normal: V,
+    pub offset: V::Real,
+    pub static_friction: V::Real,
+}
+
+impl FaceGrip {
+    #[inline]
+    pub fn of(contact: &Contact) -> Option<Self> {
+        let Feature::Face { normal, offset } = contact.feature else { return None };
+        let static_friction = contact.coefficients.static_friction;
+        (contact.regimes == Regimes::ROLLING && !contact.textbook).then_some(Self {
+            normal,
+            offset,
+            static_friction,
+        })
+    }
+}
+
+impl<V: Vector3> FaceGrip<V> {
+    /// The face, on a body that moves like this.
+    #[inline(always)]
+    pub(super) fn plane<'a>(&self, motion: &'a Motion<V>) -> Plane<'a, V> {
+        let normal = motion.pose.quaternion().rotate(self.normal);
+        Plane { normal, offset: self.offset + normal.dot(motion.pose.origin()), motion }
+    }
+}
+
+impl<V: Vector3> ContactMode<V> for FaceGrip<V> {
+    #[inline(always)]
+    fn regimes(&self) -> Regimes {
+        Regimes::ROLLING
+    }
+
+    #[inline(always)]
+    fn is_textbook(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn coefficients(&self) -> [V::Real; 4] {
+        [Real::splat(0.0), self.static_friction, Real::splat(0.0), Real::splat(0.0)]
+    }
+}
