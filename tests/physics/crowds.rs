@@ -8,8 +8,9 @@ fn balls(world: &World) -> impl Iterator<Item = &Body> {
 }
 
 /// 4,000 unequal marbles with no gravity, all flying at the middle of a block of this shape.
-fn implosion([nx, ny, nz]: [u32; 3], restitution: f64) -> World {
-    let (mut world, mut random) = (World::default(), fastrand::Rng::with_seed(6));
+fn implosion([nx, ny, nz]: [u32; 3], restitution: f64, exact: bool) -> World {
+    let mut world = start(&format!("[world]; exact={exact}")).world().clone();
+    let mut random = fastrand::Rng::with_seed(6);
     world.set_gravity([0.0; 3]).unwrap();
     let mut material = Material::default();
     material.restitution = Some(restitution);
@@ -28,7 +29,7 @@ fn implosion([nx, ny, nz]: [u32; 3], restitution: f64) -> World {
 fn a_crowd_keeps_its_momentum_and_gains_no_energy_whichever_way_it_lies() {
     // The last is so deep that many contacts join blocks that are not neighbours.
     for (shape, restitution) in [([100, 2, 20], 0.0), ([20, 2, 100], 0.5), ([2, 1000, 2], 0.0)] {
-        let mut world = implosion(shape, restitution);
+        let mut world = implosion(shape, restitution, true);
         let momentum =
             |world: &World| balls(world).map(|ball| ball.mass() * ball.velocity()).sum::<DVec3>();
         let energy = |world: &World| balls(world).map(|ball| ball.energy(DVec3::ZERO)).sum::<f64>();
@@ -48,12 +49,14 @@ const MARBLES: &str = "[[ball]];radius=0.01;grid={count=[60,1,60],spacing=0.022}
 
 #[test]
 fn every_marble_of_a_crowd_rolls_downhill_at_five_sevenths() {
-    let mut run = start(&format!("{TRAY}tilt_deg=[3,0];{MARBLES}"));
-    let speed = 5.0 / 7.0 * G * 3f64.to_radians().sin() * 0.25;
-    for ball in balls(run.until(0.25).world()) {
-        near(ball.velocity().length(), speed, 1e-3 * speed);
-        assert_eq!((ball.state(), ball.path()), (Some(BallState::Rolling), Some(Path::Solver)));
-    }
+    on_both_paths([1e-12, 1e-3], |world, tolerance| {
+        let mut run = start(&format!("{world}{TRAY}tilt_deg=[3,0];{MARBLES}"));
+        let speed = 5.0 / 7.0 * G * 3f64.to_radians().sin() * 0.25;
+        for ball in balls(run.until(0.25).world()) {
+            near(ball.velocity().length(), speed, tolerance * speed);
+            assert_eq!(ball.state(), Some(BallState::Rolling));
+        }
+    });
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn a_marble_that_lands_dead_in_a_sleeping_crowd_is_one_impact_and_stirs_no_other
 
 #[test]
 fn a_pushed_or_damped_ball_in_a_crowd_follows_its_closed_form() {
-    let mut world = implosion([20, 10, 20], 0.0);
+    let mut world = implosion([20, 10, 20], 0.0, false);
     let pushed =
         world.add(BodyDef::ball("pushed", 0.01).mass(2.0).position([0.23, 0.0, 0.0])).unwrap();
     let damped = BodyDef::ball("damped", 0.01).position([0.0, 0.0, 0.23]).velocity([0.0, 1.0, 0.0]);

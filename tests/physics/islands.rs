@@ -52,12 +52,12 @@ fn hundreds_of_balls_that_lie_apart_are_no_crowd() {
 }
 
 #[test]
-fn a_ball_that_leaves_a_crowd_goes_back_to_the_exact_path() {
+fn a_ball_that_leaves_a_heap_goes_back_to_the_exact_path() {
     let mut run = start(
-        "[board]; size=30; [[ball]]; name='crowd'; grid={count=[16,1,16], spacing=0.11}; [[ball]]; name='ball'; at=[0.95,0]; velocity=[1,0,0]; rolling=true",
+        "[board]; size=30; [[body]]; box=0.1; position=[0,0.05,0]; [[ball]]; name='ball'; at=[0.101,0]; velocity=[1,0,0]; rolling=true",
     );
-    assert_eq!(run.until(0.1).ball().path(), Some(Path::Solver));
-    assert_eq!(run.until(0.5).ball().path(), Some(Path::Exact));
+    assert_eq!(run.until(0.001).ball().path(), Some(Path::Solver));
+    assert_eq!(run.until(0.05).ball().path(), Some(Path::Exact));
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn fifty_marbles_run_as_fast_as_one() {
     let before = run.energy();
     near(run.until(3.0).energy(), before, 0.03 * 50.0 * G * 0.016);
     near(run.get("ball_25").velocity().x, 1.0, 1e-4);
-    assert_eq!(run.get("ball_25").path(), Some(Path::Solver));
+    assert_eq!(run.get("ball_25").path(), Some(Path::Exact));
 }
 
 #[test]
