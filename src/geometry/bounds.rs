@@ -3,7 +3,7 @@
 use super::Feature;
 use glam::{BVec3, DVec3};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bounds {
     pub min: DVec3,
     pub max: DVec3,
@@ -21,6 +21,20 @@ impl Bounds {
     /// The one that just holds a ball.
     pub fn about(centre: DVec3, radius: f64) -> Self {
         Self { min: centre - radius, max: centre + radius }
+    }
+
+    /// The one that just holds a line.
+    pub fn between(from: DVec3, to: DVec3) -> Self {
+        Self { min: from.min(to), max: from.max(to) }
+    }
+
+    /// The one that just holds both.
+    pub fn with(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
     pub fn grown(self, margin: f64) -> Self {

@@ -131,6 +131,21 @@ pub const MOST_FRICTION_SWEEPS: u32 = 200;
 /// The general method's work in one step, for each second of it. It comes to about 30 ms a step.
 pub const MOST_WORK: f64 = 2.5e8;
 
+// The contact graph, and impacts between parts.
+
+/// Radii. A body's bounds have this much room to spare all round.
+pub const SPARE_ROOM: f64 = 0.15;
+/// They also reach ahead by so many steps of its travel, but by no more than so many radii.
+pub const SPARE_STEPS: f64 = 8.0;
+pub const SPARE_TRAVEL: f64 = 2.0;
+/// A thread takes this many parts at a time.
+pub const PARTS_A_THREAD: usize = 128;
+/// Strides towards a touch between two trajectories. Balls that graze can take more, and are then looked at as they are.
+pub const MOST_APPROACHES: u32 = 100;
+/// Radii. Two parts that overlap by more at a predicted impact are taken back, up to so many times.
+pub const LATE_IMPACT: f64 = 1e-10;
+pub const MOST_CORRECTIONS: u32 = 4;
+
 // Where the exact path meets the solver.
 
 /// Radii. The exact path lifts a ball out of an overlap this shallow, and declines a deeper one.
@@ -145,7 +160,7 @@ pub const ENERGY_GAIN: f64 = 5e-8;
 /// The same on a formula board, a track or a smoothed mesh, where RK4's own error can pass that.
 pub const ENERGY_GAIN_ON_A_CURVE: f64 = 5e-4;
 
-/// The exact path takes no larger island, because every body in it stops at every event.
+/// The exact path takes no larger part, because every body in it stops at each of its events.
 pub const MOST_EXACT_BALLS: usize = 8;
 
 /// Nor one with more lasting contacts or joints, because its work grows as their cube.
@@ -155,18 +170,11 @@ pub const MOST_EXACT_JOINTS: usize = 16;
 /// Nor a body with more parts, each of which looks around at every instant.
 pub const MOST_EXACT_PARTS: usize = 32;
 
-/// More dynamic bodies than this, each near the next, are a crowd. The solver takes it whole.
-pub const CROWD: usize = 200;
-
-/// Radii. Bodies are near each other if they would touch at this size.
-pub const CROWD_REACH: f64 = 2.0;
-
-/// Crowds are looked for once in so many steps, because that costs about as much as a step.
-pub const CENSUS_STEPS: u64 = 60;
-
-/// Radii in a step. A body that goes farther is fast.
-pub const FAST: f64 = 3.0;
-
+/// Balls that rub get less work if more than this many bodies are within so many radii. A train of marbles has fewer.
+pub const HEAP_BODIES: f64 = 12.0;
+pub const HEAP_REACH: f64 = 8.0;
+/// A heap of more bodies than this is a crowd, whose step is not cut into slices.
+pub const CROWD: usize = SLICE_BUDGET as usize / 2;
 /// Steps that a ball must be free for before it leaves the solver, so that it cannot chatter.
 pub const STEPS_TO_RETURN: u8 = 8;
 
@@ -191,6 +199,8 @@ pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
 /// The substeps and the slices that one ball could have in a step. An island's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
+/// A heap of more bodies has proportionally fewer substeps, down to those that its load needs.
+pub const FULL_HEAP: u32 = 200;
 /// A crowd begins with this many, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
 

@@ -20,6 +20,7 @@ mod joint_servos;
 mod joints;
 mod kinds;
 mod layers;
+mod many_balls;
 mod mazes;
 mod meshes;
 mod moving_board;

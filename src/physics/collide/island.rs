@@ -1,4 +1,4 @@
-//! What a path is asked to move.
+//! What the solver is asked to move.
 
 use super::Proxy;
 use crate::geometry::Motion;
@@ -14,12 +14,6 @@ pub(crate) struct Island<'a> {
     pub obstacles: &'a [usize],
     pub kinematics: &'a Kinematics,
     pub loads: &'a Loads,
-    /// The pairs of slots that joints keep from meeting, as in [`meets`].
-    pub apart: &'a [[usize; 2]],
-    /// Its lasting contacts may no longer hold.
-    pub is_disturbed: bool,
-
-    // Only the solver needs the rest.
     /// The pairs of the first `block_size` ranks, then those of the next, and so on.
     pub blocks: &'a [Pairs],
     pub block_size: usize,
@@ -30,47 +24,6 @@ pub(crate) struct Island<'a> {
     pub is_last_try: bool,
 }
 
-impl<'a> Island<'a> {
-    pub fn new(
-        proxies: &'a [Proxy],
-        obstacles: &'a [usize],
-        kinematics: &'a Kinematics,
-        loads: &'a Loads,
-    ) -> Self {
-        Self {
-            proxies,
-            obstacles,
-            kinematics,
-            loads,
-            apart: &[],
-            is_disturbed: false,
-            blocks: &[],
-            block_size: proxies.len(),
-            substeps: 0,
-            ticks: 1,
-            is_last_try: true,
-        }
-    }
-}
-
-/// Whether a dynamic body can touch another body. `apart` is sorted, and each of its pairs has the lower slot first.
-#[inline(always)]
-pub(crate) fn meets(
-    model: &WorldModel,
-    kinematics: &Kinematics,
-    apart: &[[usize; 2]],
-    [own, other]: [usize; 2],
-) -> bool {
-    model[own].filter.meets(model[other].filter)
-        && !kinematics.rides_on(other, own)
-        && !are_apart(apart, [own, other])
-}
-
-#[inline(always)]
-pub(super) fn are_apart(apart: &[[usize; 2]], [a, b]: [usize; 2]) -> bool {
-    apart.binary_search(&[a.min(b), a.max(b)]).is_ok()
-}
-
 /// What the bodies of one block could meet. Both lists are sorted by their first number, a rank in this block.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
@@ -78,8 +31,6 @@ pub(crate) struct Pairs {
     pub bodies: Vec<[u32; 2]>,
     /// A rank and an obstacle's slot.
     pub obstacles: Vec<[u32; 2]>,
-    /// All of the block's bodies are awake in a crowd.
-    pub is_all_crowd: bool,
 }
 
 /// A path cannot take this step of this island.

@@ -5,20 +5,18 @@
 
 mod broad_phase;
 mod clearance;
-mod grid;
 mod island;
 mod manifold;
 mod narrow_phase;
 mod proxy;
-mod relative_travel;
 mod seams;
 mod surroundings;
 
-pub(crate) use broad_phase::BroadPhase;
+pub(crate) use broad_phase::{cover, follow, follow_bodies};
 pub(crate) use clearance::MovingPart;
-pub(crate) use island::{Context, Declined, Island, Pairs, Slice, meets};
+pub(crate) use island::{Context, Declined, Island, Pairs, Slice};
 pub(crate) use manifold::{ContactPoint, Curve, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
-pub(crate) use proxy::Proxy;
+pub(crate) use proxy::{Proxy, slack};
 pub(crate) use seams::{Face, is_one_contact};
 pub(crate) use surroundings::{MovingBall, Nearby, Surroundings};

@@ -1,7 +1,8 @@
 //! What stands for a dynamic body in one step. It is small, and stored beside its neighbours in space.
 
-use crate::physics::model::{BodyModel, Filter, WorldModel};
-use crate::physics::state::{Body, BodyState, Load};
+use crate::geometry::Bounds;
+use crate::physics::model::{BodyModel, WorldModel};
+use crate::physics::state::{Bodies, BodyState, WorldState};
 use crate::physics::tolerances::{MARGIN, STRAY};
 use glam::DVec3;
 
@@ -27,25 +28,19 @@ pub(crate) struct Proxy {
     /// A ball that only gravity and contacts act on.
     pub is_plain: bool,
     pub is_jointed: bool,
-    pub filter: Filter,
-    /// It has been still for long enough to sleep.
-    pub is_drowsy: bool,
-    pub in_crowd: bool,
-    /// It sleeps or has been moved already, so the solver passes it by.
-    pub is_done: bool,
+    /// The substeps that its crowd has come to need, or 0 if it is in none.
+    pub crowd_substeps: u8,
 }
 
 impl Proxy {
     /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
-    /// `extra` is slack that an earlier try at this step found it to need.
-    #[inline(always)]
-    pub fn new(body: &Body, load: Load, world: &WorldModel, h: f64, extra: f64) -> Self {
-        let (model, in_crowd) = (&*body.model, body.schedule.in_crowd);
-        let path = h * body.state.velocity;
-        let slack =
-            slack(model, &body.state, model.acceleration(world.gravity, load.force), h) + extra;
+    pub fn of(world: &WorldModel, state: &WorldState, slot: usize) -> Self {
+        let (body, load, h) = (&state.bodies[slot], state.loads.on(slot), world.step());
+        let (model, crowd_substeps) = (&*body.model, body.schedule.crowd_substeps);
+        let (path, in_crowd) = (h * body.state.velocity, crowd_substeps > 0);
+        let slack = slack(model, &body.state, model.acceleration(world.gravity, load.force), h);
         Self {
-            slot: body.id.slot(),
+            slot,
             centre: body.centre_of_mass(),
             velocity: body.state.velocity,
             is_plain: model.is_ball()
@@ -62,10 +57,7 @@ impl Proxy {
             model: std::sync::Arc::as_ptr(&body.model).addr(),
             is_sphere: model.is_sphere(),
             is_jointed: body.is_jointed,
-            filter: model.filter,
-            is_drowsy: body.is_asleep(),
-            in_crowd,
-            is_done: false,
+            crowd_substeps,
         }
     }
 
@@ -88,27 +80,31 @@ impl Proxy {
         }
     }
 
-    /// For a body that needs no broad phase, because it is told of every obstacle.
-    #[inline(always)]
-    pub fn unbounded(slot: usize) -> Self {
-        Self { slot, slack: f64::INFINITY, ..Self::default() }
-    }
-
-    pub fn is_awake_in_crowd(&self) -> bool {
-        self.in_crowd && !self.is_drowsy
-    }
-
     pub fn is_ball(&self) -> bool {
         self.inverse_inertia > 0.0
     }
 
-    /// A ball that holds it all through the step.
-    #[inline(always)]
-    pub fn swept(&self) -> Sphere {
-        Sphere {
-            centre: self.centre + 0.5 * self.travel,
-            radius: self.radius + self.slack + 0.5 * self.travel.length(),
-        }
+    /// A box that holds it all through the step.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::between(self.centre, self.centre + self.travel).grown(self.radius + self.slack)
+    }
+
+    /// The centre and the radius of a ball that does.
+    fn swept(&self) -> (DVec3, f64) {
+        (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.travel.length())
+    }
+
+    /// Whether the two could touch in this step.
+    pub fn could_meet(&self, other: &Self, bodies: &Bodies) -> bool {
+        let (sphere, other) = if self.is_sphere { (self, other) } else { (other, self) };
+        let [(centre, radius), (other_centre, other_radius)] = [sphere, other].map(Self::swept);
+        // A box's bounding sphere is loose, and would drag a passing ball off the exact path.
+        let is_near_shape = || {
+            let (body, reach) = (&bodies[other.slot], radius + other.slack + other.travel.length());
+            body.model.shape.is_within(reach, body.state.pose.inverse_transform_point(centre))
+        };
+        centre.distance_squared(other_centre) <= (radius + other_radius) * (radius + other_radius)
+            && (sphere.is_sphere == other.is_sphere || is_near_shape())
     }
 
     /// The farthest that its surface may go in a direction.
@@ -130,24 +126,10 @@ impl Proxy {
 }
 
 /// How far a body's surface may stray in `h` seconds from where its velocity would carry it.
-#[inline(always)]
-fn slack(model: &BodyModel, state: &BodyState, pull: DVec3, h: f64) -> f64 {
+pub(crate) fn slack(model: &BodyModel, state: &BodyState, pull: DVec3, h: f64) -> f64 {
     let turn = match model.is_sphere() {
         true => 0.0,
         false => (h * state.spin.length()).min(2.0) * model.outer_radius,
     };
     MARGIN * model.inner_radius + h * h * pull.abs().element_sum() + turn
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sphere {
-    pub centre: DVec3,
-    pub radius: f64,
-}
-
-impl Sphere {
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.centre.distance_squared(other.centre)
-            <= (self.radius + other.radius) * (self.radius + other.radius)
-    }
 }

@@ -1,11 +1,11 @@
 //! What a ball can meet during a step on the exact path.
 
+use super::Declined;
 use super::seams::is_one_contact;
-use super::{Declined, Island};
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::math::Vector3;
 use crate::physics::model::WorldModel;
-use crate::physics::state::Kinematics;
+use crate::physics::state::{ContactGraph, Kinematics};
 use crate::physics::tolerances::{SHALLOW, TOUCH};
 use glam::DVec3;
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ use std::borrow::Cow;
 pub(crate) struct Surroundings<'a> {
     pub model: &'a WorldModel,
     pub kinematics: &'a Kinematics,
-    pub apart: &'a [[usize; 2]],
+    pub graph: &'a ContactGraph,
     /// The slots of the bodies to look at.
     pub obstacles: &'a [usize],
     /// Those of them that are dynamic, each with how it moves at the instant in hand.
@@ -68,12 +68,6 @@ pub(crate) struct Nearby {
 }
 
 impl<'a> Surroundings<'a> {
-    #[inline(always)]
-    pub fn new(model: &'a WorldModel, island: &Island<'a>) -> Self {
-        let Island { kinematics, apart, obstacles, .. } = *island;
-        Self { model, kinematics, apart, obstacles, movers: &[] }
-    }
-
     #[inline(always)]
     pub fn motion(&self, body: usize, time: f64) -> Cow<'a, Motion> {
         match self.movers.iter().find(|mover| mover.0 == body) {

@@ -1,10 +1,10 @@
 //! At an event: finds what touches, and which joints are at their stops.
 
 use super::ExactIsland;
+use super::components::rank_of;
 use super::neighbours::Lookout;
-use super::parts::rank_of;
 use crate::geometry::Feature;
-use crate::physics::collide::{Declined, is_one_contact, meets};
+use crate::physics::collide::{Declined, is_one_contact};
 use crate::physics::constraints::Spatial;
 use crate::physics::state::{Contact, Stop};
 use crate::physics::tolerances::*;
@@ -62,6 +62,7 @@ impl ExactIsland<'_> {
         let deepest = |candidate: &Candidate| match candidate.contact() {
             _ if time == 0.0 => SHALLOW,
             Some(contact) if self.around.model[contact.other].shape.is_smoothed() => FITTED_STEP,
+            _ if !candidate.ranks.contains(&None) => FITTED_STEP,
             _ => TOUCH,
         };
         let is_deep = |candidate: &Candidate| candidate.gap < -deepest(candidate) * candidate.size;
@@ -131,7 +132,7 @@ impl ExactIsland<'_> {
             if ball.is_ball()
                 && second.is_ball()
                 && gap <= TOUCH * ball.radius.min(second.radius)
-                && meets(around.model, around.kinematics, around.apart, [ball.slot, second.slot])
+                && around.graph.collides([ball.slot, second.slot])
             {
                 let feature = Feature::Dome { centre: DVec3::ZERO, radius: second.radius };
                 let closing_speed = (other.velocity - own.velocity).dot(normal);

@@ -1,9 +1,9 @@
 //! At an event, once nothing is closing: chooses the contacts and stops that last, and what their frictions do.
 
 use super::candidates::{Barrier, Candidate};
+use super::components::{Component, Ranks};
 use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
-use super::parts::{Part, Ranks};
 use super::{ExactIsland, Support, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::Declined;
@@ -97,16 +97,16 @@ impl ExactIsland<'_> {
 
     /// Seats the balls on the island's contacts, and chooses their regimes.
     fn try_contacts(&mut self, time: f64) -> Trial {
-        self.find_parts();
+        self.find_components();
         let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
         let mut trial = Trial::default();
-        for &part in &*self.parts {
+        for &part in &*self.components {
             match part {
-                Part::Flying { rank } => {
+                Component::Flying { rank } => {
                     trial.accelerations[rank].linear =
                         balls[rank].unopposed(bodies[rank].velocity, bodies[rank].spin).0
                 }
-                Part::Supported { rank, contact: index } => {
+                Component::Supported { rank, contact: index } => {
                     let (ball, state, contact) =
                         (&balls[rank], &mut bodies[rank], &mut contacts[index]);
                     let motion = &around.motion(contact.other, time);
@@ -123,7 +123,7 @@ impl ExactIsland<'_> {
                     trial.pressures[index] = touch.pressure();
                     trial.accelerations[rank].linear = touch.free_acceleration + force / ball.mass;
                 }
-                Part::Group(ranks) => {
+                Component::Group(ranks) => {
                     let group = Group { around, balls, contacts, joints, ranks };
                     multibody.choose_regimes(&group, bodies, time);
                     let mut chosen = [None; MOST_EXACT_CONTACTS];

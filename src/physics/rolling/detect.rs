@@ -1,10 +1,10 @@
 //! Looks for every sort of event at one instant. On the way it notes each contact's normal, and what each ball is doing.
 
+use super::components::{Component, Ranks, rank_of};
 use super::gaps::{watch_damping, watch_obstacles};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::multibody::{acceleration, least_drag};
 use super::outlook::Outlook;
-use super::parts::{Part, Ranks, rank_of};
 use super::watch::watch_support;
 use super::{ExactIsland, Support};
 use crate::physics::constraints::{Constraint, Law};
@@ -15,10 +15,12 @@ impl ExactIsland<'_> {
     /// It looks `ahead` so many seconds for what could be met.
     pub fn detect(&mut self, time: f64, ahead: f64) -> Outlook {
         let mut outlook = Outlook::CLEAR;
-        for index in 0..self.parts.len() {
-            match self.parts[index] {
-                Part::Flying { rank } => self.bodies[rank].ball_state = Some(BallState::Airborne),
-                Part::Supported { rank, contact } => {
+        for index in 0..self.components.len() {
+            match self.components[index] {
+                Component::Flying { rank } => {
+                    self.bodies[rank].ball_state = Some(BallState::Airborne)
+                }
+                Component::Supported { rank, contact } => {
                     let (ball, state, contact) =
                         (&self.balls[rank], &mut self.bodies[rank], &mut self.contacts[contact]);
                     let (doing, normal) = watch_support(
@@ -33,7 +35,7 @@ impl ExactIsland<'_> {
                     );
                     (state.ball_state, contact.normal) = (Some(doing), normal);
                 }
-                Part::Group(ranks) => self.watch_group(&mut outlook, ranks, time),
+                Component::Group(ranks) => self.watch_group(&mut outlook, ranks, time),
             }
         }
         match self.balls {

@@ -2,45 +2,32 @@
 
 use super::ExactIsland;
 use super::outlook::Outlook;
+use super::part::Mode;
 use crate::physics::collide::Declined;
 use crate::physics::tolerances::*;
 
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
-/// What is known of the mode as a step begins.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Start {
-    /// Something has disturbed it, so it must be chosen afresh.
-    Afresh,
-    Unchecked,
-    /// The last step ended by finding that it holds, with this safe substep.
-    Checked(f64),
-}
-
 type Sample = (f64, Outlook);
 
 impl ExactIsland<'_> {
-    /// Advances from time 0 to `duration`, and returns the safe substep from there, if the mode holds.
-    #[inline(always)]
-    pub fn advance(&mut self, duration: f64, start: Start) -> Result<Option<f64>, Declined> {
-        let (mut time, mut events, ahead) = (0.0, 0.0, duration.min(LONGEST_SUBSTEP));
+    /// Advances from `time` to `until`, and returns what is known of the mode there.
+    pub fn advance(&mut self, [mut time, until]: [f64; 2], mode: Mode) -> Result<Mode, Declined> {
+        let ahead = self.around.model.step().min(LONGEST_SUBSTEP);
         let (mut borders, mut smooth_substep) = (0, f64::INFINITY);
-        if let Start::Afresh = start {
+        if mode == Mode::Unknown {
             self.resolve(time)?;
         }
-        let mut outlook = match start {
-            Start::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
+        let mut outlook = match mode {
+            Mode::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
             _ => self.detect(time, ahead),
         };
         for _ in 0..MOST_SUBSTEPS {
             // On the very border between two modes neither may hold. A moment later one does.
             let mut is_on_a_border = false;
             if !outlook.holds() {
-                events += 1.0;
-                if events > MOST_EVENTS + MOST_EVENTS_A_SECOND * duration {
-                    break;
-                }
+                self.record(time);
                 self.resolve(time)?;
                 outlook = self.detect(time, ahead);
                 is_on_a_border = !outlook.holds();
@@ -52,14 +39,19 @@ impl ExactIsland<'_> {
                     continue;
                 }
             }
-            if time >= duration {
-                return Ok((!is_on_a_border).then_some(outlook.safe_substep));
+            self.record(time);
+            if time >= until {
+                return Ok(if is_on_a_border {
+                    Mode::Unchecked
+                } else {
+                    Mode::Checked(outlook.safe_substep)
+                });
             } else if self.must_decline() {
                 break;
             } else if is_on_a_border {
                 outlook.limit(SHORTEST_APPROACH);
             }
-            let mut end = duration.min(time + outlook.safe_substep.min(smooth_substep));
+            let mut end = until.min(time + outlook.safe_substep.min(smooth_substep));
             self.save();
             let roughness = self.evolve(time, end);
             if roughness > 0.0 {
@@ -67,7 +59,6 @@ impl ExactIsland<'_> {
             }
             let next = self.detect(end, ahead);
             (time, outlook) = match next.holds() {
-                true if end >= duration => return Ok(Some(next.safe_substep)),
                 false if !is_on_a_border => self.locate((time, outlook), (end, next)),
                 _ => (end, next),
             };

@@ -1,9 +1,9 @@
 //! Works out the forces at every contact once more, and a rolling ball's five steps, to show them.
 
+use super::components::Component;
 use super::friction::Forces;
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::outlook::Outlook;
-use super::parts::Part;
 use super::{ExactIsland, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
@@ -67,10 +67,10 @@ impl ExactIsland<'_> {
             bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
         };
         let mut reports = Vec::new();
-        for &part in &*self.parts {
+        for &part in &*self.components {
             match part {
-                Part::Flying { .. } => {}
-                Part::Supported { rank, contact } => {
+                Component::Flying { .. } => {}
+                Component::Supported { rank, contact } => {
                     let (ball, contact) = (&balls[rank], &contacts[contact]);
                     let touch = Touch::on(
                         contact,
@@ -105,7 +105,7 @@ impl ExactIsland<'_> {
                     );
                     reports.push(ContactReport { steps, ..report });
                 }
-                Part::Group(ranks) => {
+                Component::Group(ranks) => {
                     let group = Group { around, balls, contacts, joints, ranks };
                     multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
                     let system = &multibody.system;

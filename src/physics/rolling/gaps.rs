@@ -5,7 +5,7 @@ use super::outlook::{Outlook, Watch};
 use super::{Ball, ExactIsland};
 use crate::geometry::Feature;
 use crate::geometry::convex::Patch;
-use crate::physics::collide::{Face, MovingBall, MovingPart, Surroundings, is_one_contact, meets};
+use crate::physics::collide::{Face, MovingBall, MovingPart, Surroundings, is_one_contact};
 use crate::physics::state::{BodyState, Contact};
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -22,7 +22,7 @@ impl ExactIsland<'_> {
                 if ball.is_ball()
                     && other.is_ball()
                     && own.iter().all(|contact| contact.other != other.slot)
-                    && meets(around.model, around.kinematics, around.apart, [ball.slot, other.slot])
+                    && around.graph.collides([ball.slot, other.slot])
                 {
                     watch_pair(outlook, [ball, other], [state, other_state]);
                 }

@@ -1,7 +1,7 @@
 //! The constraint rows of all but a free ball on one contact: balls with several, solids, and whatever has a joint.
 
+use super::components::{Ranks, rank_of};
 use super::multibody::Mechanism;
-use super::parts::{Ranks, rank_of};
 use super::{Ball, Support, Touch};
 use crate::geometry::{Feature, Motion, Pose};
 use crate::physics::collide::Surroundings;

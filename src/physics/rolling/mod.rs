@@ -7,6 +7,7 @@
 mod ball;
 mod candidates;
 mod choose;
+mod components;
 mod detect;
 mod dry;
 mod events;
@@ -20,7 +21,8 @@ mod joints;
 mod multibody;
 mod neighbours;
 mod outlook;
-mod parts;
+mod part;
+mod path;
 mod resolve;
 mod runge_kutta;
 mod steps;
@@ -29,25 +31,39 @@ mod touch;
 mod watch;
 
 pub(crate) use explain::ContactReport;
+pub(crate) use part::{Mode, Part};
+pub(crate) use path::{Knot, Sweep, Trajectory};
 pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surface::FaceGrip};
 
-use super::collide::{Declined, Island, Nearby, Surroundings};
+use super::collide::{Declined, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{BodyState, Contact, Impact, IslandState, Ledger, StepJoint};
-use super::tolerances::LASTING_SPEED;
+use super::state::{BodyState, ContactGraph, Impact, Kinematics, Loads, StepJoint};
+use super::tolerances::*;
+use crate::geometry::Shape;
 use candidates::Candidate;
-use events::Start;
+use components::Component;
 use multibody::Multibody;
 use neighbours::Neighbours;
-use parts::Part;
+use part::{ContactList, Effort};
+use smallvec::SmallVec;
 use surface::Support;
 use touch::Touch;
+
+/// All that acts on a part, other than the other parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Environment<'a> {
+    pub model: &'a WorldModel,
+    pub kinematics: &'a Kinematics,
+    pub graph: &'a ContactGraph,
+    pub loads: &'a Loads,
+}
 
 /// Working memory. Nothing in it affects a later step.
 #[derive(Default)]
 pub(crate) struct ExactPath {
+    obstacles: Vec<usize>,
     balls: Vec<Ball>,
-    parts: Vec<Part>,
+    components: Vec<Component>,
     saved: Vec<BodyState>,
     candidates: Vec<Candidate>,
     nearby: Vec<Nearby>,
@@ -55,18 +71,18 @@ pub(crate) struct ExactPath {
     multibody: Multibody,
 }
 
-/// An island on its way through a step. Times count from the step's start.
+/// A part on its way through a step. Times count from the step's start.
 struct ExactIsland<'a> {
     around: Surroundings<'a>,
     /// These two are by rank.
     balls: &'a [Ball],
     bodies: &'a mut [BodyState],
-    contacts: &'a mut Vec<Contact>,
+    contacts: &'a mut ContactList,
     joints: &'a mut [StepJoint],
-    parts: &'a mut Vec<Part>,
+    components: &'a mut Vec<Component>,
     impacts: &'a mut Vec<Impact>,
-    /// The fastest that any impact has left a ball.
-    top_speed: f64,
+    knots: &'a mut SmallVec<[Knot; 2]>,
+    effort: &'a mut Effort,
     /// Something has touched that only the solver can follow.
     is_blocked: bool,
     saved: &'a mut Vec<BodyState>,
@@ -77,123 +93,127 @@ struct ExactIsland<'a> {
 }
 
 impl ExactPath {
-    /// Moves an island through a step of `h` seconds.
-    #[inline(always)]
+    /// Moves a part from the time on its clock to a later one.
     pub fn advance(
         &mut self,
-        model: &WorldModel,
-        island: &Island,
-        state: &mut IslandState,
-        h: f64,
+        around: &Environment,
+        part: &mut Part,
+        until: f64,
     ) -> Result<(), Declined> {
-        let mut exact = self.begin(model, island, state);
-        let start = match exact.only_contact().and_then(|contact| contact.safe_substep) {
-            _ if island.is_disturbed => Start::Afresh,
-            Some(substep) => Start::Checked(substep),
-            None => Start::Unchecked,
-        };
-        exact.contacts.iter_mut().for_each(|contact| contact.safe_substep = None);
-        let safe_substep = exact.advance(h, start)?;
+        let (time, mode, work) = (part.time, part.mode, part.effort.work);
+        let energy =
+            (part.contacts.len() > 1 && mode != Mode::Unknown).then(|| energy(around.model, part));
+        let mut exact = self.begin(around, part);
+        let mode = exact.advance([time, until], mode)?;
         if exact.must_decline() {
             return Err(Declined);
         }
-        if let Some(contact) = exact.only_contact() {
-            contact.safe_substep = safe_substep;
-        }
-        let top_speed = exact.top_speed;
-        for (proxy, body) in island.proxies.iter().zip(&state.bodies) {
-            let squared = (top_speed * top_speed).max(body.velocity.length_squared());
-            if h * h * squared > proxy.slack * proxy.slack {
-                state.overruns.push((proxy.slot, h * squared.sqrt() - proxy.slack));
+        (part.time, part.mode, part.effort.work) = (until, mode, self.multibody.work());
+        match energy {
+            Some(before) if part.effort.work > work && self.has_gained(around, part, before) => {
+                Err(Declined)
             }
+            _ => Ok(()),
         }
+    }
+
+    /// Applies the impacts that are due in a part, and chooses its lasting contacts afresh.
+    pub fn resolve(&mut self, around: &Environment, part: &mut Part) -> Result<(), Declined> {
+        let time = part.time;
+        self.begin(around, part).resolve(time)?;
+        part.effort.work = self.multibody.work();
         Ok(())
     }
 
-    /// Whether the last island needed the general method.
-    pub fn has_solved_a_system(&self) -> bool {
-        self.multibody.has_worked()
-    }
-
     /// Finds what holds a body that has just been put somewhere. It strikes nothing until it steps.
-    pub fn settle(&mut self, model: &WorldModel, island: &Island, state: &mut IslandState) {
-        let placed = state.bodies[0];
-        let mut exact = self.begin(model, island, state);
+    pub fn settle(&mut self, around: &Environment, part: &mut Part) {
+        let placed = part.bodies[0];
+        let mut exact = self.begin(around, part);
         let is_held = exact.find_candidates(0.0).is_ok()
             && exact.candidates.iter().all(|candidate| candidate.closing_speed <= LASTING_SPEED)
             && exact.choose_contacts(0.0).is_ok();
         if !is_held {
             exact.bodies[0] = placed;
             exact.contacts.clear();
-            exact.find_parts();
+            exact.find_components();
         }
         exact.detect(0.0, 0.0);
     }
 
-    /// The forces at every contact of an island, between steps.
-    pub fn explain(
-        &mut self,
-        model: &WorldModel,
-        island: &Island,
-        state: &mut IslandState,
-    ) -> Vec<ContactReport> {
-        self.begin(model, island, state).explain(f64::INFINITY)
+    /// The forces at every contact of a part, between steps.
+    pub fn explain(&mut self, around: &Environment, part: &mut Part) -> Vec<ContactReport> {
+        self.begin(around, part).explain(f64::INFINITY)
     }
 
     #[inline(always)]
-    fn begin<'a>(
-        &'a mut self,
-        model: &'a WorldModel,
-        island: &Island<'a>,
-        state: &'a mut IslandState,
-    ) -> ExactIsland<'a> {
-        let Self { balls, parts, saved, candidates, nearby, neighbours, multibody } = self;
-        let IslandState { bodies, contacts, joints, impacts, .. } = state;
+    fn begin<'a>(&'a mut self, around: &Environment<'a>, part: &'a mut Part) -> ExactIsland<'a> {
+        let Self { obstacles, balls, components, saved, candidates, nearby, neighbours, multibody } =
+            self;
+        let patience = if part.slots.len() > 1 { part.patience(around) } else { 1.0 };
+        let Part { slots, bodies, contacts, joints, impacts, knots, effort, .. } = part;
+        let Environment { model, kinematics, graph, loads } = *around;
         balls.clear();
-        for (proxy, body) in island.proxies.iter().zip(&mut *bodies) {
-            balls.push(Ball::new(model, proxy.slot, island.loads.on(proxy.slot)));
-            body.ledger = Ledger::default();
+        obstacles.clear();
+        impacts.clear();
+        knots.clear();
+        for &slot in &*slots {
+            balls.push(Ball::new(model, slot, loads.on(slot)));
+            graph.obstacles_near(slot).iter().for_each(|near| obstacles.push(near.slot()));
         }
-        multibody.reset(model.step());
+        if slots.len() > 1 {
+            obstacles.sort_unstable();
+            obstacles.dedup();
+        }
+        multibody.reset(model.step().max(LONGEST_SUBSTEP) * patience, effort.work);
         let mut exact = ExactIsland {
-            around: Surroundings::new(model, island),
-            joints,
-            neighbours,
-            is_blocked: false,
+            around: Surroundings { model, kinematics, graph, obstacles, movers: &[] },
             balls,
             bodies,
             contacts,
-            parts,
+            joints,
+            components,
             impacts,
-            top_speed: 0.0,
+            knots,
+            effort,
+            is_blocked: false,
             saved,
             candidates,
             nearby,
+            neighbours,
             multibody,
         };
-        exact.find_parts();
+        exact.find_components();
         exact
+    }
+
+    /// Whether balls that nothing drives have more energy than `before`.
+    /// Near a jam the forces grow without bound inside one substep, and RK4 does not notice.
+    /// Solids and joints need no such check, because their substeps are checked for roughness.
+    fn has_gained(&self, around: &Environment, part: &Part, before: [f64; 2]) -> bool {
+        let is_curved = |&slot: &usize| matches!(around.model[slot].shape, Shape::Curved(_));
+        let share =
+            if self.obstacles.iter().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
+        energy(around.model, part)[0] - before[0] > share * before[1]
+            && part.joints.is_empty()
+            && self.balls.iter().all(|ball| ball.is_ball() && ball.load.is_zero())
+            && self.obstacles.iter().all(|&slot| !around.kinematics[slot].is_moving)
     }
 }
 
-impl ExactIsland<'_> {
-    /// The contact of a lone ball that could meet nothing else, and that nothing pushes.
-    /// What one step ends by finding out about that still holds as the next begins.
-    #[inline(always)]
-    fn only_contact(&mut self) -> Option<&mut Contact> {
-        match (self.balls, &mut self.contacts[..]) {
-            ([ball], [only])
-                if self.around.obstacles == [only.other]
-                    && ball.load.is_zero()
-                    && ball.is_ball()
-                    && self.joints.is_empty() =>
-            {
-                Some(only)
-            }
-            _ => None,
-        }
-    }
+/// That of some balls, and the scale by which a gain of it is judged.
+fn energy(model: &WorldModel, part: &Part) -> [f64; 2] {
+    part.slots.iter().zip(&part.bodies).fold([0.0; 2], |[energy, scale], (&slot, state)| {
+        let ball = &model[slot];
+        let (kinetic, weight) =
+            (state.kinetic_energy(ball), ball.mass * ball.gravity_scale * model.gravity);
+        [
+            energy + kinetic - weight.dot(state.pose.position),
+            scale + weight.length() * ball.outer_radius + 0.02 * kinetic,
+        ]
+    })
+}
 
+impl ExactIsland<'_> {
     #[inline(always)]
     fn is_only_balls(&self) -> bool {
         self.joints.is_empty() && self.balls.iter().all(Ball::is_ball)
@@ -201,7 +221,20 @@ impl ExactIsland<'_> {
 
     #[inline(always)]
     fn must_decline(&self) -> bool {
-        self.is_blocked || self.multibody.is_spent()
+        let most_events = MOST_EVENTS + MOST_EVENTS_A_SECOND * self.around.model.step();
+        self.is_blocked || self.multibody.is_spent() || f64::from(self.effort.events) > most_events
+    }
+
+    /// Adds where the bodies are now to their trajectories.
+    #[inline(always)]
+    fn record(&mut self, time: f64) {
+        for (ball, body) in self.balls.iter().zip(&*self.bodies) {
+            let centre = match ball.is_ball() {
+                true => body.pose.position,
+                false => body.centre_of_mass(&self.around.model[ball.slot]),
+            };
+            self.knots.push(Knot { time, centre, velocity: body.velocity });
+        }
     }
 
     #[inline(always)]

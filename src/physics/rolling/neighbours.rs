@@ -3,7 +3,7 @@
 use super::ball::Ball;
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Shape};
-use crate::physics::collide::{MovingBall, MovingPart, Surroundings, meets};
+use crate::physics::collide::{MovingBall, MovingPart, Surroundings};
 use crate::physics::model::BodyModel;
 use crate::physics::state::BodyState;
 
@@ -30,7 +30,7 @@ impl Neighbours {
         (balls, bodies): (&[Ball], &[BodyState]),
     ) -> (Surroundings<'a>, &'a mut Option<Box<Patch>>) {
         let (model, slot) = (around.model, balls[rank].slot);
-        let meets = |other: usize| meets(model, around.kinematics, around.apart, [slot, other]);
+        let meets = |other: usize| around.graph.collides([slot, other]);
         let order = |slot: usize| (angularity(&model[slot]), slot);
         self.movers.clear();
         for (other, state) in balls.iter().zip(bodies).filter(|(other, _)| !other.is_ball()) {

@@ -2,9 +2,9 @@
 
 use super::ExactIsland;
 use super::candidates::{Barrier, Candidate};
+use super::components::Ranks;
 use super::group::Group;
 use super::multibody::displace;
-use super::parts::Ranks;
 use crate::physics::collide::Declined;
 use crate::physics::constraints::Spatial;
 use crate::physics::state::{Impact, Phase};
@@ -14,6 +14,10 @@ impl ExactIsland<'_> {
     /// Applies the impacts that are due, fastest first, and then chooses the lasting contacts afresh.
     #[inline(never)]
     pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
+        self.effort.events += 1;
+        if self.must_decline() {
+            return Err(Declined);
+        }
         self.switch_joints(time);
         self.find_candidates(time)?;
         for index in 0..self.joints.len() {
@@ -37,6 +41,7 @@ impl ExactIsland<'_> {
     /// plastic impulse of a joint on the body at `rank`. Returns false if a joint broke, and then nothing else has changed.
     ///
     /// Balls that merely touch are left for their own turn, or a Newton's cradle would turn to mush.
+    /// So is an obstacle that a ball is leaving, which would otherwise stop it dead if it were knocked back.
     /// After a plastic impact they would all end up together anyway.
     fn strike(&mut self, rank: usize, struck: Option<&Candidate>, time: f64) -> bool {
         let restitution = struck
@@ -46,7 +51,7 @@ impl ExactIsland<'_> {
             .unwrap_or(0.0);
         let takes_part = |candidate: &Candidate| {
             candidate.is_lasting
-                || candidate.ranks.contains(&None)
+                || (candidate.ranks.contains(&None) && candidate.closing_speed > -PLASTIC_SPEED)
                 || restitution == 0.0
                 || struck.is_some_and(|struck| candidate.ranks == struck.ranks)
         };
@@ -55,7 +60,7 @@ impl ExactIsland<'_> {
         let takes_part =
             |candidate: &Candidate| takes_part(candidate) && ranks.contains(candidate.rank());
         self.assemble_impact(ranks, takes_part, time);
-        let Self { around, balls, bodies, candidates, joints, multibody, .. } = self;
+        let Self { around, bodies, candidates, joints, multibody, .. } = self;
         let system = multibody.spare_system();
         system.strike(restitution);
         if let Some(index) = system.overstrained(joints, around.model.step()) {
@@ -88,9 +93,6 @@ impl ExactIsland<'_> {
             let (body, change) = (&mut bodies[rank], system.effect_on_member(place));
             (body.velocity, body.spin) =
                 (body.velocity + change.linear, body.spin + change.angular);
-            let swing =
-                if balls[rank].is_ball() { 0.0 } else { balls[rank].radius * body.spin.length() };
-            self.top_speed = self.top_speed.max(body.velocity.length() + swing);
             if around.model.audits {
                 body.ledger = body.ledger.plus(system.impact_ledger(place), 1.0);
             }

@@ -117,9 +117,6 @@ impl Block {
                 end: first as u32,
             });
             let (pairs, obstacles) = (take_own(&mut pairs, rank), take_own(&mut obstacles, rank));
-            if context.island.proxies[rank].is_done {
-                continue;
-            }
             narrow.find(context, rank, pairs, obstacles);
             for pair in narrow.list[first..].chunk_by_mut(|a, b| a.other == b.other) {
                 warm_start(context, cache, pair);

@@ -27,7 +27,7 @@ impl Block {
         let proxies = context.island.proxies[first_rank..].iter().zip(&planned[first_rank..]);
         for (state, (proxy, planned)) in states.iter().zip(proxies) {
             let moved = proxy.centre - planned.centre + state.moved;
-            if let Some(overrun) = planned.overrun(moved).filter(|_| !proxy.is_done) {
+            if let Some(overrun) = planned.overrun(moved) {
                 self.overruns.push((proxy.slot, overrun));
             }
         }

@@ -96,7 +96,7 @@ impl Integrator {
         for (index, proxy) in
             context.island.proxies[first_rank..][..states.len()].iter().enumerate()
         {
-            if proxy.is_plain || proxy.is_done {
+            if proxy.is_plain {
                 continue;
             }
             let (model, load) = (&context.model[proxy.slot], context.island.loads.on(proxy.slot));

@@ -124,9 +124,7 @@ impl Solver {
         threads::for_each_run(bodies, self.block_size, |first, bodies| {
             let block = &self.blocks[first / self.block_size];
             for (index, (body, proxy)) in bodies.iter_mut().zip(&proxies[first..]).enumerate() {
-                if !proxy.is_done {
-                    block.store(model, index, proxy, &self.states[first + index], body);
-                }
+                block.store(model, index, proxy, &self.states[first + index], body);
             }
         });
         progress.ticks += ticks;

@@ -9,6 +9,9 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bodies {
     pub slots: Vec<Option<Body>>,
+    /// The slots of the dynamic bodies that are not dormant. A step looks at no others.
+    pub awake: Vec<usize>,
+    has_new_sleepers: bool,
     free: Vec<u32>,
     added: u64,
 }
@@ -56,9 +59,39 @@ impl Bodies {
         })
     }
 
+    /// Whatever is done to the body may need a step to follow it up, so this wakes it.
     pub fn get_mut(&mut self, id: BodyId) -> Result<&mut Body> {
         self.get(id)?;
+        self.wake(id.slot());
         Ok(&mut self[id.slot()])
+    }
+
+    pub fn wake(&mut self, slot: usize) {
+        if std::mem::take(&mut self[slot].schedule.is_dormant) {
+            self.awake.push(slot);
+        }
+    }
+
+    /// Wakes a body, and has its contacts chosen afresh.
+    pub fn disturb(&mut self, slot: usize) {
+        self.wake(slot);
+        self[slot].disturb();
+    }
+
+    /// It stays among the `awake` until [`Self::retire_sleepers`].
+    pub fn put_to_sleep(&mut self, slot: usize) {
+        let Body { state, schedule, .. } = &mut self[slot];
+        (state.velocity, state.spin, state.ledger) = Default::default();
+        schedule.is_dormant = true;
+        self.has_new_sleepers = true;
+    }
+
+    pub fn retire_sleepers(&mut self) {
+        if std::mem::take(&mut self.has_new_sleepers) {
+            let slots = &self.slots;
+            self.awake
+                .retain(|&slot| slots[slot].as_ref().is_some_and(|own| !own.schedule.is_dormant));
+        }
     }
 
     pub fn insert(&mut self, make: impl FnOnce(BodyId) -> Body) -> BodyId {

@@ -1,6 +1,6 @@
 //! One rigid body, as a world keeps it and a program sees it.
 
-use super::{BallState, BodyState, CacheRange, Contact};
+use super::{BallState, BodyState};
 use crate::geometry::Pose;
 use crate::physics::model::{BodyId, BodyModel, Kind};
 use crate::physics::tolerances::SLEEP_TIME;
@@ -32,13 +32,20 @@ impl Path {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub in_solver: bool,
-    pub in_crowd: bool,
+    /// The substeps that its crowd has come to need, or 0 if it is in none.
+    pub crowd_substeps: u8,
     /// Something outside the step has changed its motion, so its contacts must be chosen afresh.
     pub is_disturbed: bool,
+    /// It ended the last step in a part with other bodies.
+    pub leans: bool,
+    /// It is left out of steps until something wakes it.
+    pub is_dormant: bool,
     /// Steps before it may try the exact path again.
     pub wait: u8,
     /// Seconds for which it has been held and still.
     pub still_time: f64,
+    /// For a lone ball whose mode held as the last step ended.
+    pub safe_substep: Option<f64>,
 }
 
 /// A rigid body in a [`World`](crate::World).
@@ -49,10 +56,8 @@ pub struct Body {
     pub(in crate::physics) kind: Kind,
     pub(crate) model: Arc<BodyModel>,
     pub(crate) state: BodyState,
-    /// The lasting contacts that it owns.
-    pub(in crate::physics) contacts: Vec<Contact>,
-    /// In the solver, where the points that it owns are.
-    pub(in crate::physics) cached: CacheRange,
+    /// The normal under a textbook ball, along which it reports no velocity.
+    pub(in crate::physics) textbook_normal: Option<DVec3>,
     pub(in crate::physics) schedule: Schedule,
     /// How many joints name it, and whether any of those holds or is yet to.
     pub(in crate::physics) joint_count: u32,
@@ -89,10 +94,8 @@ impl Body {
     /// In m/s, in the world's axes: of the centre of mass if it is dynamic, and otherwise of its origin.
     /// A textbook ball reports ω × r n alone.
     pub fn velocity(&self) -> DVec3 {
-        match &self.contacts[..] {
-            [only] if only.textbook => self.state.velocity.reject_from_normalized(only.normal),
-            _ => self.state.velocity,
-        }
+        let velocity = self.state.velocity;
+        self.textbook_normal.map_or(velocity, |normal| velocity.reject_from_normalized(normal))
     }
 
     /// In rad/s, in the world's axes.
@@ -159,9 +162,9 @@ impl Body {
         (self.schedule.is_disturbed, self.schedule.still_time) = (true, 0.0);
     }
 
-    /// Gives it a new motion, and forgets what it touched.
+    /// Gives it a new motion. It must be awake.
     pub(in crate::physics) fn reset(&mut self, pose: Pose, velocity: DVec3, spin: DVec3) {
         self.state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        (self.contacts, self.cached, self.schedule) = Default::default();
+        (self.textbook_normal, self.schedule) = Default::default();
     }
 }

@@ -96,6 +96,12 @@ impl BodyState {
         }
     }
 
+    /// Only for a ball.
+    pub fn kinetic_energy(&self, ball: &BodyModel) -> f64 {
+        let spinning = ball.inertia.x_axis.x * self.spin.length_squared();
+        0.5 * (ball.mass * self.velocity.length_squared() + spinning)
+    }
+
     pub fn is_finite(&self) -> bool {
         // A spin whose square overflows has turned the rotation to NaN.
         (self.pose.position + self.velocity + self.spin).length_squared().is_finite()

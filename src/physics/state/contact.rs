@@ -11,8 +11,7 @@ pub(crate) struct Contact {
     /// The slots of the body that owns it, and of what that touches. Of two balls, the one in the lower slot owns it.
     pub ball: usize,
     pub other: usize,
-    /// Which of its owner's.
-    #[serde(default)]
+    /// Index of the sphere or rim that touches.
     pub tip: u16,
     /// In the other body's frame.
     pub feature: Feature,
@@ -22,8 +21,6 @@ pub(crate) struct Contact {
     pub textbook: bool,
     /// As the last step ended. It points at its owner.
     pub normal: DVec3,
-    /// The safe substep that the last step ended by finding, if that holds for the next.
-    pub safe_substep: Option<f64>,
 }
 
 impl Contact {
@@ -42,17 +39,7 @@ impl Contact {
             roll: regime(coefficients.rolling_resistance),
             twist: regime(coefficients.spin_resistance),
         };
-        Self {
-            ball,
-            other,
-            tip,
-            feature,
-            coefficients,
-            regimes,
-            textbook: false,
-            normal,
-            safe_substep: None,
-        }
+        Self { ball, other, tip, feature, coefficients, regimes, textbook: false, normal }
     }
 
     /// Its owner's tip, in the world.

@@ -5,6 +5,7 @@ mod body;
 mod body_state;
 mod cache;
 mod contact;
+mod graph;
 mod joint;
 mod joints;
 mod kinematics;
@@ -17,6 +18,7 @@ pub use body_state::BallState;
 pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
 pub(crate) use cache::{CacheRange, CachedPoint, ContactCache, ContactForces};
 pub(crate) use contact::{Contact, Regime, Regimes};
+pub(crate) use graph::{ContactGraph, Edge};
 pub use joint::Joint;
 pub(crate) use joint::{Anchor, JointState, Phase, StepJoint, Stop};
 pub(crate) use joints::Joints;
@@ -35,25 +37,21 @@ pub(crate) struct WorldState {
     pub joints: Joints,
     pub kinematics: Kinematics,
     pub loads: Loads,
-    pub cache: ContactCache,
+    pub graph: ContactGraph,
     /// Each sensor with each body that overlaps it.
     pub overlaps: BTreeSet<[BodyId; 2]>,
-    /// How many substeps a crowd has come to need, once there has been one.
-    pub crowd_substeps: Option<u32>,
     /// Of the last step.
     pub events: Vec<Event>,
 }
 
-/// The part of a world's state that one path advances.
+/// The part of a world's state that the solver advances.
 #[derive(Debug, Default)]
 pub(crate) struct IslandState {
     /// In the order of the island's proxies.
     pub bodies: Vec<BodyState>,
-    /// In the order of the balls that own them.
-    pub contacts: Vec<Contact>,
     pub joints: Vec<StepJoint>,
     pub cache: ContactCache,
-    /// For each body, where its points are in that cache. Only the solver needs them.
+    /// For each body, where its points are in that cache.
     pub cached: Vec<CacheRange>,
     pub impacts: Vec<Impact>,
     /// The slots of the bodies that went beyond what the broad phase allowed for, and by how much.

@@ -1,10 +1,12 @@
 //! Finds out whether a world's joints can all hold at once.
 
-use super::hand_over::Paths;
+use super::heap::Heap;
+use super::joints;
 use crate::physics::collide::{Pairs, Proxy};
 use crate::physics::constraints::Ends;
 use crate::physics::model::{JointId, JointSettings, WorldModel};
-use crate::physics::state::{Load, StepJoint, WorldState};
+use crate::physics::solver::Solver;
+use crate::physics::state::{StepJoint, WorldState};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_ASSEMBLY_STEPS};
 use glam::DVec3;
 
@@ -20,7 +22,8 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
     let (model, mut world) =
         (WorldModel { gravity: DVec3::ZERO, rate: 1.0, ..model.clone() }, world.clone());
     world.joints.list.retain(|joint| joint.holds());
-    world.joints.refresh(&mut world.bodies);
+    world.joints.invalidate();
+    world.joints.refresh(&mut world.bodies, &mut world.graph);
     world.loads.clear();
     for joint in &mut world.joints.list {
         let JointSettings { length, limits, .. } = joint.model.settings;
@@ -30,15 +33,19 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
     slots.retain(|&slot| world.bodies[slot].is_jointed);
     slots.sort_unstable();
     world.kinematics.freeze(ahead);
-    let (mut paths, mut suspects) = (Paths::default(), None::<Vec<usize>>);
+    let mut ranks = vec![0; world.bodies.slots.len()];
+    slots.iter().zip(0..).for_each(|(&slot, rank)| ranks[slot] = rank);
+    let mut heap =
+        Heap { blocks: vec![Pairs::default()], block_size: slots.len(), ..Heap::default() };
+    let (mut solver, mut suspects) = (Solver::default(), None::<Vec<usize>>);
     for _ in 0..MOST_ASSEMBLY_STEPS {
-        let proxy = |&slot: &usize| {
-            let body = &mut world.bodies[slot];
-            (body.state.velocity, body.state.spin) = Default::default();
-            Proxy::new(body, Load::default(), &model, 1.0, 0.0)
-        };
-        let proxies: Vec<Proxy> = slots.iter().map(proxy).collect();
-        paths.gather_joints(&model, &world, &proxies);
+        for &slot in &slots {
+            let state = &mut world.bodies[slot].state;
+            (state.velocity, state.spin) = Default::default();
+        }
+        heap.proxies = slots.iter().map(|&slot| Proxy::of(&model, &world, slot)).collect();
+        let rank = |slot: usize| ranks[slot] as usize;
+        joints::gather(&model, &world, slots.iter().copied(), rank, &mut heap.state.joints);
         let is_strained = |joint: &&StepJoint| {
             let ends = Ends::of(joint, (&model, &world.kinematics), 0.0, |rank| {
                 world.bodies[slots[rank]].state
@@ -46,20 +53,19 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
             joint.error(&ends) > JOINT_STRAIN * joint.model.size
         };
         let strained: Vec<usize> =
-            paths.state.joints.iter().filter(is_strained).map(|joint| joint.index).collect();
+            heap.state.joints.iter().filter(is_strained).map(|joint| joint.index).collect();
         // The others may be strained too by now, but are not to blame.
         let suspects = suspects.get_or_insert_with(|| strained.clone());
         if strained.is_empty() {
             return None;
         }
         suspects.sort_by_key(|index| (strained.contains(index), *index));
-        paths.solve(&model, &world, (&proxies, &[]), &Pairs::default(), true);
+        heap.solve(&model, &world, &mut solver, &ranks, true);
         slots
             .iter()
-            .zip(&paths.state.bodies)
+            .zip(&heap.state.bodies)
             .for_each(|(&slot, state)| world.bodies[slot].state = *state);
-        paths
-            .state
+        heap.state
             .joints
             .iter()
             .for_each(|joint| world.joints.list[joint.index].state = joint.state);

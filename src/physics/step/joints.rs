@@ -1,6 +1,5 @@
 //! Hands joints to a path, and takes them back.
 
-use crate::physics::collide::Proxy;
 use crate::physics::constraints::Ends;
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::{Kind, WorldModel};
@@ -35,24 +34,18 @@ fn check_out(
 }
 
 /// Lists the joints of these bodies. `rank` gives any dynamic body's from its slot.
-pub(super) fn gather<'a>(
+pub(super) fn gather(
     model: &WorldModel,
     world: &WorldState,
-    proxies: impl IntoIterator<Item = &'a Proxy>,
+    slots: impl Iterator<Item = usize>,
     rank: impl Fn(usize) -> usize,
     joints: &mut Vec<StepJoint>,
 ) {
     joints.clear();
-    for proxy in proxies.into_iter().filter(|proxy| proxy.is_jointed) {
-        joints.extend(
-            world.joints.owned_by(proxy.slot).map(|index| check_out(model, world, index, &rank)),
-        );
+    for slot in slots {
+        joints
+            .extend(world.joints.owned_by(slot).map(|index| check_out(model, world, index, &rank)));
     }
-}
-
-/// Whether a joint could start a body that is still.
-pub(super) fn stirs(joint: &StepJoint, world: &WorldState, h: f64) -> bool {
-    joint.due <= h || is_towed(joint, &world.kinematics)
 }
 
 fn is_towed(joint: &StepJoint, kinematics: &Kinematics) -> bool {

@@ -1,27 +1,31 @@
-//! One step of the world: islands, sleep, and which path takes each island.
+//! One step of the world. [`Stepper::step`] names its stages.
 
 mod assembly;
-mod attempt;
-mod crowds;
 mod hand_over;
-mod islands;
+mod heap;
+mod heaps;
+mod impacts;
+mod inspect;
 mod joints;
+mod parts;
+mod pool;
 mod sensors;
 mod servos;
+mod sleep;
 mod substeps;
 
 pub(crate) use assembly::contradicted_joint;
-pub(crate) use hand_over::{explain, settle};
+pub(crate) use inspect::{explain, settle};
 
-use super::collide::Declined;
+use super::collide;
 use super::event::{Event, EventKind};
 use super::model::WorldModel;
 use super::state::{Impact, WorldState};
-use super::tolerances::{BLOCK_SIZE, CENSUS_STEPS, MOST_TRIES};
-use attempt::Attempt;
-use crowds::Census;
-use glam::DVec3;
-use hand_over::Paths;
+use super::tolerances::PARTS_A_THREAD;
+use heaps::Heaps;
+use impacts::ImpactQueue;
+use parts::{Forecast, Parts, Status};
+use sensors::Sensors;
 
 /// Memory that steps reuse. Nothing in it affects a later step, so a clone starts without.
 #[derive(Default)]
@@ -29,9 +33,10 @@ pub(crate) struct Workspace(Option<Box<Stepper>>);
 
 #[derive(Default)]
 struct Stepper {
-    paths: Paths,
-    census: Census,
-    attempt: Option<Box<Attempt>>,
+    parts: Parts,
+    queue: ImpactQueue,
+    heaps: Heaps,
+    sensors: Sensors,
 }
 
 impl Clone for Workspace {
@@ -49,113 +54,86 @@ impl std::fmt::Debug for Workspace {
 impl Workspace {
     /// Returns the slot of a body whose motion is no longer finite, if there is one.
     pub fn step(&mut self, model: &WorldModel, world: &mut WorldState) -> Option<usize> {
-        self.0.get_or_insert_default().step(model, world)
+        let stepper = self.0.get_or_insert_default();
+        // From inside the pool, handing out work does not put this thread to sleep each time.
+        match world.bodies.awake.len() > PARTS_A_THREAD {
+            true => rayon::scope(|_| stepper.step(model, world)),
+            false => stepper.step(model, world),
+        }
     }
 }
 
 impl Stepper {
-    #[inline(always)]
     fn step(&mut self, model: &WorldModel, world: &mut WorldState) -> Option<usize> {
-        let (start, h) = (world.steps as f64 / model.rate, model.step());
+        let start = world.steps as f64 / model.rate;
         world.events.clear();
-        world.kinematics.plan(start, h, &world.bodies);
-        let overflowed = self.step_lone_ball(model, world, start).unwrap_or_else(|Declined| {
-            // From inside the pool, handing out work does not put this thread to sleep each time.
-            match model.roster.dynamic.len() > BLOCK_SIZE {
-                true => rayon::scope(|_| self.step_all(model, world, start, h)),
-                false => self.step_all(model, world, start, h),
-            }
-        });
+
+        // Fix how the obstacles move, and bring the contact graph up to date.
+        world.kinematics.plan(start, model.step(), &world.bodies);
+        world.joints.refresh(&mut world.bodies, &mut world.graph);
+        collide::follow_bodies(model, world);
+
+        // Sort the bodies that are awake into parts, and leave heaps to the solver.
+        self.parts.form(model, world);
+        self.heaps.claim(model, world, &mut self.parts);
+
+        // The exact path moves each part by itself, and then takes the impacts between them in order.
+        self.parts.forecast_all(model, world);
+        self.queue.run(model, world, &mut self.parts);
+
+        // The solver takes the heaps and the parts that were declined, with whatever could reach those.
+        self.heaps.solve(model, world, &mut self.parts);
+
+        // Store the results, and report what happened.
+        self.sensors.note_starts(model, world);
+        let overflowed = self.store(model, world, start);
+        world.kinematics.finish(&mut world.bodies);
+        joints::measure_idle(model, world);
+        self.sensors.read(model, world, start);
         world.events.sort_by(|a, b| a.time.total_cmp(&b.time));
+
+        self.parts.clear(&world.bodies.awake);
+        world.bodies.retire_sleepers();
         world.loads.clear();
         world.steps += 1;
         overflowed
     }
 
-    /// One ball and one obstacle need no broad phase, which would take a fifth of their step.
-    #[inline(always)]
-    fn step_lone_ball(
-        &mut self,
-        model: &WorldModel,
-        world: &mut WorldState,
-        start: f64,
-    ) -> Result<Option<usize>, Declined> {
-        let (&[slot], obstacles @ ([] | [_])) =
-            (&model.roster.dynamic[..], &model.roster.obstacles[..])
-        else {
-            return Err(Declined);
+    /// Returns the slot of a body whose motion is no longer finite, if there is one.
+    fn store(&mut self, model: &WorldModel, world: &mut WorldState, start: f64) -> Option<usize> {
+        let Self { parts, queue, heaps, .. } = self;
+        let report = |world: &mut WorldState,
+                      &Impact { time, slots, point, closing_speed }: &Impact| {
+            let [body, other] = slots.map(|slot| world.bodies[slot].id);
+            let (time, kind, other) = (start + time, EventKind::Impact, Some(other));
+            world.events.push(Event {
+                time,
+                kind,
+                body,
+                other,
+                joint: None,
+                point,
+                speed: closing_speed,
+            });
         };
-        let body = &world.bodies[slot];
-        let meets = |&other: &usize| {
-            body.model.filter.meets(model[other].filter) && !world.kinematics.rides_on(other, slot)
-        };
-        if !(body.model.is_ball()
-            && hand_over::may_roll(model, body)
-            && world.joints.list.is_empty())
-            || body.is_jointed
-            || body.is_asleep()
-            || !obstacles.iter().all(meets)
-        {
-            return Err(Declined);
+        for impact in queue.past_impacts.iter().filter(|own| !heaps.contains(own.slots[0])) {
+            report(world, impact);
         }
-        let began = body.pose().position;
-        self.paths.roll_alone(model, world, slot, obstacles)?;
-        let state = &self.paths.state;
-        finish(model, world, &state.impacts, std::iter::once((slot, began)), start);
-        Ok((!state.bodies[0].is_finite()).then_some(slot))
-    }
-
-    #[inline(never)]
-    fn step_all(
-        &mut self,
-        model: &WorldModel,
-        world: &mut WorldState,
-        start: f64,
-        h: f64,
-    ) -> Option<usize> {
-        if world.joints.is_stale {
-            world.joints.refresh(&mut world.bodies);
-        }
-        let attempt = self.attempt.get_or_insert_default();
-        if world.steps.is_multiple_of(CENSUS_STEPS) {
-            self.census.take(model, &mut world.bodies, &mut attempt.broad_phase);
-        }
-        attempt.broad_phase.extra_slack.clear();
-        for tries_left in (0..MOST_TRIES).rev() {
-            if attempt.work_out(model, world, &mut self.paths, tries_left == 0).is_ok() {
-                break;
+        for Forecast { status, part, .. } in parts.forecasts.iter() {
+            if *status == Status::Current {
+                hand_over::take_from_exact_path(model, world, part);
+                part.impacts.iter().for_each(|impact| report(world, impact));
+                joints::commit(model, world, &part.joints);
+                sleep::fall_asleep(world, part.slots.iter().copied(), &part.joints);
             }
         }
-        let overflowed = attempt.commit(world, h);
-        joints::commit(model, world, &attempt.joints);
-        let moved = attempt.broad_phase.proxies.iter().map(|proxy| (proxy.slot, proxy.centre));
-        finish(model, world, &attempt.impacts, moved, start);
-        joints::measure_idle(model, world);
-        overflowed
+        for heap in heaps.heaps.iter() {
+            hand_over::take_from_solver(model, world, heap, |slot| parts.is_declined(slot));
+            heap.state.impacts.iter().for_each(|impact| report(world, impact));
+            joints::commit(model, world, &heap.state.joints);
+            sleep::fall_asleep(world, heap.proxies.iter().map(|own| own.slot), &heap.state.joints);
+        }
+        let awake = world.bodies.awake.iter().copied();
+        awake.filter(|&slot| !world.bodies[slot].state.is_finite()).min()
     }
-}
-
-/// Once the dynamic bodies have moved, moves their riders and reports what happened.
-#[inline(always)]
-fn finish(
-    model: &WorldModel,
-    world: &mut WorldState,
-    impacts: &[Impact],
-    moved: impl Iterator<Item = (usize, DVec3)> + Clone,
-    start: f64,
-) {
-    world.kinematics.finish(&mut world.bodies);
-    for &Impact { time, slots, point, closing_speed: speed } in impacts {
-        let [body, other] = slots.map(|slot| world.bodies[slot].id);
-        world.events.push(Event {
-            time: start + time,
-            kind: EventKind::Impact,
-            body,
-            other: Some(other),
-            joint: None,
-            point,
-            speed,
-        });
-    }
-    sensors::read(model, world, moved, start);
 }

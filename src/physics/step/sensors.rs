@@ -8,65 +8,82 @@ use crate::physics::model::WorldModel;
 use crate::physics::state::{Body, WorldState};
 use glam::{DQuat, DVec3};
 
-/// `moved` gives each dynamic body's slot, and where its centre began the step that has just been taken from `start`.
-pub(super) fn read(
-    model: &WorldModel,
-    state: &mut WorldState,
-    moved: impl Iterator<Item = (usize, DVec3)> + Clone,
-    start: f64,
-) {
-    let WorldState { bodies, kinematics, overlaps, events, .. } = state;
-    for sensor in model.roster.sensors.iter().map(|&slot| &bodies[slot]) {
-        let before = kinematics.motion(sensor.id.slot(), 0.0).pose;
-        for (slot, began) in moved.clone() {
-            let body = &bodies[slot];
-            if !body.model.filter.meets(sensor.model.filter)
-                || kinematics.rides_on(sensor.id.slot(), slot)
-            {
-                continue;
-            }
-            let pair = [sensor.id, body.id];
-            let (was_inside, is_inside) =
-                (overlaps.contains(&pair), overlap(body, sensor, DVec3::ZERO));
-            if was_inside && is_inside {
-                continue;
-            }
-            // In the sensor's frame. A fast body may be in and out again within the step.
-            let ends = [
-                before.inverse_transform_point(began),
-                sensor.state.pose.inverse_transform_point(body.centre_of_mass()),
-            ];
-            let inwards = || first_touch(body, sensor, ends);
-            let outwards =
-                || first_touch(body, sensor, [ends[1], ends[0]]).map(|share| 1.0 - share);
-            let (entered, left) = match (was_inside, is_inside) {
-                _ if was_inside != is_inside && !body.model.is_sphere() => {
-                    let share = Some(crossing(body, sensor, ends[0] - ends[1], is_inside));
-                    (share.filter(|_| is_inside), share.filter(|_| was_inside))
+#[derive(Default)]
+pub(super) struct Sensors {
+    /// The slot of each body that could cross a sensor's border, and where its centre began the step.
+    starts: Vec<(usize, DVec3)>,
+}
+
+impl Sensors {
+    /// Call it before a step is stored.
+    pub fn note_starts(&mut self, model: &WorldModel, world: &WorldState) {
+        let sensors = &model.roster.sensors;
+        let slots = match sensors.iter().any(|&slot| world.kinematics[slot].is_moving) {
+            _ if sensors.is_empty() => &[][..],
+            true => &model.roster.dynamic,
+            false => &world.bodies.awake,
+        };
+        self.starts.clear();
+        self.starts.extend(slots.iter().map(|&slot| (slot, world.bodies[slot].centre_of_mass())));
+    }
+
+    /// Reports who came and went in the step that has just been taken from `start`.
+    pub fn read(&self, model: &WorldModel, state: &mut WorldState, start: f64) {
+        let WorldState { bodies, kinematics, overlaps, events, .. } = state;
+        for sensor in model.roster.sensors.iter().map(|&slot| &bodies[slot]) {
+            let before = kinematics.motion(sensor.id.slot(), 0.0).pose;
+            for &(slot, began) in &self.starts {
+                let body = &bodies[slot];
+                if !body.model.filter.meets(sensor.model.filter)
+                    || kinematics.rides_on(sensor.id.slot(), slot)
+                {
+                    continue;
                 }
-                (true, _) => (None, outwards().or(Some(1.0))),
-                (_, true) => (inwards().or(Some(1.0)), None),
-                // A touch at either end of the step belongs to the step beside it.
-                _ => inwards()
-                    .filter(|&share| share > 0.0)
-                    .and_then(|entered| Some((entered, outwards().filter(|&share| share < 1.0)?)))
-                    .unzip(),
-            };
-            for (kind, share) in [(EventKind::Enter, entered), (EventKind::Leave, left)] {
-                events.extend(share.map(|share| Event {
-                    time: start + share / model.rate,
-                    kind,
-                    body: body.id,
-                    other: Some(sensor.id),
-                    point: began.lerp(body.centre_of_mass(), share),
-                    speed: body.state.velocity.length(),
-                    joint: None,
-                }));
-            }
-            if is_inside {
-                overlaps.insert(pair);
-            } else if was_inside {
-                overlaps.remove(&pair);
+                let pair = [sensor.id, body.id];
+                let (was_inside, is_inside) =
+                    (overlaps.contains(&pair), overlap(body, sensor, DVec3::ZERO));
+                if was_inside && is_inside {
+                    continue;
+                }
+                // In the sensor's frame. A fast body may be in and out again within the step.
+                let ends = [
+                    before.inverse_transform_point(began),
+                    sensor.state.pose.inverse_transform_point(body.centre_of_mass()),
+                ];
+                let inwards = || first_touch(body, sensor, ends);
+                let outwards =
+                    || first_touch(body, sensor, [ends[1], ends[0]]).map(|share| 1.0 - share);
+                let (entered, left) = match (was_inside, is_inside) {
+                    _ if was_inside != is_inside && !body.model.is_sphere() => {
+                        let share = Some(crossing(body, sensor, ends[0] - ends[1], is_inside));
+                        (share.filter(|_| is_inside), share.filter(|_| was_inside))
+                    }
+                    (true, _) => (None, outwards().or(Some(1.0))),
+                    (_, true) => (inwards().or(Some(1.0)), None),
+                    // A touch at either end of the step belongs to the step beside it.
+                    _ => inwards()
+                        .filter(|&share| share > 0.0)
+                        .and_then(|entered| {
+                            Some((entered, outwards().filter(|&share| share < 1.0)?))
+                        })
+                        .unzip(),
+                };
+                for (kind, share) in [(EventKind::Enter, entered), (EventKind::Leave, left)] {
+                    events.extend(share.map(|share| Event {
+                        time: start + share / model.rate,
+                        kind,
+                        body: body.id,
+                        other: Some(sensor.id),
+                        point: began.lerp(body.centre_of_mass(), share),
+                        speed: body.state.velocity.length(),
+                        joint: None,
+                    }));
+                }
+                if is_inside {
+                    overlaps.insert(pair);
+                } else if was_inside {
+                    overlaps.remove(&pair);
+                }
             }
         }
     }

@@ -5,24 +5,30 @@ use crate::physics::model::WorldModel;
 use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;
 
-pub(super) fn for_island(
+/// `for_load` is what the last step's overlaps ask for, if that was a crowd's.
+pub(super) fn for_heap(
     model: &WorldModel,
     proxies: &[Proxy],
-    pairs: &Pairs,
+    blocks: &[Pairs],
     joints: &[StepJoint],
+    for_load: u32,
 ) -> u32 {
-    let for_contacts = for_sizes(model, proxies).max(SUBSTEPS);
+    // The more bodies, the fewer substeps they can afford, with no jump at any count.
+    let afforded = |substeps: u32| substeps.min(substeps * FULL_HEAP / proxies.len() as u32);
+    let for_load = if for_load > 0 { for_load } else { CROWD_SUBSTEPS };
+    let for_contacts = for_sizes(model, proxies).max(afforded(SUBSTEPS)).max(for_load);
     // A figure stacks nothing, and its joints hold at any substep.
     let is_figure = joints.len() >= MOST_EXACT_BALLS && 2 * joints.len() > proxies.len();
     (for_contacts / if is_figure { COARSENESS_OF_A_FIGURE } else { 1 })
-        .max(for_masses(proxies, pairs))
+        .max(for_masses(proxies, blocks).min(afforded(MOST_SUBSTEPS_IN_SOLVER)))
+        .max(2)
         .max(for_joints(model, joints))
         .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,
 /// and at √(2 T / m l) on the end of a rod. A substep must be short against that.
-pub(super) fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
+fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
     let rates = joints.iter().flat_map(|joint| {
         let ends =
             (0..2).filter_map(|end| Some((joint.ranks()[end].and(joint.model.slots[end])?, end)));
@@ -42,7 +48,7 @@ pub(super) fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
 
 /// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.
 pub(super) fn ticks(proxies: &[Proxy], substeps: u32) -> u32 {
-    let affordable = (SLICE_BUDGET / cost(proxies)).max(2);
+    let affordable = (SLICE_BUDGET / cost(proxies)).max(if proxies.len() > CROWD { 1 } else { 2 });
     if affordable > substeps { affordable - affordable % substeps } else { affordable }
 }
 
@@ -59,10 +65,10 @@ fn for_sizes(model: &WorldModel, proxies: &[Proxy]) -> u32 {
 }
 
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
-fn for_masses(proxies: &[Proxy], pairs: &Pairs) -> u32 {
-    let ratios = pairs
-        .bodies
+fn for_masses(proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
+    let ratios = blocks
         .iter()
+        .flat_map(|block| &block.bodies)
         .map(|&[a, b]| proxies[a as usize].inverse_mass / proxies[b as usize].inverse_mass);
     let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
     (2.0 * steepest.sqrt()) as u32

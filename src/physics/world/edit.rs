@@ -6,7 +6,7 @@ use crate::geometry::{Motion, Pose};
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
 use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load, Vacancies};
-use crate::physics::step;
+use crate::physics::{collide, step};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -38,15 +38,14 @@ impl World {
         let Script { pose, velocity, spin, .. } = script;
         let pose = parent.map_or(pose, |parent| self.state.bodies[parent].pose() * pose);
         let state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        let (contacts, cached, schedule, joint_count, is_jointed) = Default::default();
+        let (textbook_normal, schedule, joint_count, is_jointed) = Default::default();
         let id = self.state.bodies.insert(|id| Body {
             id,
             name,
             kind,
             model,
             state,
-            contacts,
-            cached,
+            textbook_normal,
             schedule,
             joint_count,
             is_jointed,
@@ -56,11 +55,9 @@ impl World {
             self.state.kinematics.insert(id.slot(), Kinematic::new(parent, drive));
         }
         self.enrol(id);
+        self.state.bodies.awake.extend((kind == Kind::Dynamic).then_some(id.slot()));
+        self.state.graph.insert(id.slot(), kind == Kind::Dynamic);
         self.settle(id.slot());
-        // Nothing can be asleep before the first step.
-        if self.state.steps > 0 && kind != Kind::Dynamic {
-            self.disturb_all();
-        }
         Ok(id)
     }
 
@@ -93,6 +90,8 @@ impl World {
             for joint in own.map(Joint::id).collect::<Vec<_>>() {
                 self.remove_joint(joint)?;
             }
+            self.disconnect(slot);
+            self.state.bodies.awake.retain(|&own| own != slot);
             self.state.bodies.vacate(slot);
             self.state.kinematics.remove(slot);
             self.state.loads.set(slot, Load::default());
@@ -132,6 +131,10 @@ impl World {
         if kind != Kind::Dynamic {
             self.state.kinematics.insert(id.slot(), kinematic);
         }
+        self.disconnect(id.slot());
+        self.state.graph.insert(id.slot(), kind == Kind::Dynamic);
+        self.state.bodies.awake.retain(|&own| own != id.slot());
+        self.state.bodies.awake.extend((kind == Kind::Dynamic).then_some(id.slot()));
         let body = &mut self.state.bodies[id.slot()];
         body.kind = kind;
         body.reset(body.pose(), motion.velocity_at(body.centre_of_mass()), body.spin());
@@ -139,6 +142,13 @@ impl World {
         self.state.overlaps.retain(|pair| !pair.contains(&id));
         self.regroup();
         self.settle(id.slot());
+        // What it rode on, and what rode on that, may now meet its own riders.
+        for rider in self.state.kinematics.movable.clone() {
+            if self.state.kinematics.rides_on(rider, id.slot()) {
+                self.disconnect(rider);
+                self.connect(rider);
+            }
+        }
         Ok(())
     }
 
@@ -148,6 +158,7 @@ impl World {
             self.state.bodies.get_mut(id).ok().filter(|body| body.kind == Kind::Dynamic)
         {
             body.reset(pose, velocity, spin);
+            self.disconnect(id.slot());
             self.settle(id.slot());
         }
     }
@@ -168,11 +179,38 @@ impl World {
         ids.sort_by_key(|id| id.serial);
         (self.model.roster, self.state.kinematics.movable) = Default::default();
         self.state.joints.invalidate();
-        for id in ids {
-            self.enrol(id);
-            self.state.bodies[id.slot()].contacts.clear();
+        ids.into_iter().for_each(|id| self.enrol(id));
+    }
+
+    /// Takes a body out of the contact graph, and disturbs whatever it held.
+    fn disconnect(&mut self, slot: usize) {
+        let state = &mut self.state;
+        for neighbour in state.graph.neighbours(slot) {
+            if state.graph[neighbour.edge].binds() {
+                state.bodies.disturb(neighbour.slot());
+            }
         }
-        self.disturb_all();
+        state.joints.is_stale |= state.bodies[slot].is_jointed;
+        state.graph.remove(slot);
+    }
+
+    /// Gives a body its edges, and wakes whatever it may now be in the way of.
+    pub(super) fn connect(&mut self, slot: usize) {
+        let (kind, state) = (self.state.bodies[slot].kind, &mut self.state);
+        if kind.is_solid() {
+            collide::follow(&self.model, state, slot);
+        }
+        match kind {
+            Kind::Sensor => {
+                self.model.roster.dynamic.iter().for_each(|&own| state.bodies.wake(own))
+            }
+            Kind::Dynamic => {}
+            _ => state
+                .graph
+                .bodies_near(slot)
+                .iter()
+                .for_each(|near| state.bodies.disturb(near.slot())),
+        }
     }
 
     /// Finds what holds a body that has just been put somewhere.
@@ -190,6 +228,7 @@ impl World {
                     (velocity, spin);
             }
         }
-        step::settle(&self.model, state, slot);
+        self.connect(slot);
+        step::settle(&self.model, &mut self.state, slot);
     }
 }

@@ -15,27 +15,27 @@ impl World {
 
     /// The points and normals of the loaded contacts that a body owns.
     pub(crate) fn contact_points(&self, body: &Body) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let exact = body.contacts.iter().map(|contact| {
+        let exact = self.state.graph.contacts_of(body.id.slot()).map(|contact| {
             let point = contact.tip_at(&body.model, &body.pose()).lowest(contact.normal);
             (point - body.centre_of_mass(), contact.normal)
         });
-        let cached = self.state.cache.points(body.cached).iter();
+        let cached = self.state.graph.points_of(body.id.slot());
         let solved = cached.map(|point| (point.arm.as_dvec3(), point.normal.as_dvec3()));
         exact.chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
     }
 
     /// Whether all that a ball owns is a contact with a flat face that stands still, with no rolling resistance.
     pub(crate) fn rolls_freely(&self, body: &Body) -> bool {
-        matches!(&body.contacts[..], [only] if only.feature.is_face() && only.coefficients.rolling_resistance == 0.0 && self.state.kinematics.get(only.other).is_some_and(|face| !face.is_moving))
+        let mut contacts = self.state.graph.contacts_of(body.id.slot());
+        matches!((contacts.next(), contacts.next()), (Some(only), None) if only.feature.is_face() && only.coefficients.rolling_resistance == 0.0 && self.state.kinematics.get(only.other).is_some_and(|face| !face.is_moving))
     }
 
     /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
     pub(crate) fn ledger(&self, body: &Body) -> Ledger {
         let obstacles = self
             .state
-            .cache
-            .points(body.cached)
-            .iter()
+            .graph
+            .points_of(body.id.slot())
             .filter(|contact| self.state.kinematics.get(contact.other as usize).is_some());
         let powers = obstacles.map(|contact| {
             let (surface, forces) = (self.motion(contact.other as usize), contact.forces);
@@ -62,13 +62,9 @@ impl World {
             None => self.all_contacts().collect(),
             Some(Path::Exact) => step::explain(&self.model, &self.state, slot),
             Some(Path::Solver) => {
-                let points = self.bodies().flat_map(|owner| {
-                    self.state.cache.points(owner.cached).iter().map(move |point| (owner, point))
-                });
-                points
-                    .filter(|(owner, point)| owner.id == body.id || point.other as usize == slot)
-                    .filter_map(|(owner, point)| self.report(owner, point))
-                    .collect()
+                let near = self.state.graph.bodies_near(slot).iter().map(|near| near.slot());
+                let owners = near.chain([slot]).map(|slot| &self.state.bodies[slot]);
+                owners.flat_map(|owner| self.solver_reports(owner)).collect()
             }
         };
         reports.retain(|report| report.slots.contains(&slot));
@@ -85,24 +81,25 @@ impl World {
         self.bodies().flat_map(move |owner| {
             let slot = owner.id.slot();
             let is_exact = owner.path() == Some(Path::Exact);
-            let exact = (is_exact && !owner.contacts.is_empty())
+            let exact = (is_exact && self.state.graph.contacts_of(slot).next().is_some())
                 .then(|| step::explain(&self.model, &self.state, slot));
-            let solved = self.state.cache.points(owner.cached).iter().filter(move |_| !is_exact);
             let own = exact.into_iter().flatten().filter(move |report| report.slots[0] == slot);
-            own.chain(solved.filter_map(|point| self.report(owner, point)))
+            own.chain(self.solver_reports(owner))
         })
     }
 
-    /// `None` if the other body has been removed.
-    fn report(&self, owner: &Body, cached: &CachedPoint) -> Option<ContactReport> {
-        let other = self.state.bodies.slots.get(cached.other as usize)?.as_ref()?;
-        let slots = [owner.id.slot(), other.id.slot()];
+    fn solver_reports(&self, owner: &Body) -> impl Iterator<Item = ContactReport> {
+        self.state.graph.points_of(owner.id.slot()).map(|point| self.report(owner, point))
+    }
+
+    fn report(&self, owner: &Body, cached: &CachedPoint) -> ContactReport {
+        let slots = [owner.id.slot(), cached.other as usize];
         let (point, normal) =
             (owner.centre_of_mass() + cached.arm.as_dvec3(), cached.normal.as_dvec3());
         let slip =
             self.motion(slots[0]).velocity_at(point) - self.motion(slots[1]).velocity_at(point);
         let load = f64::from(cached.forces.load);
-        Some(ContactReport {
+        ContactReport {
             slots,
             point,
             normal,
@@ -111,7 +108,7 @@ impl World {
             friction_limit: self.model.coefficients(slots[0], slots[1]).static_friction * load,
             slip: slip.reject_from_normalized(normal),
             steps: None,
-        })
+        }
     }
 }
 

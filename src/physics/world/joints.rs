@@ -138,14 +138,14 @@ impl World {
             model.keeps_length |= model.settings.length != joint.model.settings.length;
             let bodies = joint.bodies;
             joint.model = model;
-            bodies.iter().flatten().for_each(|id| self.state.bodies[id.slot()].disturb());
+            bodies.iter().flatten().for_each(|id| self.state.bodies.disturb(id.slot()));
         }
         Ok(())
     }
 
     fn wake_joined(&mut self, bodies: [Option<BodyId>; 2]) {
         self.state.joints.invalidate();
-        bodies.iter().flatten().for_each(|id| self.state.bodies[id.slot()].disturb());
+        bodies.iter().flatten().for_each(|id| self.state.bodies.disturb(id.slot()));
     }
 
     fn joint_model(&self, definition: &JointDef) -> Result<JointModel> {

@@ -8,7 +8,7 @@ use crate::geometry::{Plate, Shape};
 use crate::math::{Mask, ROWS, Real, Vector3, in_widest_lanes, lanes_in};
 use crate::physics::model::Drive;
 use crate::physics::rolling::{Ball, FaceGrip, RigidState};
-use crate::physics::state::{BallState, Load, Schedule};
+use crate::physics::state::{BallState, Contact, Load, Schedule};
 use glam::{DVec2, DVec3};
 
 /// Worlds side by side.
@@ -82,9 +82,11 @@ impl WorldLanes {
     ) -> Option<()> {
         let slots = Self::ball_and_board(world)?;
         let (body, board) = (&state.bodies[slots[0]], &state.kinematics[slots[1]]);
-        let ([contact], Drive::Gimbal(gimbal), Shape::Plate(plate @ Plate { holes: None, .. })) =
-            (&body.contacts[..], &board.drive, &model[slots[1]].shape)
-        else {
+        let ([contact], Drive::Gimbal(gimbal), Shape::Plate(plate @ Plate { holes: None, .. })) = (
+            state.graph.edges_of(slots[0]).next()?.exact_contacts(),
+            &board.drive,
+            &model[slots[1]].shape,
+        ) else {
             return None;
         };
         let (ball, grip) = (Ball::new(model, slots[0], Load::default()), FaceGrip::of(contact)?);
@@ -93,12 +95,13 @@ impl WorldLanes {
             && !(ball.audited || ball.is_damped())
             && plate.has_no_inner_walls()
             && gimbal.servo.axes.is_none();
-        let is_calm = body.schedule == Schedule::default()
+        let is_calm = body.schedule
+            == Schedule { safe_substep: body.schedule.safe_substep, ..Schedule::default() }
             && body.state() == Some(BallState::Rolling)
             && !(body.is_jointed || board.is_jolted)
             && (board.parent, board.target, board.drive.pace()) == (None, None, 0.0)
             && state.loads.is_empty();
-        let safe_substep = contact.safe_substep.filter(|_| is_simple && is_calm)?;
+        let safe_substep = body.schedule.safe_substep.filter(|_| is_simple && is_calm)?;
 
         self.constants.set(
             lane,
@@ -174,12 +177,13 @@ impl WorldLanes {
             state.kinematics.finish(&mut state.bodies);
 
             let normal = state.bodies[board].pose().rotate(DVec3::Y);
+            let contact =
+                state.graph.contacts_of(ball).map(|own| Contact { normal, ..*own }).next();
+            state.graph.change_edges(ball, |_, edge| edge.set_exact_contacts(&contact));
             let ball = &mut state.bodies[ball];
             self.ball(lane).store(0, &mut ball.state);
             let [safe_substep] = own.safe_substep.get(lane);
-            for contact in &mut ball.contacts {
-                (contact.normal, contact.safe_substep) = (normal, Some(safe_substep));
-            }
+            ball.schedule.safe_substep = Some(safe_substep);
             state.events.clear();
             state.steps = steps;
         }

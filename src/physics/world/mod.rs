@@ -134,6 +134,6 @@ impl World {
     }
 
     fn disturb_all(&mut self) {
-        self.state.bodies.slots.iter_mut().flatten().for_each(Body::disturb);
+        self.model.roster.dynamic.iter().for_each(|&slot| self.state.bodies.disturb(slot));
     }
 }

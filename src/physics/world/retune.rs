@@ -52,7 +52,11 @@ impl World {
                     if keeps_length { retuned.model.settings.length } else { settings.length };
             }
         }
-        self.state.joints.refresh(&mut self.state.bodies);
+        for id in other.bodies().map(|body| body.id) {
+            self.connect(id.slot());
+        }
+        self.state.joints.invalidate();
+        self.state.joints.refresh(&mut self.state.bodies, &mut self.state.graph);
         if let (Some(gimbal), Some(servo)) = (other.gimbal(), self.servo()) {
             servo.rehome(&gimbal.servo);
         }

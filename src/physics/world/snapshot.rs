@@ -2,10 +2,10 @@
 
 use super::World;
 use crate::error::{Error, Result};
+use crate::geometry::Bounds;
 use crate::physics::model::{BodyId, Kind};
-use crate::physics::state::{
-    BodyState, CacheRange, Contact, ContactCache, Joint, Kinematics, Loads, Schedule,
-};
+use crate::physics::state::{Body, BodyState, Edge, Joint, Kinematics, Loads, Schedule};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,34 +16,39 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     steps: u64,
-    bodies: Vec<(BodyId, BodyState, Vec<Contact>, CacheRange, Schedule)>,
-    #[serde(default)]
+    bodies: Vec<SavedBody>,
+    edges: Vec<Edge>,
     joints: Vec<Joint>,
     kinematics: Kinematics,
     loads: Loads,
-    cache: ContactCache,
     overlaps: BTreeSet<[BodyId; 2]>,
-    crowd_substeps: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedBody {
+    id: BodyId,
+    state: BodyState,
+    schedule: Schedule,
+    textbook_normal: Option<DVec3>,
+    bounds: Option<Bounds>,
 }
 
 impl World {
     /// Its time, motion, contacts and joints, without what its bodies are or its settings.
     pub fn snapshot(&self) -> Snapshot {
         let state = &self.state;
+        let save = |&Body { id, state: own, schedule, textbook_normal, .. }: &Body| {
+            let bounds = state.graph.bounds(id.slot()).copied();
+            SavedBody { id, state: own, schedule, textbook_normal, bounds }
+        };
         Snapshot {
             steps: state.steps,
-            bodies: self
-                .bodies()
-                .map(|body| {
-                    (body.id, body.state, body.contacts.clone(), body.cached, body.schedule)
-                })
-                .collect(),
+            bodies: self.bodies().map(save).collect(),
+            edges: state.graph.edges().cloned().collect(),
             joints: state.joints.list.clone(),
             kinematics: state.kinematics.clone(),
             loads: state.loads.clone(),
-            cache: state.cache.clone(),
             overlaps: state.overlaps.clone(),
-            crowd_substeps: state.crowd_substeps,
         }
     }
 
@@ -55,18 +60,24 @@ impl World {
                 "this snapshot has other bodies or joints; restore it to a world that was made like its own",
             ));
         }
-        let Snapshot { steps, bodies, joints, kinematics, loads, cache, overlaps, crowd_substeps } =
-            snapshot;
+        let Snapshot { steps, bodies, edges, joints, kinematics, loads, overlaps } = snapshot;
         let state = &mut self.state;
-        for (id, own, contacts, cached, schedule) in bodies {
+        state
+            .graph
+            .restore(bodies.iter().filter_map(|own| Some((own.id.slot(), own.bounds?))), edges);
+        state.bodies.awake.clear();
+        for SavedBody { id, state: own, schedule, textbook_normal, .. } in bodies {
             let body = &mut state.bodies[id.slot()];
-            (body.state, body.contacts, body.cached, body.schedule) =
-                (own, contacts, cached, schedule);
+            (body.state, body.schedule, body.textbook_normal) = (own, schedule, textbook_normal);
+            if body.kind == Kind::Dynamic && !schedule.is_dormant {
+                state.bodies.awake.push(id.slot());
+            }
         }
-        (state.steps, state.kinematics, state.loads) = (steps, kinematics, loads);
-        (state.cache, state.overlaps, state.crowd_substeps) = (cache, overlaps, crowd_substeps);
+        (state.steps, state.kinematics, state.loads, state.overlaps) =
+            (steps, kinematics, loads, overlaps);
         state.joints.list = joints;
-        state.joints.refresh(&mut state.bodies);
+        state.joints.invalidate();
+        state.joints.refresh(&mut state.bodies, &mut state.graph);
         state.events.clear();
         Ok(())
     }
@@ -87,8 +98,18 @@ impl World {
     fn fits(&self, snapshot: &Snapshot) -> bool {
         let slots = &self.state.bodies.slots;
         let parent = |kinematics: &Kinematics, slot| kinematics.get(slot).map(|body| body.parent);
-        let is_solid = |slot: usize| {
-            slots.get(slot).and_then(Option::as_ref).is_some_and(|body| body.kind.is_solid())
+        let kind = |slot: u32| Some(slots.get(slot as usize)?.as_ref()?.kind);
+        let is_sound = |edge: &Edge| {
+            let [first, second] = edge.slots;
+            let is_own = |ball: u32, other: u32| {
+                kind(ball) == Some(Kind::Dynamic)
+                    && [[first, second], [second, first]].contains(&[ball, other])
+            };
+            first != second
+                && kind(first).and(kind(second)).is_some()
+                && (is_own(first, second) || is_own(second, first))
+                && edge.exact_contacts().iter().all(|own| is_own(own.ball as u32, own.other as u32))
+                && edge.solver_points().iter().all(|point| edge.slots.contains(&point.other))
         };
         let outline =
             |joint: &Joint| (joint.id, joint.name.clone(), joint.bodies, joint.model.slots);
@@ -96,16 +117,15 @@ impl World {
             && self.joints().map(outline).eq(snapshot.joints.iter().map(outline))
             && snapshot.joints.iter().all(|joint| joint.model.fault().is_none())
             && self.state.kinematics.movable == snapshot.kinematics.movable
-            && self.bodies().zip(&snapshot.bodies).all(|(body, (id, _, contacts, ..))| {
-                let is_own = |contact: &Contact| {
-                    body.kind == Kind::Dynamic
-                        && contact.ball == id.slot()
-                        && is_solid(contact.other)
-                };
-                body.id == *id
-                    && parent(&self.state.kinematics, id.slot())
-                        == parent(&snapshot.kinematics, id.slot())
-                    && contacts.iter().all(is_own)
-            })
+            && snapshot.edges.iter().all(is_sound)
+            && self.bodies().zip(&snapshot.bodies).all(
+                |(body, SavedBody { id, schedule, bounds, .. })| {
+                    body.id == *id
+                        && bounds.is_some() == body.kind.is_solid()
+                        && (body.kind == Kind::Dynamic || !schedule.is_dormant)
+                        && parent(&self.state.kinematics, id.slot())
+                            == parent(&snapshot.kinematics, id.slot())
+                },
+            )
     }
 }

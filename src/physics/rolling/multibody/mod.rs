@@ -51,10 +51,10 @@ struct Rates {
 }
 
 impl Multibody {
-    /// Call it as a step of `h` seconds begins.
-    pub fn reset(&mut self, h: f64) {
-        self.solver.most_work = (MOST_WORK * h.max(LONGEST_SUBSTEP)) as usize;
-        (self.solver.work, self.solved_for) = (0, None);
+    /// Call it for a part that has done so much `work` in a step, and may do `seconds` worth.
+    pub fn reset(&mut self, seconds: f64, work: usize) {
+        self.solver.most_work = (MOST_WORK * seconds) as usize;
+        (self.solver.work, self.solved_for) = (work, None);
     }
 
     /// For other work, such as an impact.
@@ -63,8 +63,8 @@ impl Multibody {
         &mut self.system
     }
 
-    pub fn has_worked(&self) -> bool {
-        self.solver.work > 0
+    pub fn work(&self) -> usize {
+        self.solver.work
     }
 
     /// Once it has done all that one step may, it hurries, and its answers are not to be trusted.

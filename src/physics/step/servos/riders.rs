@@ -3,7 +3,6 @@
 //! It goes by shapes and not by lasting contacts, since there are none before the first step or during a hop.
 
 use crate::geometry::convex::{Patch, Wanted};
-use crate::physics::collide::meets;
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Body, WorldState};
 use crate::physics::tolerances::*;
@@ -73,9 +72,7 @@ impl Neighbours {
                 } else {
                     known.contains(&slot)
                 };
-                if is_settled
-                    || !meets(model, &world.kinematics, &world.joints.apart, [slot, below])
-                {
+                if is_settled || !world.graph.collides([slot, below]) {
                     continue;
                 }
                 let bodies = [slot, below].map(|slot| &world.bodies[slot]);

@@ -1,0 +1,116 @@
+//! A part: bodies that lasting contacts and joints bind together, at the time on their own clock.
+//!
+//! Nearly every part is one ball. A body that is no ball also shares its part with whatever it could meet,
+//! because only the gap between two balls can be read off their trajectories.
+
+use super::Environment;
+use super::components::Ranks;
+use super::path::{Knot, Trajectory};
+use crate::physics::model::WorldModel;
+use crate::physics::state::{Anchor, BodyState, Contact, Impact, StepJoint};
+use crate::physics::tolerances::{HEAP_BODIES, HEAP_REACH};
+use smallvec::SmallVec;
+
+pub(super) type ContactList = SmallVec<[Contact; 1]>;
+
+/// What is known of a part's mode: which contacts last, and what their frictions do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Mode {
+    /// Something has disturbed it, so it must be chosen afresh.
+    Unknown,
+    #[default]
+    Unchecked,
+    /// It holds, with this safe substep.
+    Checked(f64),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Part {
+    /// Since the step began.
+    pub time: f64,
+    pub mode: Mode,
+    /// Sorted. A body's place here is its rank.
+    pub slots: SmallVec<[usize; 1]>,
+    pub bodies: SmallVec<[BodyState; 1]>,
+    /// In the order of their owners and tips.
+    pub contacts: ContactList,
+    pub joints: Vec<StepJoint>,
+    /// These two tell of its last advance. The knots are by time, and then by rank.
+    pub impacts: Vec<Impact>,
+    pub knots: SmallVec<[Knot; 2]>,
+    pub effort: Effort,
+}
+
+/// What a part's bodies have cost in this step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub events: u32,
+    /// The general method's.
+    pub work: usize,
+}
+
+impl Part {
+    pub fn clear(&mut self) {
+        (self.time, self.mode, self.effort) = Default::default();
+        self.slots.clear();
+        self.bodies.clear();
+        self.contacts.clear();
+        self.joints.clear();
+    }
+
+    pub fn rank_of(&self, slot: usize) -> Option<usize> {
+        self.slots.binary_search(&slot).ok()
+    }
+
+    pub fn trajectory(&self, rank: usize) -> Trajectory<'_> {
+        Trajectory { knots: &self.knots[rank..], stride: self.slots.len() }
+    }
+
+    /// Adds the bodies of `other` whose ranks are `wanted`, and sets the clock by it.
+    pub fn absorb(&mut self, other: &Self, wanted: impl Fn(usize) -> bool) {
+        for rank in (0..other.slots.len()).filter(|&rank| wanted(rank)) {
+            let place = self.slots.partition_point(|&slot| slot < other.slots[rank]);
+            self.slots.insert(place, other.slots[rank]);
+            self.bodies.insert(place, other.bodies[rank]);
+        }
+        let is_wanted = |slot: usize| other.rank_of(slot).is_some_and(&wanted);
+        self.contacts.extend(other.contacts.iter().filter(|own| is_wanted(own.ball)).copied());
+        self.contacts.sort_by_key(|contact| (contact.ball, contact.tip));
+        let joints = other.joints.iter();
+        self.joints.extend(joints.filter(|joint| joint.ranks().into_iter().flatten().any(&wanted)));
+        for joint in &mut self.joints {
+            for (anchor, slot) in joint.anchors.iter_mut().zip(joint.model.slots) {
+                if let Anchor::Body(rank) = anchor {
+                    *rank = self.slots.partition_point(|&own| Some(own) < slot);
+                }
+            }
+        }
+        self.time = other.time;
+        self.effort.events = self.effort.events.max(other.effort.events);
+        self.effort.work = self.effort.work.max(other.effort.work);
+    }
+
+    /// The share of the usual work that it may take. Balls that rub slowly can need any amount,
+    /// and in the thick of others they are the start of a heap, which would only be declined a little later.
+    pub(super) fn patience(&self, around: &Environment) -> f64 {
+        let is_ball = |slot: usize| self.rank_of(slot).is_some() && around.model[slot].is_ball();
+        let rubbing = self.contacts.iter().find(|own| is_ball(own.ball) && is_ball(own.other));
+        let Some(contact) = rubbing.filter(|_| self.joints.is_empty()) else { return 1.0 };
+        let others = around
+            .graph
+            .count_near(contact.ball, HEAP_REACH * around.model[contact.ball].outer_radius);
+        let share = (HEAP_BODIES / others as f64).min(1.0);
+        let cube = share * share * share;
+        cube * cube
+    }
+
+    /// The bodies that must still share a clock with the one at `rank`.
+    pub fn bound_to(&self, model: &WorldModel, rank: usize) -> Ranks {
+        if self.slots.iter().any(|&slot| !model[slot].is_ball()) {
+            return Ranks::first(self.slots.len());
+        }
+        let touching =
+            self.contacts.iter().map(|own| [own.ball, own.other].map(|slot| self.rank_of(slot)));
+        Ranks::joined(rank, touching.chain(self.joints.iter().map(StepJoint::ranks)))
+    }
+}

@@ -1,0 +1,309 @@
+//! The contact graph: which bodies are near each other, and what lasts between them.
+//!
+//! Each solid body is a node, with bounds a little larger than it needs. An edge joins two bodies for as
+//! long as their bounds overlap or a joint names both, and keeps its id meanwhile. Both paths find their
+//! neighbours by the edges, and leave their contacts on them.
+
+use super::{CachedPoint, Contact};
+use crate::geometry::{Bounds, Grid};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EdgeId(u32);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Edge {
+    pub slots: [u32; 2],
+    /// The bounds overlap, and the bodies' filters let them meet.
+    pub is_near: bool,
+    /// A joint holds the two, or is yet to.
+    pub is_jointed: bool,
+    /// A joint keeps the two from colliding.
+    pub is_apart: bool,
+    pub contacts: Contacts,
+}
+
+/// What bore a load between two bodies as the last step ended, in the terms of the path that took it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Contacts {
+    Exact(Vec<Contact>),
+    Solver(SmallVec<[CachedPoint; 1]>),
+}
+
+impl Edge {
+    pub fn collides(&self) -> bool {
+        self.is_near && !self.is_apart
+    }
+
+    /// Whether its bodies must be moved together.
+    pub fn binds(&self) -> bool {
+        self.is_jointed || !self.exact_contacts().is_empty() || !self.solver_points().is_empty()
+    }
+
+    pub fn exact_contacts(&self) -> &[Contact] {
+        if let Contacts::Exact(contacts) = &self.contacts { contacts } else { &[] }
+    }
+
+    pub fn solver_points(&self) -> &[CachedPoint] {
+        if let Contacts::Solver(points) = &self.contacts { points } else { &[] }
+    }
+
+    pub fn set_exact_contacts<'a>(&mut self, contacts: impl IntoIterator<Item = &'a Contact>) {
+        match &mut self.contacts {
+            Contacts::Exact(own) => {
+                own.clear();
+                own.extend(contacts);
+            }
+            other => *other = Contacts::Exact(contacts.into_iter().copied().collect()),
+        }
+    }
+
+    pub fn set_solver_points<'a>(&mut self, points: impl IntoIterator<Item = &'a CachedPoint>) {
+        match &mut self.contacts {
+            Contacts::Solver(own) => {
+                own.clear();
+                points.into_iter().for_each(|point| own.push(*point));
+            }
+            other => *other = Contacts::Solver(points.into_iter().copied().collect()),
+        }
+    }
+}
+
+/// The far end of an edge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neighbour {
+    slot: u32,
+    pub edge: EdgeId,
+}
+
+impl Neighbour {
+    pub fn slot(&self) -> usize {
+        self.slot as usize
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Node {
+    is_dynamic: bool,
+    /// Obstacles, and then dynamic bodies. Each run is sorted by slot, so that no result depends on the ids of edges.
+    neighbours: SmallVec<[Neighbour; 8]>,
+    obstacles: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ContactGraph {
+    /// By slot.
+    nodes: Vec<Node>,
+    grid: Grid,
+    /// By id. An edge that is neither near nor jointed is vacant.
+    edges: Vec<Edge>,
+    vacant: Vec<EdgeId>,
+    /// Working memory: the slots that a look-up finds.
+    found: Vec<u32>,
+}
+
+impl ContactGraph {
+    pub fn bounds(&self, slot: usize) -> Option<&Bounds> {
+        self.grid.get(slot)
+    }
+
+    pub fn neighbours(&self, slot: usize) -> &[Neighbour] {
+        self.nodes.get(slot).map_or(&[], |node| &node.neighbours)
+    }
+
+    pub fn obstacles_near(&self, slot: usize) -> &[Neighbour] {
+        let node = &self.nodes[slot];
+        &node.neighbours[..node.obstacles as usize]
+    }
+
+    /// The dynamic neighbours.
+    pub fn bodies_near(&self, slot: usize) -> &[Neighbour] {
+        let node = &self.nodes[slot];
+        &node.neighbours[node.obstacles as usize..]
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.is_near || edge.is_jointed)
+    }
+
+    pub fn edges_of(&self, slot: usize) -> impl Iterator<Item = &Edge> {
+        self.neighbours(slot).iter().map(|neighbour| &self[neighbour.edge])
+    }
+
+    /// Gives each edge of a body to `change`, with the slot at its far end.
+    pub fn change_edges(&mut self, slot: usize, mut change: impl FnMut(usize, &mut Edge)) {
+        for neighbour in &self.nodes[slot].neighbours {
+            change(neighbour.slot(), &mut self.edges[neighbour.edge.0 as usize]);
+        }
+    }
+
+    /// The exact path's contacts that a body owns.
+    pub fn contacts_of(&self, slot: usize) -> impl Iterator<Item = &Contact> {
+        self.edges_of(slot).flat_map(Edge::exact_contacts).filter(move |own| own.ball == slot)
+    }
+
+    /// The solver's points that a body owns.
+    pub fn points_of(&self, slot: usize) -> impl Iterator<Item = &CachedPoint> {
+        let points = self.edges_of(slot).flat_map(Edge::solver_points);
+        points.filter(move |point| point.other as usize != slot)
+    }
+
+    /// How many dynamic bodies have bounds within `reach` of one's own, which counts too.
+    pub fn count_near(&self, slot: usize, reach: f64) -> usize {
+        let mut count = 0;
+        if let Some(bounds) = self.bounds(slot) {
+            self.grid.overlapping(&bounds.grown(reach), |other| {
+                count += usize::from(self.nodes[other].is_dynamic)
+            });
+        }
+        count
+    }
+
+    pub fn collides(&self, [slot, other]: [usize; 2]) -> bool {
+        self.search(slot, other).is_ok_and(|at| self[self.neighbours(slot)[at].edge].collides())
+    }
+
+    /// Adds a body, which has no edges until it is placed.
+    pub fn insert(&mut self, slot: usize, is_dynamic: bool) {
+        self.nodes.resize_with(self.nodes.len().max(slot + 1), Node::default);
+        self.nodes[slot].is_dynamic = is_dynamic;
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.grid.remove(slot);
+        while let Some(&last) = self.neighbours(slot).last() {
+            self.disconnect(last.edge);
+        }
+    }
+
+    /// Gives a body new bounds, and an edge to each body there that it `may_meet`. Tells `gained` of each new one.
+    pub fn place(
+        &mut self,
+        slot: usize,
+        bounds: Bounds,
+        may_meet: impl Fn(usize) -> bool,
+        mut gained: impl FnMut(usize),
+    ) {
+        let mut found = std::mem::take(&mut self.found);
+        found.clear();
+        self.grid.insert(slot, bounds);
+        self.grid.overlapping(&bounds, |other| found.push(other as u32));
+        found.sort_unstable();
+        for index in (0..self.neighbours(slot).len()).rev() {
+            let Neighbour { slot: other, edge } = self.neighbours(slot)[index];
+            if found.binary_search(&other).is_err() {
+                self[edge].is_near = false;
+                self.prune(edge);
+            }
+        }
+        for other in found.iter().map(|&other| other as usize).filter(|&other| other != slot) {
+            let known = self.search(slot, other).map(|index| self.neighbours(slot)[index].edge);
+            let is_new = !known.is_ok_and(|edge| self[edge].is_near);
+            if is_new && self.has_a_dynamic_end([slot, other]) && may_meet(other) {
+                self.connect([slot, other]).is_near = true;
+                gained(other);
+            }
+        }
+        self.found = found;
+    }
+
+    /// Makes these the only jointed pairs. With each comes whether its joint keeps it from colliding.
+    pub fn set_joints(&mut self, pairs: impl Iterator<Item = ([usize; 2], bool)>) {
+        for id in (0..self.edges.len() as u32).map(EdgeId) {
+            if std::mem::take(&mut self[id].is_jointed) {
+                self[id].is_apart = false;
+                self.prune(id);
+            }
+        }
+        for (slots, is_apart) in pairs {
+            if self.has_a_dynamic_end(slots) {
+                let edge = self.connect(slots);
+                (edge.is_jointed, edge.is_apart) = (true, edge.is_apart || is_apart);
+            }
+        }
+    }
+
+    /// Replaces every edge, and the bounds of these slots.
+    pub fn restore(&mut self, bounds: impl Iterator<Item = (usize, Bounds)>, edges: Vec<Edge>) {
+        (0..self.nodes.len()).for_each(|slot| self.remove(slot));
+        bounds.for_each(|(slot, bounds)| self.grid.insert(slot, bounds));
+        for edge in edges {
+            let slots = edge.slots.map(|slot| slot as usize);
+            *self.connect(slots) = edge;
+        }
+    }
+
+    fn has_a_dynamic_end(&self, slots: [usize; 2]) -> bool {
+        slots.iter().any(|&slot| self.nodes[slot].is_dynamic)
+    }
+
+    /// Where `other` is among the neighbours of `slot`, or else where it would go.
+    fn search(&self, slot: usize, other: usize) -> Result<usize, usize> {
+        let (first, run) = match self.nodes[other].is_dynamic {
+            true => (self.nodes[slot].obstacles as usize, self.bodies_near(slot)),
+            false => (0, self.obstacles_near(slot)),
+        };
+        let found = run.binary_search_by_key(&other, Neighbour::slot);
+        found.map(|index| first + index).map_err(|index| first + index)
+    }
+
+    /// The edge between two bodies, which is made if there is none.
+    fn connect(&mut self, [first, second]: [usize; 2]) -> &mut Edge {
+        if let Ok(index) = self.search(first, second) {
+            let edge = self.neighbours(first)[index].edge;
+            return &mut self[edge];
+        }
+        let new = Edge {
+            slots: [first as u32, second as u32],
+            is_near: false,
+            is_jointed: false,
+            is_apart: false,
+            contacts: Contacts::Exact(Vec::new()),
+        };
+        let edge = self.vacant.pop().unwrap_or(EdgeId(self.edges.len() as u32));
+        match self.edges.get_mut(edge.0 as usize) {
+            Some(vacant) => *vacant = new,
+            None => self.edges.push(new),
+        }
+        for [slot, other] in [[first, second], [second, first]] {
+            let (Ok(index) | Err(index)) = self.search(slot, other);
+            self.nodes[slot].obstacles += u32::from(!self.nodes[other].is_dynamic);
+            self.nodes[slot].neighbours.insert(index, Neighbour { slot: other as u32, edge });
+        }
+        &mut self[edge]
+    }
+
+    /// Removes an edge that has lost its last reason to be.
+    fn prune(&mut self, edge: EdgeId) {
+        if !self[edge].is_near && !self[edge].is_jointed {
+            self.disconnect(edge);
+        }
+    }
+
+    fn disconnect(&mut self, edge: EdgeId) {
+        let [first, second] = self[edge].slots.map(|slot| slot as usize);
+        for [slot, other] in [[first, second], [second, first]] {
+            if let Ok(index) = self.search(slot, other) {
+                self.nodes[slot].obstacles -= u32::from(!self.nodes[other].is_dynamic);
+                self.nodes[slot].neighbours.remove(index);
+            }
+        }
+        (self[edge].is_near, self[edge].is_jointed) = (false, false);
+        self.vacant.push(edge);
+    }
+}
+
+impl std::ops::Index<EdgeId> for ContactGraph {
+    type Output = Edge;
+
+    fn index(&self, id: EdgeId) -> &Edge {
+        &self.edges[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<EdgeId> for ContactGraph {
+    fn index_mut(&mut self, id: EdgeId) -> &mut Edge {
+        &mut self.edges[id.0 as usize]
+    }
+}

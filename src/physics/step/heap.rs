@@ -1,0 +1,135 @@
+//! One heap: bodies that the solver moves together.
+
+use super::{joints, servos, substeps};
+use crate::physics::collide::{Declined, Island, Pairs, Proxy};
+use crate::physics::model::WorldModel;
+use crate::physics::solver::Solver;
+use crate::physics::state::{CacheRange, ContactCache, IslandState, WorldState};
+use crate::physics::threads;
+use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
+use glam::DVec3;
+
+#[derive(Default)]
+pub(super) struct Heap {
+    /// By rank.
+    pub proxies: Vec<Proxy>,
+    pub obstacles: Vec<usize>,
+    pub blocks: Vec<Pairs>,
+    pub block_size: usize,
+    pub state: IslandState,
+    /// As many as its load asks for in the next step, if it is a crowd. Otherwise 0.
+    pub next_substeps: u8,
+}
+
+impl Heap {
+    /// Ranks its bodies, and lists the edges along which they could meet. `ranks` is by slot.
+    pub fn find_pairs(&mut self, world: &WorldState, ranks: &mut [u32]) {
+        if self.proxies.len() <= BLOCK_SIZE {
+            self.proxies.sort_unstable_by_key(|proxy| proxy.slot);
+        } else {
+            // Blocks are slabs across the longest side, so that few contacts cross between them.
+            let (low, high) =
+                self.proxies.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), own| {
+                    (low.min(own.centre), high.max(own.centre))
+                });
+            let axis = (high - low).max_position();
+            self.proxies.sort_unstable_by(|a, b| {
+                a.centre[axis].total_cmp(&b.centre[axis]).then(a.slot.cmp(&b.slot))
+            });
+        }
+        self.proxies.iter().zip(0..).for_each(|(proxy, rank)| ranks[proxy.slot] = rank);
+        let count = self.proxies.len();
+        self.block_size = count.div_ceil(count.div_ceil(BLOCK_SIZE).next_power_of_two());
+        let (size, proxies, graph) = (self.block_size, &self.proxies, &world.graph);
+        self.blocks.resize_with(proxies.len().div_ceil(size), Pairs::default);
+        threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles }| {
+            bodies.clear();
+            obstacles.clear();
+            for (own, rank) in proxies.iter().zip(0..).skip(index * size).take(size) {
+                for near in graph.bodies_near(own.slot) {
+                    let other_rank = ranks[near.slot()];
+                    if let Some(other) = proxies.get(other_rank as usize)
+                        && other_rank > rank
+                        && other.slot == near.slot()
+                        && (!own.is_jointed || graph[near.edge].collides())
+                        && own.could_meet(other, &world.bodies)
+                    {
+                        bodies.push([rank, other_rank]);
+                    }
+                }
+                let near = graph.obstacles_near(own.slot).iter();
+                let near = near.filter(|near| !own.is_jointed || graph[near.edge].collides());
+                obstacles.extend(near.map(|near| [rank, near.slot() as u32]));
+            }
+        });
+        self.obstacles.clear();
+        self.obstacles.extend(
+            self.blocks.iter().flat_map(|block| &block.obstacles).map(|pair| pair[1] as usize),
+        );
+        self.obstacles.dedup();
+        self.obstacles.sort_unstable();
+        self.obstacles.dedup();
+    }
+
+    /// Leaves the end of the step in `state`, with any bodies that went beyond their slack.
+    pub fn solve(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        solver: &mut Solver,
+        ranks: &[u32],
+        is_last_try: bool,
+    ) {
+        let block_size = self.block_size;
+        let Self { proxies, obstacles, blocks, state, .. } = self;
+        let (slots, rank) =
+            (proxies.iter().map(|proxy| proxy.slot), |slot: usize| ranks[slot] as usize);
+        let jointed = proxies.iter().filter(|proxy| proxy.is_jointed).map(|proxy| proxy.slot);
+        joints::gather(model, world, jointed.clone(), rank, &mut state.joints);
+        let for_load = proxies.iter().map(|proxy| proxy.crowd_substeps).max().unwrap_or(0);
+        let mut substeps =
+            substeps::for_heap(model, proxies, blocks, &state.joints, for_load.into());
+        loop {
+            state.impacts.clear();
+            state.overruns.clear();
+            state.bodies.clear();
+            state.bodies.extend(slots.clone().map(|slot| world.bodies[slot].state));
+            state.cached.clear();
+            let page = state.cache.copies();
+            page.clear();
+            for slot in slots.clone() {
+                let start = page.len() as u32;
+                page.extend(world.graph.points_of(slot));
+                state.cached.push(CacheRange {
+                    page: ContactCache::COPIES as u32,
+                    start,
+                    end: page.len() as u32,
+                });
+            }
+            let pairs = blocks.iter().flat_map(|block| &block.bodies);
+            let near = pairs.map(|pair| pair.map(|rank| proxies[rank as usize].slot));
+            servos::steer(model, world, &mut state.joints, near);
+            let ticks = substeps::ticks(proxies, substeps);
+            let (kinematics, loads) = (&world.kinematics, &world.loads);
+            let island = Island {
+                proxies,
+                obstacles,
+                kinematics,
+                loads,
+                blocks,
+                block_size,
+                substeps,
+                ticks,
+                is_last_try,
+            };
+            let (Ok(()) | Err(Declined)) = solver.advance(model, &island, state, model.step());
+            // The substeps were chosen by the last step's tensions, and a whip's grow tenfold within one.
+            if substeps >= MOST_SUBSTEPS_IN_SOLVER || ticks == 1 || !solver.was_too_coarse() {
+                self.next_substeps = substeps::for_crowd(substeps, solver.deepest_overlap()) as u8;
+                return;
+            }
+            substeps = (4 * substeps).min(MOST_SUBSTEPS_IN_SOLVER);
+            joints::gather(model, world, jointed.clone(), rank, &mut state.joints);
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! Impacts between parts, in order of time.
+//!
+//! Each pair of neighbours whose forecasts touch is in a queue. At the first of them only those parts
+//! are brought to that instant. They are struck, and get new forecasts and new places in the queue.
+
+use super::hand_over::{self, may_roll};
+use super::parts::{Parts, Status};
+use crate::physics::collide::Declined;
+use crate::physics::model::WorldModel;
+use crate::physics::rolling::{Knot, Part, Trajectory};
+use crate::physics::state::{Impact, WorldState};
+use crate::physics::tolerances::*;
+use glam::DVec3;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Two bodies of different parts that will touch. The earliest sorts first, then the fastest, then the lowest slots.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Prediction {
+    /// The bits of numbers that are not negative, which sort as the numbers do.
+    time: u64,
+    closing_speed: Reverse<u64>,
+    slots: [usize; 2],
+    /// Of the two forecasts that it was made from.
+    versions: [u32; 2],
+}
+
+#[derive(Default)]
+pub(super) struct ImpactQueue {
+    predictions: BinaryHeap<Reverse<Prediction>>,
+    /// Those that came before some part's clock. Later ones are in the forecasts.
+    pub past_impacts: Vec<Impact>,
+    /// The places of the parts that meet, and those parts as one.
+    meeting: Vec<usize>,
+    merged: Part,
+    renewed: Vec<usize>,
+}
+
+impl ImpactQueue {
+    /// Corrects the forecasts, until no two of them touch.
+    pub fn run(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
+        self.past_impacts.clear();
+        for index in 0..parts.forecasts.len() {
+            self.predict(model, world, parts, index, |other| other > index);
+        }
+        while let Some(Reverse(Prediction { time, slots, versions, .. })) = self.predictions.pop() {
+            let is_current = |end: usize| match parts.index_of(slots[end]) {
+                Some(_) => {
+                    parts.find(slots[end]).is_some()
+                        && parts.members[slots[end]].version == versions[end]
+                }
+                None => true,
+            };
+            if !(is_current(0) && is_current(1)) {
+                continue;
+            }
+            match self.strike(model, world, parts, slots, f64::from_bits(time)) {
+                Ok(()) => self.separate(model, world, parts),
+                Err(Declined) => {
+                    parts.companions.push(slots);
+                    self.meeting.iter().for_each(|&index| parts.decline(index));
+                }
+            }
+        }
+    }
+
+    /// Queues what one part will touch: sleepers, and the parts whose places are `wanted`.
+    fn predict(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        parts: &Parts,
+        index: usize,
+        wanted: impl Fn(usize) -> bool,
+    ) {
+        let forecast = &parts.forecasts[index];
+        for &slot in forecast.part.slots.iter().filter(|_| forecast.status == Status::Current) {
+            let (own, span) = (&parts.members[slot], [forecast.part.knots[0].time, model.step()]);
+            for neighbour in world.graph.bodies_near(slot) {
+                let other = neighbour.slot();
+                let is_near = match parts.index_of(other) {
+                    Some(place) => {
+                        place != index
+                            && wanted(place)
+                            && own.sweep.meets(&parts.members[other].sweep, span)
+                    }
+                    None => world.bodies[other].schedule.is_dormant,
+                };
+                if is_near
+                    && world.graph[neighbour.edge].collides()
+                    && let Some([time, speed]) = first_touch(model, world, parts, [slot, other])
+                {
+                    let slots = [slot.min(other), slot.max(other)];
+                    self.predictions.push(Reverse(Prediction {
+                        time: time.to_bits(),
+                        closing_speed: Reverse(speed.max(0.0).abs().to_bits()),
+                        slots,
+                        versions: slots.map(|slot| parts.members[slot].version),
+                    }));
+                }
+            }
+        }
+    }
+
+    /// Brings the parts of two bodies to the instant at which those touch, merges them, and resolves that event.
+    fn strike(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        parts: &mut Parts,
+        slots: [usize; 2],
+        mut time: f64,
+    ) -> Result<(), Declined> {
+        self.meeting.clear();
+        slots.iter().for_each(|&slot| self.include(model, world, parts, slot));
+        let earliest = self.meeting.iter().map(|&index| parts.clock(index)).fold(0.0, f64::max);
+        let radii = slots.map(|slot| model[slot].outer_radius);
+        let (are_balls, size) =
+            (slots.iter().all(|&slot| model[slot].is_ball()), radii[0].min(radii[1]));
+        // On a curve a cubic is not quite the trajectory. Newton's method takes back an overlap.
+        // A gap that is left needs nothing, because the next prediction starts from nearer.
+        for tries_left in (0..MOST_CORRECTIONS).rev() {
+            self.bring(model, world, parts, 0, time)?;
+            let [own, other] =
+                slots.map(|slot| parts.find(slot).map(|(part, rank)| part.bodies[rank]));
+            let (own, other) = own.zip(other).ok_or(Declined)?;
+            let (normal, distance) =
+                (own.pose.position - other.pose.position).normalize_and_length();
+            let (gap, speed) =
+                (distance - radii[0] - radii[1], (other.velocity - own.velocity).dot(normal));
+            if !are_balls || gap > TOUCH * size || (speed <= LASTING_SPEED && time > 0.0) {
+                break;
+            } else if gap < -LATE_IMPACT * size && time > earliest && tries_left > 0 {
+                time = (time + gap / speed).max(earliest);
+                continue;
+            } else if model.coefficients(slots[0], slots[1]).restitution_at(speed) == 0.0 {
+                self.include_touching(model, world, parts, time)?;
+            }
+            break;
+        }
+        self.merged.clear();
+        for &index in &self.meeting {
+            let forecast = &mut parts.forecasts[index];
+            self.merged.absorb(&forecast.part, |_| true);
+            self.past_impacts.append(&mut forecast.part.impacts);
+            parts.companions.push([slots[0], forecast.part.slots[0]]);
+        }
+        parts.exact.resolve(&hand_over::environment(model, world), &mut self.merged)?;
+        self.past_impacts.append(&mut self.merged.impacts);
+        Ok(())
+    }
+
+    /// Adds a body's part to those that meet, and makes one if it slept.
+    fn include(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        parts: &mut Parts,
+        slot: usize,
+    ) {
+        let index = parts.index_of(slot).unwrap_or_else(|| parts.form_around(model, world, slot));
+        if !self.meeting.contains(&index) {
+            self.meeting.push(index);
+        }
+    }
+
+    /// Takes the parts that meet, from the `first` of them on, to a `time`.
+    fn bring(
+        &self,
+        model: &WorldModel,
+        world: &WorldState,
+        parts: &mut Parts,
+        first: usize,
+        time: f64,
+    ) -> Result<(), Declined> {
+        let forecasts = self.meeting.iter().map(|&index| &parts.forecasts[index]);
+        if forecasts.clone().any(|forecast| forecast.status != Status::Current)
+            || forecasts.map(|forecast| forecast.part.slots.len()).sum::<usize>() > MOST_EXACT_BALLS
+        {
+            return Err(Declined);
+        }
+        self.meeting[first..].iter().try_for_each(|&index| parts.advance(model, world, index, time))
+    }
+
+    /// A plastic impact moves all the balls that touch as one. A pair at a time, it would never end.
+    fn include_touching(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        parts: &mut Parts,
+        time: f64,
+    ) -> Result<(), Declined> {
+        for next in 0.. {
+            let Some(&index) = self.meeting.get(next) else { break };
+            for rank in 0..parts.forecasts[index].part.slots.len() {
+                let part = &parts.forecasts[index].part;
+                let (slot, centre) = (part.slots[rank], part.bodies[rank].pose.position);
+                for place in 0..world.graph.bodies_near(slot).len() {
+                    let neighbour = world.graph.bodies_near(slot)[place];
+                    let (other, count) = (neighbour.slot(), self.meeting.len());
+                    let other_centre = match parts.index_of(other).zip(parts.find(other)) {
+                        Some((index, _))
+                            if self.meeting.contains(&index) || parts.clock(index) > time =>
+                        {
+                            continue;
+                        }
+                        Some((_, (part, rank))) => part.trajectory(rank).centre_at(time),
+                        None if world.bodies[other].schedule.is_dormant
+                            && may_roll(model, &world.bodies[other]) =>
+                        {
+                            world.bodies[other].centre_of_mass()
+                        }
+                        None => continue,
+                    };
+                    let radii = [slot, other].map(|slot| model[slot].outer_radius);
+                    let gap = centre.distance(other_centre) - radii[0] - radii[1];
+                    if gap <= TOUCH * radii[0].min(radii[1])
+                        && [slot, other].iter().all(|&slot| model[slot].is_ball())
+                        && world.graph[neighbour.edge].collides()
+                    {
+                        self.include(model, world, parts, other);
+                        self.bring(model, world, parts, count, time)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Divides the merged part by the contacts that last, and renews each piece's forecast and predictions.
+    fn separate(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
+        self.meeting.iter().for_each(|&index| parts.forecasts[index].status = Status::Replaced);
+        let mut renewed = std::mem::take(&mut self.renewed);
+        renewed.clear();
+        for rank in 0..self.merged.slots.len() {
+            let ranks = self.merged.bound_to(model, rank);
+            if ranks.place(rank) == 0 {
+                renewed.push(parts.split_off(
+                    &self.merged,
+                    |rank| ranks.contains(rank),
+                    self.meeting.pop(),
+                ));
+            }
+        }
+        renewed.iter().for_each(|&index| parts.forecast(model, world, index));
+        for (done, &index) in renewed.iter().enumerate() {
+            self.predict(model, world, parts, index, |other| !renewed[..done].contains(&other));
+        }
+        self.renewed = renewed;
+    }
+}
+
+/// When a moving body first touches another that moves or sleeps, and their closing speed then.
+/// If either is no ball, they share a clock from as soon as they could meet.
+fn first_touch(
+    model: &WorldModel,
+    world: &WorldState,
+    parts: &Parts,
+    slots: [usize; 2],
+) -> Option<[f64; 2]> {
+    let centre = world.bodies[slots[1]].centre_of_mass();
+    let asleep = [0.0, model.step()].map(|time| Knot { time, centre, velocity: DVec3::ZERO });
+    let trajectory = |slot: usize| match parts.index_of(slot) {
+        Some(_) => parts.find(slot).map(|(part, rank)| part.trajectory(rank)),
+        None => Some(Trajectory { knots: &asleep, stride: 1 }),
+    };
+    let (own, other) = (trajectory(slots[0])?, trajectory(slots[1])?);
+    let start = own.knots[0].time.max(other.knots[0].time);
+    if slots.iter().any(|&slot| !model[slot].is_ball()) {
+        return parts.solid_could_meet(model, world, slots).then_some([start, 0.0]);
+    }
+    let radii = slots.map(|slot| model[slot].outer_radius);
+    let [time, speed] = own.first_touch(&other, radii, start)?;
+    // Balls that were put down touching lean on each other from the start, and not after a tiny fall.
+    let [first, second] = slots.map(|slot| &world.bodies[slot]);
+    let gap = first.pose().position.distance(second.pose().position) - radii[0] - radii[1];
+    let were_placed = (first.schedule.is_disturbed || second.schedule.is_disturbed)
+        && gap <= TOUCH * radii[0].min(radii[1])
+        && speed < PLASTIC_SPEED
+        && !slots.iter().any(|&slot| parts.has_met_another(slot));
+    Some([if were_placed { 0.0 } else { time }, speed])
+}

@@ -1,0 +1,45 @@
+//! Asks the exact path about bodies between steps.
+
+use super::hand_over::{self, environment};
+use crate::physics::model::{Kind, WorldModel};
+use crate::physics::rolling::{ContactReport, ExactPath, Part};
+use crate::physics::state::WorldState;
+use crate::physics::tolerances::MOST_EXACT_BALLS;
+
+/// Finds what holds a body that has just been put somewhere, to show it. Its first step chooses afresh.
+pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
+    let own = &model[slot];
+    let can_roll =
+        world.bodies[slot].kind == Kind::Dynamic && own.rolling_radius > 0.0 && own.is_simple();
+    if can_roll {
+        let mut part = Part::default();
+        part.slots.push(slot);
+        part.bodies.push(world.bodies[slot].state);
+        ExactPath::default().settle(&environment(model, world), &mut part);
+        hand_over::take_from_exact_path(model, world, &part);
+    }
+    let body = &mut world.bodies[slot];
+    body.schedule.in_solver = !(model.exact && can_roll);
+    body.disturb();
+}
+
+/// The forces at the lasting contacts of a body, and of all that those and the joints bind to it.
+pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Vec<ContactReport> {
+    let mut part = Part::default();
+    part.slots.push(slot);
+    for next in 0.. {
+        let Some(&own) = part.slots.get(next) else { break };
+        for neighbour in world.graph.bodies_near(own) {
+            if world.graph[neighbour.edge].binds() && !part.slots.contains(&neighbour.slot()) {
+                part.slots.push(neighbour.slot());
+            }
+        }
+        // A joint has been added since the last step.
+        if part.slots.len() > MOST_EXACT_BALLS {
+            return Vec::new();
+        }
+    }
+    part.slots.sort_unstable();
+    hand_over::read_part(model, world, &mut part);
+    ExactPath::default().explain(&environment(model, world), &mut part)
+}

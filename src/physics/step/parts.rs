@@ -1,0 +1,319 @@
+//! Sorts the bodies that are awake into parts, and keeps each part's forecast: where it will be as the step ends,
+//! unless another part strikes it first.
+
+use super::hand_over::{self, may_roll};
+use super::pool::Pool;
+use crate::physics::collide::{self, Declined, Proxy};
+use crate::physics::model::WorldModel;
+use crate::physics::rolling::{ExactPath, Mode, Part, Sweep};
+use crate::physics::state::WorldState;
+use crate::physics::threads::{self, Spares};
+use crate::physics::tolerances::{MOST_EXACT_BALLS, PARTS_A_THREAD};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Status {
+    #[default]
+    Current,
+    /// Its bodies have passed to other parts.
+    Replaced,
+    Declined,
+}
+
+#[derive(Default)]
+pub(super) struct Forecast {
+    pub status: Status,
+    /// Which checkpoint has the part as it was at its last impact with another. With none, the world has it at time 0.
+    checkpoint: Option<usize>,
+    pub part: Part,
+}
+
+/// What the step knows of one body.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Member {
+    /// The place of its part's forecast. `None` if it sleeps, or waits for the solver.
+    forecast: Option<u32>,
+    /// It grows with each new forecast, which makes older predictions stale.
+    pub version: u32,
+    pub sweep: Sweep,
+}
+
+#[derive(Default)]
+pub(super) struct Parts {
+    pub forecasts: Pool<Forecast>,
+    checkpoints: Pool<Part>,
+    /// By slot.
+    pub members: Vec<Member>,
+    /// The slots of the bodies that only the solver can take.
+    pub left_over: Vec<usize>,
+    /// Pairs of slots that have shared a part in this step. If either goes to the solver, so must the other.
+    pub companions: Vec<[usize; 2]>,
+    pub exact: ExactPath,
+    other_threads: Spares<ExactPath>,
+}
+
+impl Parts {
+    pub fn index_of(&self, slot: usize) -> Option<usize> {
+        self.members[slot].forecast.map(|index| index as usize)
+    }
+
+    /// The part of a body that the exact path is moving, and its rank there.
+    pub fn find(&self, slot: usize) -> Option<(&Part, usize)> {
+        let Forecast { status, part, .. } = &self.forecasts[self.index_of(slot)?];
+        Some((part, part.rank_of(slot).filter(|_| *status == Status::Current)?))
+    }
+
+    pub fn is_declined(&self, slot: usize) -> bool {
+        self.index_of(slot).is_some_and(|index| self.forecasts[index].status == Status::Declined)
+    }
+
+    pub fn has_met_another(&self, slot: usize) -> bool {
+        self.index_of(slot).is_some_and(|index| self.forecasts[index].checkpoint.is_some())
+    }
+
+    /// Gives up a body's part, if it has one, to the solver.
+    pub fn release(&mut self, slot: usize) {
+        if let Some(index) = self.index_of(slot).filter(|_| !self.is_declined(slot)) {
+            self.forecasts[index].status = Status::Replaced;
+        }
+    }
+
+    /// The time from which a part's forecast runs.
+    pub fn clock(&self, index: usize) -> f64 {
+        self.forecasts[index].checkpoint.map_or(0.0, |index| self.checkpoints[index].time)
+    }
+
+    /// Puts each body that is awake in a part, or leaves it over.
+    pub fn form(&mut self, model: &WorldModel, world: &mut WorldState) {
+        self.members.resize_with(world.bodies.slots.len(), Member::default);
+        self.left_over.clear();
+        let count = world.bodies.awake.len();
+        // Lone balls come last, because a solid may take one in.
+        for index in 0..count {
+            let (slot, body) =
+                (world.bodies.awake[index], &world.bodies[world.bodies.awake[index]]);
+            if !may_roll(model, body) {
+                self.left_over.push(slot);
+            } else if (!body.model.is_ball() || body.is_jointed || body.schedule.leans)
+                && self.members[slot].forecast.is_none()
+            {
+                self.form_around(model, world, slot);
+            }
+        }
+        for &slot in &world.bodies.awake[..count] {
+            if self.members[slot].forecast.is_none() && may_roll(model, &world.bodies[slot]) {
+                let index = self.add();
+                self.enlist(index, slot);
+            }
+        }
+    }
+
+    /// Makes a part of a body and all that is bound to it, and wakes them. Returns its place.
+    pub fn form_around(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        slot: usize,
+    ) -> usize {
+        let (index, mut is_fit) = (self.add(), true);
+        self.enlist(index, slot);
+        for next in 0.. {
+            let Some(&own) = self.forecasts[index].part.slots.get(next) else { break };
+            world.bodies.wake(own);
+            is_fit &= may_roll(model, &world.bodies[own]);
+            for neighbour in if is_fit { world.graph.bodies_near(own) } else { &[] } {
+                let (other, edge) = (neighbour.slot(), &world.graph[neighbour.edge]);
+                let is_watched = || {
+                    edge.collides()
+                        && may_roll(model, &world.bodies[other])
+                        && self.solid_could_meet(model, world, [own, other])
+                };
+                if self.members[other].forecast.is_none() && (edge.binds() || is_watched()) {
+                    self.enlist(index, other);
+                    self.companions.push([own, other]);
+                } else if edge.binds() && self.index_of(other) != Some(index) {
+                    is_fit = false;
+                }
+            }
+        }
+        let Forecast { part, status, .. } = &mut self.forecasts[index];
+        part.slots.sort_unstable();
+        if !is_fit {
+            *status = Status::Replaced;
+            self.left_over.extend(&part.slots);
+        } else if part.slots.len() > MOST_EXACT_BALLS {
+            self.decline(index);
+        }
+        index
+    }
+
+    /// Takes every part to the step's end, as if it were alone.
+    pub fn forecast_all(&mut self, model: &WorldModel, world: &mut WorldState) {
+        let advance = |exact: &mut ExactPath, forecasts: &mut [Forecast], world: &WorldState| {
+            for forecast in forecasts.iter_mut().filter(|own| own.status == Status::Current) {
+                if forecast.advance(exact, &[], (model, world), model.step()).is_err() {
+                    forecast.status = Status::Declined;
+                    forecast.part.knots.clear();
+                }
+            }
+        };
+        if self.forecasts.len() <= PARTS_A_THREAD {
+            advance(&mut self.exact, &mut self.forecasts, world);
+        } else {
+            threads::for_each_run(&mut self.forecasts, PARTS_A_THREAD, |_, forecasts| {
+                self.other_threads.with(|exact| advance(exact, forecasts, world))
+            });
+        }
+        for index in 0..self.forecasts.len() {
+            match self.forecasts[index].status {
+                Status::Current => {
+                    if !self.publish(model, world, index) {
+                        self.forecast(model, world, index);
+                    }
+                }
+                Status::Declined => self.decline(index),
+                Status::Replaced => {}
+            }
+        }
+    }
+
+    /// Takes one part from its clock to the step's end.
+    pub fn forecast(&mut self, model: &WorldModel, world: &mut WorldState, index: usize) {
+        // Each round costs the part an event, so this ends.
+        while self.advance(model, world, index, model.step()).is_ok() {
+            if self.publish(model, world, index) {
+                return;
+            }
+            self.forecasts[index].part.effort.events += 1;
+        }
+        self.decline(index);
+    }
+
+    /// Takes one part from its clock to a `time`, in place of its forecast.
+    pub fn advance(
+        &mut self,
+        model: &WorldModel,
+        world: &WorldState,
+        index: usize,
+        time: f64,
+    ) -> Result<(), Declined> {
+        self.forecasts[index].advance(&mut self.exact, &self.checkpoints, (model, world), time)
+    }
+
+    /// Notes where a part's bodies will go, and widens their bounds to hold that.
+    /// Returns false if that finds something which the forecast should have watched.
+    fn publish(&mut self, model: &WorldModel, world: &mut WorldState, index: usize) -> bool {
+        let (part, h, mut holds) = (&self.forecasts[index].part, model.step(), true);
+        for (rank, &slot) in part.slots.iter().enumerate() {
+            let (member, radius) = (&mut self.members[slot], model[slot].outer_radius);
+            member.sweep = part.trajectory(rank).sweep(radius);
+            member.version = member.version.wrapping_add(1);
+            let needed = member.sweep.bounds([part.knots[0].time, h]);
+            if !world.graph.bounds(slot).is_some_and(|bounds| bounds.holds(&needed)) {
+                // The solver may yet take it from where it began.
+                let began = Proxy::of(model, world, slot).bounds();
+                let travel = h * part.bodies[rank].velocity;
+                let mut gained: SmallVec<[usize; 8]> = SmallVec::new();
+                collide::cover(model, world, slot, &needed.with(&began), travel, |other| {
+                    gained.push(other)
+                });
+                holds &= gained.iter().all(|&other| {
+                    world.kinematics.get(other).is_none() && part.rank_of(other).is_none()
+                });
+            }
+        }
+        holds
+    }
+
+    /// Makes some bodies of `source` a part of their own, from its time on. It takes the place of a `spare` one.
+    pub fn split_off(
+        &mut self,
+        source: &Part,
+        wanted: impl Fn(usize) -> bool,
+        spare: Option<usize>,
+    ) -> usize {
+        let index = spare.unwrap_or_else(|| self.add());
+        let forecast = &mut self.forecasts[index];
+        let checkpoint = *forecast.checkpoint.get_or_insert_with(|| self.checkpoints.add());
+        let checkpoint = &mut self.checkpoints[checkpoint];
+        checkpoint.clear();
+        checkpoint.absorb(source, wanted);
+        (forecast.status, forecast.part.effort) = (Status::Current, source.effort);
+        checkpoint.slots.iter().for_each(|&slot| self.members[slot].forecast = Some(index as u32));
+        index
+    }
+
+    pub fn decline(&mut self, index: usize) {
+        self.forecasts[index].status = Status::Declined;
+        self.left_over.extend(&self.forecasts[index].part.slots);
+    }
+
+    /// A body's proxy, with the slack to hold its forecast too.
+    pub fn proxy(&self, model: &WorldModel, world: &WorldState, slot: usize) -> Proxy {
+        let mut proxy = Proxy::of(model, world, slot);
+        if let Some((part, rank)) = self.find(slot).filter(|(part, _)| part.time > 0.0) {
+            let trajectory = part.trajectory(rank);
+            let distances = trajectory.knots().map(|knot| knot.centre.distance(proxy.centre));
+            let later =
+                collide::slack(&model[slot], &part.bodies[rank], model.gravity, model.step());
+            proxy.slack = proxy.slack.max(later + distances.fold(0.0, f64::max));
+        }
+        proxy
+    }
+
+    /// Whether two bodies, which are not both balls, could meet in this step.
+    pub fn solid_could_meet(
+        &self,
+        model: &WorldModel,
+        world: &WorldState,
+        slots: [usize; 2],
+    ) -> bool {
+        let proxy = |end: usize| self.proxy(model, world, slots[end]);
+        slots.iter().any(|&slot| !model[slot].is_ball())
+            && proxy(0).could_meet(&proxy(1), &world.bodies)
+    }
+
+    /// Forgets the step.
+    pub fn clear(&mut self, awake: &[usize]) {
+        awake.iter().for_each(|&slot| self.members[slot].forecast = None);
+        self.forecasts.clear();
+        self.checkpoints.clear();
+        self.companions.clear();
+    }
+
+    fn add(&mut self) -> usize {
+        let index = self.forecasts.add();
+        let forecast = &mut self.forecasts[index];
+        (forecast.status, forecast.checkpoint) = (Status::Current, None);
+        forecast.part.clear();
+        index
+    }
+
+    fn enlist(&mut self, index: usize, slot: usize) {
+        self.forecasts[index].part.slots.push(slot);
+        self.members[slot].forecast = Some(index as u32);
+    }
+}
+
+impl Forecast {
+    fn advance(
+        &mut self,
+        exact: &mut ExactPath,
+        checkpoints: &[Part],
+        (model, world): (&WorldModel, &WorldState),
+        time: f64,
+    ) -> Result<(), Declined> {
+        // Work that is thrown away still counts.
+        let effort = self.part.effort;
+        match self.checkpoint {
+            None => hand_over::give_to_exact_path(model, world, &mut self.part)?,
+            Some(index) => {
+                self.part.clear();
+                self.part.absorb(&checkpoints[index], |_| true);
+                self.part.mode = Mode::Unchecked;
+            }
+        }
+        self.part.effort = effort;
+        exact.advance(&hand_over::environment(model, world), &mut self.part, time)
+    }
+}
