@@ -1,10 +1,9 @@
 use super::*;
-use crate::physics::collide::{Island, Proxy};
 use crate::physics::constraints::Row;
 use crate::physics::model::BodyModel;
-use crate::physics::rolling::ExactPath;
-use crate::physics::rolling::parts::{Part, Ranks};
-use crate::physics::state::{IslandState, Load};
+use crate::physics::rolling::components::{Component, Ranks};
+use crate::physics::rolling::{Environment, ExactPath, Part};
+use crate::physics::state::Load;
 use crate::{BodyDef, Pose, SceneSource, Simulation};
 use glam::DQuat;
 
@@ -23,17 +22,17 @@ fn on_one_contact_the_general_method_agrees_with_the_five_steps() {
         (0..12).for_each(|_| run.step().unwrap());
         let (model, mut world) = (&run.world().model, run.world().state.clone());
         world.kinematics.plan(run.world().time(), model.step(), &world.bodies);
-        let proxies = [Proxy::unbounded(1)];
-        let island = Island::new(&proxies, &[0], &world.kinematics, &world.loads);
+        let (kinematics, graph, loads) = (&world.kinematics, &world.graph, &world.loads);
         let [by_steps, in_general] = [false, true].map(|is_general| {
-            let (bodies, contacts) =
-                (vec![world.bodies[1].state], world.bodies[1].contacts.clone());
-            let (mut path, mut state) =
-                (ExactPath::default(), IslandState { bodies, contacts, ..IslandState::default() });
-            let mut exact = path.begin(model, &island, &mut state);
-            assert!(matches!(exact.parts[..], [Part::Supported { .. }]));
+            let (mut path, mut state) = (ExactPath::default(), Part::default());
+            state.slots.push(1);
+            state.bodies.push(world.bodies[1].state);
+            state.contacts.extend(graph.contacts_of(1).copied());
+            let mut exact =
+                path.begin(&Environment { model, kinematics, graph, loads }, &mut state);
+            assert!(matches!(exact.components[..], [Component::Supported { .. }]));
             if is_general {
-                exact.parts[0] = Part::Group(Ranks::joined(0, std::iter::empty()));
+                exact.components[0] = Component::Group(Ranks::joined(0, std::iter::empty()));
             }
             exact.evolve(0.0, 1e-3);
             assert!(exact.detect(1e-3, 0.0).holds());
@@ -100,7 +99,7 @@ fn a_lopsided_top_on_a_joint_keeps_its_energy_and_its_momentum_about_the_vertica
         [energy, (own + 2.0 * pose.position.cross(velocity)).y]
     };
     let (mut multibody, before) = (Multibody::default(), invariants(bodies[0]));
-    multibody.reset(1.0);
+    multibody.reset(1.0, 0);
     for step in 0..2000 {
         let [start, end] = [step, step + 1].map(|step| 5e-4 * f64::from(step));
         multibody.evolve(&top, &mut bodies, start, end);
