@@ -2,15 +2,14 @@
 //!
 //! Bounds have room to spare, and more of it ahead, so a body is looked up only now and then.
 
-use super::proxy::slack;
 use crate::geometry::Bounds;
 use crate::physics::model::{Kind, WorldModel};
 use crate::physics::state::WorldState;
 use crate::physics::tolerances::{SPARE_ROOM, SPARE_STEPS, SPARE_TRAVEL};
 use glam::DVec3;
 
-/// As a step begins: wakes what a moving obstacle is near, and looks up whatever could leave its bounds.
-pub(crate) fn follow_bodies(model: &WorldModel, world: &mut WorldState) {
+/// As a step begins: makes the bounds of the obstacles hold them, and wakes whatever a moving one is near.
+pub(crate) fn follow_obstacles(model: &WorldModel, world: &mut WorldState) {
     for index in 0..world.kinematics.movable.len() {
         let slot = world.kinematics.movable[index];
         if !world.bodies[slot].kind.is_solid() {
@@ -23,30 +22,21 @@ pub(crate) fn follow_bodies(model: &WorldModel, world: &mut WorldState) {
             graph.bodies_near(slot).iter().for_each(|body| bodies.wake(body.slot()));
         }
     }
-    if !world.bodies.awake.is_sorted() {
-        world.bodies.awake.sort_unstable();
-    }
-    for index in 0..world.bodies.awake.len() {
-        follow(model, world, world.bodies.awake[index]);
-    }
 }
 
-/// Makes a solid body's bounds hold it through the coming step, if nothing strikes it.
+/// Makes a body's bounds hold it: an obstacle through the coming step, and a dynamic body where it is.
 pub(crate) fn follow(model: &WorldModel, world: &mut WorldState, slot: usize) {
     let (body, h) = (&world.bodies[slot], model.step());
     let (own, travel) = (&*body.model, h * body.state.velocity);
     let needed = match world.kinematics.get(slot) {
-        None => {
-            let (centre, force) = (body.centre_of_mass(), world.loads.on(slot).force);
-            let slack = slack(own, &body.state, own.acceleration(model.gravity, force), h);
-            Bounds::between(centre, centre + travel).grown(own.outer_radius + slack)
-        }
+        None => Bounds::about(body.centre_of_mass(), own.outer_radius),
         Some(fixed) if body.kind == Kind::Fixed && fixed.parent.is_none() => {
             Bounds::around(own.shape.bounds().corners().map(|at| body.pose().transform_point(at)))
         }
         Some(moving) => {
-            let [start, middle, end] =
-                moving.motions.each_ref().map(|at| at.pose.transform_point(own.centre_of_mass));
+            let centre =
+                |instant: usize| moving.motions[instant].pose.transform_point(own.centre_of_mass);
+            let (start, middle, end) = (centre(0), centre(1), centre(2));
             let swerve = (middle - start).abs() + (end - middle).abs();
             Bounds::about(middle, own.outer_radius + swerve.element_sum())
         }

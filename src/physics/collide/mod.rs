@@ -12,7 +12,7 @@ mod proxy;
 mod seams;
 mod surroundings;
 
-pub(crate) use broad_phase::{cover, follow, follow_bodies};
+pub(crate) use broad_phase::{cover, follow, follow_obstacles};
 pub(crate) use clearance::MovingPart;
 pub(crate) use island::{Context, Declined, Island, Pairs, Slice};
 pub(crate) use manifold::{ContactPoint, Curve, MaterialPairs, Other};

@@ -71,7 +71,7 @@ impl Stepper {
         // Fix how the obstacles move, and bring the contact graph up to date.
         world.kinematics.plan(start, model.step(), &world.bodies);
         world.joints.refresh(&mut world.bodies, &mut world.graph);
-        collide::follow_bodies(model, world);
+        collide::follow_obstacles(model, world);
 
         // Sort the bodies that are awake into parts, and leave heaps to the solver.
         self.parts.form(model, world);

@@ -3,9 +3,10 @@
 
 use super::hand_over::{self, may_roll};
 use super::pool::Pool;
+use crate::geometry::Bounds;
 use crate::physics::collide::{self, Declined, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::rolling::{ExactPath, Mode, Part, Sweep};
+use crate::physics::rolling::{ExactPath, LoneBalls, Mode, Part, Sweep};
 use crate::physics::state::WorldState;
 use crate::physics::threads::{self, Spares};
 use crate::physics::tolerances::{MOST_EXACT_BALLS, PARTS_A_THREAD};
@@ -48,8 +49,43 @@ pub(super) struct Parts {
     pub left_over: Vec<usize>,
     /// Pairs of slots that have shared a part in this step. If either goes to the solver, so must the other.
     pub companions: Vec<[usize; 2]>,
+    pub worker: Worker,
+    other_workers: Spares<Worker>,
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(super) struct Worker {
     pub exact: ExactPath,
-    other_threads: Spares<ExactPath>,
+    lanes: LoneBalls,
+}
+
+impl Worker {
+    /// Takes some parts from the step's start to its end.
+    fn forecast(&mut self, model: &WorldModel, world: &WorldState, forecasts: &mut [Forecast]) {
+        let (Self { exact, lanes }, around) = (self, hand_over::environment(model, world));
+        let mut advance = |own: &mut Forecast| {
+            if exact.advance(&around, &mut own.part, model.step()).is_err() {
+                own.status = Status::Declined;
+            }
+        };
+        lanes.clear();
+        for (place, own) in
+            forecasts.iter_mut().enumerate().filter(|(_, own)| own.status == Status::Current)
+        {
+            match hand_over::give_to_exact_path(model, world, &mut own.part) {
+                Err(Declined) => own.status = Status::Declined,
+                Ok(()) if lanes.admit(&around, &own.part, place) => {}
+                Ok(()) => advance(own),
+            }
+        }
+        for lane in 0..lanes.roll(&around) {
+            let own = &mut forecasts[lanes.place(lane)];
+            if !lanes.finish(&around, lane, &mut own.part) {
+                advance(own);
+            }
+        }
+    }
 }
 
 impl Parts {
@@ -87,6 +123,9 @@ impl Parts {
     pub fn form(&mut self, model: &WorldModel, world: &mut WorldState) {
         self.members.resize_with(world.bodies.slots.len(), Member::default);
         self.left_over.clear();
+        if !world.bodies.awake.is_sorted() {
+            world.bodies.awake.sort_unstable();
+        }
         let count = world.bodies.awake.len();
         // Lone balls come last, because a solid may take one in.
         for index in 0..count {
@@ -149,19 +188,11 @@ impl Parts {
 
     /// Takes every part to the step's end, as if it were alone.
     pub fn forecast_all(&mut self, model: &WorldModel, world: &mut WorldState) {
-        let advance = |exact: &mut ExactPath, forecasts: &mut [Forecast], world: &WorldState| {
-            for forecast in forecasts.iter_mut().filter(|own| own.status == Status::Current) {
-                if forecast.advance(exact, &[], (model, world), model.step()).is_err() {
-                    forecast.status = Status::Declined;
-                    forecast.part.knots.clear();
-                }
-            }
-        };
         if self.forecasts.len() <= PARTS_A_THREAD {
-            advance(&mut self.exact, &mut self.forecasts, world);
+            self.worker.forecast(model, world, &mut self.forecasts);
         } else {
             threads::for_each_run(&mut self.forecasts, PARTS_A_THREAD, |_, forecasts| {
-                self.other_threads.with(|exact| advance(exact, forecasts, world))
+                self.other_workers.with(|worker| worker.forecast(model, world, forecasts))
             });
         }
         for index in 0..self.forecasts.len() {
@@ -197,7 +228,12 @@ impl Parts {
         index: usize,
         time: f64,
     ) -> Result<(), Declined> {
-        self.forecasts[index].advance(&mut self.exact, &self.checkpoints, (model, world), time)
+        self.forecasts[index].advance(
+            &mut self.worker.exact,
+            &self.checkpoints,
+            (model, world),
+            time,
+        )
     }
 
     /// Notes where a part's bodies will go, and widens their bounds to hold that.
@@ -211,7 +247,7 @@ impl Parts {
             let needed = member.sweep.bounds([part.knots[0].time, h]);
             if !world.graph.bounds(slot).is_some_and(|bounds| bounds.holds(&needed)) {
                 // The solver may yet take it from where it began.
-                let began = Proxy::of(model, world, slot).bounds();
+                let began = Bounds::about(world.bodies[slot].centre_of_mass(), radius);
                 let travel = h * part.bodies[rank].velocity;
                 let mut gained: SmallVec<[usize; 8]> = SmallVec::new();
                 collide::cover(model, world, slot, &needed.with(&began), travel, |other| {
