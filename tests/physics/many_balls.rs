@@ -31,7 +31,7 @@ fn processions(count: u32, random: &mut fastrand::Rng) -> Vec<String> {
         format!(
             "[[track]]; name='run'; {profile}; pieces=[{{straight={lead}}}, {{ramp=0.5, drop={drop}}}, {{straight=3}}];
              [[ball]]; radius=0.0125; on='run'; along={}; velocity=[{speed},0,0]; rolling=true; grid={{count=[{count},1,1], spacing=0.028}}",
-            0.5 * lead
+            0.5 * lead / (lead + 3.5)
         )
     };
     // Marbles at one height in a bowl swing round it in step.

@@ -48,7 +48,7 @@ pub const FUNNEL: &str = "[contact];friction=0.5;restitution=0.3;rolling_resista
 pub const MARBLE_RUN: &str = "[contact];rolling_resistance=0.001;\
     [[track]];profile='rails';gauge=0.018;radius=0.002;name='run';\
     pieces=[{straight=7},{ramp=0.5,drop=0.1},{straight=9}];\
-    [[ball]];radius=0.01;on='run';along=0.49;velocity=[1,0,0];rolling=true;grid={count=[300,1,1],spacing=0.022}";
+    [[ball]];radius=0.01;on='run';along=0.21;velocity=[1,0,0];rolling=true;grid={count=[300,1,1],spacing=0.022}";
 
 /// It starts level, and hangs from one end.
 pub fn chain(links: u32) -> String {

@@ -14,6 +14,9 @@ const MAP: usize = 32;
 /// A surface whose curvature times the reach is less than this has only one nearest point.
 const GENTLE: f64 = 0.7;
 
+/// The cosine of a slope from which the point under a ball is a poor guess at its nearest.
+const STEEP: f64 = 0.5;
+
 /// With less firmness, a ball touches a whole ring, as in the tip of a cone.
 const RING: f64 = 0.02;
 
@@ -103,12 +106,14 @@ impl HeightField {
                 .clone()
                 .map(|own| size(&own.hessian) / own.gradient.length())
                 .fold(0.0, f64::max);
+            let curvature =
+                fields.clone().map(|own| size(&own.shape_operator())).fold(0.0, f64::max);
             let normals: Vec<DVec3> = fields.map(|own| own.gradient.normalize()).collect();
             let turn = normals.iter().map(|normal| normal.distance(normals[0])).fold(0.0, f64::max);
             let is_creased = turn > 2.0 * own * points[0].distance(points[2]) + 1e-3;
             for square in field.squares(cell[0].midpoint(cell[2]), cell[0].distance(cell[2])) {
                 let most = &mut field.curvatures[square];
-                *most = most.max(if is_creased { f32::INFINITY } else { own as f32 });
+                *most = most.max(if is_creased { f32::INFINITY } else { curvature as f32 });
             }
         }
         field
@@ -156,19 +161,27 @@ impl HeightField {
             if self.outline.holds(point.xz()) {
                 return visit(Piece::flat(DVec3::Y, level, point));
             }
-        } else if self
-            .squares(point.xz(), reach)
-            .all(|square| f64::from(self.curvatures[square]) * reach < GENTLE)
-        {
-            let foot =
-                self.project(point, self.height.point(self.outline.extent.nearest(point.xz())));
-            if let Some(foot) = foot.filter(|foot| self.outline.holds(foot.point.xz())) {
+        } else if let Some(foot) = self.only_foot(point, reach) {
+            if self.outline.holds(foot.point.xz()) {
                 return visit(foot.sight.piece(part, point));
             }
         } else {
             self.search_widely(part, point, reach, visit);
         }
         self.edges_near(part, point, radius, reach, visit);
+    }
+
+    /// The nearest point, where the surface is too gently curved to have two within `reach`.
+    fn only_foot(&self, point: DVec3, reach: f64) -> Option<Foot> {
+        let is_gentle = |square: usize| f64::from(self.curvatures[square]) * reach < GENTLE;
+        let under = self
+            .squares(point.xz(), reach)
+            .all(is_gentle)
+            .then(|| self.outline.extent.nearest(point.xz()))?;
+        // On a steep wall the guess is far off, and may lead to some other part of it.
+        self.project(point, self.height.point(under)).filter(|Foot { sight, .. }| {
+            sight.probe.distance <= reach || sight.probe.normal.y.abs() > STEEP
+        })
     }
 
     /// For a valley that the ball may touch on both sides, or a crease. It starts from a ring of guesses.

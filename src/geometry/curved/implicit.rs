@@ -51,6 +51,12 @@ impl Field {
         }
     }
 
+    /// S, whose eigenvalues are the principal curvatures.
+    pub fn shape_operator(&self) -> DMat3 {
+        let tangent_plane = DMat3::IDENTITY - outer(self.gradient.normalize());
+        tangent_plane * self.hessian * tangent_plane * self.gradient.length_recip()
+    }
+
     pub fn over(&self, other: &Self) -> Self {
         let value = self.value / other.value;
         let gradient = (self.gradient - value * other.gradient) / other.value;

@@ -1,87 +1,147 @@
-//! Takes several parts through a whole step. Those that are one ball on a flat face share SIMD lanes.
+//! Takes parts that are each one ball on a flat face through a whole step, several at once in SIMD lanes.
 //!
 //! A lane takes the one substep and makes the same watches that the event loop would, so the bits are the same.
-//! If any watch fails its result is dropped, and the event loop takes that step.
+//! If any watch fails, its part is left as it was, for the event loop.
 
-use super::faces::{BallOnFace, roll_on_faces};
+use super::evolve::slip;
+use super::faces::roll_and_watch;
 use super::gaps::{watch_damping, watch_obstacles};
+use super::outlook::Outlook;
+use super::runge_kutta::RigidState;
+use super::surface::{FaceGrip, Frictionless};
+use super::watch::watch_contact;
 use super::{Ball, Environment, Knot, Mode, Part};
+use crate::geometry::{Feature, Motion};
+use crate::math::{Mask, Real, Vector3, in_widest_lanes};
 use crate::physics::collide::Surroundings;
+use crate::physics::state::{BallState, BodyState, Load, Regimes};
 use crate::physics::tolerances::LONGEST_SUBSTEP;
+use glam::DVec3;
+use smallvec::SmallVec;
 
-/// Working memory.
-#[derive(Default)]
-pub(crate) struct LoneBalls {
-    /// The slot of the body whose faces they are on.
-    support: usize,
-    balls: Vec<BallOnFace>,
-    /// The caller's number for each.
-    places: Vec<usize>,
-    obstacles: Vec<usize>,
+/// The most lanes that any processor has.
+const MOST_LANES: usize = 8;
+
+/// What the lanes of one register must share: the slot of the body under them, and the regimes of their contacts.
+type Kind = (usize, Regimes);
+
+/// The parts must be at time 0. Those that it has moved are at the step's end.
+pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Item = &'a mut Part>) {
+    let (mut waiting, mut shared) = (SmallVec::<[&mut Part; MOST_LANES]>::new(), None);
+    for part in parts {
+        let Some(kind) = kind(part, around.model.step()) else { continue };
+        if waiting.len() == MOST_LANES || shared != Some(kind) {
+            roll_alike(around, &mut waiting);
+            waiting.clear();
+        }
+        shared = Some(kind);
+        waiting.push(part);
+    }
+    roll_alike(around, &mut waiting);
 }
 
-impl LoneBalls {
-    pub fn clear(&mut self) {
-        self.balls.clear();
-        self.places.clear();
-    }
+fn kind(part: &Part, h: f64) -> Option<Kind> {
+    let (Mode::Checked(substep), [contact]) = (part.mode, &part.contacts[..]) else { return None };
+    let has_lanes = [Regimes::ROLLING, Regimes::FRICTIONLESS].contains(&contact.regimes);
+    (substep >= h && has_lanes && contact.feature.is_face() && !contact.textbook)
+        .then_some((contact.other, contact.regimes))
+}
 
-    /// Returns whether a part, as the step begins, is fit for a lane.
-    #[inline]
-    pub fn admit(&mut self, around: &Environment, part: &Part, place: usize) -> bool {
-        if let (Mode::Checked(substep), [contact]) = (part.mode, &part.contacts[..])
-            && substep >= around.model.step()
-            && (self.balls.is_empty() || contact.other == self.support)
-            && let ball = Ball::new(around.model, contact.ball, Default::default())
-            && let Some(ball) = BallOnFace::new(&ball, &part.bodies[0], contact)
-        {
-            self.support = contact.other;
-            self.balls.push(ball);
-            self.places.push(place);
-            return true;
-        }
-        false
+fn roll_alike(around: &Environment, parts: &mut [&mut Part]) {
+    match parts {
+        [] => {}
+        [_] => roll_in_lanes::<DVec3>(around, parts),
+        _ => in_widest_lanes!(V => roll_in_registers::<V>(around, parts)),
     }
+}
 
-    /// Takes the step, and returns how many balls took it.
-    pub fn roll(&mut self, around: &Environment) -> usize {
-        let h = around.model.step();
-        if !self.balls.is_empty() {
-            roll_on_faces(&mut self.balls, &around.kinematics.motions(self.support, [0.0, h]), h);
-        }
-        self.balls.len()
+#[inline(always)]
+fn roll_in_registers<V: Vector3>(around: &Environment, parts: &mut [&mut Part]) {
+    for parts in parts.chunks_mut(V::Real::WIDTH) {
+        roll_in_lanes::<V>(around, parts);
     }
+}
 
-    pub fn place(&self, lane: usize) -> usize {
-        self.places[lane]
+#[inline(always)]
+fn roll_in_lanes<V: Vector3>(around: &Environment, parts: &mut [&mut Part]) {
+    let (h, first) = (around.model.step(), &parts[0].contacts[0]);
+    let (motions, grips) =
+        (around.kinematics.motions(first.other, [0.0, h]), first.regimes.grips());
+    let obstacle =
+        [Motion::splat(&motions[0]), Motion::splat(&motions[1]), Motion::splat(&motions[2])];
+    // A spare lane repeats the first.
+    let lane = |index: usize| &**parts.get(index).unwrap_or(&parts[0]);
+    let plane = |index: usize| match lane(index).contacts[0].feature {
+        Feature::Face { normal, offset } => (normal, offset),
+        _ => Default::default(),
+    };
+    let face = FaceGrip {
+        normal: V::gather(|i| plane(i).0),
+        offset: Real::gather(|i| plane(i).1),
+        static_friction: Real::gather(|i| lane(i).contacts[0].coefficients.static_friction),
+    };
+    let mut balls = [const { None }; MOST_LANES];
+    for (index, ball) in balls.iter_mut().enumerate().take(V::Real::WIDTH) {
+        *ball = Some(Ball::new(around.model, lane(index).slots[0], Load::default()));
     }
+    let own = |index: usize| balls[index].as_ref().expect("a ball in each lane");
+    let (ball, mut state) = (Ball::gather(own), RigidState::gather(|i| &lane(i).bodies[0]));
+    let (outlook, sighting) = if grips {
+        roll_and_watch(&ball, &mut state, &face, &obstacle, Real::splat(h))
+    } else {
+        let surface =
+            [face.plane(&obstacle[0]), face.plane(&obstacle[1]), face.plane(&obstacle[2])];
+        let mut outlook = Outlook::clear();
+        slip(&ball, &mut state, &Frictionless, &surface, Real::splat(h));
+        let sighting = watch_contact(&mut outlook, &ball, &state, &Frictionless, &surface[2]);
+        (outlook, sighting)
+    };
+    // A ball that may be at rest is left to the event loop, which can tell.
+    let have_held = (outlook.holds() & (sighting.slips | sighting.turns)).to_bitmask();
+    for (index, part) in
+        parts.iter_mut().enumerate().filter(|(index, _)| have_held >> index & 1 == 1)
+    {
+        let slips = sighting.slips.to_bitmask() >> index & 1 == 1;
+        let mut end = BodyState {
+            ball_state: Some(if slips { BallState::Slipping } else { BallState::Rolling }),
+            touching: part.bodies[0].touching,
+            ..BodyState::default()
+        };
+        state.store(index, &mut end);
+        finish(around, part, own(index), (&end, sighting.normal.lane(index)), outlook.lane(index));
+    }
+}
 
-    /// Gives a part the result of its lane. Returns false, and leaves it as it was, if an event was missed.
-    #[inline]
-    pub fn finish(&mut self, around: &Environment, lane: usize, part: &mut Part) -> bool {
-        let (Environment { model, kinematics, graph, .. }, own) = (*around, &mut self.balls[lane]);
-        let (h, mut contact) = (model.step(), [part.contacts[0]]);
-        contact[0].normal = own.normal;
-        self.obstacles.clear();
-        graph
-            .obstacles_near(own.ball.slot)
-            .iter()
-            .for_each(|near| self.obstacles.push(near.slot()));
-        let around =
-            Surroundings { model, kinematics, graph, obstacles: &self.obstacles, movers: &[] };
-        let (ball, span) = (own.ball.moving(&own.state), [h, h.min(LONGEST_SUBSTEP)]);
-        watch_damping(&mut own.outlook, &own.ball, &own.state);
-        watch_obstacles(&mut own.outlook, &ball, &mut contact, &around, span);
-        if !(own.has_held && own.outlook.holds()) {
-            return false;
-        }
-        part.impacts.clear();
-        part.knots.clear();
-        for (time, state) in [(0.0, &part.bodies[0]), (h, &own.state)] {
-            part.knots.push(Knot { time, centre: state.pose.position, velocity: state.velocity });
-        }
-        (part.time, part.mode) = (h, Mode::Checked(own.outlook.safe_substep));
-        (part.bodies[0], part.contacts[0].normal) = (own.state, own.normal);
-        true
+/// Watches the gaps and borders at the `end` of the step, and moves the part there if all is well.
+#[inline(always)]
+fn finish(
+    &Environment { model, kinematics, graph, .. }: &Environment,
+    part: &mut Part,
+    ball: &Ball,
+    (end, normal): (&BodyState, DVec3),
+    mut outlook: Outlook,
+) {
+    let (h, mut obstacles) = (model.step(), SmallVec::<[usize; 8]>::new());
+    graph.obstacles_near(ball.slot).iter().for_each(|near| obstacles.push(near.slot()));
+    let around = Surroundings { model, kinematics, graph, obstacles: &obstacles, movers: &[] };
+    let first_normal = std::mem::replace(&mut part.contacts[0].normal, normal);
+    watch_damping(&mut outlook, ball, end);
+    watch_obstacles(
+        &mut outlook,
+        &ball.moving(end),
+        &mut part.contacts,
+        &around,
+        [h, h.min(LONGEST_SUBSTEP)],
+    );
+    if !outlook.holds() {
+        part.contacts[0].normal = first_normal;
+        return;
     }
+    let knot =
+        |time: f64, at: &BodyState| Knot { time, centre: at.pose.position, velocity: at.velocity };
+    part.impacts.clear();
+    part.knots.clear();
+    part.knots.push(knot(0.0, &part.bodies[0]));
+    part.knots.push(knot(h, end));
+    (part.time, part.mode, part.bodies[0]) = (h, Mode::Checked(outlook.safe_substep), *end);
 }

@@ -32,7 +32,7 @@ mod touch;
 mod watch;
 
 pub(crate) use explain::ContactReport;
-pub(crate) use lone_balls::LoneBalls;
+pub(crate) use lone_balls::roll_lone_balls;
 pub(crate) use part::{Mode, Part};
 pub(crate) use path::{Knot, Sweep, Trajectory};
 pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surface::FaceGrip};

@@ -135,3 +135,23 @@ impl<V: Vector3> ContactMode<V> for FaceGrip<V> {
         [Real::splat(0.0), self.static_friction, Real::splat(0.0), Real::splat(0.0)]
     }
 }
+
+/// A contact with neither friction nor resistance.
+pub(super) struct Frictionless;
+
+impl<V: Vector3> ContactMode<V> for Frictionless {
+    #[inline(always)]
+    fn regimes(&self) -> Regimes {
+        Regimes::FRICTIONLESS
+    }
+
+    #[inline(always)]
+    fn is_textbook(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn coefficients(&self) -> [V::Real; 4] {
+        [Real::splat(0.0); 4]
+    }
+}

@@ -74,6 +74,7 @@ pub(crate) struct Regimes {
 impl Regimes {
     /// It grips, and nothing resists it.
     pub const ROLLING: Self = Self { slide: Regime::Held, roll: Regime::Free, twist: Regime::Free };
+    pub const FRICTIONLESS: Self = Self { slide: Regime::Free, ..Self::ROLLING };
 
     pub fn grips(&self) -> bool {
         self.slide == Regime::Held

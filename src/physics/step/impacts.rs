@@ -145,7 +145,7 @@ impl ImpactQueue {
             self.past_impacts.append(&mut forecast.part.impacts);
             parts.companions.push([slots[0], forecast.part.slots[0]]);
         }
-        parts.worker.exact.resolve(&hand_over::environment(model, world), &mut self.merged)?;
+        parts.exact.resolve(&hand_over::environment(model, world), &mut self.merged)?;
         self.past_impacts.append(&mut self.merged.impacts);
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::pool::Pool;
 use crate::geometry::Bounds;
 use crate::physics::collide::{self, Declined, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::rolling::{ExactPath, LoneBalls, Mode, Part, Sweep};
+use crate::physics::rolling::{ExactPath, Mode, Part, Sweep, roll_lone_balls};
 use crate::physics::state::WorldState;
 use crate::physics::threads::{self, Spares};
 use crate::physics::tolerances::{MOST_EXACT_BALLS, PARTS_A_THREAD};
@@ -49,41 +49,28 @@ pub(super) struct Parts {
     pub left_over: Vec<usize>,
     /// Pairs of slots that have shared a part in this step. If either goes to the solver, so must the other.
     pub companions: Vec<[usize; 2]>,
-    pub worker: Worker,
-    other_workers: Spares<Worker>,
-}
-
-/// One thread's working memory.
-#[derive(Default)]
-pub(super) struct Worker {
     pub exact: ExactPath,
-    lanes: LoneBalls,
+    other_threads: Spares<ExactPath>,
 }
 
-impl Worker {
-    /// Takes some parts from the step's start to its end.
-    fn forecast(&mut self, model: &WorldModel, world: &WorldState, forecasts: &mut [Forecast]) {
-        let (Self { exact, lanes }, around) = (self, hand_over::environment(model, world));
-        let mut advance = |own: &mut Forecast| {
-            if exact.advance(&around, &mut own.part, model.step()).is_err() {
-                own.status = Status::Declined;
-            }
-        };
-        lanes.clear();
-        for (place, own) in
-            forecasts.iter_mut().enumerate().filter(|(_, own)| own.status == Status::Current)
-        {
-            match hand_over::give_to_exact_path(model, world, &mut own.part) {
-                Err(Declined) => own.status = Status::Declined,
-                Ok(()) if lanes.admit(&around, &own.part, place) => {}
-                Ok(()) => advance(own),
-            }
+/// Takes some parts from the step's start to its end.
+fn forecast_run(
+    exact: &mut ExactPath,
+    model: &WorldModel,
+    world: &WorldState,
+    forecasts: &mut [Forecast],
+) {
+    let (around, is_current) =
+        (hand_over::environment(model, world), |own: &&mut Forecast| own.status == Status::Current);
+    for own in forecasts.iter_mut().filter(is_current) {
+        if hand_over::give_to_exact_path(model, world, &mut own.part).is_err() {
+            own.status = Status::Declined;
         }
-        for lane in 0..lanes.roll(&around) {
-            let own = &mut forecasts[lanes.place(lane)];
-            if !lanes.finish(&around, lane, &mut own.part) {
-                advance(own);
-            }
+    }
+    roll_lone_balls(&around, forecasts.iter_mut().filter(is_current).map(|own| &mut own.part));
+    for own in forecasts.iter_mut().filter(is_current) {
+        if own.part.time == 0.0 && exact.advance(&around, &mut own.part, model.step()).is_err() {
+            own.status = Status::Declined;
         }
     }
 }
@@ -189,10 +176,10 @@ impl Parts {
     /// Takes every part to the step's end, as if it were alone.
     pub fn forecast_all(&mut self, model: &WorldModel, world: &mut WorldState) {
         if self.forecasts.len() <= PARTS_A_THREAD {
-            self.worker.forecast(model, world, &mut self.forecasts);
+            forecast_run(&mut self.exact, model, world, &mut self.forecasts);
         } else {
             threads::for_each_run(&mut self.forecasts, PARTS_A_THREAD, |_, forecasts| {
-                self.other_workers.with(|worker| worker.forecast(model, world, forecasts))
+                self.other_threads.with(|exact| forecast_run(exact, model, world, forecasts))
             });
         }
         for index in 0..self.forecasts.len() {
@@ -228,12 +215,7 @@ impl Parts {
         index: usize,
         time: f64,
     ) -> Result<(), Declined> {
-        self.forecasts[index].advance(
-            &mut self.worker.exact,
-            &self.checkpoints,
-            (model, world),
-            time,
-        )
+        self.forecasts[index].advance(&mut self.exact, &self.checkpoints, (model, world), time)
     }
 
     /// Notes where a part's bodies will go, and widens their bounds to hold that.
