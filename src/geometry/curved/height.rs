@@ -5,7 +5,7 @@ use super::outline::Outline;
 use super::sweep::{Found, Sweep};
 use super::{Place, Sight};
 use crate::geometry::formula::{Formula, Jet};
-use crate::geometry::{Circle, Feature, Piece};
+use crate::geometry::{Circle, Feature, Piece, Probe};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 /// The squares along each side of the map of curvatures.
@@ -173,14 +173,18 @@ impl HeightField {
 
     /// The nearest point, where the surface is too gently curved to have two within `reach`.
     fn only_foot(&self, point: DVec3, reach: f64) -> Option<Foot> {
-        let is_gentle = |square: usize| f64::from(self.curvatures[square]) * reach < GENTLE;
-        let under = self
+        let curvature = self
             .squares(point.xz(), reach)
-            .all(is_gentle)
-            .then(|| self.outline.extent.nearest(point.xz()))?;
-        // On a steep wall the guess is far off, and may lead to some other part of it.
-        self.project(point, self.height.point(under)).filter(|Foot { sight, .. }| {
-            sight.probe.distance <= reach || sight.probe.normal.y.abs() > STEEP
+            .map(|square| self.curvatures[square])
+            .fold(0.0, f32::max);
+        // Two nearest points are at least a diameter of curvature apart, by way of `point`.
+        let is_gentle =
+            |distance: f64| f64::from(curvature) * distance.min(reach).midpoint(reach) < GENTLE;
+        let under = is_gentle(0.0).then(|| self.outline.extent.nearest(point.xz()))?;
+        self.project(point, self.height.point(under)).filter(|foot| {
+            let Probe { distance, normal } = foot.sight.probe;
+            // On a steep wall the guess is far off, and may lead to some other part of it.
+            is_gentle(distance) && (distance <= reach || normal.y.abs() > STEEP)
         })
     }
 
