@@ -93,7 +93,7 @@ pub fn balancer() -> String {
     )
 }
 
-/// A rack of fifteen and a cue ball. benches/python/break.py gives pooltool the same.
+/// A rack of fifteen and a cue ball. benches/python/pool_break.py gives pooltool the same.
 pub fn pool_break() -> String {
     let rack = (0..5).flat_map(|row| (0..=row).map(move |place| [row, place].map(f64::from)));
     let rack = rack.map(|[row, place]| {
@@ -101,7 +101,7 @@ pub fn pool_break() -> String {
         format!("[[ball]];radius=0.028575;mass=0.17;at=[{x},{z}];")
     });
     format!(
-        "[contact];friction=0.2;restitution=0.95;rolling_resistance=0.014;spin_resistance=0.18;\
+        "[contact];friction=0.2;restitution=0.95;rolling_resistance=0.014;spin_resistance=0.013;\
          [board];size=[2.54,1.27];walls=0.06;\
          [[ball]];radius=0.028575;mass=0.17;at=[-0.635,0.001];velocity=[8,0,0];{}",
         rack.collect::<String>()

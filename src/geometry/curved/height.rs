@@ -5,7 +5,7 @@ use super::outline::Outline;
 use super::sweep::{Found, Sweep};
 use super::{Place, Sight};
 use crate::geometry::formula::{Formula, Jet};
-use crate::geometry::{Circle, Feature, Piece, Probe};
+use crate::geometry::{Circle, Feature, Piece};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 /// The squares along each side of the map of curvatures.
@@ -14,8 +14,8 @@ const MAP: usize = 32;
 /// A surface whose curvature times the reach is less than this has only one nearest point.
 const GENTLE: f64 = 0.7;
 
-/// The cosine of a slope from which the point under a ball is a poor guess at its nearest.
-const STEEP: f64 = 0.5;
+/// On a steeper slope than this, a point is a better guess at its own foot than the point under it is.
+const STEEP: f64 = 1.5;
 
 /// With less firmness, a ball touches a whole ring, as in the tip of a cone.
 const RING: f64 = 0.02;
@@ -181,10 +181,15 @@ impl HeightField {
         let is_gentle =
             |distance: f64| f64::from(curvature) * distance.min(reach).midpoint(reach) < GENTLE;
         let under = is_gentle(0.0).then(|| self.outline.extent.nearest(point.xz()))?;
-        self.project(point, self.height.point(under)).filter(|foot| {
-            let Probe { distance, normal } = foot.sight.probe;
-            // On a steep wall the guess is far off, and may lead to some other part of it.
-            is_gentle(distance) && (distance <= reach || normal.y.abs() > STEEP)
+        let Jet { value, slope, .. } = self.height.jet(under);
+        let is_steep = slope.length_squared() > STEEP * STEEP;
+        let foot = match is_steep {
+            true => project(|at| self.height.field(at), point, point, reach),
+            false => self.project(point, DVec3::new(under.x, value, under.y)),
+        };
+        // From afar, Newton's method may come to any part of a steep wall.
+        foot.filter(|Foot { sight, .. }| {
+            is_gentle(sight.probe.distance) && (sight.probe.distance <= reach || !is_steep)
         })
     }
 
