@@ -30,7 +30,14 @@ pub const SPIN_PER_SUBSTEP: f64 = 0.1;
 /// A share of the speeds. A substep of solids or joints whose accelerations bend by more is taken again, shorter.
 pub const ROUGHNESS: f64 = 1e-6;
 
-/// The same for balls on a formula board, a track or a smoothed mesh. It finds a bend that began inside the substep.
+/// A mechanism of more bodies is allowed more roughness, as the cube of their number. Its substeps then lengthen
+/// as the cost of each grows, and its cost and its error both approach the solver's where that takes over.
+pub const SMOOTH_BODIES: f64 = 8.0;
+
+/// The roughness while a servo is on its way. Its next ramp starts from where the joint really is, so errors do not add up.
+pub const ROUGHNESS_UNDER_A_SERVO: f64 = 1e-4;
+
+/// The roughness for balls on a formula board, a track or a smoothed mesh. It finds a bend that began inside the substep.
 pub const ROUGHNESS_ON_A_CURVE: f64 = 1e-4;
 
 /// m/s. Slower bodies count as this fast, so that one at rest has a finite roughness.
@@ -161,11 +168,14 @@ pub const ENERGY_GAIN: f64 = 5e-8;
 pub const ENERGY_GAIN_ON_A_CURVE: f64 = 5e-4;
 
 /// The exact path takes no larger part, because every body in it stops at each of its events.
-pub const MOST_EXACT_BALLS: usize = 8;
+pub const MOST_EXACT_BALLS: usize = 32;
 
-/// Nor one with more lasting contacts or joints, because its work grows as their cube.
+/// Nor one with more lasting contacts, because its work grows as their cube.
 pub const MOST_EXACT_CONTACTS: usize = 16;
-pub const MOST_EXACT_JOINTS: usize = 16;
+
+/// Nor one with more joints, or more joints that have a stop, since reaching each stop is an event.
+pub const MOST_EXACT_JOINTS: usize = 48;
+pub const MOST_EXACT_STOPS: usize = 8;
 
 /// Nor a body with more parts, each of which looks around at every instant.
 pub const MOST_EXACT_PARTS: usize = 32;
@@ -192,8 +202,11 @@ pub const STRAY: f64 = 0.5;
 /// Substeps in a step. A few bodies can afford more, which stiffens stacks.
 pub const SUBSTEPS: u32 = 12;
 pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
-/// An island that is mostly one large mechanism has this many times fewer.
+/// A heap that is mostly mechanisms, with at least so many joints, has this many times fewer.
+pub const JOINTS_OF_A_FIGURE: usize = 8;
 pub const COARSENESS_OF_A_FIGURE: u32 = 6;
+/// Substeps for each radian of the vibration of a link that swings freely. A whip then keeps 99.9% of its energy.
+pub const SUBSTEPS_IN_A_SWING: f64 = 24.0;
 /// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
 pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
 /// The substeps and the slices that one ball could have in a step. An island's bodies share them.
@@ -325,8 +338,8 @@ pub const FOLLOWED_FALL: f64 = 0.5;
 /// Radians, or sizes on a slider. The way to a target is looked at this often, at up to nine places.
 pub const FORECAST_STRIDE: f64 = 0.1;
 
-/// As [`JOINT_SOFTNESS`], but less, so that a speck of a horn still feels the whole of its arm.
-pub const FORECAST_SOFTNESS: f64 = 1e-13;
+/// A share of a servo's motion. One that other rows deny more of it is locked by them.
+pub const LOCKED_SHARE: f64 = 1e-6;
 
 /// Times the inertia of its whole mechanism. A servo that feels more is locked by other rows.
 pub const LOCKED_INERTIA: f64 = 1e4;

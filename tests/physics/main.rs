@@ -4,6 +4,7 @@ mod air;
 mod autopilot;
 mod batches;
 mod bodies;
+mod chains;
 mod compounds;
 mod contacts;
 mod crowds;

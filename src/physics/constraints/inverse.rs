@@ -4,57 +4,38 @@
 //! nothing. So the rows come in tiers: rigid ones, then friction, then resistance. Each tier does only
 //! what those before it cannot, with the least sum of squared forces. That is the solution with the least friction.
 //!
-//! The independent rows are factored as a [`Skyline`]. Each redundant row gives a self-stress z, a set of forces with
-//! Jᵀ z = 0. With zₜ the part of z in that row's tier, made orthonormal to the others there,
-//!
-//! ```text
-//! b -= zₜ (z · b)      leaves a right side that can be met, and changes only that tier's
-//! λ -= z (zₜ · λ)      leaves the least forces in that tier, and the same motion
-//! ```
+//! The rows of several bodies are factored as a [`Skyline`], and those of one body are inverted as [`Duals`].
 
-use super::skyline::{dot, subtract};
-use super::{Constraint, Jacobian, JointOrder, Law, Skyline, Spatial, System, spatial, zero};
+use super::duals::Duals;
+use super::self_stress::SelfStresses;
+use super::{Constraint, Jacobian, JointOrder, Law, Skyline, Spatial, System};
 use crate::physics::tolerances::{REDUNDANT, WEAK_PIVOTS};
-
-/// Where one self-stress is stored.
-#[derive(Clone, Copy, Debug)]
-struct SelfStress {
-    /// The index of its first force.
-    start: usize,
-    /// The places at which its tier begins and at which it ends.
-    tier: usize,
-    end: usize,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct PseudoInverse {
-    /// Multiplications so far, roughly. It follows the time that was spent, but is the same on any machine.
+    /// Multiplications so far, roughly.
     pub work: usize,
-    order: JointOrder,
+    is_one_body: bool,
+    duals: Duals,
     factors: Skyline,
+    stresses: SelfStresses,
+    /// By place among the factors: the right side, and then the forces.
+    values: Vec<f64>,
     /// How many more independent rows there could be.
     freedoms: usize,
-    stresses: Vec<SelfStress>,
-    stress_forces: Vec<f64>,
+    order: JointOrder,
     /// The held rows of each tier, and those of one tier that wait for its end, with their pivots' shares.
     tiers: [Vec<usize>; 3],
     postponed: Vec<(f64, usize)>,
-    /// By place: the right side, and then the forces.
-    values: Vec<f64>,
-    residual: Vec<Spatial>,
 }
 
 impl PseudoInverse {
     /// The joints' locks are always held. `is_held` chooses among the loads and the frictions.
+    #[inline(always)]
     pub fn factor(&mut self, system: &System, is_held: impl Fn(usize, &Constraint) -> bool) {
-        let mut tiers = std::mem::take(&mut self.tiers);
-        tiers.iter_mut().for_each(Vec::clear);
+        self.tiers.iter_mut().for_each(Vec::clear);
         if !system.joints.is_empty() {
-            let members = |joint: usize| system.joints[joint].members.into_iter().flatten();
-            self.order.sort(system.joints.len(), members);
-            for &joint in &self.order.joints {
-                tiers[0].extend(system.joints[joint].locks.clone());
-            }
+            self.list_locks(system);
         }
         for (index, constraint) in system.constraints.iter().enumerate() {
             let tier = match constraint.law {
@@ -63,129 +44,124 @@ impl PseudoInverse {
                 _ => continue,
             };
             if is_held(index, constraint) {
-                constraint.rows.clone().for_each(|row| tiers[tier].push(row));
+                constraint.rows.clone().for_each(|row| self.tiers[tier].push(row));
             }
         }
-        self.factors.clear(system.members.len());
-        self.stresses.clear();
-        self.stress_forces.clear();
-        self.freedoms = 6 * system.members.len();
+        let bodies = system.members.len();
+        (self.is_one_body, self.freedoms) = (bodies == 1, 6 * bodies);
+        if self.is_one_body {
+            self.duals.clear();
+            self.add_tiers::<true>(&system.jacobian);
+            self.work += 9 * self.duals.len() * self.duals.len();
+        } else {
+            self.factors.clear(bodies);
+            self.stresses.clear(bodies);
+            self.add_tiers::<false>(&system.jacobian);
+            let (rows, size) = (self.factors.len(), self.factors.size());
+            self.values.resize(rows, 0.0);
+            self.work += 30 * rows + 20 * size + size * size / (rows + 1);
+        }
+    }
+
+    fn list_locks(&mut self, system: &System) {
+        let members = |joint: usize| system.joints[joint].members.into_iter().flatten();
+        self.order.sort(system.joints.len(), members);
+        for &joint in &self.order.joints {
+            self.tiers[0].extend(system.joints[joint].locks.clone());
+        }
+    }
+
+    /// A row with a weak pivot waits for the rest of its tier, so that rounding never passes for a new direction.
+    fn add_tiers<const ONE_BODY: bool>(&mut self, jacobian: &[Jacobian]) {
+        let Self { duals, factors, stresses, freedoms, tiers, postponed, work, .. } = self;
         for (rows, weak_pivot) in tiers.iter().zip(WEAK_PIVOTS) {
-            // Once nothing can move, later tiers have nothing to do.
-            if self.freedoms > 0 && !rows.is_empty() {
-                self.add_tier(system, rows, weak_pivot);
+            if *freedoms == 0 {
+                // Nothing can move, so later tiers have nothing to do.
+                break;
+            }
+            let (tier, mut first_turns) =
+                (if ONE_BODY { duals.len() } else { factors.len() }, rows.iter());
+            while let Some(row) = first_turns.next().copied().or_else(|| Some(postponed.pop()?.1)) {
+                let (own, is_room) = (&jacobian[row].parts[0], *freedoms > 0);
+                let [whole, left] =
+                    if ONE_BODY { duals.try_row(own) } else { factors.try_row(jacobian, row) };
+                let is_independent = if is_room && left > weak_pivot * whole {
+                    match ONE_BODY {
+                        true => duals.keep(row, *own, left.recip()),
+                        false => factors.keep(jacobian, row, left.recip()),
+                    }
+                    true
+                } else if is_room && should_wait(left / whole, first_turns.len(), postponed) {
+                    let place = postponed.partition_point(|other| other.0 < left / whole);
+                    postponed.insert(place, (left / whole, row));
+                    false
+                } else if ONE_BODY {
+                    duals.keep_doubtful(row, *own, tier, is_room)
+                } else {
+                    *work += 4 * factors.size() + 20 * factors.len() + 2 * stresses.size();
+                    stresses.keep_doubtful(factors, (jacobian, row), tier, is_room)
+                };
+                *freedoms -= usize::from(is_independent);
             }
         }
-        self.tiers = tiers;
-        self.values.resize(self.factors.len(), 0.0);
-        let (rows, size) = (self.factors.len(), self.factors.size());
-        self.work += 8 * size + size * size / (2 * rows + 1);
     }
 
-    /// A row with a weak pivot waits for the rest, so that rounding never passes for a new direction.
-    fn add_tier(&mut self, system: &System, rows: &[usize], weak_pivot: f64) {
-        let (jacobian, tier) = (&system.jacobian[..], self.factors.len());
-        self.postponed.clear();
-        for (turn, &row) in rows.iter().enumerate() {
-            let [whole, left] = self.factors.try_row(jacobian, row);
-            if left > weak_pivot * whole && self.freedoms > 0 {
-                self.factors.keep(jacobian, row, left.recip());
-                self.freedoms -= 1;
-            } else if self.freedoms == 0 || (turn + 1 == rows.len() && self.postponed.is_empty()) {
-                self.keep_doubtful(system, row, whole, tier);
-            } else {
-                self.postponed.push((left / whole, row));
-            }
-        }
-        self.postponed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-        while let Some((_, row)) = self.postponed.pop() {
-            let [whole, _] = self.factors.try_row(jacobian, row);
-            self.keep_doubtful(system, row, whole, tier);
-        }
-    }
-
-    /// A weak pivot has lost its digits to cancellation, so it is measured afresh as |Jᵀ z|².
-    fn keep_doubtful(&mut self, system: &System, row: usize, whole: f64, tier: usize) {
-        let Self { factors, stresses, stress_forces, residual, .. } = self;
-        factors.keep(&system.jacobian, row, 0.0);
-        let (start, end) = (stress_forces.len(), factors.len());
-        stress_forces.resize(start + end, 0.0);
-        let (earlier, own) = stress_forces.split_at_mut(start);
-        own[end - 1] = 1.0;
-        factors.substitute_back(own);
-        self.work += 2 * factors.size() + 12 * end + 2 * start;
-        if self.freedoms > 0 {
-            zero(residual, system.members.len());
-            for (row, &force) in factors.rows().zip(&*own) {
-                system.jacobian[row].add_to(residual, force);
-            }
-            let left = spatial::dot(residual, residual);
-            if left > REDUNDANT * REDUNDANT * whole {
-                self.freedoms -= 1;
-                factors.correct(left.recip());
-                return stress_forces.truncate(start);
-            }
-        }
-        for other in stresses.iter().filter(|other| other.tier == tier) {
-            let other = &earlier[other.start..][..other.end];
-            subtract(own, dot(&other[tier..], &own[tier..]), other);
-        }
-        let scale = dot(&own[tier..], &own[tier..]).sqrt().recip();
-        own.iter_mut().for_each(|force| *force *= scale);
-        stresses.push(SelfStress { start, tier, end });
-    }
-
-    /// Finds forces that take each held row's `excess` away.
+    /// Finds the forces that take away each held row's `offset`, and what the motion `so_far` adds to that.
     #[inline(always)]
-    pub fn solve(&mut self, excess: impl Fn(usize) -> f64) {
+    pub fn solve(
+        &mut self,
+        jacobian: &[Jacobian],
+        offset: impl Fn(usize) -> f64,
+        so_far: Option<&[Spatial]>,
+    ) {
+        if self.is_one_body {
+            self.work += 20 * self.duals.len();
+            return self.duals.solve(offset, so_far.map(|motion| motion[0]));
+        }
         for (value, row) in self.values.iter_mut().zip(self.factors.rows()) {
-            *value = -excess(row);
+            *value = -offset(row) - so_far.map_or(0.0, |motion| jacobian[row].dot(motion));
         }
         self.substitute();
     }
 
+    #[inline(never)]
     fn substitute(&mut self) {
-        let Self { factors, stresses, stress_forces, values, .. } = self;
-        for &SelfStress { start, tier, end } in &*stresses {
-            let stress = &stress_forces[start..][..end];
-            let conflict = dot(stress, values);
-            subtract(&mut values[tier..], conflict, &stress[tier..]);
-        }
-        factors.solve(values);
-        self.work += 2 * factors.size() + 3 * stress_forces.len() + 24 * values.len();
-    }
-
-    /// Adds to `motion` the least that brings every held row to zero, from its `offset` and the motion so far.
-    #[inline(always)]
-    pub fn hold(
-        &mut self,
-        jacobian: &[Jacobian],
-        offset: impl Fn(usize) -> f64,
-        motion: &mut [Spatial],
-    ) {
-        self.solve(|row| offset(row) + jacobian[row].dot(motion));
-        self.apply(jacobian, motion);
+        self.stresses.reconcile(&mut self.values);
+        self.factors.solve(&mut self.values);
+        self.work += 3 * (self.factors.size() + self.stresses.size()) + 40 * self.values.len();
     }
 
     /// Adds to `motion` what the forces that were last found do.
     #[inline(always)]
     pub fn apply(&self, jacobian: &[Jacobian], motion: &mut [Spatial]) {
-        for (row, &force) in self.factors.rows().zip(&self.values) {
-            jacobian[row].add_to(motion, force);
+        match self.is_one_body {
+            true => motion[0] = motion[0].plus(&self.duals.motion, 1.0),
+            false => self.factors.apply(jacobian, &self.values, motion),
         }
     }
 
-    /// Sets the `forces` of the held rows, which are by row, to the least that take each one's `excess` away.
+    /// Writes the forces that were last found, by row.
     #[inline(always)]
-    pub fn find_forces(&mut self, excess: impl Fn(usize) -> f64, forces: &mut [f64]) {
-        self.solve(excess);
-        for &SelfStress { start, tier, end } in self.stresses.iter().rev() {
-            let stress = &self.stress_forces[start..][..end];
-            let share = dot(&stress[tier..], &self.values[tier..]);
-            subtract(&mut self.values, share, stress);
+    pub fn share_out(&mut self, forces: &mut [f64]) {
+        if self.is_one_body {
+            return self.duals.share_out(forces);
         }
+        self.stresses.relieve(&mut self.values);
         for (row, &force) in self.factors.rows().zip(&self.values) {
             forces[row] = force;
         }
     }
+
+    /// Adds to `motion` the least that keeps it from disturbing any held row.
+    #[inline(always)]
+    pub fn hold(&mut self, jacobian: &[Jacobian], motion: &mut [Spatial]) {
+        self.solve(jacobian, |_| 0.0, Some(motion));
+        self.apply(jacobian, motion);
+    }
+}
+
+/// A weak row waits while any row is untried, or any that waits had a far stronger pivot. `postponed` is sorted.
+fn should_wait(share: f64, untried: usize, postponed: &[(f64, usize)]) -> bool {
+    untried > 0
+        || postponed.last().is_some_and(|best| best.0 > (100.0 * share).max(REDUNDANT * REDUNDANT))
 }

@@ -80,10 +80,24 @@ impl System {
         self.joints.push(rows);
     }
 
+    /// Adds a row along any axis of the joint that was added last, and returns its index.
+    pub fn add_joint_row(&mut self, axis: &Axis, ends: &Ends, law: Law) -> usize {
+        if let Some(mut rows) = self.joints.pop() {
+            self.add_axis(&mut rows, axis, ends, law);
+            self.joints.push(rows);
+        }
+        self.rows.len() - 1
+    }
+
+    /// All of a joint's rows.
+    pub fn rows_of(&self, rows: &JointRows) -> Range<usize> {
+        rows.locks.start..rows.locks.start + rows.wrenches.len()
+    }
+
     /// What the answer does to a joint's first body, about its anchor.
     pub fn joint_wrench(&self, rows: &JointRows) -> Spatial {
-        let own = self.wrenches[rows.wrenches.clone()].iter();
-        own.fold(Spatial::ZERO, |sum, (row, wrench)| sum.plus(wrench, self.forces[*row]))
+        let own = self.wrenches[rows.wrenches.clone()].iter().zip(&self.forces[rows.locks.start..]);
+        own.fold(Spatial::ZERO, |sum, (wrench, &force)| sum.plus(wrench, force))
     }
 
     /// A joint that the answer would break, if that is impulses. Each counts as a force through a `step`.
@@ -112,7 +126,7 @@ impl System {
             [None, Some(member)] => ((member, second), None),
             [None, None] => return,
         };
-        self.wrenches.push((self.rows.len(), axis.wrench));
+        self.wrenches.push(axis.wrench);
         rows.wrenches.end = self.wrenches.len();
         self.add_row(parts, Row { error: axis.position, speed: axis.speed, rate: axis.rate });
         self.add_constraint(law);

@@ -42,7 +42,8 @@ impl System {
         let Locks { inverse, responses, speeds, stopping, motion } = &mut *locks;
         inverse.factor(self, |_, _| false);
         zero(stopping, self.members.len());
-        inverse.hold(&self.jacobian, |row| self.rows[row].speed, stopping);
+        inverse.solve(&self.jacobian, |row| self.rows[row].speed, None);
+        inverse.apply(&self.jacobian, stopping);
         speeds.clear();
         for (row, jacobian) in self.rows.iter_mut().zip(&self.jacobian) {
             speeds.push(row.speed);
@@ -56,7 +57,8 @@ impl System {
             self.rows[index].speed = speeds[index];
             jacobian.add_to(motion, self.forces[index]);
         }
-        inverse.find_forces(|row| speeds[row] + self.jacobian[row].dot(motion), &mut self.forces);
+        inverse.solve(&self.jacobian, |row| speeds[row], Some(motion));
+        inverse.share_out(&mut self.forces);
         self.effect.iter_mut().zip(&*stopping).for_each(|(sum, part)| *sum = sum.plus(part, 1.0));
         self.locks = Some(locks);
     }
@@ -77,7 +79,7 @@ impl System {
                 } else if !matches!(constraint.law, Law::Rigid { only_pushes: false }) {
                     zero(motion, self.members.len());
                     row.add_to(motion, 1.0);
-                    inverse.hold(&self.jacobian, |_| 0.0, motion);
+                    inverse.hold(&self.jacobian, motion);
                     if dot(motion, motion) > REDUNDANT * REDUNDANT * row.product(row) {
                         let parts = motion.iter().copied().enumerate();
                         responses.parts.extend(parts.filter(|own| own.1 != Spatial::ZERO));

@@ -7,12 +7,13 @@
 //! Nothing here knows what made a row. Contacts and joints are the two makers.
 
 mod axis;
+mod duals;
 mod impact;
 mod inverse;
 mod joint;
 mod locks;
-pub(crate) mod old;
 mod order;
+mod self_stress;
 mod skyline;
 mod spatial;
 
@@ -28,7 +29,7 @@ use glam::{DMat3, DVec2, DVec3};
 use std::ops::Range;
 
 /// One of the bodies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Member {
     /// In its island.
     pub rank: usize,
@@ -82,6 +83,23 @@ impl Member {
             root_inverse_mass: model.inverse_mass.sqrt(),
             root_inverse_inertia: root,
         }
+    }
+
+    /// A body on which nothing but the rows acts.
+    pub fn unloaded(rank: usize, inverse_mass: f64, inverse_inertia: DMat3) -> Self {
+        Self {
+            rank,
+            root_inverse_mass: inverse_mass.sqrt(),
+            root_inverse_inertia: spatial::cholesky(inverse_inertia),
+            ..Self::default()
+        }
+    }
+
+    /// A force and a torque, or their impulses, times M^-½.
+    #[inline(always)]
+    pub fn scale(&self, wrench: &Spatial) -> Spatial {
+        let angular = self.root_inverse_inertia.mul_transpose_vec3(wrench.angular);
+        Spatial { linear: self.root_inverse_mass * wrench.linear, angular }
     }
 }
 
@@ -164,8 +182,8 @@ pub(crate) struct System {
     /// What they do to each member, times M^½.
     pub effect: Vec<Spatial>,
     pub joints: Vec<joint::JointRows>,
-    /// Each row of a joint, and what a unit force in it does to that joint's first body.
-    wrenches: Vec<(usize, Spatial)>,
+    /// For each row of a joint, what a unit force in it does to that joint's first body.
+    wrenches: Vec<Spatial>,
     phases: impact::Phases,
     locks: Option<Box<locks::Locks>>,
 }
@@ -199,8 +217,7 @@ impl System {
     fn scale(&self, (index, part): Part, rate: &mut f64) -> Part {
         let member = &self.members[index];
         *rate += part.dot(&member.free_acceleration);
-        let angular = member.root_inverse_inertia.mul_transpose_vec3(part.angular);
-        (index, Spatial { linear: member.root_inverse_mass * part.linear, angular })
+        (index, member.scale(&part))
     }
 
     /// Makes the rows that were added since the last constraint into one.

@@ -7,7 +7,7 @@ pub(crate) struct JointOrder {
     /// The joints' indices. Each mechanism's are together.
     pub joints: Vec<usize>,
     /// Where each mechanism's joints end.
-    pub ends: Vec<usize>,
+    ends: Vec<usize>,
     /// Each body that has a joint, with that joint. Sorted.
     attachments: Vec<[usize; 2]>,
     /// By a body's first attachment, and by joint.
@@ -17,6 +17,12 @@ pub(crate) struct JointOrder {
 }
 
 impl JointOrder {
+    /// The joints' indices, a mechanism at a time.
+    pub fn mechanisms(&self) -> impl Iterator<Item = &[usize]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.joints[start..end])
+    }
+
     /// A search in depth, reversed. `bodies` gives the dynamic bodies that each of so many joints holds.
     pub fn sort<I: Iterator<Item = usize>>(&mut self, count: usize, bodies: impl Fn(usize) -> I) {
         let Self { joints, ends, attachments, is_reached, is_listed, stack } = self;

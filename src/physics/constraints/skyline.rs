@@ -2,7 +2,7 @@
 //!
 //! Two rows are coupled only if they share a body. So a chain or a tree, taken from its tips, costs linear time.
 
-use super::Jacobian;
+use super::{Jacobian, Spatial};
 
 #[derive(Clone, Copy, Debug)]
 struct Pivot {
@@ -109,6 +109,13 @@ impl Skyline {
             *value *= pivot.inverse;
         }
         self.substitute_back(values);
+    }
+
+    /// Adds to `motion` what some `forces` do, which are by place.
+    pub fn apply(&self, jacobian: &[Jacobian], forces: &[f64], motion: &mut [Spatial]) {
+        for (row, &force) in self.rows().zip(forces) {
+            jacobian[row].add_to(motion, force);
+        }
     }
 
     /// Multiplies by L⁻ᵀ.

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
 pub(crate) struct Spatial {
     pub linear: DVec3,
     pub angular: DVec3,

@@ -11,7 +11,7 @@ impl Ranks {
     pub const NONE: Self = Self(0);
 
     pub fn first(count: usize) -> Self {
-        Self((1 << count) - 1)
+        Self(((1u64 << count) - 1) as u32)
     }
 
     /// The body at `rank`, and all that some pairs of ranks join to it.

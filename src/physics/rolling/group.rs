@@ -63,10 +63,16 @@ impl<'a> Group<'a> {
     /// For balls among plain features, the turning of the normals alone says how long a substep may be.
     pub fn most_roughness(&self) -> f64 {
         let is_curved = |contact: &Contact| matches!(contact.feature, Feature::Curved { .. });
-        match self.contacts.iter().any(is_curved) {
-            true => ROUGHNESS_ON_A_CURVE,
-            false if self.is_only_balls() => f64::INFINITY,
-            false => ROUGHNESS,
+        let is_on_a_ramp = |(_, joint): (usize, &StepJoint)| joint.approach.is_some();
+        if self.contacts.iter().any(is_curved) {
+            ROUGHNESS_ON_A_CURVE
+        } else if self.is_only_balls() {
+            f64::INFINITY
+        } else if self.own_joints().any(is_on_a_ramp) {
+            ROUGHNESS_UNDER_A_SERVO
+        } else {
+            let excess = (self.ranks.iter().count() as f64 / SMOOTH_BODIES).max(1.0);
+            ROUGHNESS * excess * excess * excess
         }
     }
 

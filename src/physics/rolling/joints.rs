@@ -31,6 +31,10 @@ impl ExactIsland<'_> {
             if joint.servo().is_some() {
                 let left = joint.state.profile.end - time;
                 outlook.watch(Watch::Border, left / (10.0 * EVENT_TIME));
+                // The instant is known, so a substep can end just past it, with no search.
+                if joint.state.profile.end < self.around.model.step() {
+                    outlook.limit(left.max(0.0) + 5.0 * EVENT_TIME);
+                }
             }
             if let Some(limit) = joint.model.settings.break_force {
                 outlook

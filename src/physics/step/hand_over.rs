@@ -72,7 +72,7 @@ pub(super) fn give_to_exact_path(
             lift_out(model, world, slot, state)?;
         }
     }
-    if joints.len() > MOST_EXACT_JOINTS {
+    if joints::are_too_many(joints) {
         return Err(Declined);
     } else if !joints.is_empty() {
         let mut anchors = joints.iter().flat_map(|joint| joint.anchors);

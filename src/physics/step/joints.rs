@@ -4,7 +4,7 @@ use crate::physics::constraints::Ends;
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::{Kind, WorldModel};
 use crate::physics::state::{Anchor, JointState, Kinematics, Phase, StepJoint, WorldState};
-use crate::physics::tolerances::{JOINT_STRAIN, MENDING, WRENCH};
+use crate::physics::tolerances::*;
 
 /// `rank` gives a dynamic body's from its slot.
 fn check_out(
@@ -46,6 +46,12 @@ pub(super) fn gather(
         joints
             .extend(world.joints.owned_by(slot).map(|index| check_out(model, world, index, &rank)));
     }
+}
+
+/// Whether a part has more joints, or more with a stop, than the exact path takes.
+pub(super) fn are_too_many(joints: &[StepJoint]) -> bool {
+    let has_stop = |joint: &&StepJoint| joint.model.range().into_iter().any(f64::is_finite);
+    joints.len() > MOST_EXACT_JOINTS || joints.iter().filter(has_stop).count() > MOST_EXACT_STOPS
 }
 
 fn is_towed(joint: &StepJoint, kinematics: &Kinematics) -> bool {

@@ -18,21 +18,26 @@ pub(super) fn for_heap(
     let for_load = if for_load > 0 { for_load } else { CROWD_SUBSTEPS };
     let for_contacts = for_sizes(model, proxies).max(afforded(SUBSTEPS)).max(for_load);
     // A figure stacks nothing, and its joints hold at any substep.
-    let is_figure = joints.len() >= MOST_EXACT_BALLS && 2 * joints.len() > proxies.len();
+    let is_mostly_jointed = 2 * joints.len() > proxies.len();
+    let is_figure = joints.len() >= JOINTS_OF_A_FIGURE && is_mostly_jointed;
     (for_contacts / if is_figure { COARSENESS_OF_A_FIGURE } else { 1 })
         .max(for_masses(proxies, blocks).min(afforded(MOST_SUBSTEPS_IN_SOLVER)))
         .max(2)
-        .max(for_joints(model, joints))
+        .max(for_joints(model, joints, is_mostly_jointed))
         .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
 /// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,
-/// and at √(2 T / m l) on the end of a rod. A substep must be short against that.
-fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
+/// and at √(2 T / m l) on the end of a rod. A substep must be short against that, and far shorter if it
+/// `follows_swings` and no limit or motor checks the joint.
+fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) -> u32 {
     let rates = joints.iter().flat_map(|joint| {
         let ends =
             (0..2).filter_map(|end| Some((joint.ranks()[end].and(joint.model.slots[end])?, end)));
-        ends.map(|(slot, end)| {
+        let settings = &joint.model.settings;
+        let swings = follows_swings && settings.limits.is_none() && settings.motor.is_none();
+        let fineness = if swings { SUBSTEPS_IN_A_SWING } else { 1.0 };
+        ends.map(move |(slot, end)| {
             let (body, anchor) = (&model[slot], joint.model.frames[end].position);
             let turning = (anchor - body.centre_of_mass).length() / body.least_moment();
             let swinging = if joint.model.kind.has_length() {
@@ -40,7 +45,7 @@ fn for_joints(model: &WorldModel, joints: &[StepJoint]) -> u32 {
             } else {
                 0.0
             };
-            2.0 * joint.state.force.length() * (turning + swinging)
+            2.0 * fineness * fineness * joint.state.force.length() * (turning + swinging)
         })
     });
     ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)

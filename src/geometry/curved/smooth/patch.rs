@@ -228,16 +228,11 @@ pub(super) fn across(vector: DVec3, axis: DVec3) -> DVec3 {
     vector - vector.dot(axis) * axis
 }
 
-/// Gauss's elimination on the normal equations. The second `stiffness` is that of the last term.
+/// Solves the normal equations. The second `stiffness` is that of the last term.
 fn solve(mut system: [[f64; TERMS + 1]; TERMS], stiffness: [f64; 2]) -> [f64; TERMS] {
     for i in 0..TERMS {
         system[i][i] += stiffness[usize::from(i + 1 == TERMS)];
-        let pivot = system[i].map(|part| part / system[i][i]);
-        for row in &mut system {
-            let times = row[i];
-            row.iter_mut().zip(pivot).for_each(|(part, own)| *part -= times * own);
-        }
-        system[i] = pivot;
     }
+    crate::math::solve_dense(system.as_flattened_mut(), TERMS);
     system.map(|row| row[TERMS])
 }

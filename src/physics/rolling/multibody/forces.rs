@@ -17,6 +17,9 @@ use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec2;
 
+/// A unit of work is about so many multiplications, which take 25 ns.
+const PRODUCTS_A_UNIT: usize = 64;
+
 /// A load, and the five rows of friction and resistance that follow it.
 const ROWS_A_CONTACT: usize = 6;
 
@@ -49,6 +52,7 @@ pub(super) struct ForceSolver {
     spare: Vec<Spatial>,
 }
 
+#[inline(always)]
 fn frictions(system: &System) -> impl Iterator<Item = (usize, &Constraint, &Friction)> {
     system.constraints.iter().enumerate().filter_map(|(index, constraint)| match &constraint.law {
         Law::Dry(friction) if friction.regime != Regime::Free => {
@@ -73,9 +77,16 @@ pub(in crate::physics::rolling) fn least_drag(system: &System) -> f64 {
 }
 
 impl ForceSolver {
+    /// Counts on from so much `work`. What the last part left uncounted must not fall to this one.
+    pub fn restart(&mut self, work: usize) {
+        (self.work, self.inverse.work) = (work, 0);
+    }
+
     /// Takes the regimes as they stand. Call it before anything else, whenever the system changes.
     pub fn prepare(&mut self, system: &System) {
         zero(&mut self.drags, system.constraints.len());
+        // The rows and the members had to be assembled.
+        self.inverse.work += 100 * system.rows.len() + 800 * system.members.len();
         self.invert(system);
     }
 
@@ -90,7 +101,7 @@ impl ForceSolver {
     pub fn project(&mut self, system: &mut System, offset: impl Fn(&Row) -> f64) {
         let System { rows, jacobian, effect, members, .. } = system;
         zero(effect, members.len());
-        self.inverse.solve(|row| offset(&rows[row]));
+        self.inverse.solve(jacobian, |row| offset(&rows[row]), None);
         self.inverse.apply(jacobian, effect);
     }
 
@@ -227,7 +238,7 @@ impl ForceSolver {
         zero(&mut self.spare, width * constraint.rows.len());
         for (row, motion) in constraint.rows.clone().zip(self.spare.chunks_exact_mut(width)) {
             system.jacobian[row].add_to(motion, 1.0);
-            self.inverse.hold(&system.jacobian, |_| 0.0, motion);
+            self.inverse.hold(&system.jacobian, motion);
         }
         Mobility::new(&self.spare, width, system.mobility(constraint))
     }
@@ -311,7 +322,8 @@ impl ForceSolver {
             system.jacobian[row].add_to(&mut system.effect, known);
         }
         let System { rows, jacobian, forces, effect, .. } = system;
-        inverse.find_forces(|row| rows[row].rate + jacobian[row].dot(effect), forces);
+        inverse.solve(jacobian, |row| rows[row].rate, Some(effect));
+        inverse.share_out(forces);
         inverse.apply(jacobian, effect);
 
         if !loads.is_empty() {
@@ -319,7 +331,8 @@ impl ForceSolver {
                 zero(motion, width);
                 let own = jacobian[load..].iter().zip(&column[load..]).take(ROWS_A_CONTACT);
                 own.filter(|own| *own.1 != 0.0).for_each(|(row, &force)| row.add_to(motion, force));
-                inverse.find_forces(|row| jacobian[row].dot(motion), column);
+                inverse.solve(jacobian, |_| 0.0, Some(motion));
+                inverse.share_out(column);
             }
             // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
             let count = loads.len();
@@ -331,20 +344,20 @@ impl ForceSolver {
                 equation[count] = forces[row];
             }
             solve_dense(matrix, count);
-            for row in 0..height {
-                let mut extra = 0.0;
-                for place in 0..count {
-                    extra += columns[place * height + row] * matrix[place * (count + 1) + count];
-                }
-                if extra != 0.0 {
-                    forces[row] += extra;
-                    jacobian[row].add_to(effect, extra);
-                }
+            let (extras, others) = columns.split_at_mut(height);
+            extras.iter_mut().for_each(|extra| *extra *= matrix[count]);
+            for place in 1..count {
+                let (load, column) =
+                    (matrix[place * (count + 1) + count], &others[(place - 1) * height..]);
+                extras.iter_mut().zip(column).for_each(|(extra, force)| *extra += load * force);
+            }
+            for ((force, row), &extra) in forces.iter_mut().zip(&*jacobian).zip(&*extras) {
+                *force += extra;
+                row.add_to(effect, extra);
             }
         }
         let count = loads.len();
-        self.work += (std::mem::take(&mut inverse.work) + count * (height + count * count / 3))
-            / 64
-            + height;
+        let own = 10 * height * (count + 1) + count * count * count;
+        self.work += (std::mem::take(&mut inverse.work) + own) / PRODUCTS_A_UNIT + 1;
     }
 }

@@ -54,7 +54,8 @@ impl Multibody {
     /// Call it for a part that has done so much `work` in a step, and may do `seconds` worth.
     pub fn reset(&mut self, seconds: f64, work: usize) {
         self.solver.most_work = (MOST_WORK * seconds) as usize;
-        (self.solver.work, self.solved_for) = (work, None);
+        self.solver.restart(work);
+        self.solved_for = None;
     }
 
     /// For other work, such as an impact.

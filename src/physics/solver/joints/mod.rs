@@ -14,13 +14,13 @@ use super::block::Block;
 use super::integrator::{Integrator, SolverBody};
 use crate::geometry::Pose;
 use crate::physics::collide::Context;
-use crate::physics::constraints::Spatial;
+use crate::physics::constraints::{JointOrder, Spatial, zero};
 use crate::physics::model::Timing;
 use crate::physics::state::{Regime, StepJoint};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
 use drive::{Drive, Mode};
 use glam::{DMat3, DVec3};
-use mechanism::{GROUND, Mechanism, Node, SolverJoint};
+use mechanism::{Mechanism, Node, SolverJoint};
 
 /// Working memory.
 #[derive(Debug, Default)]
@@ -30,12 +30,9 @@ pub(super) struct Mechanisms {
     count: usize,
     /// For each mechanism, whether it flies through the substep in hand.
     flying: Vec<bool>,
-    /// Each dynamic end's rank, with its joint. Sorted.
-    ends: Vec<[usize; 2]>,
-    /// By rank, its node. By joint, whether it has a tie.
-    nodes: Vec<usize>,
-    is_tied: Vec<bool>,
-    shifts: Vec<Spatial>,
+    order: JointOrder,
+    /// By rank, its node.
+    nodes: Vec<Option<usize>>,
 }
 
 /// An island's bodies partway through a slice.
@@ -53,7 +50,7 @@ impl Moving<'_> {
     }
 
     fn read_poses(&mut self, mechanism: &mut Mechanism) {
-        for node in &mut mechanism.nodes[GROUND + 1..] {
+        for node in &mut mechanism.nodes {
             let position =
                 self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
             let (integrator, index) = self.integrator(node.rank);
@@ -62,7 +59,7 @@ impl Moving<'_> {
     }
 
     fn write_poses(&mut self, mechanism: &Mechanism) {
-        for &Node { rank, pose, .. } in &mechanism.nodes[GROUND + 1..] {
+        for &Node { rank, pose, .. } in &mechanism.nodes {
             self.states[rank].moved = pose.position - self.context.island.proxies[rank].centre;
             let (integrator, index) = self.integrator(rank);
             integrator.jointed_body(index).rotation = pose.rotation;
@@ -72,7 +69,7 @@ impl Moving<'_> {
     /// Contacts know nothing of lent mass. Left as it is, their push on it would grow on its way through the joints.
     fn read_pushed_velocities(&mut self, mechanism: &mut Mechanism) {
         read_velocities(mechanism, self.states);
-        for node in &mut mechanism.nodes[GROUND + 1..] {
+        for node in &mut mechanism.nodes {
             let state = self.states[node.rank];
             let (integrator, index) = self.integrator(node.rank);
             let [linear, angular] = integrator.pushed(index, &state);
@@ -86,7 +83,7 @@ impl Moving<'_> {
 
     /// The joints find their whole impulse afresh each time, so the contacts' warm start must not give it again.
     fn write_velocities(&mut self, mechanism: &Mechanism) {
-        for &Node { rank, velocity, .. } in &mechanism.nodes[GROUND + 1..] {
+        for &Node { rank, velocity, .. } in &mechanism.nodes {
             let state = &mut self.states[rank];
             let change = [velocity.linear - state.velocity, velocity.angular - state.spin];
             (state.velocity, state.spin) = (velocity.linear, velocity.angular);
@@ -97,7 +94,7 @@ impl Moving<'_> {
 
     /// Adds a share of what gravity and applied forces give in a substep.
     fn kick(&mut self, mechanism: &mut Mechanism, share: f64) {
-        for node in &mut mechanism.nodes[GROUND + 1..] {
+        for node in &mut mechanism.nodes {
             let (integrator, index) = self.integrator(node.rank);
             node.velocity.linear += share * integrator.jointed_body(index).gain;
         }
@@ -111,7 +108,7 @@ impl Moving<'_> {
 }
 
 fn read_velocities(mechanism: &mut Mechanism, states: &[SolverBody]) {
-    for node in &mut mechanism.nodes[GROUND + 1..] {
+    for node in &mut mechanism.nodes {
         node.velocity =
             Spatial { linear: states[node.rank].velocity, angular: states[node.rank].spin };
     }
@@ -126,62 +123,37 @@ impl Mechanisms {
         self.mechanisms[..self.count].iter().any(|mechanism| mechanism.has_whipped)
     }
 
-    /// Sorts an island's joints into mechanisms, by searching breadth first from one body of each.
+    /// Sorts an island's joints into mechanisms.
     pub fn begin_step(&mut self, joints: &[StepJoint], bodies: usize) {
         self.count = 0;
         if joints.is_empty() {
             return;
         }
-        let Self { mechanisms, count, ends, nodes, is_tied, .. } = self;
-        ends.clear();
-        for (index, joint) in joints.iter().enumerate() {
-            ends.extend(joint.ranks().into_iter().flatten().map(|rank| [rank, index]));
-        }
-        ends.sort_unstable();
-        nodes.clear();
-        nodes.resize(bodies, GROUND);
-        is_tied.clear();
-        is_tied.resize(joints.len(), false);
-        for &[root, _] in &*ends {
-            if nodes[root] != GROUND {
-                continue;
-            }
-            *count += 1;
-            mechanisms.resize_with(mechanisms.len().max(*count), Mechanism::default);
-            let Mechanism { nodes: own, ties, has_whipped, .. } = &mut mechanisms[*count - 1];
-            *has_whipped = false;
-            own.clear();
-            ties.clear();
-            own.extend([Node::new(usize::MAX), Node::new(root)]);
-            nodes[root] = GROUND + 1;
-            for next in GROUND + 1.. {
-                let Some(&Node { rank, .. }) = own.get(next) else { break };
-                let at = ends[ends.partition_point(|end| end[0] < rank)..].iter();
-                for &[_, index] in at.take_while(|end| end[0] == rank) {
-                    if std::mem::replace(&mut is_tied[index], true) {
-                        continue;
-                    }
-                    let joint = &joints[index];
-                    let mut node = |rank: usize| {
-                        if nodes[rank] == GROUND {
-                            nodes[rank] = own.len();
-                            own.push(Node::new(rank));
-                        }
-                        nodes[rank]
-                    };
-                    ties.push(SolverJoint {
-                        joint: index,
-                        nodes: joint.ranks().map(|rank| rank.map_or(GROUND, &mut node)),
-                        has_rows: false,
-                        driven: None,
-                        drive: Drive::new(joint),
-                        impulse: Spatial::ZERO,
-                        earlier: DVec3::ZERO,
-                        tension: joint.state.force.length(),
-                    });
-                }
-            }
-            ties.reverse();
+        let Self { mechanisms, order, nodes, .. } = self;
+        order.sort(joints.len(), |index| joints[index].ranks().into_iter().flatten());
+        self.count = order.mechanisms().count();
+        mechanisms.resize_with(mechanisms.len().max(self.count), Mechanism::default);
+        zero(nodes, bodies);
+        for (mechanism, indices) in mechanisms.iter_mut().zip(order.mechanisms()) {
+            mechanism.has_whipped = false;
+            mechanism.nodes.clear();
+            mechanism.joints.clear();
+            let mut node = |rank: usize| {
+                *nodes[rank].get_or_insert_with(|| {
+                    mechanism.nodes.push(Node::new(rank));
+                    mechanism.nodes.len() - 1
+                })
+            };
+            mechanism.joints.extend(indices.iter().map(|&index| SolverJoint {
+                index,
+                nodes: joints[index].ranks().map(|rank| rank.map(&mut node)),
+                rows: None,
+                driven: None,
+                drive: Drive::new(&joints[index]),
+                impulse: Spatial::ZERO,
+                earlier: DVec3::ZERO,
+                tension: joints[index].state.force.length(),
+            }));
         }
         self.flying.resize(self.count, false);
     }
@@ -207,7 +179,7 @@ impl Mechanisms {
             let (now, step) = (context.slice.start, context.slice.step);
             mechanism.begin_drives(joints, Timing { now, step, substep: 0.0 });
             mechanism.solve(context, joints, context.slice.start);
-            for &Node { rank, velocity, .. } in &mechanism.nodes[GROUND + 1..] {
+            for &Node { rank, velocity, .. } in &mechanism.nodes {
                 (states[rank].velocity, states[rank].spin) = (velocity.linear, velocity.angular);
             }
         }
@@ -220,7 +192,7 @@ impl Mechanisms {
             read_velocities(mechanism, moving.states);
             mechanism.looks_ahead = true;
             mechanism.begin_drives(joints, Timing { now, step, substep });
-            mechanism.ties.iter_mut().for_each(|tie| tie.earlier = tie.impulse.linear);
+            mechanism.joints.iter_mut().for_each(|own| own.earlier = own.impulse.linear);
             mechanism.nodes.iter_mut().for_each(|node| node.pushed = Spatial::ZERO);
         }
     }
@@ -236,9 +208,8 @@ impl Mechanisms {
     /// With no contact, spring or motor, half of gravity's kick waits until after the move. That makes it second order.
     pub fn solve_before_move(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
         for (mechanism, flies) in self.mechanisms[..self.count].iter_mut().zip(&mut self.flying) {
-            *flies =
-                mechanism.nodes[GROUND + 1..].iter().all(|node| moving.is_untouched(node.rank))
-                    && mechanism.ties.iter().all(|tie| tie.drive.is_passive());
+            *flies = mechanism.nodes.iter().all(|node| moving.is_untouched(node.rank))
+                && mechanism.joints.iter().all(|own| own.drive.is_passive());
             moving.read_pushed_velocities(mechanism);
             if *flies {
                 moving.kick(mechanism, -0.5);
@@ -253,16 +224,16 @@ impl Mechanisms {
         for (mechanism, &flies) in self.mechanisms[..self.count].iter_mut().zip(&self.flying) {
             let (context, h) = (moving.context, moving.context.substep());
             mechanism
-                .ties
+                .joints
                 .iter_mut()
-                .for_each(|tie| tie.tension = tie.impulse.linear.distance(tie.earlier) / h);
+                .for_each(|own| own.tension = own.impulse.linear.distance(own.earlier) / h);
             moving.read_poses(mechanism);
             read_velocities(mechanism, moving.states);
             for _ in 0..MOST_MENDS {
                 mechanism.linearise(context, joints, time);
                 // Each round squares the strain.
                 if mechanism.strain <= OVERLAP
-                    || !mechanism.mend(context, joints, &mut self.shifts)
+                    || !mechanism.mend(context, joints)
                     || mechanism.strain <= JOINT_STRAIN
                 {
                     break;
@@ -270,8 +241,8 @@ impl Mechanisms {
             }
             moving.write_poses(mechanism);
             mechanism.looks_ahead = false;
-            for tie in &mut mechanism.ties {
-                tie.driven.inspect(|&(row, _)| tie.drive.end_move(mechanism.rows[row].lead));
+            for own in &mut mechanism.joints {
+                own.driven.inspect(|&(row, _)| own.drive.end_move(mechanism.leads[row]));
             }
             if flies {
                 moving.kick(mechanism, 0.5);
@@ -283,19 +254,19 @@ impl Mechanisms {
     /// Notes in each joint what it bore through a `step`, whose last substep was `h` seconds.
     pub fn finish(&self, joints: &mut [StepJoint], step: f64, h: f64) {
         for mechanism in &self.mechanisms[..self.count] {
-            for tie in &mechanism.ties {
-                if !joints[tie.joint].holds() {
+            for own in &mechanism.joints {
+                if !joints[own.index].holds() {
                     continue;
                 }
-                let state = &mut joints[tie.joint].state;
+                let state = &mut joints[own.index].state;
                 (state.force, state.torque) =
-                    (tie.impulse.linear / step, tie.impulse.angular / step);
-                if tie.driven.is_some() {
+                    (own.impulse.linear / step, own.impulse.angular / step);
+                if own.driven.is_some() {
                     state.stop =
-                        if let Mode::Stopped(stop) = tie.drive.mode { Some(stop) } else { None };
+                        if let Mode::Stopped(stop) = own.drive.mode { Some(stop) } else { None };
                     state.motor =
-                        if tie.drive.mode == Mode::Held { Regime::Held } else { Regime::Sliding };
-                    state.motor_force = tie.drive.motor_impulse() / h;
+                        if own.drive.mode == Mode::Held { Regime::Held } else { Regime::Sliding };
+                    state.motor_force = own.drive.motor_impulse() / h;
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! Solves all of a mechanism's rows at once, so that no load can stretch it.
 
 use super::drive::{Demand, Mode};
-use super::mechanism::{GROUND, Mechanism, Node, Row, SolverJoint};
+use super::mechanism::{Mechanism, SolverJoint};
 use crate::geometry::rotation;
 use crate::physics::collide::Context;
-use crate::physics::constraints::Spatial;
+use crate::physics::constraints::{Spatial, System};
 use crate::physics::state::{Phase, StepJoint};
 use crate::physics::tolerances::*;
 
@@ -12,154 +12,144 @@ use crate::physics::tolerances::*;
 const BOLD_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 12;
 
-#[inline(always)]
-fn apply(row: &Row, impulse: f64, nodes: &mut [Node], ties: &mut [SolverJoint]) {
-    for (&node, response) in row.nodes.iter().zip(&row.responses) {
-        nodes[node].velocity = nodes[node].velocity.plus(response, impulse);
+impl SolverJoint {
+    /// What its drive asks of one of its rows. `None` for a lock.
+    #[inline(always)]
+    fn demand(&self, row: usize) -> Option<Demand> {
+        matches!(self.driven, Some((driven, _)) if driven == row).then(|| self.drive.demand())
     }
-    let tie = &mut ties[row.tie];
-    tie.impulse = tie.impulse.plus(&row.wrench, impulse);
-    tie.drive.impulse += if row.is_lock { 0.0 } else { impulse };
 }
 
 impl Mechanism {
     /// Factors J M⁻¹ Jᵀ, unless that is done. Each row is a little soft, so that redundant ones share their load.
     fn factor(&mut self) {
-        let Self { nodes, ties, rows, active, matrix, .. } = self;
-        if !active.is_empty() {
+        let Self { joints, system, factors, .. } = self;
+        if std::mem::replace(&mut self.is_factored, true) {
             return;
         }
-        matrix.clear();
-        nodes.iter_mut().for_each(|node| node.first_row = usize::MAX);
-        for (index, row) in rows.iter().enumerate() {
-            let (tie, mobility) = (&ties[row.tie], row.mobility());
-            let softness = match (!row.is_lock).then(|| tie.drive.demand()) {
-                _ if mobility == 0.0 || !tie.has_rows => continue,
-                Some(Demand::Impulse(_)) => continue,
-                Some(Demand::Speed { softness, .. }) => softness,
-                None => 0.0,
-            };
-            let mut first = active.len();
-            for node in row.nodes.into_iter().filter(|&node| node != GROUND) {
-                nodes[node].first_row = nodes[node].first_row.min(active.len());
-                first = first.min(nodes[node].first_row);
-            }
-            let entry = |column: usize| {
-                let other = &rows[active[column]];
-                let with = |end: usize| match row.nodes[end] {
-                    GROUND => 0.0,
-                    node if node == other.nodes[0] => row.responses[end].dot(&other.parts[0]),
-                    node if node == other.nodes[1] => row.responses[end].dot(&other.parts[1]),
-                    _ => 0.0,
+        factors.clear(system.members.len());
+        for own in &*joints {
+            for row in own.rows.map_or(0..0, |rows| system.rows_of(&system.joints[rows])) {
+                let softness = match own.demand(row) {
+                    Some(Demand::Impulse(_)) => continue,
+                    Some(Demand::Speed { softness, .. }) => softness,
+                    None => 0.0,
                 };
-                with(0) + with(1)
-            };
-            matrix.push(first, entry, mobility, softness + JOINT_SOFTNESS * mobility);
-            active.push(index);
+                let [mobility, left] = factors.try_row(&system.jacobian, row);
+                if mobility > 0.0 {
+                    let pivot = left.max(0.0) + softness + JOINT_SOFTNESS * mobility;
+                    factors.keep(&system.jacobian, row, pivot.recip());
+                }
+            }
+        }
+    }
+
+    /// Takes the system's forces as the change that each row of the factors needs, and puts the impulses for that in their place.
+    fn push_rows(&mut self) {
+        let Self { system: System { jacobian, forces, effect, .. }, factors, values, .. } = self;
+        values.clear();
+        values.extend(factors.rows().map(|row| forces[row]));
+        factors.solve(values);
+        for (row, &impulse) in factors.rows().zip(&*values) {
+            forces[row] = impulse;
+            jacobian[row].add_to(effect, impulse);
         }
     }
 
     /// Gives the nodes the velocities that the joints allow. A joint that this would break does so, `time` into the step.
     pub fn solve(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) {
         self.drop_broken(joints);
+        self.load_velocities();
+        let ahead = f64::from(self.looks_ahead);
         for round in 1..=MOST_ROUNDS {
             self.factor();
-            let Self { nodes, ties, rows, active, matrix, values, looks_ahead, .. } = self;
-            let speed = |row: &Row, nodes: &[Node]| {
-                row.speed(nodes) + if *looks_ahead { row.lead } else { 0.0 }
-            };
-            for index in 0..ties.len() {
-                if let SolverJoint { driven: Some((row, _)), drive, .. } = &ties[index]
-                    && let Demand::Impulse(impulse) = drive.demand()
-                    && impulse != drive.impulse
-                {
-                    apply(&rows[*row], impulse - drive.impulse, nodes, ties);
-                }
-            }
-            values.clear();
-            values.extend(active.iter().map(|&row| {
-                let (row, drive) = (&rows[row], &ties[rows[row].tie].drive);
-                match (!row.is_lock).then(|| drive.demand()) {
-                    Some(Demand::Speed { speed: wanted, softness }) => {
-                        wanted - softness * drive.impulse - speed(row, nodes)
-                    }
-                    _ => -speed(row, nodes),
-                }
-            }));
-            matrix.solve(values);
-            active
-                .iter()
-                .zip(&*values)
-                .for_each(|(&row, &impulse)| apply(&rows[row], impulse, nodes, ties));
-
-            let mut has_changed = false;
-            for tie in ties.iter_mut() {
-                let Some(row) = tie.driven.map(|(row, _)| &rows[row]) else { continue };
-                let mode = tie.drive.next_mode(speed(row, nodes), row.mobility());
-                if mode != tie.drive.mode && (round <= BOLD_ROUNDS || !has_changed) {
-                    (tie.drive.mode, has_changed) = (mode, true);
+            self.find_shortfalls(ahead);
+            self.push_rows();
+            let (system, mut has_changed) = (&self.system, false);
+            for own in &mut self.joints {
+                let Some(rows) = own.rows else { continue };
+                own.impulse = own.impulse.plus(&system.joint_wrench(&system.joints[rows]), 1.0);
+                let Some((row, _)) = own.driven else { continue };
+                own.drive.impulse += system.forces[row];
+                let speed = system.rows[row].speed + system.effect_on_row(row);
+                let mobility = system.jacobian[row].product(&system.jacobian[row]);
+                let mode = own.drive.next_mode(speed + ahead * self.leads[row], mobility);
+                if mode != own.drive.mode && (round <= BOLD_ROUNDS || !has_changed) {
+                    (own.drive.mode, has_changed) = (mode, true);
                 }
             }
             if !(has_changed || self.break_one(context, joints, time)) {
-                return;
+                break;
             }
-            self.active.clear();
+            self.is_factored = false;
+        }
+        self.store_velocities();
+    }
+
+    /// Gives the impulses that drives ask for outright. Every other row's force becomes the speed that it lacks.
+    fn find_shortfalls(&mut self, ahead: f64) {
+        let System { rows, jacobian, forces, effect, .. } = &mut self.system;
+        let drives = || self.joints.iter().filter_map(|own| Some((own.driven?.0, &own.drive)));
+        for (row, drive) in drives() {
+            if let Demand::Impulse(impulse) = drive.demand()
+                && impulse != drive.impulse
+            {
+                jacobian[row].add_to(effect, impulse - drive.impulse);
+            }
+        }
+        for row in self.factors.rows() {
+            forces[row] = -(rows[row].speed + ahead * self.leads[row] + jacobian[row].dot(effect));
+        }
+        for (row, drive) in drives() {
+            forces[row] = match drive.demand() {
+                Demand::Impulse(impulse) => impulse - drive.impulse,
+                // A row that nothing can move is not among the factors.
+                _ if jacobian[row].parts == [Spatial::ZERO; 2] => 0.0,
+                Demand::Speed { speed, softness } => forces[row] + speed - softness * drive.impulse,
+            };
         }
     }
 
     fn drop_broken(&mut self, joints: &[StepJoint]) {
-        for tie in self.ties.iter_mut().filter(|tie| tie.has_rows && !joints[tie.joint].holds()) {
-            (tie.has_rows, tie.driven) = (false, None);
-            self.active.clear();
+        for own in &mut self.joints {
+            if own.rows.is_some() && !joints[own.index].holds() {
+                (own.rows, own.driven, self.is_factored) = (None, None, false);
+            }
         }
     }
 
-    /// Breaks a joint that has borne too much in this step, and takes back what it gave beyond that in the last solve.
+    /// Breaks a joint that has borne too much in this step, and takes back what it gave in the last round.
     fn break_one(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) -> bool {
-        let Self { nodes, ties, rows, active, values, .. } = self;
-        let is_overstrained = |tie: &SolverJoint| {
-            tie.has_rows && joints[tie.joint].gives_way_to(tie.impulse.linear / context.slice.step)
+        let overstrained = |own: &SolverJoint| {
+            let force = own.impulse.linear / context.slice.step;
+            Some((own.index, own.rows?)).filter(|_| joints[own.index].gives_way_to(force))
         };
-        let Some(broken) = ties.iter().position(is_overstrained) else { return false };
-        for (row, impulse) in active.iter().map(|&row| &rows[row]).zip(&*values) {
-            if row.tie == broken {
-                apply(row, -impulse, nodes, ties);
-            }
+        let Some((index, rows)) = self.joints.iter().find_map(overstrained) else { return false };
+        let system = &mut self.system;
+        for row in system.rows_of(&system.joints[rows]) {
+            system.jacobian[row].add_to(&mut system.effect, -system.forces[row]);
         }
-        joints[ties[broken].joint].let_go(Phase::Broken, time);
+        joints[index].let_go(Phase::Broken, time);
         self.drop_broken(joints);
         true
     }
 
     /// Moves the nodes to take the joints' errors away, and leaves their velocities. A long way is gone gently.
     /// Returns whether it went all of it.
-    pub fn mend(
-        &mut self,
-        context: &Context,
-        joints: &[StepJoint],
-        shifts: &mut Vec<Spatial>,
-    ) -> bool {
+    pub fn mend(&mut self, context: &Context, joints: &[StepJoint]) -> bool {
         self.factor();
-        let Self { nodes, ties, rows, active, matrix, values, .. } = self;
-        values.clear();
-        values.extend(active.iter().map(|&row| &rows[row]).map(
-            |row| match ties[row.tie].drive.mode {
-                _ if row.is_lock => -row.error,
-                Mode::Stopped(_) => -row.error / joints[ties[row.tie].joint].model.lever(),
-                _ => 0.0,
-            },
-        ));
-        matrix.solve(values);
-        shifts.clear();
-        shifts.resize(nodes.len(), Spatial::ZERO);
-        for (row, &value) in active.iter().map(|&row| &rows[row]).zip(&*values) {
-            for (&node, response) in row.nodes.iter().zip(&row.responses) {
-                shifts[node] = shifts[node].plus(response, value);
-            }
+        let System { rows, forces, effect, .. } = &mut self.system;
+        effect.fill(Spatial::ZERO);
+        self.factors.rows().for_each(|row| forces[row] = -rows[row].error);
+        for own in self.joints.iter().filter(|own| !matches!(own.drive.mode, Mode::Stopped(_))) {
+            own.driven.inspect(|&(row, _)| forces[row] = 0.0);
         }
-        let reach = ties
+        self.push_rows();
+        let Self { nodes, joints: own_joints, system, .. } = self;
+        let shifts = (0..nodes.len()).map(|place| system.effect_on_member(place));
+        let reach = own_joints
             .iter()
-            .map(|tie| &joints[tie.joint].model)
+            .map(|own| &joints[own.index].model)
             .map(|model| model.size.max(model.settings.length))
             .fold(0.0, f64::max);
         let fastest = nodes
@@ -167,12 +157,12 @@ impl Mechanism {
             .map(|node| node.velocity.linear.length_squared())
             .fold(PUSH_SPEED * PUSH_SPEED * reach, f64::max);
         let farthest = fastest * context.substep() * context.substep();
-        let excess = |shift: &Spatial| {
+        let excess = |shift: Spatial| {
             (shift.linear.length_squared() / farthest)
                 .max(shift.angular.length_squared() / (TURN_ON_A_JOINT * TURN_ON_A_JOINT))
         };
-        let share = shifts.iter().map(excess).fold(1.0, f64::max).sqrt().recip();
-        for (node, shift) in nodes.iter_mut().zip(&*shifts).skip(GROUND + 1) {
+        let share = shifts.clone().map(excess).fold(1.0, f64::max).sqrt().recip();
+        for (node, shift) in nodes.iter_mut().zip(shifts) {
             node.pose.position += share * shift.linear;
             node.pose.rotation = rotation::turn(node.pose.rotation, share * shift.angular);
         }

@@ -7,9 +7,11 @@
 use super::Servo;
 use super::riders::{Neighbours, Rider, Seat};
 use crate::geometry::{Shape, rotation};
-use crate::physics::constraints::{Axis, Ends, Member, Spatial, old::Skyline};
+use crate::physics::constraints::{
+    Ends, Friction, Law, Member, PseudoInverse, Row, Spatial, System,
+};
 use crate::physics::model::{BodyModel, JointKind, JointSettings, WorldModel};
-use crate::physics::state::{Anchor, Body, BodyState, Load, StepJoint, WorldState};
+use crate::physics::state::{Anchor, Body, BodyState, Load, Regime, StepJoint, WorldState};
 use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
 use std::borrow::Cow;
@@ -32,9 +34,6 @@ struct Part<'a> {
     model: Cow<'a, BodyModel>,
     state: BodyState,
     load: Load,
-    inverse_inertia: DMat3,
-    /// The first row that acts on it.
-    first_row: usize,
 }
 
 impl Part<'_> {
@@ -65,26 +64,11 @@ impl Part<'_> {
         (model.mass, model.gravity_scale) = (mass, 0.0);
         model.invert();
     }
-
-    fn response(&self, to: &Spatial) -> Spatial {
-        let linear = self.model.inverse_mass * to.linear;
-        Spatial { linear, angular: self.inverse_inertia * to.angular }
-    }
 }
 
-struct Row {
-    axis: Axis,
-    /// The place among the island's of the joint whose coordinate this is. A lock has none.
-    joint: Option<usize>,
-    /// Each dynamic end, with its part of J.
-    ends: [Option<(usize, Spatial)>; 2],
-}
-
-impl Row {
-    fn ends(&self) -> impl Iterator<Item = &(usize, Spatial)> {
-        self.ends.iter().flatten()
-    }
-}
+/// The law of a coordinate that a motor or a stop holds. Like any motor's, it gives way to the locks.
+const HELD: Law =
+    Law::Dry(Friction { load: 0, moving: 1.0, holding: 1.0, regime: Regime::Held, is_weak: true });
 
 pub(super) struct Linkage<'a> {
     gravity: DVec3,
@@ -93,10 +77,13 @@ pub(super) struct Linkage<'a> {
     seats: Vec<Seat>,
     /// Each with its place among the island's. Their ranks are places among the parts.
     joints: Vec<(usize, StepJoint)>,
-    rows: Vec<Row>,
-    /// The rows of springs, which are not in the matrix. Each has its force at rest, and its damper's.
-    springs: Vec<(Row, [f64; 2])>,
-    matrix: Skyline,
+    /// Its members are the parts, with no gravity or load, so each row's rate comes from the speeds alone.
+    system: System,
+    inverse: PseudoInverse,
+    /// The row of each held coordinate, with its joint's place among the island's.
+    coordinates: Vec<(usize, usize)>,
+    /// The row of each spring, with its force at rest and its damper's.
+    springs: Vec<(usize, [f64; 2])>,
 }
 
 fn has_motor(joint: &StepJoint) -> bool {
@@ -130,16 +117,15 @@ impl<'a> Linkage<'a> {
             model: Cow::Borrowed(&*world.bodies[slot].model),
             state: world.bodies[slot].state,
             load: world.loads.on(slot),
-            inverse_inertia: DMat3::ZERO,
-            first_row: 0,
         };
         let mut parts: Vec<Part> = slots.iter().map(part).collect();
         let (riders, seats) = neighbours.riders(model, world, &slots);
         for Rider { slot, part } in riders {
             parts[part].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
         }
-        let (rows, springs, matrix) = Default::default();
-        Self { gravity: model.gravity, world, parts, seats, joints, rows, springs, matrix }
+        let ((system, inverse, coordinates, springs), gravity) =
+            (Default::default(), model.gravity);
+        Self { gravity, world, parts, seats, joints, system, inverse, coordinates, springs }
     }
 
     /// Frees every stop, and every motor but that of one joint.
@@ -182,117 +168,101 @@ impl<'a> Linkage<'a> {
         })
     }
 
-    fn find_rows(&mut self) {
-        self.rows.clear();
+    /// Finds and factors the rows, for the parts as they are.
+    fn assemble(&mut self) {
+        self.system.begin(self.parts.iter().enumerate().map(|(rank, part)| {
+            Member::new(rank, &part.model, &part.state, DVec3::ZERO, Load::default(), 0.0)
+        }));
+        self.coordinates.clear();
         self.springs.clear();
         for place in 0..self.joints.len() {
             let ends = self.ends(&self.joints[place].1);
-            let (index, joint) = &mut self.joints[place];
-            let (coordinate, ranks) = (joint.measure(&ends), joint.ranks());
-            let row = |axis: Axis, joint: Option<usize>| {
-                let parts = ends.parts(&axis);
-                Row { axis, joint, ends: [0, 1].map(|end| Some((ranks[end]?, parts[end]))) }
-            };
-            ends.locks(&joint.model, |axis| self.rows.push(row(axis, None)));
+            let ((index, joint), system) = (&mut self.joints[place], &mut self.system);
+            let coordinate = joint.measure(&ends);
+            system.add_joint((*index, joint), &ends, joint.ranks(), None);
             if has_motor(joint) || joint.state.stop.is_some() {
-                self.rows.push(row(coordinate, Some(*index)));
+                self.coordinates.push((system.add_joint_row(&coordinate, &ends, HELD), *index));
             }
             if joint.model.has_spring() {
                 let [still, moving] = [0.0, coordinate.speed]
                     .map(|speed| joint.model.spring_force(coordinate.position, speed));
-                self.springs.push((row(coordinate, None), [still, moving - still]));
+                let row = system.add_joint_row(&coordinate, &ends, Law::Known(still));
+                self.springs.push((row, [still, moving - still]));
             }
         }
+        self.inverse.factor(&self.system, |_, _| true);
     }
 
-    fn factor(&mut self) {
-        let Self { parts, rows, matrix, .. } = self;
-        matrix.clear();
-        for part in parts.iter_mut() {
-            part.inverse_inertia = part.model.inertia_in_world(part.state.pose.rotation).inverse();
-            part.first_row = usize::MAX;
+    fn row_of(&self, servo: &Servo) -> Option<usize> {
+        self.coordinates.iter().find(|own| own.1 == servo.joint).map(|own| own.0)
+    }
+
+    /// Answers with the forces that take each held row's `offset` away, and what the system's effect so far adds to that.
+    fn solve(&mut self, offset: impl Fn(usize) -> f64) {
+        let System { jacobian, forces, effect, .. } = &mut self.system;
+        self.inverse.solve(jacobian, offset, Some(effect));
+        self.inverse.share_out(forces);
+        self.inverse.apply(jacobian, effect);
+    }
+
+    /// Answers with a unit acceleration of one row, while all the others hold.
+    fn accelerate(&mut self, moved: usize) {
+        self.system.clear_answer();
+        self.solve(|row| -f64::from(row == moved));
+    }
+
+    /// By row, how far a `measure` is from 0 for a lock, and from what is `wanted` of each servo. Other coordinates stay.
+    fn offsets(
+        &self,
+        servos: &[Servo],
+        measure: fn(&Row) -> f64,
+        wanted: impl Fn(usize) -> f64,
+    ) -> Vec<f64> {
+        let mut offsets: Vec<f64> = self.system.rows.iter().map(measure).collect();
+        for &(row, joint) in &self.coordinates {
+            let servo = servos.binary_search_by_key(&joint, |own| own.joint);
+            offsets[row] = servo.map_or(0.0, |index| offsets[row] - wanted(index));
         }
-        for (index, row) in rows.iter().enumerate() {
-            let mut first = index;
-            for &(rank, _) in row.ends() {
-                parts[rank].first_row = parts[rank].first_row.min(index);
-                first = first.min(parts[rank].first_row);
-            }
-            let responses =
-                row.ends.map(|end| end.map(|(rank, part)| (rank, parts[rank].response(&part))));
-            let entry = |column: usize| {
-                let with = |(rank, part): &(usize, Spatial)| {
-                    let response = responses.iter().flatten().find(|own| own.0 == *rank);
-                    response.map_or(0.0, |(_, response)| response.dot(part))
-                };
-                rows[column].ends().map(with).sum::<f64>()
-            };
-            let mobility = entry(index);
-            matrix.push(
-                first,
-                entry,
-                mobility,
-                (FORECAST_SOFTNESS * mobility).max(f64::MIN_POSITIVE),
-            );
+        self.springs.iter().for_each(|&(row, _)| offsets[row] = 0.0);
+        offsets
+    }
+
+    /// Has `change` apply to each part the least motion that takes some `offsets` away, and finds the rows again.
+    fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut Part, Spatial)) {
+        self.system.clear_answer();
+        self.solve(|row| offsets[row]);
+        for (place, part) in self.parts.iter_mut().enumerate() {
+            change(part, self.system.effect_on_member(place));
         }
-    }
-
-    /// The forces or impulses that change each row's speed by so much.
-    fn solve(&self, change: impl Fn(&Row) -> f64) -> Vec<f64> {
-        let mut values: Vec<f64> = self.rows.iter().map(change).collect();
-        self.matrix.solve(&mut values);
-        values
-    }
-
-    /// Adds what these forces do to each part.
-    fn apply<'r>(&self, forces: impl Iterator<Item = (&'r Row, f64)>, motions: &mut [Spatial]) {
-        for (row, force) in forces {
-            for (rank, part) in row.ends() {
-                motions[*rank] = motions[*rank].plus(&self.parts[*rank].response(part), force);
-            }
-        }
-    }
-
-    /// The least motion of each part that changes each row by so much.
-    fn least_motion(&self, change: impl Fn(&Row) -> f64) -> Vec<Spatial> {
-        let mut motions = vec![Spatial::ZERO; self.parts.len()];
-        self.apply(self.rows.iter().zip(self.solve(change)), &mut motions);
-        motions
+        self.assemble();
     }
 
     /// Moves each servo a `share` of its way by Newton's method, and gives it a speed.
     /// `None` if the joints cannot go there.
     pub fn pose(&mut self, servos: &[Servo], share: f64, speeds: &[f64]) -> Option<Dynamics> {
-        let servo_of = |row: &Row| servos.binary_search_by_key(&row.joint?, |own| own.joint).ok();
-        let shortfall = |row: &Row| match servo_of(row).map(|index| &servos[index]) {
-            Some(Servo { target, direction, distance, surveyed, .. }) => {
-                target - direction * (distance - share * surveyed) - row.axis.position
-            }
-            None if row.joint.is_none() => -row.axis.position,
-            None => 0.0,
+        let position = |index: usize| {
+            let Servo { target, direction, distance, surveyed, .. } = servos[index];
+            target - direction * (distance - share * surveyed)
         };
         let size = self.joints.iter().map(|(_, joint)| joint.model.size).fold(1.0, f64::min);
+        let mut errors = self.offsets(servos, |row| row.error, position);
         (0..MOST_MENDS).find(|_| {
-            let shifts = self.least_motion(shortfall);
-            for (Part { model, state, .. }, shift) in self.parts.iter_mut().zip(shifts) {
+            self.correct(&errors, |Part { model, state, .. }, shift| {
                 let centre = state.centre_of_mass(model) + shift.linear;
                 state.pose.rotation = rotation::turn(state.pose.rotation, shift.angular);
                 state.pose.position += centre - state.centre_of_mass(model);
-            }
-            self.find_rows();
-            self.factor();
-            self.rows.iter().all(|row| shortfall(row).abs() < SHALLOW * size)
+            });
+            errors = self.offsets(servos, |row| row.error, position);
+            errors.iter().all(|error| error.abs() < SHALLOW * size)
         })?;
-        let changes = self.least_motion(|row| match servo_of(row) {
-            Some(index) => servos[index].direction * speeds[index] - row.axis.speed,
-            None if row.joint.is_none() => -row.axis.speed,
-            None => 0.0,
-        });
-        for (Part { state, .. }, change) in self.parts.iter_mut().zip(changes) {
-            (state.velocity, state.spin) =
-                (state.velocity + change.linear, state.spin + change.angular);
-        }
-        self.find_rows();
+        let speed = |index: usize| servos[index].direction * speeds[index];
+        self.correct(
+            &self.offsets(servos, |row| row.speed, speed),
+            |Part { state, .. }, change| {
+                (state.velocity, state.spin) =
+                    (state.velocity + change.linear, state.spin + change.angular);
+            },
+        );
         // A damper can only slow what drives it, so it is no reason to keep the speed down.
         self.springs.iter_mut().for_each(|(_, forces)| forces[1] = 0.0);
         self.factored_dynamics(servos)
@@ -300,68 +270,65 @@ impl<'a> Linkage<'a> {
 
     /// `None` if the other rows lock a servo that is away from its target.
     pub fn dynamics(&mut self, servos: &[Servo]) -> Option<Dynamics> {
-        self.find_rows();
-        self.factor();
+        self.assemble();
         self.factored_dynamics(servos)
     }
 
-    /// For each servo, the greatest acceleration towards its target, or away if `sense` is -1, that every rider follows.
-    /// Call it after [`Self::dynamics`].
-    pub fn following(&self, servos: &[Servo], sense: f64) -> Vec<f64> {
-        let movers = servos.iter().filter(|servo| servo.distance > 0.0).count() as f64;
-        let limit = |servo: &Servo| {
-            if self.seats.is_empty() {
-                return f64::INFINITY;
-            }
-            let motions = self
-                .least_motion(|row| servo.direction * f64::from(row.joint == Some(servo.joint)));
-            let at_seat = |seat: &Seat| {
-                let (Part { model, state, .. }, motion) =
-                    (&self.parts[seat.part], motions[seat.part]);
-                let arm = seat.point - state.centre_of_mass(model);
-                let receding = -sense * seat.normal.dot(motion.linear + motion.angular.cross(arm));
-                (receding > 0.0).then(|| seat.following / (movers * receding))
-            };
-            self.seats.iter().filter_map(at_seat).fold(f64::INFINITY, f64::min)
+    /// The greatest acceleration of a servo towards its target, and away, that every rider follows while so many
+    /// servos move. Call it after [`Self::dynamics`].
+    pub fn following(&mut self, servo: &Servo, movers: usize) -> [f64; 2] {
+        let mut limits = [f64::INFINITY; 2];
+        let Some(row) = self.row_of(servo).filter(|_| !self.seats.is_empty()) else {
+            return limits;
         };
-        servos.iter().map(limit).collect()
+        self.accelerate(row);
+        for seat in &self.seats {
+            let (Part { model, state, .. }, motion) =
+                (&self.parts[seat.part], self.system.effect_on_member(seat.part));
+            let arm = seat.point - state.centre_of_mass(model);
+            let rising =
+                servo.direction * seat.normal.dot(motion.linear + motion.angular.cross(arm));
+            let limit = &mut limits[usize::from(rising > 0.0)];
+            *limit = limit.min(seat.following / (movers as f64 * rising.abs()));
+        }
+        limits
     }
 
-    fn factored_dynamics(&self, servos: &[Servo]) -> Option<Dynamics> {
-        let row_of =
-            |servo: &Servo| self.rows.iter().position(|row| row.joint == Some(servo.joint));
-        let places: Vec<usize> = servos.iter().map(row_of).collect::<Option<_>>()?;
-        let [still, moving] = [false, true].map(|is_moving| {
-            let free = |part: &Part| match is_moving {
-                false => {
-                    let linear = part.model.acceleration(self.gravity, part.load.force);
-                    Spatial { linear, angular: part.inverse_inertia * part.load.torque }
-                }
-                true => {
-                    Member::new(0, &part.model, &part.state, DVec3::ZERO, Load::default(), 0.0)
-                        .free_acceleration
-                }
-            };
-            let mut accelerations: Vec<Spatial> = self.parts.iter().map(free).collect();
-            let springs = self.springs.iter().map(|(row, own)| (row, own[usize::from(is_moving)]));
-            self.apply(springs, &mut accelerations);
-            self.solve(|row| {
-                let bias = if is_moving { row.axis.rate } else { 0.0 };
-                -bias - row.ends().map(|(rank, part)| part.dot(&accelerations[*rank])).sum::<f64>()
-            })
-        });
+    fn factored_dynamics(&mut self, servos: &[Servo]) -> Option<Dynamics> {
+        let rows: Vec<usize> = servos.iter().map(|own| self.row_of(own)).collect::<Option<_>>()?;
+        let mut loads = vec![[0.0; 2]; servos.len()];
+        for (side, is_moving) in [false, true].into_iter().enumerate() {
+            self.system.clear_answer();
+            let System { members, jacobian, effect, rows: all_rows, .. } = &mut self.system;
+            for (place, Part { model, load, .. }) in
+                self.parts.iter().enumerate().filter(|_| !is_moving)
+            {
+                let linear = model.mass * model.acceleration(self.gravity, load.force);
+                effect[place] = members[place].scale(&Spatial { linear, angular: load.torque });
+            }
+            self.springs
+                .iter()
+                .for_each(|(row, forces)| jacobian[*row].add_to(effect, forces[side]));
+            let rates: Vec<f64> =
+                all_rows.iter().map(|row| f64::from(is_moving) * row.rate).collect();
+            self.solve(|row| rates[row]);
+            loads
+                .iter_mut()
+                .zip(&rows)
+                .for_each(|(load, &row)| load[side] = self.system.forces[row]);
+        }
         let mut inertias = Vec::with_capacity(servos.len() * servos.len());
-        for (servo, &place) in servos.iter().zip(&places) {
+        for (servo, &row) in servos.iter().zip(&rows) {
             if servo.distance == 0.0 {
-                inertias.extend(places.iter().map(|&other| f64::from(other == place)));
+                inertias.extend(rows.iter().map(|&other| f64::from(other == row)));
                 continue;
             }
-            let forces = self.solve(|row| f64::from(row.joint == Some(servo.joint)));
-            (forces[place] > 0.0 && forces[place] < LOCKED_INERTIA * self.bulk(servo))
-                .then_some(())?;
-            inertias.extend(places.iter().map(|&other| forces[other]));
+            self.accelerate(row);
+            let is_free = self.system.effect_on_row(row) > 1.0 - LOCKED_SHARE
+                && self.system.forces[row] < LOCKED_INERTIA * self.bulk(servo);
+            is_free.then_some(())?;
+            inertias.extend(rows.iter().map(|&other| self.system.forces[other]));
         }
-        let loads = places.iter().map(|&place| [still[place], moving[place]]).collect();
         Some(Dynamics { loads, inertias })
     }
 

@@ -7,11 +7,10 @@ mod budget;
 mod linkage;
 mod riders;
 
-use crate::physics::constraints::Ends;
+use crate::physics::constraints::{Ends, JointOrder};
 use crate::physics::model::{Approach, Goal, PIECES, Timing, WorldModel, arrival_tolerance};
 use crate::physics::state::{StepJoint, WorldState};
 use crate::physics::tolerances::*;
-use crate::sets::DisjointSets;
 use budget::Allowance;
 use linkage::{Dynamics, Linkage};
 use riders::Neighbours;
@@ -127,8 +126,13 @@ pub(super) fn steer(
             |joint: &&StepJoint| joint.holds() && joint.ranks().iter().all(Option::is_some);
         let slots = |joint: &StepJoint| joint.model.slots.map(Option::unwrap_or_default);
         let neighbours = Neighbours::new(near, joints.iter().filter(is_inner).map(slots));
-        for mechanism in mechanisms(joints).chunk_by(|a, b| a.0 == b.0) {
-            let own: Vec<usize> = mechanism.iter().map(|&(_, index)| index).collect();
+        let (mut order, holding) = (JointOrder::default(), &*joints);
+        order.sort(joints.len(), |index| {
+            holding[index].ranks().into_iter().flatten().filter(move |_| holding[index].holds())
+        });
+        for mechanism in order.mechanisms() {
+            let mut own = mechanism.to_vec();
+            own.sort_unstable();
             forecast(model, world, joints, &own, &neighbours);
         }
     }
@@ -140,24 +144,6 @@ pub(super) fn steer(
             Timing { now: 0.0, step, substep: 0.0 },
         );
     }
-}
-
-/// The place of each joint that holds, after a number that all the joints of its mechanism share. Sorted.
-fn mechanisms(joints: &[StepJoint]) -> Vec<(usize, usize)> {
-    let holding = || joints.iter().enumerate().filter(|(_, joint)| joint.holds());
-    let mut sets = DisjointSets::default();
-    sets.reset(1 + joints.iter().flat_map(StepJoint::ranks).flatten().max().unwrap_or(0));
-    for (_, joint) in holding() {
-        if let [Some(first), Some(second)] = joint.ranks() {
-            sets.join(first, second);
-        }
-    }
-    let named = |(index, joint): (usize, &StepJoint)| {
-        Some((sets.least(joint.ranks().into_iter().flatten().next()?), index))
-    };
-    let mut named: Vec<_> = holding().filter_map(named).collect();
-    named.sort_unstable();
-    named
 }
 
 /// For the servos of one mechanism, whose joints are at the places `own`.
@@ -192,7 +178,8 @@ fn forecast(
 /// if it were welded on, with a reserve for the swing. The slower of the two holds.
 fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Approach>>> {
     let mut present = linkage.dynamics(servos)?;
-    let [onwards, back] = [1.0, -1.0].map(|sense| linkage.following(servos, sense));
+    let movers = servos.iter().filter(|servo| servo.distance > 0.0).count();
+    let following: Vec<_> = servos.iter().map(|servo| linkage.following(servo, movers)).collect();
     let free = linkage.weld_dangling().then(|| linkage.dynamics(servos)).flatten();
     let free = free.map(|welded| std::mem::replace(&mut present, welded));
     let survey = survey(&mut linkage, servos, &present);
@@ -212,9 +199,10 @@ fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Appro
         }
         // A rider that was left behind would strike it later. One that is thrown no longer helps it to brake.
         let unaided = SERVO_EFFORT * servo.strength / present.inertia(index, index);
+        let [onwards, back] = following[index];
         for own in &mut allowances {
-            own.drive = own.drive.min(onwards[index]);
-            own.brake = own.brake.min(back[index].max(unaided));
+            own.drive = own.drive.min(onwards);
+            own.brake = own.brake.min(back.max(unaided));
         }
         (servo.distance > 0.0).then(|| servo.approach(&allowances))
     };
