@@ -209,6 +209,8 @@ pub const COARSENESS_OF_A_FIGURE: u32 = 6;
 pub const SUBSTEPS_IN_A_SWING: f64 = 24.0;
 /// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
 pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
+/// Substeps for each solid that could be in one stack, as far as the budget allows.
+pub const SUBSTEPS_IN_A_STACK: f64 = 1.5;
 /// The substeps and the slices that one ball could have in a step. An island's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
@@ -227,6 +229,9 @@ pub const BLOCK_SIZE: usize = 1500;
 /// Past √2/2π cycles a heavy body on a light one starts to rock, and with less damping it would bounce.
 pub const CONTACT_CYCLES: f64 = 0.16;
 pub const CONTACT_DAMPING: f64 = 10.0;
+
+/// A solid tilts by at most so many times its contacts' give over its radius.
+pub const FALSE_SLOPE: f64 = 6.0;
 
 /// m/s, for a radius of 1 m, and as its root for others. No overlap is pushed apart faster.
 /// It is the speed of a fall from a tenth of the radius.
@@ -271,17 +276,41 @@ pub const LOOK_AHEAD: f64 = 1.1;
 /// Radians. How far a body or a normal may turn in a slice. Gaps err as its square.
 pub const TURN_PER_SLICE: f64 = 0.05;
 
-/// Radians. A ball that a curve holds gets a new normal after this, or else in each substep.
-pub const TURN_ON_A_CURVE: f64 = 2e-4;
+/// Radians. How far a ball may turn or swing in a substep, by the tightest bend of the hollow that it is in.
+pub const TURN_IN_A_HOLLOW: f64 = 0.25;
+pub const MOST_SUBSTEPS_IN_A_HOLLOW: u32 = 384;
 
-/// A share of an impact's speed. The sweeps that absorb it end once one changes less.
-pub const ABSORB_PRECISION: f64 = 1e-7;
+/// Radii and radians. A curved surface is taken to be quadratic until a ball has gone or turned this far, and is then found again.
+pub const CURVE_STRIDE: f64 = 0.1;
+pub const CURVE_TURN: f64 = 0.01;
 
-/// Those sweeps, times the square of the contacts. A few bodies get enough for masses of 1,000 to 1.
-pub const ABSORB_BUDGET: usize = 500_000;
+/// Radians. A surface whose normal is this near the expected one may be the one that a ball has rolled on to.
+pub const SAME_SURFACE: f64 = 0.1;
 
-/// Contacts that one slice may look through for bounces. It always gets a few rounds.
-pub const BOUNCE_BUDGET: usize = 10_000;
+/// m/s². A load that would speed a body up by less is only rounding, as between the balls of a cradle.
+pub const LEAST_LOAD: f64 = 1e-3;
+
+/// Times its weight. A jointed body that bears more may be jamming, and any closing there is an impact.
+pub const JAM_LOAD: f64 = 30.0;
+
+/// The sweeps in one phase of an impact, times the square of an island's contacts.
+pub const IMPACT_SWEEP_BUDGET: usize = 200_000;
+
+/// Contacts that one slice may look through for impacts. It always gets a few rounds.
+pub const IMPACT_ROUND_BUDGET: usize = 10_000;
+
+/// The bodies that share one impact, times an island's contacts and joints, and the most in any island.
+/// Those beyond are struck in their turn.
+pub const IMPACT_BODY_BUDGET: usize = 1000;
+pub const MOST_STRUCK_BODIES: usize = 16;
+
+/// Radii, times e⁸/(1 - e⁸). A bounce that a slice cannot afford may wait until the overlap is this deep, or half of it
+/// at most in an obstacle. A dull one keeps too little energy to be worth an overlap.
+pub const LATE_BOUNCE: f64 = 0.8;
+
+/// Radii. How far a plastic impact may close in a substep that has to take it, and the most substeps to spend on that.
+pub const STRIKING_STRIDE: f64 = 0.25;
+pub const MOST_SUBSTEPS_FOR_IMPACTS: u32 = 48;
 
 /// Radii. Points that are this near when the first one lands share its impact.
 pub const TOGETHER: f64 = 0.01;

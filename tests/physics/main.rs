@@ -33,6 +33,7 @@ mod several_contacts;
 mod slopes;
 mod smooth_meshes;
 mod smooth_solids;
+mod solver_agreement;
 mod solver_impacts;
 mod solver_surfaces;
 mod tracks;

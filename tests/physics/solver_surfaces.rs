@@ -68,6 +68,27 @@ fn neither_two_balls_nor_a_crowd_gain_energy_in_a_bowl() {
 }
 
 #[test]
+fn a_fast_ball_runs_from_a_flat_into_a_fillet_without_a_knock() {
+    let arc = (0..=16).map(|k| DVec2::from_angle(f64::from(k) * PI / 32.0));
+    let arc = arc.map(|way| 0.1 * DVec3::new(way.y, 1.0 - way.x, 0.0));
+    let line = [DVec3::NEG_X].into_iter().chain(arc).chain([DVec3::new(0.1, 2.0, 0.0)]);
+    let obj = strip(line, 0.1 * DVec3::Z);
+    let track = "size=3; [[track]]; profile='flat'; width=0.2; curve=['0.1*sin(t)','0.1-0.1*cos(t)','0']; to='pi/2'";
+    for board in ["mesh=MESH; smooth_deg=20", track] {
+        for run_up in [0.1, 0.102, 0.104, 0.107] {
+            let mut run = with_mesh(
+                &obj,
+                &format!(
+                    "[world]; exact=false; [contact]; friction=0; [board]; {board}; [[ball]]; radius=0.01; position=[-{run_up},0.01,0]; velocity=[4,0,0]"
+                ),
+            );
+            let before = run.energy();
+            near(run.until(0.3).energy(), before, 1e-3 * before);
+        }
+    }
+}
+
+#[test]
 fn a_ball_leaves_a_dome_at_two_thirds_of_its_height() {
     let mut run = start(
         "[world]; exact=false; [contact]; friction=0; [[body]]; kind='fixed'; sphere=0.95; [[ball]]; position=[0,1,0]; velocity=[0.1,0,0]",

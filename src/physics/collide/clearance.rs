@@ -1,19 +1,19 @@
 //! What the exact path can know of a part that is no sphere: where its tips meet flat faces, and how far all else is.
 
-use super::{Face, Nearby, Surroundings};
+use super::{Claimant, Nearby, SeamPlane, SeamQuery, Surroundings};
 use crate::geometry::convex::{Patch, Wanted};
-use crate::geometry::{Feature, Motion, Piece, Probe, Shape, Tip};
+use crate::geometry::{Feature, Motion, Probe, Shape, Tip};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// One part of a dynamic body at one instant.
 pub(crate) struct MovingPart<'a> {
     pub shape: &'a Shape,
-    /// The body's.
+    /// The motion of the whole body.
     pub motion: &'a Motion,
     /// The radius that its tolerances scale with.
     pub size: f64,
-    /// A bound on that of any of its points.
+    /// A bound on the acceleration of any of its points.
     pub acceleration: f64,
 }
 
@@ -54,7 +54,7 @@ impl Surroundings<'_> {
             self.model[body].shape.pieces_near(middle, radius + margin, |piece| {
                 let facing = piece.face_towards(middle).map(|normal| motion.pose.rotate(normal));
                 for normal in floors.clone().chain(facing) {
-                    let plane = Face::on_top(&piece, &motion.pose, normal);
+                    let plane = SeamPlane::on_top(&piece, &motion.pose, normal);
                     if plane.height_of(pose.position) - envelope.extent(pose.rotate_back(-normal))
                         > margin
                     {
@@ -88,7 +88,7 @@ impl Surroundings<'_> {
     fn landing(
         &self,
         tip: &Tip,
-        plane: &Face,
+        plane: &SeamPlane,
         size: f64,
         [time, margin]: [f64; 2],
     ) -> Option<Landing> {
@@ -101,23 +101,28 @@ impl Surroundings<'_> {
         }
         let hair = SEAM * size;
         let above = tip.lowest(plane.normal) + (hair - height) * plane.normal;
-        self.obstacles.iter().find_map(|&body| {
-            let (pose, mut found) = (self.motion(body, time).pose, None);
-            let above = pose.inverse_transform_point(above);
-            self.model[body].shape.features_near(above, hair, 2.0 * hair, |piece: Piece| {
-                let feature = piece.nearest(above);
-                let Probe { distance, normal } = feature.probe(above);
-                let normal = pose.rotate(normal);
-                if feature.is_face()
-                    && (distance - hair).abs() < 0.5 * hair
-                    && super::is_one_contact(normal, plane.normal)
-                {
-                    let point = tip.lowest(normal);
-                    let gap = feature.probe(pose.inverse_transform_point(point)).distance;
-                    found = Some(Landing::On { body, feature, point, normal, gap });
-                }
-            });
-            found
+        let (radius, reach, tolerance) = (Some(hair), 2.0 * hair, 0.5 * hair);
+        let query = SeamQuery {
+            point: above,
+            radius,
+            reach,
+            normal: plane.normal,
+            angle: SAME_CONTACT,
+            tolerance,
+        };
+        let placed = |&slot: &usize| (slot, &self.model[slot].shape, self.motion(slot, time).pose);
+        let Claimant { slot: body, pose, feature, probe: Probe { distance, normal }, .. } =
+            query.claimant(self.obstacles.iter().map(placed))?;
+        let point = tip.lowest(normal);
+        let gap = feature.probe(pose.inverse_transform_point(point)).distance;
+        let is_in_plane =
+            (distance - hair).abs() < tolerance && super::is_one_contact(normal, plane.normal);
+        (feature.is_face() && is_in_plane).then_some(Landing::On {
+            body,
+            feature,
+            point,
+            normal,
+            gap,
         })
     }
 }

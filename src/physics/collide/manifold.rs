@@ -1,8 +1,10 @@
 //! The points at which two bodies touch, or may before the step ends. Those with one normal are a manifold.
 
+use super::Context;
+use crate::geometry::{Feature, Pose, Probe};
 use crate::physics::model::Coefficients;
 use crate::physics::state::ContactForces;
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 /// A contact's second body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,24 +29,59 @@ pub(crate) struct ContactPoint {
     pub gap: f64,
     /// The radius that its tolerances scale with.
     pub size: f64,
-    /// m/s. How fast an obstacle must seem to rise along the normal, for a ball to follow its curve.
-    pub rise: f32,
+    /// Its index among its block's curved contacts. A flat one has [`Self::FLAT`], which is past their end.
+    pub curve: u32,
     /// As the last slice left them.
     pub forces: ContactForces,
 }
 
-/// How a ball's contact with a curved obstacle changes as the ball moves over it.
+/// An obstacle near a ball, to second order.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Curve {
-    /// Among the contacts.
-    pub place: usize,
+pub(crate) struct CurvedContact {
+    /// The ball's rank, and the obstacle's slot.
+    pub rank: usize,
+    pub slot: usize,
+    /// The ball's centre, and the distance with its two derivatives there. All are in the obstacle's frame.
+    pub centre: DVec3,
+    pub probe: Probe,
+    pub hessian: DMat3,
+    /// 1/m. No hollow here is tighter.
+    pub hollowness: f64,
+    /// The ball's speed over the obstacle.
+    pub speed: f64,
     /// ṅ = H v.
     pub turning: DVec3,
     /// ṅ · v: the gap's acceleration if the ball went straight on. It is negative in a hollow.
     pub opening: f64,
 }
 
+impl CurvedContact {
+    pub fn new(
+        context: &Context,
+        rank: usize,
+        slot: usize,
+        feature: &Feature,
+        centre: DVec3,
+    ) -> Self {
+        let (ball, motion) = (&context.island.proxies[rank], context.obstacle_motion(slot));
+        let velocity = motion.pose.rotate_back(ball.velocity - motion.velocity_at(ball.centre));
+        let (probe, hessian) = context.model[slot].shape.sight(feature, &Pose::IDENTITY, centre);
+        let hessian = hessian.filter(DMat3::is_finite).unwrap_or(DMat3::ZERO);
+        let (turning, hollowness) = (hessian * velocity, feature.hollowness());
+        let (speed, opening) = (velocity.length(), turning.dot(velocity));
+        Self { rank, slot, centre, probe, hessian, hollowness, speed, turning, opening }
+    }
+}
+
 impl ContactPoint {
+    pub const FLAT: u32 = u32::MAX;
+
+    /// The ranks of its one or two dynamic bodies.
+    pub fn ranks(&self) -> impl Iterator<Item = usize> + use<> {
+        let second = if let Other::Body(rank) = self.other { Some(rank as usize) } else { None };
+        std::iter::once(self.body as usize).chain(second)
+    }
+
     /// Whether the two join the same bodies along the same normal.
     pub fn shares_a_manifold(&self, other: &Self) -> bool {
         self.body == other.body && self.other == other.other && self.normal == other.normal
@@ -73,6 +110,10 @@ impl MaterialPairs {
 
     pub fn any(&self, test: impl Fn(&Coefficients) -> bool) -> bool {
         self.0.iter().any(|(_, pair)| test(pair))
+    }
+
+    pub fn is_bouncy(&self, contact: &ContactPoint) -> bool {
+        self.of(contact).restitution > 0.0
     }
 
     pub fn of(&self, contact: &ContactPoint) -> &Coefficients {

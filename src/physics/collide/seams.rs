@@ -1,22 +1,79 @@
 //! The one rule for seams, where flush pieces meet: the triangles of a floor, or two boxes side by side.
 //!
-//! A face that holds a body claims all that lies in its plane or under it. That cannot be met, but
-//! its edge would look like a kerb. No normal is ever bent.
-//!
-//! A ball's face is the one under its centre. A solid spans several, so each of its touches asks which is there.
+//! A touch belongs to the surface that is nearest to a point just off it, and a face comes before the edges in it
+//! ([`Claimant`]). For a ball that point is its centre. What lies in a claimant's plane or under it cannot be met,
+//! though its edge would look like a kerb ([`SeamPlane`]). No normal is ever bent.
 
-use crate::geometry::{Piece, Pose, Shape};
+use crate::geometry::{Feature, Piece, Pose, Probe, Shape};
 use crate::physics::tolerances::{SAME_CONTACT, SEAM_ANGLE};
 use glam::DVec3;
 
-/// The plane `normal · x = offset` in the world.
+/// The surface that a touch belongs to.
+#[derive(Clone, Copy)]
+pub(crate) struct Claimant<'a> {
+    pub slot: usize,
+    pub pose: Pose,
+    /// These two are in the obstacle's frame, and the probe is in the world's.
+    pub piece: Piece<'a>,
+    pub feature: Feature,
+    pub probe: Probe,
+}
+
+/// Where to look for a [`Claimant`].
+pub(crate) struct SeamQuery {
+    /// Just off the touch.
+    pub point: DVec3,
+    /// That of a ball, which meets true curves. A solid meets their facets.
+    pub radius: Option<f64>,
+    pub reach: f64,
+    /// A surface whose normal is within the `angle` of this one comes before any other.
+    pub normal: DVec3,
+    pub angle: f64,
+    /// An edge must be nearer than a face by this much to come before it.
+    pub tolerance: f64,
+}
+
+impl SeamQuery {
+    /// Each obstacle comes with its slot and its pose.
+    pub fn claimant<'a>(
+        &self,
+        obstacles: impl Iterator<Item = (usize, &'a Shape, Pose)>,
+    ) -> Option<Claimant<'a>> {
+        let (mut best, mut least) = (None, [f64::INFINITY; 2]);
+        for (slot, shape, pose) in obstacles {
+            let point = pose.inverse_transform_point(self.point);
+            let visit = |piece: Piece<'a>| {
+                let feature = piece.nearest(point);
+                let Probe { distance, normal } = feature.probe(point);
+                let probe = Probe { distance, normal: pose.rotate(normal) };
+                let angle = probe.normal.distance(self.normal).max(self.angle);
+                let order = [angle, precedence(&feature, distance, self.tolerance)];
+                if distance <= self.reach && order < least {
+                    (best, least) = (Some(Claimant { slot, pose, piece, feature, probe }), order);
+                }
+            };
+            match self.radius {
+                Some(radius) => shape.features_near(point, radius, self.reach, visit),
+                None => shape.pieces_near(point, self.reach, visit),
+            }
+        }
+        best
+    }
+}
+
+/// Of the features that are one contact, the one with the least claims it.
+pub(super) fn precedence(feature: &Feature, distance: f64, tolerance: f64) -> f64 {
+    distance - if feature.is_broad() { tolerance } else { 0.0 }
+}
+
+/// The tangent plane `normal · x = offset` of a surface that holds a body, in the world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Face {
+pub(crate) struct SeamPlane {
     pub normal: DVec3,
     offset: f64,
 }
 
-impl Face {
+impl SeamPlane {
     /// The plane that lies `distance` under a point.
     pub fn under(point: DVec3, distance: f64, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) - distance }
@@ -32,36 +89,31 @@ impl Face {
         self.normal.dot(point) - self.offset
     }
 
-    /// Whether a piece at `pose` rises no more than `tolerance` above it.
+    /// Whether a piece at `pose` rises no more than `tolerance` above the plane.
     #[inline(never)]
     pub fn hides(&self, piece: &Piece, pose: &Pose, tolerance: f64) -> bool {
         Self::on_top(piece, pose, self.normal).offset <= self.offset + tolerance
     }
-}
 
-/// What holds a ball in the solver.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Floor {
-    /// Its tangent plane under the ball.
-    pub face: Face,
-    /// 1/m. It curves up from that no faster.
-    pub hollowness: f64,
-}
-
-impl Floor {
-    /// The end of a track has no plane to go by. So it is a seam while its point that is nearest to the ball
-    /// could lie in the floor. The ball is rounder than the floor, and so never touches such a point.
+    /// The same for a ball on a surface that curves up by at most `hollowness`. The end of a track has no top to go by, so
+    /// its nearest point stands for it. The ball is rounder than the surface, and never touches a point in that.
     #[inline(never)]
-    pub fn hides(&self, piece: &Piece, pose: &Pose, centre: DVec3, tolerance: f64) -> bool {
-        let Self { face: Face { normal, offset }, hollowness } = *self;
+    pub(super) fn hides_from_ball(
+        &self,
+        hollowness: f64,
+        piece: &Piece,
+        pose: &Pose,
+        centre: DVec3,
+        tolerance: f64,
+    ) -> bool {
         match piece {
             Piece::Curved(feature) if !feature.is_broad() => {
                 let probe = feature.probe(centre);
                 let arm = pose.rotate(-probe.distance * probe.normal);
-                let height = normal.dot(pose.transform_point(centre) + arm) - offset;
-                height <= 0.5 * hollowness * arm.cross(normal).length_squared() + tolerance
+                let height = self.height_of(pose.transform_point(centre) + arm);
+                height <= 0.5 * hollowness * arm.cross(self.normal).length_squared() + tolerance
             }
-            _ => hollowness == 0.0 && self.face.hides(piece, pose, tolerance),
+            _ => hollowness == 0.0 && self.hides(piece, pose, tolerance),
         }
     }
 }
@@ -73,39 +125,37 @@ pub(super) struct SolidTouch<'a> {
     /// On the piece.
     pub point: DVec3,
     pub normal: DVec3,
-    /// The solid's.
+    /// The solid's centre of mass.
     pub centre: DVec3,
     /// How far off the surface to look.
     pub reach: f64,
 }
 
 impl SolidTouch<'_> {
-    /// The face of the `obstacles` that makes this a seam, if there is one.
-    ///
-    /// Along a true normal, nothing is nearer than the point that it stands on.
+    /// The plane of the claimant among the `obstacles`, unless that is the piece itself.
     pub fn claimant<'a>(
         &self,
-        obstacles: impl Iterator<Item = (&'a Shape, &'a Pose)>,
-    ) -> Option<Face> {
+        obstacles: impl Iterator<Item = (usize, &'a Shape, Pose)>,
+    ) -> Option<SeamPlane> {
         let probe = |from: DVec3| self.piece.probe(self.pose.inverse_transform_point(from));
         let above = self.point + self.reach * self.normal;
-        let mut nearest = probe(above).distance.min(self.reach) * (1.0 - 0.5 * SEAM_ANGLE.powi(2));
-        let mut claim = None;
-        for (shape, pose) in obstacles {
-            let above = pose.inverse_transform_point(above);
-            shape.pieces_near(above, self.reach, |piece| {
-                let other = piece.probe(above);
-                if other.distance < nearest {
-                    let normal = piece.face_towards(above).unwrap_or(other.normal);
-                    (nearest, claim) = (other.distance, Some(pose.rotate(normal)));
-                }
-            });
-        }
-        let normal = claim.map(|normal| normal * normal.dot(self.centre - self.point).signum())?;
+        let reach = probe(above).distance.min(self.reach) * (1.0 - 0.5 * SEAM_ANGLE.powi(2));
+        let query = SeamQuery {
+            point: above,
+            radius: None,
+            reach,
+            normal: self.normal,
+            angle: 4.0,
+            tolerance: 0.0,
+        };
+        let Claimant { pose, piece, probe: nearest, .. } = query.claimant(obstacles)?;
+        let face = piece.face_towards(pose.inverse_transform_point(above));
+        let normal = face.map_or(nearest.normal, |normal| pose.rotate(normal));
+        let normal = normal * normal.dot(self.centre - self.point).signum();
         // The foot of a wall is near the floor too, but a little higher its normal is the same.
         let higher = self.pose.rotate(probe(above + 2.0 * self.reach * normal).normal);
         (higher.distance(self.normal) > 0.5 * SEAM_ANGLE)
-            .then(|| Face::under(self.point, 0.0, normal))
+            .then(|| SeamPlane::under(self.point, 0.0, normal))
     }
 }
 

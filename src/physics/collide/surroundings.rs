@@ -1,7 +1,7 @@
 //! What a ball can meet during a step on the exact path.
 
 use super::Declined;
-use super::seams::is_one_contact;
+use super::seams::{is_one_contact, precedence};
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::math::Vector3;
 use crate::physics::model::WorldModel;
@@ -119,9 +119,7 @@ impl<'a> Surroundings<'a> {
         self.visit_nearby(ball, [time, 0.0], |near, _, _| {
             found.extend((near.gap <= touch).then_some(near))
         });
-        // A face comes before the edges in its plane.
-        let order =
-            |near: &Nearby| near.gap - if near.feature.is_broad() { 2.0 * touch } else { 0.0 };
+        let order = |near: &Nearby| precedence(&near.feature, near.gap, 2.0 * touch);
         found.sort_by(|a, b| order(a).total_cmp(&order(b)));
         let mut kept = 0;
         for index in 0..found.len() {

@@ -8,22 +8,26 @@
 //! Newton's law: the closing speed is reversed, times e.
 
 use super::locks::Responses;
-use super::{Friction, Law, Point, System, dot};
+use super::{Friction, Law, Point, Spatial, System, dot, zero};
 use crate::physics::model::Coefficients;
 use crate::physics::state::{Ledger, Regime};
 use crate::physics::tolerances::{IMPACT_PRECISION, MOST_IMPACT_SWEEPS, PLASTIC_SPEED};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
-/// Shares of e to try. Friction can turn a body so that the full rebound would add energy, and none never does.
-const REBOUNDS: [f64; 5] = [1.0, 0.75, 0.5, 0.25, 0.0];
+/// Most impacts are over within so many sweeps. The rest are sped up by conjugate gradients.
+const PLAIN_SWEEPS: u32 = 16;
 
-/// Working memory, with a number for each row.
+/// Working memory.
 #[derive(Debug, Default)]
 pub(super) struct Phases {
-    /// The impulses that stop the closing.
+    /// For each row, the impulse that stops the closing, and the one that was given before the phase in hand.
     stopping: Vec<f64>,
-    /// Those that were given before the phase in hand.
     earlier: Vec<f64>,
+    /// For each row, its change in the last sweep, and the direction that the sweeps have been going in.
+    changes: Vec<f64>,
+    direction: Vec<f64>,
+    /// What the compression did to each member.
+    compressed: Vec<Spatial>,
 }
 
 impl Coefficients {
@@ -47,47 +51,74 @@ impl System {
 
     /// Answers with the impulses of an impact.
     pub fn strike(&mut self, restitution: f64) {
-        self.without_locks(|system, responses| system.compress_and_rebound(responses, restitution));
+        self.strike_within(restitution, MOST_IMPACT_SWEEPS);
+    }
+
+    /// As [`Self::strike`], with at most so many `sweeps` in each phase.
+    pub fn strike_within(&mut self, restitution: f64, sweeps: u32) {
+        self.with_phases(|system, phases, responses| {
+            system.converge(phases, responses, None, sweeps);
+            phases.stopping.clone_from(&system.forces);
+            system.converge(phases, responses, Some(1.0), sweeps);
+            if restitution > 0.0 {
+                system.rebound(phases, responses, restitution, sweeps);
+            }
+        });
     }
 
     /// Answers with the least displacement that takes every error away, and leaves no gap negative.
     pub fn part_overlaps(&mut self) {
         self.rows.iter_mut().for_each(|row| row.speed = row.error);
-        self.without_locks(|system, responses| {
-            system.clear_answer();
-            system.converge(responses, None, 0.0);
+        self.with_phases(|system, phases, responses| {
+            system.converge(phases, responses, None, MOST_IMPACT_SWEEPS)
         });
     }
 
-    fn compress_and_rebound(&mut self, responses: &Responses, restitution: f64) {
+    fn with_phases(&mut self, solve: impl FnOnce(&mut Self, &mut Phases, &Responses)) {
         let mut phases = std::mem::take(&mut self.phases);
-        self.clear_answer();
+        for list in
+            [&mut phases.stopping, &mut phases.earlier, &mut phases.changes, &mut phases.direction]
+        {
+            zero(list, self.rows.len());
+        }
+        self.without_locks(|system, responses| {
+            system.clear_answer();
+            solve(system, &mut phases, responses);
+        });
+        self.phases = phases;
+    }
+
+    /// Friction can turn a body so that the full rebound would add energy. Then only a share s of it is given,
+    /// the root of the gain, which is a quadratic in s.
+    fn rebound(
+        &mut self,
+        phases: &mut Phases,
+        responses: &Responses,
+        restitution: f64,
+        sweeps: u32,
+    ) {
+        let gain = |system: &Self| {
+            let rows = system.rows.iter().zip(&system.forces);
+            let work: f64 = rows.map(|(row, impulse)| row.speed * impulse).sum();
+            work + 0.5 * dot(&system.effect, &system.effect)
+        };
+        let before = gain(self).min(0.0);
         phases.earlier.clone_from(&self.forces);
-        self.converge(responses, None, 0.0);
-        phases.stopping.clone_from(&self.forces);
-        self.converge(responses, Some(&phases), 1.0);
-        phases.earlier.clone_from(&self.forces);
-        for share in REBOUNDS.into_iter().filter(|_| restitution > 0.0) {
-            let rebound = share * restitution;
+        phases.compressed.clone_from(&self.effect);
+        (0..self.rows.len())
+            .for_each(|row| self.push(responses, row, restitution * phases.stopping[row]));
+        self.converge(phases, responses, Some(restitution), sweeps);
+        let after = gain(self);
+        if after > -100.0 * IMPACT_PRECISION * before {
+            let changes = self.effect.iter().zip(&phases.compressed).map(|(a, b)| a.plus(b, -1.0));
+            let square = 0.5 * changes.map(|change| change.dot(&change)).sum::<f64>();
+            let slope = after - before - square;
+            let root = ((slope * slope - 4.0 * square * before).sqrt() - slope) / (2.0 * square);
+            let excess = if root > 0.0 { 1.0 - root.min(1.0) } else { 1.0 };
             for row in 0..self.rows.len() {
-                self.push(
-                    responses,
-                    row,
-                    phases.earlier[row] + rebound * phases.stopping[row] - self.forces[row],
-                );
-            }
-            self.converge(responses, Some(&phases), rebound);
-            let work = self
-                .rows
-                .iter()
-                .zip(&self.forces)
-                .map(|(row, impulse)| row.speed * impulse)
-                .sum::<f64>();
-            if work + 0.5 * dot(&self.effect, &self.effect) <= -100.0 * IMPACT_PRECISION * work {
-                break;
+                self.push(responses, row, excess * (phases.earlier[row] - self.forces[row]));
             }
         }
-        self.phases = phases;
     }
 
     /// Adds to a row's impulse.
@@ -104,42 +135,58 @@ impl System {
         self.ledger(index, 0.5)
     }
 
-    /// Corrects each constraint in turn until they agree. Friction acts only in a phase, whose loads have
-    /// had this `share` of the stopping impulses, and cannot take that back.
-    fn converge(&mut self, responses: &Responses, phases: Option<&Phases>, share: f64) {
-        let earlier = |row: usize| phases.map_or(0.0, |phases| phases.earlier[row]);
-        let mut total = dot(&self.effect, &self.effect).sqrt();
-        for _ in 0..MOST_IMPACT_SWEEPS {
-            let mut change = 0.0;
-            for index in 0..self.constraints.len() {
-                let constraint = self.constraints[index].clone();
-                let mobility = responses.mobilities[index];
-                if mobility == 0.0 || (phases.is_none() && matches!(constraint.law, Law::Dry(_))) {
-                    continue;
-                }
-                let impulse = constraint.each(|row| self.forces[row] - earlier(row));
-                let speed = constraint.each(|row| self.rows[row].speed + self.effect_on_row(row));
-                let stopping = impulse - speed / mobility;
-                let allowed = match constraint.law {
-                    Law::Rigid { only_pushes: false } => stopping,
-                    Law::Known(_) => impulse,
-                    Law::Rigid { .. } => {
-                        let least = phases
-                            .map_or(0.0, |phases| share * phases.stopping[constraint.rows.start]);
-                        stopping.with_x(stopping.x.max(least))
-                    }
-                    Law::Dry(Friction { load, moving, .. }) => stopping
-                        .clamp_length_max(moving * (self.forces[load] - earlier(load)).max(0.0)),
-                };
-                for (row, extra) in constraint.rows.zip((allowed - impulse).to_array()) {
-                    self.push(responses, row, extra);
-                    change += extra.abs() * mobility.sqrt();
-                }
-            }
-            total += change;
-            if change <= IMPACT_PRECISION * total {
+    /// Sweeps until the constraints agree. Alone that takes as many sweeps as a heavy body outweighs a light one under it.
+    /// So each is followed by a step along the ones before, as in Fletcher and Reeves's conjugate gradients.
+    fn converge(
+        &mut self,
+        phases: &mut Phases,
+        responses: &Responses,
+        share: Option<f64>,
+        sweeps: u32,
+    ) {
+        let (mut total, mut last) = (dot(&self.effect, &self.effect).sqrt(), 0.0);
+        for sweep in 1..=sweeps {
+            let square = self.sweep(phases, responses, share);
+            total += square.sqrt();
+            if square.sqrt() <= IMPACT_PRECISION * total || sweep == sweeps {
                 break;
             }
+            let momentum = if sweep > PLAIN_SWEEPS && square < last { square / last } else { 0.0 };
+            last = square;
+            for row in (0..self.rows.len()).take_while(|_| sweep >= PLAIN_SWEEPS) {
+                let step = momentum * phases.direction[row];
+                self.push(responses, row, step);
+                phases.direction[row] = step + std::mem::take(&mut phases.changes[row]);
+            }
         }
+    }
+
+    /// Corrects each constraint in turn, and returns the square of the change. Friction acts only in a phase, whose loads have
+    /// had this `share` of the stopping impulses, and cannot take that back.
+    fn sweep(&mut self, phases: &mut Phases, responses: &Responses, share: Option<f64>) -> f64 {
+        let mut square = 0.0;
+        for (index, &mobility) in responses.mobilities.iter().enumerate() {
+            let constraint = self.constraints[index].clone();
+            let impulse = constraint.each(|row| self.forces[row] - phases.earlier[row]);
+            let speed = || constraint.each(|row| self.rows[row].speed + self.effect_on_row(row));
+            let stopping = || impulse - speed() / mobility;
+            let allowed = match constraint.law {
+                _ if mobility == 0.0 => continue,
+                Law::Rigid { only_pushes: false } => stopping(),
+                Law::Rigid { .. } => {
+                    let least = share.unwrap_or(0.0) * phases.stopping[constraint.rows.start];
+                    stopping().max(DVec2::new(least, 0.0))
+                }
+                Law::Dry(Friction { load, moving, .. }) if share.is_some() => stopping()
+                    .clamp_length_max(moving * (self.forces[load] - phases.earlier[load]).max(0.0)),
+                _ => continue,
+            };
+            for (row, extra) in constraint.rows.zip((allowed - impulse).to_array()) {
+                self.push(responses, row, extra);
+                phases.changes[row] = extra;
+                square += extra * extra * mobility;
+            }
+        }
+        square
     }
 }

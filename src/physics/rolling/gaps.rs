@@ -5,7 +5,7 @@ use super::outlook::{Outlook, Watch};
 use super::{Ball, ExactIsland};
 use crate::geometry::Feature;
 use crate::geometry::convex::Patch;
-use crate::physics::collide::{Face, MovingBall, MovingPart, Surroundings, is_one_contact};
+use crate::physics::collide::{MovingBall, MovingPart, SeamPlane, Surroundings, is_one_contact};
 use crate::physics::state::{BodyState, Contact};
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -135,7 +135,7 @@ pub(super) fn watch_obstacles(
                 if is_same && near.body == contact.other {
                     contact.feature.catch_up(&near.feature);
                 }
-                let face = || Face::under(centre, ball.radius, contact.normal);
+                let face = || SeamPlane::under(centre, ball.radius, contact.normal);
                 is_in_hand |= match contact.feature {
                     _ if is_same => true,
                     Feature::Face { .. } => face().hides(piece, pose, touch),

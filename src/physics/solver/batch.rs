@@ -1,15 +1,17 @@
 //! A block's contacts, packed into rows in the order that they are swept in.
 
-use super::colours::{Colouring, ZONES, Zone};
+use super::colours::{Colouring, HELD_BALLS, ZONES, Zone};
 use super::constraint::{ContactConstraint, LoadedContact, Resistance};
+use super::curves::TangentPlane;
 use super::integrator::SolverBody;
-use super::sides::{Balls, Clock, Ends, Obstacles, Side, Solids};
+use super::obstacles::FittedMotion;
+use super::sides::{Balls, ContactSide, LaneContacts, Obstacles, Solids, SubstepTime};
 use crate::math::*;
 use crate::physics::collide::Context;
-use crate::physics::collide::{ContactPoint, MaterialPairs};
+use crate::physics::collide::{ContactPoint, CurvedContact, MaterialPairs};
 
 #[derive(Clone, Copy)]
-pub(super) enum Stage {
+pub(super) enum Pass {
     Warm,
     Push,
     Relax,
@@ -36,9 +38,11 @@ struct Lists<R> {
     held_balls: List<R, Balls, Obstacles<R>>,
     held_solids: List<R, Solids<R>, Obstacles<R>>,
     resistances: Vec<Resistance<R>>,
+    /// The index of each row of `held_balls` that is on a curve, and each of its lanes' index among the curves.
+    curved_rows: Vec<(usize, [u32; LANES])>,
 }
 
-pub(super) struct Batch(Widest);
+pub(super) struct ContactRows(Widest);
 
 /// In the widest registers that this processor has.
 enum Widest {
@@ -47,7 +51,7 @@ enum Widest {
     Avx2(Lists<Four<Avx2>>),
 }
 
-impl Default for Batch {
+impl Default for ContactRows {
     fn default() -> Self {
         #[cfg(target_arch = "x86_64")]
         if widest_instructions() >= Instructions::Avx2 {
@@ -85,37 +89,76 @@ macro_rules! for_each_list {
 }
 
 /// What a batch is made from.
-pub(super) struct Source<'a> {
+pub(super) struct RowSource<'a> {
     pub context: &'a Context<'a>,
     pub contacts: &'a [ContactPoint],
     pub materials: &'a MaterialPairs,
+    pub obstacles: &'a [FittedMotion],
+    pub has_curves: bool,
     pub colouring: &'a Colouring,
     pub first_rank: usize,
 }
 
-impl Batch {
-    pub fn pack(&mut self, source: &Source) {
+impl RowSource<'_> {
+    /// A spare lane repeats the first.
+    #[inline(always)]
+    fn contacts_in(&self, group: &[u32]) -> [&ContactPoint; LANES] {
+        each_lane(|lane| &self.contacts[*group.get(lane).unwrap_or(&group[0]) as usize])
+    }
+}
+
+impl ContactRows {
+    pub fn pack(&mut self, source: &RowSource) {
         with_lists!(self, lists => {
             lists.resistances.clear();
             let mut kinds = 0..;
             for_each_list!(lists, list => list.pack(source, kinds.next().unwrap_or(0), &mut lists.resistances));
+            lists.curved_rows.clear();
+            if source.has_curves {
+                let groups = source.colouring.colours(Zone::Inner, HELD_BALLS).flatten();
+                let curves = groups.map(|group| source.contacts_in(group).map(|contact| contact.curve));
+                lists.curved_rows.extend(curves.enumerate().filter(|row| row.1 != [ContactPoint::FLAT; LANES]));
+            }
+        })
+    }
+
+    /// Gives the balls that are on curves their planes for the coming substep.
+    pub fn follow_curves(
+        &mut self,
+        context: &Context,
+        curves: &mut [CurvedContact],
+        states: &mut [SolverBody],
+        clock: SubstepTime,
+    ) {
+        with_lists!(self, lists => for &(row, indices) in &lists.curved_rows {
+            let mut planes: [Option<TangentPlane>; LANES] = [None; LANES];
+            for (lane, &index) in indices.iter().enumerate() {
+                planes[lane] = match curves.get_mut(index as usize) {
+                    _ if lane > 0 && index == indices[0] => planes[0],
+                    curve => curve.map(|curve| {
+                        let ball = &states[curve.rank % context.island.block_size];
+                        curve.tangent_plane(context, ball, clock.moved)
+                    }),
+                };
+            }
+            lists.held_balls.rows[row].renew(&planes, states, clock);
         })
     }
 
     /// `states` are those of the zone's ranks.
-    pub fn sweep(&mut self, stage: Stage, zone: Zone, states: &mut [SolverBody], clock: Clock) {
+    pub fn sweep(&mut self, pass: Pass, zone: Zone, states: &mut [SolverBody], clock: SubstepTime) {
         with_lists!(self, lists => {
             for_each_list!(lists, list => for rows in list.in_zone(zone) {
-                match stage {
-                    Stage::Warm => rows.warm(states, &lists.resistances, clock),
-                    Stage::Push => rows.push(states, clock),
-                    Stage::Relax => rows.relax(states, &mut lists.resistances, clock),
+                match pass {
+                    Pass::Warm => rows.warm(states, &lists.resistances, clock),
+                    Pass::Push => rows.push(states, clock),
+                    Pass::Relax => rows.relax(states, &mut lists.resistances, clock),
                 }
             });
         })
     }
 
-    pub fn lift(&mut self, states: &mut [SolverBody], clock: Clock) {
+    pub fn lift(&mut self, states: &mut [SolverBody], clock: SubstepTime) {
         with_lists!(self, lists => {
             for_each_list!(lists, list => for rows in &list.rows {
                 rows.lift(states, clock);
@@ -128,7 +171,7 @@ impl Batch {
         &mut self,
         zone: Zone,
         states: &[SolverBody],
-        clock: Clock,
+        clock: SubstepTime,
         mut visit: impl FnMut(LoadedContact),
     ) {
         with_lists!(self, lists => {
@@ -139,10 +182,10 @@ impl Batch {
     }
 }
 
-impl<R: Reals, A: Side<R>, B: Side<R>> List<R, A, B> {
+impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> List<R, A, B> {
     #[inline(always)]
-    fn pack(&mut self, source: &Source, kind: usize, resistances: &mut Vec<Resistance<R>>) {
-        let &Source { context, contacts, materials, colouring, first_rank } = source;
+    fn pack(&mut self, source: &RowSource, kind: usize, resistances: &mut Vec<Resistance<R>>) {
+        let &RowSource { context, materials, obstacles, colouring, first_rank, .. } = source;
         let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
         let usual = if B::IS_BALL { super::PACKED * context.island.block_size / LANES } else { 0 };
         self.rows.clear();
@@ -151,9 +194,9 @@ impl<R: Reals, A: Side<R>, B: Side<R>> List<R, A, B> {
             let first_rank = zone.ranks(context, first_rank).start;
             for groups in colouring.colours(zone, kind) {
                 for group in groups {
-                    let contacts =
-                        each_lane(|lane| &contacts[*group.get(lane).unwrap_or(&group[0]) as usize]);
-                    let ends = Ends { context, contacts, second: false, first_rank };
+                    let contacts = source.contacts_in(group);
+                    let ends =
+                        LaneContacts { context, contacts, obstacles, second: false, first_rank };
                     self.rows.push(ContactConstraint::new(
                         ends,
                         group.len(),

@@ -1,27 +1,35 @@
 //! One block's share of the solver's work, and how it is set up for a slice.
 
-use super::batch::{Batch, Source};
-use super::colours::Colouring;
-use super::curves;
-use super::integrator::Integrator;
-use super::slices::Cut;
+use super::batch::{ContactRows, Pass, RowSource};
+use super::colours::{Colouring, Zone};
+use super::integrator::{Integrator, SolverBody};
+use super::obstacles::FittedMotion;
+use super::sides::SubstepTime;
+use super::slices::SliceEnd;
 use super::summary::Summary;
 use super::warm_start::warm_start;
-use crate::physics::collide::{ContactPoint, Context, MaterialPairs, NarrowPhase, Other, Pairs};
-use crate::physics::state::{CacheRange, ContactCache, ContactForces, Impact};
+use super::{curves, self_stress};
+use crate::physics::collide::{
+    ContactPoint, Context, CurvedContact, MaterialPairs, NarrowPhase, Other, Pairs,
+};
+use crate::physics::state::{CacheRange, ContactCache, Impact};
+use crate::physics::tolerances::*;
 use std::ops::Range;
 
 #[derive(Default)]
-pub(super) struct Block {
+pub(super) struct SolverBlock {
     pub integrator: Integrator,
-    pub cut: Cut,
-    pub batch: Batch,
-    /// If the slice begins with an impact, the same contacts with no load yet.
-    pub impact_batch: Batch,
+    pub cut: SliceEnd,
+    pub batch: ContactRows,
     pub materials: MaterialPairs,
-    /// The contacts that have some restitution.
-    pub bouncy: Vec<ContactPoint>,
-    /// The others that are new and closing fast, with their speeds. Each is an impact if it comes to bear a load.
+    obstacles: Vec<FittedMotion>,
+    pub curves: Vec<CurvedContact>,
+    /// The substeps that a step needs for the balls to follow those curves, and for what is `striking`.
+    pub substeps_needed: u32,
+    /// If the slice begins with an impact, the contacts wait here to be packed after it.
+    pub held: Vec<ContactPoint>,
+    /// In a step that is not sliced, the plastic contacts that are new and closing fast, with their speeds.
+    /// Each is an impact if it comes to bear a load.
     pub striking: Vec<(ContactPoint, f64)>,
     /// In radii, as the slice began.
     pub deepest_overlap: f64,
@@ -45,10 +53,10 @@ pub(super) struct Block {
 #[derive(Default)]
 pub(super) struct Scratch {
     narrow: NarrowPhase,
-    colouring: Colouring,
+    pub colouring: Colouring,
 }
 
-impl Block {
+impl SolverBlock {
     /// `rest` is for all that is left of the step. This finds how much of it the slice can take.
     pub fn set_up(
         &mut self,
@@ -58,18 +66,25 @@ impl Block {
         Scratch { narrow, colouring }: &mut Scratch,
     ) {
         self.collide(rest, cache, ranks.clone(), narrow);
-        self.cut = Cut::choose(rest, narrow);
+        self.cut = SliceEnd::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
-        let (contacts, materials, first_rank) = (&mut narrow.list, &self.materials, ranks.start);
+        std::mem::swap(&mut self.curves, &mut narrow.curves);
+        let contacts = &mut narrow.list;
         self.contacts = contacts.len();
-        self.bouncy.clear();
-        if materials.any(|pair| pair.restitution > 0.0) {
-            self.bouncy
-                .extend(contacts.iter().filter(|contact| materials.of(contact).restitution > 0.0));
-        }
-        for curve in &narrow.curves {
-            curves::follow(context, curve, &mut contacts[curve.place]);
+        let strides =
+            self.striking.iter().map(|(contact, speed)| speed * rest.slice.step / contact.size);
+        self.substeps_needed =
+            ((strides.fold(0.0, f64::max) / STRIKING_STRIDE) as u32).min(MOST_SUBSTEPS_FOR_IMPACTS);
+        for contact in contacts.iter_mut().take_while(|_| !self.curves.is_empty()) {
+            let Some(curve) = self.curves.get(contact.curve as usize) else { continue };
+            let needed = curves::substeps_needed(rest, contact, curve);
+            self.substeps_needed = self.substeps_needed.max(needed);
+            // Round a bulge that the ball is clear of, the tangent is safe.
+            if contact.gap > MARGIN * contact.size && curve.hollowness == 0.0 && curve.opening > 0.0
+            {
+                contact.curve = ContactPoint::FLAT;
+            }
         }
         if let Some(reach) = self.cut.reach {
             contacts.retain(|contact| contact.gap <= reach || contact.forces.load > 0.0);
@@ -79,19 +94,42 @@ impl Block {
                 curves::roll(context, contact);
             }
         }
+        FittedMotion::fill(&mut self.obstacles, context);
         self.kept = contacts.len();
-        colouring.sort(context, contacts, first_rank);
-        self.batch.pack(&Source { context, contacts, materials, colouring, first_rank });
-        if let Some(reach) = self.cut.impact_reach {
-            for contact in &mut *contacts {
-                contact.forces = ContactForces::default();
-                // What would bounce must be left until it really strikes.
-                if contact.gap <= reach && materials.of(contact).restitution == 0.0 {
-                    contact.gap = 0.0;
-                }
-            }
-            self.impact_batch.pack(&Source { context, contacts, materials, colouring, first_rank });
+        self.held.clear();
+        match self.cut.begins_with_impact {
+            true => self.held.extend_from_slice(contacts),
+            false => self.pack(context, contacts, ranks.start, colouring),
         }
+    }
+
+    pub fn pack(
+        &mut self,
+        context: &Context,
+        contacts: &mut [ContactPoint],
+        first_rank: usize,
+        colouring: &mut Colouring,
+    ) {
+        self.obstacles.iter().for_each(|obstacle| obstacle.carry(context, contacts));
+        colouring.sort(context, contacts, first_rank);
+        let (materials, has_curves) = (&self.materials, !self.curves.is_empty());
+        self.batch.pack(&RowSource {
+            context,
+            contacts,
+            materials,
+            obstacles: &self.obstacles,
+            has_curves,
+            colouring,
+            first_rank,
+        });
+    }
+
+    /// Corrects the loads of the contacts inside the block, once those on curves have been renewed.
+    pub fn push(&mut self, context: &Context, states: &mut [SolverBody], clock: SubstepTime) {
+        if !self.curves.is_empty() {
+            self.batch.follow_curves(context, &mut self.curves, states, clock);
+        }
+        self.batch.sweep(Pass::Push, Zone::Inner, states, clock);
     }
 
     fn collide(
@@ -102,7 +140,11 @@ impl Block {
         narrow: &mut NarrowPhase,
     ) {
         let block = ranks.start / context.island.block_size;
-        let slowest_impact = context.slowest_impact();
+        // No plastic impact is slower than two ticks of falling, and a sliced step strikes them all itself.
+        let slowest_impact = match context.island.ticks {
+            1 => 2.0 * context.model.gravity.length() * context.slice.tick,
+            _ => f64::INFINITY,
+        };
         let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
         let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
         narrow.clear();
@@ -121,15 +163,22 @@ impl Block {
             for pair in narrow.list[first..].chunk_by_mut(|a, b| a.other == b.other) {
                 warm_start(context, cache, pair);
             }
+            let is_with_a_body = |contact: &ContactPoint| matches!(contact.other, Other::Body(_));
+            if let own @ [.., before_last, _] = &narrow.list[first..]
+                && !is_with_a_body(before_last)
+            {
+                let first = first + own.partition_point(is_with_a_body);
+                self_stress::relieve(&mut narrow.list[first..], &narrow.materials);
+            }
             for manifold in narrow.list[first..].chunk_by(ContactPoint::shares_a_manifold) {
                 let is_new = manifold.iter().all(|contact| contact.forces.load == 0.0);
                 for contact in manifold {
                     if -contact.gap > self.deepest_overlap * contact.size {
                         self.deepest_overlap = -contact.gap / contact.size;
                     }
-                    if is_new && narrow.materials.of(contact).restitution == 0.0 {
+                    if is_new && !narrow.materials.is_bouncy(contact) {
                         let speed = context.approach(contact);
-                        if speed > slowest_impact && speed > context.least_impact(contact) {
+                        if speed > slowest_impact && speed > context.least_impact(contact, false) {
                             self.striking.push((*contact, speed));
                         }
                     }

@@ -9,6 +9,7 @@ use std::ops::Range;
 const COLOURS: usize = 32;
 /// Among balls, among any bodies, and each of those against an obstacle.
 pub(super) const KINDS: usize = 4;
+pub(super) const HELD_BALLS: usize = 2;
 pub(super) const ZONES: usize = 3;
 const BUCKETS: usize = ZONES * KINDS * COLOURS;
 
@@ -41,7 +42,7 @@ pub(super) struct Colouring {
     /// By rank, the colours that a body has among bodies and among obstacles. It is left clear.
     used: Vec<[u32; 2]>,
     buckets: Vec<u16>,
-    /// Places among the contacts, by zone, then kind, then colour.
+    /// BodyIndices among the contacts, by zone, then kind, then colour.
     sorted: Vec<u32>,
     /// Where each bucket ends.
     ends: Vec<u32>,

@@ -7,8 +7,9 @@
 //! 2. After the bodies have moved, [`ContactConstraint::relax`] takes back the speed that the push gave,
 //!    and applies friction.
 
+use super::curves::TangentPlane;
 use super::integrator::SolverBody;
-use super::sides::{Clock, Ends, Side, WideBody};
+use super::sides::{Balls, ContactSide, LaneContacts, Obstacles, SubstepTime, WideBody};
 use crate::math::*;
 use crate::physics::collide::{Context, MaterialPairs, Other};
 use crate::physics::state::ContactForces;
@@ -24,13 +25,13 @@ use std::f64::consts::TAU;
 /// rate = ω / (2ζ + hω),   firmness = a / (1 + a),   a = hω (2ζ + hω)
 /// ```
 #[derive(Clone, Copy)]
-pub(super) struct Spring {
+pub(super) struct Softness {
     rate: f64,
     firmness: f64,
 }
 
-impl Spring {
-    /// It is as stiff in a slice's short substep as in a whole one, or a stack would jump at each cut.
+impl Softness {
+    /// A contact is as stiff in a slice's short substep as in a whole one, or a stack would jump at each cut.
     pub fn new(context: &Context) -> Self {
         let frequency = TAU * CONTACT_CYCLES / context.whole_substep();
         let turn = frequency * context.substep();
@@ -85,17 +86,41 @@ pub(super) struct LoadedContact {
     pub turns: bool,
 }
 
-impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
+impl<R: Reals> ContactConstraint<R, Balls, Obstacles<R>> {
+    /// Moves each lane that has a new plane onto it, and turns its warm start with the normal.
+    #[inline(always)]
+    pub fn renew(
+        &mut self,
+        planes: &[Option<TangentPlane>; LANES],
+        states: &mut [SolverBody],
+        clock: SubstepTime,
+    ) {
+        let mut bodies = self.read(states, clock);
+        let gap = self.opening(&bodies).1;
+        self.apply(&mut bodies, -(self.normal * self.load + self.friction), true);
+        self.normal = Vectors::gather(|i| planes[i].map_or(self.normal.lane(i), |new| new.normal));
+        self.friction = self.friction.across(self.normal);
+        self.apply(&mut bodies, self.normal * self.load + self.friction, true);
+        self.write(states, &bodies, true);
+        self.second.renew(planes.map(|plane| plane.map(|plane| plane.point)));
+        let moved = bodies.0.moved - self.second.read(states, clock).moved;
+        self.gap =
+            R::gather(|i| planes[i].map_or(gap.lane(i), |new| new.gap)) - moved.dot(self.normal);
+    }
+}
+
+impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> ContactConstraint<R, A, B> {
     /// `count` of the lanes are in use.
     #[inline(always)]
     pub fn new(
-        ends: Ends,
+        ends: LaneContacts,
         count: usize,
         materials: &MaterialPairs,
         resistances: &mut Vec<Resistance<R>>,
     ) -> Self {
-        let Ends { context, contacts: four, .. } = ends;
-        let ((first, a), (second, b)) = (A::new(&ends), B::new(&Ends { second: true, ..ends }));
+        let LaneContacts { context, contacts: four, .. } = ends;
+        let ((first, a), (second, b)) =
+            (A::new(&ends), B::new(&LaneContacts { second: true, ..ends }));
         let (normal, h) = (Vectors::gather(|lane| four[lane].normal), R::splat(context.substep()));
         let coefficients = each_lane(|lane| materials.of(four[lane]));
         let friction_coefficient = R::gather(|lane| match coefficients[lane] {
@@ -104,13 +129,17 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
             }
             pair => pair.friction,
         });
+        let rolling = each_lane(|lane| match A::PUSH_TURNS {
+            true => coefficients[lane].rolling_resistance.max(context.false_slope(four[lane])),
+            false => coefficients[lane].rolling_resistance,
+        });
         let resists =
-            coefficients.iter().any(|pair| pair.rolling_resistance + pair.spin_resistance > 0.0);
+            (0..LANES).any(|lane| rolling[lane] + coefficients[lane].spin_resistance > 0.0);
         let resistance = resists.then(|| {
             let radius = R::gather(|lane| context.rolling_radius(four[lane]));
             resistances.push(Resistance {
                 inertia: R::splat(1.0) / (a.turning + b.turning),
-                rolling_arm: radius * R::gather(|lane| coefficients[lane].rolling_resistance),
+                rolling_arm: radius * R::from_array(rolling),
                 spinning_arm: radius * R::gather(|lane| coefficients[lane].spin_resistance),
                 impulse: Vectors::gather(|lane| four[lane].forces.resistance.into()) * h,
             });
@@ -135,7 +164,12 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
     }
 
     #[inline(always)]
-    pub fn warm(&self, states: &mut [SolverBody], resistances: &[Resistance<R>], clock: Clock) {
+    pub fn warm(
+        &self,
+        states: &mut [SolverBody],
+        resistances: &[Resistance<R>],
+        clock: SubstepTime,
+    ) {
         let mut bodies = self.read(states, clock);
         self.apply(&mut bodies, self.normal * self.load + self.friction, true);
         if let Some(index) = self.resistance {
@@ -145,16 +179,16 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, states: &mut [SolverBody], clock: Clock) {
+    pub fn push(&mut self, states: &mut [SolverBody], clock: SubstepTime) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
         let apart = gap.is_over(R::default());
         // Bodies that are apart may close the gap in this substep, and no more.
         let bias = apart.select(
             gap.times(clock.inverse_h),
-            gap.times(clock.spring.rate).fast_max(self.push_limit),
+            gap.times(clock.softness.rate).fast_max(self.push_limit),
         );
-        let firmness = apart.select(R::splat(1.0), R::splat(clock.spring.firmness));
+        let firmness = apart.select(R::splat(1.0), R::splat(clock.softness.firmness));
         self.set_load(&mut bodies, firmness * (self.load - self.mass * (speed + bias)));
         // A push that turns a body also makes it slip, and a stack would walk off on those slips.
         if A::PUSH_TURNS {
@@ -168,7 +202,7 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
         &mut self,
         states: &mut [SolverBody],
         resistances: &mut [Resistance<R>],
-        clock: Clock,
+        clock: SubstepTime,
     ) {
         let mut bodies = self.read(states, clock);
         let (speed, gap) = self.opening(&bodies);
@@ -192,7 +226,7 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
 
     /// A light body under a very heavy one would be pressed through a thin floor, so this lifts it back.
     #[inline(always)]
-    pub fn lift(&self, states: &mut [SolverBody], clock: Clock) {
+    pub fn lift(&self, states: &mut [SolverBody], clock: SubstepTime) {
         let sunk = self.gap.fast_min(self.size().times(-DEEPEST))
             - self.opening(&self.read(states, clock)).1;
         for lane in lanes_in(self.used & sunk.is_over(R::default()).to_bitmask()) {
@@ -208,7 +242,7 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
         &self,
         states: &[SolverBody],
         resistances: &[Resistance<R>],
-        clock: Clock,
+        clock: SubstepTime,
         visit: &mut impl FnMut(LoadedContact),
     ) {
         let bodies = self.read(states, clock);
@@ -255,12 +289,12 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
         }
     }
 
-    /// What turns its impulses into the forces that the next slice starts from.
+    /// The factor that turns this row's impulses into the forces that the next slice starts from.
     ///
     /// The load that a short substep adds is spread over a whole one. Or a slight knock would pass for a huge force,
     /// and the next substep would give it many times over.
     #[inline(always)]
-    fn per_second(&self, clock: Clock) -> R {
+    fn per_second(&self, clock: SubstepTime) -> R {
         let mut share = R::splat(1.0);
         if clock.fullness < 1.0 {
             let lasting = self.first_load / self.load.fast_max(R::splat(f64::MIN_POSITIVE));
@@ -276,7 +310,7 @@ impl<R: Reals, A: Side<R>, B: Side<R>> ContactConstraint<R, A, B> {
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], clock: Clock) -> (WideBody<R>, WideBody<R>) {
+    fn read(&self, states: &[SolverBody], clock: SubstepTime) -> (WideBody<R>, WideBody<R>) {
         (self.first.read(states, clock), self.second.read(states, clock))
     }
 

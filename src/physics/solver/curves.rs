@@ -1,32 +1,97 @@
-//! Makes a ball's straight move through a slice end on a curved obstacle.
+//! Renews a ball's contact with a curved obstacle in each substep, since a plane stands for a curve only over a short arc.
 //!
-//! Along the tangent it would end inside a hollow, and pushing it out would add energy. In k substeps of h
-//! the gap grows by k h v · (n + ½ k h ṅ). That is split into two parts:
-//!
-//! ```text
-//! n' = n + ½ (k - 1) h ṅ     the mean of the normals that the substeps begin with
-//! rise = -½ h ṅ · v          as if the obstacle came up to meet the ball
-//! ```
-//!
-//! With k = 1 this is the SHAKE integrator, which keeps the energy. With more it loses a little.
+//! A move along the tangent would end inside a hollow, and pushing the ball out would add energy. In a substep h the gap
+//! grows by h n · v + ½ h² v · H v. So the plane is made to rise at -½ h v · H v, and the ball moves along a chord.
+//! That is the SHAKE integrator, which keeps the energy.
 
-use crate::geometry::rotation;
-use crate::physics::collide::{ContactPoint, Context, Curve};
-use crate::physics::tolerances::SEAM_REACH;
+use super::integrator::SolverBody;
+use super::obstacles::ObstaclePoint;
+use crate::geometry::{Probe, rotation};
+use crate::physics::collide::{Claimant, ContactPoint, Context, CurvedContact, SeamQuery};
+use crate::physics::tolerances::*;
+use glam::DVec3;
 
-/// Radians in a slice. Past this the formula no longer holds, and the correction grows no more.
+/// Radians in a substep. Past this the series for the gap no longer holds, and the rise grows no more.
 const FARTHEST_TURN: f64 = 0.5;
 
-pub(super) fn follow(context: &Context, curve: &Curve, contact: &mut ContactPoint) {
-    let (duration, h) = (context.slice.duration, context.substep());
-    let turn = duration * curve.turning.length();
-    // Round a bulge the tangent is safe, and a sharp one is not worth the risk of cutting into it.
-    if curve.opening >= 0.0 && turn > 0.2 * FARTHEST_TURN {
-        return;
+/// The plane that stands for a curved obstacle through one substep.
+#[derive(Clone, Copy)]
+pub(super) struct TangentPlane {
+    pub normal: DVec3,
+    pub gap: f64,
+    pub point: ObstaclePoint,
+}
+
+impl CurvedContact {
+    /// The plane for a ball that has moved for a `time` in the slice.
+    #[inline(never)]
+    pub(super) fn tangent_plane(
+        &mut self,
+        context: &Context,
+        ball: &SolverBody,
+        time: f64,
+    ) -> TangentPlane {
+        let (h, now) = (context.substep(), context.slice.start + time);
+        let centre = context.island.proxies[self.rank].centre + ball.moved;
+        let kinematics = context.island.kinematics;
+        let mut motion = kinematics.motion(self.slot, now);
+        let shift = motion.pose.inverse_transform_point(centre) - self.centre;
+        let turn = self.hessian * shift;
+        let mut probe = Probe {
+            distance: self.probe.distance + shift.dot(self.probe.normal + 0.5 * turn),
+            normal: (self.probe.normal + turn).normalize(),
+        };
+        if shift.length_squared() > (CURVE_STRIDE * ball.radius).powi(2)
+            || turn.length_squared() > CURVE_TURN * CURVE_TURN
+        {
+            // The surface may go on as a fillet, or as another of the ball's obstacles.
+            let query = SeamQuery {
+                point: centre,
+                radius: Some(ball.radius),
+                reach: self.probe.distance + shift.length() + MARGIN * ball.radius,
+                normal: motion.pose.rotate(probe.normal),
+                angle: SAME_SURFACE,
+                tolerance: 0.0,
+            };
+            let placed =
+                |slot| (slot, &context.model[slot].shape, kinematics.motion(slot, now).pose);
+            if let Some(Claimant { slot, pose, feature, .. }) =
+                query.claimant(context.obstacles_of(self.rank).map(placed))
+            {
+                *self = Self::new(
+                    context,
+                    self.rank,
+                    slot,
+                    &feature,
+                    pose.inverse_transform_point(centre),
+                );
+                (probe, motion) = (self.probe, kinematics.motion(slot, now));
+            }
+        }
+        let normal = motion.pose.rotate(probe.normal);
+        let mut point = ObstaclePoint::of(&motion, centre, -ball.radius * normal);
+        let surface = motion.velocity_at(centre) + 0.5 * h * point.acceleration;
+        let velocity = motion.pose.rotate_back(ball.velocity - surface);
+        let turning = (self.hessian * velocity).clamp_length_max(FARTHEST_TURN / h);
+        point.velocity -= 0.5 * h * turning.dot(velocity) * normal + time * point.acceleration;
+        TangentPlane { normal, gap: probe.distance - ball.radius, point }
     }
-    let share = FARTHEST_TURN / turn.max(FARTHEST_TURN);
-    contact.normal = (contact.normal + 0.5 * share * (duration - h) * curve.turning).normalize();
-    contact.rise = (-0.5 * share * h * curve.opening) as f32;
+}
+
+/// The substeps that a step needs for a ball to follow a hollow.
+pub(super) fn substeps_needed(
+    context: &Context,
+    contact: &ContactPoint,
+    curve: &CurvedContact,
+) -> u32 {
+    let mut rate = curve.speed * curve.hollowness / TURN_IN_A_HOLLOW;
+    if curve.opening < 0.0 && contact.gap <= MARGIN * contact.size {
+        // Pressed into a tube by its speed, a ball swings from side to side at √(load H / m).
+        let tightest = (curve.hessian.abs() * DVec3::ONE).max_element();
+        let swing = (-curve.opening * tightest).sqrt();
+        rate = rate.max(curve.turning.length() / TURN_PER_SLICE).max(swing / TURN_IN_A_HOLLOW);
+    }
+    ((rate * context.slice.step) as u32).min(MOST_SUBSTEPS_IN_A_HOLLOW)
 }
 
 /// A round solid's contact takes the arm that it will have halfway through the slice.

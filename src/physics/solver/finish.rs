@@ -1,19 +1,18 @@
 //! Turns the solver's result into the bodies' new state.
 
-use super::block::Block;
+use super::block::SolverBlock;
 use super::colours::Zone;
 use super::constraint::LoadedContact;
 use super::integrator::SolverBody;
-use super::sides::Clock;
+use super::sides::SubstepTime;
 use super::summary::Summary;
 use crate::geometry::{Pose, rotation};
 use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, CachedPoint};
-use crate::physics::tolerances::LOOK_AHEAD;
 use glam::DVec3;
 
-impl Block {
+impl SolverBlock {
     /// Lifts what has sunk too deep, and notes the bodies that went beyond what was `planned` for the step.
     pub fn correct(
         &mut self,
@@ -21,7 +20,7 @@ impl Block {
         planned: &[Proxy],
         states: &mut [SolverBody],
         first_rank: usize,
-        clock: Clock,
+        clock: SubstepTime,
     ) {
         self.batch.lift(states, clock);
         let proxies = context.island.proxies[first_rank..].iter().zip(&planned[first_rank..]);
@@ -39,7 +38,7 @@ impl Block {
         context: &Context,
         states: &[SolverBody],
         first_rank: usize,
-        clock: Clock,
+        clock: SubstepTime,
         page: &mut Vec<CachedPoint>,
     ) {
         let Self { batch, ranges, summaries, summaries_elsewhere, leaning, .. } = self;
@@ -93,7 +92,7 @@ impl Block {
         }
     }
 
-    /// Bouncy impacts have been reported already.
+    /// Reports the impacts that were left to the substeps.
     pub fn report_impacts(&mut self, context: &Context, first_rank: usize, page: &[CachedPoint]) {
         let bore_a_load = |contact: &ContactPoint| {
             let range = self.ranges[contact.body as usize - first_rank];
@@ -103,13 +102,8 @@ impl Block {
             })
         };
         let manifolds = self.striking.chunk_by(|a, b| a.0.shares_a_manifold(&b.0));
-        let was_absorbed = |&(contact, speed): &(ContactPoint, f64)| {
-            self.cut.impact_reach.is_some()
-                && contact.gap <= LOOK_AHEAD * speed * context.slice.tick
-        };
-        let struck = manifolds.filter_map(|manifold| {
-            manifold.iter().find(|strike| was_absorbed(strike) || bore_a_load(&strike.0))
-        });
+        let struck =
+            manifolds.filter_map(|manifold| manifold.iter().find(|strike| bore_a_load(&strike.0)));
         self.impacts.extend(struck.map(|(contact, speed)| context.impact(contact, *speed)));
     }
 

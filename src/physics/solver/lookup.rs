@@ -1,19 +1,29 @@
 //! What the solver can look up about a contact.
 
 use super::integrator::SolverBody;
-use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
-use crate::physics::tolerances::GRIP_SPEED;
+use super::obstacles::ObstaclePoint;
+use crate::physics::collide::{ContactPoint, Context, CurvedContact, Other, Proxy};
+use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
 
-/// The motion of an obstacle where a contact is, as the slice begins.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Point {
-    pub velocity: DVec3,
-    pub acceleration: DVec3,
-    pub spin: DVec3,
-}
-
 impl Context<'_> {
+    /// The slots of the obstacles that a body could meet.
+    pub(super) fn obstacles_of(&self, rank: usize) -> impl Iterator<Item = usize> {
+        let all = &self.island.blocks[rank / self.island.block_size].obstacles;
+        let own = all[all.partition_point(|pair| (pair[0] as usize) < rank)..].iter();
+        own.take_while(move |pair| pair[0] as usize == rank).map(|pair| pair[1] as usize)
+    }
+
+    pub(super) fn bears_load(&self, contact: &ContactPoint) -> bool {
+        f64::from(contact.forces.load) * self.first(contact).inverse_mass > LEAST_LOAD
+    }
+
+    /// How fast a ball that a hollow holds seems to close on it, because its velocity is that of the last chord.
+    pub(super) fn chord_speed(&self, contact: &ContactPoint, curve: Option<&CurvedContact>) -> f64 {
+        let held = curve.filter(|_| contact.forces.load > 0.0);
+        held.map_or(0.0, |curve| -0.5 * self.whole_substep() * curve.opening)
+    }
+
     pub(super) fn substep(&self) -> f64 {
         self.slice.duration / f64::from(self.slice.substeps)
     }
@@ -68,20 +78,15 @@ impl Context<'_> {
         }
     }
 
-    /// Nothing, if the second body is no obstacle.
+    /// The obstacle's motion at the contact as the slice begins, or zero if the second body is no obstacle.
     #[inline(always)]
-    pub(super) fn obstacle_point(&self, contact: &ContactPoint) -> Point {
-        let Other::Obstacle(slot) = contact.other else { return Point::default() };
+    pub(super) fn obstacle_point(&self, contact: &ContactPoint) -> ObstaclePoint {
+        let Other::Obstacle(slot) = contact.other else { return ObstaclePoint::default() };
         if !self.island.kinematics[slot as usize].is_moving {
-            return Point::default();
+            return ObstaclePoint::default();
         }
         let (motion, centre) = (self.obstacle_motion(slot as usize), self.first(contact).centre);
-        Point {
-            velocity: motion.velocity_at(centre + contact.arm),
-            // The arm stays as it is through the slice, so it gets no centripetal part.
-            acceleration: motion.acceleration_at(centre) + motion.spin_rate.cross(contact.arm),
-            spin: motion.spin + 0.5 * self.slice.duration * motion.spin_rate,
-        }
+        ObstaclePoint::of(motion, centre, contact.arm)
     }
 
     /// The velocity of the first body's point over the second's, `time` into the slice. `state` is by rank.
@@ -121,6 +126,22 @@ impl Context<'_> {
     pub(super) fn grips(&self, contact: &ContactPoint) -> bool {
         let slip = self.relative(contact, |rank| SolverBody::of(self, rank), -0.5 * self.substep());
         slip.reject_from_normalized(contact.normal).length() <= GRIP_SPEED * contact.size
+    }
+
+    /// The slope that a free solid's own contacts give it under a still ball's load. It is the solver's error, so it must not
+    /// start the ball rolling, and is taken for a rolling resistance.
+    pub(super) fn false_slope(&self, contact: &ContactPoint) -> f64 {
+        let Other::Body(rank) = contact.other else { return 0.0 };
+        let (first, second) = (self.first(contact), &self.island.proxies[rank as usize]);
+        let solid = if first.is_sphere { second } else { first };
+        let turning = self.bodies[contact.body as usize].spin - self.bodies[rank as usize].spin;
+        if first.is_sphere == second.is_sphere || solid.is_jointed || turning.length() > GRIP_SPEED
+        {
+            return 0.0;
+        }
+        let frequency = std::f64::consts::TAU * CONTACT_CYCLES / self.whole_substep();
+        let give = f64::from(contact.forces.load) * solid.inverse_mass / (frequency * frequency);
+        FALSE_SLOPE * give / solid.radius
     }
 
     /// The radius that the resistances scale with: 1/r = 1/r₁ + 1/r₂ over the bodies that can roll, or 0 with none.

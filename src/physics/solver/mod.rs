@@ -1,6 +1,6 @@
 //! Everything that the exact path does not take: piles, boxes, wedged balls and large mechanisms.
 //!
-//! A step is cut into [`slices`] at its impacts. In each the solver collides once, applies the impacts
+//! A step is cut into [`slices`] at its impacts. In each the solver collides once, applies the [`impacts`]
 //! that are due, and then takes a few soft substeps.
 //! [`constraint`] holds the laws of contact. The rest arranges the contacts for it.
 //!
@@ -8,17 +8,18 @@
 //! others across the border between two. Blocks share no body, and nor do borders, so each of those
 //! can be swept on its own.
 
-mod absorb;
 mod batch;
 mod block;
-mod bounces;
 mod colours;
 mod constraint;
 mod curves;
 mod finish;
+mod impacts;
 mod integrator;
 mod joints;
 mod lookup;
+mod obstacles;
+mod self_stress;
 mod sides;
 mod slices;
 mod summary;
@@ -29,27 +30,25 @@ use super::model::WorldModel;
 use super::state::{ContactCache, Impact, IslandState, StepJoint};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
-use absorb::Absorber;
-use batch::Stage;
-use block::{Block, Scratch};
-use bounces::Bounces;
+use batch::Pass;
+use block::{Scratch, SolverBlock};
 use colours::Zone;
+use impacts::Impacts;
 use integrator::SolverBody;
 use joints::{Mechanisms, Moving};
-use sides::Clock;
-use slices::{Cut, Progress};
+use sides::SubstepTime;
+use slices::{SliceEnd, StepProgress};
 
 /// Working memory. Nothing in it affects a later step.
 #[derive(Default)]
 pub(crate) struct Solver {
     /// By rank.
     states: Vec<SolverBody>,
-    blocks: Vec<Block>,
+    blocks: Vec<SolverBlock>,
     scratches: Spares<Scratch>,
-    bounces: Bounces,
-    absorber: Absorber,
+    impacts: Impacts,
     mechanisms: Mechanisms,
-    progress: Progress,
+    progress: StepProgress,
     supports: DisjointSets,
     block_size: usize,
 }
@@ -66,17 +65,17 @@ impl Solver {
     ) -> Result<(), Declined> {
         self.block_size = island.block_size;
         self.states.resize(island.proxies.len(), SolverBody::default());
-        self.blocks.resize_with(island.blocks.len(), Block::default);
+        self.blocks.resize_with(island.blocks.len(), SolverBlock::default);
         let mut progress = std::mem::take(&mut self.progress);
-        progress.begin();
-        self.bounces.begin_step();
+        progress.begin(island);
+        self.impacts.begin_step();
         self.mechanisms.begin_step(&state.joints, island.proxies.len());
         let mut result = Ok(());
         while progress.ticks < island.ticks && result.is_ok() {
             result = self.take_slice(model, island, state, h, &mut progress);
         }
         self.progress = progress;
-        if let Some(Block { cut: Cut { slice, .. }, .. }) = self.blocks.first() {
+        if let Some(SolverBlock { cut: SliceEnd { slice, .. }, .. }) = self.blocks.first() {
             self.mechanisms.finish(
                 &mut state.joints,
                 h,
@@ -92,13 +91,19 @@ impl Solver {
         island: &Island,
         state: &mut IslandState,
         h: f64,
-        progress: &mut Progress,
+        progress: &mut StepProgress,
     ) -> Result<(), Declined> {
         let IslandState { bodies, joints, cache, cached, impacts, overruns, .. } = state;
         let ticks_taken = progress.ticks;
         let rest = progress.catch_up(model, island, bodies, cached, h);
         self.set_up(&rest, cache);
-        let Cut { slice, ticks, .. } = self.blocks[0].cut;
+        let needed = self.blocks.iter().map(|block| block.substeps_needed).max().unwrap_or(0);
+        if needed > rest.island.substeps {
+            // The slice is set up again, finer.
+            progress.substeps = needed.next_multiple_of(island.substeps);
+            return Ok(());
+        }
+        let SliceEnd { slice, ticks, .. } = self.blocks[0].cut;
         let context = &Context { slice, ..rest };
         let (mechanisms, mut moving) = self.jointed(context);
         mechanisms.begin_slice(&mut moving, joints);
@@ -118,6 +123,7 @@ impl Solver {
             return Err(Declined);
         }
         self.cache_contacts(context, cache, impacts);
+        summary::spread_support(&mut self.blocks, joints, &mut self.supports);
         cached.clear();
         self.blocks.iter().for_each(|block| cached.extend_from_slice(&block.ranges));
         let proxies = progress.proxies(island);
@@ -154,52 +160,47 @@ impl Solver {
 
     /// Applies the impacts that the slice begins with.
     fn strike(&mut self, context: &Context, joints: &mut [StepJoint], impacts: &mut Vec<Impact>) {
-        let is_due = self.blocks[0].cut.impact_reach.is_some();
-        if context.island.ticks > 1 && !is_due {
+        if !self.blocks.iter().any(|block| block.cut.begins_with_impact) {
             return;
         }
-        let bouncy = |index: usize| (&self.blocks[index].bouncy[..], &self.blocks[index].materials);
-        let has_bounced = self.bounces.resolve(
-            context,
-            bouncy,
-            &mut self.states,
-            (&mut self.mechanisms, joints),
-            impacts,
-        );
-        if is_due {
-            self.absorber.absorb(
-                context,
-                &mut self.blocks[0],
-                &mut self.states,
-                (&mut self.mechanisms, joints),
-            );
-        }
-        if has_bounced || is_due {
-            self.each_block(0, |block, _, states| block.integrator.start_from(states));
-        }
+        let Self { blocks, states, mechanisms, scratches, block_size, .. } = self;
+        let has_struck =
+            self.impacts.resolve(context, blocks, states, (mechanisms, joints), impacts);
+        threads::for_each_with_run(blocks, states, *block_size, |index, block, states| {
+            if block.cut.begins_with_impact {
+                let (mut held, first_rank) = (std::mem::take(&mut block.held), index * *block_size);
+                scratches.with(|scratch| {
+                    block.pack(context, &mut held, first_rank, &mut scratch.colouring)
+                });
+                block.held = held;
+            }
+            if has_struck {
+                block.integrator.start_from(states);
+            }
+        });
     }
 
     /// `planned` are the proxies that the broad phase allowed for.
     fn take_substeps(&mut self, context: &Context, planned: &[Proxy]) {
         // A block ends one substep and begins the next in one go, while its rows are in the cache.
-        let (h, [start, _]) = (context.substep(), Clock::around(context, 0));
-        self.sweep_between_blocks(Stage::Warm, start);
+        let (h, [start, _]) = (context.substep(), SubstepTime::around(context, 0));
+        self.sweep_between_blocks(Pass::Warm, start);
         self.each_block(0, |block, _, states| {
-            block.batch.sweep(Stage::Warm, Zone::Inner, states, start);
+            block.batch.sweep(Pass::Warm, Zone::Inner, states, start);
             block.integrator.accelerate(states, h, true);
-            block.batch.sweep(Stage::Push, Zone::Inner, states, start);
+            block.push(context, states, start);
         });
         for substep in 0..context.slice.substeps {
             let ([before, after], [next, _]) =
-                (Clock::around(context, substep), Clock::around(context, substep + 1));
-            self.sweep_between_blocks(Stage::Push, before);
+                (SubstepTime::around(context, substep), SubstepTime::around(context, substep + 1));
+            self.sweep_between_blocks(Pass::Push, before);
             self.each_block(0, |block, _, states| block.integrator.displace(states, h));
-            self.sweep_between_blocks(Stage::Relax, after);
+            self.sweep_between_blocks(Pass::Relax, after);
             self.each_block(0, |block, first_rank, states| {
-                block.batch.sweep(Stage::Relax, Zone::Inner, states, after);
+                block.batch.sweep(Pass::Relax, Zone::Inner, states, after);
                 if substep + 1 < context.slice.substeps {
                     block.integrator.accelerate(states, h, false);
-                    block.batch.sweep(Stage::Push, Zone::Inner, states, next);
+                    block.push(context, states, next);
                 } else {
                     block.correct(context, planned, states, first_rank, after);
                 }
@@ -216,12 +217,12 @@ impl Solver {
     ) {
         let h = context.substep();
         for substep in 0..context.slice.substeps {
-            let [before, after] = Clock::around(context, substep);
+            let [before, after] = SubstepTime::around(context, substep);
             let [start, end] = [before, after].map(|clock| context.slice.start + clock.moved);
             let (mechanisms, moving) = self.jointed(context);
             mechanisms.begin_substep(&moving, joints, start);
             if substep == 0 {
-                self.sweep(Stage::Warm, before);
+                self.sweep(Pass::Warm, before);
             }
             self.each_block(0, |block, _, states| {
                 block.integrator.accelerate(states, h, substep == 0)
@@ -229,18 +230,19 @@ impl Solver {
             if self.blocks.iter().any(|block| block.kept > 0) {
                 let (mechanisms, mut moving) = self.jointed(context);
                 mechanisms.solve(&mut moving, joints, start);
-                self.sweep(Stage::Push, before);
+                self.each_block(0, |block, _, states| block.push(context, states, before));
+                self.sweep_between_blocks(Pass::Push, before);
             }
             let (mechanisms, mut moving) = self.jointed(context);
             mechanisms.solve_before_move(&mut moving, joints, start);
             self.each_block(0, |block, _, states| block.integrator.displace(states, h));
             let (mechanisms, mut moving) = self.jointed(context);
             mechanisms.follow_move(&mut moving, joints, end);
-            self.sweep(Stage::Relax, after);
+            self.sweep(Pass::Relax, after);
             let (mechanisms, mut moving) = self.jointed(context);
             mechanisms.solve(&mut moving, joints, end);
         }
-        let [_, end] = Clock::around(context, context.slice.substeps - 1);
+        let [_, end] = SubstepTime::around(context, context.slice.substeps - 1);
         self.each_block(0, |block, first_rank, states| {
             block.correct(context, planned, states, first_rank, end)
         });
@@ -253,9 +255,9 @@ impl Solver {
         )
     }
 
-    fn sweep(&mut self, stage: Stage, clock: Clock) {
-        self.sweep_between_blocks(stage, clock);
-        self.each_block(0, |block, _, states| block.batch.sweep(stage, Zone::Inner, states, clock));
+    fn sweep(&mut self, pass: Pass, clock: SubstepTime) {
+        self.sweep_between_blocks(pass, clock);
+        self.each_block(0, |block, _, states| block.batch.sweep(pass, Zone::Inner, states, clock));
     }
 
     /// Whether a link whipped round under a tension that the last step's substeps could not follow.
@@ -275,7 +277,7 @@ impl Solver {
         impacts: &mut Vec<Impact>,
     ) {
         let ([_, end], size) =
-            (Clock::around(context, context.slice.substeps - 1), self.block_size);
+            (SubstepTime::around(context, context.slice.substeps - 1), self.block_size);
         cache.pages.resize_with(ContactCache::COPIES + 1 + self.blocks.len(), Vec::new);
         let pages = &mut cache.pages[ContactCache::COPIES + 1..];
         threads::for_each_with_run(&mut self.blocks, pages, 1, |index, block, page| {
@@ -288,14 +290,13 @@ impl Solver {
                 self.blocks[rank as usize / size].summaries[rank as usize % size].join(summary);
             }
         }
-        summary::spread_support(&mut self.blocks, &mut self.supports);
     }
 
     /// Gives each block its first rank, and a run of states that begins `shift` after that.
     fn each_block(
         &mut self,
         shift: usize,
-        work: impl Fn(&mut Block, usize, &mut [SolverBody]) + Sync,
+        work: impl Fn(&mut SolverBlock, usize, &mut [SolverBody]) + Sync,
     ) {
         let run = self.block_size;
         threads::for_each_with_run(
@@ -306,13 +307,13 @@ impl Solver {
         );
     }
 
-    fn sweep_between_blocks(&mut self, stage: Stage, clock: Clock) {
+    fn sweep_between_blocks(&mut self, pass: Pass, clock: SubstepTime) {
         if self.blocks.len() > 1 {
             self.each_block(self.block_size / 2, |block, _, states| {
-                block.batch.sweep(stage, Zone::Border, states, clock)
+                block.batch.sweep(pass, Zone::Border, states, clock)
             });
             for block in &mut self.blocks {
-                block.batch.sweep(stage, Zone::Far, &mut self.states, clock);
+                block.batch.sweep(pass, Zone::Far, &mut self.states, clock);
             }
         }
     }

@@ -1,9 +1,10 @@
-//! The two ends of four contacts: how each body moves at the point, and what an impulse does to it.
+//! The two sides of four contacts: how each body moves at the point, and what an impulse does to it.
 //!
 //! The normal that gives an arm points at the body in question.
 
-use super::constraint::Spring;
+use super::constraint::Softness;
 use super::integrator::SolverBody;
+use super::obstacles::{FittedMotion, ObstaclePoint};
 use crate::math::*;
 use crate::physics::collide::Context;
 use crate::physics::collide::Proxy;
@@ -25,7 +26,7 @@ pub(super) struct WideBody<R> {
 
 /// Where a sweep stands in the slice.
 #[derive(Clone, Copy)]
-pub(super) struct Clock {
+pub(super) struct SubstepTime {
     /// The time up to which positions have moved.
     pub moved: f64,
     /// The middle of the substep.
@@ -38,15 +39,15 @@ pub(super) struct Clock {
     pub fullness: f64,
     /// The speed that gravity gives in it.
     pub fall: f64,
-    pub spring: Spring,
+    pub softness: Softness,
 }
 
-impl Clock {
+impl SubstepTime {
     /// Before and after the bodies move in a substep.
     pub fn around(context: &Context, substep: u32) -> [Self; 2] {
         let (h, done) = (context.substep(), f64::from(substep));
         // A slice ends just before an impact, which the next one must find at its full speed.
-        let ends_a_slice = context.island.ticks > 1 && substep + 1 == context.slice.substeps;
+        let ends_a_slice = substep + 1 == context.slice.substeps;
         [done, done + 1.0].map(|moves| Self {
             moved: moves * h,
             middle: (done + 0.5) * h,
@@ -54,14 +55,14 @@ impl Clock {
             free_rate: if ends_a_slice { 100.0 / context.slice.tick } else { h.recip() },
             fullness: h / context.whole_substep(),
             fall: h * context.model.gravity.length(),
-            spring: Spring::new(context),
+            softness: Softness::new(context),
         })
     }
 }
 
-/// How readily one end gives way.
+/// The inverse mass and inertia that one side has at its contact point.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mobility<R> {
+pub(super) struct InverseMass<R> {
     /// The change of the point's velocity for a unit impulse: along the normal, and at most across it.
     pub along: R,
     pub across: R,
@@ -69,17 +70,18 @@ pub(super) struct Mobility<R> {
     pub turning: R,
 }
 
-/// What a side is made from: four contacts, and which of their ends.
+/// What a side is made from: four contacts, and whether it is their `second` side.
 #[derive(Clone, Copy)]
-pub(super) struct Ends<'a> {
+pub(super) struct LaneContacts<'a> {
     pub context: &'a Context<'a>,
     pub contacts: [&'a ContactPoint; LANES],
+    pub obstacles: &'a [FittedMotion],
     pub second: bool,
     /// The rank of the first state in the slice that the sweeps will be given.
     pub first_rank: usize,
 }
 
-impl Ends<'_> {
+impl LaneContacts<'_> {
     #[inline(always)]
     fn rank(&self, lane: usize) -> usize {
         match self.contacts[lane].other {
@@ -94,19 +96,19 @@ impl Ends<'_> {
     }
 
     #[inline(always)]
-    fn places(&self) -> Places {
-        Places(each_lane(|lane| (self.rank(lane) - self.first_rank) as u32))
+    fn places(&self) -> BodyIndices {
+        BodyIndices(each_lane(|lane| (self.rank(lane) - self.first_rank) as u32))
     }
 }
 
-pub(super) trait Side<R: Reals>: Sized {
+pub(super) trait ContactSide<R: Reals>: Sized {
     /// Whether a push along the normal can turn the body.
     const PUSH_TURNS: bool;
     /// If the second end is a ball, so is the first.
     const IS_BALL: bool = false;
 
-    fn new(ends: &Ends) -> (Self, Mobility<R>);
-    fn read(&self, states: &[SolverBody], clock: Clock) -> WideBody<R>;
+    fn new(ends: &LaneContacts) -> (Self, InverseMass<R>);
+    fn read(&self, states: &[SolverBody], clock: SubstepTime) -> WideBody<R>;
     fn write(&self, states: &mut [SolverBody], new: &WideBody<R>, spin_changed: bool);
     /// Which body is in a lane. A dynamic body's rank counts from the first of the states.
     fn body(&self, lane: usize) -> Other;
@@ -121,9 +123,9 @@ pub(super) trait Side<R: Reals>: Sized {
 }
 
 #[derive(Clone, Copy)]
-struct Places([u32; LANES]);
+struct BodyIndices([u32; LANES]);
 
-impl Places {
+impl BodyIndices {
     #[inline(always)]
     fn read<R: Reals>(&self, states: &[SolverBody]) -> WideBody<R> {
         let four = each_lane(|lane| &states[self.0[lane] as usize]);
@@ -154,27 +156,27 @@ impl Places {
 /// Balls. The arm lies along the normal and the inertia is one number, so there is nothing to store.
 /// A ball's gap is taken from its centre: an anchor that turned with it would invent one.
 pub(super) struct Balls {
-    places: Places,
+    places: BodyIndices,
 }
 
-impl<R: Reals> Side<R> for Balls {
+impl<R: Reals> ContactSide<R> for Balls {
     const PUSH_TURNS: bool = false;
     const IS_BALL: bool = true;
 
     #[inline(always)]
-    fn new(ends: &Ends) -> (Self, Mobility<R>) {
+    fn new(ends: &LaneContacts) -> (Self, InverseMass<R>) {
         let proxies = each_lane(|lane| ends.proxy(lane));
         let (radius, along, turning) = (
             R::gather(|lane| proxies[lane].radius),
             R::gather(|lane| proxies[lane].inverse_mass),
             R::gather(|lane| proxies[lane].inverse_inertia),
         );
-        let mobility = Mobility { along, across: along + radius * radius * turning, turning };
+        let mobility = InverseMass { along, across: along + radius * radius * turning, turning };
         (Self { places: ends.places() }, mobility)
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody<R> {
+    fn read(&self, states: &[SolverBody], _: SubstepTime) -> WideBody<R> {
         self.places.read(states)
     }
 
@@ -201,7 +203,7 @@ impl<R: Reals> Side<R> for Balls {
 
 /// Any bodies.
 pub(super) struct Solids<R> {
-    places: Places,
+    places: BodyIndices,
     arm: Vectors<R>,
     /// In the world's axes, as the slice begins.
     inverse_inertia: [Vectors<R>; 3],
@@ -219,12 +221,12 @@ fn turning_across(inverse_inertia: &DMat3, arm: DVec3, normal: DVec3) -> f64 {
     0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
 }
 
-impl<R: Reals> Side<R> for Solids<R> {
+impl<R: Reals> ContactSide<R> for Solids<R> {
     const PUSH_TURNS: bool = true;
 
     #[inline(always)]
-    fn new(ends: &Ends) -> (Self, Mobility<R>) {
-        let Ends { context, contacts, second, .. } = ends;
+    fn new(ends: &LaneContacts) -> (Self, InverseMass<R>) {
+        let LaneContacts { context, contacts, second, .. } = ends;
         let tensors: [DMat3; LANES] =
             std::array::from_fn(|lane| context.inverse_inertia(ends.rank(lane)));
         let arms: [DVec3; LANES] = std::array::from_fn(|lane| {
@@ -241,7 +243,7 @@ impl<R: Reals> Side<R> for Solids<R> {
         };
         let inverse_mass = R::gather(|lane| ends.proxy(lane).inverse_mass);
         let lever = side.arm.cross(Vectors::gather(|lane| contacts[lane].normal));
-        let mobility = Mobility {
+        let mobility = InverseMass {
             along: inverse_mass + lever.dot(lever.through(&side.inverse_inertia)),
             across: inverse_mass
                 + R::gather(|lane| {
@@ -253,7 +255,7 @@ impl<R: Reals> Side<R> for Solids<R> {
     }
 
     #[inline(always)]
-    fn read(&self, states: &[SolverBody], _: Clock) -> WideBody<R> {
+    fn read(&self, states: &[SolverBody], _: SubstepTime) -> WideBody<R> {
         self.places.read(states)
     }
 
@@ -286,28 +288,38 @@ pub(super) struct Obstacles<R> {
     spin: Vectors<R>,
 }
 
-impl<R: Reals> Side<R> for Obstacles<R> {
+impl<R: Reals> Obstacles<R> {
+    /// Takes up a new motion in each lane that has one.
+    #[inline(always)]
+    pub fn renew(&mut self, points: [Option<ObstaclePoint>; LANES]) {
+        let Self { velocity, acceleration, spin, .. } = self;
+        *velocity = Vectors::gather(|i| points[i].map_or(velocity.lane(i), |new| new.velocity));
+        *acceleration =
+            Vectors::gather(|i| points[i].map_or(acceleration.lane(i), |new| new.acceleration));
+        *spin = Vectors::gather(|i| points[i].map_or(spin.lane(i), |new| new.spin));
+    }
+}
+
+impl<R: Reals> ContactSide<R> for Obstacles<R> {
     const PUSH_TURNS: bool = false;
 
     #[inline(always)]
-    fn new(ends: &Ends) -> (Self, Mobility<R>) {
+    fn new(ends: &LaneContacts) -> (Self, InverseMass<R>) {
         let points = each_lane(
             #[inline(always)]
-            |lane| ends.context.obstacle_point(ends.contacts[lane]),
+            |lane| FittedMotion::point(ends.obstacles, ends.context, ends.contacts[lane]),
         );
         let side = Self {
             slots: each_lane(|lane| ends.context.other_slot(ends.contacts[lane]) as u32),
-            velocity: Vectors::gather(|lane| points[lane].velocity)
-                + Vectors::gather(|lane| ends.contacts[lane].normal)
-                    * R::gather(|lane| ends.contacts[lane].rise.into()),
+            velocity: Vectors::gather(|lane| points[lane].velocity),
             acceleration: Vectors::gather(|lane| points[lane].acceleration),
             spin: Vectors::gather(|lane| points[lane].spin),
         };
-        (side, Mobility::default())
+        (side, InverseMass::default())
     }
 
     #[inline(always)]
-    fn read(&self, _: &[SolverBody], clock: Clock) -> WideBody<R> {
+    fn read(&self, _: &[SolverBody], clock: SubstepTime) -> WideBody<R> {
         WideBody {
             velocity: self.velocity + self.acceleration * R::splat(clock.middle),
             spin: self.spin,

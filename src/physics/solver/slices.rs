@@ -7,7 +7,7 @@
 use super::integrator::SolverBody;
 use crate::geometry::Motion;
 use crate::physics::collide::{
-    ContactPoint, Context, Curve, Island, NarrowPhase, Other, Proxy, Slice,
+    ContactPoint, Context, CurvedContact, Island, NarrowPhase, Other, Proxy, Slice,
 };
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, CacheRange, Touching};
@@ -16,16 +16,18 @@ use glam::DVec3;
 
 /// How far an island has got through its step.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct StepProgress {
     pub ticks: u32,
-    /// These two are as the slice in hand began, and are empty in the first.
+    /// The island's substeps, or more where a ball has been found to need them.
+    pub substeps: u32,
+    /// The proxies and the obstacles as the current slice began. Both are empty in the first slice.
     proxies: Vec<Proxy>,
     moved_obstacles: Vec<(usize, Motion)>,
 }
 
-impl Progress {
-    pub fn begin(&mut self) {
-        self.ticks = 0;
+impl StepProgress {
+    pub fn begin(&mut self, island: &Island) {
+        (self.ticks, self.substeps) = (0, island.substeps);
         self.proxies.clear();
         self.moved_obstacles.clear();
     }
@@ -43,6 +45,7 @@ impl Progress {
         cached: &'a [CacheRange],
         step: f64,
     ) -> Context<'a> {
+        let island = &Island { substeps: self.substeps, ..*island };
         let tick = step / f64::from(island.ticks);
         let start = tick * f64::from(self.ticks);
         let slice = Slice { start, duration: step - start, step, tick, substeps: island.substeps };
@@ -65,38 +68,36 @@ impl Progress {
 
 /// Where the coming slice ends.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cut {
+pub(super) struct SliceEnd {
     pub slice: Slice,
     pub ticks: u32,
-    /// No gap that is wider can close in it. A crowd's is not worth finding.
+    /// No wider gap can close in the slice. In a step that is not sliced it is not worth finding.
     pub reach: Option<f64>,
-    /// If it begins with an impact, the gap that the fastest would close in a tick.
-    pub impact_reach: Option<f64>,
+    pub begins_with_impact: bool,
 }
 
-impl Cut {
+impl SliceEnd {
     pub fn choose(rest: &Context, found: &NarrowPhase) -> Self {
         let (Island { ticks: all, substeps, .. }, Slice { duration: left, tick, .. }) =
             (rest.island, rest.slice);
         if all == 1 {
-            return Self { slice: rest.slice, ticks: 1, reach: None, impact_reach: None };
+            let begins_with_impact = found.materials.any(|pair| pair.restitution > 0.0);
+            return Self { slice: rest.slice, ticks: 1, reach: None, begins_with_impact };
         }
-        let (mut longest, mut fastest_due) = (f64::INFINITY, None::<f64>);
-        let mut curves = found.curves.iter().peekable();
-        for (place, contact) in found.list.iter().enumerate() {
-            let curve = curves.next_if(|curve| curve.place == place);
+        let (mut longest, mut begins_with_impact) = (f64::INFINITY, false);
+        for contact in &found.list {
+            let curve = found.curves.get(contact.curve as usize);
             longest = longest.min(rest.time_to_turn(contact, curve));
-            if let Some((time, speed)) = rest.coming_impact(contact, curve) {
+            if let Some(time) =
+                rest.time_to_impact(contact, curve, found.materials.is_bouncy(contact))
+            {
                 longest = longest.min(APPROACH_SHARE * time);
-                if time <= LOOK_AHEAD * tick {
-                    fastest_due = Some(fastest_due.map_or(speed, |fastest| fastest.max(speed)));
-                }
+                begins_with_impact |= time <= LOOK_AHEAD * tick;
             }
         }
-        for (time, _) in found.creases.iter().filter_map(|crease| rest.coming_impact(crease, None))
-        {
-            longest = longest.min(time);
-        }
+        let creases =
+            found.creases.iter().filter_map(|crease| rest.time_to_impact(crease, None, false));
+        longest = creases.fold(longest, f64::min);
         // The nudge keeps a slice of one substep from being rounded down.
         let done = all - (left / tick).round() as u32;
         let end = done + ((longest / tick + 1e-6) as u32).clamp(1, all - done);
@@ -109,26 +110,29 @@ impl Cut {
             ..rest.slice
         };
         let reach = Some(rest.farthest_closing(&found.list, slice.duration));
-        Self {
-            slice,
-            ticks,
-            reach,
-            impact_reach: fastest_due.map(|speed| LOOK_AHEAD * speed * tick),
-        }
+        Self { slice, ticks, reach, begins_with_impact }
     }
 }
 
 impl Context<'_> {
-    /// What gravity alone gives in a tick or two is a body settling, and no impact.
-    pub(super) fn slowest_impact(&self) -> f64 {
-        PLASTIC_SPEED.max(2.0 * self.model.gravity.length() * self.slice.tick)
-    }
-
-    /// Nor is a landing too slow to be seen, unless it is faster than two steps of falling.
-    pub(super) fn least_impact(&self, contact: &ContactPoint) -> f64 {
-        let gravity = self.model.gravity.length();
+    /// The least closing speed that is an impact. What gravity gives in two ticks is a body settling. So is a landing
+    /// too slow to be seen, unless it is faster than two steps of falling.
+    ///
+    /// Only the gravity along the normal counts for a new contact that bounces, so slow balls on a table stay elastic.
+    pub(super) fn least_impact(&self, contact: &ContactPoint, is_bouncy: bool) -> f64 {
+        let is_jointed = |rank: usize| self.island.proxies[rank].is_jointed;
+        let pressure = f64::from(contact.forces.load) * self.first(contact).inverse_mass;
+        // A mechanism that jams against something levers a slight closing into a great load, which a soft contact would give back.
+        if pressure > JAM_LOAD * self.model.gravity.length() && contact.ranks().any(is_jointed) {
+            return PLASTIC_SPEED;
+        }
+        let gravity = match is_bouncy && !self.bears_load(contact) {
+            true => self.model.gravity.dot(contact.normal).abs(),
+            false => self.model.gravity.length(),
+        };
         let unseen = (2.0 * gravity * LEAST_BOUNCE * contact.size).sqrt();
-        unseen.min(2.0 * gravity * self.slice.step).max(self.slowest_impact())
+        let settling = (2.0 * gravity * self.slice.tick).max(PLASTIC_SPEED);
+        unseen.min(2.0 * gravity * self.slice.step).max(settling)
     }
 
     /// A generous bound on how far any two surfaces come together in a `time`. A blow may pass any body's speed to another.
@@ -145,11 +149,16 @@ impl Context<'_> {
         4.0 * time * bodies.chain(obstacles).fold(0.0, f64::max)
     }
 
-    /// The time until a contact's plane is struck, and the speed then.
-    fn coming_impact(&self, contact: &ContactPoint, curve: Option<&Curve>) -> Option<(f64, f64)> {
-        let speed =
-            -self.relative(contact, |rank| SolverBody::of(self, rank), 0.0).dot(contact.normal);
-        let (gap, least) = (contact.gap.max(0.0), self.least_impact(contact));
+    /// The time until a contact's plane is struck.
+    fn time_to_impact(
+        &self,
+        contact: &ContactPoint,
+        curve: Option<&CurvedContact>,
+        is_bouncy: bool,
+    ) -> Option<f64> {
+        let slip = self.relative(contact, |rank| SolverBody::of(self, rank), 0.0);
+        let speed = -slip.dot(contact.normal) - self.chord_speed(contact, curve);
+        let (gap, least) = (contact.gap.max(0.0), self.least_impact(contact, is_bouncy));
         // A body that is held may be falling too, as it slides down a wall.
         let pull = |rank: u32, may_be_held: bool| match may_be_held
             && self.bodies[rank as usize].touching != Touching::Nothing
@@ -168,17 +177,23 @@ impl Context<'_> {
             true => falling(false, true).max(falling(true, false)),
             false => falling(true, true),
         };
-        let acceleration = falling + curve.map_or(0.0, |curve| (-curve.opening).max(0.0));
+        // From the middle of a tube the nearest wall says nothing of the one ahead.
+        let curving = |curve: &CurvedContact| match gap > MARGIN * contact.size {
+            true => (-curve.opening).max(curve.hollowness * curve.speed * curve.speed),
+            false if contact.forces.load > 0.0 => 0.0,
+            false => (-curve.opening).max(0.0),
+        };
+        let acceleration = falling + curve.map_or(0.0, curving);
         let arrival = (speed * speed + 2.0 * acceleration * gap).sqrt();
         let time = match speed > 0.0 {
             true => 2.0 * gap / (speed + arrival),
             false => (arrival - speed) / acceleration,
         };
-        (arrival > least && time.is_finite()).then_some((time, arrival))
+        (arrival > least && time.is_finite()).then_some(time)
     }
 
     /// The time in which a contact's normal, or a body that is no sphere, turns as far as it may.
-    fn time_to_turn(&self, contact: &ContactPoint, curve: Option<&Curve>) -> f64 {
+    fn time_to_turn(&self, contact: &ContactPoint, curve: Option<&CurvedContact>) -> f64 {
         let spin = |rank: u32| match self.island.proxies[rank as usize].is_sphere {
             true => 0.0,
             false => self.bodies[rank as usize].spin.length(),
@@ -193,15 +208,9 @@ impl Context<'_> {
                 self.obstacle_point(contact).spin.cross(contact.normal).length()
             }
         };
-        let time = TURN_PER_SLICE / spin(contact.body).max(second);
-        match curve.map(|curve| (curve.turning.length(), curve.opening)) {
-            Some((turning, _)) if is_loaded => time
-                .min((TURN_ON_A_CURVE / turning).max(self.whole_substep()))
-                .min(TURN_PER_SLICE / turning),
-            Some((turning, opening)) if opening < 0.0 || contact.gap <= MARGIN * contact.size => {
-                time.min(TURN_PER_SLICE / turning)
-            }
-            _ => time,
-        }
+        let is_near =
+            |curve: &&CurvedContact| curve.opening < 0.0 || contact.gap <= MARGIN * contact.size;
+        let turning = curve.filter(is_near).map_or(0.0, |curve| curve.turning.length());
+        TURN_PER_SLICE / spin(contact.body).max(second).max(turning)
     }
 }

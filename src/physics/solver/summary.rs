@@ -1,9 +1,9 @@
 //! Says what each body is doing, from the contacts that bear a load.
 
-use super::block::Block;
+use super::block::SolverBlock;
 use super::constraint::LoadedContact;
 use crate::physics::collide::Other;
-use crate::physics::state::{BallState, Touching};
+use crate::physics::state::{BallState, StepJoint, Touching};
 use crate::sets::DisjointSets;
 
 /// What a body's loaded contacts come to, as flags.
@@ -57,8 +57,12 @@ impl Summary {
     }
 }
 
-/// Bodies that only press on each other are in flight. This marks those that lean, in the end, on an obstacle.
-pub(super) fn spread_support(blocks: &mut [Block], sets: &mut DisjointSets) {
+/// Bodies that only press on each other are in flight. This marks those that are held, through contacts and joints, by an obstacle or the world.
+pub(super) fn spread_support(
+    blocks: &mut [SolverBlock],
+    joints: &[StepJoint],
+    sets: &mut DisjointSets,
+) {
     /// The set of the obstacles. Each other item is a rank plus one.
     const GROUND: usize = 0;
     let summaries = || blocks.iter().flat_map(|block| &block.summaries);
@@ -72,7 +76,12 @@ pub(super) fn spread_support(blocks: &mut [Block], sets: &mut DisjointSets) {
     for &[a, b] in blocks.iter().flat_map(|block| &block.leaning) {
         sets.join(a as usize + 1, b as usize + 1);
     }
+    for joint in joints.iter().filter(|joint| joint.holds()) {
+        let [a, b] = joint.ranks().map(|rank| rank.map_or(GROUND, |rank| rank + 1));
+        sets.join(a, b);
+    }
     for (item, summary) in (1..).zip(blocks.iter_mut().flat_map(|block| &mut block.summaries)) {
-        summary.0 |= Summary::HELD * u8::from(sets.least(item) == GROUND);
+        summary.0 |=
+            Summary::HELD * u8::from(summary.has(Summary::TOUCHES) && sets.least(item) == GROUND);
     }
 }

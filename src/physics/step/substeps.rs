@@ -62,11 +62,15 @@ fn cost(proxies: &[Proxy]) -> u32 {
     proxies.iter().map(|proxy| if proxy.is_sphere { 1 } else { 4 }).sum()
 }
 
-/// A small body falls its own size sooner, so it needs more for the same error in radii.
+/// A small body falls its own size sooner, so it needs more for the same error in radii. So does a tall stack,
+/// which gives as the square of its bodies over the square of the substeps.
 fn for_sizes(model: &WorldModel, proxies: &[Proxy]) -> u32 {
     let smallest = proxies.iter().map(|proxy| proxy.inner_radius).fold(f64::INFINITY, f64::min);
     let falls = model.step() * (model.gravity.length() / smallest).sqrt();
-    ((SUBSTEPS_IN_A_FALL * falls) as u32).min(SUBSTEP_BUDGET / cost(proxies))
+    let solids =
+        proxies.iter().filter(|proxy| !proxy.is_sphere && !proxy.is_jointed).count() as f64;
+    ((SUBSTEPS_IN_A_FALL * falls).max(SUBSTEPS_IN_A_STACK * solids) as u32)
+        .min(SUBSTEP_BUDGET / cost(proxies))
 }
 
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.

@@ -2,10 +2,10 @@
 
 mod solids;
 
-use super::seams::{Face, Floor, is_one_contact};
-use super::{ContactPoint, Context, Curve, MaterialPairs, Other, Proxy};
+use super::seams::{SeamPlane, is_one_contact};
+use super::{ContactPoint, Context, CurvedContact, MaterialPairs, Other, Proxy};
 use crate::geometry::convex::Patch;
-use crate::geometry::{Motion, Piece, Pose, Probe};
+use crate::geometry::{Motion, Piece, Probe, Shape};
 use crate::physics::state::ContactForces;
 use crate::physics::tolerances::*;
 use glam::DVec3;
@@ -15,13 +15,13 @@ use glam::DVec3;
 pub(crate) struct NarrowPhase {
     /// In order of that body's rank.
     pub list: Vec<ContactPoint>,
-    pub curves: Vec<Curve>,
-    /// Where a solid will come to a new slope. They bear no load, but a slice must end there.
+    pub curves: Vec<CurvedContact>,
+    /// Where a solid will come to a new slope, or pass a corner. They bear no load, but a slice must end there.
     pub creases: Vec<ContactPoint>,
     pub materials: MaterialPairs,
     patch: Option<Box<Patch>>,
-    /// For the ball in hand: the surfaces that it stands on.
-    floors: Vec<Floor>,
+    /// For the ball in hand: the surfaces that it stands on, each with its hollowness.
+    floors: Vec<(SeamPlane, f64)>,
 }
 
 /// The second body of a pair.
@@ -51,7 +51,7 @@ struct Meeting<'a> {
     rank: usize,
     counterpart: &'a Counterpart<'a>,
     piece: Piece<'a>,
-    /// The body's, in the counterpart's frame.
+    /// The body's centre, in the counterpart's frame.
     centre: DVec3,
     /// The normal of a floor that the piece lies wholly under.
     cover: Option<DVec3>,
@@ -148,7 +148,7 @@ impl NarrowPhase {
                 );
             }
             let is_floor = |contact: &ContactPoint| {
-                self.floors.iter().any(|floor| floor.face.normal == contact.normal)
+                self.floors.iter().any(|(floor, _)| floor.normal == contact.normal)
             };
             if self.floors.is_empty() || self.list[first..].iter().all(is_floor) {
                 break;
@@ -168,11 +168,18 @@ impl NarrowPhase {
         let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
-        let meeting = |floors: &[Floor], piece: Piece<'a>| {
-            let hides = |floor: &&Floor| {
-                drops_seams && floor.hides(&piece, pose, centre, SEAM * proxy.inner_radius)
+        let meeting = |floors: &[(SeamPlane, f64)], piece: Piece<'a>| {
+            let hides = |(floor, hollowness): &&(SeamPlane, f64)| {
+                drops_seams
+                    && floor.hides_from_ball(
+                        *hollowness,
+                        &piece,
+                        pose,
+                        centre,
+                        SEAM * proxy.inner_radius,
+                    )
             };
-            let cover = floors.iter().find(hides).map(|floor| floor.face.normal);
+            let cover = floors.iter().find(hides).map(|(floor, _)| floor.normal);
             Meeting { context, rank, counterpart, piece, centre, cover }
         };
         match proxy.is_sphere {
@@ -196,7 +203,7 @@ impl NarrowPhase {
         &mut self,
         &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
         first: usize,
-    ) -> Option<Floor> {
+    ) -> Option<(SeamPlane, f64)> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
         let velocity =
             || motion.pose.rotate_back(proxy.velocity - motion.velocity_at(proxy.centre));
@@ -208,33 +215,32 @@ impl NarrowPhase {
             contact.normal.abs_diff_eq(normal, SAME_NORMAL)
                 && (contact.gap - gap).abs() <= SEAM * proxy.radius
         };
-        if gap > proxy.advance(-normal) + counterpart.advance
-            || is_seam
-            || self.list[first..].iter().any(is_twin)
+        // A hollow curves round to meet a ball that flies along it.
+        let is_hollow = matches!(piece, Piece::Curved(feature) if feature.hollowness() > 0.0);
+        let advance =
+            if is_hollow { proxy.slack + proxy.travel.length() } else { proxy.advance(-normal) };
+        if gap > advance + counterpart.advance || is_seam || self.list[first..].iter().any(is_twin)
         {
             return None;
         }
         self.add(context, rank, counterpart.who(context), normal, -proxy.radius * normal, gap);
         let feature = piece.nearest(centre);
-        let floor = feature.is_broad().then(|| Floor {
-            face: Face::under(proxy.centre, proxy.radius + gap, normal),
-            hollowness: feature.hollowness(),
-        });
-        if feature.is_face() {
-            return floor;
-        }
-        let (shape, velocity) = (&context.model[counterpart.slot].shape, velocity());
+        let plane = SeamPlane::under(proxy.centre, proxy.radius + gap, normal);
+        let floor = feature.is_broad().then(|| (plane, feature.hollowness()));
+        // A flat face may run into a fillet or a track within the slice.
+        let is_curved = |&[_, slot]: &[u32; 2]| match &context.model[slot as usize].shape {
+            Shape::Closed(mesh) => mesh.surface.is_smoothed(),
+            shape => matches!(shape, Shape::Curved(_)),
+        };
         if let Other::Obstacle(_) = counterpart.other
-            && feature.probe(centre).normal == own_normal
-            && let (_, Some(curvature)) = shape.sight(&feature, &Pose::IDENTITY, centre)
-            && curvature.is_finite()
+            && match feature.is_face() {
+                true => counterpart.neighbours.iter().any(is_curved),
+                false => feature.probe(centre).normal == own_normal,
+            }
+            && let Some(contact) = self.list.last_mut()
         {
-            let turning = curvature * velocity;
-            self.curves.push(Curve {
-                place: self.list.len() - 1,
-                turning: motion.pose.rotate(turning),
-                opening: turning.dot(velocity),
-            });
+            contact.curve = self.curves.len() as u32;
+            self.curves.push(CurvedContact::new(context, rank, counterpart.slot, &feature, centre));
         }
         floor
     }
@@ -267,7 +273,7 @@ impl NarrowPhase {
                 }
                 Other::Obstacle(_) => proxy.inner_radius,
             },
-            rise: 0.0,
+            curve: ContactPoint::FLAT,
             forces: ContactForces::default(),
         });
     }

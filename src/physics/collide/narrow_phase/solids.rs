@@ -2,7 +2,7 @@
 
 use super::{Meeting, NarrowPhase};
 use crate::geometry::convex::{Patch, Wanted};
-use crate::geometry::{Piece, Probe, Shape};
+use crate::geometry::{Piece, Pose, Probe, Shape};
 use crate::physics::collide::ContactPoint;
 use crate::physics::collide::seams::SolidTouch;
 use crate::physics::tolerances::*;
@@ -27,6 +27,8 @@ impl NarrowPhase {
                     > margin
             })
         };
+        let velocity = proxy.velocity - counterpart.motion.velocity_at(proxy.centre);
+        let travel = LOOK_AHEAD * LOOK_AHEAD * context.slice.tick * velocity;
         let mut patch = self.patch.take().unwrap_or_default();
         for part in context.model[proxy.slot].shape.parts() {
             let Some(envelope) = part.envelope().filter(|own| !is_clear(own)) else { continue };
@@ -36,9 +38,26 @@ impl NarrowPhase {
                 patch.find_all([&envelope, &piece], &between, wanted, check);
             }
             let mut meet = |own: Piece| {
+                let first = self.list.len();
                 patch.find_all([&own, &piece], &between, wanted, |found| {
                     self.add_patch(meeting, found)
-                })
+                });
+                // The plane that parts two solids now may stand across the path of one that will miss.
+                let mut gaps =
+                    self.list[first..].iter().map(|own| [own.gap, travel.dot(own.normal)]);
+                let mut misses = travel.length() < proxy.inner_radius
+                    && gaps.clone().all(|[gap, _]| gap > 0.0)
+                    && gaps.any(|[gap, opening]| gap + opening < 0.0);
+                if misses {
+                    let later =
+                        Pose::new(between.position - pose.rotate_back(travel), between.rotation);
+                    patch.find_all([&own, &piece], &later, wanted, |found| {
+                        misses &= found.points.iter().all(|&(_, gap)| gap > 0.0)
+                    });
+                }
+                if misses {
+                    self.creases.extend(self.list.drain(first..));
+                }
             };
             match piece {
                 Piece::Sphere { radius } if part.is_hollow() => {
@@ -110,7 +129,8 @@ impl NarrowPhase {
             reach,
         };
         let neighbours = counterpart.neighbours.iter().map(|&[_, slot]| {
-            (&context.model[slot as usize].shape, &context.obstacle_motion(slot as usize).pose)
+            let slot = slot as usize;
+            (slot, &context.model[slot].shape, context.obstacle_motion(slot).pose)
         });
         let Some(face) = touch.claimant(neighbours) else { return };
         if !face.hides(&piece, &motion.pose, reach) {

@@ -10,7 +10,7 @@ mod drive;
 mod mechanism;
 mod solve;
 
-use super::block::Block;
+use super::block::SolverBlock;
 use super::integrator::{Integrator, SolverBody};
 use crate::geometry::Pose;
 use crate::physics::collide::Context;
@@ -39,7 +39,7 @@ pub(super) struct Mechanisms {
 pub(super) struct Moving<'a> {
     pub context: &'a Context<'a>,
     pub states: &'a mut [SolverBody],
-    pub blocks: &'a mut [Block],
+    pub blocks: &'a mut [SolverBlock],
 }
 
 impl Moving<'_> {

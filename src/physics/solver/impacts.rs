@@ -1,0 +1,319 @@
+//! The impacts that a slice begins with, fastest first, by the same law as on the exact path.
+//!
+//! The substeps would take an impact's impulse for a lasting force, and give it again as they warm start.
+//! The price of striking before them is that an impact comes up to one tick early.
+
+use super::block::SolverBlock;
+use super::integrator::SolverBody;
+use super::joints::Mechanisms;
+use crate::physics::collide::{ContactPoint, Context, Other};
+use crate::physics::constraints::{Ends, Member, Point, System};
+use crate::physics::state::{BodyState, Impact, Load, Phase, StepJoint};
+use crate::physics::tolerances::*;
+use glam::DVec3;
+use std::ops::Range;
+
+const FEWEST_ROUNDS: usize = 3;
+const FEWEST_SWEEPS: usize = 20;
+
+/// A block's index, and a range of its held contacts that share a normal.
+type ManifoldIndex = (usize, Range<usize>);
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Impacts {
+    /// The manifolds to strike in this round, with their closing speeds.
+    due: Vec<(f64, ManifoldIndex)>,
+    /// The pairs whose impact has been reported. A squeezed body rattles, and once a step is enough.
+    reported: std::collections::HashSet<(u32, Other)>,
+    adjacency: Adjacency,
+    /// The contacts that take part in the impact in hand, as a block's index and an index in that block.
+    group: Vec<[usize; 2]>,
+    system: System,
+}
+
+/// Each body's contacts, as linked lists.
+#[derive(Default)]
+struct Adjacency {
+    /// By rank, the index of its last entry.
+    last: Vec<u32>,
+    /// A block's index, a contact's index in that block, and the index of the body's previous entry.
+    entries: Vec<[u32; 3]>,
+}
+
+impl Adjacency {
+    fn fill(&mut self, bodies: usize, blocks: &[SolverBlock]) {
+        self.last.clear();
+        self.last.resize(bodies, u32::MAX);
+        self.entries.clear();
+        for (block, SolverBlock { held, .. }) in (0..).zip(blocks) {
+            for (index, contact) in (0..).zip(held) {
+                for rank in contact.ranks() {
+                    let earlier =
+                        std::mem::replace(&mut self.last[rank], self.entries.len() as u32);
+                    self.entries.push([block, index, earlier]);
+                }
+            }
+        }
+    }
+
+    fn contacts_of(&self, rank: usize) -> impl Iterator<Item = [usize; 2]> {
+        let entry = |index: u32| self.entries.get(index as usize);
+        std::iter::successors(entry(self.last[rank]), move |last| entry(last[2]))
+            .map(|&[block, index, _]| [block as usize, index as usize])
+    }
+}
+
+impl SolverBlock {
+    /// The velocity of the first body's point over the second's.
+    fn slip(&self, context: &Context, contact: &ContactPoint, states: &[SolverBody]) -> DVec3 {
+        let lag = context.chord_speed(contact, self.curves.get(contact.curve as usize));
+        context.relative(contact, |rank| states[rank], 0.0) + lag * contact.normal
+    }
+
+    /// The closing speed, if it makes an impact and the gap would be gone within a tick.
+    fn closing(
+        &self,
+        context: &Context,
+        contact: &ContactPoint,
+        states: &[SolverBody],
+    ) -> Option<f64> {
+        let (tick, is_bouncy) = (context.slice.tick, self.materials.is_bouncy(contact));
+        // A step that is not sliced leaves its plastic impacts to the substeps, which cost far less.
+        if !is_bouncy && context.island.ticks == 1 {
+            return None;
+        }
+        let speed = -self.slip(context, contact, states).dot(contact.normal);
+        let falling = (-context.model.gravity.dot(contact.normal)).max(0.0) * tick;
+        (speed > 0.0
+            && contact.gap <= LOOK_AHEAD * (speed + falling) * tick
+            && speed > context.least_impact(contact, is_bouncy))
+        .then_some(speed)
+    }
+
+    /// Widens the gaps of the bounces that are still due, so that the substeps do not make them plastic. The bodies then
+    /// overlap, and bounce in the next slice. They leave that overlap by themselves, so its gap is widened too.
+    fn postpone_bounces(&mut self, context: &Context, states: &[SolverBody], any_is_due: bool) {
+        for index in 0..self.held.len() {
+            let contact = &self.held[index];
+            let opening = || self.slip(context, contact, states).dot(contact.normal);
+            if !context.bears_load(contact)
+                && ((contact.gap < 0.0 && opening() > context.least_impact(contact, true))
+                    || (any_is_due && self.closing(context, contact, states).is_some()))
+            {
+                let kept = self.materials.of(contact).restitution.powi(8);
+                let odds = kept / (1.0 - kept).max(0.01);
+                let share = if let Other::Body(_) = contact.other { odds } else { 0.5 * kept };
+                self.held[index].gap += share * LATE_BOUNCE * contact.size;
+            }
+        }
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn impact(&self, contact: &ContactPoint, speed: f64) -> Impact {
+        let (proxy, wait) =
+            (self.first(contact), (contact.gap / speed).clamp(0.0, self.slice.duration));
+        let (time, point) =
+            (self.slice.start + wait, proxy.centre + contact.arm + wait * proxy.velocity);
+        Impact { time, slots: [proxy.slot, self.other_slot(contact)], point, closing_speed: speed }
+    }
+
+    fn member(&self, rank: usize) -> Member {
+        let model = &self.model[self.island.proxies[rank].slot];
+        Member::new(rank, model, &self.bodies[rank], self.model.gravity, Load::default(), 0.0)
+    }
+}
+
+impl Impacts {
+    pub fn begin_step(&mut self) {
+        self.reported.clear();
+    }
+
+    /// Strikes the blocks' held contacts until none is due, or the rounds are spent. Returns whether any was struck.
+    pub fn resolve(
+        &mut self,
+        context: &Context,
+        blocks: &mut [SolverBlock],
+        states: &mut [SolverBody],
+        (mechanisms, joints): (&mut Mechanisms, &mut [StepJoint]),
+        impacts: &mut Vec<Impact>,
+    ) -> bool {
+        let count: usize = blocks.iter().map(|block| block.held.len()).sum();
+        let (rounds, mut struck_rounds) =
+            (FEWEST_ROUNDS.max(IMPACT_ROUND_BUDGET / count.max(5)), 0);
+        // The last few are only for obstacles, whose bounces cannot wait long.
+        for round in 0..rounds + FEWEST_ROUNDS {
+            let mut due = std::mem::take(&mut self.due);
+            due.clear();
+            for (index, block) in blocks.iter().enumerate() {
+                let mut end = 0;
+                for manifold in block.held.chunk_by(ContactPoint::shares_a_manifold) {
+                    end += manifold.len();
+                    if round >= rounds && matches!(manifold[0].other, Other::Body(_)) {
+                        continue;
+                    }
+                    let speeds =
+                        manifold.iter().filter_map(|own| block.closing(context, own, states));
+                    let manifold = (index, end - manifold.len()..end);
+                    due.extend(speeds.reduce(f64::max).map(|speed| (speed, manifold)));
+                }
+            }
+            due.sort_unstable_by(|(a, first), (b, second)| {
+                b.total_cmp(a).then((first.0, first.1.start).cmp(&(second.0, second.1.start)))
+            });
+            if round == 0 && !due.is_empty() {
+                self.adjacency.fill(states.len(), blocks);
+            }
+            for (_, manifold) in &due {
+                if let Some(restitution) = self.gather(context, blocks, manifold, states, joints) {
+                    self.report(context, blocks, states, impacts);
+                    self.strike(context, blocks, restitution, states, joints);
+                }
+            }
+            self.due = due;
+            if self.due.is_empty() {
+                break;
+            }
+            struck_rounds += 1;
+            mechanisms.absorb(context, states, joints);
+        }
+        blocks
+            .iter_mut()
+            .for_each(|block| block.postpone_bounces(context, states, struck_rounds >= rounds));
+        struck_rounds > 0
+    }
+
+    /// Finds the bodies and the contacts that share a manifold's impact, nearest first. Returns its restitution,
+    /// unless it is no longer due.
+    ///
+    /// As on the exact path, those are joined by joints and by contacts that bear a load. Bodies that merely touch are left for
+    /// their own turn, or a Newton's cradle would turn to mush. After a plastic impact they would all end up together anyway.
+    fn gather(
+        &mut self,
+        context: &Context,
+        blocks: &[SolverBlock],
+        (home, indices): &ManifoldIndex,
+        states: &[SolverBody],
+        joints: &[StepJoint],
+    ) -> Option<f64> {
+        let manifold = &blocks[*home].held[indices.clone()];
+        let landing = |contact: &ContactPoint| {
+            Some(contact.gap.max(0.0) / blocks[*home].closing(context, contact, states)?)
+        };
+        let (wait, struck) = (manifold.iter().filter_map(landing).reduce(f64::min)?, &manifold[0]);
+        let restitution = blocks[*home].materials.of(struck).restitution;
+        let takes_part = |block: &SolverBlock, contact: &ContactPoint| {
+            let is_bouncy = block.materials.is_bouncy(contact);
+            let may_join = context.bears_load(contact)
+                || matches!(contact.other, Other::Obstacle(_))
+                || (contact.body, contact.other) == (struck.body, struck.other)
+                || restitution == 0.0;
+            let opening = block.slip(context, contact, states).dot(contact.normal);
+            // A contact that is opening would stop the rebound dead. It gets its own bounce afterwards.
+            may_join
+                && contact.gap + wait * opening <= TOGETHER * contact.size
+                && !(is_bouncy && opening > context.least_impact(contact, true))
+        };
+        let rows = blocks.iter().map(|block| block.kept).sum::<usize>() + joints.len();
+        let fewest = if joints.is_empty() { 2 } else { 4 };
+        let most = (IMPACT_BODY_BUDGET / rows).clamp(fewest, MOST_STRUCK_BODIES);
+        let Self { adjacency, group, system, .. } = self;
+        system.begin(struck.ranks().map(|rank| context.member(rank)));
+        group.clear();
+        for next in 0.. {
+            let Some(rank) = system.members.get(next).map(|member| member.rank) else { break };
+            let mut admit = |rank: usize| {
+                let known = member_index(system, rank);
+                let is_admitted = known.is_none() && system.members.len() < most;
+                system.members.extend(is_admitted.then(|| context.member(rank)));
+                known.map_or(is_admitted, |index| index >= next)
+            };
+            for ranks in joints.iter().filter(|joint| joint.holds()).map(StepJoint::ranks) {
+                if ranks.contains(&Some(rank)) {
+                    ranks.into_iter().flatten().for_each(|rank| _ = admit(rank));
+                }
+            }
+            for [block, index] in adjacency.contacts_of(rank) {
+                let contact = &blocks[block].held[index];
+                if takes_part(&blocks[block], contact) && contact.ranks().all(&mut admit) {
+                    group.push([block, index]);
+                }
+            }
+        }
+        Some(restitution)
+    }
+
+    fn report(
+        &mut self,
+        context: &Context,
+        blocks: &[SolverBlock],
+        states: &[SolverBody],
+        impacts: &mut Vec<Impact>,
+    ) {
+        for &[block, index] in &self.group {
+            let (block, contact) = (&blocks[block], &blocks[block].held[index]);
+            if let Some(speed) = block.closing(context, contact, states)
+                && (!context.bears_load(contact) || block.materials.is_bouncy(contact))
+                && self.reported.insert((contact.body, contact.other))
+            {
+                impacts.push(context.impact(contact, speed));
+            }
+        }
+    }
+
+    /// Applies the impact law to what has been gathered.
+    fn strike(
+        &mut self,
+        context: &Context,
+        blocks: &[SolverBlock],
+        restitution: f64,
+        states: &mut [SolverBody],
+        joints: &mut [StepJoint],
+    ) {
+        let system = &mut self.system;
+        for &[block, index] in &self.group {
+            let (block, contact) = (&blocks[block], &blocks[block].held[index]);
+            let mut members = contact.ranks().filter_map(|rank| member_index(system, rank));
+            let other_arm = context.second(contact).map(|other| context.other_arm(contact, other));
+            let point = Point {
+                first: (members.next().unwrap_or_default(), contact.arm),
+                second: members.next().zip(other_arm),
+                normal: contact.normal,
+                gap: contact.gap,
+                slip: block.slip(context, contact, states),
+            };
+            drop(members);
+            system.add_impact(&point, block.materials.of(contact).friction);
+        }
+        let state = |rank: usize| {
+            let SolverBody { velocity, spin, .. } = states[rank];
+            BodyState { velocity, spin, ..context.bodies[rank] }
+        };
+        for (index, joint) in joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
+            let members = joint.ranks().map(|rank| rank.map(|rank| member_index(system, rank)));
+            if !members.contains(&Some(None)) {
+                let world = (context.model, context.island.kinematics);
+                let ends = Ends::of(joint, world, context.slice.start, state);
+                let members = members.map(Option::flatten);
+                system.add_joint((index, joint), &ends, members, joint.state.stop);
+            }
+        }
+        let contacts: usize = blocks.iter().map(|block| block.kept).sum();
+        let sweeps = FEWEST_SWEEPS.max(IMPACT_SWEEP_BUDGET / contacts.max(8).pow(2));
+        system.strike_within(restitution, sweeps as u32);
+        // The next round strikes again, without the broken joint.
+        if let Some(index) = system.overstrained(joints, context.slice.step) {
+            return joints[index].let_go(Phase::Broken, context.slice.start);
+        }
+        for (index, member) in system.members.iter().enumerate() {
+            let change = system.effect_on_member(index);
+            states[member.rank].velocity += change.linear;
+            states[member.rank].spin += change.angular;
+        }
+    }
+}
+
+fn member_index(system: &System, rank: usize) -> Option<usize> {
+    system.members.iter().position(|member| member.rank == rank)
+}
