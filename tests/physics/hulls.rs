@@ -192,9 +192,7 @@ fn a_stack_of_discs_stands() {
                 .rotation(DQuat::from_rotation_y(30.0 * aside.x));
             world.add(disc).unwrap();
         }
-        // Each joint gives a little for each disc above it.
-        let give = 2.5e-6 * f64::from((1..=14).sum::<i32>());
-        assert_rests(&mut world, give, &format!("{sides} sides, {stray} astray"));
+        assert_rests(&mut world, 1e-4, &format!("{sides} sides, {stray} astray"));
     }
 }
 

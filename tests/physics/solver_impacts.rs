@@ -126,17 +126,69 @@ fn a_settled_pile_rests_even_on_a_board_that_moves() {
                  [[ball]]; radius=0.01; position=[0,0.1,0]; grid={{count=[{side},6,{side}], spacing=0.023, jitter=0.001}}",
                 0.025 * f64::from(side)
             ));
-            // On a board that moves it shifts now and then, so this takes the median of five instants.
-            let mut counts = [3.0, 3.5, 4.0, 4.5, 5.0].map(|time| {
-                let states: Vec<_> =
-                    run.until(time).world().bodies().filter_map(Body::state).collect();
-                let slipping = states.iter().filter(|&&state| state == BallState::Slipping).count();
-                (states.iter().filter(|&&state| state != BallState::Resting).count(), slipping)
-            });
-            counts.sort_unstable();
-            let (balls, (moving, slipping)) = (6 * side as usize * side as usize, counts[2]);
-            let most = if board.is_empty() { [0, 0] } else { [balls / 10, balls / 50] };
-            assert!(moving <= most[0] && slipping <= most[1], "{board} {side}: {counts:?}");
+            let states: Vec<_> = run.until(3.0).world().bodies().filter_map(Body::state).collect();
+            let count = |wanted: BallState| states.iter().filter(|&&state| state == wanted).count();
+            assert_eq!(count(BallState::Slipping), 0, "{board} {side}");
+            assert!(count(BallState::Resting) * 10 > states.len() * 9, "{board} {side}");
         }
+    }
+}
+
+#[test]
+fn a_seesaw_throws_a_ball_as_high_as_on_the_exact_path() {
+    for restitution in [0.0, 0.3, 0.6, 0.9] {
+        let [exact, solved] = [true, false].map(|exact| {
+            let settings =
+                [format!("world.exact={exact}"), format!("contact.restitution={restitution}")];
+            let mut run = built_in("seesaw", &[&settings[0], &settings[1]]);
+            (1..=288)
+                .map(|step| run.until(f64::from(step) / 240.0).at("light").y)
+                .fold(0.0, f64::max)
+        });
+        near(solved, exact, 0.02 * exact);
+    }
+}
+
+/// A corner that was already rising used to share the next corner's impact, and stop its rebound.
+#[test]
+fn an_elastic_box_that_falls_nearly_flat_keeps_its_energy() {
+    for lean in [0.0, 0.02, 0.1, 0.3, 1.0] {
+        let mut run = start(&format!(
+            "[contact]; restitution=1; friction=0; [board]; size=50; [[body]]; box=[0.124,0.056,0.282]; position=[0,0.79,0]; rotation_deg=[{lean},0,0]"
+        ));
+        let before = run.energy();
+        near(run.until(10.0).energy(), before, 1e-3 * before);
+    }
+}
+
+#[test]
+fn an_elastic_gas_keeps_its_energy_however_many_and_however_slow() {
+    for (side, spacing, speed) in
+        [(6, 0.035, 0.03), (15, 0.035, 0.03), (15, 0.035, 0.3), (20, 0.022, 0.3), (24, 0.025, 1.0)]
+    {
+        let jitter = (spacing - 0.02) / 3.0;
+        let mut run = start(&format!(
+            "{SOLVER} [contact]; friction=0; restitution=1; [board]; size={}; walls=0.1; [[ball]]; radius=0.01; at=[0,0]; \
+             velocity=[{speed},0,{}]; grid={{count=[{side},1,{side}], spacing={spacing}, jitter=[{jitter},0,{jitter}]}}",
+            f64::from(side) * spacing + 0.002,
+            0.75 * speed
+        ));
+        let squares = |run: &Simulation| -> f64 {
+            run.world().bodies().map(|body| body.velocity().length_squared()).sum()
+        };
+        let before = squares(&run);
+        near(squares(run.until(2.0)), before, 5e-3 * before);
+    }
+}
+
+#[test]
+fn two_boxes_that_pass_by_a_hair_do_not_clip() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    for speed in [2.5, 5.0, 20.0].repeat(8) {
+        let mut run = start(&format!(
+            "[world]; gravity=0; [[body]]; box=0.02; position=[{},0,0.02005]; velocity=[-{speed},0,0]; [[body]]; name='it'; box=0.02; velocity=[{speed},0,0]",
+            0.2 + 0.1 * random.f64()
+        ));
+        near3(run.until(0.1).get("it").velocity(), [speed, 0.0, 0.0], 1e-12);
     }
 }
