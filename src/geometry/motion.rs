@@ -81,6 +81,17 @@ impl<V: Vector3> Motion<V> {
         }
     }
 
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Motion {
+        Motion {
+            pose: Pose::new(self.pose.origin().lane(lane), self.pose.quaternion().lane(lane)),
+            velocity: self.velocity.lane(lane),
+            acceleration: self.acceleration.lane(lane),
+            spin: self.spin.lane(lane),
+            spin_rate: self.spin_rate.lane(lane),
+        }
+    }
+
     /// The velocity of the frame's own point that is now at `point`.
     #[inline(always)]
     pub fn velocity_at(&self, point: V) -> V {

@@ -67,6 +67,7 @@ pub(crate) enum Instructions {
 
 /// `TILTLAB_NO_AVX` keeps to the baseline, to check that the bits are the same.
 #[cfg(target_arch = "x86_64")]
+#[inline]
 pub(crate) fn widest_instructions() -> Instructions {
     static WIDEST: std::sync::LazyLock<Instructions> =
         std::sync::LazyLock::new(|| match simd::Level::new() {
@@ -78,21 +79,25 @@ pub(crate) fn widest_instructions() -> Instructions {
     *WIDEST
 }
 
-/// Evaluates `$work` with `$vector` as the type of vectors that fills the processor's widest registers.
+/// Evaluates `$work` with the processor's best instructions. `$vector` names the type of vectors that fills
+/// a [`Register`], or has other lanes if asked: `V: Four`. Work on plain `f64`s gains too, by the extra registers.
 macro_rules! in_widest_lanes {
-    ($vector:ident => $work:expr) => {{
+    ($vector:ident => $work:expr) => {
+        $crate::math::in_widest_lanes!($vector: Register => $work)
+    };
+    ($vector:ident: $lanes:ident => $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
         let result = match $crate::math::widest_instructions() {
-            $crate::math::Instructions::Avx512 => $crate::math::in_widest_lanes!(Avx512, $vector => $work),
-            $crate::math::Instructions::Avx2 => $crate::math::in_widest_lanes!(Avx2, $vector => $work),
-            $crate::math::Instructions::Baseline => $crate::math::in_widest_lanes!(Baseline, $vector => $work),
+            $crate::math::Instructions::Avx512 => $crate::math::in_widest_lanes!($vector: $lanes<Avx512> => $work),
+            $crate::math::Instructions::Avx2 => $crate::math::in_widest_lanes!($vector: $lanes<Avx2> => $work),
+            $crate::math::Instructions::Baseline => $crate::math::in_widest_lanes!($vector: $lanes<Baseline> => $work),
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let result = $crate::math::in_widest_lanes!(Baseline, $vector => $work);
+        let result = $crate::math::in_widest_lanes!($vector: $lanes<Baseline> => $work);
         result
     }};
-    ($instructions:ident, $vector:ident => $work:expr) => {{
-        type Number = $crate::math::Register<$crate::math::$instructions>;
+    ($vector:ident: $lanes:ident<$instructions:ident> => $work:expr) => {{
+        type Number = $crate::math::$lanes<$crate::math::$instructions>;
         type $vector = $crate::math::Vectors<Number>;
         <Number as $crate::math::Lanes>::run(#[inline(always)] || $work)
     }};

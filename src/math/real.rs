@@ -6,6 +6,9 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 /// The widest register holds so many.
 pub(crate) const MOST_LANES: usize = 8;
 
+/// Near 1.5 · 2⁵², neighbouring numbers are 1 apart.
+const NO_FRACTIONS: f64 = (3u64 << 51) as f64;
+
 /// An `f64`, or [`Lanes`](super::Lanes) of them. A constant goes on the right: `x * 0.5`.
 pub(crate) trait Real:
     Copy
@@ -40,6 +43,8 @@ pub(crate) trait Real:
         fn fast_max(self, other: Self) -> Self = self.is_over(other).select(self, other);
         fn fast_min(self, other: Self) -> Self = other.is_over(self).select(self, other);
         fn times(self, number: f64) -> Self = self * number;
+        /// To the nearest whole number, or the even one, below 2⁵¹. `f64::round` is a library call on plain x86-64.
+        fn nearest_whole(self) -> Self = self + NO_FRACTIONS - NO_FRACTIONS;
         fn recip(self) -> Self = Self::splat(1.0) / self;
         fn is_positive(self) -> Self::Mask = self.is_over(Self::default());
         fn is_finite(self) -> Self::Mask = Self::splat(f64::INFINITY).is_over(self.abs());

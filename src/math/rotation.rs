@@ -29,11 +29,15 @@ fn polynomial<R: Real>([a, b, c, d, e, f, g, h]: [f64; 8], x: R) -> R {
     (x * b + a + (x * d + c) * square) + (x * f + e + (x * h + g) * square) * (square * square)
 }
 
+#[inline(always)]
+fn sinc_and_cos_series<R: Real>(squared: R) -> (R, R) {
+    (polynomial(const { taylor(1) }, squared), polynomial(const { taylor(0) }, squared))
+}
+
 /// sin θ/θ and cos θ, from θ². It never divides by a small angle.
 #[inline(always)]
 fn sinc_and_cos<R: Real>(squared: R) -> (R, R) {
-    let (sinc, cos) =
-        (polynomial(const { taylor(1) }, squared), polynomial(const { taylor(0) }, squared));
+    let (sinc, cos) = sinc_and_cos_series(squared);
     let is_small = R::splat(SERIES_BELOW).is_over(squared);
     if is_small.all() {
         return (sinc, cos);
@@ -52,14 +56,16 @@ fn large_sinc_and_cos<R: Real>(squared: R) -> (R, R) {
 
 /// The sine and cosine of so many whole turns. Unlike radians, turns are cut down to size with no rounding.
 #[inline(always)]
-pub(crate) fn sin_cos_of_turns(turns: f64) -> (f64, f64) {
-    const ROOT: f64 = std::f64::consts::FRAC_1_SQRT_2;
-    const SINES_OF_EIGHTHS: [f64; 8] = [0.0, ROOT, 1.0, ROOT, 0.0, -ROOT, -1.0, -ROOT];
-    let eighths = (8.0 * turns + 0.5f64.copysign(turns)) as i64;
-    let angle = std::f64::consts::TAU * (turns - 0.125 * eighths as f64);
-    let (sinc, cos) = sinc_and_cos(angle * angle);
-    let [s, c] = [0, 2].map(|ahead| SINES_OF_EIGHTHS[(eighths as usize % 8 + ahead) % 8]);
-    (s * cos + c * angle * sinc, c * cos - s * angle * sinc)
+pub(crate) fn sin_cos_of_turns<R: Real>(turns: R) -> (R, R) {
+    let turns = turns - turns.nearest_whole();
+    let quarters = (turns * 4.0).nearest_whole();
+    let half_angle = (turns - quarters * 0.25) * std::f64::consts::PI;
+    let (sinc, half_cos) = sinc_and_cos_series(half_angle * half_angle);
+    let twice_half_sin = half_angle * 2.0 * sinc;
+    let (sin, cos) = (twice_half_sin * half_cos, twice_half_sin * twice_half_sin * -0.5 + 1.0);
+    // The sine and cosine of -2 to 2 quarter turns.
+    let (s, c) = (quarters * (-quarters.abs() + 2.0), -quarters.abs() + 1.0);
+    (s * cos + c * sin, c * cos - s * sin)
 }
 
 /// The rotation by |φ| about φ, which may be zero.

@@ -4,10 +4,11 @@
 
 use super::Servo;
 use crate::geometry::{Motion, Pose};
-use crate::math::{Mask, Placement, Vector2, Vector3, rotation};
+use crate::math::{Mask, Placement, Quaternion, Real, Vector2, Vector3, in_widest_lanes, rotation};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
+use std::ops::Mul;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Drive {
@@ -47,25 +48,35 @@ pub(crate) struct Oscillation<T> {
     pub frequency: f64,
 }
 
-impl<T: Copy + Default + PartialEq + std::ops::Mul<f64, Output = T>> Oscillation<T> {
-    /// Its value and two derivatives.
+impl<T: Default + PartialEq> Oscillation<T> {
+    /// The value and its two derivatives. `amplitude` is the oscillation's own, in as many lanes as `time`.
     #[inline(always)]
-    fn at(&self, start: f64, time: f64) -> [T; 3] {
-        let (amplitude, pace) = (self.amplitude, self.pace());
+    fn at<R: Real, A: Copy + Default + Mul<R, Output = A>>(
+        &self,
+        amplitude: A,
+        start: f64,
+        time: R,
+    ) -> [A; 3] {
+        let pace = self.pace();
         if pace == 0.0 {
-            return [T::default(); 3];
+            return [A::default(); 3];
         }
-        // Whole turns go first, or after an hour `time` would lose its last digits in the sum.
-        // `f64::fract` would be a library call on plain x86-64.
-        let turns = self.frequency * start;
-        let (sin, cos) =
-            rotation::sin_cos_of_turns(turns - (turns as i64) as f64 + self.frequency * time);
-        [amplitude * sin, amplitude * pace * cos, amplitude * -pace * pace * sin]
+        let (sin, cos) = sin_cos_at(self.frequency, start, time);
+        [amplitude * sin, amplitude * (cos * pace), amplitude * (sin * (-pace * pace))]
     }
 
+    #[inline]
     fn pace(&self) -> f64 {
         if self.amplitude == T::default() { 0.0 } else { TAU * self.frequency }
     }
+}
+
+/// Of `2π · frequency · (start + time)`.
+#[inline(always)]
+fn sin_cos_at<R: Real>(frequency: f64, start: f64, time: R) -> (R, R) {
+    // Whole turns go first, or after an hour `time` would lose its last digits in the sum.
+    let turns = frequency * start;
+    rotation::sin_cos_of_turns(time * frequency + (turns - turns.nearest_whole()))
 }
 
 impl Drive {
@@ -73,35 +84,28 @@ impl Drive {
         Self::Script(Script { pose, ..Script::default() })
     }
 
-    /// One that stays where this is at the time `now`.
+    /// A drive that stays where this one is at the time `now`.
     pub fn stopped(&self, now: f64) -> Self {
-        Self::still(self.motions(now, [0.0])[0].pose)
+        Self::still(self.motion(now, 0.0).pose)
     }
 
-    /// Its motion at several times. They are asked for together so that the processor can overlap the work.
-    #[inline(always)]
-    pub fn motions<const N: usize>(&self, start: f64, times: [f64; N]) -> [Motion; N] {
-        let mut motions = [Motion::default(); N];
+    pub fn motion(&self, start: f64, time: f64) -> Motion {
         match self {
-            Self::Script(script) => motions = times.map(|time| script.motion(start, time)),
-            Self::Gimbal(gimbal) => {
-                let mut tilts = [[DVec2::ZERO; 3]; N];
-                (0..N).for_each(|i| tilts[i] = gimbal.tilt(start, times[i]));
-                (0..N).for_each(|i| motions[i] = gimbal.tilted(tilts[i], [start, times[i]]));
-            }
+            Self::Script(script) => script.motion(start, time),
+            Self::Gimbal(gimbal) => gimbal.motion(start, time),
         }
-        motions
     }
 
-    /// Its motion in the world, if its parent has this one.
+    /// The body's motion in the world, from its parent's.
     pub fn riding_on(&self, parent: &Motion, start: f64, time: f64) -> Motion {
         match self {
             Self::Script(script) if script.is_still() => parent.hold(&script.pose),
-            _ => parent.carry(&self.motions(start, [time])[0]),
+            _ => parent.carry(&self.motion(start, time)),
         }
     }
 
     /// rad/s. How fast the motion itself changes, which bounds an accurate substep.
+    #[inline]
     pub fn pace(&self) -> f64 {
         match self {
             Self::Script(Script { slide, swing, spin, .. }) => {
@@ -113,7 +117,7 @@ impl Drive {
         }
     }
 
-    /// Whether it is travelling somewhere, which sets no pace.
+    /// Whether the body is travelling somewhere, which sets no pace.
     pub fn travels(&self) -> bool {
         match self {
             Self::Script(script) => script.velocity != DVec3::ZERO,
@@ -121,14 +125,14 @@ impl Drive {
         }
     }
 
-    /// Fixes its motion through a step of `h` seconds.
+    /// Fixes the motion through a step of `h` seconds.
     pub fn plan(&mut self, h: f64) {
         if let Self::Gimbal(gimbal) = self {
             gimbal.servo.plan(h);
         }
     }
 
-    /// Ends a step in which it moved.
+    /// Ends a step in which the body moved.
     pub fn finish(&mut self, h: f64) {
         match self {
             Self::Script(script) if script.is_still() => {}
@@ -153,10 +157,9 @@ impl Script {
         [self.velocity, self.spin, self.slide.amplitude, self.swing.amplitude] == [DVec3::ZERO; 4]
     }
 
-    #[inline(never)]
     pub fn motion(&self, start: f64, time: f64) -> Motion {
-        let [shift, speed, acceleration] = self.slide.at(start, time);
-        let [angle, spin, spin_rate] = self.swing.at(start, time);
+        let [shift, speed, acceleration] = self.slide.at(self.slide.amplitude, start, time);
+        let [angle, spin, spin_rate] = self.swing.at(self.swing.amplitude, start, time);
         let pose =
             Pose::new(self.pose.position + time * self.velocity + shift, rotation::exp(angle));
         let swaying =
@@ -172,32 +175,43 @@ impl Gimbal {
         Self { servo, wobble: [Oscillation::default(); 2], spin: 0.0, offset: DVec3::ZERO }
     }
 
-    /// Whether it stays level unless it is told otherwise.
+    /// Whether the board stays level unless it is told otherwise.
     pub fn is_level(&self) -> bool {
         self.servo.target() == DVec2::ZERO && Drive::Gimbal(*self).pace() == 0.0
     }
 
     /// The tilt (a, b) and its two derivatives.
     #[inline(always)]
-    pub fn tilt(&self, start: f64, time: f64) -> [DVec2; 3] {
-        let (along_x, along_z) = (self.wobble[0].at(start, time), self.wobble[1].at(start, time));
-        let servo = self.servo.at(time);
-        let sum = |order: usize| servo[order] + DVec2::new(along_x[order], along_z[order]);
-        [sum(0), sum(1), sum(2)]
+    pub fn tilt<V: Vector2>(&self, start: f64, time: V::Real) -> [V; 3] {
+        let [along_x, along_z] = &self.wobble;
+        let a = along_x.at(V::Real::splat(along_x.amplitude), start, time);
+        let b = along_z.at(V::Real::splat(along_z.amplitude), start, time);
+        let [tilt, rate, acceleration] = self.servo.at_each::<V>(time);
+        [tilt + V::new(a[0], b[0]), rate + V::new(a[1], b[1]), acceleration + V::new(a[2], b[2])]
     }
 
     /// The orientation is `exp(b, 0, -a) · rotation_y(spin · t)`, so circling the tilt never yaws it.
     #[inline(always)]
-    fn tilted(&self, tilt: [DVec2; 3], [start, time]: [f64; 2]) -> Motion {
-        let mut motion: Motion = Self::about_pivot(tilt);
+    fn motion<V: Vector3>(&self, start: f64, time: V::Real) -> Motion<V> {
+        let mut motion = Self::about_pivot::<V>(self.tilt(start, time));
         if self.spin != 0.0 {
-            let about_normal = self.spin * (motion.pose.rotation * DVec3::Y);
+            let (tilted, up) = (motion.pose.quaternion(), V::splat(DVec3::Y));
+            let about_normal = tilted.rotate(up) * self.spin;
             motion.spin_rate += motion.spin.cross(about_normal);
             motion.spin += about_normal;
-            motion.pose.rotation *=
-                rotation::exp(DVec3::Y * ((self.spin * start) % (2.0 * TAU) + self.spin * time));
+            let (sin, cos) = sin_cos_at(self.spin / (2.0 * TAU), start, time);
+            motion.pose =
+                V::Pose::from_parts(V::default(), tilted * Quaternion { xyz: up * sin, w: cos });
         }
-        Self::shifted(motion, self.offset)
+        Self::shifted(motion, V::splat(self.offset))
+    }
+
+    /// Fills in the motions at three times, with a lane for each.
+    pub fn motions(&self, start: f64, times: [f64; 3], motions: &mut [Motion; 3]) {
+        in_widest_lanes!(V: Four => {
+            let lanes = self.motion::<V>(start, Real::gather(|lane| times[lane.min(2)]));
+            (motions[0], motions[1], motions[2]) = (lanes.lane(0), lanes.lane(1), lanes.lane(2));
+        })
     }
 
     /// The motion of a frame at the pivot, from the tilt and its two derivatives.

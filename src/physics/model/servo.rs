@@ -80,6 +80,12 @@ impl Servo {
         (tilt + by).clamp(-most, most)
     }
 
+    /// [`Self::at`], at another time in each lane.
+    #[inline(always)]
+    pub fn at_each<V: Vector2>(&self, time: V::Real) -> [V; 3] {
+        accelerated([V::splat(self.tilt), V::splat(self.rate), V::splat(self.acceleration)], time)
+    }
+
     pub fn target(&self) -> DVec2 {
         self.target
     }
@@ -141,8 +147,7 @@ impl<V: Vector2> Servo<V> {
     /// The tilt and its two derivatives, `time` into the step.
     #[inline(always)]
     pub fn at(&self, time: V::Real) -> [V; 3] {
-        let rate = self.rate + self.acceleration * time;
-        [self.tilt + (self.rate + rate) * 0.5 * time, rate, self.acceleration]
+        accelerated([self.tilt, self.rate, self.acceleration], time)
     }
 
     /// [`Servo::plan`], for one motor that drives both axes.
@@ -187,6 +192,12 @@ impl<V: Vector2> Servo<V> {
         self.rate = had_arrived.select(self.rate, arrives.select(V::default(), rate));
         self.acceleration = V::default();
     }
+}
+
+#[inline(always)]
+fn accelerated<V: Vector>([tilt, rate, acceleration]: [V; 3], time: V::Real) -> [V; 3] {
+    let later_rate = rate + acceleration * time;
+    [tilt + (rate + later_rate) * 0.5 * time, later_rate, acceleration]
 }
 
 /// Unlike `clamp_length`, it gives exactly `most` along an axis.

@@ -5,7 +5,7 @@ use super::runge_kutta::{INSTANTS, Rates, RigidState, Roughness, Stages, integra
 use super::surface::{ContactMode, ContactSurface, FaceGrip};
 use super::{Ball, Support, Touch, steps};
 use crate::geometry::{Feature, Motion, Shape};
-use crate::math::{Real, Vector3};
+use crate::math::{Real, Vector3, in_widest_lanes};
 use crate::physics::collide::Surroundings;
 use crate::physics::state::{BodyState, Contact, Ledger, Regime};
 use crate::physics::tolerances::ROUGHNESS_ON_A_CURVE;
@@ -17,7 +17,6 @@ pub(super) fn fly(ball: &Ball, body: &mut BodyState, h: f64) {
 }
 
 /// Takes a ball on one contact from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
-#[inline]
 pub(super) fn follow(
     ball: &Ball,
     body: &mut BodyState,
@@ -27,11 +26,12 @@ pub(super) fn follow(
 ) -> f64 {
     let (motions, h) = (kinematics.motions(contact.other, [start, end]), end - start);
     match FaceGrip::of(contact) {
-        Some(grip) => follow_face(ball, body, &grip, &motions, h),
+        Some(grip) => in_widest_lanes!(_V => follow_face(ball, body, &grip, &motions, h)),
         None => follow_feature(ball, body, contact, &model[contact.other].shape, &motions, h),
     }
 }
 
+#[inline(always)]
 fn follow_face(
     ball: &Ball,
     body: &mut BodyState,

@@ -73,7 +73,7 @@ pub(super) struct Stages<V: Vector3 = DVec3> {
 pub(super) const INSTANTS: [usize; 4] = [0, 1, 1, 2];
 
 /// Takes some bodies through `h` seconds. `evaluate` must fill in their rates for a stage, from their states.
-/// The forces on a ball do not depend on its orientation, so for balls `are_oriented` saves turning the stages.
+/// Unless they `are_oriented`, which balls are not, the stages are spared their rotations.
 #[inline(always)]
 pub(super) fn integrate<V: Vector3>(
     bodies: &mut [Stages<V>],
@@ -81,22 +81,28 @@ pub(super) fn integrate<V: Vector3>(
     are_oriented: bool,
     mut evaluate: impl FnMut(&mut [Stages<V>], usize),
 ) {
-    macro_rules! stage {
-        ($stage:expr) => {{
-            let stage = $stage;
-            evaluate(bodies, stage);
-            for body in &mut *bodies {
-                match stage {
-                    3 => body.finish(h),
-                    _ => body.reach_next_stage(stage, h, are_oriented),
-                }
-            }
-        }};
+    // In a loop the rates would go through memory.
+    take_stage(0, bodies, h, are_oriented, &mut evaluate);
+    take_stage(1, bodies, h, are_oriented, &mut evaluate);
+    take_stage(2, bodies, h, are_oriented, &mut evaluate);
+    take_stage(3, bodies, h, are_oriented, &mut evaluate);
+}
+
+#[inline(always)]
+fn take_stage<V: Vector3>(
+    stage: usize,
+    bodies: &mut [Stages<V>],
+    h: V::Real,
+    are_oriented: bool,
+    evaluate: &mut impl FnMut(&mut [Stages<V>], usize),
+) {
+    evaluate(bodies, stage);
+    for body in bodies {
+        match stage {
+            3 => body.finish(h),
+            _ => body.reach_next_stage(stage, h, are_oriented),
+        }
     }
-    stage!(0);
-    stage!(1);
-    stage!(2);
-    stage!(3);
 }
 
 impl<V: Vector3> Stages<V> {

@@ -8,25 +8,23 @@ use std::borrow::Cow;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Kinematic {
-    /// The slot of the body that it rides on.
+    /// The slot of the body that this one rides on.
     pub parent: Option<usize>,
     pub drive: Drive,
     /// A pose to reach by the end of the next step, and stop at.
     pub target: Option<Pose>,
-    /// Its velocity jumps as this step begins.
+    /// Whether the velocity jumps as this step begins.
     pub is_jolted: bool,
-    /// In this step.
+    /// Whether the body moves in this step.
     pub is_moving: bool,
-    /// rad/s: its drive's, and its parents'.
+    /// rad/s: how fast the motion changes, summed over the body's drive and its ancestors'.
     pub pace: f64,
     /// In the world, at the start, middle and end of the step.
     pub motions: [Motion; 3],
     /// The world's time when the step began, and the step's length.
     span: [f64; 2],
-    /// How its parent is expected to move, if that is dynamic.
+    /// How the parent is expected to move, if that is dynamic.
     carrier: Option<Coasting>,
-    /// Its motion at the end of this step will hold at the start of the next, unless its drive is changed.
-    is_steady: bool,
 }
 
 impl Kinematic {
@@ -41,7 +39,6 @@ impl Kinematic {
             motions: Default::default(),
             span: [0.0; 2],
             carrier: None,
-            is_steady: false,
         }
     }
 }
@@ -50,7 +47,7 @@ impl Kinematic {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Kinematics {
     slots: Vec<Option<Box<Kinematic>>>,
-    /// The slots of those that a drive or a parent can move. Parents come before their riders.
+    /// The slots of the bodies that a drive or a parent can move. Parents come before their riders.
     pub movable: Vec<usize>,
 }
 
@@ -103,6 +100,13 @@ impl Kinematics {
             body if !body.is_moving || [start, end] == [0.0, body.span[1]] => {
                 Cow::Borrowed(&body.motions)
             }
+            Kinematic { parent: None, drive: Drive::Gimbal(gimbal), span, .. }
+                if end <= span[1] =>
+            {
+                let mut motions = Default::default();
+                gimbal.motions(span[0], [start, 0.5 * (start + end), end], &mut motions);
+                Cow::Owned(motions)
+            }
             _ => Cow::Owned([start, 0.5 * (start + end), end].map(|time| *self.motion(slot, time))),
         }
     }
@@ -114,7 +118,7 @@ impl Kinematics {
             (None, Some(parent)) => {
                 body.drive.riding_on(&self.motion(parent, time), body.span[0], time)
             }
-            (None, None) => body.drive.motions(body.span[0], [time])[0],
+            (None, None) => body.drive.motion(body.span[0], time),
         }
     }
 
@@ -127,7 +131,7 @@ impl Kinematics {
     /// Puts a body where its drive and its parent have it at the time `now`, which becomes its time 0.
     pub fn place(&mut self, slot: usize, now: f64, bodies: &mut Bodies) {
         let Some(body) = self.get(slot) else { return };
-        let [own] = body.drive.motions(now, [0.0]);
+        let own = body.drive.motion(now, 0.0);
         let motion =
             body.parent.map_or(own, |parent| self.present_motion(parent, bodies).carry(&own));
         let state = &mut bodies[slot].state;
@@ -159,10 +163,9 @@ impl Kinematics {
             if let (Some(target), Drive::Script(script)) = (body.target, &mut body.drive) {
                 *script = Script::between(script.pose, target, h);
             }
-            let (was_moving, was_steady) = (body.is_moving, body.is_steady);
+            let was_moving = body.is_moving;
             (body.span, body.pace, body.carrier) = ([start, h], body.drive.pace(), None);
             body.is_moving = body.pace > 0.0 || body.drive.travels();
-            body.is_steady = matches!(body.drive, Drive::Gimbal(_)) && !body.drive.travels();
             if let Some(parent) = body.parent.and_then(|parent| self.get(parent)) {
                 body.is_moving |= parent.is_moving;
                 body.is_jolted |= parent.is_jolted;
@@ -173,13 +176,13 @@ impl Kinematics {
                 body.is_jolted |= !parent.is_asleep();
             }
             if body.is_moving || was_moving {
-                let carries_on = was_moving && was_steady && body.is_steady;
-                body.motions[0] =
-                    if carries_on { body.motions[2] } else { self.work_out(&body, 0.0) };
-                [body.motions[1], body.motions[2]] = match body.parent {
-                    None => body.drive.motions(start, [0.5 * h, h]),
-                    Some(_) => [0.5 * h, h].map(|time| self.work_out(&body, time)),
-                };
+                let times = [0.0, 0.5 * h, h];
+                match (&body.drive, body.parent) {
+                    (Drive::Gimbal(gimbal), None) => {
+                        gimbal.motions(start, times, &mut body.motions)
+                    }
+                    _ => body.motions = times.map(|time| self.work_out(&body, time)),
+                }
             }
             self.slots[slot] = Some(body);
         }

@@ -24,7 +24,7 @@ impl World {
 
     /// The board's tilt (a, b) in radians: a > 0 lowers +x, and b > 0 lowers +z.
     pub fn tilt(&self) -> Option<DVec2> {
-        Some(self.gimbal()?.tilt(self.time(), 0.0)[0])
+        Some(self.gimbal()?.tilt::<DVec2>(self.time(), 0.0)[0])
     }
 
     /// Sets the tilt that the board's servo makes for. With no board, or a tilt that is not finite, it does nothing.

@@ -11,6 +11,7 @@ mod tests;
 pub(super) use forces::{acceleration, least_drag};
 
 use super::outlook::{Outlook, Watch};
+use super::runge_kutta::{INSTANTS, Rates, RigidState, Roughness, Stages, integrate};
 use crate::geometry::rotation;
 use crate::physics::constraints::{Law, Member, Spatial, System};
 use crate::physics::state::{BodyState, Ledger, Regime};
@@ -36,18 +37,10 @@ pub(super) struct Multibody {
     /// As it was last assembled and solved.
     pub system: System,
     solver: ForceSolver,
-    stage: Vec<BodyState>,
-    /// For each member, at each of RK4's stages.
-    rates: Vec<[Rates; 4]>,
+    /// For each member.
+    stages: Vec<Stages>,
     /// The time and the first member for which `system` has the forces, until any body moves. They are the next substep's first stage.
     solved_for: Option<(f64, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Rates {
-    velocity: Spatial,
-    acceleration: Spatial,
-    power: Ledger,
 }
 
 impl Multibody {
@@ -90,61 +83,53 @@ impl Multibody {
         start: f64,
         end: f64,
     ) -> f64 {
-        let (h, mut stage) = (end - start, std::mem::take(&mut self.stage));
-        stage.clear();
-        stage.extend_from_slice(bodies);
-        for (index, time) in
-            [start, 0.5 * (start + end), 0.5 * (start + end), end].into_iter().enumerate()
-        {
-            for (member, rates) in self.system.members.iter().zip(&self.rates).filter(|_| index > 0)
+        let (times, mut stages) =
+            ([start, 0.5 * (start + end), end], std::mem::take(&mut self.stages));
+        if self.solved_for.take() != Some((start, mechanism.first_rank())) {
+            self.solve_stage(mechanism, bodies, start);
+        }
+        stages.clear();
+        stages.extend(
+            self.system.members.iter().map(|member| Stages::new(rigid_state(member, bodies))),
+        );
+        integrate(&mut stages, end - start, true, |stages, stage| {
+            if stage > 0 {
+                self.move_members(stages, bodies);
+                self.solve_stage(mechanism, bodies, times[INSTANTS[stage]]);
+            }
+            for (place, Stages { state: RigidState { velocity, spin, .. }, rates, .. }) in
+                stages.iter_mut().enumerate()
             {
-                let (by, last) = (if index == 3 { h } else { 0.5 * h }, &rates[index - 1]);
-                // Turns do not commute. This term and the one below keep the orientation fourth order.
-                let commutator = if index == 2 { 0.25 * h } else { 0.0 }
-                    * last.velocity.angular.cross(rates[0].velocity.angular);
-                stage[member.rank] = bodies[member.rank];
-                advance(member, &mut stage[member.rank], last, commutator, by);
+                let Spatial { linear: acceleration, angular: spin_rate } = self.acceleration(place);
+                let power =
+                    if mechanism.audits() { self.system.power(place) } else { Ledger::default() };
+                rates[stage] =
+                    Rates { velocity: *velocity, spin: *spin, acceleration, spin_rate, power };
             }
-            if self.solved_for.take() != Some((time, mechanism.first_rank())) {
-                mechanism.assemble(&stage, time, false, &mut self.system);
-                self.solver.solve_stage(&mut self.system, mechanism.audits());
-            }
-            self.rates.resize(self.system.members.len(), Default::default());
-            for (place, member) in self.system.members.iter().enumerate() {
-                let BodyState { velocity, spin, .. } = stage[member.rank];
-                self.rates[place][index] = Rates {
-                    velocity: Spatial { linear: velocity, angular: spin },
-                    acceleration: self.acceleration(place),
-                    power: if mechanism.audits() {
-                        self.system.power(place)
-                    } else {
-                        Ledger::default()
-                    },
-                };
-            }
-        }
-        self.stage = stage;
-        let (mut bend, mut speed) = (0.0, 0.0);
-        for (member, [k1, k2, k3, k4]) in self.system.members.iter().zip(&self.rates) {
-            let sum = |part: fn(&Rates) -> &Spatial| {
-                part(k1).plus(part(k2), 2.0).plus(part(k3), 2.0).plus(part(k4), 1.0)
-            };
-            let sums = Rates {
-                velocity: sum(|k| &k.velocity),
-                acceleration: sum(|k| &k.acceleration),
-                power: k1.power.plus(k2.power, 2.0).plus(k3.power, 2.0).plus(k4.power, 1.0),
-            };
-            let commutator = 0.5 * h * k4.velocity.angular.cross(k1.velocity.angular);
-            advance(member, &mut bodies[member.rank], &sums, commutator, h / 6.0);
+        });
+        self.move_members(&stages, bodies);
+        self.stages = stages;
+        let each = self
+            .stages
+            .iter()
+            .zip(&self.system.members)
+            .map(|(own, member)| Roughness::of(own, member.radius));
+        each.reduce(Roughness::join).map_or(0.0, |roughness| roughness.share(end - start))
+    }
 
-            let size = |motion: &Spatial| {
-                motion.linear.length_squared() + (member.radius * motion.angular).length_squared()
-            };
-            let ends = k1.acceleration.plus(&k4.acceleration, 1.0);
-            bend = size(&ends.plus(&k2.acceleration, -1.0).plus(&k3.acceleration, -1.0)).max(bend);
-            speed = size(&k1.velocity).max(speed);
+    fn solve_stage(&mut self, mechanism: &impl Mechanism, bodies: &[BodyState], time: f64) {
+        mechanism.assemble(bodies, time, false, &mut self.system);
+        self.solver.solve_stage(&mut self.system, mechanism.audits());
+    }
+
+    fn move_members(&self, stages: &[Stages], bodies: &mut [BodyState]) {
+        for (member, own) in self.system.members.iter().zip(stages) {
+            let body = &mut bodies[member.rank];
+            own.state.store(0, body);
+            if member.centre_of_mass != DVec3::ZERO {
+                body.pose.position -= body.pose.rotate(member.centre_of_mass);
+            }
         }
-        h * (bend / (speed + ROUGH_SPEED * ROUGH_SPEED)).sqrt()
     }
 
     /// A member's v̇ and ω̇ under the forces that were last found.
@@ -247,18 +232,9 @@ impl Multibody {
     }
 }
 
-/// Moves a body on at some rates, with an `extra` spin for its orientation alone.
-#[inline(always)]
-fn advance(member: &Member, body: &mut BodyState, rates: &Rates, extra: DVec3, seconds: f64) {
-    let Rates { velocity, acceleration, power } = rates;
-    displace(
-        member,
-        body,
-        Spatial { angular: velocity.angular + extra, ..*velocity }.times(seconds),
-    );
-    body.velocity += seconds * acceleration.linear;
-    body.spin += seconds * acceleration.angular;
-    body.ledger = body.ledger.plus(*power, seconds);
+fn rigid_state(member: &Member, bodies: &[BodyState]) -> RigidState {
+    let body = &bodies[member.rank];
+    RigidState { position: body.pose.transform_point(member.centre_of_mass), ..body.into() }
 }
 
 /// Shifts a body's centre of mass, and turns it about that.
