@@ -112,8 +112,9 @@ pub(crate) type Register<S> = Wide<S, <S as Simd>::f64s>;
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S, V>(pub(super) V, PhantomData<S>);
 
+/// The mask `M`, kept as integers: with debug assertions, each operation on `M` itself is a call.
 #[derive(Clone, Copy)]
-pub(crate) struct WideMask<S, M>(M, PhantomData<S>);
+pub(crate) struct WideMask<S: Simd, M: SimdMask<S>>(M::Ints);
 
 impl<S, V> Wide<S, V> {
     #[inline(always)]
@@ -141,9 +142,9 @@ impl<S: InstructionSet, V: SimdFloat<S, Element = f64>> Real for Wide<S, V> {
         fn lane(self, index: usize) -> f64 = self.0[index % V::LEN];
         fn sqrt(self) -> Self = Self::new(self.0.sqrt());
         fn abs(self) -> Self = Self::new(self.0.abs());
-        fn is_over(self, other: Self) -> Self::Mask = WideMask(self.0.simd_gt(other.0), PhantomData);
-        fn is_at_least(self, other: Self) -> Self::Mask = WideMask(self.0.simd_ge(other.0), PhantomData);
-        fn equals(self, other: Self) -> Self::Mask = WideMask(self.0.simd_eq(other.0), PhantomData);
+        fn is_over(self, other: Self) -> Self::Mask = WideMask(self.0.simd_gt(other.0).to_vector());
+        fn is_at_least(self, other: Self) -> Self::Mask = WideMask(self.0.simd_ge(other.0).to_vector());
+        fn equals(self, other: Self) -> Self::Mask = WideMask(self.0.simd_eq(other.0).to_vector());
         /// Only x86's instruction treats NaN and -0 as the comparison does.
         #[cfg(target_arch = "x86_64")]
         fn fast_max(self, other: Self) -> Self = Self::new(self.0.max(other.0));
@@ -203,28 +204,28 @@ scale_vectors!(Vectors Vectors2);
 
 impl<S: Simd, V: SimdFloat<S>> Select<WideMask<S, V::Mask>> for Wide<S, V> {
     inlined! {
-        fn select(mask: WideMask<S, V::Mask>, yes: Self, no: Self) -> Self = Self::new(mask.0.select(yes.0, no.0));
+        fn select(mask: WideMask<S, V::Mask>, yes: Self, no: Self) -> Self = Self::new(V::Mask::from_vector(mask.0).select(yes.0, no.0));
     }
 }
 
 impl<S: InstructionSet, M: SimdMask<S>> Mask for WideMask<S, M> {
     inlined! {
-        fn splat(is_set: bool) -> Self = Self(M::splat(S::proof(), is_set), PhantomData);
-        fn to_bitmask(self) -> u32 = self.0.to_bitmask() as u32;
+        fn splat(is_set: bool) -> Self = Self(M::splat(S::proof(), is_set).to_vector());
+        fn to_bitmask(self) -> u32 = M::from_vector(self.0).to_bitmask() as u32;
     }
 }
 
 impl<S: Simd, M: SimdMask<S>> BitAnd for WideMask<S, M> {
     type Output = Self;
-    inlined! { fn bitand(self, other: Self) -> Self = Self(self.0 & other.0, PhantomData); }
+    inlined! { fn bitand(self, other: Self) -> Self = Self(self.0 & other.0); }
 }
 
 impl<S: Simd, M: SimdMask<S>> BitOr for WideMask<S, M> {
     type Output = Self;
-    inlined! { fn bitor(self, other: Self) -> Self = Self(self.0 | other.0, PhantomData); }
+    inlined! { fn bitor(self, other: Self) -> Self = Self(self.0 | other.0); }
 }
 
 impl<S: Simd, M: SimdMask<S>> Not for WideMask<S, M> {
     type Output = Self;
-    inlined! { fn not(self) -> Self = Self(!self.0, PhantomData); }
+    inlined! { fn not(self) -> Self = Self(!self.0); }
 }
