@@ -1,4 +1,4 @@
-//! Lone balls that grip flat faces, several at once in SIMD lanes.
+//! A whole substep of balls that grip flat faces. Batches and the lone balls of one world take it in SIMD lanes.
 
 use super::Ball;
 use super::evolve::roll;
@@ -7,9 +7,7 @@ use super::runge_kutta::RigidState;
 use super::surface::FaceGrip;
 use super::watch::{Sighting, watch_contact};
 use crate::geometry::Motion;
-use crate::math::{Mask, Real, Vector3, in_widest_lanes};
-use crate::physics::state::{BallState, BodyState, Contact};
-use glam::DVec3;
+use crate::math::Vector3;
 
 /// One substep of `h` seconds on a face whose body moves like this at its start, middle and end, and then the watch on the contact.
 #[inline(always)]
@@ -27,69 +25,6 @@ pub(crate) fn roll_and_watch<V: Vector3>(
     (outlook, sighting)
 }
 
-/// A ball's input to [`roll_on_faces`], and its output.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct BallOnFace {
-    pub ball: Ball,
-    grip: FaceGrip,
-    pub state: BodyState,
-    /// The contact's normal.
-    pub normal: DVec3,
-    /// The contact's load, friction and turning. Gaps, borders, damping and the obstacle's pace are still to be watched.
-    pub outlook: Outlook,
-    /// Whether the contact held and the ball still rolls. If not, the substep must be taken again in the ordinary way.
-    pub has_held: bool,
-}
-
-impl BallOnFace {
-    /// `None` unless the ball's only `contact` is a [`FaceGrip`].
-    pub fn new(ball: &Ball, state: &BodyState, contact: &Contact) -> Option<Self> {
-        let (grip, normal) = (FaceGrip::of(contact)?, contact.normal);
-        Some(Self {
-            ball: *ball,
-            grip,
-            state: *state,
-            normal,
-            outlook: Outlook::CLEAR,
-            has_held: false,
-        })
-    }
-}
-
-/// Takes balls on faces of one obstacle through a substep of `h` seconds, and watches their contacts.
-/// Each gets the bits that `evolve::follow` and `watch_support` would give it.
-pub(super) fn roll_on_faces(balls: &mut [BallOnFace], obstacle: &[Motion; 3], h: f64) {
-    match balls {
-        [] | [_] => roll_in_lanes::<DVec3>(balls, obstacle, h),
-        _ => in_widest_lanes!(V => roll_in_lanes::<V>(balls, obstacle, h)),
-    }
-}
-
-#[inline(always)]
-fn roll_in_lanes<V: Vector3>(balls: &mut [BallOnFace], [start, middle, end]: &[Motion; 3], h: f64) {
-    let obstacle = [Motion::splat(start), Motion::splat(middle), Motion::splat(end)];
-    for balls in balls.chunks_mut(V::Real::WIDTH) {
-        // A spare lane repeats the first.
-        let lane = |index: usize| balls.get(index).unwrap_or(&balls[0]);
-        let grip = FaceGrip {
-            normal: V::gather(|i| lane(i).grip.normal),
-            offset: Real::gather(|i| lane(i).grip.offset),
-            static_friction: Real::gather(|i| lane(i).grip.static_friction),
-        };
-        let (ball, mut state) =
-            (Ball::gather(|i| &lane(i).ball), RigidState::gather(|i| &lane(i).state));
-        let (outlook, sighting) =
-            roll_and_watch(&ball, &mut state, &grip, &obstacle, Real::splat(h));
-        let have_held = (outlook.holds() & sighting.turns).to_bitmask();
-        for (lane, own) in balls.iter_mut().enumerate() {
-            state.store(lane, &mut own.state);
-            own.state.ball_state = Some(BallState::Rolling);
-            (own.normal, own.outlook) = (sighting.normal.lane(lane), outlook.lane(lane));
-            own.has_held = have_held >> lane & 1 == 1;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::evolve::{fall, slip};
@@ -98,8 +33,10 @@ mod tests {
     use super::super::{Support, evolve};
     use super::*;
     use crate::geometry::{Feature, Plate, Pose, Shape, rotation};
+    use crate::math::{Baseline, Four, Mask, Real, Vectors, in_widest_lanes};
     use crate::physics::model::Coefficients;
-    use crate::physics::state::{Load, Regime, Regimes};
+    use crate::physics::state::{BodyState, Contact, Load, Regime, Regimes};
+    use glam::DVec3;
 
     const H: f64 = 1.0 / 240.0;
 
@@ -143,33 +80,51 @@ mod tests {
         (balls.collect(), obstacle)
     }
 
-    #[test]
-    fn balls_in_lanes_get_the_bits_of_the_general_laws_and_learn_whether_they_held() {
-        let shape = Shape::Plate(Plate::new(glam::DVec2::ONE, 0.0));
-        let mut verdicts = [0; 2];
-        for count in [1, 2, 5, 19] {
-            let (scene, obstacle) = scene(count);
-            let mut balls: Vec<_> = scene
-                .iter()
-                .filter_map(|(ball, state, contact)| BallOnFace::new(ball, state, contact))
-                .collect();
-            assert_eq!(balls.len(), count);
-            roll_on_faces(&mut balls, &obstacle, H);
-            for (own, (ball, mut state, contact)) in balls.into_iter().zip(scene) {
-                let (mut outlook, end) =
-                    (Outlook::CLEAR, Support { shape: &shape, motion: &obstacle[2] });
-                evolve::follow_feature(&ball, &mut state, &contact, &shape, &obstacle, H);
-                let (doing, normal) = watch_support(&mut outlook, &ball, &state, &contact, end);
-                state.ball_state = Some(doing);
-                assert_eq!(
-                    format!("{:?}", (own.state, own.normal, own.outlook)),
-                    format!("{:?}", (state, normal, outlook))
-                );
-                assert_eq!(own.has_held, outlook.holds());
-                verdicts[usize::from(own.has_held)] += 1;
+    /// Each ball's state, normal and outlook after a substep, and whether its contact held.
+    #[inline(always)]
+    fn roll_in_lanes<V: Vector3>(
+        scene: &[(Ball, BodyState, Contact)],
+        obstacle: &[Motion; 3],
+    ) -> Vec<(String, bool)> {
+        let mut results = Vec::new();
+        for balls in scene.chunks(V::Real::WIDTH) {
+            let own = |lane: usize| FaceGrip::of(&balls[lane].2).unwrap();
+            let grip = FaceGrip {
+                normal: V::gather(|lane| own(lane).normal),
+                offset: Real::gather(|lane| own(lane).offset),
+                static_friction: Real::gather(|lane| own(lane).static_friction),
+            };
+            let (ball, mut state) =
+                (Ball::gather(|lane| &balls[lane].0), RigidState::gather(|lane| &balls[lane].1));
+            let obstacle = obstacle.each_ref().map(Motion::splat);
+            let (outlook, sighting) =
+                roll_and_watch(&ball, &mut state, &grip, &obstacle, Real::splat(H));
+            for lane in 0..balls.len() {
+                let mut body = BodyState::default();
+                state.store(lane, &mut body);
+                let result =
+                    format!("{:?}", (body, sighting.normal.lane(lane), outlook.lane(lane)));
+                results.push((result, outlook.holds().to_bitmask() >> lane & 1 == 1));
             }
         }
-        assert!(verdicts[0] > 2 && verdicts[1] > 10, "{verdicts:?}");
+        results
+    }
+
+    #[test]
+    fn balls_in_lanes_get_the_bits_of_the_general_laws_and_learn_whether_they_held() {
+        let (shape, (scene, obstacle)) =
+            (Shape::Plate(Plate::new(glam::DVec2::ONE, 0.0)), scene(24));
+        let alone = |&(ball, mut state, contact): &(Ball, BodyState, Contact)| {
+            let (mut outlook, end) =
+                (Outlook::CLEAR, Support { shape: &shape, motion: &obstacle[2] });
+            evolve::follow_feature(&ball, &mut state, &contact, &shape, &obstacle, H);
+            let (_, normal) = watch_support(&mut outlook, &ball, &state, &contact, end);
+            (format!("{:?}", (state, normal, outlook)), outlook.holds())
+        };
+        let expected: Vec<_> = scene.iter().map(alone).collect();
+        assert_eq!(roll_in_lanes::<DVec3>(&scene, &obstacle), expected);
+        assert_eq!(in_widest_lanes!(V => roll_in_lanes::<V>(&scene, &obstacle)), expected);
+        assert!((11..22).contains(&expected.iter().filter(|(_, has_held)| *has_held).count()));
     }
 
     struct AllSliding;
@@ -206,7 +161,6 @@ mod tests {
             state.store(lane, &mut body);
             format!("{body:?} {:?}", outlook.lane(lane))
         }
-        use crate::math::{Baseline, Four, Vectors};
         assert_eq!(last_lane::<Vectors<Four<Baseline>>>(0), last_lane::<DVec3>(3));
     }
 }

@@ -50,7 +50,7 @@ fn kind(part: &Part, h: f64) -> Option<Kind> {
 fn roll_alike(around: &Environment, parts: &mut [&mut Part]) {
     match parts {
         [] => {}
-        [_] => roll_in_lanes::<DVec3>(around, parts),
+        [_] => in_widest_lanes!(_V => roll_in_lanes::<DVec3>(around, parts)),
         _ => in_widest_lanes!(V => roll_in_registers::<V>(around, parts)),
     }
 }
