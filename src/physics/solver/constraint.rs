@@ -392,7 +392,7 @@ impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> ContactConstraint<R, A, B> 
         turns: bool,
     ) {
         first.velocity += impulse * first.inverse_mass;
-        second.velocity = second.velocity - impulse * second.inverse_mass;
+        second.velocity -= impulse * second.inverse_mass;
         if turns && B::IS_BALL {
             let turn = impulse.cross(self.normal);
             first.spin += turn * (first.radius * first.inverse_inertia);
