@@ -110,7 +110,7 @@ def simulate(
         autopilot: Lets the scene's controller drive the board.
         replay: A file from `tiltlab run --record`, to play instead of a scene.
         forces: Adds the columns `load`, `friction`, `kinetic`, `rotational` and `potential`.
-        threads: For a crowd. It never changes a result, and the default is one a core.
+        threads: For many balls. It never changes a result, and the default is one a core.
     """
     if replay is None:
         seconds = _checks.number("seconds", seconds, 0)
