@@ -1,6 +1,6 @@
 //! At an event: finds what touches, and which joints are at their stops.
 
-use super::ExactIsland;
+use super::LivePart;
 use super::components::rank_of;
 use super::neighbours::Lookout;
 use crate::geometry::Feature;
@@ -49,155 +49,167 @@ impl Candidate {
     }
 }
 
-impl ExactIsland<'_> {
-    /// It declines an overlap that is too deep to be lifted out of, and a touch that it cannot follow.
-    pub fn find_candidates(&mut self, time: f64) -> Result<(), Declined> {
-        self.candidates.clear();
-        for rank in 0..self.balls.len() {
-            self.find_touches(rank, time)?;
-            self.find_pairs(rank);
-        }
-        self.find_stops(time)?;
-        // Only a step's start can find a body put somewhere. Later, to lift it would invent energy.
-        let deepest = |candidate: &Candidate| match candidate.contact() {
-            _ if time == 0.0 => SHALLOW,
-            Some(contact) if self.around.model[contact.other].shape.is_smoothed() => FITTED_STEP,
-            _ if !candidate.ranks.contains(&None) => FITTED_STEP,
-            _ => TOUCH,
-        };
-        let is_deep = |candidate: &Candidate| candidate.gap < -deepest(candidate) * candidate.size;
-        if self.candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
+/// It declines an overlap that is too deep to be lifted out of, and a touch that it cannot follow.
+pub(super) fn find_candidates(
+    part: &mut LivePart,
+    candidates: &mut Vec<Candidate>,
+    time: f64,
+) -> Result<(), Declined> {
+    candidates.clear();
+    for rank in 0..part.balls.len() {
+        find_touches(part, candidates, rank, time)?;
+        find_pairs(part, candidates, rank);
     }
+    find_stops(part, candidates, time)?;
+    // Only a step's start can find a body put somewhere. Later, to lift it would invent energy.
+    let deepest = |candidate: &Candidate| match candidate.contact() {
+        _ if time == 0.0 => SHALLOW,
+        Some(contact) if part.around.model[contact.other].shape.is_smoothed() => FITTED_STEP,
+        _ if !candidate.ranks.contains(&None) => FITTED_STEP,
+        _ => TOUCH,
+    };
+    let is_deep = |candidate: &Candidate| candidate.gap < -deepest(candidate) * candidate.size;
+    if candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
+}
 
-    fn find_touches(&mut self, rank: usize, time: f64) -> Result<(), Declined> {
-        let (ball, model) = (&self.balls[rank], &self.around.model[self.balls[rank].slot]);
-        let motion = self.bodies[rank].motion(model);
-        for (first_tip, lookout) in ball.lookouts(model, &motion) {
-            let (around, patch) = self.neighbours.of(rank, &self.around, (self.balls, self.bodies));
-            // The touches of the part's first tip come before those of its second.
-            let (mut first_tips, mut is_blocked) = (0, false);
-            match lookout {
-                Lookout::Sphere(sphere) => {
-                    around.touches(&sphere, time, self.nearby);
-                    first_tips = self.nearby.len();
-                }
-                Lookout::Other(part) => {
-                    let own = self.contacts.iter().filter(|contact| contact.ball == ball.slot);
-                    let (floors, found) = (own.map(|contact| contact.normal), &mut *self.nearby);
-                    found.clear();
-                    around.visit_near_part(
-                        &part,
-                        floors,
-                        [time, 0.0],
-                        patch.get_or_insert_default(),
-                        |tip, near| {
-                            let known = if tip == Some(0) {
-                                0..first_tips
-                            } else {
-                                first_tips..found.len()
-                            };
-                            let is_known = found[known.clone()]
-                                .iter()
-                                .any(|own| is_one_contact(own.probe.normal, near.probe.normal));
-                            let touches = near.gap <= TOUCH * part.size;
-                            is_blocked |= touches && tip.is_none();
-                            if touches && !is_known {
-                                found.insert(known.end, near);
-                                first_tips += usize::from(tip == Some(0));
-                            }
-                        },
-                    );
-                }
+fn find_touches(
+    part: &mut LivePart,
+    candidates: &mut Vec<Candidate>,
+    rank: usize,
+    time: f64,
+) -> Result<(), Declined> {
+    let (ball, model) = (&part.balls[rank], &part.around.model[part.balls[rank].slot]);
+    let motion = part.bodies[rank].motion(model);
+    for (first_tip, lookout) in ball.lookouts(model, &motion) {
+        let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
+        // The touches of the part's first tip come before those of its second.
+        let (mut first_tips, mut is_blocked) = (0, false);
+        match lookout {
+            Lookout::Sphere(sphere) => {
+                around.touches(&sphere, time, part.nearby);
+                first_tips = part.nearby.len();
             }
-            if is_blocked {
-                return Err(Declined);
-            }
-            for place in 0..self.nearby.len() {
-                let (near, tip) = (self.nearby[place], first_tip + u16::from(place >= first_tips));
-                let touch = (near.body, near.feature, near.probe.normal);
-                self.add_contact((rank, tip), touch, near.gap, near.closing_speed);
+            Lookout::Other(shape) => {
+                let own = part.contacts.iter().filter(|contact| contact.ball == ball.slot);
+                let (floors, found) = (own.map(|contact| contact.normal), &mut *part.nearby);
+                found.clear();
+                around.visit_near_part(
+                    &shape,
+                    floors,
+                    [time, 0.0],
+                    patch.get_or_insert_default(),
+                    |tip, near| {
+                        let known =
+                            if tip == Some(0) { 0..first_tips } else { first_tips..found.len() };
+                        let is_known = found[known.clone()]
+                            .iter()
+                            .any(|own| is_one_contact(own.probe.normal, near.probe.normal));
+                        let touches = near.gap <= TOUCH * shape.size;
+                        is_blocked |= touches && tip.is_none();
+                        if touches && !is_known {
+                            found.insert(known.end, near);
+                            first_tips += usize::from(tip == Some(0));
+                        }
+                    },
+                );
             }
         }
-        Ok(())
-    }
-
-    /// Those of a ball with the later balls.
-    fn find_pairs(&mut self, rank: usize) {
-        let (ball, around) = (&self.balls[rank], self.around);
-        for (other, second) in self.balls.iter().enumerate().skip(rank + 1) {
-            let (own, other) = (&self.bodies[rank], &self.bodies[other]);
-            let offset = own.pose.position - other.pose.position;
-            let (gap, normal) =
-                (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
-            if ball.is_ball()
-                && second.is_ball()
-                && gap <= TOUCH * ball.radius.min(second.radius)
-                && around.graph.collides([ball.slot, second.slot])
-            {
-                let feature = Feature::Dome { centre: DVec3::ZERO, radius: second.radius };
-                let closing_speed = (other.velocity - own.velocity).dot(normal);
-                self.add_contact((rank, 0), (second.slot, feature, normal), gap, closing_speed);
-            }
+        if is_blocked {
+            return Err(Declined);
+        }
+        for place in 0..part.nearby.len() {
+            let (near, tip) = (part.nearby[place], first_tip + u16::from(place >= first_tips));
+            let touch = (near.body, near.feature, near.probe.normal);
+            add_contact(part, candidates, (rank, tip), touch, near.gap, near.closing_speed);
         }
     }
+    Ok(())
+}
 
-    fn add_contact(
-        &mut self,
-        (rank, tip): (usize, u16),
-        (other, feature, normal): (usize, Feature, DVec3),
-        gap: f64,
-        closing_speed: f64,
-    ) {
-        let (model, slot) = (self.around.model, self.balls[rank].slot);
-        let contact =
-            Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
-        let (ranks, own) = (
-            [Some(rank), rank_of(self.balls, other)],
-            contact.tip_at(&model[slot], &self.bodies[rank].pose),
-        );
-        let part = |rank: Option<usize>, way: DVec3| {
-            let solid = rank.filter(|&rank| !self.balls[rank].is_ball());
-            let arm = solid.map(|rank| {
-                own.lowest(normal) - self.bodies[rank].centre_of_mass(&model[self.balls[rank].slot])
-            });
-            Spatial { linear: way, angular: arm.unwrap_or_default().cross(way) }
-        };
-        self.candidates.push(Candidate {
-            barrier: Barrier::Contact(contact),
-            ranks,
-            parts: [part(ranks[0], normal), part(ranks[1], -normal)],
-            size: ranks[1].map_or(own.radius, |other| own.radius.min(self.balls[other].radius)),
-            gap,
-            closing_speed,
-            is_lasting: self.contacts.iter().any(|old| {
-                (old.ball, old.tip, old.other) == (slot, tip, other)
-                    && is_one_contact(old.normal, normal)
-            }),
+/// Those of a ball with the later balls.
+fn find_pairs(part: &LivePart, candidates: &mut Vec<Candidate>, rank: usize) {
+    let (ball, around) = (&part.balls[rank], part.around);
+    for (other, second) in part.balls.iter().enumerate().skip(rank + 1) {
+        let (own, other) = (&part.bodies[rank], &part.bodies[other]);
+        let offset = own.pose.position - other.pose.position;
+        let (gap, normal) =
+            (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
+        if ball.is_ball()
+            && second.is_ball()
+            && gap <= TOUCH * ball.radius.min(second.radius)
+            && around.graph.collides([ball.slot, second.slot])
+        {
+            let feature = Feature::Dome { centre: DVec3::ZERO, radius: second.radius };
+            let closing_speed = (other.velocity - own.velocity).dot(normal);
+            add_contact(
+                part,
+                candidates,
+                (rank, 0),
+                (second.slot, feature, normal),
+                gap,
+                closing_speed,
+            );
+        }
+    }
+}
+
+fn add_contact(
+    part: &LivePart,
+    candidates: &mut Vec<Candidate>,
+    (rank, tip): (usize, u16),
+    (other, feature, normal): (usize, Feature, DVec3),
+    gap: f64,
+    closing_speed: f64,
+) {
+    let (model, slot) = (part.around.model, part.balls[rank].slot);
+    let contact =
+        Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
+    let (ranks, own) = (
+        [Some(rank), rank_of(part.balls, other)],
+        contact.tip_at(&model[slot], &part.bodies[rank].pose),
+    );
+    let side = |rank: Option<usize>, way: DVec3| {
+        let solid = rank.filter(|&rank| !part.balls[rank].is_ball());
+        let arm = solid.map(|rank| {
+            own.lowest(normal) - part.bodies[rank].centre_of_mass(&model[part.balls[rank].slot])
         });
-    }
+        Spatial { linear: way, angular: arm.unwrap_or_default().cross(way) }
+    };
+    candidates.push(Candidate {
+        barrier: Barrier::Contact(contact),
+        ranks,
+        parts: [side(ranks[0], normal), side(ranks[1], -normal)],
+        size: ranks[1].map_or(own.radius, |other| own.radius.min(part.balls[other].radius)),
+        gap,
+        closing_speed,
+        is_lasting: part.contacts.iter().any(|old| {
+            (old.ball, old.tip, old.other) == (slot, tip, other)
+                && is_one_contact(old.normal, normal)
+        }),
+    });
+}
 
-    /// It declines a joint that is far from holding, which the solver draws in.
-    fn find_stops(&mut self, time: f64) -> Result<(), Declined> {
-        for (index, joint) in self.joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
-            let (ends, size) = (self.ends(joint, time), joint.model.size);
-            if joint.error(&ends) > SHALLOW * size {
-                return Err(Declined);
-            }
-            for stop in Stop::BOTH {
-                let gap = ends.coordinate(joint).gap_to(stop, &joint.model);
-                self.candidates.extend(gap.filter(|gap| gap.position <= TOUCH * size).map(|gap| {
-                    Candidate {
-                        barrier: Barrier::Stop(index, stop),
-                        ranks: joint.ranks(),
-                        parts: ends.parts(&gap),
-                        size,
-                        gap: gap.position,
-                        closing_speed: -gap.speed,
-                        is_lasting: joint.state.stop == Some(stop),
-                    }
-                }));
-            }
+/// It declines a joint that is far from holding, which the solver draws in.
+fn find_stops(part: &LivePart, candidates: &mut Vec<Candidate>, time: f64) -> Result<(), Declined> {
+    for (index, joint) in part.joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
+        let (ends, size) = (part.ends(joint, time), joint.model.size);
+        if joint.error(&ends) > SHALLOW * size {
+            return Err(Declined);
         }
-        Ok(())
+        for stop in Stop::BOTH {
+            let gap = ends.coordinate(joint).gap_to(stop, &joint.model);
+            candidates.extend(gap.filter(|gap| gap.position <= TOUCH * size).map(|gap| {
+                Candidate {
+                    barrier: Barrier::Stop(index, stop),
+                    ranks: joint.ranks(),
+                    parts: ends.parts(&gap),
+                    size,
+                    gap: gap.position,
+                    closing_speed: -gap.speed,
+                    is_lasting: joint.state.stop == Some(stop),
+                }
+            }));
+        }
     }
+    Ok(())
 }

@@ -4,7 +4,8 @@ use super::candidates::{Barrier, Candidate};
 use super::components::{Component, Ranks};
 use super::friction::{Forces, seat};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
-use super::{ExactIsland, Support, Touch};
+use super::resolve::part_overlaps;
+use super::{LivePart, Support, Touch};
 use crate::geometry::Feature;
 use crate::physics::collide::Declined;
 use crate::physics::constraints::{Constraint, Law, Spatial};
@@ -24,138 +25,138 @@ fn regime(constraint: &Constraint) -> Regime {
     if let Law::Dry(friction) = constraint.law { friction.regime } else { Regime::Held }
 }
 
-impl ExactIsland<'_> {
-    /// It starts from the last contacts, and changes the one that is most wrong until none is.
-    /// With much friction that may go round in circles (Painlevé's paradox), and then it declines.
-    pub fn choose_contacts(&mut self, time: f64) -> Result<(), Declined> {
-        self.part_overlaps(time);
-        self.candidates.retain(|candidate| {
-            let fall =
-                2.0 * self.balls[candidate.rank()].gravity.length() * LEAST_HOP * candidate.size;
-            -candidate.closing_speed <= LASTING_SPEED.max(fall.sqrt())
-        });
-        for _ in 0..=4 * self.candidates.len() {
-            let lasting = self.candidates.iter().filter(|candidate| candidate.is_lasting);
-            if lasting.clone().count() > MOST_EXACT_CONTACTS {
-                break;
-            }
-            self.contacts.clear();
-            for joint in &mut *self.joints {
-                (joint.state.stop, joint.state.motor) = (None, Regime::Sliding);
-            }
-            for candidate in lasting {
-                match candidate.barrier {
-                    Barrier::Contact(contact) => self.contacts.push(contact),
-                    Barrier::Stop(joint, stop) => self.joints[joint].state.stop = Some(stop),
-                }
-            }
-            let trial = self.try_contacts(time);
-            let places = |is_lasting: bool| {
-                self.candidates
-                    .iter()
-                    .enumerate()
-                    .filter(move |(_, candidate)| candidate.is_lasting == is_lasting)
-            };
-            let least = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
-            let pulling = places(true)
-                .map(|(index, _)| index)
-                .zip(trial.pressures)
-                .filter(|(_, pressure)| *pressure <= 0.1 * STILL_ACCELERATION);
-            let closing = places(false)
-                .map(|(index, candidate)| (index, self.opening(candidate, &trial, time)))
-                .filter(|(_, opening)| *opening < -GRAZING_ACCELERATION);
-            let Some((index, _)) = pulling.min_by(least).or_else(|| closing.min_by(least)) else {
-                // At a paradox itself the loads have no finite value.
-                return trial
-                    .accelerations
-                    .iter()
-                    .all(|acceleration| acceleration.linear.is_finite())
-                    .then_some(())
-                    .ok_or(Declined);
-            };
-            self.candidates[index].is_lasting ^= true;
+/// It starts from the last contacts, and changes the one that is most wrong until none is.
+/// With much friction that may go round in circles (Painlevé's paradox), and then it declines.
+pub(super) fn choose_contacts(
+    part: &mut LivePart,
+    candidates: &mut Vec<Candidate>,
+    time: f64,
+) -> Result<(), Declined> {
+    part_overlaps(part, candidates, time);
+    candidates.retain(|candidate| {
+        let fall = 2.0 * part.balls[candidate.rank()].gravity.length() * LEAST_HOP * candidate.size;
+        -candidate.closing_speed <= LASTING_SPEED.max(fall.sqrt())
+    });
+    for _ in 0..=4 * candidates.len() {
+        let lasting = candidates.iter().filter(|candidate| candidate.is_lasting);
+        if lasting.clone().count() > MOST_EXACT_CONTACTS {
+            break;
         }
-        Err(Declined)
-    }
-
-    /// How fast a gap that bears no load begins to open.
-    fn opening(&self, candidate: &Candidate, trial: &Trial, time: f64) -> f64 {
-        let Self { around, balls, bodies, .. } = self;
-        let bias = match &candidate.barrier {
-            Barrier::Contact(contact) => {
-                let group = Group { around, balls, contacts: &[], joints: &[], ranks: Ranks::NONE };
-                -group.touch(candidate.rank(), contact, bodies, time).acceleration_to_follow()
+        part.contacts.clear();
+        for joint in &mut *part.joints {
+            (joint.state.stop, joint.state.motor) = (None, Regime::Sliding);
+        }
+        for candidate in lasting {
+            match candidate.barrier {
+                Barrier::Contact(contact) => part.contacts.push(contact),
+                Barrier::Stop(joint, stop) => part.joints[joint].state.stop = Some(stop),
             }
-            &Barrier::Stop(joint, stop) => {
-                let joint = &self.joints[joint];
-                let gap = self.ends(joint, time).coordinate(joint).gap_to(stop, &joint.model);
-                gap.map_or(0.0, |gap| gap.rate)
-            }
+        }
+        let trial = try_contacts(part, time);
+        let places = |is_lasting: bool| {
+            candidates
+                .iter()
+                .enumerate()
+                .filter(move |(_, candidate)| candidate.is_lasting == is_lasting)
         };
-        candidate.opening(|rank| trial.accelerations[rank]) + bias
+        let least = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+        let pulling = places(true)
+            .map(|(index, _)| index)
+            .zip(trial.pressures)
+            .filter(|(_, pressure)| *pressure <= 0.1 * STILL_ACCELERATION);
+        let closing = places(false)
+            .map(|(index, candidate)| (index, opening(part, candidate, &trial, time)))
+            .filter(|(_, opening)| *opening < -GRAZING_ACCELERATION);
+        let Some((index, _)) = pulling.min_by(least).or_else(|| closing.min_by(least)) else {
+            // At a paradox itself the loads have no finite value.
+            return trial
+                .accelerations
+                .iter()
+                .all(|acceleration| acceleration.linear.is_finite())
+                .then_some(())
+                .ok_or(Declined);
+        };
+        candidates[index].is_lasting ^= true;
     }
+    Err(Declined)
+}
 
-    /// Seats the balls on the island's contacts, and chooses their regimes.
-    fn try_contacts(&mut self, time: f64) -> Trial {
-        self.find_components();
-        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
-        let mut trial = Trial::default();
-        for &part in &*self.components {
-            match part {
-                Component::Flying { rank } => {
-                    trial.accelerations[rank].linear =
-                        balls[rank].unopposed(bodies[rank].velocity, bodies[rank].spin).0
+/// How fast a gap that bears no load begins to open.
+fn opening(part: &LivePart, candidate: &Candidate, trial: &Trial, time: f64) -> f64 {
+    let LivePart { around, balls, bodies, .. } = part;
+    let bias = match &candidate.barrier {
+        Barrier::Contact(contact) => {
+            let group = Group { around, balls, contacts: &[], joints: &[], ranks: Ranks::NONE };
+            -group.touch(candidate.rank(), contact, bodies, time).acceleration_to_follow()
+        }
+        &Barrier::Stop(joint, stop) => {
+            let joint = &part.joints[joint];
+            let gap = part.ends(joint, time).coordinate(joint).gap_to(stop, &joint.model);
+            gap.map_or(0.0, |gap| gap.rate)
+        }
+    };
+    candidate.opening(|rank| trial.accelerations[rank]) + bias
+}
+
+/// Seats the balls on the island's contacts, and chooses their regimes.
+fn try_contacts(part: &mut LivePart, time: f64) -> Trial {
+    part.find_components();
+    let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;
+    let mut trial = Trial::default();
+    for &component in &*part.components {
+        match component {
+            Component::Flying { rank } => {
+                trial.accelerations[rank].linear =
+                    balls[rank].unopposed(bodies[rank].velocity, bodies[rank].spin).0
+            }
+            Component::Supported { rank, contact: index } => {
+                let (ball, state, contact) =
+                    (&balls[rank], &mut bodies[rank], &mut contacts[index]);
+                let motion = &around.motion(contact.other, time);
+                let surface = Support { shape: &around.model[contact.other].shape, motion };
+                // Past an edge a textbook ball is like any other.
+                contact.textbook = ball.textbook
+                    && ball.gravity.dot(contact.normal) < 0.0
+                    && (contact.feature.is_broad()
+                        || matches!(contact.feature, Feature::Bowl { .. }));
+                seat(ball, state, contact, surface);
+                let touch = Touch::on(contact, ball, state, surface);
+                let Forces { load, slide, .. } = Forces::new(ball, &touch, contact);
+                let force = load * touch.normal + slide.force();
+                trial.pressures[index] = touch.pressure();
+                trial.accelerations[rank].linear = touch.free_acceleration + force / ball.mass;
+            }
+            Component::Group(ranks) => {
+                let group = Group { around, balls, contacts, joints, ranks };
+                multibody.choose_regimes(&group, bodies, time);
+                let mut chosen = [None; MOST_EXACT_CONTACTS];
+                for ((index, ..), own) in group
+                    .own_contacts()
+                    .zip(multibody.system.constraints.chunks(CONSTRAINTS_A_CONTACT))
+                {
+                    let [slide, roll, twist] = [1, 2, 3].map(|place| regime(&own[place]));
+                    chosen[index] = Some(Regimes { slide, roll, twist });
+                    trial.pressures[index] = multibody.pressure(own[0].rows.start);
                 }
-                Component::Supported { rank, contact: index } => {
-                    let (ball, state, contact) =
-                        (&balls[rank], &mut bodies[rank], &mut contacts[index]);
-                    let motion = &around.motion(contact.other, time);
-                    let surface = Support { shape: &around.model[contact.other].shape, motion };
-                    // Past an edge a textbook ball is like any other.
-                    contact.textbook = ball.textbook
-                        && ball.gravity.dot(contact.normal) < 0.0
-                        && (contact.feature.is_broad()
-                            || matches!(contact.feature, Feature::Bowl { .. }));
-                    seat(ball, state, contact, surface);
-                    let touch = Touch::on(contact, ball, state, surface);
-                    let Forces { load, slide, .. } = Forces::new(ball, &touch, contact);
-                    let force = load * touch.normal + slide.force();
-                    trial.pressures[index] = touch.pressure();
-                    trial.accelerations[rank].linear = touch.free_acceleration + force / ball.mass;
+                for (contact, regimes) in contacts.iter_mut().zip(chosen) {
+                    contact.regimes = regimes.unwrap_or(contact.regimes);
                 }
-                Component::Group(ranks) => {
-                    let group = Group { around, balls, contacts, joints, ranks };
-                    multibody.choose_regimes(&group, bodies, time);
-                    let mut chosen = [None; MOST_EXACT_CONTACTS];
-                    for ((index, ..), own) in group
-                        .own_contacts()
-                        .zip(multibody.system.constraints.chunks(CONSTRAINTS_A_CONTACT))
-                    {
-                        let [slide, roll, twist] = [1, 2, 3].map(|place| regime(&own[place]));
-                        chosen[index] = Some(Regimes { slide, roll, twist });
-                        trial.pressures[index] = multibody.pressure(own[0].rows.start);
+                for (place, rank) in ranks.iter().enumerate() {
+                    trial.accelerations[rank] = multibody.acceleration(place);
+                }
+                for rows in &multibody.system.joints {
+                    let earlier =
+                        joints[..rows.joint].iter().filter(|joint| joint.state.stop.is_some());
+                    if let Some(row) = rows.stop {
+                        trial.pressures[contacts.len() + earlier.count()] = multibody.pressure(row);
                     }
-                    for (contact, regimes) in contacts.iter_mut().zip(chosen) {
-                        contact.regimes = regimes.unwrap_or(contact.regimes);
-                    }
-                    for (place, rank) in ranks.iter().enumerate() {
-                        trial.accelerations[rank] = multibody.acceleration(place);
-                    }
-                    for rows in &multibody.system.joints {
-                        let earlier =
-                            joints[..rows.joint].iter().filter(|joint| joint.state.stop.is_some());
-                        if let Some(row) = rows.stop {
-                            trial.pressures[contacts.len() + earlier.count()] =
-                                multibody.pressure(row);
-                        }
-                        if let Some(motor) = rows.motor {
-                            joints[rows.joint].state.motor =
-                                regime(&multibody.system.constraints[motor]);
-                        }
+                    if let Some(motor) = rows.motor {
+                        joints[rows.joint].state.motor =
+                            regime(&multibody.system.constraints[motor]);
                     }
                 }
             }
         }
-        trial
     }
+    trial
 }

@@ -1,109 +1,105 @@
 //! Looks for every sort of event at one instant. On the way it notes each contact's normal, and what each ball is doing.
 
 use super::components::{Component, Ranks, rank_of};
-use super::gaps::{watch_damping, watch_obstacles};
+use super::gaps::{watch_damping, watch_neighbours, watch_obstacles};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::joints::watch_joints;
 use super::multibody::{acceleration, least_drag};
 use super::outlook::Outlook;
 use super::watch::watch_support;
-use super::{ExactIsland, Support};
+use super::{LivePart, Support};
 use crate::physics::constraints::{Constraint, Law};
 use crate::physics::state::{BallState, Regime};
 use crate::physics::tolerances::*;
 
-impl ExactIsland<'_> {
-    /// It looks `ahead` so many seconds for what could be met.
-    pub fn detect(&mut self, time: f64, ahead: f64) -> Outlook {
-        let mut outlook = Outlook::CLEAR;
-        for index in 0..self.components.len() {
-            match self.components[index] {
-                Component::Flying { rank } => {
-                    self.bodies[rank].ball_state = Some(BallState::Airborne)
-                }
-                Component::Supported { rank, contact } => {
-                    let (ball, state, contact) =
-                        (&self.balls[rank], &mut self.bodies[rank], &mut self.contacts[contact]);
-                    let (doing, normal) = watch_support(
-                        &mut outlook,
-                        ball,
-                        state,
-                        contact,
-                        Support {
-                            shape: &self.around.model[contact.other].shape,
-                            motion: &self.around.motion(contact.other, time),
-                        },
-                    );
-                    (state.ball_state, contact.normal) = (Some(doing), normal);
-                }
-                Component::Group(ranks) => self.watch_group(&mut outlook, ranks, time),
-            }
-        }
-        match self.balls {
-            // The broad phase has left a lone ball only what it can meet.
-            [ball] if self.is_only_balls() => {
-                watch_damping(&mut outlook, ball, &self.bodies[0]);
-                watch_obstacles(
+/// It looks `ahead` so many seconds for what could be met.
+pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> Outlook {
+    let mut outlook = Outlook::CLEAR;
+    for index in 0..part.components.len() {
+        match part.components[index] {
+            Component::Flying { rank } => part.bodies[rank].ball_state = Some(BallState::Airborne),
+            Component::Supported { rank, contact } => {
+                let (ball, state, contact) =
+                    (&part.balls[rank], &mut part.bodies[rank], &mut part.contacts[contact]);
+                let (doing, normal) = watch_support(
                     &mut outlook,
-                    &ball.moving(&self.bodies[0]),
-                    self.contacts,
-                    &self.around,
-                    [time, ahead],
-                )
+                    ball,
+                    state,
+                    contact,
+                    Support {
+                        shape: &part.around.model[contact.other].shape,
+                        motion: &part.around.motion(contact.other, time),
+                    },
+                );
+                (state.ball_state, contact.normal) = (Some(doing), normal);
             }
-            _ => {
-                self.watch_neighbours(&mut outlook, [time, ahead]);
-                self.watch_joints(&mut outlook, time);
-            }
+            Component::Group(ranks) => watch_group(part, &mut outlook, ranks, time),
         }
-        outlook
     }
+    match part.balls {
+        // The broad phase has left a lone ball only what it can meet.
+        [ball] if part.is_only_balls() => {
+            watch_damping(&mut outlook, ball, &part.bodies[0]);
+            watch_obstacles(
+                &mut outlook,
+                &ball.moving(&part.bodies[0]),
+                part.contacts,
+                &part.around,
+                [time, ahead],
+            )
+        }
+        _ => {
+            watch_neighbours(part, &mut outlook, [time, ahead]);
+            watch_joints(part, &mut outlook, time);
+        }
+    }
+    outlook
+}
 
-    #[inline(never)]
-    fn watch_group(&mut self, outlook: &mut Outlook, ranks: Ranks, time: f64) {
-        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
-        multibody.detect(&Group { around, balls, contacts, joints, ranks }, bodies, time, outlook);
-        let system = &multibody.system;
-        let is_still = |constraint: &Constraint| {
-            let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);
-            let rounding = if is_held { least_drag(system) } else { STILL_ACCELERATION };
-            constraint.each(|row| system.rows[row].speed).length() <= STILL_SPEED
-                && acceleration(system, constraint).length() <= rounding
+#[inline(never)]
+fn watch_group(part: &mut LivePart, outlook: &mut Outlook, ranks: Ranks, time: f64) {
+    let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;
+    multibody.detect(&Group { around, balls, contacts, joints, ranks }, bodies, time, outlook);
+    let system = &multibody.system;
+    let is_still = |constraint: &Constraint| {
+        let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);
+        let rounding = if is_held { least_drag(system) } else { STILL_ACCELERATION };
+        constraint.each(|row| system.rows[row].speed).length() <= STILL_SPEED
+            && acceleration(system, constraint).length() <= rounding
+    };
+    for rows in &system.joints {
+        let (joint, wrench) = (&mut joints[rows.joint], system.joint_wrench(rows));
+        let push =
+            rows.motor.map_or(0.0, |motor| system.forces[system.constraints[motor].rows.start]);
+        (joint.state.force, joint.state.torque) = (wrench.linear, wrench.angular);
+        joint.state.motor_force = push * joint.model.lever();
+    }
+    for rank in ranks.iter() {
+        let can_roll = around.model[balls[rank].slot].rolling_radius > 0.0;
+        bodies[rank].ball_state = can_roll.then_some(BallState::Airborne);
+    }
+    let mut constraints = system.constraints.chunks(CONSTRAINTS_A_CONTACT);
+    for index in 0..contacts.len() {
+        let Some(rank) = rank_of(balls, contacts[index].ball).filter(|&rank| ranks.contains(rank))
+        else {
+            continue;
         };
-        for rows in &system.joints {
-            let (joint, wrench) = (&mut joints[rows.joint], system.joint_wrench(rows));
-            let push =
-                rows.motor.map_or(0.0, |motor| system.forces[system.constraints[motor].rows.start]);
-            (joint.state.force, joint.state.torque) = (wrench.linear, wrench.angular);
-            joint.state.motor_force = push * joint.model.lever();
+        let Some([load, slide, roll, twist]) = constraints.next() else { break };
+        let contact = &contacts[index];
+        let doing = if !is_still(slide) {
+            BallState::Slipping
+        } else if is_still(roll) && is_still(twist) {
+            BallState::Resting
+        } else {
+            BallState::Rolling
+        };
+        for rank in [Some(rank), rank_of(balls, contact.other)].into_iter().flatten() {
+            bodies[rank].ball_state = bodies[rank].ball_state.map(|so_far| match so_far {
+                BallState::Airborne | BallState::Resting => doing,
+                _ if doing == BallState::Slipping => doing,
+                _ => so_far,
+            });
         }
-        for rank in ranks.iter() {
-            let can_roll = around.model[balls[rank].slot].rolling_radius > 0.0;
-            bodies[rank].ball_state = can_roll.then_some(BallState::Airborne);
-        }
-        let mut constraints = system.constraints.chunks(CONSTRAINTS_A_CONTACT);
-        for index in 0..contacts.len() {
-            let Some(rank) =
-                rank_of(balls, contacts[index].ball).filter(|&rank| ranks.contains(rank))
-            else {
-                continue;
-            };
-            let Some([load, slide, roll, twist]) = constraints.next() else { break };
-            let contact = &contacts[index];
-            let doing = if !is_still(slide) {
-                BallState::Slipping
-            } else if is_still(roll) && is_still(twist) {
-                BallState::Resting
-            } else {
-                BallState::Rolling
-            };
-            for rank in [Some(rank), rank_of(balls, contact.other)].into_iter().flatten() {
-                bodies[rank].ball_state = bodies[rank].ball_state.map(|so_far| match so_far {
-                    BallState::Airborne | BallState::Resting => doing,
-                    _ if doing == BallState::Slipping => doing,
-                    _ => so_far,
-                });
-            }
-            contacts[index].normal = system.direction(load.rows.start, ranks.place(rank));
-        }
+        contacts[index].normal = system.direction(load.rows.start, ranks.place(rank));
     }
 }

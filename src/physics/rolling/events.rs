@@ -1,27 +1,42 @@
 //! Steps through changes of mode, each at its own instant.
 
-use super::ExactIsland;
+use super::candidates::Candidate;
+use super::detect::detect;
 use super::outlook::Outlook;
-use super::part::Mode;
+use super::part::{Effort, Mode};
+use super::resolve::resolve;
+use super::{Knot, LivePart};
 use crate::physics::collide::Declined;
+use crate::physics::state::{BodyState, Impact};
 use crate::physics::tolerances::*;
+use smallvec::SmallVec;
 
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
 type Sample = (f64, Outlook);
 
-impl ExactIsland<'_> {
+pub(super) struct EventLoop<'a> {
+    pub part: LivePart<'a>,
+    pub impacts: &'a mut Vec<Impact>,
+    pub knots: &'a mut SmallVec<[Knot; 2]>,
+    pub effort: &'a mut Effort,
+    /// The bodies as the substep in hand began.
+    pub saved: &'a mut Vec<BodyState>,
+    pub candidates: &'a mut Vec<Candidate>,
+}
+
+impl EventLoop<'_> {
     /// Advances from `time` to `until`, and returns what is known of the mode there.
     pub fn advance(&mut self, [mut time, until]: [f64; 2], mode: Mode) -> Result<Mode, Declined> {
-        let ahead = self.around.model.step().min(LONGEST_SUBSTEP);
+        let ahead = self.part.around.model.step().min(LONGEST_SUBSTEP);
         let (mut borders, mut smooth_substep) = (0, f64::INFINITY);
         if mode == Mode::Unknown {
             self.resolve(time)?;
         }
         let mut outlook = match mode {
             Mode::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
-            _ => self.detect(time, ahead),
+            _ => detect(&mut self.part, time, ahead),
         };
         for _ in 0..MOST_SUBSTEPS {
             // On the very border between two modes neither may hold. A moment later one does.
@@ -29,7 +44,7 @@ impl ExactIsland<'_> {
             if !outlook.holds() {
                 self.record(time);
                 self.resolve(time)?;
-                outlook = self.detect(time, ahead);
+                outlook = detect(&mut self.part, time, ahead);
                 is_on_a_border = !outlook.holds();
                 borders = if is_on_a_border { borders + 1 } else { 0 };
                 if borders > MOST_BORDERS || outlook.is_far_past() {
@@ -53,17 +68,55 @@ impl ExactIsland<'_> {
             }
             let mut end = until.min(time + outlook.safe_substep.min(smooth_substep));
             self.save();
-            let roughness = self.evolve(time, end);
+            let roughness = self.part.evolve(time, end);
             if roughness > 0.0 {
                 (end, smooth_substep) = self.smooth([time, end], roughness, smooth_substep);
             }
-            let next = self.detect(end, ahead);
+            let next = detect(&mut self.part, end, ahead);
             (time, outlook) = match next.holds() {
                 false if !is_on_a_border => self.locate((time, outlook), (end, next)),
                 _ => (end, next),
             };
         }
         Err(Declined)
+    }
+
+    pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
+        self.effort.events += 1;
+        if self.must_decline() {
+            return Err(Declined);
+        }
+        resolve(&mut self.part, self.candidates, self.impacts, time)
+    }
+
+    #[inline(always)]
+    pub fn must_decline(&self) -> bool {
+        let most_events = MOST_EVENTS + MOST_EVENTS_A_SECOND * self.part.around.model.step();
+        self.part.is_blocked
+            || self.part.multibody.is_spent()
+            || f64::from(self.effort.events) > most_events
+    }
+
+    /// Adds where the bodies are now to their trajectories.
+    #[inline(always)]
+    fn record(&mut self, time: f64) {
+        for (ball, body) in self.part.balls.iter().zip(&*self.part.bodies) {
+            let centre = match ball.is_ball() {
+                true => body.pose.position,
+                false => body.centre_of_mass(&self.part.around.model[ball.slot]),
+            };
+            self.knots.push(Knot { time, centre, velocity: body.velocity });
+        }
+    }
+
+    #[inline(always)]
+    fn save(&mut self) {
+        self.saved.clear();
+        self.part.bodies.iter().for_each(|body| self.saved.push(*body));
+    }
+
+    fn go_back(&mut self) {
+        self.part.bodies.copy_from_slice(self.saved);
     }
 
     /// Takes a substep again, shorter, for as long as its `roughness` is above 1. That goes as the cube of its length.
@@ -82,7 +135,7 @@ impl ExactIsland<'_> {
             longest = fitting(end - start, roughness);
             end = start + longest;
             self.go_back();
-            roughness = self.evolve(start, end);
+            roughness = self.part.evolve(start, end);
         }
         (end, fitting(end - start, roughness).min(4.0 * longest))
     }
@@ -110,15 +163,15 @@ impl ExactIsland<'_> {
                 _ => within(0.5),
             };
             self.go_back();
-            self.evolve(start, reached);
-            let sample = (reached, self.detect(reached, after.0 - before.0));
+            self.part.evolve(start, reached);
+            let sample = (reached, detect(&mut self.part, reached, after.0 - before.0));
             curve.add(&sample);
             *if sample.1.holds() { &mut before } else { &mut after } = sample;
         }
         if reached != after.0 {
             self.go_back();
-            self.evolve(start, after.0);
-            self.detect(after.0, 0.0);
+            self.part.evolve(start, after.0);
+            detect(&mut self.part, after.0, 0.0);
         }
         after
     }

@@ -4,7 +4,7 @@ use super::components::Component;
 use super::friction::Forces;
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::outlook::Outlook;
-use super::{ExactIsland, Support, Touch, steps};
+use super::{LivePart, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
@@ -60,73 +60,71 @@ impl ContactReport {
     }
 }
 
-impl ExactIsland<'_> {
-    pub fn explain(&mut self, time: f64) -> Vec<ContactReport> {
-        let Self { around, balls, bodies, contacts, joints, multibody, .. } = self;
-        let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
-            bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
-        };
-        let mut reports = Vec::new();
-        for &part in &*self.components {
-            match part {
-                Component::Flying { .. } => {}
-                Component::Supported { rank, contact } => {
-                    let (ball, contact) = (&balls[rank], &contacts[contact]);
-                    let touch = Touch::on(
-                        contact,
-                        ball,
-                        &bodies[rank],
-                        Support {
-                            shape: &around.model[contact.other].shape,
-                            motion: &around.motion(contact.other, time),
-                        },
-                    );
-                    let forces = Forces::new(ball, &touch, contact);
-                    let inertia = steps::inertia_about_contact(ball, touch.normal);
-                    let torque = steps::torque_about_contact(
-                        ball,
-                        touch.normal,
-                        touch.free_acceleration,
-                        touch.forced,
-                    ) + steps::other_torques(ball, &touch, contact);
-                    let steps = contact.regimes.grips().then(|| Steps {
-                        inertia: inertia.along_surface,
-                        torque,
-                        spin_rate: steps::spin_acceleration(inertia, torque),
-                        velocity: touch.velocity,
-                        distance: ball.radius + touch.gap,
-                    });
-                    let report = ContactReport::new(
+pub(super) fn explain(part: &mut LivePart, time: f64) -> Vec<ContactReport> {
+    let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;
+    let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
+        bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
+    };
+    let mut reports = Vec::new();
+    for &component in &*part.components {
+        match component {
+            Component::Flying { .. } => {}
+            Component::Supported { rank, contact } => {
+                let (ball, contact) = (&balls[rank], &contacts[contact]);
+                let touch = Touch::on(
+                    contact,
+                    ball,
+                    &bodies[rank],
+                    Support {
+                        shape: &around.model[contact.other].shape,
+                        motion: &around.motion(contact.other, time),
+                    },
+                );
+                let forces = Forces::new(ball, &touch, contact);
+                let inertia = steps::inertia_about_contact(ball, touch.normal);
+                let torque = steps::torque_about_contact(
+                    ball,
+                    touch.normal,
+                    touch.free_acceleration,
+                    touch.forced,
+                ) + steps::other_torques(ball, &touch, contact);
+                let steps = contact.regimes.grips().then(|| Steps {
+                    inertia: inertia.along_surface,
+                    torque,
+                    spin_rate: steps::spin_acceleration(inertia, torque),
+                    velocity: touch.velocity,
+                    distance: ball.radius + touch.gap,
+                });
+                let report = ContactReport::new(
+                    contact,
+                    point(bodies, rank, &touch),
+                    &touch,
+                    forces.load,
+                    forces.slide.force(),
+                );
+                reports.push(ContactReport { steps, ..report });
+            }
+            Component::Group(ranks) => {
+                let group = Group { around, balls, contacts, joints, ranks };
+                multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
+                let system = &multibody.system;
+                for ((_, rank, contact), own) in
+                    group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))
+                {
+                    let touch = group.touch(rank, contact, bodies, time);
+                    let [load, friction] =
+                        [0, 1].map(|place| own[place].each(|row| system.forces[row]));
+                    let (first, second) = touch.normal.any_orthonormal_pair();
+                    reports.push(ContactReport::new(
                         contact,
                         point(bodies, rank, &touch),
                         &touch,
-                        forces.load,
-                        forces.slide.force(),
-                    );
-                    reports.push(ContactReport { steps, ..report });
-                }
-                Component::Group(ranks) => {
-                    let group = Group { around, balls, contacts, joints, ranks };
-                    multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
-                    let system = &multibody.system;
-                    for ((_, rank, contact), own) in
-                        group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))
-                    {
-                        let touch = group.touch(rank, contact, bodies, time);
-                        let [load, friction] =
-                            [0, 1].map(|place| own[place].each(|row| system.forces[row]));
-                        let (first, second) = touch.normal.any_orthonormal_pair();
-                        reports.push(ContactReport::new(
-                            contact,
-                            point(bodies, rank, &touch),
-                            &touch,
-                            load.x,
-                            friction.x * first + friction.y * second,
-                        ));
-                    }
+                        load.x,
+                        friction.x * first + friction.y * second,
+                    ));
                 }
             }
         }
-        reports
     }
+    reports
 }

@@ -2,7 +2,7 @@
 
 use super::neighbours::Lookout;
 use super::outlook::{Outlook, Watch};
-use super::{Ball, ExactIsland};
+use super::{Ball, LivePart};
 use crate::geometry::Feature;
 use crate::geometry::convex::Patch;
 use crate::physics::collide::{MovingBall, MovingPart, SeamPlane, Surroundings, is_one_contact};
@@ -10,40 +10,36 @@ use crate::physics::state::{BodyState, Contact};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
-impl ExactIsland<'_> {
-    #[inline(never)]
-    pub fn watch_neighbours(&mut self, outlook: &mut Outlook, span: [f64; 2]) {
-        let mut contacts = &mut self.contacts[..];
-        for (rank, (ball, state)) in self.balls.iter().zip(&*self.bodies).enumerate() {
-            let (around, patch) = self.neighbours.of(rank, &self.around, (self.balls, self.bodies));
-            let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
-            watch_damping(outlook, ball, state);
-            for (other, other_state) in self.balls.iter().zip(&*self.bodies).skip(rank + 1) {
-                if ball.is_ball()
-                    && other.is_ball()
-                    && own.iter().all(|contact| contact.other != other.slot)
-                    && around.graph.collides([ball.slot, other.slot])
-                {
-                    watch_pair(outlook, [ball, other], [state, other_state]);
-                }
+#[inline(never)]
+pub(super) fn watch_neighbours(part: &mut LivePart, outlook: &mut Outlook, span: [f64; 2]) {
+    let mut contacts = &mut part.contacts[..];
+    for (rank, (ball, state)) in part.balls.iter().zip(&*part.bodies).enumerate() {
+        let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
+        let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
+        watch_damping(outlook, ball, state);
+        for (other, other_state) in part.balls.iter().zip(&*part.bodies).skip(rank + 1) {
+            if ball.is_ball()
+                && other.is_ball()
+                && own.iter().all(|contact| contact.other != other.slot)
+                && around.graph.collides([ball.slot, other.slot])
+            {
+                watch_pair(outlook, [ball, other], [state, other_state]);
             }
-            let model = &around.model[ball.slot];
-            for (first_tip, lookout) in ball.lookouts(model, &state.motion(model)) {
-                let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
-                match lookout {
-                    Lookout::Sphere(sphere) => {
-                        watch_obstacles(outlook, &sphere, own, &around, span)
-                    }
-                    Lookout::Other(part) => {
-                        self.is_blocked |= !watch_part(
-                            outlook,
-                            &part,
-                            own,
-                            &around,
-                            span,
-                            patch.get_or_insert_default(),
-                        )
-                    }
+        }
+        let model = &around.model[ball.slot];
+        for (first_tip, lookout) in ball.lookouts(model, &state.motion(model)) {
+            let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
+            match lookout {
+                Lookout::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
+                Lookout::Other(shape) => {
+                    part.is_blocked |= !watch_part(
+                        outlook,
+                        &shape,
+                        own,
+                        &around,
+                        span,
+                        patch.get_or_insert_default(),
+                    )
                 }
             }
         }

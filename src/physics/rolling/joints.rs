@@ -1,83 +1,70 @@
 //! Watches an island's joints: their stops, their breaking, their servos' ramps, and the times at which they hold.
 
-use super::ExactIsland;
+use super::LivePart;
 use super::outlook::{Outlook, Watch};
-use crate::physics::constraints::Ends;
 use crate::physics::model::Timing;
-use crate::physics::state::{Anchor, Phase, StepJoint, Stop};
+use crate::physics::state::{Anchor, Phase, Stop};
 use crate::physics::tolerances::*;
 
-impl ExactIsland<'_> {
-    pub fn ends(&self, joint: &StepJoint, time: f64) -> Ends {
-        Ends::of(joint, (self.around.model, self.around.kinematics), time, |rank| self.bodies[rank])
-    }
-
-    /// The ranks at the ends of each joint that holds.
-    pub fn jointed_pairs(&self) -> impl Iterator<Item = [Option<usize>; 2]> + Clone {
-        self.joints.iter().filter(|joint| joint.holds()).map(StepJoint::ranks)
-    }
-
-    #[inline(never)]
-    pub fn watch_joints(&mut self, outlook: &mut Outlook, time: f64) {
-        for index in 0..self.joints.len() {
-            let ends = self.ends(&self.joints[index], time);
-            let joint = &mut self.joints[index];
-            if !joint.is_over() {
-                outlook.watch(Watch::Border, (joint.due - time) / (10.0 * EVENT_TIME));
+#[inline(never)]
+pub(super) fn watch_joints(part: &mut LivePart, outlook: &mut Outlook, time: f64) {
+    for index in 0..part.joints.len() {
+        let ends = part.ends(&part.joints[index], time);
+        let joint = &mut part.joints[index];
+        if !joint.is_over() {
+            outlook.watch(Watch::Border, (joint.due - time) / (10.0 * EVENT_TIME));
+        }
+        if !joint.holds() {
+            continue;
+        }
+        if joint.servo().is_some() {
+            let left = joint.state.profile.end - time;
+            outlook.watch(Watch::Border, left / (10.0 * EVENT_TIME));
+            // The instant is known, so a substep can end just past it, with no search.
+            if joint.state.profile.end < part.around.model.step() {
+                outlook.limit(left.max(0.0) + 5.0 * EVENT_TIME);
             }
-            if !joint.holds() {
-                continue;
-            }
-            if joint.servo().is_some() {
-                let left = joint.state.profile.end - time;
-                outlook.watch(Watch::Border, left / (10.0 * EVENT_TIME));
-                // The instant is known, so a substep can end just past it, with no search.
-                if joint.state.profile.end < self.around.model.step() {
-                    outlook.limit(left.max(0.0) + 5.0 * EVENT_TIME);
-                }
-            }
-            if let Some(limit) = joint.model.settings.break_force {
-                outlook
-                    .watch(Watch::Border, (1.0 - joint.state.force.length() / limit) / EVENT_FORCE);
-            }
-            let coordinate = joint.measure(&ends);
-            let open = Stop::BOTH.into_iter().filter(|&stop| joint.state.stop != Some(stop));
-            for gap in open.filter_map(|stop| coordinate.gap_to(stop, &joint.model)) {
-                // A hinge that has turned many times has lost digits, as has a body far from the origin.
-                let far = ends.frames[0].pose.position.abs()
-                    + joint.model.lever() * coordinate.position.abs();
-                let acceleration = gap.rate.abs() + self.around.model.gravity.length();
-                outlook.approach(far, joint.model.size, gap.position, -gap.speed, acceleration);
-            }
-            for anchor in joint.anchors {
-                if let Anchor::Obstacle(slot) = anchor {
-                    outlook.limit_turn(self.around.kinematics[slot].pace);
-                }
+        }
+        if let Some(limit) = joint.model.settings.break_force {
+            outlook.watch(Watch::Border, (1.0 - joint.state.force.length() / limit) / EVENT_FORCE);
+        }
+        let coordinate = joint.measure(&ends);
+        let open = Stop::BOTH.into_iter().filter(|&stop| joint.state.stop != Some(stop));
+        for gap in open.filter_map(|stop| coordinate.gap_to(stop, &joint.model)) {
+            // A hinge that has turned many times has lost digits, as has a body far from the origin.
+            let far = ends.frames[0].pose.position.abs()
+                + joint.model.lever() * coordinate.position.abs();
+            let acceleration = gap.rate.abs() + part.around.model.gravity.length();
+            outlook.approach(far, joint.model.size, gap.position, -gap.speed, acceleration);
+        }
+        for anchor in joint.anchors {
+            if let Anchor::Obstacle(slot) = anchor {
+                outlook.limit_turn(part.around.kinematics[slot].pace);
             }
         }
     }
+}
 
-    /// Has each joint take hold, let go, break or begin a ramp, if that is due. Its force is the one that was last detected.
-    pub fn switch_joints(&mut self, time: f64) {
-        for index in 0..self.joints.len() {
-            let ends = self.ends(&self.joints[index], time);
-            let joint = &mut self.joints[index];
-            joint.keep_time(time, &ends);
-            if joint.holds() && joint.gives_way_to(joint.state.force) {
-                joint.let_go(Phase::Broken, time);
-            } else if joint.servo().is_some() && time > joint.state.profile.end {
-                let (coordinate, step) = (ends.coordinate(joint), self.around.model.step());
-                let timing = Timing { now: time, step, substep: 0.0 };
-                joint.plan_ramp(coordinate.position, coordinate.speed, timing);
-            }
+/// Has each joint take hold, let go, break or begin a ramp, if that is due. Its force is the one that was last detected.
+pub(super) fn switch_joints(part: &mut LivePart, time: f64) {
+    for index in 0..part.joints.len() {
+        let ends = part.ends(&part.joints[index], time);
+        let joint = &mut part.joints[index];
+        joint.keep_time(time, &ends);
+        if joint.holds() && joint.gives_way_to(joint.state.force) {
+            joint.let_go(Phase::Broken, time);
+        } else if joint.servo().is_some() && time > joint.state.profile.end {
+            let (coordinate, step) = (ends.coordinate(joint), part.around.model.step());
+            let timing = Timing { now: time, step, substep: 0.0 };
+            joint.plan_ramp(coordinate.position, coordinate.speed, timing);
         }
     }
+}
 
-    /// A body of the joint at this place, if that forbids how they move.
-    pub fn jerked_by(&self, index: usize, time: f64) -> Option<usize> {
-        let (joint, mut is_jerked) = (&self.joints[index], false);
-        self.ends(joint, time)
-            .locks(&joint.model, |axis| is_jerked |= axis.speed.abs() > LASTING_SPEED);
-        joint.ranks().into_iter().flatten().next().filter(|_| is_jerked && joint.holds())
-    }
+/// A body of the joint at this place, if that forbids how they move.
+pub(super) fn jerked_by(part: &LivePart, index: usize, time: f64) -> Option<usize> {
+    let (joint, mut is_jerked) = (&part.joints[index], false);
+    part.ends(joint, time)
+        .locks(&joint.model, |axis| is_jerked |= axis.speed.abs() > LASTING_SPEED);
+    joint.ranks().into_iter().flatten().next().filter(|_| is_jerked && joint.holds())
 }

@@ -1,4 +1,4 @@
-//! The exact path: a few balls, wheels and jointed bodies, with every change of mode located inside the step.
+//! The exact path: moves one [`part`] at a time, with every change of mode located inside the step.
 //!
 //! Start with [`steps`], the five steps that roll one ball on one contact. Anything more goes to
 //! [`multibody`], the general method. A step repeats three things until its time is up: [`detect`]
@@ -18,6 +18,7 @@ mod friction;
 mod gaps;
 mod group;
 mod joints;
+mod live_part;
 mod lone_balls;
 mod multibody;
 mod neighbours;
@@ -39,15 +40,15 @@ pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surf
 
 use super::collide::{Declined, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{BodyState, ContactGraph, Impact, Kinematics, Loads, StepJoint};
+use super::state::{BodyState, ContactGraph, Kinematics, Loads};
 use super::tolerances::*;
 use crate::geometry::Shape;
 use candidates::Candidate;
 use components::Component;
+use events::EventLoop;
+use live_part::LivePart;
 use multibody::Multibody;
 use neighbours::Neighbours;
-use part::{ContactList, Effort};
-use smallvec::SmallVec;
 use surface::Support;
 use touch::Touch;
 
@@ -71,27 +72,6 @@ pub(crate) struct ExactPath {
     nearby: Vec<Nearby>,
     neighbours: Neighbours,
     multibody: Multibody,
-}
-
-/// A part on its way through a step. Times count from the step's start.
-struct ExactIsland<'a> {
-    around: Surroundings<'a>,
-    /// These two are by rank.
-    balls: &'a [Ball],
-    bodies: &'a mut [BodyState],
-    contacts: &'a mut ContactList,
-    joints: &'a mut [StepJoint],
-    components: &'a mut Vec<Component>,
-    impacts: &'a mut Vec<Impact>,
-    knots: &'a mut SmallVec<[Knot; 2]>,
-    effort: &'a mut Effort,
-    /// Something has touched that only the solver can follow.
-    is_blocked: bool,
-    saved: &'a mut Vec<BodyState>,
-    candidates: &'a mut Vec<Candidate>,
-    nearby: &'a mut Vec<Nearby>,
-    neighbours: &'a mut Neighbours,
-    multibody: &'a mut Multibody,
 }
 
 impl ExactPath {
@@ -130,25 +110,25 @@ impl ExactPath {
     /// Finds what holds a body that has just been put somewhere. It strikes nothing until it steps.
     pub fn settle(&mut self, around: &Environment, part: &mut Part) {
         let placed = part.bodies[0];
-        let mut exact = self.begin(around, part);
-        let is_held = exact.find_candidates(0.0).is_ok()
-            && exact.candidates.iter().all(|candidate| candidate.closing_speed <= LASTING_SPEED)
-            && exact.choose_contacts(0.0).is_ok();
+        let EventLoop { mut part, candidates, .. } = self.begin(around, part);
+        let is_held = candidates::find_candidates(&mut part, candidates, 0.0).is_ok()
+            && candidates.iter().all(|candidate| candidate.closing_speed <= LASTING_SPEED)
+            && choose::choose_contacts(&mut part, candidates, 0.0).is_ok();
         if !is_held {
-            exact.bodies[0] = placed;
-            exact.contacts.clear();
-            exact.find_components();
+            part.bodies[0] = placed;
+            part.contacts.clear();
+            part.find_components();
         }
-        exact.detect(0.0, 0.0);
+        detect::detect(&mut part, 0.0, 0.0);
     }
 
     /// The forces at every contact of a part, between steps.
     pub fn explain(&mut self, around: &Environment, part: &mut Part) -> Vec<ContactReport> {
-        self.begin(around, part).explain(f64::INFINITY)
+        explain::explain(&mut self.begin(around, part).part, f64::INFINITY)
     }
 
     #[inline(always)]
-    fn begin<'a>(&'a mut self, around: &Environment<'a>, part: &'a mut Part) -> ExactIsland<'a> {
+    fn begin<'a>(&'a mut self, around: &Environment<'a>, part: &'a mut Part) -> EventLoop<'a> {
         let Self { obstacles, balls, components, saved, candidates, nearby, neighbours, multibody } =
             self;
         let patience = if part.slots.len() > 1 { part.patience(around) } else { 1.0 };
@@ -167,25 +147,21 @@ impl ExactPath {
             obstacles.dedup();
         }
         multibody.reset(model.step().max(LONGEST_SUBSTEP) * patience, effort.work);
-        let mut exact = ExactIsland {
-            around: Surroundings { model, kinematics, graph, obstacles, movers: &[] },
+        let around = Surroundings { model, kinematics, graph, obstacles, movers: &[] };
+        let mut part = LivePart {
+            around,
             balls,
             bodies,
             contacts,
             joints,
             components,
-            impacts,
-            knots,
-            effort,
             is_blocked: false,
-            saved,
-            candidates,
             nearby,
             neighbours,
             multibody,
         };
-        exact.find_components();
-        exact
+        part.find_components();
+        EventLoop { part, impacts, knots, effort, saved, candidates }
     }
 
     /// Whether balls that nothing drives have more energy than `before`.
@@ -213,39 +189,4 @@ fn energy(model: &WorldModel, part: &Part) -> [f64; 2] {
             scale + weight.length() * ball.outer_radius + 0.02 * kinetic,
         ]
     })
-}
-
-impl ExactIsland<'_> {
-    #[inline(always)]
-    fn is_only_balls(&self) -> bool {
-        self.joints.is_empty() && self.balls.iter().all(Ball::is_ball)
-    }
-
-    #[inline(always)]
-    fn must_decline(&self) -> bool {
-        let most_events = MOST_EVENTS + MOST_EVENTS_A_SECOND * self.around.model.step();
-        self.is_blocked || self.multibody.is_spent() || f64::from(self.effort.events) > most_events
-    }
-
-    /// Adds where the bodies are now to their trajectories.
-    #[inline(always)]
-    fn record(&mut self, time: f64) {
-        for (ball, body) in self.balls.iter().zip(&*self.bodies) {
-            let centre = match ball.is_ball() {
-                true => body.pose.position,
-                false => body.centre_of_mass(&self.around.model[ball.slot]),
-            };
-            self.knots.push(Knot { time, centre, velocity: body.velocity });
-        }
-    }
-
-    #[inline(always)]
-    fn save(&mut self) {
-        self.saved.clear();
-        self.bodies.iter().for_each(|body| self.saved.push(*body));
-    }
-
-    fn go_back(&mut self) {
-        self.bodies.copy_from_slice(self.saved);
-    }
 }

@@ -29,13 +29,13 @@ fn on_one_contact_the_general_method_agrees_with_the_five_steps() {
             state.bodies.push(world.bodies[1].state);
             state.contacts.extend(graph.contacts_of(1).copied());
             let mut exact =
-                path.begin(&Environment { model, kinematics, graph, loads }, &mut state);
+                path.begin(&Environment { model, kinematics, graph, loads }, &mut state).part;
             assert!(matches!(exact.components[..], [Component::Supported { .. }]));
             if is_general {
                 exact.components[0] = Component::Group(Ranks::joined(0, std::iter::empty()));
             }
             exact.evolve(0.0, 1e-3);
-            assert!(exact.detect(1e-3, 0.0).holds());
+            assert!(crate::physics::rolling::detect::detect(&mut exact, 1e-3, 0.0).holds());
             state.bodies[0]
         });
         assert!(by_steps.pose.position.distance(in_general.pose.position) < 1e-13, "{text}");

@@ -1,0 +1,104 @@
+//! A part while the exact path works on it. Times count from the step's start.
+
+use super::components::{Component, Ranks, rank_of};
+use super::group::Group;
+use super::multibody::Multibody;
+use super::neighbours::Neighbours;
+use super::part::ContactList;
+use super::{Ball, evolve};
+use crate::physics::collide::{Nearby, Surroundings};
+use crate::physics::constraints::Ends;
+use crate::physics::state::{BodyState, StepJoint};
+
+pub(super) struct LivePart<'a> {
+    pub around: Surroundings<'a>,
+    /// These two are by rank.
+    pub balls: &'a [Ball],
+    pub bodies: &'a mut [BodyState],
+    pub contacts: &'a mut ContactList,
+    pub joints: &'a mut [StepJoint],
+    pub components: &'a mut Vec<Component>,
+    /// Something has touched that only the solver can follow.
+    pub is_blocked: bool,
+    /// The rest is working memory.
+    pub nearby: &'a mut Vec<Nearby>,
+    pub neighbours: &'a mut Neighbours,
+    pub multibody: &'a mut Multibody,
+}
+
+impl LivePart<'_> {
+    #[inline(always)]
+    pub fn is_only_balls(&self) -> bool {
+        self.joints.is_empty() && self.balls.iter().all(Ball::is_ball)
+    }
+
+    pub fn ends(&self, joint: &StepJoint, time: f64) -> Ends {
+        Ends::of(joint, (self.around.model, self.around.kinematics), time, |rank| self.bodies[rank])
+    }
+
+    /// The ranks at the ends of each joint that holds.
+    pub fn jointed_pairs(&self) -> impl Iterator<Item = [Option<usize>; 2]> + Clone {
+        self.joints.iter().filter(|joint| joint.holds()).map(StepJoint::ranks)
+    }
+
+    /// Call it whenever the contacts or the joints change.
+    #[inline(always)]
+    pub fn find_components(&mut self) {
+        self.components.clear();
+        for (rank, ball) in self.balls.iter().enumerate() {
+            let mut own = self
+                .contacts
+                .iter()
+                .enumerate()
+                .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
+            let is_free =
+                ball.is_ball() && !self.jointed_pairs().any(|pair| pair.contains(&Some(rank)));
+            let part = match (own.next(), own.next()) {
+                (None, _) if is_free => Some(Component::Flying { rank }),
+                (Some((contact, only)), None)
+                    if is_free && rank_of(self.balls, only.other).is_none() =>
+                {
+                    Some(Component::Supported { rank, contact })
+                }
+                _ => self.group_led_by(rank),
+            };
+            self.components.extend(part);
+        }
+    }
+
+    /// `None` unless this is the group's lowest rank.
+    #[inline(never)]
+    fn group_led_by(&self, rank: usize) -> Option<Component> {
+        let touching = self
+            .contacts
+            .iter()
+            .map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
+        let ranks = Ranks::joined(rank, touching.chain(self.jointed_pairs()));
+        (ranks.place(rank) == 0).then_some(Component::Group(ranks))
+    }
+
+    /// Takes every part from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
+    #[inline(always)]
+    pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
+        let mut roughness: f64 = 0.0;
+        let Self { around, balls, bodies, contacts, joints, .. } = self;
+        for &part in &*self.components {
+            match part {
+                Component::Flying { rank } => {
+                    evolve::fly(&balls[rank], &mut bodies[rank], end - start)
+                }
+                Component::Supported { rank, contact } => {
+                    let (body, contact) = (&mut bodies[rank], &contacts[contact]);
+                    let own = evolve::follow(&balls[rank], body, contact, around, [start, end]);
+                    roughness = roughness.max(own);
+                }
+                Component::Group(ranks) => {
+                    let group = Group { around, balls, contacts, joints, ranks };
+                    let own = self.multibody.evolve(&group, bodies, start, end);
+                    roughness = roughness.max(own / group.most_roughness());
+                }
+            }
+        }
+        roughness
+    }
+}
