@@ -3,7 +3,7 @@
 use super::Proxy;
 use crate::geometry::Motion;
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BodyState, CacheRange, Kinematics, Loads};
+use crate::physics::state::{BodyState, ContactGraph, EdgeId, Kinematics, Loads};
 
 /// Dynamic bodies that could meet each other in this step and no others, with all that could act on them.
 #[derive(Clone, Copy)]
@@ -14,6 +14,7 @@ pub(crate) struct Island<'a> {
     pub obstacles: &'a [usize],
     pub kinematics: &'a Kinematics,
     pub loads: &'a Loads,
+    pub graph: &'a ContactGraph,
     /// The pairs of the first `block_size` ranks, then those of the next, and so on.
     pub blocks: &'a [Pairs],
     pub block_size: usize,
@@ -31,6 +32,8 @@ pub(crate) struct Pairs {
     pub bodies: Vec<[u32; 2]>,
     /// A rank and an obstacle's slot.
     pub obstacles: Vec<[u32; 2]>,
+    /// Of both lists: rank by rank, those with bodies and then those with obstacles.
+    pub edges: Vec<EdgeId>,
 }
 
 /// A path cannot take this step of this island.
@@ -42,9 +45,8 @@ pub(crate) struct Declined;
 pub(crate) struct Context<'a> {
     pub model: &'a WorldModel,
     pub island: Island<'a>,
-    /// These two are by rank.
+    /// By rank.
     pub bodies: &'a [BodyState],
-    pub cached: &'a [CacheRange],
     /// By slot, in order: the obstacles that have moved since the step began.
     pub moved_obstacles: &'a [(usize, Motion)],
     pub slice: Slice,

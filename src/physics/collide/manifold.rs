@@ -20,6 +20,8 @@ pub(crate) struct ContactPoint {
     /// The first body, by rank.
     pub body: u32,
     pub other: Other,
+    /// The place of its edge among its block's.
+    pub edge: u32,
     /// Its place in its block's [`MaterialPairs`].
     pub coefficients: u32,
     /// From the second body to the first. It stays as it is through the slice.

@@ -7,12 +7,12 @@ use super::obstacles::FittedMotion;
 use super::sides::SubstepTime;
 use super::slices::SliceEnd;
 use super::summary::Summary;
-use super::warm_start::warm_start;
+use super::warm_start::{recall, warm_start};
 use super::{curves, self_stress};
 use crate::physics::collide::{
     ContactPoint, Context, CurvedContact, MaterialPairs, NarrowPhase, Other, Pairs,
 };
-use crate::physics::state::{CacheRange, ContactCache, Impact};
+use crate::physics::state::{Impact, LoadedPoint};
 use crate::physics::tolerances::*;
 use std::ops::Range;
 
@@ -33,11 +33,8 @@ pub(super) struct SolverBlock {
     pub striking: Vec<(ContactPoint, f64)>,
     /// In radii, as the slice began.
     pub deepest_overlap: f64,
-    /// How many contacts it found, and how many of those could close in the slice.
-    pub contacts: usize,
+    /// How many contacts could close in the slice.
     pub kept: usize,
-    /// Where each body's contacts will be cached. They begin empty, with room for all of its contacts.
-    pub ranges: Vec<CacheRange>,
     pub overruns: Vec<(usize, f64)>,
 
     // The rest is filled in once the slice has been accepted.
@@ -46,6 +43,8 @@ pub(super) struct SolverBlock {
     pub summaries_elsewhere: Vec<(u32, Summary)>,
     /// The ranks of the pairs of bodies that hold each other.
     pub leaning: Vec<[u32; 2]>,
+    /// The edges that have come to bear a load, if any contact is `striking`.
+    pub struck: Vec<u32>,
     pub impacts: Vec<Impact>,
 }
 
@@ -53,6 +52,7 @@ pub(super) struct SolverBlock {
 #[derive(Default)]
 pub(super) struct Scratch {
     narrow: NarrowPhase,
+    recalled: Vec<(u32, LoadedPoint)>,
     pub colouring: Colouring,
 }
 
@@ -61,17 +61,21 @@ impl SolverBlock {
     pub fn set_up(
         &mut self,
         rest: &Context,
-        cache: &ContactCache,
+        last_slice: &[(u32, LoadedPoint)],
         ranks: Range<usize>,
-        Scratch { narrow, colouring }: &mut Scratch,
+        Scratch { narrow, recalled, colouring }: &mut Scratch,
     ) {
-        self.collide(rest, cache, ranks.clone(), narrow);
+        if rest.slice.start == 0.0 {
+            let edges = &rest.island.blocks[ranks.start / rest.island.block_size].edges;
+            recall(rest.island.graph, edges, recalled);
+        }
+        let known = if rest.slice.start == 0.0 { recalled } else { last_slice };
+        self.collide(rest, known, ranks.clone(), narrow);
         self.cut = SliceEnd::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
         std::mem::swap(&mut self.curves, &mut narrow.curves);
         let contacts = &mut narrow.list;
-        self.contacts = contacts.len();
         let strides =
             self.striking.iter().map(|(contact, speed)| speed * rest.slice.step / contact.size);
         self.substeps_needed =
@@ -135,7 +139,7 @@ impl SolverBlock {
     fn collide(
         &mut self,
         context: &Context,
-        cache: &ContactCache,
+        mut known: &[(u32, LoadedPoint)],
         ranks: Range<usize>,
         narrow: &mut NarrowPhase,
     ) {
@@ -146,23 +150,27 @@ impl SolverBlock {
             _ => f64::INFINITY,
         };
         let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
-        let (mut pairs, mut obstacles) = (&pairs[..], &obstacles[..]);
+        let (mut pairs, mut obstacles, mut first_edge) = (&pairs[..], &obstacles[..], 0);
         narrow.clear();
-        self.ranges.clear();
         self.striking.clear();
         self.deepest_overlap = 0.0;
         for rank in ranks {
             let first = narrow.list.len();
-            self.ranges.push(CacheRange {
-                page: (ContactCache::COPIES + 1 + block) as u32,
-                start: first as u32,
-                end: first as u32,
-            });
             let (pairs, obstacles) = (take_own(&mut pairs, rank), take_own(&mut obstacles, rank));
             narrow.find(context, rank, pairs, obstacles);
+            let mut place = 0;
+            let other = |place: usize| match pairs.get(place) {
+                Some(pair) => Other::Body(pair[1]),
+                None => Other::Obstacle(obstacles[place - pairs.len()][1]),
+            };
             for pair in narrow.list[first..].chunk_by_mut(|a, b| a.other == b.other) {
-                warm_start(context, cache, pair);
+                while other(place) != pair[0].other {
+                    place += 1;
+                }
+                pair.iter_mut().for_each(|contact| contact.edge = (first_edge + place) as u32);
+                warm_start(context, &mut known, pair);
             }
+            first_edge += pairs.len() + obstacles.len();
             let is_with_a_body = |contact: &ContactPoint| matches!(contact.other, Other::Body(_));
             if let own @ [.., before_last, _] = &narrow.list[first..]
                 && !is_with_a_body(before_last)

@@ -67,6 +67,7 @@ pub(super) struct ContactConstraint<R, A, B> {
     friction: Vectors<R>,
     /// The load that the slice began with.
     first_load: R,
+    edges: [u32; LANES],
     /// A bit for each lane that is in use. One that is spare repeats the first.
     used: u32,
     /// A place among the batch's resistances.
@@ -76,6 +77,9 @@ pub(super) struct ContactConstraint<R, A, B> {
 /// How a contact that bears a load ends the slice.
 pub(super) struct LoadedContact {
     pub bodies: [Other; 2],
+    pub edge: u32,
+    /// It bore none as the slice began.
+    pub is_new: bool,
     pub arm: DVec3,
     pub normal: DVec3,
     pub forces: ContactForces,
@@ -158,6 +162,7 @@ impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> ContactConstraint<R, A, B> 
             load,
             first_load: load,
             friction: Vectors::gather(|lane| four[lane].forces.friction.into()) * h,
+            edges: each_lane(|lane| four[lane].edge),
             used: (1 << count) - 1,
             resistance,
         }
@@ -266,6 +271,7 @@ impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> ContactConstraint<R, A, B> 
         let turns = turning.is_over(still).to_bitmask();
         let holds =
             (creep + R::splat(clock.fall)).is_at_least(self.opening(&bodies).0.abs()).to_bitmask();
+        let were_loaded = self.first_load.is_over(R::default()).to_bitmask();
         let (arm, per_second) = (self.first.arm(&bodies.0, self.normal), self.per_second(clock));
         let (load, friction) = (self.load * per_second, self.friction * per_second);
         let resistance =
@@ -273,6 +279,8 @@ impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> ContactConstraint<R, A, B> 
         for lane in lanes_in(self.used & load.is_over(R::default()).to_bitmask()) {
             visit(LoadedContact {
                 bodies: [self.first.body(lane), self.second.body(lane)],
+                edge: self.edges[lane],
+                is_new: were_loaded >> lane & 1 == 0,
                 arm: arm.lane(lane),
                 normal: self.normal.lane(lane),
                 forces: ContactForces {

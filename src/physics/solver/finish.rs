@@ -7,9 +7,9 @@ use super::integrator::SolverBody;
 use super::sides::SubstepTime;
 use super::summary::Summary;
 use crate::geometry::{Pose, rotation};
-use crate::physics::collide::{ContactPoint, Context, Other, Proxy};
+use crate::physics::collide::{Context, Other, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BodyState, CachedPoint};
+use crate::physics::state::{BodyState, LoadedPoint};
 use glam::DVec3;
 
 impl SolverBlock {
@@ -32,22 +32,23 @@ impl SolverBlock {
         }
     }
 
-    /// Notes the loaded contacts for the next slice, and what they come to for each body.
-    pub fn cache_contacts(
+    /// Lists the `points` that bear a load, notes what they come to for each body, and reports the impacts that were left to the substeps.
+    pub fn note_loads(
         &mut self,
         context: &Context,
         states: &[SolverBody],
-        first_rank: usize,
+        ranks: std::ops::Range<usize>,
         clock: SubstepTime,
-        page: &mut Vec<CachedPoint>,
+        points: &mut Vec<(u32, LoadedPoint)>,
     ) {
-        let Self { batch, ranges, summaries, summaries_elsewhere, leaning, .. } = self;
-        super::make_room(page, self.contacts, (super::PACKED + 1) * context.island.block_size);
-        // Old points need no clearing: each range covers only those that are written below.
-        page.resize(self.contacts, CachedPoint::default());
+        let Self { batch, summaries, summaries_elsewhere, leaning, striking, struck, .. } = self;
+        let first_rank = ranks.start;
+        points.clear();
+        super::make_room(points, self.kept, (super::PACKED + 1) * context.island.block_size);
+        struck.clear();
         leaning.clear();
         summaries.clear();
-        summaries.resize(ranges.len(), Summary::default());
+        summaries.resize(ranks.len(), Summary::default());
         for zone in Zone::ALL {
             let start = zone.ranks(context, first_rank).start;
             let states = states.get(start..).unwrap_or_default();
@@ -83,28 +84,20 @@ impl SolverBlock {
                             states[place as usize].slot
                         }
                     };
-                    let range = &mut ranges[index(own)];
-                    page[range.end as usize] =
-                        CachedPoint { other, arm: arm.as_vec3(), normal: normal.as_vec3(), forces };
-                    range.end += 1;
+                    let (arm, normal) = (arm.as_vec3(), normal.as_vec3());
+                    points.push((contact.edge, LoadedPoint { other, arm, normal, forces }));
+                    if contact.is_new && !striking.is_empty() {
+                        struck.push(contact.edge);
+                    }
                 },
             );
         }
-    }
-
-    /// Reports the impacts that were left to the substeps.
-    pub fn report_impacts(&mut self, context: &Context, first_rank: usize, page: &[CachedPoint]) {
-        let bore_a_load = |contact: &ContactPoint| {
-            let range = self.ranges[contact.body as usize - first_rank];
-            page[range.start as usize..range.end as usize].iter().any(|known| {
-                known.other as usize == context.other_slot(contact)
-                    && known.arm == contact.arm.as_vec3()
-            })
-        };
-        let manifolds = self.striking.chunk_by(|a, b| a.0.shares_a_manifold(&b.0));
-        let struck =
-            manifolds.filter_map(|manifold| manifold.iter().find(|strike| bore_a_load(&strike.0)));
-        self.impacts.extend(struck.map(|(contact, speed)| context.impact(contact, *speed)));
+        struck.sort_unstable();
+        for pair in striking.chunk_by(|a, b| a.0.edge == b.0.edge) {
+            let first = pair.iter().min_by(|a, b| (a.0.gap / a.1).total_cmp(&(b.0.gap / b.1)));
+            let first = first.filter(|(contact, _)| struck.binary_search(&contact.edge).is_ok());
+            self.impacts.extend(first.map(|(contact, speed)| context.impact(contact, *speed)));
+        }
     }
 
     /// `index` is the body's place in this block.

@@ -27,7 +27,7 @@ mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
-use super::state::{ContactCache, Impact, IslandState, StepJoint};
+use super::state::{Impact, IslandState, LoadedPoint, StepJoint};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
 use batch::Pass;
@@ -93,10 +93,14 @@ impl Solver {
         h: f64,
         progress: &mut StepProgress,
     ) -> Result<(), Declined> {
-        let IslandState { bodies, joints, cache, cached, impacts, overruns, .. } = state;
+        let IslandState { bodies, joints, points, impacts, overruns, .. } = state;
         let ticks_taken = progress.ticks;
-        let rest = progress.catch_up(model, island, bodies, cached, h);
-        self.set_up(&rest, cache);
+        let rest = progress.catch_up(model, island, bodies, h);
+        points.resize_with(self.blocks.len(), Vec::new);
+        if ticks_taken > 0 {
+            points[0].sort_by_key(|point| point.0);
+        }
+        self.set_up(&rest, &points[0]);
         let needed = self.blocks.iter().map(|block| block.substeps_needed).max().unwrap_or(0);
         if needed > rest.island.substeps {
             // The slice is set up again, finer.
@@ -122,10 +126,8 @@ impl Solver {
         if ticks_taken + ticks == island.ticks && !overruns.is_empty() && !island.is_last_try {
             return Err(Declined);
         }
-        self.cache_contacts(context, cache, impacts);
+        self.note_loads(context, points, impacts);
         summary::spread_support(&mut self.blocks, joints, &mut self.supports);
-        cached.clear();
-        self.blocks.iter().for_each(|block| cached.extend_from_slice(&block.ranges));
         let proxies = progress.proxies(island);
         threads::for_each_run(bodies, self.block_size, |first, bodies| {
             let block = &self.blocks[first / self.block_size];
@@ -137,7 +139,7 @@ impl Solver {
         Ok(())
     }
 
-    fn set_up(&mut self, rest: &Context, cache: &ContactCache) {
+    fn set_up(&mut self, rest: &Context, last_slice: &[(u32, LoadedPoint)]) {
         let size = self.block_size;
         threads::for_each_with_run(
             &mut self.blocks,
@@ -148,7 +150,7 @@ impl Solver {
                 for (state, rank) in states.iter_mut().zip(ranks.clone()) {
                     *state = SolverBody::of(rest, rank);
                 }
-                self.scratches.with(|scratch| block.set_up(rest, cache, ranks, scratch));
+                self.scratches.with(|scratch| block.set_up(rest, last_slice, ranks, scratch));
                 block.integrator.begin(
                     &Context { slice: block.cut.slice, ..*rest },
                     index * size,
@@ -269,20 +271,18 @@ impl Solver {
         self.blocks.iter().map(|block| block.deepest_overlap).fold(0.0, f64::max)
     }
 
-    /// Overwrites the cache with this slice's contacts, and reports the impacts that were no bounces.
-    fn cache_contacts(
+    /// Lists each block's loaded `points`, and reports the impacts that were no bounces.
+    fn note_loads(
         &mut self,
         context: &Context,
-        cache: &mut ContactCache,
+        points: &mut [Vec<(u32, LoadedPoint)>],
         impacts: &mut Vec<Impact>,
     ) {
         let ([_, end], size) =
             (SubstepTime::around(context, context.slice.substeps - 1), self.block_size);
-        cache.pages.resize_with(ContactCache::COPIES + 1 + self.blocks.len(), Vec::new);
-        let pages = &mut cache.pages[ContactCache::COPIES + 1..];
-        threads::for_each_with_run(&mut self.blocks, pages, 1, |index, block, page| {
-            block.cache_contacts(context, &self.states, index * size, end, &mut page[0]);
-            block.report_impacts(context, index * size, &page[0]);
+        threads::for_each_with_run(&mut self.blocks, points, 1, |index, block, points| {
+            let ranks = index * size..self.states.len().min((index + 1) * size);
+            block.note_loads(context, &self.states, ranks, end, &mut points[0]);
         });
         for index in 0..self.blocks.len() {
             impacts.append(&mut self.blocks[index].impacts);

@@ -10,7 +10,7 @@ use crate::physics::collide::{
     ContactPoint, Context, CurvedContact, Island, NarrowPhase, Other, Proxy, Slice,
 };
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BodyState, CacheRange, Touching};
+use crate::physics::state::{BodyState, Touching};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -42,14 +42,13 @@ impl StepProgress {
         model: &'a WorldModel,
         island: &Island<'a>,
         bodies: &'a [BodyState],
-        cached: &'a [CacheRange],
         step: f64,
     ) -> Context<'a> {
         let island = &Island { substeps: self.substeps, ..*island };
         let tick = step / f64::from(island.ticks);
         let start = tick * f64::from(self.ticks);
         let slice = Slice { start, duration: step - start, step, tick, substeps: island.substeps };
-        let first = Context { model, island: *island, bodies, cached, moved_obstacles: &[], slice };
+        let first = Context { model, island: *island, bodies, moved_obstacles: &[], slice };
         if self.ticks == 0 {
             return first;
         }

@@ -4,7 +4,7 @@
 //! long as their bounds overlap or a joint names both, and keeps its id meanwhile. Both paths find their
 //! neighbours by the edges, and leave their contacts on them.
 
-use super::{CachedPoint, Contact};
+use super::{Contact, LoadedPoint};
 use crate::geometry::{Bounds, Grid};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -28,7 +28,7 @@ pub(crate) struct Edge {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Contacts {
     Exact(Vec<Contact>),
-    Solver(SmallVec<[CachedPoint; 1]>),
+    Solver(SmallVec<[LoadedPoint; 1]>),
 }
 
 impl Edge {
@@ -45,7 +45,7 @@ impl Edge {
         if let Contacts::Exact(contacts) = &self.contacts { contacts } else { &[] }
     }
 
-    pub fn solver_points(&self) -> &[CachedPoint] {
+    pub fn solver_points(&self) -> &[LoadedPoint] {
         if let Contacts::Solver(points) = &self.contacts { points } else { &[] }
     }
 
@@ -59,13 +59,19 @@ impl Edge {
         }
     }
 
-    pub fn set_solver_points<'a>(&mut self, points: impl IntoIterator<Item = &'a CachedPoint>) {
+    /// Leaves it ready for the solver's points.
+    #[inline]
+    pub fn clear_contacts(&mut self) {
         match &mut self.contacts {
-            Contacts::Solver(own) => {
-                own.clear();
-                points.into_iter().for_each(|point| own.push(*point));
-            }
-            other => *other = Contacts::Solver(points.into_iter().copied().collect()),
+            Contacts::Solver(points) => points.clear(),
+            other => *other = Contacts::Solver(SmallVec::new()),
+        }
+    }
+
+    #[inline]
+    pub fn add_solver_point(&mut self, point: LoadedPoint) {
+        if let Contacts::Solver(points) = &mut self.contacts {
+            points.push(point);
         }
     }
 }
@@ -131,20 +137,13 @@ impl ContactGraph {
         self.neighbours(slot).iter().map(|neighbour| &self[neighbour.edge])
     }
 
-    /// Gives each edge of a body to `change`, with the slot at its far end.
-    pub fn change_edges(&mut self, slot: usize, mut change: impl FnMut(usize, &mut Edge)) {
-        for neighbour in &self.nodes[slot].neighbours {
-            change(neighbour.slot(), &mut self.edges[neighbour.edge.0 as usize]);
-        }
-    }
-
     /// The exact path's contacts that a body owns.
     pub fn contacts_of(&self, slot: usize) -> impl Iterator<Item = &Contact> {
         self.edges_of(slot).flat_map(Edge::exact_contacts).filter(move |own| own.ball == slot)
     }
 
     /// The solver's points that a body owns.
-    pub fn points_of(&self, slot: usize) -> impl Iterator<Item = &CachedPoint> {
+    pub fn points_of(&self, slot: usize) -> impl Iterator<Item = &LoadedPoint> {
         let points = self.edges_of(slot).flat_map(Edge::solver_points);
         points.filter(move |point| point.other as usize != slot)
     }

@@ -3,12 +3,12 @@
 mod bodies;
 mod body;
 mod body_state;
-mod cache;
 mod contact;
 mod graph;
 mod joint;
 mod joints;
 mod kinematics;
+mod loaded_point;
 mod loads;
 
 pub(crate) use bodies::{Bodies, Vacancies};
@@ -16,13 +16,13 @@ pub(crate) use body::Schedule;
 pub use body::{Body, Path};
 pub use body_state::BallState;
 pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
-pub(crate) use cache::{CacheRange, CachedPoint, ContactCache, ContactForces};
 pub(crate) use contact::{Contact, Regime, Regimes};
-pub(crate) use graph::{ContactGraph, Edge};
+pub(crate) use graph::{ContactGraph, Edge, EdgeId};
 pub use joint::Joint;
 pub(crate) use joint::{Anchor, JointState, Phase, StepJoint, Stop};
 pub(crate) use joints::Joints;
 pub(crate) use kinematics::{Kinematic, Kinematics};
+pub(crate) use loaded_point::{ContactForces, LoadedPoint};
 pub(crate) use loads::{Load, Loads};
 
 use super::event::Event;
@@ -50,9 +50,8 @@ pub(crate) struct IslandState {
     /// In the order of the island's proxies.
     pub bodies: Vec<BodyState>,
     pub joints: Vec<StepJoint>,
-    pub cache: ContactCache,
-    /// For each body, where its points are in that cache.
-    pub cached: Vec<CacheRange>,
+    /// By block: the points that bore a load as the last slice ended, each after the place of its edge in that block.
+    pub points: Vec<Vec<(u32, LoadedPoint)>>,
     pub impacts: Vec<Impact>,
     /// The slots of the bodies that went beyond what the broad phase allowed for, and by how much.
     pub overruns: Vec<(usize, f64)>,

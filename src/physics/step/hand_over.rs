@@ -179,16 +179,13 @@ pub(super) fn take_from_solver(
     was_declined: impl Fn(usize) -> bool,
 ) {
     let h = model.step();
-    for proxy in &heap.proxies {
-        graph.change_edges(proxy.slot, |_, edge| edge.set_solver_points([]));
+    for (block, points) in heap.blocks.iter().zip(&heap.state.points) {
+        block.edges.iter().for_each(|&edge| graph[edge].clear_contacts());
+        points
+            .iter()
+            .for_each(|&(edge, point)| graph[block.edges[edge as usize]].add_solver_point(point));
     }
-    for (rank, (proxy, state)) in heap.proxies.iter().zip(&heap.state.bodies).enumerate() {
-        let points = heap.state.cache.points(heap.state.cached[rank]);
-        graph.change_edges(proxy.slot, |other, edge| {
-            if points.iter().any(|point| point.other as usize == other) {
-                edge.set_solver_points(points.iter().filter(|point| point.other as usize == other));
-            }
-        });
+    for (proxy, state) in heap.proxies.iter().zip(&heap.state.bodies) {
         let (body, load) = (&mut bodies[proxy.slot], loads.on(proxy.slot));
         let slowest = SLEEP_SPEED * proxy.inner_radius;
         let is_slow = |speed: DVec3| speed.length_squared() < slowest * slowest;

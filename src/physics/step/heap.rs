@@ -4,10 +4,9 @@ use super::{joints, servos, substeps};
 use crate::physics::collide::{Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
-use crate::physics::state::{CacheRange, ContactCache, IslandState, WorldState};
+use crate::physics::state::{IslandState, WorldState};
 use crate::physics::threads;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
-use glam::DVec3;
 
 #[derive(Default)]
 pub(super) struct Heap {
@@ -22,44 +21,37 @@ pub(super) struct Heap {
 }
 
 impl Heap {
-    /// Ranks its bodies, and lists the edges along which they could meet. `ranks` is by slot.
+    /// Lists the edges along which its bodies could meet, and notes their `ranks` by slot.
     pub fn find_pairs(&mut self, world: &WorldState, ranks: &mut [u32]) {
-        if self.proxies.len() <= BLOCK_SIZE {
-            self.proxies.sort_unstable_by_key(|proxy| proxy.slot);
-        } else {
-            // Blocks are slabs across the longest side, so that few contacts cross between them.
-            let (low, high) =
-                self.proxies.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), own| {
-                    (low.min(own.centre), high.max(own.centre))
-                });
-            let axis = (high - low).max_position();
-            self.proxies.sort_unstable_by(|a, b| {
-                a.centre[axis].total_cmp(&b.centre[axis]).then(a.slot.cmp(&b.slot))
-            });
-        }
         self.proxies.iter().zip(0..).for_each(|(proxy, rank)| ranks[proxy.slot] = rank);
         let count = self.proxies.len();
         self.block_size = count.div_ceil(count.div_ceil(BLOCK_SIZE).next_power_of_two());
         let (size, proxies, graph) = (self.block_size, &self.proxies, &world.graph);
         self.blocks.resize_with(proxies.len().div_ceil(size), Pairs::default);
-        threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles }| {
+        threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles, edges }| {
+            edges.clear();
             bodies.clear();
             obstacles.clear();
             for (own, rank) in proxies.iter().zip(0..).skip(index * size).take(size) {
                 for near in graph.bodies_near(own.slot) {
                     let other_rank = ranks[near.slot()];
-                    if let Some(other) = proxies.get(other_rank as usize)
-                        && other_rank > rank
+                    if other_rank > rank
+                        && let Some(other) = proxies.get(other_rank as usize)
                         && other.slot == near.slot()
                         && (!own.is_jointed || graph[near.edge].collides())
-                        && own.could_meet(other, &world.bodies)
+                        && (own.is_sphere && other.is_sphere
+                            || own.could_meet(other, &world.bodies))
                     {
                         bodies.push([rank, other_rank]);
+                        edges.push(near.edge);
                     }
                 }
-                let near = graph.obstacles_near(own.slot).iter();
-                let near = near.filter(|near| !own.is_jointed || graph[near.edge].collides());
-                obstacles.extend(near.map(|near| [rank, near.slot() as u32]));
+                for near in graph.obstacles_near(own.slot) {
+                    if !own.is_jointed || graph[near.edge].collides() {
+                        obstacles.push([rank, near.slot() as u32]);
+                        edges.push(near.edge);
+                    }
+                }
             }
         });
         self.obstacles.clear();
@@ -94,18 +86,6 @@ impl Heap {
             state.overruns.clear();
             state.bodies.clear();
             state.bodies.extend(slots.clone().map(|slot| world.bodies[slot].state));
-            state.cached.clear();
-            let page = state.cache.copies();
-            page.clear();
-            for slot in slots.clone() {
-                let start = page.len() as u32;
-                page.extend(world.graph.points_of(slot));
-                state.cached.push(CacheRange {
-                    page: ContactCache::COPIES as u32,
-                    start,
-                    end: page.len() as u32,
-                });
-            }
             let pairs = blocks.iter().flat_map(|block| &block.bodies);
             let near = pairs.map(|pair| pair.map(|rank| proxies[rank as usize].slot));
             servos::steer(model, world, &mut state.joints, near);
@@ -116,6 +96,7 @@ impl Heap {
                 obstacles,
                 kinematics,
                 loads,
+                graph: &world.graph,
                 blocks,
                 block_size,
                 substeps,

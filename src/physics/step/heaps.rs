@@ -3,6 +3,7 @@
 use super::heap::Heap;
 use super::parts::Parts;
 use super::pool::Pool;
+use crate::geometry::Bounds;
 use crate::physics::collide::{self, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
@@ -26,7 +27,10 @@ pub(super) struct Heaps {
     frontier: BinaryHeap<Reverse<(u64, usize)>>,
     /// Slack that an earlier try at this step found some slots to need.
     extra_slack: Vec<(usize, f64)>,
+    /// By place: whether a heap has the body yet.
     is_sorted: Vec<bool>,
+    /// The places of the heap in hand, after the keys that rank them.
+    order: Vec<(u64, u32)>,
     /// For heaps of one block and of several, so that neither frees the other's memory.
     solvers: [Solver; 2],
 }
@@ -161,20 +165,35 @@ impl Heaps {
             if std::mem::replace(&mut self.is_sorted[first], true) {
                 continue;
             }
-            let index = self.heaps.add();
-            let own = &mut self.heaps[index].proxies;
-            own.clear();
-            own.push(self.proxies[first]);
+            let order = &mut self.order;
+            order.clear();
+            order.push((0, first as u32));
             for next in 0.. {
-                let Some(slot) = own.get(next).map(|proxy| proxy.slot) else { break };
+                let Some((key, place)) = order.get_mut(next) else { break };
+                let slot = self.proxies[*place as usize].slot;
+                *key = slot as u64;
                 for place in
                     world.graph.bodies_near(slot).iter().filter_map(|near| self.places[near.slot()])
                 {
                     if !std::mem::replace(&mut self.is_sorted[place as usize], true) {
-                        own.push(self.proxies[place as usize]);
+                        order.push((0, place));
                     }
                 }
             }
+            if order.len() > BLOCK_SIZE {
+                // Blocks are slabs across the longest side, so that few contacts cross between them.
+                let centre = |place: u32| self.proxies[place as usize].centre;
+                let Bounds { min, max } = Bounds::around(order.iter().map(|own| centre(own.1)));
+                let axis = (max - min).max_position();
+                let scale = f64::from(u32::MAX) / (max - min)[axis];
+                for (key, place) in order.iter_mut() {
+                    *key |= u64::from(((centre(*place) - min)[axis] * scale) as u32) << 32;
+                }
+            }
+            order.sort_unstable_by_key(|own| own.0);
+            let index = self.heaps.add();
+            self.heaps[index].proxies.clear();
+            self.heaps[index].proxies.extend(order.iter().map(|own| self.proxies[own.1 as usize]));
         }
     }
 }

@@ -75,6 +75,9 @@ fn for_sizes(model: &WorldModel, proxies: &[Proxy]) -> u32 {
 
 /// A load takes longer to pass through a body the lighter that body is, so a heavy body on a light one needs more.
 fn for_masses(proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
+    if proxies.iter().all(|proxy| proxy.inverse_mass == proxies[0].inverse_mass) {
+        return 0;
+    }
     let ratios = blocks
         .iter()
         .flat_map(|block| &block.bodies)

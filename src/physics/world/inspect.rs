@@ -3,7 +3,7 @@
 use super::World;
 use crate::geometry::Motion;
 use crate::physics::rolling::ContactReport;
-use crate::physics::state::{Body, CachedPoint, Ledger, Path};
+use crate::physics::state::{Body, Ledger, LoadedPoint, Path};
 use crate::physics::step;
 use glam::DVec3;
 
@@ -92,7 +92,7 @@ impl World {
         self.state.graph.points_of(owner.id.slot()).map(|point| self.report(owner, point))
     }
 
-    fn report(&self, owner: &Body, cached: &CachedPoint) -> ContactReport {
+    fn report(&self, owner: &Body, cached: &LoadedPoint) -> ContactReport {
         let slots = [owner.id.slot(), cached.other as usize];
         let (point, normal) =
             (owner.centre_of_mass() + cached.arm.as_dvec3(), cached.normal.as_dvec3());

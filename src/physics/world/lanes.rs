@@ -179,7 +179,8 @@ impl WorldLanes {
             let normal = state.bodies[board].pose().rotate(DVec3::Y);
             let contact =
                 state.graph.contacts_of(ball).map(|own| Contact { normal, ..*own }).next();
-            state.graph.change_edges(ball, |_, edge| edge.set_exact_contacts(&contact));
+            let edge = state.graph.obstacles_near(ball)[0].edge;
+            state.graph[edge].set_exact_contacts(&contact);
             let ball = &mut state.bodies[ball];
             self.ball(lane).store(0, &mut ball.state);
             let [safe_substep] = own.safe_substep.get(lane);

@@ -263,6 +263,7 @@ impl NarrowPhase {
         self.list.push(ContactPoint {
             body: rank as u32,
             other,
+            edge: 0,
             coefficients,
             normal,
             arm,
