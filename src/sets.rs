@@ -12,10 +12,17 @@ impl DisjointSets {
         self.parents.extend(0..count as u32);
     }
 
+    /// Adds one more item, in a set of its own.
+    pub fn add(&mut self) {
+        self.parents.push(self.parents.len() as u32);
+    }
+
     #[inline(always)]
     pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.least(a), self.least(b));
-        self.parents[a.max(b)] = a.min(b) as u32;
+        if self.parents[a] != self.parents[b] {
+            let (a, b) = (self.least(a), self.least(b));
+            self.parents[a.max(b)] = a.min(b) as u32;
+        }
     }
 
     /// The least item in the same set, which names it.

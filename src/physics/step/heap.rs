@@ -1,12 +1,16 @@
 //! One heap: bodies that the solver moves together.
 
 use super::{joints, servos, substeps};
+use crate::geometry::Bounds;
 use crate::physics::collide::{Declined, Island, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::{IslandState, WorldState};
 use crate::physics::threads;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
+
+/// A large heap is sorted along one side to within this share of it.
+const SHELVES: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Heap {
@@ -15,17 +19,49 @@ pub(super) struct Heap {
     pub obstacles: Vec<usize>,
     pub blocks: Vec<Pairs>,
     pub block_size: usize,
+    /// Working memory: the next rank in each half of a block.
+    pub slabs: Vec<usize>,
     pub state: IslandState,
     /// As many as its load asks for in the next step, if it is a crowd. Otherwise 0.
     pub next_substeps: u8,
 }
 
 impl Heap {
+    /// Takes some bodies, which come in the order of their slots.
+    ///
+    /// Each half of a block is a slab across the heap's longest side, so that few contacts cross between blocks.
+    /// Within it they keep their order, which is that of the world's memory.
+    pub fn fill<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Proxy> + Clone) {
+        let count = bodies.len();
+        self.block_size = count.div_ceil(count.div_ceil(BLOCK_SIZE).next_power_of_two());
+        if count == self.block_size {
+            self.proxies.clear();
+            return self.proxies.extend(bodies);
+        }
+        let Bounds { min, max } = Bounds::around(bodies.clone().map(|own| own.centre));
+        let axis = (max - min).max_position();
+        let scale = (SHELVES - 1) as f64 / (max - min)[axis];
+        let shelf =
+            |own: &Proxy| (((own.centre[axis] - min[axis]) * scale) as usize).min(SHELVES - 1);
+        // A counting sort by shelf finds each body's slab, and a second one its rank.
+        let mut starts = [0; SHELVES];
+        bodies.clone().for_each(|own| starts[shelf(own)] += 1);
+        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let (size, half) = (self.block_size, self.block_size / 2);
+        self.slabs.clear();
+        self.slabs.extend((0..count).step_by(size).flat_map(|first| [first, first + half]));
+        self.proxies.resize(count, Proxy::default());
+        for own in bodies {
+            let place = &mut starts[shelf(own)];
+            let rank = &mut self.slabs[2 * (*place / size) + usize::from(*place % size >= half)];
+            self.proxies[*rank] = *own;
+            (*place, *rank) = (*place + 1, *rank + 1);
+        }
+    }
+
     /// Lists the edges along which its bodies could meet, and notes their `ranks` by slot.
     pub fn find_pairs(&mut self, world: &WorldState, ranks: &mut [u32]) {
         self.proxies.iter().zip(0..).for_each(|(proxy, rank)| ranks[proxy.slot] = rank);
-        let count = self.proxies.len();
-        self.block_size = count.div_ceil(count.div_ceil(BLOCK_SIZE).next_power_of_two());
         let (size, proxies, graph) = (self.block_size, &self.proxies, &world.graph);
         self.blocks.resize_with(proxies.len().div_ceil(size), Pairs::default);
         threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles, edges }| {

@@ -1,14 +1,14 @@
 //! Gathers what the exact path has left into heaps, with whatever could reach it in the step, and has the solver move them.
 
 use super::heap::Heap;
-use super::parts::Parts;
+use super::parts::{Parts, Status};
 use super::pool::Pool;
-use crate::geometry::Bounds;
 use crate::physics::collide::{self, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::WorldState;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_TRIES};
+use crate::sets::DisjointSets;
 use glam::DVec3;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -19,18 +19,17 @@ pub(super) struct Heaps {
     /// Every body that the solver takes, and by slot its place among those.
     proxies: Vec<Proxy>,
     places: Vec<Option<u32>>,
-    /// For each, the earliest time at which a heap could disturb it.
+    /// By place: the earliest time at which a heap could disturb the body, and which bodies edges connect.
     times: Vec<f64>,
-    /// By slot: its rank in its heap.
-    ranks: Vec<u32>,
+    connected: DisjointSets,
+    /// The places of the bodies whose neighbours are yet to be looked at.
+    pending: Vec<u32>,
     /// Bodies that a heap could disturb, after the bits of the earliest time at which it could.
     frontier: BinaryHeap<Reverse<(u64, usize)>>,
-    /// Slack that an earlier try at this step found some slots to need.
-    extra_slack: Vec<(usize, f64)>,
-    /// By place: whether a heap has the body yet.
-    is_sorted: Vec<bool>,
-    /// The places of the heap in hand, after the keys that rank them.
-    order: Vec<(u64, u32)>,
+    /// Each body's set, slot and place.
+    order: Vec<[u32; 3]>,
+    /// By slot: the body's rank in its heap.
+    ranks: Vec<u32>,
     /// For heaps of one block and of several, so that neither frees the other's memory.
     solvers: [Solver; 2],
 }
@@ -41,72 +40,75 @@ impl Heaps {
     }
 
     /// Takes what is left over so far, and what could reach that, before the exact path spends any work on those.
+    #[inline]
     pub fn claim(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
-        self.extra_slack.clear();
-        self.clear();
-        self.gather(model, world, parts);
+        if !self.proxies.is_empty() {
+            self.proxies.drain(..).for_each(|proxy| self.places[proxy.slot] = None);
+            self.heaps.clear();
+            self.times.clear();
+            self.connected.reset(0);
+        }
+        if !parts.left_over.is_empty() {
+            self.gather(model, world, parts);
+        }
     }
 
     /// A blow can send a body beyond what was looked up for it, perhaps through a wall.
     /// Then the heaps are gathered and solved again with more slack, so nothing tunnels.
     pub fn solve(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
+        if self.proxies.is_empty() && parts.left_over.is_empty() {
+            return;
+        }
+        // An impact may have sent a part towards a heap.
+        let moving = parts.forecasts.iter().filter(|own| own.status == Status::Current);
+        for &slot in moving.flat_map(|own| &own.part.slots) {
+            let near = world.graph.bodies_near(slot).iter();
+            self.pending.extend(near.filter_map(|near| *self.places.get(near.slot())?));
+        }
         for tries_left in (0..MOST_TRIES).rev() {
-            if self.proxies.len() < world.bodies.awake.len() || !self.extra_slack.is_empty() {
-                self.gather(model, world, parts);
-            }
-            self.divide(world);
-            let known = self.extra_slack.len();
+            self.gather(model, world, parts);
+            self.divide();
             for heap in self.heaps.iter_mut() {
                 let solver = &mut self.solvers[usize::from(heap.proxies.len() > BLOCK_SIZE)];
                 heap.find_pairs(world, &mut self.ranks);
                 heap.solve(model, world, solver, &self.ranks, tries_left == 0);
-                for &(slot, overrun) in &heap.state.overruns {
-                    let slack = heap.proxies[self.ranks[slot] as usize].slack;
-                    self.extra_slack.push((slot, 2.0 * overrun + slack));
-                }
             }
-            if self.extra_slack.len() == known {
-                break;
-            }
-            for &(slot, extra) in &self.extra_slack[known..] {
+            let overruns = self.heaps.iter().flat_map(|heap| &heap.state.overruns);
+            for &(slot, overrun) in overruns.filter(|_| tries_left > 0) {
                 let Some(place) = self.places[slot] else { continue };
                 let proxy = &mut self.proxies[place as usize];
-                proxy.slack += extra;
+                proxy.slack = 2.0 * (proxy.slack + overrun);
                 collide::cover(model, world, slot, &proxy.bounds(), DVec3::ZERO, |_| {});
+                self.pending.push(place);
+            }
+            if self.pending.is_empty() {
+                break;
             }
         }
-    }
-
-    fn clear(&mut self) {
-        self.times.clear();
-        self.proxies.drain(..).for_each(|proxy| self.places[proxy.slot] = None);
     }
 
     /// A disturbance takes time to cross each gap, so a long train of marbles gives up only its first few.
     fn gather(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
-        if parts.left_over.is_empty() && self.proxies.is_empty() {
-            return;
-        }
         self.places.resize(world.bodies.slots.len(), None);
         self.ranks.resize(world.bodies.slots.len(), 0);
-        for index in 0..parts.companions.len() {
-            let [first, second] = parts.companions[index];
-            parts.companions.extend((first != second).then_some([second, first]));
-        }
         parts.companions.sort_unstable();
-        parts.companions.dedup();
-        while let Some(slot) = parts.left_over.pop() {
-            self.admit(model, world, parts, slot, 0.0);
+        for index in 0..parts.left_over.len() {
+            let place = self.admit(model, world, parts, parts.left_over[index], 0.0);
+            self.pending.extend(place);
         }
-        (0..self.proxies.len()).for_each(|place| self.spread(model, world, parts, place));
+        parts.left_over.clear();
+        for index in 0..self.pending.len() {
+            self.spread(model, world, parts, self.pending[index] as usize);
+        }
+        self.pending.clear();
         while let Some(Reverse((time, slot))) = self.frontier.pop() {
-            if self.admit(model, world, parts, slot, f64::from_bits(time)) {
-                self.spread(model, world, parts, self.proxies.len() - 1);
+            if let Some(place) = self.admit(model, world, parts, slot, f64::from_bits(time)) {
+                self.spread(model, world, parts, place as usize);
             }
         }
     }
 
-    /// Returns whether the body is new.
+    /// Returns the body's place, if it is new.
     fn admit(
         &mut self,
         model: &WorldModel,
@@ -114,30 +116,32 @@ impl Heaps {
         parts: &mut Parts,
         slot: usize,
         time: f64,
-    ) -> bool {
+    ) -> Option<u32> {
         if self.places[slot].is_some() {
-            return false;
+            return None;
         }
         let proxy = parts.proxy(model, world, slot);
         parts.release(slot);
-        self.times.push(time);
         world.bodies.wake(slot);
         collide::cover(model, world, slot, &proxy.bounds(), model.step() * proxy.velocity, |_| {});
         self.places[slot] = Some(self.proxies.len() as u32);
         self.proxies.push(proxy);
-        true
+        self.times.push(time);
+        self.connected.add();
+        self.places[slot]
     }
 
-    /// Adds to the frontier what one body could disturb.
+    /// Connects a body to its neighbours that the solver has, and adds to the frontier the others that it could disturb.
     fn spread(&mut self, model: &WorldModel, world: &WorldState, parts: &Parts, place: usize) {
         let (own, time, h) = (&self.proxies[place], self.times[place], model.step());
-        let companions =
+        let later =
             &parts.companions[parts.companions.partition_point(|pair| pair[0] < own.slot)..];
-        for &[_, other] in companions.iter().take_while(|pair| pair[0] == own.slot) {
+        for &[_, other] in later.iter().take_while(|pair| pair[0] == own.slot) {
             self.frontier.push(Reverse((time.to_bits(), other)));
         }
         for neighbour in world.graph.bodies_near(own.slot) {
-            if self.places[neighbour.slot()].is_some() {
+            if let Some(other) = self.places[neighbour.slot()] {
+                self.connected.join(place, other as usize);
                 continue;
             }
             let (edge, other) =
@@ -157,43 +161,17 @@ impl Heaps {
     }
 
     /// A heap is all that edges connect. Each is solved by itself, so nothing distant changes a bit of it.
-    fn divide(&mut self, world: &WorldState) {
-        self.heaps.clear();
-        self.is_sorted.clear();
-        self.is_sorted.resize(self.proxies.len(), false);
-        for first in 0..self.proxies.len() {
-            if std::mem::replace(&mut self.is_sorted[first], true) {
-                continue;
-            }
-            let order = &mut self.order;
-            order.clear();
-            order.push((0, first as u32));
-            for next in 0.. {
-                let Some((key, place)) = order.get_mut(next) else { break };
-                let slot = self.proxies[*place as usize].slot;
-                *key = slot as u64;
-                for place in
-                    world.graph.bodies_near(slot).iter().filter_map(|near| self.places[near.slot()])
-                {
-                    if !std::mem::replace(&mut self.is_sorted[place as usize], true) {
-                        order.push((0, place));
-                    }
-                }
-            }
-            if order.len() > BLOCK_SIZE {
-                // Blocks are slabs across the longest side, so that few contacts cross between them.
-                let centre = |place: u32| self.proxies[place as usize].centre;
-                let Bounds { min, max } = Bounds::around(order.iter().map(|own| centre(own.1)));
-                let axis = (max - min).max_position();
-                let scale = f64::from(u32::MAX) / (max - min)[axis];
-                for (key, place) in order.iter_mut() {
-                    *key |= u64::from(((centre(*place) - min)[axis] * scale) as u32) << 32;
-                }
-            }
-            order.sort_unstable_by_key(|own| own.0);
-            let index = self.heaps.add();
-            self.heaps[index].proxies.clear();
-            self.heaps[index].proxies.extend(order.iter().map(|own| self.proxies[own.1 as usize]));
+    fn divide(&mut self) {
+        let Self { heaps, proxies, connected, order, .. } = self;
+        order.clear();
+        for (place, proxy) in proxies.iter().enumerate() {
+            order.push([connected.least(place), proxy.slot, place].map(|own| own as u32));
+        }
+        order.sort_unstable_by_key(|&[set, slot, _]| u64::from(set) << 32 | u64::from(slot));
+        heaps.clear();
+        for members in order.chunk_by(|a, b| a[0] == b[0]) {
+            let index = heaps.add();
+            heaps[index].fill(members.iter().map(|own| &proxies[own[2] as usize]));
         }
     }
 }

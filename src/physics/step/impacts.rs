@@ -57,7 +57,7 @@ impl ImpactQueue {
             match self.strike(model, world, parts, slots, f64::from_bits(time)) {
                 Ok(()) => self.separate(model, world, parts),
                 Err(Declined) => {
-                    parts.companions.push(slots);
+                    parts.companions.extend([slots, [slots[1], slots[0]]]);
                     self.meeting.iter().for_each(|&index| parts.decline(index));
                 }
             }
@@ -143,7 +143,10 @@ impl ImpactQueue {
             let forecast = &mut parts.forecasts[index];
             self.merged.absorb(&forecast.part, |_| true);
             self.past_impacts.append(&mut forecast.part.impacts);
-            parts.companions.push([slots[0], forecast.part.slots[0]]);
+            let first = forecast.part.slots[0];
+            if first != slots[0] {
+                parts.companions.extend([[slots[0], first], [first, slots[0]]]);
+            }
         }
         parts.exact.resolve(&hand_over::environment(model, world), &mut self.merged)?;
         self.past_impacts.append(&mut self.merged.impacts);

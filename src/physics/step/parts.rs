@@ -47,7 +47,7 @@ pub(super) struct Parts {
     pub members: Vec<Member>,
     /// The slots of the bodies that only the solver can take.
     pub left_over: Vec<usize>,
-    /// Pairs of slots that have shared a part in this step. If either goes to the solver, so must the other.
+    /// Pairs of slots that have shared a part in this step, both ways round. If either goes to the solver, so must the other.
     pub companions: Vec<[usize; 2]>,
     pub exact: ExactPath,
     other_threads: Spares<ExactPath>,
@@ -156,7 +156,7 @@ impl Parts {
                 };
                 if self.members[other].forecast.is_none() && (edge.binds() || is_watched()) {
                     self.enlist(index, other);
-                    self.companions.push([own, other]);
+                    self.companions.extend([[own, other], [other, own]]);
                 } else if edge.binds() && self.index_of(other) != Some(index) {
                     is_fit = false;
                 }
