@@ -145,6 +145,8 @@ pub const SPARE_ROOM: f64 = 0.15;
 /// They also reach ahead by so many steps of its travel, but by no more than so many radii.
 pub const SPARE_STEPS: f64 = 8.0;
 pub const SPARE_TRAVEL: f64 = 2.0;
+/// Bounds that are this many times the size that they need are drawn in.
+pub const LOOSEST: f64 = 1.25;
 /// A thread takes this many parts at a time.
 pub const PARTS_A_THREAD: usize = 128;
 /// Strides towards a touch between two trajectories. Balls that graze can take more, and are then looked at as they are.

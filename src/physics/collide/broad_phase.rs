@@ -5,7 +5,7 @@
 use crate::geometry::Bounds;
 use crate::physics::model::{Kind, WorldModel};
 use crate::physics::state::WorldState;
-use crate::physics::tolerances::{SPARE_ROOM, SPARE_STEPS, SPARE_TRAVEL};
+use crate::physics::tolerances::{LOOSEST, SPARE_ROOM, SPARE_STEPS, SPARE_TRAVEL};
 use glam::DVec3;
 
 /// As a step begins: makes the bounds of the obstacles hold them, and wakes whatever a moving one is near.
@@ -55,9 +55,18 @@ pub(crate) fn cover(
     travel: DVec3,
     gained: impl FnMut(usize),
 ) {
-    if !world.graph.bounds(slot).is_some_and(|bounds| bounds.holds(needed)) {
+    if !world.graph.bounds(slot).is_some_and(|bounds| fits(bounds, needed, travel)) {
         look_up(model, world, slot, needed, travel, gained);
     }
+}
+
+/// Whether bounds hold what is `needed`, with no more room than a body that goes by `travel` in a step could use.
+/// One that has stopped would otherwise keep far more neighbours than it needs.
+#[inline]
+fn fits(bounds: &Bounds, needed: &Bounds, travel: DVec3) -> bool {
+    let girth = |own: &Bounds| (own.max - own.min).element_sum();
+    bounds.holds(needed)
+        && girth(bounds) <= LOOSEST * girth(needed) + SPARE_STEPS * travel.abs().element_sum()
 }
 
 #[inline(never)]

@@ -95,6 +95,7 @@ impl Proxy {
     }
 
     /// Whether the two could touch in this step.
+    #[inline]
     pub fn could_meet(&self, other: &Self, bodies: &Bodies) -> bool {
         let (sphere, other) = if self.is_sphere { (self, other) } else { (other, self) };
         let [(centre, radius), (other_centre, other_radius)] = [sphere, other].map(Self::swept);

@@ -48,27 +48,34 @@ fn kind(part: &Part, h: f64) -> Option<Kind> {
 }
 
 fn roll_alike(around: &Environment, parts: &mut [&mut Part]) {
+    let Some(first) = parts.first() else { return };
+    let motions = around.kinematics.motions(first.contacts[0].other, [0.0, around.model.step()]);
     match parts {
-        [] => {}
-        [_] => in_widest_lanes!(_V => roll_in_lanes::<DVec3>(around, parts)),
-        _ => in_widest_lanes!(V => roll_in_registers::<V>(around, parts)),
+        [_] => in_widest_lanes!(_V => roll_in_lanes::<DVec3, 1>(around, &motions, parts)),
+        _ => in_widest_lanes!(V => roll_in_registers::<V>(around, &motions, parts)),
     }
 }
 
 #[inline(always)]
-fn roll_in_registers<V: Vector3>(around: &Environment, parts: &mut [&mut Part]) {
+fn roll_in_registers<V: Vector3>(
+    around: &Environment,
+    [start, middle, end]: &[Motion; 3],
+    parts: &mut [&mut Part],
+) {
+    let obstacle = [Motion::splat(start), Motion::splat(middle), Motion::splat(end)];
     for parts in parts.chunks_mut(V::Real::WIDTH) {
-        roll_in_lanes::<V>(around, parts);
+        roll_in_lanes::<V, MOST_LANES>(around, &obstacle, parts);
     }
 }
 
+/// There are no more `parts` than `V` has lanes, and no more of those than `MOST`.
 #[inline(always)]
-fn roll_in_lanes<V: Vector3>(around: &Environment, parts: &mut [&mut Part]) {
-    let (h, first) = (around.model.step(), &parts[0].contacts[0]);
-    let (motions, grips) =
-        (around.kinematics.motions(first.other, [0.0, h]), first.regimes.grips());
-    let obstacle =
-        [Motion::splat(&motions[0]), Motion::splat(&motions[1]), Motion::splat(&motions[2])];
+fn roll_in_lanes<V: Vector3, const MOST: usize>(
+    around: &Environment,
+    obstacle: &[Motion<V>; 3],
+    parts: &mut [&mut Part],
+) {
+    let (h, grips) = (around.model.step(), parts[0].contacts[0].regimes.grips());
     // A spare lane repeats the first.
     let lane = |index: usize| &**parts.get(index).unwrap_or(&parts[0]);
     let plane = |index: usize| match lane(index).contacts[0].feature {
@@ -80,14 +87,14 @@ fn roll_in_lanes<V: Vector3>(around: &Environment, parts: &mut [&mut Part]) {
         offset: Real::gather(|i| plane(i).1),
         static_friction: Real::gather(|i| lane(i).contacts[0].coefficients.static_friction),
     };
-    let mut balls = [const { None }; MOST_LANES];
+    let mut balls = [const { None }; MOST];
     for (index, ball) in balls.iter_mut().enumerate().take(V::Real::WIDTH) {
         *ball = Some(Ball::new(around.model, lane(index).slots[0], Load::default()));
     }
     let own = |index: usize| balls[index].as_ref().expect("a ball in each lane");
     let (ball, mut state) = (Ball::gather(own), RigidState::gather(|i| &lane(i).bodies[0]));
     let (outlook, sighting) = if grips {
-        roll_and_watch(&ball, &mut state, &face, &obstacle, Real::splat(h))
+        roll_and_watch(&ball, &mut state, &face, obstacle, Real::splat(h))
     } else {
         let surface =
             [face.plane(&obstacle[0]), face.plane(&obstacle[1]), face.plane(&obstacle[2])];

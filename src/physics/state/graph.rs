@@ -93,7 +93,7 @@ impl Neighbour {
 struct Node {
     is_dynamic: bool,
     /// Obstacles, and then dynamic bodies. Each run is sorted by slot, so that no result depends on the ids of edges.
-    neighbours: SmallVec<[Neighbour; 8]>,
+    neighbours: SmallVec<[Neighbour; 12]>,
     obstacles: u32,
 }
 

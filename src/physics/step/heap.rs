@@ -75,8 +75,7 @@ impl Heap {
                         && let Some(other) = proxies.get(other_rank as usize)
                         && other.slot == near.slot()
                         && (!own.is_jointed || graph[near.edge].collides())
-                        && (own.is_sphere && other.is_sphere
-                            || own.could_meet(other, &world.bodies))
+                        && own.could_meet(other, &world.bodies)
                     {
                         bodies.push([rank, other_rank]);
                         edges.push(near.edge);
