@@ -31,8 +31,9 @@ impl Grid {
 
     pub fn insert(&mut self, item: usize, bounds: Bounds) {
         self.remove(item);
-        // `max` and `min` also drop a NaN.
-        let finite = |corner: DVec3| corner.map(|own| own.max(-1e100).min(1e100));
+        let finite = |corner: DVec3| {
+            corner.map(|own| if own.is_nan() { 0.0 } else { own.clamp(-1e100, 1e100) })
+        };
         let bounds = Bounds { min: finite(bounds.min), max: finite(bounds.max) };
         let layer = self.layer_for(&bounds);
         layer.largest = layer.largest.max(bounds.max - bounds.min);

@@ -186,7 +186,8 @@ pub const MOST_EXACT_PARTS: usize = 32;
 pub const HEAP_BODIES: f64 = 12.0;
 pub const HEAP_REACH: f64 = 8.0;
 /// A heap of more bodies than this is a crowd, whose step is not cut into slices.
-pub const CROWD: usize = SLICE_BUDGET as usize / 2;
+/// It has proportionally fewer substeps, down to those that its load needs.
+pub const CROWD: usize = 200;
 /// Steps that a ball must be free for before it leaves the solver, so that it cannot chatter.
 pub const STEPS_TO_RETURN: u8 = 8;
 
@@ -216,8 +217,6 @@ pub const SUBSTEPS_IN_A_STACK: f64 = 1.5;
 /// The substeps and the slices that one ball could have in a step. An island's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
-/// A heap of more bodies has proportionally fewer substeps, down to those that its load needs.
-pub const FULL_HEAP: u32 = 200;
 /// A crowd begins with this many, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
 

@@ -20,7 +20,7 @@ const fn job(name: &'static str, title: &'static str, run: fn() -> Outcome) -> J
     Job { name, title, threads: 1, run }
 }
 
-pub const JOBS: [Job; 18] = [
+pub const JOBS: [Job; 19] = [
     job("ball", "One ball on a tilting board", || best_of(50, &scenes::tilting_board(), 10.0)),
     job("maze", "One ball in `labyrinth`", maze),
     job("vee", "One ball in a vee", || {
@@ -33,6 +33,9 @@ pub const JOBS: [Job; 18] = [
     job("run", "300 marbles on rails", || best_of(1, scenes::MARBLE_RUN, 2.0)),
     job("tray", "1,024 marbles in a tray", || tray(32)),
     job("crowd", "10,000 marbles in a tray", || tray(100)),
+    job("marbles", "`marbles`, as they are poured", || {
+        time(&mut open("marbles"), 3.0, |_| {}, |_| {})
+    }),
     job("funnel", "100 marbles in a funnel", || best_of(1, scenes::FUNNEL, 4.0)),
     job("chain8", "A chain of 8 links", || best_of(1, &scenes::chain(8), 2.0)),
     job("chain9", "A chain of 9 links", || best_of(1, &scenes::chain(9), 2.0)),
@@ -48,6 +51,12 @@ pub const JOBS: [Job; 18] = [
 fn start(toml: &str) -> Simulation {
     let source = SceneSource::from_toml("release", &toml.replace(';', "\n"));
     Simulation::new(source.and_then(|source| source.build()).expect("a good scene"))
+}
+
+fn open(name: &str) -> Simulation {
+    Simulation::new(
+        SceneSource::open(name).and_then(|source| source.build()).expect("a good scene"),
+    )
 }
 
 fn dynamic(run: &Simulation) -> impl Iterator<Item = &Body> {
@@ -84,8 +93,7 @@ fn best_of(runs: usize, toml: &str, seconds: f64) -> Outcome {
 
 /// The tilt gets a new aim about twice a second.
 fn maze() -> Outcome {
-    let (scene, mut random) = (SceneSource::open("labyrinth"), fastrand::Rng::with_seed(1));
-    let mut run = Simulation::new(scene.and_then(|source| source.build()).expect("a good scene"));
+    let (mut run, mut random) = (open("labyrinth"), fastrand::Rng::with_seed(1));
     let steer = |run: &mut Simulation| {
         if random.u8(..120) == 0 {
             run.aim([(); 2].map(|()| 0.2 * random.f64() - 0.1));

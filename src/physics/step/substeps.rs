@@ -14,7 +14,7 @@ pub(super) fn for_heap(
     for_load: u32,
 ) -> u32 {
     // The more bodies, the fewer substeps they can afford, with no jump at any count.
-    let afforded = |substeps: u32| substeps.min(substeps * FULL_HEAP / proxies.len() as u32);
+    let afforded = |substeps: u32| substeps.min(substeps * CROWD as u32 / proxies.len() as u32);
     let for_load = if for_load > 0 { for_load } else { CROWD_SUBSTEPS };
     let for_contacts = for_sizes(model, proxies).max(afforded(SUBSTEPS)).max(for_load);
     // A figure stacks nothing, and its joints hold at any substep.
@@ -53,7 +53,7 @@ fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) ->
 
 /// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.
 pub(super) fn ticks(proxies: &[Proxy], substeps: u32) -> u32 {
-    let affordable = (SLICE_BUDGET / cost(proxies)).max(if proxies.len() > CROWD { 1 } else { 2 });
+    let affordable = if proxies.len() > CROWD { 1 } else { (SLICE_BUDGET / cost(proxies)).max(2) };
     if affordable > substeps { affordable - affordable % substeps } else { affordable }
 }
 
