@@ -208,8 +208,8 @@ pub const MOST_SUBSTEPS_IN_SOLVER: u32 = 96;
 /// A heap that is mostly mechanisms, with at least so many joints, has this many times fewer.
 pub const JOINTS_OF_A_FIGURE: usize = 8;
 pub const COARSENESS_OF_A_FIGURE: u32 = 6;
-/// Substeps for each radian of the vibration of a link that swings freely. A whip then keeps 99.9% of its energy.
-pub const SUBSTEPS_IN_A_SWING: f64 = 24.0;
+/// Substeps for each radian of the vibration of a link that swings freely. A whip then loses about 0.1% of its energy.
+pub const SUBSTEPS_IN_A_SWING: f64 = 16.0;
 /// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
 pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
 /// Substeps for each solid that could be in one stack, as far as the budget allows.

@@ -1,6 +1,11 @@
 //! Vectors with a linear and an angular part. A list of them, one for each body, is one long vector.
 
-use glam::{DMat3, DVec2, DVec3};
+use crate::math::{Baseline, Real, Register};
+use glam::{DMat3, DVec3};
+
+/// Two numbers, which fill a register of every processor.
+type Pair = Register<Baseline>;
+const _: () = assert!(Pair::WIDTH == 2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(16))]
@@ -12,28 +17,45 @@ pub(crate) struct Spatial {
 impl Spatial {
     pub const ZERO: Self = Self { linear: DVec3::ZERO, angular: DVec3::ZERO };
 
-    /// Summed in pairs, which fit the registers of every processor.
     #[inline(always)]
     pub fn dot(&self, other: &Self) -> f64 {
-        let pairs = |&Self { linear: a, angular: b }: &Self| {
-            [DVec2::new(a.x, a.y), DVec2::new(a.z, b.x), DVec2::new(b.y, b.z)]
-        };
-        let (own, other) = (pairs(self), pairs(other));
-        (own[0] * other[0] + own[1] * other[1] + own[2] * other[2]).element_sum()
+        let ([a, b, c], [d, e, f]) = (self.pairs(), other.pairs());
+        let sums = a * d + b * e + c * f;
+        sums.lane(0) + sums.lane(1)
     }
 
     #[inline(always)]
     pub fn plus(&self, other: &Self, scale: f64) -> Self {
-        Self {
-            linear: self.linear + scale * other.linear,
-            angular: self.angular + scale * other.angular,
-        }
+        let ([a, b, c], [d, e, f]) = (self.pairs(), other.pairs());
+        Self::from_pairs([a + d * scale, b + e * scale, c + f * scale])
     }
 
     #[inline(always)]
     pub fn times(&self, scale: f64) -> Self {
         Self { linear: scale * self.linear, angular: scale * self.angular }
     }
+
+    #[inline(always)]
+    fn pairs(&self) -> [Pair; 3] {
+        let Self { linear: a, angular: b } = *self;
+        [pair([a.x, a.y]), pair([a.z, b.x]), pair([b.y, b.z])]
+    }
+
+    #[inline(always)]
+    fn from_pairs([a, b, c]: [Pair; 3]) -> Self {
+        Self {
+            linear: DVec3::new(a.lane(0), a.lane(1), b.lane(0)),
+            angular: DVec3::new(b.lane(1), c.lane(0), c.lane(1)),
+        }
+    }
+}
+
+#[inline(always)]
+fn pair(numbers: [f64; 2]) -> Pair {
+    Pair::gather(
+        #[inline(always)]
+        |lane| numbers[lane],
+    )
 }
 
 /// One row of a Jacobian. It acts on at most two bodies, so it stores only their parts.

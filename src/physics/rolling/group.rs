@@ -174,12 +174,10 @@ impl<'a> Group<'a> {
         let law = |share: f64, regime| {
             Law::Dry(Friction { load, moving: share, holding: share, regime, is_weak: true })
         };
-        for axis in <[DVec3; 2]>::from(normal.any_orthonormal_pair()) {
-            system.add_row(
-                parts(axis),
-                row(axis, -relative_spin.dot(normal) * normal_rate.dot(axis)),
-            );
-        }
+        let (first, second) = normal.any_orthonormal_pair();
+        let twist = relative_spin.dot(normal);
+        system.add_row(parts(first), row(first, -twist * normal_rate.dot(first)));
+        system.add_row(parts(second), row(second, -twist * normal_rate.dot(second)));
         system.add_constraint(law(contact.coefficients.rolling_resistance, contact.regimes.roll));
         system.add_row(parts(normal), row(normal, relative_spin.dot(normal_rate)));
         system.add_constraint(law(contact.coefficients.spin_resistance, contact.regimes.twist));

@@ -23,19 +23,23 @@ pub(super) fn for_heap(
     (for_contacts / if is_figure { COARSENESS_OF_A_FIGURE } else { 1 })
         .max(for_masses(proxies, blocks).min(afforded(MOST_SUBSTEPS_IN_SOLVER)))
         .max(2)
-        .max(for_joints(model, joints, is_mostly_jointed))
+        .max(for_joints(model, joints, is_mostly_jointed && swings_freely(joints)))
         .min(MOST_SUBSTEPS_IN_SOLVER)
+}
+
+/// Where a quarter of the joints have limits, as in a ragdoll, those take more energy than coarse substeps do.
+fn swings_freely(joints: &[StepJoint]) -> bool {
+    4 * joints.iter().filter(|joint| joint.model.settings.limits.is_some()).count() < joints.len()
 }
 
 /// A light link under a tension T vibrates sideways, at about √(2 T r / I) if it is pulled at r from its centre,
 /// and at √(2 T / m l) on the end of a rod. A substep must be short against that, and far shorter if it
-/// `follows_swings` and no limit or motor checks the joint.
+/// `follows_swings` and no motor drives the joint.
 fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) -> u32 {
     let rates = joints.iter().flat_map(|joint| {
         let ends =
             (0..2).filter_map(|end| Some((joint.ranks()[end].and(joint.model.slots[end])?, end)));
-        let settings = &joint.model.settings;
-        let swings = follows_swings && settings.limits.is_none() && settings.motor.is_none();
+        let swings = follows_swings && joint.model.settings.motor.is_none();
         let fineness = if swings { SUBSTEPS_IN_A_SWING } else { 1.0 };
         ends.map(move |(slot, end)| {
             let (body, anchor) = (&model[slot], joint.model.frames[end].position);

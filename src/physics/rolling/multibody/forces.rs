@@ -32,6 +32,8 @@ struct Drag {
     is_strained: bool,
     /// If it is strained, the acceleration that it cannot stop.
     start: f64,
+    /// Its mobility while the held rows hold, and where its responses begin, once those have been needed.
+    responses: Option<(Mobility, usize)>,
 }
 
 #[derive(Debug, Default)]
@@ -48,8 +50,9 @@ pub(super) struct ForceSolver {
     columns: Vec<f64>,
     /// The equations for those loads.
     matrix: Vec<f64>,
-    /// One or two motions of all the members.
-    spare: Vec<Spatial>,
+    /// What a unit force in a friction's row does to each member, while the held rows hold.
+    responses: Vec<Spatial>,
+    motion: Vec<Spatial>,
 }
 
 #[inline(always)]
@@ -91,6 +94,7 @@ impl ForceSolver {
     }
 
     fn invert(&mut self, system: &System) {
+        self.responses.clear();
         self.inverse.factor(system, |index, constraint| match constraint.law {
             Law::Dry(friction) => friction.regime == Regime::Held && !self.drags[index].is_strained,
             _ => true,
@@ -173,6 +177,7 @@ impl ForceSolver {
             });
             let Some((worst, _)) = overloads.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             self.drags[worst].is_strained = true;
+            self.drags.iter_mut().for_each(|drag| drag.responses = None);
             self.invert(system);
         }
         self.drags.iter().map(|drag| drag.start).fold(0.0, f64::max)
@@ -214,7 +219,7 @@ impl ForceSolver {
                     * (mobility * friction.moving * load
                         + acceleration(system, constraint).length())
         {
-            let among_others = self.mobility(system, constraint);
+            let among_others = self.mobility(system, index).0;
             mobility = among_others.greatest().max(LOCKED.sqrt() * mobility);
             cross_mobility = among_others.along(velocity.normalize_or(DVec2::X).perp());
         }
@@ -232,15 +237,19 @@ impl ForceSolver {
         })
     }
 
-    /// Puts in `spare` what a unit force in each of a constraint's rows does while the held rows hold, and returns its mobility then.
-    fn mobility(&mut self, system: &System, constraint: &Constraint) -> Mobility {
-        let width = system.members.len();
-        zero(&mut self.spare, width * constraint.rows.len());
-        for (row, motion) in constraint.rows.clone().zip(self.spare.chunks_exact_mut(width)) {
-            system.jacobian[row].add_to(motion, 1.0);
-            self.inverse.hold(&system.jacobian, motion);
-        }
-        Mobility::new(&self.spare, width, system.mobility(constraint))
+    /// A friction's mobility while the held rows hold, and where its responses begin.
+    fn mobility(&mut self, system: &System, index: usize) -> (Mobility, usize) {
+        *self.drags[index].responses.get_or_insert_with(|| {
+            let (constraint, width) = (&system.constraints[index], system.members.len());
+            let start = self.responses.len();
+            self.responses.resize(start + width * constraint.rows.len(), Spatial::ZERO);
+            let own = &mut self.responses[start..];
+            for (row, motion) in constraint.rows.clone().zip(own.chunks_exact_mut(width)) {
+                system.jacobian[row].add_to(motion, 1.0);
+                self.inverse.hold(&system.jacobian, motion);
+            }
+            (Mobility::new(own, width, system.mobility(constraint)), start)
+        })
     }
 
     /// Points each friction that has no speed to steer by the way that holding would need. Returns the greatest change, as an acceleration.
@@ -253,8 +262,8 @@ impl ForceSolver {
             if friction.regime != Regime::Creeping && !is_strained {
                 continue;
             }
-            let (load, mobility) =
-                (system.forces[friction.load], self.mobility(system, &constraint));
+            let (load, (mobility, responses)) =
+                (system.forces[friction.load], self.mobility(system, index));
             let mut rate = acceleration(system, &constraint);
             // A servo that presses on a stop begins each ramp with no slip, so only its acceleration shows the drag.
             let is_dragged = match is_strained || system.is_motor(index) {
@@ -278,9 +287,8 @@ impl ForceSolver {
             let answer = mobility.answer(force, rate, share * load);
             drag.per_load = if load > 0.0 { answer / load } else { DVec2::ZERO };
             let change = answer - force;
-            for (row, change) in
-                self.spare.chunks_exact(system.members.len()).zip(change.to_array())
-            {
+            let responses = self.responses[responses..].chunks_exact(system.members.len());
+            for (row, change) in responses.zip(change.to_array()).take(constraint.rows.len()) {
                 for (sum, part) in system.effect.iter_mut().zip(row) {
                     *sum = sum.plus(part, change);
                 }
@@ -291,7 +299,7 @@ impl ForceSolver {
     }
 
     fn solve_with_drags(&mut self, system: &mut System) {
-        let Self { inverse, drags, loads, columns, matrix, spare: motion, .. } = self;
+        let Self { inverse, drags, loads, columns, matrix, motion, .. } = self;
         let (width, height) = (system.members.len(), system.rows.len());
         system.clear_answer();
         loads.clear();
