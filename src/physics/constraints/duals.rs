@@ -1,6 +1,6 @@
 //! The pseudo-inverse of one body's rows, written out by Greville's method.
 //!
-//! With only six freedoms, this is three times as fast as factors and substitution. A row's dual is its column of the
+//! With only six freedoms, this is faster than factors and substitution. A row's dual is its column of the
 //! pseudo-inverse: the least motion that changes that row's speed by one, and leaves the earlier tiers alone.
 
 use super::Spatial;

@@ -31,9 +31,9 @@ use std::ops::Range;
 /// One of the bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Member {
-    /// In its island.
+    /// The body's index in its part or heap.
     pub rank: usize,
-    /// In its own frame.
+    /// In the body's own frame.
     pub centre_of_mass: DVec3,
     pub radius: f64,
     /// v̇ and ω̇ with no constraint, and the power of what acts on it then.
@@ -120,7 +120,7 @@ pub(crate) enum Law {
         only_pushes: bool,
     },
     Dry(Friction),
-    /// Its force is this, whatever moves.
+    /// A given force, whatever moves.
     Known(f64),
 }
 
@@ -133,7 +133,7 @@ pub(crate) struct Friction {
     pub moving: f64,
     pub holding: f64,
     pub regime: Regime,
-    /// It is a resistance, which holds only what true friction cannot.
+    /// Whether this is a resistance or a motor, which holds only what true friction cannot.
     pub is_weak: bool,
 }
 
@@ -153,7 +153,7 @@ impl Constraint {
 }
 
 /// A member, and its part of a row of J.
-pub(crate) type Part = (usize, Spatial);
+pub(crate) type RowPart = (usize, Spatial);
 
 /// Where two bodies touch.
 #[derive(Clone, Copy, Debug)]
@@ -202,7 +202,7 @@ impl System {
 
     /// It acts on one or two members. The row's `rate` must be only β = J̇ u + j̇.
     #[inline(always)]
-    pub fn add_row(&mut self, (first, second): (Part, Option<Part>), mut row: Row) {
+    pub fn add_row(&mut self, (first, second): (RowPart, Option<RowPart>), mut row: Row) {
         let (member, part) = self.scale(first, &mut row.rate);
         let (other, other_part) = match second {
             Some(second) => self.scale(second, &mut row.rate),
@@ -214,7 +214,7 @@ impl System {
 
     /// Multiplies a part of a row by M^-½, and adds its member's free acceleration to the row's `rate`.
     #[inline(always)]
-    fn scale(&self, (index, part): Part, rate: &mut f64) -> Part {
+    fn scale(&self, (index, part): RowPart, rate: &mut f64) -> RowPart {
         let member = &self.members[index];
         *rate += part.dot(&member.free_acceleration);
         (index, member.scale(&part))

@@ -26,19 +26,19 @@ const ROWS_A_CONTACT: usize = 6;
 /// What a friction that is not held is doing.
 #[derive(Clone, Copy, Debug, Default)]
 struct Drag {
-    /// Its force for each newton of its load.
+    /// The friction's force for each newton of its load.
     per_load: DVec2,
-    /// Its regime is held, but it was overloaded. It takes any force within its limit, and may yet hold.
+    /// A held friction that was overloaded. It takes any force within its limit, and may yet hold.
     is_strained: bool,
-    /// If it is strained, the acceleration that it cannot stop.
+    /// The acceleration that a strained friction cannot stop.
     start: f64,
-    /// Its mobility while the held rows hold, and where its responses begin, once those have been needed.
+    /// The mobility while the held rows hold, and where the responses begin. Found when first needed.
     responses: Option<(Mobility, usize)>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct ForceSolver {
-    /// It follows the time that has been spent, but is the same on any machine.
+    /// A count of operations that follows the time spent, but is the same on any machine.
     pub work: usize,
     pub most_work: usize,
     inverse: PseudoInverse,

@@ -18,7 +18,7 @@ use crate::physics::state::{Regime, StepJoint, Stop};
 use crate::physics::tolerances::{SHALLOW, STILL_SPEED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum DriveMode {
     Stopped(Stop),
     /// The motor holds its speed.
     Held,
@@ -27,8 +27,8 @@ pub(super) enum Mode {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Drive {
-    pub mode: Mode,
+pub(super) struct JointDrive {
+    pub mode: DriveMode,
     /// Given so far in this substep.
     pub impulse: f64,
     /// The least and the greatest speed that the stops allow.
@@ -53,12 +53,12 @@ pub(super) enum Demand {
     Impulse(f64),
 }
 
-impl Drive {
+impl JointDrive {
     pub fn new(joint: &StepJoint) -> Self {
         let mode = match (joint.state.stop, joint.state.motor) {
-            (Some(stop), _) => Mode::Stopped(stop),
-            (None, Regime::Held) => Mode::Held,
-            _ => Mode::Free(1f64.copysign(joint.state.motor_force)),
+            (Some(stop), _) => DriveMode::Stopped(stop),
+            (None, Regime::Held) => DriveMode::Held,
+            _ => DriveMode::Free(1f64.copysign(joint.state.motor_force)),
         };
         let range = [f64::NEG_INFINITY, f64::INFINITY];
         let (impulse, wanted, final_speed, strength, preload, damping) = Default::default();
@@ -84,10 +84,10 @@ impl Drive {
         // A strong servo that began at full strength would leave an error in proportion, through the row's softness.
         if was_idle
             && joint.servo().is_some()
-            && matches!(self.mode, Mode::Free(_))
+            && matches!(self.mode, DriveMode::Free(_))
             && self.can_hold()
         {
-            self.mode = Mode::Held;
+            self.mode = DriveMode::Held;
         }
     }
 
@@ -104,52 +104,56 @@ impl Drive {
                 coordinate.gap_to(stop, &joint.model).map_or(f64::INFINITY, |gap| gap.position);
             self.range[stop as usize] = -stop.sign() * gap.max(0.0) / (h * joint.model.lever());
             if gap < 0.0 {
-                self.mode = Mode::Stopped(stop);
-            } else if self.mode == Mode::Stopped(stop) && gap > SHALLOW * joint.model.size {
-                self.mode = Mode::Free(stop.sign());
+                self.mode = DriveMode::Stopped(stop);
+            } else if self.mode == DriveMode::Stopped(stop) && gap > SHALLOW * joint.model.size {
+                self.mode = DriveMode::Free(stop.sign());
             }
         }
-        if self.mode == Mode::Held && !self.can_hold() {
-            self.mode = Mode::Free(1.0);
+        if self.mode == DriveMode::Held && !self.can_hold() {
+            self.mode = DriveMode::Free(1.0);
         }
     }
 
     pub fn demand(&self) -> Demand {
         match self.mode {
-            Mode::Stopped(stop) => {
+            DriveMode::Stopped(stop) => {
                 Demand::Speed { speed: self.range[stop as usize], softness: 0.0 }
             }
-            Mode::Held => Demand::Speed { speed: self.wanted, softness: 0.0 },
-            Mode::Free(sign) => match (self.preload + sign * self.strength, self.damping.recip()) {
-                (impulse, softness) if softness.is_finite() => {
-                    Demand::Speed { speed: impulse * softness, softness }
+            DriveMode::Held => Demand::Speed { speed: self.wanted, softness: 0.0 },
+            DriveMode::Free(sign) => {
+                match (self.preload + sign * self.strength, self.damping.recip()) {
+                    (impulse, softness) if softness.is_finite() => {
+                        Demand::Speed { speed: impulse * softness, softness }
+                    }
+                    (impulse, _) => Demand::Impulse(impulse),
                 }
-                (impulse, _) => Demand::Impulse(impulse),
-            },
+            }
         }
     }
 
     /// The piece that it should be on, now that it has this speed. `mobility` is that speed's gain from a unit impulse.
-    pub fn next_mode(&self, speed: f64, mobility: f64) -> Mode {
+    pub fn next_mode(&self, speed: f64, mobility: f64) -> DriveMode {
         let [low, high] = self.range;
         let extra = self.impulse - (self.preload - self.damping * speed);
         let least = STILL_SPEED / mobility;
         match self.mode {
-            Mode::Stopped(stop) => {
+            DriveMode::Stopped(stop) => {
                 let motor = self.motor_sign_at(stop);
                 let pulls = stop.sign() * (extra - motor * self.strength) < -least;
-                if pulls { Mode::Free(motor) } else { self.mode }
+                if pulls { DriveMode::Free(motor) } else { self.mode }
             }
-            Mode::Held if extra.abs() > self.strength + least => Mode::Free(extra.signum()),
-            Mode::Held => self.mode,
-            Mode::Free(sign) => {
+            DriveMode::Held if extra.abs() > self.strength + least => {
+                DriveMode::Free(extra.signum())
+            }
+            DriveMode::Held => self.mode,
+            DriveMode::Free(sign) => {
                 let overshot =
                     self.strength > 0.0 && sign * (self.wanted - speed.clamp(low, high)) < 0.0;
                 match speed {
-                    _ if overshot && self.can_hold() => Mode::Held,
-                    _ if speed < low - STILL_SPEED => Mode::Stopped(Stop::Low),
-                    _ if speed > high + STILL_SPEED => Mode::Stopped(Stop::High),
-                    _ if overshot => Mode::Free(-sign),
+                    _ if overshot && self.can_hold() => DriveMode::Held,
+                    _ if speed < low - STILL_SPEED => DriveMode::Stopped(Stop::Low),
+                    _ if speed > high + STILL_SPEED => DriveMode::Stopped(Stop::High),
+                    _ if overshot => DriveMode::Free(-sign),
                     _ => self.mode,
                 }
             }
@@ -159,9 +163,9 @@ impl Drive {
     /// The part of its impulse that the motor gave.
     pub fn motor_impulse(&self) -> f64 {
         match self.mode {
-            Mode::Stopped(stop) => self.motor_sign_at(stop) * self.strength,
-            Mode::Held => self.impulse - (self.preload - self.damping * self.wanted),
-            Mode::Free(sign) => sign * self.strength,
+            DriveMode::Stopped(stop) => self.motor_sign_at(stop) * self.strength,
+            DriveMode::Held => self.impulse - (self.preload - self.damping * self.wanted),
+            DriveMode::Free(sign) => sign * self.strength,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The bodies that joints hold together, and the rows of those joints where the bodies now are.
 
-use super::drive::{Drive, Mode};
+use super::drive::{DriveMode, JointDrive};
 use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
 use crate::physics::constraints::{Axis, Ends, Law, Member, Skyline, Spatial, System};
@@ -11,9 +11,9 @@ use glam::{DMat3, DQuat, DVec3};
 
 /// One of the bodies.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Node {
+pub(super) struct JointedBody {
     pub rank: usize,
-    /// Of its centre of mass.
+    /// The pose of the centre of mass.
     pub pose: Pose,
     pub velocity: Spatial,
     /// These four are as the rows were found. The motion is that of the body's own frame, and the inertia includes what was lent.
@@ -29,7 +29,7 @@ pub(super) struct Node {
     pub pushed: Spatial,
 }
 
-impl Node {
+impl JointedBody {
     pub fn new(rank: usize) -> Self {
         Self { rank, ..Self::default() }
     }
@@ -46,7 +46,7 @@ pub(super) struct SolverJoint {
     pub rows: Option<usize>,
     /// The row of its coordinate, if it has any stop, spring or motor, and that row's axis.
     pub driven: Option<(usize, Axis)>,
-    pub drive: Drive,
+    pub drive: JointDrive,
     /// On the first body: in this step, and how much of that came before this substep.
     pub impulse: Spatial,
     pub earlier: DVec3,
@@ -55,11 +55,11 @@ pub(super) struct SolverJoint {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Mechanism {
-    pub nodes: Vec<Node>,
+pub(super) struct SolverMechanism {
+    pub nodes: Vec<JointedBody>,
     /// From the tips to the root.
     pub joints: Vec<SolverJoint>,
-    /// Its members are the nodes. Its effect is their change of velocity since its rows were found.
+    /// The members are the nodes, and the effect is their change of velocity since the rows were found.
     pub system: System,
     /// For each row, the speed that it will gain, on average, as the bodies coast through a substep.
     pub leads: Vec<f64>,
@@ -75,7 +75,7 @@ pub(super) struct Mechanism {
     pub has_whipped: bool,
 }
 
-impl Mechanism {
+impl SolverMechanism {
     /// Finds the rows for the nodes as they are, `time` into the step.
     pub fn linearise(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) {
         let h = context.substep();
@@ -149,7 +149,7 @@ impl Mechanism {
     /// This begins the system afresh, with the nodes as its members.
     fn weigh_nodes(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
         let Self { nodes, joints: own_joints, system, has_whipped, .. } = self;
-        let model = |node: &Node| &context.model[context.island.proxies[node.rank].slot];
+        let model = |node: &JointedBody| &context.model[context.island.proxies[node.rank].slot];
         nodes.iter_mut().for_each(|node| node.stiffness = [0.0; 2]);
         for own in own_joints.iter().filter(|own| own.tension > 0.0) {
             let joint = &joints[own.index];
@@ -198,8 +198,8 @@ impl Mechanism {
                     joint.plan_ramp(coordinate.position, speed, time);
                 }
                 own.drive.begin(joint, coordinate.position, speed - self.leads[row], [time.now, h]);
-                if own.drive.mode == Mode::Held && h == 0.0 {
-                    own.drive.mode = Mode::Free(1.0);
+                if own.drive.mode == DriveMode::Held && h == 0.0 {
+                    own.drive.mode = DriveMode::Free(1.0);
                 }
                 self.is_factored &= own.drive.is_like(&before);
             }

@@ -1,7 +1,7 @@
 //! Joints in the solver.
 //!
 //! Contacts are corrected in turn, but that would let a heavy load stretch a light chain. So the joints of each
-//! [`Mechanism`] are solved directly, after each sweep over the contacts. A substep is the RATTLE integrator:
+//! [`SolverMechanism`] are solved directly, after each sweep over the contacts. A substep is the RATTLE integrator:
 //!
 //! 1. Before the move, the joints give the velocities that will keep them whole through it.
 //! 2. After it, what error is left is mended, and they stop the velocities that they forbid there.
@@ -18,15 +18,15 @@ use crate::physics::constraints::{JointOrder, Spatial, zero};
 use crate::physics::model::Timing;
 use crate::physics::state::{Regime, StepJoint};
 use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
-use drive::{Drive, Mode};
+use drive::{DriveMode, JointDrive};
 use glam::{DMat3, DVec3};
-use mechanism::{Mechanism, Node, SolverJoint};
+use mechanism::{JointedBody, SolverJoint, SolverMechanism};
 
 /// Working memory.
 #[derive(Debug, Default)]
 pub(super) struct Mechanisms {
     /// Only the first `count` are in use.
-    mechanisms: Vec<Mechanism>,
+    mechanisms: Vec<SolverMechanism>,
     count: usize,
     /// For each mechanism, whether it flies through the substep in hand.
     flying: Vec<bool>,
@@ -49,7 +49,7 @@ impl Moving<'_> {
         (&mut self.blocks[rank / size].integrator, rank % size)
     }
 
-    fn read_poses(&mut self, mechanism: &mut Mechanism) {
+    fn read_poses(&mut self, mechanism: &mut SolverMechanism) {
         for node in &mut mechanism.nodes {
             let position =
                 self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
@@ -58,8 +58,8 @@ impl Moving<'_> {
         }
     }
 
-    fn write_poses(&mut self, mechanism: &Mechanism) {
-        for &Node { rank, pose, .. } in &mechanism.nodes {
+    fn write_poses(&mut self, mechanism: &SolverMechanism) {
+        for &JointedBody { rank, pose, .. } in &mechanism.nodes {
             self.states[rank].moved = pose.position - self.context.island.proxies[rank].centre;
             let (integrator, index) = self.integrator(rank);
             integrator.jointed_body(index).rotation = pose.rotation;
@@ -67,7 +67,7 @@ impl Moving<'_> {
     }
 
     /// Contacts know nothing of lent mass. Left as it is, their push on it would grow on its way through the joints.
-    fn read_pushed_velocities(&mut self, mechanism: &mut Mechanism) {
+    fn read_pushed_velocities(&mut self, mechanism: &mut SolverMechanism) {
         read_velocities(mechanism, self.states);
         for node in &mut mechanism.nodes {
             let state = self.states[node.rank];
@@ -82,8 +82,8 @@ impl Moving<'_> {
     }
 
     /// The joints find their whole impulse afresh each time, so the contacts' warm start must not give it again.
-    fn write_velocities(&mut self, mechanism: &Mechanism) {
-        for &Node { rank, velocity, .. } in &mechanism.nodes {
+    fn write_velocities(&mut self, mechanism: &SolverMechanism) {
+        for &JointedBody { rank, velocity, .. } in &mechanism.nodes {
             let state = &mut self.states[rank];
             let change = [velocity.linear - state.velocity, velocity.angular - state.spin];
             (state.velocity, state.spin) = (velocity.linear, velocity.angular);
@@ -93,7 +93,7 @@ impl Moving<'_> {
     }
 
     /// Adds a share of what gravity and applied forces give in a substep.
-    fn kick(&mut self, mechanism: &mut Mechanism, share: f64) {
+    fn kick(&mut self, mechanism: &mut SolverMechanism, share: f64) {
         for node in &mut mechanism.nodes {
             let (integrator, index) = self.integrator(node.rank);
             node.velocity.linear += share * integrator.jointed_body(index).gain;
@@ -107,7 +107,7 @@ impl Moving<'_> {
     }
 }
 
-fn read_velocities(mechanism: &mut Mechanism, states: &[SolverBody]) {
+fn read_velocities(mechanism: &mut SolverMechanism, states: &[SolverBody]) {
     for node in &mut mechanism.nodes {
         node.velocity =
             Spatial { linear: states[node.rank].velocity, angular: states[node.rank].spin };
@@ -132,7 +132,7 @@ impl Mechanisms {
         let Self { mechanisms, order, nodes, .. } = self;
         order.sort(joints.len(), |index| joints[index].ranks().into_iter().flatten());
         self.count = order.mechanisms().count();
-        mechanisms.resize_with(mechanisms.len().max(self.count), Mechanism::default);
+        mechanisms.resize_with(mechanisms.len().max(self.count), SolverMechanism::default);
         zero(nodes, bodies);
         for (mechanism, indices) in mechanisms.iter_mut().zip(order.mechanisms()) {
             mechanism.has_whipped = false;
@@ -140,7 +140,7 @@ impl Mechanisms {
             mechanism.joints.clear();
             let mut node = |rank: usize| {
                 *nodes[rank].get_or_insert_with(|| {
-                    mechanism.nodes.push(Node::new(rank));
+                    mechanism.nodes.push(JointedBody::new(rank));
                     mechanism.nodes.len() - 1
                 })
             };
@@ -149,7 +149,7 @@ impl Mechanisms {
                 nodes: joints[index].ranks().map(|rank| rank.map(&mut node)),
                 rows: None,
                 driven: None,
-                drive: Drive::new(&joints[index]),
+                drive: JointDrive::new(&joints[index]),
                 impulse: Spatial::ZERO,
                 earlier: DVec3::ZERO,
                 tension: joints[index].state.force.length(),
@@ -179,7 +179,7 @@ impl Mechanisms {
             let (now, step) = (context.slice.start, context.slice.step);
             mechanism.begin_drives(joints, Timing { now, step, substep: 0.0 });
             mechanism.solve(context, joints, context.slice.start);
-            for &Node { rank, velocity, .. } in &mechanism.nodes {
+            for &JointedBody { rank, velocity, .. } in &mechanism.nodes {
                 (states[rank].velocity, states[rank].spin) = (velocity.linear, velocity.angular);
             }
         }
@@ -262,10 +262,16 @@ impl Mechanisms {
                 (state.force, state.torque) =
                     (own.impulse.linear / step, own.impulse.angular / step);
                 if own.driven.is_some() {
-                    state.stop =
-                        if let Mode::Stopped(stop) = own.drive.mode { Some(stop) } else { None };
-                    state.motor =
-                        if own.drive.mode == Mode::Held { Regime::Held } else { Regime::Sliding };
+                    state.stop = if let DriveMode::Stopped(stop) = own.drive.mode {
+                        Some(stop)
+                    } else {
+                        None
+                    };
+                    state.motor = if own.drive.mode == DriveMode::Held {
+                        Regime::Held
+                    } else {
+                        Regime::Sliding
+                    };
                     state.motor_force = own.drive.motor_impulse() / h;
                 }
             }

@@ -1,7 +1,7 @@
 //! Solves all of a mechanism's rows at once, so that no load can stretch it.
 
-use super::drive::{Demand, Mode};
-use super::mechanism::{Mechanism, SolverJoint};
+use super::drive::{Demand, DriveMode};
+use super::mechanism::{SolverJoint, SolverMechanism};
 use crate::geometry::rotation;
 use crate::physics::collide::Context;
 use crate::physics::constraints::{Spatial, System};
@@ -20,7 +20,7 @@ impl SolverJoint {
     }
 }
 
-impl Mechanism {
+impl SolverMechanism {
     /// Factors J M⁻¹ Jᵀ, unless that is done. Each row is a little soft, so that redundant ones share their load.
     fn factor(&mut self) {
         let Self { joints, system, factors, .. } = self;
@@ -141,7 +141,8 @@ impl Mechanism {
         let System { rows, forces, effect, .. } = &mut self.system;
         effect.fill(Spatial::ZERO);
         self.factors.rows().for_each(|row| forces[row] = -rows[row].error);
-        for own in self.joints.iter().filter(|own| !matches!(own.drive.mode, Mode::Stopped(_))) {
+        for own in self.joints.iter().filter(|own| !matches!(own.drive.mode, DriveMode::Stopped(_)))
+        {
             own.driven.inspect(|&(row, _)| forces[row] = 0.0);
         }
         self.push_rows();

@@ -3,7 +3,7 @@
 //! Whichever of them speed up and whichever brake, each must be able to follow its ramp. Otherwise a shoulder
 //! that brakes would throw its elbow past the elbow's target.
 
-use super::Servo;
+use super::JointServo;
 use super::linkage::Dynamics;
 use crate::physics::tolerances::*;
 
@@ -29,14 +29,14 @@ const SENSES: [f64; 2] = [1.0, -1.0];
 
 /// One for each servo. `speeds` are those that `dynamics` was found at, if they can still be lowered.
 pub(super) fn allowances(
-    servos: &[Servo],
+    servos: &[JointServo],
     dynamics: &Dynamics,
     speeds: Option<&[f64]>,
 ) -> Vec<Allowance> {
     let (mut speed_share, speeds) =
         (1f64, speeds.filter(|speeds| speeds.iter().any(|&speed| speed > 0.0)));
     // The force that a servo has to spare in each sense. Speed may add to its load, but cannot be counted on to help.
-    let spare = |(index, servo): (usize, &Servo)| {
+    let spare = |(index, servo): (usize, &JointServo)| {
         SENSES.map(|sense| {
             let [still, moving] = dynamics.loads[index].map(|load| sense * servo.direction * load);
             let (spare, moving) = (servo.strength - still, moving.max(0.0));
@@ -86,7 +86,7 @@ pub(super) fn allowances(
         }
     }
 
-    let allowance = |(index, servo): (usize, &Servo)| {
+    let allowance = |(index, servo): (usize, &JointServo)| {
         let [drive, brake] = [0, 1].map(|side| shares[index][side] * alone(index, side));
         let [unloaded, most] =
             [servo.strength, spares[index][0]].map(|force| force / dynamics.inertia(index, index));

@@ -4,8 +4,8 @@
 //! With a row for each lock, motor and loaded stop, (J M⁻¹ Jᵀ) λ = a - (J M⁻¹ f + β) gives the forces that
 //! the servos need for any accelerations a.
 
-use super::Servo;
-use super::riders::{Neighbours, Rider, Seat};
+use super::JointServo;
+use super::riders::{BodyPairs, Rider, Seat};
 use crate::geometry::{Shape, rotation};
 use crate::physics::constraints::{
     Ends, Friction, Law, Member, PseudoInverse, Row, Spatial, System,
@@ -30,13 +30,13 @@ impl Dynamics {
     }
 }
 
-struct Part<'a> {
+struct ForecastBody<'a> {
     model: Cow<'a, BodyModel>,
     state: BodyState,
     load: Load,
 }
 
-impl Part<'_> {
+impl ForecastBody<'_> {
     /// Becomes one rigid body with a rider. Their weights go into its load, since their gravity scales may differ.
     fn carry(&mut self, rider: &Body, load: Load, gravity: DVec3) {
         let Self { model, state, .. } = self;
@@ -73,7 +73,7 @@ const HELD: Law =
 pub(super) struct Linkage<'a> {
     gravity: DVec3,
     world: &'a WorldState,
-    parts: Vec<Part<'a>>,
+    parts: Vec<ForecastBody<'a>>,
     seats: Vec<Seat>,
     /// Each with its place among the island's. Their ranks are places among the parts.
     joints: Vec<(usize, StepJoint)>,
@@ -97,7 +97,7 @@ impl<'a> Linkage<'a> {
         world: &'a WorldState,
         joints: &[StepJoint],
         own: &[usize],
-        neighbours: &Neighbours,
+        neighbours: &BodyPairs,
     ) -> Self {
         let mut joints: Vec<_> = own.iter().map(|&index| (index, joints[index])).collect();
         let dynamic =
@@ -113,12 +113,12 @@ impl<'a> Linkage<'a> {
                 }
             }
         }
-        let part = |&slot: &usize| Part {
+        let part = |&slot: &usize| ForecastBody {
             model: Cow::Borrowed(&*world.bodies[slot].model),
             state: world.bodies[slot].state,
             load: world.loads.on(slot),
         };
-        let mut parts: Vec<Part> = slots.iter().map(part).collect();
+        let mut parts: Vec<ForecastBody> = slots.iter().map(part).collect();
         let (riders, seats) = neighbours.riders(model, world, &slots);
         for Rider { slot, part } in riders {
             parts[part].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
@@ -163,7 +163,7 @@ impl<'a> Linkage<'a> {
 
     fn ends(&self, joint: &StepJoint) -> Ends {
         Ends::new(joint, &self.world.kinematics, 0.0, |_, rank| {
-            let Part { model, state, .. } = &self.parts[rank];
+            let ForecastBody { model, state, .. } = &self.parts[rank];
             (state.motion(model), state.centre_of_mass(model))
         })
     }
@@ -193,7 +193,7 @@ impl<'a> Linkage<'a> {
         self.inverse.factor(&self.system, |_, _| true);
     }
 
-    fn row_of(&self, servo: &Servo) -> Option<usize> {
+    fn row_of(&self, servo: &JointServo) -> Option<usize> {
         self.coordinates.iter().find(|own| own.1 == servo.joint).map(|own| own.0)
     }
 
@@ -214,7 +214,7 @@ impl<'a> Linkage<'a> {
     /// By row, how far a `measure` is from 0 for a lock, and from what is `wanted` of each servo. Other coordinates stay.
     fn offsets(
         &self,
-        servos: &[Servo],
+        servos: &[JointServo],
         measure: fn(&Row) -> f64,
         wanted: impl Fn(usize) -> f64,
     ) -> Vec<f64> {
@@ -228,7 +228,7 @@ impl<'a> Linkage<'a> {
     }
 
     /// Has `change` apply to each part the least motion that takes some `offsets` away, and finds the rows again.
-    fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut Part, Spatial)) {
+    fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut ForecastBody, Spatial)) {
         self.system.clear_answer();
         self.solve(|row| offsets[row]);
         for (place, part) in self.parts.iter_mut().enumerate() {
@@ -239,15 +239,15 @@ impl<'a> Linkage<'a> {
 
     /// Moves each servo a `share` of its way by Newton's method, and gives it a speed.
     /// `None` if the joints cannot go there.
-    pub fn pose(&mut self, servos: &[Servo], share: f64, speeds: &[f64]) -> Option<Dynamics> {
+    pub fn pose(&mut self, servos: &[JointServo], share: f64, speeds: &[f64]) -> Option<Dynamics> {
         let position = |index: usize| {
-            let Servo { target, direction, distance, surveyed, .. } = servos[index];
+            let JointServo { target, direction, distance, surveyed, .. } = servos[index];
             target - direction * (distance - share * surveyed)
         };
         let size = self.joints.iter().map(|(_, joint)| joint.model.size).fold(1.0, f64::min);
         let mut errors = self.offsets(servos, |row| row.error, position);
         (0..MOST_MENDS).find(|_| {
-            self.correct(&errors, |Part { model, state, .. }, shift| {
+            self.correct(&errors, |ForecastBody { model, state, .. }, shift| {
                 let centre = state.centre_of_mass(model) + shift.linear;
                 state.pose.rotation = rotation::turn(state.pose.rotation, shift.angular);
                 state.pose.position += centre - state.centre_of_mass(model);
@@ -258,7 +258,7 @@ impl<'a> Linkage<'a> {
         let speed = |index: usize| servos[index].direction * speeds[index];
         self.correct(
             &self.offsets(servos, |row| row.speed, speed),
-            |Part { state, .. }, change| {
+            |ForecastBody { state, .. }, change| {
                 (state.velocity, state.spin) =
                     (state.velocity + change.linear, state.spin + change.angular);
             },
@@ -269,21 +269,21 @@ impl<'a> Linkage<'a> {
     }
 
     /// `None` if the other rows lock a servo that is away from its target.
-    pub fn dynamics(&mut self, servos: &[Servo]) -> Option<Dynamics> {
+    pub fn dynamics(&mut self, servos: &[JointServo]) -> Option<Dynamics> {
         self.assemble();
         self.factored_dynamics(servos)
     }
 
     /// The greatest acceleration of a servo towards its target, and away, that every rider follows while so many
     /// servos move. Call it after [`Self::dynamics`].
-    pub fn following(&mut self, servo: &Servo, movers: usize) -> [f64; 2] {
+    pub fn following(&mut self, servo: &JointServo, movers: usize) -> [f64; 2] {
         let mut limits = [f64::INFINITY; 2];
         let Some(row) = self.row_of(servo).filter(|_| !self.seats.is_empty()) else {
             return limits;
         };
         self.accelerate(row);
         for seat in &self.seats {
-            let (Part { model, state, .. }, motion) =
+            let (ForecastBody { model, state, .. }, motion) =
                 (&self.parts[seat.part], self.system.effect_on_member(seat.part));
             let arm = seat.point - state.centre_of_mass(model);
             let rising =
@@ -294,13 +294,13 @@ impl<'a> Linkage<'a> {
         limits
     }
 
-    fn factored_dynamics(&mut self, servos: &[Servo]) -> Option<Dynamics> {
+    fn factored_dynamics(&mut self, servos: &[JointServo]) -> Option<Dynamics> {
         let rows: Vec<usize> = servos.iter().map(|own| self.row_of(own)).collect::<Option<_>>()?;
         let mut loads = vec![[0.0; 2]; servos.len()];
         for (side, is_moving) in [false, true].into_iter().enumerate() {
             self.system.clear_answer();
             let System { members, jacobian, effect, rows: all_rows, .. } = &mut self.system;
-            for (place, Part { model, load, .. }) in
+            for (place, ForecastBody { model, load, .. }) in
                 self.parts.iter().enumerate().filter(|_| !is_moving)
             {
                 let linear = model.mass * model.acceleration(self.gravity, load.force);
@@ -333,10 +333,10 @@ impl<'a> Linkage<'a> {
     }
 
     /// The inertia that a servo would have if it carried every part, with no gearing.
-    fn bulk(&self, servo: &Servo) -> f64 {
+    fn bulk(&self, servo: &JointServo) -> f64 {
         let joint = &self.joints[self.joints.partition_point(|own| own.0 < servo.joint)].1;
         let pivot = joint.model.kind.turns().then(|| self.ends(joint).frames[0].pose.position);
-        let own = |Part { model, state, .. }: &Part| match pivot {
+        let own = |ForecastBody { model, state, .. }: &ForecastBody| match pivot {
             Some(pivot) => {
                 model.inertia.diagonal().element_sum()
                     + model.mass * state.centre_of_mass(model).distance_squared(pivot)

@@ -13,12 +13,12 @@ use crate::physics::state::{StepJoint, WorldState};
 use crate::physics::tolerances::*;
 use budget::Allowance;
 use linkage::{Dynamics, Linkage};
-use riders::Neighbours;
+use riders::BodyPairs;
 use std::f64::consts::TAU;
 
 /// A joint whose motor has a target, as the step begins.
 #[derive(Clone, Copy, Debug)]
-struct Servo {
+struct JointServo {
     /// Among the island's joints.
     joint: usize,
     strength: f64,
@@ -36,7 +36,7 @@ struct Servo {
     enough: f64,
 }
 
-impl Servo {
+impl JointServo {
     fn of(index: usize, joint: &StepJoint, step: f64) -> Option<Self> {
         let motor = joint.servo().filter(|_| joint.holds())?;
         let Goal::Target { position: target, top_speed } = motor.goal else { return None };
@@ -118,14 +118,14 @@ pub(super) fn steer(
                 let body = &world.bodies[joint.model.slots[end].unwrap_or_default()];
                 (body.state.motion(&body.model), body.centre_of_mass())
             }));
-            is_any_away |= Servo::of(index, joint, step).is_some_and(|own| own.distance > 0.0);
+            is_any_away |= JointServo::of(index, joint, step).is_some_and(|own| own.distance > 0.0);
         }
     }
     if is_any_away {
         let is_inner =
             |joint: &&StepJoint| joint.holds() && joint.ranks().iter().all(Option::is_some);
         let slots = |joint: &StepJoint| joint.model.slots.map(Option::unwrap_or_default);
-        let neighbours = Neighbours::new(near, joints.iter().filter(is_inner).map(slots));
+        let neighbours = BodyPairs::new(near, joints.iter().filter(is_inner).map(slots));
         let (mut order, holding) = (JointOrder::default(), &*joints);
         order.sort(joints.len(), |index| {
             holding[index].ranks().into_iter().flatten().filter(move |_| holding[index].holds())
@@ -152,17 +152,17 @@ fn forecast(
     world: &WorldState,
     joints: &mut [StepJoint],
     own: &[usize],
-    neighbours: &Neighbours,
+    neighbours: &BodyPairs,
 ) {
-    let servo = |&index: &usize| Servo::of(index, &joints[index], model.step());
-    let servos: Vec<Servo> = own.iter().filter_map(servo).collect();
+    let servo = |&index: &usize| JointServo::of(index, &joints[index], model.step());
+    let servos: Vec<JointServo> = own.iter().filter_map(servo).collect();
     if servos.iter().all(|servo| servo.distance == 0.0) {
         return;
     }
     let linkage = || Linkage::new(model, world, joints, own, neighbours);
     let approaches = approaches(linkage(), &servos).unwrap_or_else(|| {
         // Motors that share a motion lock each other, and so may a stop. Each servo then counts only on itself.
-        let alone = |servo: &Servo| {
+        let alone = |servo: &JointServo| {
             approaches(linkage().with_only_motor(servo.joint), &[*servo]).and_then(|own| own[0])
         };
         servos.iter().map(alone).collect()
@@ -176,7 +176,7 @@ fn forecast(
 ///
 /// A load that dangles from free joints lags, and then swings through. So it is forecast both as it hangs now, and as
 /// if it were welded on, with a reserve for the swing. The slower of the two holds.
-fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Approach>>> {
+fn approaches(mut linkage: Linkage, servos: &[JointServo]) -> Option<Vec<Option<Approach>>> {
     let mut present = linkage.dynamics(servos)?;
     let movers = servos.iter().filter(|servo| servo.distance > 0.0).count();
     let following: Vec<_> = servos.iter().map(|servo| linkage.following(servo, movers)).collect();
@@ -184,7 +184,7 @@ fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Appro
     let free = free.map(|welded| std::mem::replace(&mut present, welded));
     let survey = survey(&mut linkage, servos, &present);
     let free = free.map(|free| (budget::allowances(servos, &free, None), free));
-    let approach = |(index, servo): (usize, &Servo)| {
+    let approach = |(index, servo): (usize, &JointServo)| {
         let mut allowances: Vec<Allowance> = survey.iter().map(|place| place[index]).collect();
         if let Some((limits, free)) = &free {
             let [welded, free] = [&present, free].map(|own| own.inertia(index, index));
@@ -210,7 +210,7 @@ fn approaches(mut linkage: Linkage, servos: &[Servo]) -> Option<Vec<Option<Appro
 }
 
 /// Each servo's allowance, at each of some even spaces along the way that they all go.
-fn survey(linkage: &mut Linkage, servos: &[Servo], present: &Dynamics) -> Vec<Vec<Allowance>> {
+fn survey(linkage: &mut Linkage, servos: &[JointServo], present: &Dynamics) -> Vec<Vec<Allowance>> {
     let strides = servos.iter().map(|servo| servo.surveyed / servo.stride).fold(0.0, f64::max);
     let spans = if strides < 0.01 { 0 } else { (strides.ceil() as usize).min(PIECES) };
     let spans = if spans == 0 { 0 } else { spans.next_power_of_two() };

@@ -27,7 +27,7 @@ pub(super) struct Seat {
 }
 
 /// The pairs of an island's dynamic bodies that could touch, and those that are jointed. Each is listed both ways round.
-pub(super) struct Neighbours {
+pub(super) struct BodyPairs {
     near: Vec<[usize; 2]>,
     jointed: Vec<[usize; 2]>,
 }
@@ -43,7 +43,7 @@ fn partners(pairs: &[[usize; 2]], slot: usize) -> impl Iterator<Item = usize> {
     own.take_while(move |pair| pair[0] == slot).map(|pair| pair[1])
 }
 
-impl Neighbours {
+impl BodyPairs {
     /// From pairs of slots.
     pub fn new(
         near: impl Iterator<Item = [usize; 2]>,
