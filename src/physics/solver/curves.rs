@@ -73,7 +73,11 @@ impl CurvedContact {
         let surface = motion.velocity_at(centre) + 0.5 * h * point.acceleration;
         let velocity = motion.pose.rotate_back(ball.velocity - surface);
         let turning = (self.hessian * velocity).clamp_length_max(FARTHEST_TURN / h);
-        point.velocity -= 0.5 * h * turning.dot(velocity) * normal + time * point.acceleration;
+        // The warm start has been given along the last normal, which overstates the speed along this plane by a share of the
+        // turn's square. A fast ball would gain energy from that. The factor is the one that keeps it in a closed tube.
+        let excess = 1.0 + 0.875 * h * h * turning.length_squared();
+        let rise = -0.5 * h * turning.dot(velocity) / excess;
+        point.velocity += rise * normal - time * point.acceleration;
         TangentPlane { normal, gap: probe.distance - ball.radius, point }
     }
 }
