@@ -2,7 +2,7 @@
 
 use super::LivePart;
 use super::components::rank_of;
-use super::neighbours::Lookout;
+use super::neighbours::QueryShape;
 use crate::geometry::Feature;
 use crate::physics::collide::{Declined, is_one_contact};
 use crate::physics::constraints::Spatial;
@@ -80,16 +80,16 @@ fn find_touches(
 ) -> Result<(), Declined> {
     let (ball, model) = (&part.balls[rank], &part.around.model[part.balls[rank].slot]);
     let motion = part.bodies[rank].motion(model);
-    for (first_tip, lookout) in ball.lookouts(model, &motion) {
+    for (first_tip, query) in ball.query_shapes(model, &motion) {
         let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
         // The touches of the part's first tip come before those of its second.
         let (mut first_tips, mut is_blocked) = (0, false);
-        match lookout {
-            Lookout::Sphere(sphere) => {
+        match query {
+            QueryShape::Sphere(sphere) => {
                 around.touches(&sphere, time, part.nearby);
                 first_tips = part.nearby.len();
             }
-            Lookout::Other(shape) => {
+            QueryShape::Other(shape) => {
                 let own = part.contacts.iter().filter(|contact| contact.ball == ball.slot);
                 let (floors, found) = (own.map(|contact| contact.normal), &mut *part.nearby);
                 found.clear();

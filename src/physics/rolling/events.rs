@@ -3,7 +3,7 @@
 use super::candidates::Candidate;
 use super::detect::detect;
 use super::outlook::Outlook;
-use super::part::{Effort, Mode};
+use super::part::{Effort, KnownMode};
 use super::resolve::resolve;
 use super::{Knot, LivePart};
 use crate::physics::collide::Declined;
@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
-type Sample = (f64, Outlook);
+type TimedOutlook = (f64, Outlook);
 
 pub(super) struct EventLoop<'a> {
     pub part: LivePart<'a>,
@@ -28,14 +28,18 @@ pub(super) struct EventLoop<'a> {
 
 impl EventLoop<'_> {
     /// Advances from `time` to `until`, and returns what is known of the mode there.
-    pub fn advance(&mut self, [mut time, until]: [f64; 2], mode: Mode) -> Result<Mode, Declined> {
+    pub fn advance(
+        &mut self,
+        [mut time, until]: [f64; 2],
+        mode: KnownMode,
+    ) -> Result<KnownMode, Declined> {
         let ahead = self.part.around.model.step().min(LONGEST_SUBSTEP);
         let (mut borders, mut smooth_substep) = (0, f64::INFINITY);
-        if mode == Mode::Unknown {
+        if mode == KnownMode::Unknown {
             self.resolve(time)?;
         }
         let mut outlook = match mode {
-            Mode::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
+            KnownMode::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
             _ => detect(&mut self.part, time, ahead),
         };
         for _ in 0..MOST_SUBSTEPS {
@@ -57,9 +61,9 @@ impl EventLoop<'_> {
             self.record(time);
             if time >= until {
                 return Ok(if is_on_a_border {
-                    Mode::Unchecked
+                    KnownMode::Unchecked
                 } else {
-                    Mode::Checked(outlook.safe_substep)
+                    KnownMode::Checked(outlook.safe_substep)
                 });
             } else if self.must_decline() {
                 break;
@@ -142,7 +146,7 @@ impl EventLoop<'_> {
 
     /// Goes back to just after the first event between two instants. The bodies were saved at the first.
     #[inline(never)]
-    fn locate(&mut self, mut before: Sample, mut after: Sample) -> Sample {
+    fn locate(&mut self, mut before: TimedOutlook, mut after: TimedOutlook) -> TimedOutlook {
         let (start, mut reached) = (before.0, after.0);
         let mut curve = Curve::default();
         for guesses in 0.. {
@@ -186,7 +190,7 @@ struct Curve {
 }
 
 impl Curve {
-    fn add(&mut self, (time, outlook): &Sample) {
+    fn add(&mut self, (time, outlook): &TimedOutlook) {
         if let Some(margin) =
             self.watch.map(|watch| outlook.margins[watch]).filter(|margin| margin.is_finite())
         {

@@ -1,6 +1,6 @@
 //! Watches the gaps between bodies, and the borders of the features that they are on.
 
-use super::neighbours::Lookout;
+use super::neighbours::QueryShape;
 use super::outlook::{Outlook, Watch};
 use super::{Ball, LivePart};
 use crate::geometry::Feature;
@@ -27,11 +27,11 @@ pub(super) fn watch_neighbours(part: &mut LivePart, outlook: &mut Outlook, span:
             }
         }
         let model = &around.model[ball.slot];
-        for (first_tip, lookout) in ball.lookouts(model, &state.motion(model)) {
+        for (first_tip, query) in ball.query_shapes(model, &state.motion(model)) {
             let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
-            match lookout {
-                Lookout::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
-                Lookout::Other(shape) => {
+            match query {
+                QueryShape::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
+                QueryShape::Other(shape) => {
                     part.is_blocked |= !watch_part(
                         outlook,
                         &shape,

@@ -10,7 +10,7 @@ use super::outlook::Outlook;
 use super::runge_kutta::RigidState;
 use super::surface::{FaceGrip, Frictionless};
 use super::watch::watch_contact;
-use super::{Ball, Environment, Knot, Mode, Part};
+use super::{Ball, Environment, Knot, KnownMode, Part};
 use crate::geometry::{Feature, Motion};
 use crate::math::{Mask, Real, Vector3, in_widest_lanes};
 use crate::physics::collide::Surroundings;
@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 const MOST_LANES: usize = 8;
 
 /// What the lanes of one register must share: the slot of the body under them, and the regimes of their contacts.
-type Kind = (usize, Regimes);
+type LaneKey = (usize, Regimes);
 
 /// The parts must be at time 0. Those that it has moved are at the step's end.
 pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Item = &'a mut Part>) {
@@ -40,8 +40,10 @@ pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Ite
     roll_alike(around, &mut waiting);
 }
 
-fn kind(part: &Part, h: f64) -> Option<Kind> {
-    let (Mode::Checked(substep), [contact]) = (part.mode, &part.contacts[..]) else { return None };
+fn kind(part: &Part, h: f64) -> Option<LaneKey> {
+    let (KnownMode::Checked(substep), [contact]) = (part.mode, &part.contacts[..]) else {
+        return None;
+    };
     let has_lanes = [Regimes::ROLLING, Regimes::FRICTIONLESS].contains(&contact.regimes);
     (substep >= h && has_lanes && contact.feature.is_face() && !contact.textbook)
         .then_some((contact.other, contact.regimes))
@@ -150,5 +152,5 @@ fn finish(
     part.knots.clear();
     part.knots.push(knot(0.0, &part.bodies[0]));
     part.knots.push(knot(h, end));
-    (part.time, part.mode, part.bodies[0]) = (h, Mode::Checked(outlook.safe_substep), *end);
+    (part.time, part.mode, part.bodies[0]) = (h, KnownMode::Checked(outlook.safe_substep), *end);
 }

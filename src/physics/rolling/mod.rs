@@ -24,18 +24,18 @@ mod multibody;
 mod neighbours;
 mod outlook;
 mod part;
-mod path;
 mod resolve;
 mod runge_kutta;
 mod steps;
 mod surface;
 mod touch;
+mod trajectory;
 mod watch;
 
 pub(crate) use explain::ContactReport;
 pub(crate) use lone_balls::roll_lone_balls;
-pub(crate) use part::{Mode, Part};
-pub(crate) use path::{Knot, Sweep, Trajectory};
+pub(crate) use part::{KnownMode, Part};
+pub(crate) use trajectory::{Knot, SweptBall, Trajectory};
 pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surface::FaceGrip};
 
 use super::collide::{Declined, Nearby, Surroundings};
@@ -83,8 +83,8 @@ impl ExactPath {
         until: f64,
     ) -> Result<(), Declined> {
         let (time, mode, work) = (part.time, part.mode, part.effort.work);
-        let energy =
-            (part.contacts.len() > 1 && mode != Mode::Unknown).then(|| energy(around.model, part));
+        let energy = (part.contacts.len() > 1 && mode != KnownMode::Unknown)
+            .then(|| energy(around.model, part));
         let mut exact = self.begin(around, part);
         let mode = exact.advance([time, until], mode)?;
         if exact.must_decline() {

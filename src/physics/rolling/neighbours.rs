@@ -1,4 +1,4 @@
-//! What each body of an island has to look out for.
+//! Which other bodies each body of a part must watch.
 
 use super::ball::Ball;
 use crate::geometry::convex::Patch;
@@ -45,31 +45,31 @@ impl Neighbours {
     }
 }
 
-/// A part of a body, as it looks out.
-pub(super) enum Lookout<'a> {
+/// One shape of a body, prepared for a proximity query.
+pub(super) enum QueryShape<'a> {
     Sphere(MovingBall),
     Other(MovingPart<'a>),
 }
 
 impl Ball {
     /// Each of its parts, with the number of that part's first tip. `motion` is its own.
-    pub(super) fn lookouts<'a>(
+    pub(super) fn query_shapes<'a>(
         &self,
         model: &'a BodyModel,
         motion: &'a Motion,
-    ) -> impl Iterator<Item = (u16, Lookout<'a>)> {
+    ) -> impl Iterator<Item = (u16, QueryShape<'a>)> {
         (0..).step_by(2).zip(model.shape.parts()).map(move |(first_tip, shape)| {
-            let lookout = match shape.own_tips() {
+            let query = match shape.own_tips() {
                 [Some(sphere), None] => {
                     let centre = motion.pose.transform_point(sphere.centre);
-                    Lookout::Sphere(MovingBall {
+                    QueryShape::Sphere(MovingBall {
                         radius: sphere.radius,
                         centre,
                         velocity: motion.velocity_at(centre),
                         acceleration: self.gravity + motion.acceleration_at(centre),
                     })
                 }
-                [tip, _] => Lookout::Other(MovingPart {
+                [tip, _] => QueryShape::Other(MovingPart {
                     shape,
                     motion,
                     size: tip.map_or(model.inner_radius, |tip| tip.radius),
@@ -77,7 +77,7 @@ impl Ball {
                         + self.radius * motion.spin.length_squared(),
                 }),
             };
-            (first_tip, lookout)
+            (first_tip, query)
         })
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Environment;
 use super::components::Ranks;
-use super::path::{Knot, Trajectory};
+use super::trajectory::{Knot, Trajectory};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Anchor, BodyState, Contact, Impact, StepJoint};
 use crate::physics::tolerances::{HEAP_BODIES, HEAP_REACH};
@@ -15,7 +15,7 @@ pub(super) type ContactList = SmallVec<[Contact; 1]>;
 
 /// What is known of a part's mode: which contacts last, and what their frictions do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Mode {
+pub(crate) enum KnownMode {
     /// Something has disturbed it, so it must be chosen afresh.
     Unknown,
     #[default]
@@ -28,7 +28,7 @@ pub(crate) enum Mode {
 pub(crate) struct Part {
     /// Since the step began.
     pub time: f64,
-    pub mode: Mode,
+    pub mode: KnownMode,
     /// Sorted. A body's place here is its rank.
     pub slots: SmallVec<[usize; 1]>,
     pub bodies: SmallVec<[BodyState; 1]>,

@@ -23,7 +23,7 @@ pub(crate) struct Trajectory<'a> {
 
 /// A ball that moves along a straight line, and holds a body all along its trajectory.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sweep {
+pub(crate) struct SweptBall {
     /// At time 0.
     pub origin: DVec3,
     pub velocity: DVec3,
@@ -50,7 +50,7 @@ impl Trajectory<'_> {
     }
 
     /// For a body of this `radius`. A cubic lies within the hull of its Bézier points, which bounds how far it strays.
-    pub fn sweep(&self, radius: f64) -> Sweep {
+    pub fn sweep(&self, radius: f64) -> SweptBall {
         let (first, last) = (&self.knots[0], self.last());
         let velocity = (last.centre - first.centre) * (last.time - first.time).max(1e-100).recip();
         let origin = first.centre - first.time * velocity;
@@ -64,7 +64,7 @@ impl Trajectory<'_> {
             }
             before = knot;
         }
-        Sweep { origin, velocity, radius: radius + stray.element_sum() }
+        SweptBall { origin, velocity, radius: radius + stray.element_sum() }
     }
 
     /// The first time after `start` at which two balls overlap by a hair, and their closing speed then.
@@ -117,7 +117,7 @@ fn derivatives([from, to]: [&Knot; 2], time: f64) -> [DVec3; 4] {
     ]
 }
 
-impl Sweep {
+impl SweptBall {
     /// Between two times.
     pub fn bounds(&self, [start, end]: [f64; 2]) -> Bounds {
         let at = |time: f64| self.origin + time * self.velocity;

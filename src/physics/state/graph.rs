@@ -90,7 +90,7 @@ impl Neighbour {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Node {
+struct GraphNode {
     is_dynamic: bool,
     /// Obstacles, and then dynamic bodies. Each run is sorted by slot, so that no result depends on the ids of edges.
     neighbours: SmallVec<[Neighbour; 12]>,
@@ -100,7 +100,7 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactGraph {
     /// By slot.
-    nodes: Vec<Node>,
+    nodes: Vec<GraphNode>,
     grid: Grid,
     /// By id. An edge that is neither near nor jointed is vacant.
     edges: Vec<Edge>,
@@ -165,7 +165,7 @@ impl ContactGraph {
 
     /// Adds a body, which has no edges until it is placed.
     pub fn insert(&mut self, slot: usize, is_dynamic: bool) {
-        self.nodes.resize_with(self.nodes.len().max(slot + 1), Node::default);
+        self.nodes.resize_with(self.nodes.len().max(slot + 1), GraphNode::default);
         self.nodes[slot].is_dynamic = is_dynamic;
     }
 

@@ -4,7 +4,7 @@ use super::heap::Heap;
 use super::{joints, servos};
 use crate::physics::collide::{Declined, MovingBall, Surroundings};
 use crate::physics::model::WorldModel;
-use crate::physics::rolling::{Environment, Mode, Part};
+use crate::physics::rolling::{Environment, KnownMode, Part};
 use crate::physics::state::{
     Anchor, BallState, Body, BodyState, Ledger, Schedule, Touching, WorldState,
 };
@@ -90,9 +90,9 @@ pub(super) fn give_to_exact_path(
             && obstacles.all(|own| !own.is_jolted && (contacts.len() <= 1 || !own.is_moving))
     };
     *mode = match (&slots[..], world.bodies[slots[0]].schedule.safe_substep) {
-        _ if is_disturbed => Mode::Unknown,
-        (&[ball], Some(substep)) if is_as_it_was(ball) => Mode::Checked(substep),
-        _ => Mode::Unchecked,
+        _ if is_disturbed => KnownMode::Unknown,
+        (&[ball], Some(substep)) if is_as_it_was(ball) => KnownMode::Checked(substep),
+        _ => KnownMode::Unchecked,
     };
     Ok(())
 }
@@ -157,7 +157,7 @@ pub(super) fn take_from_exact_path(model: &WorldModel, world: &mut WorldState, p
             leans,
             still_time: if is_still { body.schedule.still_time + model.step() } else { 0.0 },
             safe_substep: match part.mode {
-                Mode::Checked(substep) if is_lone_ball => Some(substep),
+                KnownMode::Checked(substep) if is_lone_ball => Some(substep),
                 _ => None,
             },
             ..Schedule::default()

@@ -6,7 +6,7 @@ use super::pool::Pool;
 use crate::geometry::Bounds;
 use crate::physics::collide::{self, Declined, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::rolling::{ExactPath, Mode, Part, Sweep, roll_lone_balls};
+use crate::physics::rolling::{ExactPath, KnownMode, Part, SweptBall, roll_lone_balls};
 use crate::physics::state::WorldState;
 use crate::physics::threads::{self, Spares};
 use crate::physics::tolerances::{MOST_EXACT_BALLS, PARTS_A_THREAD};
@@ -31,12 +31,12 @@ pub(super) struct Forecast {
 
 /// What the step knows of one body.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Member {
+pub(super) struct BodyForecast {
     /// The place of its part's forecast. `None` if it sleeps, or waits for the solver.
     forecast: Option<u32>,
     /// It grows with each new forecast, which makes older predictions stale.
     pub version: u32,
-    pub sweep: Sweep,
+    pub sweep: SweptBall,
 }
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub(super) struct Parts {
     pub forecasts: Pool<Forecast>,
     checkpoints: Pool<Part>,
     /// By slot.
-    pub members: Vec<Member>,
+    pub members: Vec<BodyForecast>,
     /// The slots of the bodies that only the solver can take.
     pub left_over: Vec<usize>,
     /// Pairs of slots that have shared a part in this step, both ways round. If either goes to the solver, so must the other.
@@ -108,7 +108,7 @@ impl Parts {
 
     /// Puts each body that is awake in a part, or leaves it over.
     pub fn form(&mut self, model: &WorldModel, world: &mut WorldState) {
-        self.members.resize_with(world.bodies.slots.len(), Member::default);
+        self.members.resize_with(world.bodies.slots.len(), BodyForecast::default);
         self.left_over.clear();
         if !world.bodies.awake.is_sorted() {
             world.bodies.awake.sort_unstable();
@@ -328,7 +328,7 @@ impl Forecast {
             Some(index) => {
                 self.part.clear();
                 self.part.absorb(&checkpoints[index], |_| true);
-                self.part.mode = Mode::Unchecked;
+                self.part.mode = KnownMode::Unchecked;
             }
         }
         self.part.effort = effort;
