@@ -210,11 +210,11 @@ pub const JOINTS_OF_A_FIGURE: usize = 8;
 pub const COARSENESS_OF_A_FIGURE: u32 = 6;
 /// Substeps for each radian of the vibration of a link that swings freely. A whip then loses about 0.1% of its energy.
 pub const SUBSTEPS_IN_A_SWING: f64 = 16.0;
-/// Substeps in the time √(r/g) of an island's smallest body, as far as the budget allows.
+/// Substeps in the time √(r/g) of a heap's smallest body, as far as the budget allows.
 pub const SUBSTEPS_IN_A_FALL: f64 = 250.0;
 /// Substeps for each solid that could be in one stack, as far as the budget allows.
 pub const SUBSTEPS_IN_A_STACK: f64 = 1.5;
-/// The substeps and the slices that one ball could have in a step. An island's bodies share them.
+/// The substeps and the slices that one ball could have in a step. A heap's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
 /// A crowd begins with this many, and has from 2 to twice as many as its load needs.
@@ -294,13 +294,13 @@ pub const LEAST_LOAD: f64 = 1e-3;
 /// Times its weight. A jointed body that bears more may be jamming, and any closing there is an impact.
 pub const JAM_LOAD: f64 = 30.0;
 
-/// The sweeps in one phase of an impact, times the square of an island's contacts.
+/// The sweeps in one phase of an impact, times the square of a heap's contacts.
 pub const IMPACT_SWEEP_BUDGET: usize = 200_000;
 
 /// Contacts that one slice may look through for impacts. It always gets a few rounds.
 pub const IMPACT_ROUND_BUDGET: usize = 10_000;
 
-/// The bodies that share one impact, times an island's contacts and joints, and the most in any island.
+/// The bodies that share one impact, times a heap's contacts and joints, and the most in any heap.
 /// Those beyond are struck in their turn.
 pub const IMPACT_BODY_BUDGET: usize = 1000;
 pub const MOST_STRUCK_BODIES: usize = 16;

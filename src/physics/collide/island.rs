@@ -19,7 +19,7 @@ pub(crate) struct Island<'a> {
     pub blocks: &'a [Pairs],
     pub block_size: usize,
     pub substeps: u32,
-    /// The step may be cut into slices of so many equal ticks. An island of several blocks has one.
+    /// The step may be cut into slices of so many equal ticks. A heap of several blocks has one.
     pub ticks: u32,
     /// There will be no wider broad phase, so an overrun must be put up with.
     pub is_last_try: bool,
@@ -36,11 +36,11 @@ pub(crate) struct Pairs {
     pub edges: Vec<EdgeId>,
 }
 
-/// A path cannot take this step of this island.
+/// A path cannot take this step of this heap.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Declined;
 
-/// An island as a slice of a step begins.
+/// A heap as a slice of a step begins.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub model: &'a WorldModel,

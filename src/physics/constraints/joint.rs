@@ -7,7 +7,7 @@ use std::ops::Range;
 /// Where one joint is in a system. Each of its constraints has one row.
 #[derive(Clone, Debug)]
 pub(crate) struct JointRows {
-    /// Among the island's joints.
+    /// Among the step's joints.
     pub joint: usize,
     /// The rows that it locks, and the row of a stop.
     pub(super) locks: Range<usize>,

@@ -98,7 +98,7 @@ fn opening(part: &LivePart, candidate: &Candidate, trial: &Trial, time: f64) -> 
     candidate.opening(|rank| trial.accelerations[rank]) + bias
 }
 
-/// Seats the balls on the island's contacts, and chooses their regimes.
+/// Seats the balls on the part's contacts, and chooses their regimes.
 fn try_contacts(part: &mut LivePart, time: f64) -> Trial {
     part.find_components();
     let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;

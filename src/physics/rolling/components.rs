@@ -2,7 +2,7 @@
 
 use super::Ball;
 
-/// A bit for each of an island's ranks.
+/// A bit for each of a part's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ranks(u32);
 
@@ -50,7 +50,7 @@ pub(super) enum Component {
     Flying {
         rank: usize,
     },
-    /// One ball on one obstacle, which the five steps roll. `contact` is a place among the island's.
+    /// One ball on one obstacle, which the five steps roll. `contact` is a place among the part's.
     Supported {
         rank: usize,
         contact: usize,

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 /// A contact's constraints are its load, friction, rolling resistance and spin resistance, in that order.
 pub(super) const CONSTRAINTS_A_CONTACT: usize = 4;
 
-/// Some bodies of an island, with whichever of these contacts and joints are theirs.
+/// Some bodies of a part, with whichever of these contacts and joints are theirs.
 pub(super) struct Group<'a> {
     pub around: &'a Surroundings<'a>,
     pub balls: &'a [Ball],
@@ -24,7 +24,7 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// Each with its place among the island's, and its owner's rank.
+    /// Each with its place among the part's, and its owner's rank.
     pub fn own_contacts(&self) -> impl Iterator<Item = (usize, usize, &'a Contact)> {
         self.contacts.iter().enumerate().filter_map(|(index, contact)| {
             let rank =
@@ -33,7 +33,7 @@ impl<'a> Group<'a> {
         })
     }
 
-    /// Those that hold, each with its place among the island's.
+    /// Those that hold, each with its place among the part's.
     pub fn own_joints(&self) -> impl Iterator<Item = (usize, &'a StepJoint)> {
         let is_own = |rank: usize| self.ranks.contains(rank);
         let joints = self.joints.iter().enumerate();

@@ -1,4 +1,4 @@
-//! Watches an island's joints: their stops, their breaking, their servos' ramps, and the times at which they hold.
+//! Watches a part's joints: their stops, their breaking, their servos' ramps, and the times at which they hold.
 
 use super::LivePart;
 use super::outlook::{Outlook, Watch};

@@ -12,15 +12,12 @@ use super::surface::{FaceGrip, Frictionless};
 use super::watch::watch_contact;
 use super::{Ball, Environment, Knot, KnownMode, Part};
 use crate::geometry::{Feature, Motion};
-use crate::math::{Mask, Real, Vector3, in_widest_lanes};
+use crate::math::{MOST_LANES, Mask, Real, Vector3, in_widest_lanes};
 use crate::physics::collide::Surroundings;
 use crate::physics::state::{BallState, BodyState, Load, Regimes};
 use crate::physics::tolerances::LONGEST_SUBSTEP;
 use glam::DVec3;
 use smallvec::SmallVec;
-
-/// The most lanes that any processor has.
-const MOST_LANES: usize = 8;
 
 /// What the lanes of one register must share: the slot of the body under them, and the regimes of their contacts.
 type LaneKey = (usize, Regimes);

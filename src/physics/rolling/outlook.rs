@@ -1,4 +1,4 @@
-//! Whether an island's mode still holds, and how far it is safe to step.
+//! Whether a part's mode still holds, and how far it is safe to step.
 
 use crate::math::{Mask, Real};
 use crate::physics::tolerances::*;

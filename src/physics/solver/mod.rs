@@ -54,8 +54,8 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Moves an island through a step of `h` seconds. It declines if a body overruns.
-    /// An island of one tick is then as it was, and any other must be gathered again.
+    /// Moves a heap through a step of `h` seconds. It declines if a body overruns.
+    /// A heap of one tick is then as it was, and any other must be gathered again.
     pub fn advance(
         &mut self,
         model: &WorldModel,

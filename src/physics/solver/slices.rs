@@ -14,11 +14,11 @@ use crate::physics::state::{BodyState, Touching};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
-/// How far an island has got through its step.
+/// How far a heap has got through its step.
 #[derive(Default)]
 pub(super) struct StepProgress {
     pub ticks: u32,
-    /// The island's substeps, or more where a ball has been found to need them.
+    /// The heap's substeps, or more where a ball has been found to need them.
     pub substeps: u32,
     /// The proxies and the obstacles as the current slice began. Both are empty in the first slice.
     proxies: Vec<Proxy>,
@@ -36,7 +36,7 @@ impl StepProgress {
         if self.proxies.is_empty() { island.proxies } else { &self.proxies }
     }
 
-    /// The island as it is now, with a slice that holds all the rest of the `step`.
+    /// The heap as it is now, with a slice that holds all the rest of the `step`.
     pub fn catch_up<'a>(
         &'a mut self,
         model: &'a WorldModel,

@@ -28,7 +28,7 @@ impl Joints {
         })
     }
 
-    /// The places of the joints that a dynamic body brings into its island.
+    /// The places of the joints that a dynamic body brings into its part or heap.
     pub fn owned_by(&self, slot: usize) -> impl Iterator<Item = usize> {
         let own = &self.owners[self.owners.partition_point(|owner| owner[0] < slot)..];
         own.iter().take_while(move |owner| owner[0] == slot).map(|owner| owner[1])

@@ -47,7 +47,7 @@ pub(crate) struct WorldState {
 /// The part of a world's state that the solver advances.
 #[derive(Debug, Default)]
 pub(crate) struct IslandState {
-    /// In the order of the island's proxies.
+    /// In the order of the heap's proxies.
     pub bodies: Vec<BodyState>,
     pub joints: Vec<StepJoint>,
     /// By block: the points that bore a load as the last slice ended, each after the place of its edge in that block.

@@ -57,7 +57,7 @@ fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) ->
     ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
-/// As many as the island can afford, should every one of them become a slice. If it can, they fit the substeps.
+/// As many as the heap can afford, should every one of them become a slice. If it can, they fit the substeps.
 pub(super) fn ticks(proxies: &[Proxy], substeps: u32) -> u32 {
     let affordable = if proxies.len() > CROWD { 1 } else { (SLICE_BUDGET / cost(proxies)).max(2) };
     if affordable > substeps { affordable - affordable % substeps } else { affordable }

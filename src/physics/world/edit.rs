@@ -182,7 +182,7 @@ impl World {
         ids.into_iter().for_each(|id| self.enrol(id));
     }
 
-    /// Takes a body out of the contact graph, and disturbs whatever it held.
+    /// Takes away all the edges of a body, and disturbs whatever it held.
     fn disconnect(&mut self, slot: usize) {
         let state = &mut self.state;
         for neighbour in state.graph.neighbours(slot) {
@@ -190,7 +190,9 @@ impl World {
                 state.bodies.disturb(neighbour.slot());
             }
         }
-        state.joints.is_stale |= state.bodies[slot].is_jointed;
+        if state.bodies[slot].is_jointed {
+            state.joints.invalidate();
+        }
         state.graph.remove(slot);
     }
 

@@ -20,7 +20,7 @@ use forces::ForceSolver;
 use glam::DVec3;
 
 pub(super) trait Mechanism {
-    /// Fills `system` with its members and rows, for an island whose bodies are in these states.
+    /// Fills `system` with its members and rows, for a part whose bodies are in these states.
     /// Unless it `is_watched`, rows that can bear no force may be left out.
     fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System);
 

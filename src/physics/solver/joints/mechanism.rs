@@ -38,7 +38,7 @@ impl JointedBody {
 /// A joint's working state in the solver.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SolverJoint {
-    /// Among the island's joints.
+    /// Among the heap's joints.
     pub index: usize,
     /// The node at each dynamic end.
     pub nodes: [Option<usize>; 2],

@@ -35,7 +35,7 @@ pub(super) struct Mechanisms {
     nodes: Vec<Option<usize>>,
 }
 
-/// An island's bodies partway through a slice.
+/// A heap's bodies partway through a slice.
 pub(super) struct Moving<'a> {
     pub context: &'a Context<'a>,
     pub states: &'a mut [SolverBody],
@@ -123,7 +123,7 @@ impl Mechanisms {
         self.mechanisms[..self.count].iter().any(|mechanism| mechanism.has_whipped)
     }
 
-    /// Sorts an island's joints into mechanisms.
+    /// Sorts a heap's joints into mechanisms.
     pub fn begin_step(&mut self, joints: &[StepJoint], bodies: usize) {
         self.count = 0;
         if joints.is_empty() {

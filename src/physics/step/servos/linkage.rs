@@ -75,12 +75,12 @@ pub(super) struct Linkage<'a> {
     world: &'a WorldState,
     parts: Vec<ForecastBody<'a>>,
     seats: Vec<Seat>,
-    /// Each with its place among the island's. Their ranks are places among the parts.
+    /// Each with its place among the step's. Their ranks are places among the parts.
     joints: Vec<(usize, StepJoint)>,
     /// Its members are the parts, with no gravity or load, so each row's rate comes from the speeds alone.
     system: System,
     inverse: PseudoInverse,
-    /// The row of each held coordinate, with its joint's place among the island's.
+    /// The row of each held coordinate, with its joint's place among the step's.
     coordinates: Vec<(usize, usize)>,
     /// The row of each spring, with its force at rest and its damper's.
     springs: Vec<(usize, [f64; 2])>,

@@ -19,7 +19,7 @@ use std::f64::consts::TAU;
 /// A joint whose motor has a target, as the step begins.
 #[derive(Clone, Copy, Debug)]
 struct JointServo {
-    /// Among the island's joints.
+    /// Among the step's joints.
     joint: usize,
     strength: f64,
     target: f64,
@@ -103,7 +103,7 @@ impl JointServo {
     }
 }
 
-/// Gives each servo among an island's joints its approach, and its first ramp of the step.
+/// Gives each servo among a step's joints its approach, and its first ramp of the step.
 /// `near` gives the slots of each pair of its bodies that could touch.
 pub(super) fn steer(
     model: &WorldModel,

@@ -26,7 +26,7 @@ pub(super) struct Seat {
     pub following: f64,
 }
 
-/// The pairs of an island's dynamic bodies that could touch, and those that are jointed. Each is listed both ways round.
+/// The pairs of a step's dynamic bodies that could touch, and those that are jointed. Each is listed both ways round.
 pub(super) struct BodyPairs {
     near: Vec<[usize; 2]>,
     jointed: Vec<[usize; 2]>,
