@@ -1,7 +1,7 @@
 //! A surface as a rolling ball sees it: distance, normal and curvature.
 
 use super::Pose;
-use super::curved::Place;
+use super::curved::CurvePlace;
 use crate::math::Vector3;
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ pub(crate) enum Feature {
     Rim { centre: DVec3, axis: DVec3, radius: f64 },
     /// A part of a [`Curved`](super::curved::Curved) surface, which alone can follow it. By itself it is only the
     /// tangent plane where it was found. No hollow there is tighter than `hollowness`, in 1/m.
-    Curved { normal: DVec3, offset: f64, hollowness: f32, place: Place },
+    Curved { normal: DVec3, offset: f64, hollowness: f32, place: CurvePlace },
 }
 
 /// What a feature looks like from one point.

@@ -183,6 +183,7 @@ pub const MOST_EXACT_STOPS: usize = 8;
 pub const MOST_EXACT_PARTS: usize = 32;
 
 /// Balls that rub get less work if more than this many bodies are within so many radii. A train of marbles has fewer.
+/// Heaps of marbles that are so near are solved as one.
 pub const HEAP_BODIES: f64 = 12.0;
 pub const HEAP_REACH: f64 = 8.0;
 /// A heap of more bodies than this is a crowd, whose step is not cut into slices.

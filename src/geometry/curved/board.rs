@@ -3,7 +3,7 @@
 use super::height::{Height, HeightField};
 use super::outline::{Border, Outline};
 use super::profile::{Faces, strips};
-use super::spine::{CurveFault, Guide, Sample, Spine};
+use super::spine::{CurveFault, Guide, Spine, SpinePoint};
 use super::sweep::{Element, Sweep};
 use super::{Curved, Part};
 use crate::geometry::Mesh;
@@ -133,7 +133,7 @@ fn spine(height: &Height, border: Border, overhang: f64) -> Result<Spine, DVec2>
     let sample = |t: f64| {
         let [at, outwards] = border.at(t);
         let centre = level(at).with_y(height.jet(border.at(t.min(1.0))[0]).value);
-        let sample = Sample { centre, side: level(outwards), up: DVec3::Y };
+        let sample = SpinePoint { centre, side: level(outwards), up: DVec3::Y };
         if centre.is_finite() { Ok(sample) } else { Err(CurveFault::NotFinite(t)) }
     };
     let guide = Guide { knots, sample: &sample, closed: matches!(border, Border::Round(_)) };

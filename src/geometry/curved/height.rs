@@ -3,7 +3,7 @@
 use super::implicit::{Field, Foot, project, size};
 use super::outline::Outline;
 use super::sweep::{Found, Sweep};
-use super::{Place, Sight};
+use super::{CurvePlace, Sight};
 use crate::geometry::formula::{Formula, Jet};
 use crate::geometry::{Circle, Feature, Piece};
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
@@ -138,13 +138,13 @@ impl HeightField {
         project(|at| self.height.field(at), point, guess, stride)
     }
 
-    pub fn follow(&self, place: Place, point: DVec3, guess: DVec3) -> Option<Sight> {
+    pub fn follow(&self, place: CurvePlace, point: DVec3, guess: DVec3) -> Option<Sight> {
         match place.is_edge {
             true => self
                 .edges
                 .get(usize::from(place.element))?
                 .0
-                .follow(Place { element: 0, ..place }, point),
+                .follow(CurvePlace { element: 0, ..place }, point),
             false => Some(self.project(point, guess)?.sight),
         }
     }

@@ -9,7 +9,7 @@
 //!
 //! Where 1 + κ d falls to 0 the surface is a tighter hollow than the ball, and one nearest point splits in two.
 
-use super::{Place, Sight};
+use super::{CurvePlace, Sight};
 use crate::geometry::Probe;
 use crate::geometry::feature::outer;
 use glam::{DMat3, DVec3};
@@ -110,7 +110,7 @@ pub(super) fn project(
                 probe: Probe { distance: normal.dot(from - guess), normal },
                 curvature: side * shape * inverse,
                 hollowness: size(&shape),
-                place: Place::default(),
+                place: CurvePlace::default(),
             };
             return Some(Foot { point: guess, sight, firmness });
         }

@@ -20,7 +20,7 @@ pub(crate) use board::CurvedBoard;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use pieces::{Course, Heading, Section};
 pub(crate) use profile::Profile;
-pub(crate) use spine::{CurveFault, Guide, Sample};
+pub(crate) use spine::{CurveFault, Guide, SpinePoint};
 pub(crate) use spline::Spline;
 pub(crate) use track::Track;
 
@@ -49,7 +49,7 @@ enum Part {
 
 /// Where on a curved surface to look for the nearest point again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct CurvePlace {
     pub part: u8,
     pub element: u16,
     /// It is the edge of a sheet, and not its face.
@@ -67,7 +67,7 @@ struct Sight {
     curvature: DMat3,
     /// 1/m. No hollow here is tighter.
     hollowness: f64,
-    place: Place,
+    place: CurvePlace,
 }
 
 impl Sight {
@@ -77,7 +77,7 @@ impl Sight {
             normal,
             offset: normal.dot(from) - distance,
             hollowness: self.hollowness as f32,
-            place: Place { part, ..self.place },
+            place: CurvePlace { part, ..self.place },
         })
     }
 }

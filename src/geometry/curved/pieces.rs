@@ -3,7 +3,7 @@
 //! Where two pieces meet, the slope and the curvature jump, and a ball would feel a bump. So each point of
 //! the curve is a weighted mean of the pieces' points near it. That leaves a straight as it is, and eases the joints.
 
-use super::spine::{CurveFault, Sample};
+use super::spine::{CurveFault, SpinePoint};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::TAU;
 
@@ -128,7 +128,7 @@ impl Course {
     }
 
     /// `bank` is added to the pieces' own.
-    pub fn sample(&self, t: f64, bank: f64) -> Result<Sample, CurveFault> {
+    pub fn sample(&self, t: f64, bank: f64) -> Result<SpinePoint, CurveFault> {
         let (mut mean, mut bank) = ([DVec3::ZERO; 3], bank);
         let first = self.laid.partition_point(|laid| laid.start <= t - self.ease).max(1) - 1;
         for laid in self.laid[first..].iter().take_while(|laid| laid.start < t + self.ease) {
@@ -142,6 +142,6 @@ impl Course {
                 bank += weight * laid.section.bank;
             }
         }
-        Sample::across(t, [mean[0], mean[1]], Some(mean[2]), bank)
+        SpinePoint::across(t, [mean[0], mean[1]], Some(mean[2]), bank)
     }
 }

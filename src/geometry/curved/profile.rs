@@ -1,6 +1,6 @@
 //! The cross-sections of tracks. Points are `[across, above]`, from the curve.
 
-use super::spine::Sample;
+use super::spine::SpinePoint;
 use super::sweep::Element;
 use crate::geometry::{Mesh, Surface};
 use glam::{DVec2, DVec3};
@@ -126,7 +126,7 @@ impl Faces {
     }
 
     /// Adds what a line sweeps from each station to the next.
-    pub fn sweep(&mut self, stations: &[Sample], line: &[[f64; 2]]) {
+    pub fn sweep(&mut self, stations: &[SpinePoint], line: &[[f64; 2]]) {
         for pair in stations.windows(2) {
             for ends in line.windows(2) {
                 self.add([(0, 0), (0, 1), (1, 1), (1, 0)].map(|(i, j)| pair[i].point(ends[j])));
@@ -143,7 +143,7 @@ impl Faces {
     }
 }
 
-impl Sample {
+impl SpinePoint {
     pub(super) fn point(&self, [across, above]: [f64; 2]) -> DVec3 {
         self.centre + across * self.side + above * self.up
     }

@@ -15,7 +15,7 @@ const MOST_HALVINGS: i32 = 26;
 
 /// A point of a curve, and the unit vectors that a profile's width and height lie along there.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample {
+pub(crate) struct SpinePoint {
     pub centre: DVec3,
     pub side: DVec3,
     pub up: DVec3,
@@ -36,11 +36,11 @@ pub(crate) enum CurveFault {
 pub(crate) struct Guide<'a> {
     /// From the first value of the parameter to the last, with those at which it is less than smooth.
     pub knots: Vec<f64>,
-    pub sample: &'a dyn Fn(f64) -> Result<Sample, CurveFault>,
+    pub sample: &'a dyn Fn(f64) -> Result<SpinePoint, CurveFault>,
     pub closed: bool,
 }
 
-impl Sample {
+impl SpinePoint {
     /// Lays the width as near to `side` as it can, or else level. Then it leans to the right by `bank` radians.
     pub fn across(
         t: f64,
@@ -74,9 +74,9 @@ impl Segment {
         self.centre.plus(across, &self.side).plus(above, &self.up)
     }
 
-    pub fn sample(&self, tau: f64) -> Sample {
+    pub fn sample(&self, tau: f64) -> SpinePoint {
         let [centre, side, up] = [self.centre, self.side, self.up].map(|part| part.value(tau));
-        Sample { centre, side, up }
+        SpinePoint { centre, side, up }
     }
 
     /// Radians, about.
@@ -117,7 +117,7 @@ impl Spine {
             for (sample, node) in samples.iter_mut().zip(nodes).skip(1) {
                 *sample = (guide.sample)(middle + half * node)?;
             }
-            let fit = |part: fn(Sample) -> DVec3| Polynomial::fit(&nodes, samples.map(part));
+            let fit = |part: fn(SpinePoint) -> DVec3| Polynomial::fit(&nodes, samples.map(part));
             let [centre, side, up] = [fit(|s| s.centre), fit(|s| s.side), fit(|s| s.up)];
             let segment = Segment { centre: centre.0, side: side.0, up: up.0, start };
             // Halving never removes a formula's own rounding, so the demand eases.
@@ -157,7 +157,7 @@ impl Spine {
     }
 
     /// Samples that are near enough together to be joined by flat faces.
-    pub fn stations(&self) -> Vec<Sample> {
+    pub fn stations(&self) -> Vec<SpinePoint> {
         const TURN: f64 = 0.04;
         let mut stations = Vec::new();
         for segment in &self.segments {

@@ -12,7 +12,7 @@
 use super::implicit::size;
 use super::path::Polynomial;
 use super::spine::Spine;
-use super::{Place, Sight};
+use super::{CurvePlace, Sight};
 use crate::geometry::feature::outer;
 use crate::geometry::tree::BoxTree;
 use crate::geometry::{Bounds, Feature, Piece, Probe};
@@ -108,7 +108,7 @@ impl Sweep {
                 }
                 if start > 0.0 && end <= 0.0 {
                     let tau = swept.root(cell, point, (start + end) / (start - end));
-                    let place = Place { element, cell: cell as u32, ..Place::default() };
+                    let place = CurvePlace { element, cell: cell as u32, ..CurvePlace::default() };
                     let sight = swept.sight(place, tau, point);
                     sight
                         .filter(|sight| sight.probe.distance <= reach)
@@ -120,7 +120,7 @@ impl Sweep {
     }
 
     /// The face or the edge of the `place` is continued beyond its borders.
-    pub fn follow(&self, mut place: Place, point: DVec3) -> Option<Sight> {
+    pub fn follow(&self, mut place: CurvePlace, point: DVec3) -> Option<Sight> {
         let swept = self.swept.get(usize::from(place.element))?;
         let (count, mut tau) = (swept.paths.len() as u32, f64::from(place.along));
         let [base, across] = swept.paths.get(place.cell as usize)?;
@@ -281,7 +281,7 @@ impl Swept {
         tau
     }
 
-    fn sight(&self, place: Place, tau: f64, point: DVec3) -> Option<Sight> {
+    fn sight(&self, place: CurvePlace, tau: f64, point: DVec3) -> Option<Sight> {
         let cell = place.cell as usize;
         let edge = self.edge_beside(cell, tau, point);
         let section = self.section(cell, tau, point, edge);
@@ -295,14 +295,14 @@ impl Swept {
             _ => edge.is_some(),
         };
         let step = section.step().clamp(-1e3 * LAST_STEP, 1e3 * LAST_STEP);
-        self.sight_of(Place { is_edge, ..place }, tau, &section, step)
+        self.sight_of(CurvePlace { is_edge, ..place }, tau, &section, step)
     }
 
     /// `step` is what is left of the way to the root.
     #[inline(always)]
-    fn sight_of(&self, place: Place, tau: f64, section: &Section, step: f64) -> Option<Sight> {
+    fn sight_of(&self, place: CurvePlace, tau: f64, section: &Section, step: f64) -> Option<Sight> {
         let &Section { offset, velocity, bend, across, .. } = section;
-        let place = Place { along: tau as f32, ..place };
+        let place = CurvePlace { along: tau as f32, ..place };
         let sight = if let Some([across, twist]) = across {
             // With J = ∂p/∂(τ, v), G = Jᵀ J and B = n · ∂²p, H = -J G⁻¹ B (G - d B)⁻¹ Jᵀ.
             let shift = (offset.dot(twist) - across.dot(velocity)) / across.length_squared();

@@ -2,7 +2,7 @@
 
 use super::pieces::Heading;
 use super::profile::{Faces, arc};
-use super::spine::{Guide, Sample, Spine};
+use super::spine::{Guide, Spine, SpinePoint};
 use super::sweep::Sweep;
 use super::{CurveFault, Curved, Part, Profile};
 use crate::geometry::cast::ShapeCast;
@@ -54,7 +54,7 @@ impl Track {
     }
 
     /// The frame at a `distance` along it.
-    pub fn sample(&self, distance: f64) -> Sample {
+    pub fn sample(&self, distance: f64) -> SpinePoint {
         let cell = self.lengths.partition_point(|&end| end < distance).min(self.lengths.len() - 1);
         let (segment, mut bracket) = (&self.spine.segments[cell], [-1.0, 1.0]);
         let within = distance - cell.checked_sub(1).map_or(0.0, |last| self.lengths[last]);
@@ -132,7 +132,7 @@ impl Track {
     pub fn fold(&self) -> Option<DVec3> {
         let points: Vec<[f64; 2]> = self.profile.lines().concat();
         let stations = self.spine.stations();
-        let folds = |pair: &&[Sample]| {
+        let folds = |pair: &&[SpinePoint]| {
             let ahead = pair[1].centre - pair[0].centre;
             points
                 .iter()
@@ -146,7 +146,7 @@ impl Track {
         let (stations, lines, extent) =
             (self.spine.stations(), self.profile.lines(), self.profile.extent());
         let points = || lines.iter().flatten().copied();
-        let bounds = |pair: &[Sample]| {
+        let bounds = |pair: &[SpinePoint]| {
             Bounds::around(
                 pair.iter().flat_map(|station| points().map(|point| station.point(point))),
             )

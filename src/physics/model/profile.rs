@@ -55,7 +55,7 @@ impl Approach {
 /// The ramp that a servo is on. Times count from the step's start.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
-    stage: Stage,
+    stage: RampPhase,
     start: f64,
     /// When the next ramp must be planned. It is never after the step's end.
     pub end: f64,
@@ -69,7 +69,7 @@ pub(crate) struct Profile {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-enum Stage {
+enum RampPhase {
     #[default]
     Holding,
     Driving,
@@ -112,7 +112,7 @@ impl Profile {
             Some((stage, from, (to - from) / duration, duration))
         });
         let (stage, wanted, acceleration, duration) =
-            ramp.unwrap_or((Stage::Holding, 0.0, 0.0, time.step));
+            ramp.unwrap_or((RampPhase::Holding, 0.0, 0.0, time.step));
         *self = Self {
             stage,
             start: time.now,
@@ -128,7 +128,7 @@ impl Profile {
     fn learn(&mut self, approach: &Approach, speed: f64, now: f64) {
         let planned = approach.direction * self.acceleration;
         let is_cruising = planned * (now - self.start) <= CRUISING * speed.abs();
-        if self.stage != Stage::Driving || is_cruising || now - self.start < SHORTEST_RAMP {
+        if self.stage != RampPhase::Driving || is_cruising || now - self.start < SHORTEST_RAMP {
             return;
         }
         let gained = approach.direction * (speed - self.measured_speed) / (now - self.start);
@@ -150,7 +150,7 @@ impl Profile {
         distance: f64,
         speed: f64,
         time: Timing,
-    ) -> Option<(Stage, f64, f64)> {
+    ) -> Option<(RampPhase, f64, f64)> {
         let time_to_stop = if speed > 0.0 { 2.0 * distance / speed } else { f64::INFINITY };
         if distance <= arrival_tolerance(approach.target) || time_to_stop < SHORTEST_RAMP {
             return None;
@@ -160,7 +160,8 @@ impl Profile {
             approach.squared_speed_at(distance).min(2.0 * distance.max(0.0) * measured)
         };
         let share = speed * speed.abs() / curve(distance);
-        let brakes = share >= if self.stage == Stage::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
+        let brakes =
+            share >= if self.stage == RampPhase::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
         // It keeps its share of the curve, which changes a little with each forecast.
         let share = if brakes { share.min(BRAKE_HARD_FROM) } else { 1.0 };
         let can_stop = |reached: f64, duration: f64| {
@@ -175,7 +176,7 @@ impl Profile {
             duration = shortest.max(0.5 * duration);
         }
         if time_to_stop <= duration {
-            return Some((Stage::Braking, 0.0, time_to_stop));
+            return Some((RampPhase::Braking, 0.0, time_to_stop));
         }
         let deceleration = approach.deceleration.max(1.1 * speed / time_to_stop);
         let slowest = (speed - deceleration * duration).max(speed.min(0.0));
@@ -187,7 +188,7 @@ impl Profile {
             let middle = 0.5 * (reached + too_fast);
             *if can_stop(middle, duration) { &mut reached } else { &mut too_fast } = middle;
         }
-        Some((if brakes { Stage::Braking } else { Stage::Driving }, reached, duration))
+        Some((if brakes { RampPhase::Braking } else { RampPhase::Driving }, reached, duration))
     }
 }
 

@@ -4,8 +4,8 @@ use super::components::{Component, Ranks, rank_of};
 use super::gaps::{watch_damping, watch_neighbours, watch_obstacles};
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
 use super::joints::watch_joints;
+use super::margins::EventMargins;
 use super::multibody::{acceleration, least_drag};
-use super::outlook::Outlook;
 use super::watch::watch_support;
 use super::{LivePart, Support};
 use crate::physics::constraints::{Constraint, Law};
@@ -13,8 +13,8 @@ use crate::physics::state::{BallState, Regime};
 use crate::physics::tolerances::*;
 
 /// It looks `ahead` so many seconds for what could be met.
-pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> Outlook {
-    let mut outlook = Outlook::CLEAR;
+pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> EventMargins {
+    let mut margins = EventMargins::CLEAR;
     for index in 0..part.components.len() {
         match part.components[index] {
             Component::Flying { rank } => part.bodies[rank].ball_state = Some(BallState::Airborne),
@@ -22,7 +22,7 @@ pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> Outlook {
                 let (ball, state, contact) =
                     (&part.balls[rank], &mut part.bodies[rank], &mut part.contacts[contact]);
                 let (doing, normal) = watch_support(
-                    &mut outlook,
+                    &mut margins,
                     ball,
                     state,
                     contact,
@@ -33,15 +33,15 @@ pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> Outlook {
                 );
                 (state.ball_state, contact.normal) = (Some(doing), normal);
             }
-            Component::Group(ranks) => watch_group(part, &mut outlook, ranks, time),
+            Component::Group(ranks) => watch_group(part, &mut margins, ranks, time),
         }
     }
     match part.balls {
         // The broad phase has left a lone ball only what it can meet.
         [ball] if part.is_only_balls() => {
-            watch_damping(&mut outlook, ball, &part.bodies[0]);
+            watch_damping(&mut margins, ball, &part.bodies[0]);
             watch_obstacles(
-                &mut outlook,
+                &mut margins,
                 &ball.moving(&part.bodies[0]),
                 part.contacts,
                 &part.around,
@@ -49,17 +49,17 @@ pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> Outlook {
             )
         }
         _ => {
-            watch_neighbours(part, &mut outlook, [time, ahead]);
-            watch_joints(part, &mut outlook, time);
+            watch_neighbours(part, &mut margins, [time, ahead]);
+            watch_joints(part, &mut margins, time);
         }
     }
-    outlook
+    margins
 }
 
 #[inline(never)]
-fn watch_group(part: &mut LivePart, outlook: &mut Outlook, ranks: Ranks, time: f64) {
+fn watch_group(part: &mut LivePart, margins: &mut EventMargins, ranks: Ranks, time: f64) {
     let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;
-    multibody.detect(&Group { around, balls, contacts, joints, ranks }, bodies, time, outlook);
+    multibody.detect(&Group { around, balls, contacts, joints, ranks }, bodies, time, margins);
     let system = &multibody.system;
     let is_still = |constraint: &Constraint| {
         let is_held = matches!(constraint.law, Law::Dry(own) if own.regime == Regime::Held);

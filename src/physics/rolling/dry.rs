@@ -3,7 +3,7 @@
 //! Each opposes one motion with a force of fixed size, or holds that motion at zero with whatever
 //! smaller force it takes. The resistances are torques, written as forces at the ball's radius.
 
-use super::outlook::{Outlook, Watch};
+use super::margins::{EventMargins, Watch};
 use crate::math::{Mask, MaskOf, Real, Vector3};
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
@@ -107,30 +107,30 @@ impl<V: Vector3> Dry<V> {
 
     /// Watches for the end of the regime.
     #[inline(always)]
-    pub fn watch(&self, outlook: &mut Outlook<V::Real>) {
+    pub fn watch(&self, margins: &mut EventMargins<V::Real>) {
         match self.regime {
             Regime::Free => {}
-            Regime::Held => outlook.watch(Watch::Hold, self.reserve() * EVENT_ACCELERATION.recip()),
-            Regime::Creeping => self.watch_creep(outlook),
-            Regime::Sliding => self.watch_slide(outlook),
+            Regime::Held => margins.watch(Watch::Hold, self.reserve() * EVENT_ACCELERATION.recip()),
+            Regime::Creeping => self.watch_creep(margins),
+            Regime::Sliding => self.watch_slide(margins),
         }
     }
 
     #[inline(always)]
-    fn watch_creep(&self, outlook: &mut Outlook<V::Real>) {
+    fn watch_creep(&self, margins: &mut EventMargins<V::Real>) {
         let (speed, never) = (self.velocity.length(), V::Real::splat(f64::INFINITY));
         let onwards = -self.velocity.dot(self.need.normalize_or_zero());
-        outlook.watch(Watch::Stop, onwards / (0.5 * STILL_SPEED) + 1.0);
+        margins.watch(Watch::Stop, onwards / (0.5 * STILL_SPEED) + 1.0);
         let slow =
             self.acceleration().length().fast_max(self.steering()) * CREEP_TIME + 5.0 * STILL_SPEED;
-        outlook.watch(Watch::Creep, -speed / slow + 2.0);
+        margins.watch(Watch::Creep, -speed / slow + 2.0);
         let moves = speed.is_over(Real::splat(STILL_SPEED));
-        outlook.watch(
+        margins.watch(
             Watch::Creep,
             moves.select(-self.misalignment() / (10.0 * CREEP_ANGLE) + 1.0, never),
         );
         if self.moves_loads {
-            outlook.watch(
+            margins.watch(
                 Watch::Hold,
                 moves.select(self.growth() / GRAZING_ACCELERATION + 1.0, never),
             );
@@ -140,31 +140,31 @@ impl<V: Vector3> Dry<V> {
     /// A slip is a vector and never changes sign, so a fixed step would hover around zero.
     /// Substeps shrink with it instead, whether it dies, turns or grows.
     #[inline(always)]
-    fn watch_slide(&self, outlook: &mut Outlook<V::Real>) {
+    fn watch_slide(&self, margins: &mut EventMargins<V::Real>) {
         let (speed, never) = (self.velocity.length(), V::Real::splat(f64::INFINITY));
         let has_ended =
             V::Real::splat(0.5 * STILL_SPEED).is_at_least(speed) | self.should_creep(1.0);
-        outlook.watch(Watch::Creep, has_ended.select(Real::splat(Outlook::JUST_PAST), never));
+        margins.watch(Watch::Creep, has_ended.select(Real::splat(EventMargins::JUST_PAST), never));
 
         // The soonest that the slip could stop, if what drives it changed as fast as it might.
         let (acceleration, jerk) =
-            (self.acceleration(), outlook.pace.fast_max(Real::splat(1.0)) * SLIP_JERK);
+            (self.acceleration(), margins.pace.fast_max(Real::splat(1.0)) * SLIP_JERK);
         let growth = acceleration.dot(self.velocity) / speed;
         let stop = speed * 2.0 / ((growth * growth + jerk * 2.0 * speed).sqrt() - growth);
-        outlook.limit(has_ended.select(never, stop * LONGEST_SLIP_SHARE));
+        margins.limit(has_ended.select(never, stop * LONGEST_SLIP_SHARE));
 
         // RK4's error comes from the slip's turning, so one that runs straight can take longer strides.
         let turn = speed / acceleration.length().fast_max(self.steering());
         let turns = !has_ended
             & self.cross_mobility.is_positive()
-            & outlook.safe_substep.is_over(turn * SLIP_SHARE);
+            & margins.safe_substep.is_over(turn * SLIP_SHARE);
         if turns.any() {
             let across = (acceleration - growth / speed * self.velocity).length();
             let swerve = V::Real::splat(SLIP_SWERVE) / ((across + jerk * turn) * turn);
             let share = (swerve.sqrt().sqrt() * SLIP_SHARE)
                 .fast_max(Real::splat(SLIP_SHARE))
                 .fast_min(Real::splat(LONGEST_SLIP_SHARE));
-            outlook.limit(turns.select(share * turn, never));
+            margins.limit(turns.select(share * turn, never));
         }
     }
 

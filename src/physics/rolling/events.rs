@@ -2,7 +2,7 @@
 
 use super::candidates::Candidate;
 use super::detect::detect;
-use super::outlook::Outlook;
+use super::margins::EventMargins;
 use super::part::{Effort, KnownMode};
 use super::resolve::resolve;
 use super::{Knot, LivePart};
@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
-type TimedOutlook = (f64, Outlook);
+type TimedMargins = (f64, EventMargins);
 
 pub(super) struct EventLoop<'a> {
     pub part: LivePart<'a>,
@@ -38,22 +38,24 @@ impl EventLoop<'_> {
         if mode == KnownMode::Unknown {
             self.resolve(time)?;
         }
-        let mut outlook = match mode {
-            KnownMode::Checked(safe_substep) => Outlook { safe_substep, ..Outlook::CLEAR },
+        let mut margins = match mode {
+            KnownMode::Checked(safe_substep) => {
+                EventMargins { safe_substep, ..EventMargins::CLEAR }
+            }
             _ => detect(&mut self.part, time, ahead),
         };
         for _ in 0..MOST_SUBSTEPS {
             // On the very border between two modes neither may hold. A moment later one does.
             let mut is_on_a_border = false;
-            if !outlook.holds() {
+            if !margins.holds() {
                 self.record(time);
                 self.resolve(time)?;
-                outlook = detect(&mut self.part, time, ahead);
-                is_on_a_border = !outlook.holds();
+                margins = detect(&mut self.part, time, ahead);
+                is_on_a_border = !margins.holds();
                 borders = if is_on_a_border { borders + 1 } else { 0 };
-                if borders > MOST_BORDERS || outlook.is_far_past() {
+                if borders > MOST_BORDERS || margins.is_far_past() {
                     break;
-                } else if outlook.overlaps() {
+                } else if margins.overlaps() {
                     // Seating a ball on one side of a groove has moved it into the other.
                     continue;
                 }
@@ -63,22 +65,22 @@ impl EventLoop<'_> {
                 return Ok(if is_on_a_border {
                     KnownMode::Unchecked
                 } else {
-                    KnownMode::Checked(outlook.safe_substep)
+                    KnownMode::Checked(margins.safe_substep)
                 });
             } else if self.must_decline() {
                 break;
             } else if is_on_a_border {
-                outlook.limit(SHORTEST_APPROACH);
+                margins.limit(SHORTEST_APPROACH);
             }
-            let mut end = until.min(time + outlook.safe_substep.min(smooth_substep));
+            let mut end = until.min(time + margins.safe_substep.min(smooth_substep));
             self.save();
             let roughness = self.part.evolve(time, end);
             if roughness > 0.0 {
                 (end, smooth_substep) = self.smooth([time, end], roughness, smooth_substep);
             }
             let next = detect(&mut self.part, end, ahead);
-            (time, outlook) = match next.holds() {
-                false if !is_on_a_border => self.locate((time, outlook), (end, next)),
+            (time, margins) = match next.holds() {
+                false if !is_on_a_border => self.locate((time, margins), (end, next)),
                 _ => (end, next),
             };
         }
@@ -146,11 +148,11 @@ impl EventLoop<'_> {
 
     /// Goes back to just after the first event between two instants. The bodies were saved at the first.
     #[inline(never)]
-    fn locate(&mut self, mut before: TimedOutlook, mut after: TimedOutlook) -> TimedOutlook {
+    fn locate(&mut self, mut before: TimedMargins, mut after: TimedMargins) -> TimedMargins {
         let (start, mut reached) = (before.0, after.0);
         let mut curve = Curve::default();
         for guesses in 0.. {
-            let Some(watch) = after.1.margins.iter().position(|&margin| margin < -1.0) else {
+            let Some(watch) = after.1.least.iter().position(|&margin| margin < -1.0) else {
                 break;
             };
             if after.0 - before.0 <= EVENT_TIME {
@@ -190,12 +192,12 @@ struct Curve {
 }
 
 impl Curve {
-    fn add(&mut self, (time, outlook): &TimedOutlook) {
+    fn add(&mut self, (time, margins): &TimedMargins) {
         if let Some(margin) =
-            self.watch.map(|watch| outlook.margins[watch]).filter(|margin| margin.is_finite())
+            self.watch.map(|watch| margins.least[watch]).filter(|margin| margin.is_finite())
         {
             self.points =
-                [Some((*time, margin - Outlook::JUST_PAST)), self.points[0], self.points[1]];
+                [Some((*time, margin - EventMargins::JUST_PAST)), self.points[0], self.points[1]];
         }
     }
 

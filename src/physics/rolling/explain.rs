@@ -3,7 +3,7 @@
 use super::components::Component;
 use super::friction::Forces;
 use super::group::{CONSTRAINTS_A_CONTACT, Group};
-use super::outlook::Outlook;
+use super::margins::EventMargins;
 use super::{LivePart, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
@@ -106,7 +106,7 @@ pub(super) fn explain(part: &mut LivePart, time: f64) -> Vec<ContactReport> {
             }
             Component::Group(ranks) => {
                 let group = Group { around, balls, contacts, joints, ranks };
-                multibody.detect(&group, bodies, time, &mut { Outlook::CLEAR });
+                multibody.detect(&group, bodies, time, &mut { EventMargins::CLEAR });
                 let system = &multibody.system;
                 for ((_, rank, contact), own) in
                     group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))

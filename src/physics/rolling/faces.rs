@@ -2,7 +2,7 @@
 
 use super::Ball;
 use super::evolve::roll;
-use super::outlook::Outlook;
+use super::margins::EventMargins;
 use super::runge_kutta::RigidState;
 use super::surface::FaceGrip;
 use super::watch::{Sighting, watch_contact};
@@ -17,12 +17,12 @@ pub(crate) fn roll_and_watch<V: Vector3>(
     grip: &FaceGrip<V>,
     [start, middle, end]: &[Motion<V>; 3],
     h: V::Real,
-) -> (Outlook<V::Real>, Sighting<V>) {
-    let (surface, mut outlook) =
-        ([grip.plane(start), grip.plane(middle), grip.plane(end)], Outlook::clear());
+) -> (EventMargins<V::Real>, Sighting<V>) {
+    let (surface, mut margins) =
+        ([grip.plane(start), grip.plane(middle), grip.plane(end)], EventMargins::clear());
     roll(ball, state, grip, &surface, h);
-    let sighting = watch_contact(&mut outlook, ball, state, grip, &surface[2]);
-    (outlook, sighting)
+    let sighting = watch_contact(&mut margins, ball, state, grip, &surface[2]);
+    (margins, sighting)
 }
 
 #[cfg(test)]
@@ -80,7 +80,7 @@ mod tests {
         (balls.collect(), obstacle)
     }
 
-    /// Each ball's state, normal and outlook after a substep, and whether its contact held.
+    /// Each ball's state, normal and margins after a substep, and whether its contact held.
     #[inline(always)]
     fn roll_in_lanes<V: Vector3>(
         scene: &[(Ball, BodyState, Contact)],
@@ -97,14 +97,14 @@ mod tests {
             let (ball, mut state) =
                 (Ball::gather(|lane| &balls[lane].0), RigidState::gather(|lane| &balls[lane].1));
             let obstacle = obstacle.each_ref().map(Motion::splat);
-            let (outlook, sighting) =
+            let (margins, sighting) =
                 roll_and_watch(&ball, &mut state, &grip, &obstacle, Real::splat(H));
             for lane in 0..balls.len() {
                 let mut body = BodyState::default();
                 state.store(lane, &mut body);
                 let result =
-                    format!("{:?}", (body, sighting.normal.lane(lane), outlook.lane(lane)));
-                results.push((result, outlook.holds().to_bitmask() >> lane & 1 == 1));
+                    format!("{:?}", (body, sighting.normal.lane(lane), margins.lane(lane)));
+                results.push((result, margins.holds().to_bitmask() >> lane & 1 == 1));
             }
         }
         results
@@ -115,11 +115,11 @@ mod tests {
         let (shape, (scene, obstacle)) =
             (Shape::Plate(Plate::new(glam::DVec2::ONE, 0.0)), scene(24));
         let alone = |&(ball, mut state, contact): &(Ball, BodyState, Contact)| {
-            let (mut outlook, end) =
-                (Outlook::CLEAR, Support { shape: &shape, motion: &obstacle[2] });
+            let (mut margins, end) =
+                (EventMargins::CLEAR, Support { shape: &shape, motion: &obstacle[2] });
             evolve::follow_feature(&ball, &mut state, &contact, &shape, &obstacle, H);
-            let (_, normal) = watch_support(&mut outlook, &ball, &state, &contact, end);
-            (format!("{:?}", (state, normal, outlook)), outlook.holds())
+            let (_, normal) = watch_support(&mut margins, &ball, &state, &contact, end);
+            (format!("{:?}", (state, normal, margins)), margins.holds())
         };
         let expected: Vec<_> = scene.iter().map(alone).collect();
         assert_eq!(roll_in_lanes::<DVec3>(&scene, &obstacle), expected);
@@ -151,15 +151,15 @@ mod tests {
             let mut state = RigidState::gather(|lane| &scene[first + lane].1);
             let zero = Real::splat(0.0);
             let face = FaceGrip { normal: V::splat(DVec3::Y), offset: zero, static_friction: zero };
-            let (obstacle, mut outlook) =
-                (obstacle.each_ref().map(Motion::splat), Outlook::clear());
+            let (obstacle, mut margins) =
+                (obstacle.each_ref().map(Motion::splat), EventMargins::clear());
             let surface = obstacle.each_ref().map(|motion| face.plane(motion));
             slip(&ball, &mut state, &AllSliding, &surface, Real::splat(H));
-            watch_contact(&mut outlook, &ball, &state, &AllSliding, &surface[2]);
+            watch_contact(&mut margins, &ball, &state, &AllSliding, &surface[2]);
             fall(&ball, &mut state, Real::splat(H));
             let (mut body, lane) = (BodyState::default(), V::Real::WIDTH - 1);
             state.store(lane, &mut body);
-            format!("{body:?} {:?}", outlook.lane(lane))
+            format!("{body:?} {:?}", margins.lane(lane))
         }
         assert_eq!(last_lane::<Vectors<Four<Baseline>>>(0), last_lane::<DVec3>(3));
     }

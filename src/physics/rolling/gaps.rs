@@ -1,7 +1,7 @@
 //! Watches the gaps between bodies, and the borders of the features that they are on.
 
+use super::margins::{EventMargins, Watch};
 use super::neighbours::QueryShape;
-use super::outlook::{Outlook, Watch};
 use super::{Ball, LivePart};
 use crate::geometry::Feature;
 use crate::geometry::convex::Patch;
@@ -11,29 +11,29 @@ use crate::physics::tolerances::*;
 use glam::DVec3;
 
 #[inline(never)]
-pub(super) fn watch_neighbours(part: &mut LivePart, outlook: &mut Outlook, span: [f64; 2]) {
+pub(super) fn watch_neighbours(part: &mut LivePart, margins: &mut EventMargins, span: [f64; 2]) {
     let mut contacts = &mut part.contacts[..];
     for (rank, (ball, state)) in part.balls.iter().zip(&*part.bodies).enumerate() {
         let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
         let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
-        watch_damping(outlook, ball, state);
+        watch_damping(margins, ball, state);
         for (other, other_state) in part.balls.iter().zip(&*part.bodies).skip(rank + 1) {
             if ball.is_ball()
                 && other.is_ball()
                 && own.iter().all(|contact| contact.other != other.slot)
                 && around.graph.collides([ball.slot, other.slot])
             {
-                watch_pair(outlook, [ball, other], [state, other_state]);
+                watch_pair(margins, [ball, other], [state, other_state]);
             }
         }
         let model = &around.model[ball.slot];
         for (first_tip, query) in ball.query_shapes(model, &state.motion(model)) {
             let own = take_while(&mut own, |contact| contact.tip / 2 == first_tip / 2);
             match query {
-                QueryShape::Sphere(sphere) => watch_obstacles(outlook, &sphere, own, &around, span),
+                QueryShape::Sphere(sphere) => watch_obstacles(margins, &sphere, own, &around, span),
                 QueryShape::Other(shape) => {
                     part.is_blocked |= !watch_part(
-                        outlook,
+                        margins,
                         &shape,
                         own,
                         &around,
@@ -55,15 +55,15 @@ fn take_while<'a>(
 }
 
 #[inline(always)]
-pub(super) fn watch_damping(outlook: &mut Outlook, ball: &Ball, state: &BodyState) {
+pub(super) fn watch_damping(margins: &mut EventMargins, ball: &Ball, state: &BodyState) {
     if ball.is_damped() {
-        outlook.limit_turn(ball.damping_at(state.velocity).max(ball.spin_damping));
+        margins.limit_turn(ball.damping_at(state.velocity).max(ball.spin_damping));
     }
 }
 
 /// As [`watch_obstacles`], for a part that is no sphere. Returns false if it touches with anything but a tip on a face.
 fn watch_part(
-    outlook: &mut Outlook,
+    margins: &mut EventMargins,
     part: &MovingPart,
     contacts: &[Contact],
     around: &Surroundings,
@@ -83,7 +83,7 @@ fn watch_part(
             Some(place) => is_found[place] |= contacts[place].other == near.body,
             None => {
                 let (speed, acceleration) = (near.closing_speed, near.closing_acceleration);
-                outlook.approach(
+                margins.approach(
                     part.motion.pose.position,
                     part.size,
                     near.gap,
@@ -95,10 +95,10 @@ fn watch_part(
         is_clear &= tip.is_some() || !touches;
     });
     for (contact, is_found) in contacts.iter().zip(is_found) {
-        outlook
+        margins
             .limit_turn(around.kinematics.get(contact.other).map_or(0.0, |obstacle| obstacle.pace));
         if !is_found {
-            outlook.watch(Watch::Border, Outlook::JUST_PAST);
+            margins.watch(Watch::Border, EventMargins::JUST_PAST);
         }
     }
     is_clear
@@ -107,7 +107,7 @@ fn watch_part(
 /// Watches the gaps to all that a ball could meet, and the borders of the features that it is on.
 #[inline(always)]
 pub(super) fn watch_obstacles(
-    outlook: &mut Outlook,
+    margins: &mut EventMargins,
     ball: &MovingBall,
     contacts: &mut [Contact],
     around: &Surroundings,
@@ -141,7 +141,7 @@ pub(super) fn watch_obstacles(
                 };
             }
             if !is_in_hand {
-                outlook.approach(
+                margins.approach(
                     centre,
                     ball.radius,
                     near.gap,
@@ -153,12 +153,12 @@ pub(super) fn watch_obstacles(
     );
     for (contact, stray) in contacts.iter().zip(strays) {
         match around.kinematics.get(contact.other) {
-            Some(obstacle) => outlook.limit_turn(obstacle.pace),
+            Some(obstacle) => margins.limit_turn(obstacle.pace),
             None if around.model[contact.other].is_ball() => continue,
             None => {}
         }
         if stray > SAME_NORMAL {
-            outlook.watch(Watch::Border, 1.0 - stray / SAME_NORMAL);
+            margins.watch(Watch::Border, 1.0 - stray / SAME_NORMAL);
         }
         if contact.feature.is_broad() {
             // Or it could cross a narrow gap unseen.
@@ -168,14 +168,18 @@ pub(super) fn watch_obstacles(
                 ball.velocity,
                 span,
             );
-            outlook.limit(time.max(SHORTEST_APPROACH));
+            margins.limit(time.max(SHORTEST_APPROACH));
         }
     }
 }
 
-fn watch_pair(outlook: &mut Outlook, [first, second]: [&Ball; 2], [own, other]: [&BodyState; 2]) {
+fn watch_pair(
+    margins: &mut EventMargins,
+    [first, second]: [&Ball; 2],
+    [own, other]: [&BodyState; 2],
+) {
     let offset = own.pose.position - other.pose.position;
-    outlook.approach(
+    margins.approach(
         own.pose.position,
         first.radius.min(second.radius),
         offset.length() - first.radius - second.radius,

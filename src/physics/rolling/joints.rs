@@ -1,32 +1,32 @@
 //! Watches a part's joints: their stops, their breaking, their servos' ramps, and the times at which they hold.
 
 use super::LivePart;
-use super::outlook::{Outlook, Watch};
+use super::margins::{EventMargins, Watch};
 use crate::physics::model::Timing;
 use crate::physics::state::{Anchor, Phase, Stop};
 use crate::physics::tolerances::*;
 
 #[inline(never)]
-pub(super) fn watch_joints(part: &mut LivePart, outlook: &mut Outlook, time: f64) {
+pub(super) fn watch_joints(part: &mut LivePart, margins: &mut EventMargins, time: f64) {
     for index in 0..part.joints.len() {
         let ends = part.ends(&part.joints[index], time);
         let joint = &mut part.joints[index];
         if !joint.is_over() {
-            outlook.watch(Watch::Border, (joint.due - time) / (10.0 * EVENT_TIME));
+            margins.watch(Watch::Border, (joint.due - time) / (10.0 * EVENT_TIME));
         }
         if !joint.holds() {
             continue;
         }
         if joint.servo().is_some() {
             let left = joint.state.profile.end - time;
-            outlook.watch(Watch::Border, left / (10.0 * EVENT_TIME));
+            margins.watch(Watch::Border, left / (10.0 * EVENT_TIME));
             // The instant is known, so a substep can end just past it, with no search.
             if joint.state.profile.end < part.around.model.step() {
-                outlook.limit(left.max(0.0) + 5.0 * EVENT_TIME);
+                margins.limit(left.max(0.0) + 5.0 * EVENT_TIME);
             }
         }
         if let Some(limit) = joint.model.settings.break_force {
-            outlook.watch(Watch::Border, (1.0 - joint.state.force.length() / limit) / EVENT_FORCE);
+            margins.watch(Watch::Border, (1.0 - joint.state.force.length() / limit) / EVENT_FORCE);
         }
         let coordinate = joint.measure(&ends);
         let open = Stop::BOTH.into_iter().filter(|&stop| joint.state.stop != Some(stop));
@@ -35,11 +35,11 @@ pub(super) fn watch_joints(part: &mut LivePart, outlook: &mut Outlook, time: f64
             let far = ends.frames[0].pose.position.abs()
                 + joint.model.lever() * coordinate.position.abs();
             let acceleration = gap.rate.abs() + part.around.model.gravity.length();
-            outlook.approach(far, joint.model.size, gap.position, -gap.speed, acceleration);
+            margins.approach(far, joint.model.size, gap.position, -gap.speed, acceleration);
         }
         for anchor in joint.anchors {
             if let Anchor::Obstacle(slot) = anchor {
-                outlook.limit_turn(part.around.kinematics[slot].pace);
+                margins.limit_turn(part.around.kinematics[slot].pace);
             }
         }
     }

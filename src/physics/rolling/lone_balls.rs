@@ -6,7 +6,7 @@
 use super::evolve::slip;
 use super::faces::roll_and_watch;
 use super::gaps::{watch_damping, watch_obstacles};
-use super::outlook::Outlook;
+use super::margins::EventMargins;
 use super::runge_kutta::RigidState;
 use super::surface::{FaceGrip, Frictionless};
 use super::watch::watch_contact;
@@ -92,18 +92,18 @@ fn roll_in_lanes<V: Vector3, const MOST: usize>(
     }
     let own = |index: usize| balls[index].as_ref().expect("a ball in each lane");
     let (ball, mut state) = (Ball::gather(own), RigidState::gather(|i| &lane(i).bodies[0]));
-    let (outlook, sighting) = if grips {
+    let (margins, sighting) = if grips {
         roll_and_watch(&ball, &mut state, &face, obstacle, Real::splat(h))
     } else {
         let surface =
             [face.plane(&obstacle[0]), face.plane(&obstacle[1]), face.plane(&obstacle[2])];
-        let mut outlook = Outlook::clear();
+        let mut margins = EventMargins::clear();
         slip(&ball, &mut state, &Frictionless, &surface, Real::splat(h));
-        let sighting = watch_contact(&mut outlook, &ball, &state, &Frictionless, &surface[2]);
-        (outlook, sighting)
+        let sighting = watch_contact(&mut margins, &ball, &state, &Frictionless, &surface[2]);
+        (margins, sighting)
     };
     // A ball that may be at rest is left to the event loop, which can tell.
-    let have_held = (outlook.holds() & (sighting.slips | sighting.turns)).to_bitmask();
+    let have_held = (margins.holds() & (sighting.slips | sighting.turns)).to_bitmask();
     for (index, part) in
         parts.iter_mut().enumerate().filter(|(index, _)| have_held >> index & 1 == 1)
     {
@@ -114,7 +114,7 @@ fn roll_in_lanes<V: Vector3, const MOST: usize>(
             ..BodyState::default()
         };
         state.store(index, &mut end);
-        finish(around, part, own(index), (&end, sighting.normal.lane(index)), outlook.lane(index));
+        finish(around, part, own(index), (&end, sighting.normal.lane(index)), margins.lane(index));
     }
 }
 
@@ -125,21 +125,21 @@ fn finish(
     part: &mut Part,
     ball: &Ball,
     (end, normal): (&BodyState, DVec3),
-    mut outlook: Outlook,
+    mut margins: EventMargins,
 ) {
     let (h, mut obstacles) = (model.step(), SmallVec::<[usize; 8]>::new());
     graph.obstacles_near(ball.slot).iter().for_each(|near| obstacles.push(near.slot()));
     let around = Surroundings { model, kinematics, graph, obstacles: &obstacles, movers: &[] };
     let first_normal = std::mem::replace(&mut part.contacts[0].normal, normal);
-    watch_damping(&mut outlook, ball, end);
+    watch_damping(&mut margins, ball, end);
     watch_obstacles(
-        &mut outlook,
+        &mut margins,
         &ball.moving(end),
         &mut part.contacts,
         &around,
         [h, h.min(LONGEST_SUBSTEP)],
     );
-    if !outlook.holds() {
+    if !margins.holds() {
         part.contacts[0].normal = first_normal;
         return;
     }
@@ -149,5 +149,5 @@ fn finish(
     part.knots.clear();
     part.knots.push(knot(0.0, &part.bodies[0]));
     part.knots.push(knot(h, end));
-    (part.time, part.mode, part.bodies[0]) = (h, KnownMode::Checked(outlook.safe_substep), *end);
+    (part.time, part.mode, part.bodies[0]) = (h, KnownMode::Checked(margins.safe_substep), *end);
 }

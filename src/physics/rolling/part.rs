@@ -96,10 +96,11 @@ impl Part {
         let is_ball = |slot: usize| self.rank_of(slot).is_some() && around.model[slot].is_ball();
         let rubbing = self.contacts.iter().find(|own| is_ball(own.ball) && is_ball(own.other));
         let Some(contact) = rubbing.filter(|_| self.joints.is_empty()) else { return 1.0 };
-        let others = around
-            .graph
-            .count_near(contact.ball, HEAP_REACH * around.model[contact.ball].outer_radius);
-        let share = (HEAP_BODIES / others as f64).min(1.0);
+        let (reach, mut others) = (HEAP_REACH * around.model[contact.ball].outer_radius, 0.0);
+        if let Some(bounds) = around.graph.bounds(contact.ball) {
+            around.graph.overlapping(&bounds.grown(reach), |_| others += 1.0);
+        }
+        let share = (HEAP_BODIES / others).min(1.0);
         let cube = share * share * share;
         cube * cube
     }

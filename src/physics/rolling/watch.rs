@@ -1,7 +1,7 @@
 //! Watches the load and the frictions of a ball's only contact, and says what the ball is doing.
 
 use super::friction::Forces;
-use super::outlook::{Outlook, Watch};
+use super::margins::{EventMargins, Watch};
 use super::runge_kutta::RigidState;
 use super::surface::{ContactMode, ContactSurface, FaceGrip};
 use super::{Ball, Support, Touch};
@@ -21,7 +21,7 @@ pub(crate) struct Sighting<V: Vector3> {
 
 #[inline(always)]
 pub(super) fn watch_contact<V: Vector3>(
-    outlook: &mut Outlook<V::Real>,
+    margins: &mut EventMargins<V::Real>,
     ball: &Ball<V>,
     state: &RigidState<V>,
     contact: &impl ContactMode<V>,
@@ -30,13 +30,13 @@ pub(super) fn watch_contact<V: Vector3>(
     let touch = Touch::at(contact, ball, state, surface);
     let forces = Forces::new(ball, &touch, contact);
     if !contact.is_textbook() {
-        outlook.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
+        margins.watch(Watch::Load, touch.pressure() * EVENT_ACCELERATION.recip());
     }
-    outlook.limit_turn(touch.normal_rate.length());
-    forces.slide.watch(outlook);
+    margins.limit_turn(touch.normal_rate.length());
+    forces.slide.watch(margins);
     if contact.regimes().resists() {
         for resistance in [&forces.roll, &forces.twist] {
-            resistance.watch(outlook);
+            resistance.watch(margins);
         }
     }
     let speed_squared = ball.radius * ball.radius * touch.relative_spin.squared();
@@ -49,7 +49,7 @@ pub(super) fn watch_contact<V: Vector3>(
 
 /// [`watch_contact`] for any contact. Returns what the ball is doing, and the normal.
 pub(super) fn watch_support(
-    outlook: &mut Outlook,
+    margins: &mut EventMargins,
     ball: &Ball,
     body: &BodyState,
     contact: &Contact,
@@ -57,9 +57,9 @@ pub(super) fn watch_support(
 ) -> (BallState, DVec3) {
     let Sighting { normal, slips, turns } = match FaceGrip::of(contact) {
         Some(grip) => {
-            watch_contact(outlook, ball, &body.into(), &grip, &grip.plane(surface.motion))
+            watch_contact(margins, ball, &body.into(), &grip, &grip.plane(surface.motion))
         }
-        None => watch_feature(outlook, ball, body, contact, surface),
+        None => watch_feature(margins, ball, body, contact, surface),
     };
     let doing = if slips {
         BallState::Slipping
@@ -73,13 +73,13 @@ pub(super) fn watch_support(
 
 #[inline(never)]
 fn watch_feature(
-    outlook: &mut Outlook,
+    margins: &mut EventMargins,
     ball: &Ball,
     body: &BodyState,
     contact: &Contact,
     surface: Support,
 ) -> Sighting<DVec3> {
-    watch_contact(outlook, ball, &body.into(), contact, &(&contact.feature, surface))
+    watch_contact(margins, ball, &body.into(), contact, &(&contact.feature, surface))
 }
 
 /// Whether a ball that grips neither rolls nor spins, and is not about to.

@@ -148,15 +148,13 @@ impl ContactGraph {
         points.filter(move |point| point.other as usize != slot)
     }
 
-    /// How many dynamic bodies have bounds within `reach` of one's own, which counts too.
-    pub fn count_near(&self, slot: usize, reach: f64) -> usize {
-        let mut count = 0;
-        if let Some(bounds) = self.bounds(slot) {
-            self.grid.overlapping(&bounds.grown(reach), |other| {
-                count += usize::from(self.nodes[other].is_dynamic)
-            });
-        }
-        count
+    /// Visits the slot of each dynamic body whose bounds overlap these, in no set order.
+    pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
+        self.grid.overlapping(bounds, |slot| {
+            if self.nodes[slot].is_dynamic {
+                visit(slot);
+            }
+        });
     }
 
     pub fn collides(&self, [slot, other]: [usize; 2]) -> bool {

@@ -3,11 +3,12 @@
 use super::heap::Heap;
 use super::parts::{Parts, Status};
 use super::pool::Pool;
+use crate::geometry::Bounds;
 use crate::physics::collide::{self, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::WorldState;
-use crate::physics::tolerances::{BLOCK_SIZE, MOST_TRIES};
+use crate::physics::tolerances::{BLOCK_SIZE, CROWD, HEAP_REACH, MOST_TRIES};
 use crate::sets::DisjointSets;
 use glam::DVec3;
 use std::cmp::Reverse;
@@ -67,7 +68,7 @@ impl Heaps {
         }
         for tries_left in (0..MOST_TRIES).rev() {
             self.gather(model, world, parts);
-            self.divide();
+            self.divide(world);
             for heap in self.heaps.iter_mut() {
                 let solver = &mut self.solvers[usize::from(heap.proxies.len() > BLOCK_SIZE)];
                 heap.find_pairs(world, &mut self.ranks);
@@ -161,17 +162,50 @@ impl Heaps {
     }
 
     /// A heap is all that edges connect. Each is solved by itself, so nothing distant changes a bit of it.
-    fn divide(&mut self) {
-        let Self { heaps, proxies, connected, order, .. } = self;
-        order.clear();
-        for (place, proxy) in proxies.iter().enumerate() {
-            order.push([connected.least(place), proxy.slot, place].map(|own| own as u32));
+    fn divide(&mut self, world: &WorldState) {
+        self.sort();
+        if self.join_neighbouring_marbles(world) {
+            self.sort();
         }
-        order.sort_unstable_by_key(|&[set, slot, _]| u64::from(set) << 32 | u64::from(slot));
-        heaps.clear();
+        self.heaps.clear();
+        for members in self.order.chunk_by(|a, b| a[0] == b[0]) {
+            let index = self.heaps.add();
+            self.heaps[index].fill(members.iter().map(|own| &self.proxies[own[2] as usize]));
+        }
+    }
+
+    fn sort(&mut self) {
+        self.order.clear();
+        for (place, proxy) in self.proxies.iter().enumerate() {
+            self.order.push([self.connected.least(place), proxy.slot, place].map(|own| own as u32));
+        }
+        self.order.sort_unstable_by_key(|&[set, slot, _]| u64::from(set) << 32 | u64::from(slot));
+    }
+
+    /// Each heap has a budget of its own, so the many small ones in a tray would cost several times as much as one.
+    /// Returns whether it joined any.
+    fn join_neighbouring_marbles(&mut self, world: &WorldState) -> bool {
+        let (Self { proxies, places, connected, order, .. }, mut has_joined) = (self, false);
+        let is_marble = |own: &Proxy| own.is_sphere && !own.is_jointed;
         for members in order.chunk_by(|a, b| a[0] == b[0]) {
-            let index = heaps.add();
-            heaps[index].fill(members.iter().map(|own| &proxies[own[2] as usize]));
+            let (first, own) =
+                (members[0][2] as usize, members.iter().map(|own| &proxies[own[2] as usize]));
+            if members.len() > CROWD || members.len() == order.len() || !own.clone().all(is_marble)
+            {
+                continue;
+            }
+            let around =
+                Bounds::around(own.map(|own| own.centre)).grown(HEAP_REACH * proxies[first].radius);
+            world.graph.overlapping(&around, |slot| {
+                if let Some(other) = places[slot]
+                    .map(|place| place as usize)
+                    .filter(|&place| is_marble(&proxies[place]))
+                {
+                    has_joined |= connected.least(first) != connected.least(other);
+                    connected.join(first, other);
+                }
+            });
         }
+        has_joined
     }
 }

@@ -157,9 +157,9 @@ impl Constants {
         let (ball, mut state) = (self.ball::<V>(first), before.ball(first));
         let top =
             FaceGrip { normal: V::splat(DVec3::Y), offset: Real::splat(0.0), static_friction };
-        let (outlook, sighting) = roll_and_watch(&ball, &mut state, &top, &board, h);
+        let (margins, sighting) = roll_and_watch(&ball, &mut state, &top, &board, h);
         after.set_ball(first, &state);
-        after.safe_substep.set(first, [outlook.safe_substep]);
+        after.safe_substep.set(first, [margins.safe_substep]);
 
         let RigidState { position: centre, rotation, velocity, spin, .. } = state;
         let (Ball { radius, gravity: acceleration, .. }, end) = (ball, &board[2]);
@@ -170,7 +170,7 @@ impl Constants {
             * MovingBall { radius, centre, velocity, acceleration }.closing_on(end, h).reach;
         let [safe_substep] = before.safe_substep.get::<V::Real>(first);
         safe_substep.is_at_least(h)
-            & outlook.holds()
+            & margins.holds()
             & sighting.turns
             & (half_x - reach).is_over(x.abs())
             & (half_z - reach).is_over(z.abs())

@@ -2,7 +2,7 @@
 
 use super::pieces;
 use crate::error::{Error, Result};
-use crate::geometry::curved::{CurveFault, Guide, Heading, Profile, Sample, Spline, Track};
+use crate::geometry::curved::{CurveFault, Guide, Heading, Profile, SpinePoint, Spline, Track};
 use crate::geometry::formula::Formula;
 use crate::limits::TRACK_SEGMENTS;
 use crate::scene::document::{Value, brief};
@@ -54,7 +54,7 @@ pub(super) fn sweep(table: &Table, profile: Profile, before: Option<Heading>) ->
     let closed = table.flag("closed")?.unwrap_or(false);
     let through = |knots: Vec<f64>, at: &dyn Fn(f64) -> [DVec3; 2]| {
         let side = side(table, [knots[0], knots[knots.len() - 1]], at)?;
-        let sample = |t: f64| Sample::across(t, at(t), side, bank(t));
+        let sample = |t: f64| SpinePoint::across(t, at(t), side, bank(t));
         Ok::<_, Error>(Track::new(&Guide { knots, sample: &sample, closed }, profile))
     };
     let track = match key {

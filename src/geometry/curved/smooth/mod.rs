@@ -16,7 +16,7 @@ mod patch;
 mod regions;
 
 use super::implicit::Foot;
-use super::{Place, Sight};
+use super::{CurvePlace, Sight};
 use crate::geometry::tree::BoxTree;
 use crate::geometry::{Bounds, Mesh, Piece, Surface};
 use crate::limits::{SMOOTH_OVERLAPS, SMOOTH_PATCHES};
@@ -92,7 +92,7 @@ impl SmoothMesh {
         })
     }
 
-    pub fn follow(&self, place: Place, point: DVec3, guess: DVec3) -> Option<Sight> {
+    pub fn follow(&self, place: CurvePlace, point: DVec3, guess: DVec3) -> Option<Sight> {
         Some(self.blend.project(place.cell as usize, point, guess)?.sight)
     }
 

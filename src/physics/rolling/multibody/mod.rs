@@ -10,7 +10,7 @@ mod tests;
 
 pub(super) use forces::{acceleration, least_drag};
 
-use super::outlook::{Outlook, Watch};
+use super::margins::{EventMargins, Watch};
 use super::runge_kutta::{INSTANTS, Rates, RigidState, Roughness, Stages, integrate};
 use crate::geometry::rotation;
 use crate::physics::constraints::{Law, Member, Spatial, System};
@@ -200,25 +200,25 @@ impl Multibody {
         mechanism: &impl Mechanism,
         bodies: &mut [BodyState],
         time: f64,
-        outlook: &mut Outlook,
+        margins: &mut EventMargins,
     ) {
         self.assemble(mechanism, bodies, time);
         self.constrain_positions(bodies);
         self.constrain_velocities(bodies);
         let start = self.solver.solve_within_limits(&mut self.system);
         self.solved_for = (!self.solver.is_strained()).then_some((time, mechanism.first_rank()));
-        outlook.limit_turn(self.system.pace);
+        margins.limit_turn(self.system.pace);
         if start > STILL_ACCELERATION {
-            outlook.watch(Watch::Hold, (STILL_ACCELERATION - start) / EVENT_ACCELERATION);
+            margins.watch(Watch::Hold, (STILL_ACCELERATION - start) / EVENT_ACCELERATION);
         }
         for (index, constraint) in self.system.constraints.iter().enumerate() {
             match constraint.law {
-                Law::Rigid { only_pushes: true } => outlook
+                Law::Rigid { only_pushes: true } => margins
                     .watch(Watch::Load, self.pressure(constraint.rows.start) / EVENT_ACCELERATION),
                 Law::Dry(friction)
                     if matches!(friction.regime, Regime::Sliding | Regime::Creeping) =>
                 {
-                    self.solver.dry(&self.system, index).inspect(|dry| dry.watch(outlook));
+                    self.solver.dry(&self.system, index).inspect(|dry| dry.watch(margins));
                 }
                 _ => {}
             }

@@ -103,7 +103,7 @@ fn a_lopsided_top_on_a_joint_keeps_its_energy_and_its_momentum_about_the_vertica
     for step in 0..2000 {
         let [start, end] = [step, step + 1].map(|step| 5e-4 * f64::from(step));
         multibody.evolve(&top, &mut bodies, start, end);
-        multibody.detect(&top, &mut bodies, end, &mut { Outlook::CLEAR });
+        multibody.detect(&top, &mut bodies, end, &mut { EventMargins::CLEAR });
     }
     let after = invariants(bodies[0]);
     assert!(

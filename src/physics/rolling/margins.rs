@@ -22,32 +22,32 @@ pub(crate) enum Watch {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outlook<R = f64> {
+pub(crate) struct EventMargins<R = f64> {
     /// For each sort of event, the least margin. It falls through 0 at the event, and -1 is near enough after it.
     /// An infinite one tells only which side of the event this is.
-    pub margins: [R; 6],
+    pub least: [R; 6],
     /// A substep this short is accurate, and cannot hide an event.
     pub safe_substep: R,
     /// rad/s. The fastest turning that it has been told of.
     pub pace: R,
 }
 
-impl Outlook {
+impl EventMargins {
     pub const CLEAR: Self =
-        Self { margins: [f64::INFINITY; 6], safe_substep: LONGEST_SUBSTEP, pace: 0.0 };
+        Self { least: [f64::INFINITY; 6], safe_substep: LONGEST_SUBSTEP, pace: 0.0 };
 
     /// The margin of an event whose instant does not matter.
     pub const JUST_PAST: f64 = -0.5;
 
     pub fn overlaps(&self) -> bool {
-        self.margins[Watch::Gap as usize] < 0.0
+        self.least[Watch::Gap as usize] < 0.0
     }
 
     /// Whether its forces are so wrong that not even a moment may be spent under them.
     pub fn is_far_past(&self) -> bool {
         [Watch::Load, Watch::Hold]
             .into_iter()
-            .any(|watch| self.margins[watch as usize] * EVENT_ACCELERATION < -BORDER_ACCELERATION)
+            .any(|watch| self.least[watch as usize] * EVENT_ACCELERATION < -BORDER_ACCELERATION)
     }
 
     /// Watches a gap that is not meant to close, beside a ball about `centre`.
@@ -70,18 +70,18 @@ impl Outlook {
     }
 }
 
-impl<R: Real> Outlook<R> {
-    /// [`Outlook::CLEAR`] in every lane.
+impl<R: Real> EventMargins<R> {
+    /// [`EventMargins::CLEAR`] in every lane.
     #[inline(always)]
     pub fn clear() -> Self {
-        let safe_substep = R::splat(Outlook::CLEAR.safe_substep);
-        Self { margins: [R::splat(f64::INFINITY); 6], safe_substep, pace: R::default() }
+        let safe_substep = R::splat(EventMargins::CLEAR.safe_substep);
+        Self { least: [R::splat(f64::INFINITY); 6], safe_substep, pace: R::default() }
     }
 
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Outlook {
-        Outlook {
-            margins: std::array::from_fn(|watch| self.margins[watch].lane(lane)),
+    pub fn lane(&self, lane: usize) -> EventMargins {
+        EventMargins {
+            least: std::array::from_fn(|watch| self.least[watch].lane(lane)),
             safe_substep: self.safe_substep.lane(lane),
             pace: self.pace.lane(lane),
         }
@@ -89,8 +89,8 @@ impl<R: Real> Outlook<R> {
 
     #[inline(always)]
     pub fn holds(&self) -> R::Mask {
-        let mut least = self.margins[0];
-        for margin in self.margins {
+        let mut least = self.least[0];
+        for margin in self.least {
             least = least.fast_min(margin);
         }
         least.is_at_least(R::default())
@@ -98,7 +98,7 @@ impl<R: Real> Outlook<R> {
 
     #[inline(always)]
     pub fn watch(&mut self, watch: Watch, margin: R) {
-        self.margins[watch as usize] = margin.fast_min(self.margins[watch as usize]);
+        self.least[watch as usize] = margin.fast_min(self.least[watch as usize]);
     }
 
     #[inline(always)]
