@@ -147,6 +147,8 @@ pub const SPARE_STEPS: f64 = 8.0;
 pub const SPARE_TRAVEL: f64 = 2.0;
 /// Bounds that are this many times the size that they need are drawn in.
 pub const LOOSEST: f64 = 1.25;
+/// The events and the work of a forecast that an impact cuts short count for this many times less.
+pub const DISCARDED_EFFORT: u32 = 32;
 /// A thread takes this many parts at a time.
 pub const PARTS_A_THREAD: usize = 128;
 /// Strides towards a touch between two trajectories. Balls that graze can take more, and are then looked at as they are.
@@ -182,9 +184,9 @@ pub const MOST_EXACT_STOPS: usize = 8;
 /// Nor a body with more parts, each of which looks around at every instant.
 pub const MOST_EXACT_PARTS: usize = 32;
 
-/// Balls that rub get less work if more than this many bodies are within so many radii. A train of marbles has fewer.
+/// Balls that rub get less work if more than this many bodies are within so many radii. A train of marbles or a pool table has no more.
 /// Heaps of marbles that are so near are solved as one.
-pub const HEAP_BODIES: f64 = 12.0;
+pub const HEAP_BODIES: f64 = 16.0;
 pub const HEAP_REACH: f64 = 8.0;
 /// A heap of more bodies than this is a crowd, whose step is not cut into slices.
 /// It has proportionally fewer substeps, down to those that its load needs.

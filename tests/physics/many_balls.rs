@@ -243,3 +243,63 @@ fn a_gas_has_the_same_bits_on_any_number_of_threads() {
     });
     assert!(one == three);
 }
+
+#[test]
+fn a_blow_that_passes_from_a_heap_to_balls_outside_it_loses_none_of_them() {
+    // The crate lies beside the first few, so the solver has those.
+    for (speed, gap) in [(4.0, 0.002), (10.0, 0.002), (20.0, 0.005)] {
+        let mut run = start(&format!(
+            "[contact]; {ELASTIC}; [board]; size=20; [[body]]; box=0.02; position=[-0.14,0.01,0.0202];
+             [[ball]]; name='first'; radius=0.01; at=[-0.25,0]; velocity=[{speed},0,0];
+             [[ball]]; name='ball'; radius=0.01; grid={{count=[14,1,1], spacing={}}}",
+            0.02 + gap
+        ));
+        for _ in 0..24 {
+            run.step().unwrap();
+            let row: Vec<f64> = (1..=14).map(|index| run.at(&format!("ball_{index}")).x).collect();
+            assert!(row.windows(2).all(|pair| pair[1] - pair[0] > 0.019), "{speed}: {row:?}");
+        }
+        near(run.get("ball_14").velocity().x, speed, 1e-6);
+    }
+}
+
+#[test]
+fn marbles_that_jostle_in_a_groove_stay_exact_though_each_impact_leaves_them_hopping() {
+    let mut run = start(
+        "[[track]]; name='run'; profile='vee'; width=0.05; angle_deg=90; pieces=[{ramp=0.5, drop=0.05}, {straight=3}];
+         [[ball]]; radius=0.01; on='run'; along=0.05; grid={count=[9,1,1], spacing=0.022}",
+    );
+    assert!(exactly_until(&mut run, 2.0) > 0);
+}
+
+#[test]
+fn balls_on_the_two_paths_do_not_run_into_each_other() {
+    for seed in 0..12 {
+        let scene = gas(11, ELASTIC, "", seed)
+            + "[[body]]; box=0.01; mass=0.02; position=[0.045,0.005,0.045]";
+        let mut run = start(&scene);
+        for id in balls(run.world()).map(Body::id).collect::<Vec<_>>() {
+            let velocity = 3.0 * run.world().get(id).unwrap().velocity();
+            run.world_mut().set_velocity(id, velocity, DVec3::ZERO).unwrap();
+        }
+        for _ in 0..60 {
+            run.step().unwrap();
+            let on = |path| {
+                balls(run.world())
+                    .filter(move |own| own.state().is_some() && own.path() == Some(path))
+            };
+            for (a, b) in on(Path::Exact).flat_map(|a| on(Path::Solver).map(move |b| (a, b))) {
+                assert!(a.pose().position.distance(b.pose().position) > 0.02 - 1e-6, "{seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn balls_that_drift_together_too_slowly_for_an_impact_go_on_side_by_side() {
+    let mut run = start(
+        "[contact]; friction=0; [board]; [[ball]]; velocity=[5e-8,0,0]; [[ball]]; at=[0.100000001,0]",
+    );
+    exactly_until(&mut run, 0.1);
+    near3(run.get("ball2").velocity(), [2.5e-8, 0.0, 0.0], 1e-15);
+}

@@ -34,7 +34,7 @@ mod watch;
 
 pub(crate) use explain::ContactReport;
 pub(crate) use lone_balls::roll_lone_balls;
-pub(crate) use part::{KnownMode, Part};
+pub(crate) use part::{Effort, KnownMode, Part};
 pub(crate) use trajectory::{Knot, SweptBall, Trajectory};
 pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surface::FaceGrip};
 

@@ -8,7 +8,7 @@ use super::components::Ranks;
 use super::trajectory::{Knot, Trajectory};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Anchor, BodyState, Contact, Impact, StepJoint};
-use crate::physics::tolerances::{HEAP_BODIES, HEAP_REACH};
+use crate::physics::tolerances::{DISCARDED_EFFORT, HEAP_BODIES, HEAP_REACH};
 use smallvec::SmallVec;
 
 pub(super) type ContactList = SmallVec<[Contact; 1]>;
@@ -47,6 +47,17 @@ pub(crate) struct Effort {
     pub events: u32,
     /// The general method's.
     pub work: usize,
+}
+
+impl Effort {
+    /// This, once a forecast that went on to a `total` has been cut short by an impact.
+    /// What never came to pass counts for little, but must count, or a step could take any time.
+    pub fn with_discarded(self, total: Self) -> Self {
+        Self {
+            events: self.events + total.events.saturating_sub(self.events) / DISCARDED_EFFORT,
+            work: self.work + total.work.saturating_sub(self.work) / DISCARDED_EFFORT as usize,
+        }
+    }
 }
 
 impl Part {
@@ -101,8 +112,8 @@ impl Part {
             around.graph.overlapping(&bounds.grown(reach), |_| others += 1.0);
         }
         let share = (HEAP_BODIES / others).min(1.0);
-        let cube = share * share * share;
-        cube * cube
+        let fourth = (share * share) * (share * share);
+        fourth * fourth
     }
 
     /// The bodies that must still share a clock with the one at `rank`.

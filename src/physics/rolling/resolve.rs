@@ -28,6 +28,16 @@ pub(super) fn resolve(
             && !strike(part, candidates, impacts, rank, None, time)
         {}
     }
+    // Two bodies that drift together too slowly for an impact would overlap again at once, and for ever.
+    let drifts = |own: &&Candidate| {
+        !own.is_lasting
+            && own.gap < 0.0
+            && !own.ranks.contains(&None)
+            && (DRAGGED_SPEED..=LASTING_SPEED).contains(&own.closing_speed)
+    };
+    if let Some(&drifting) = candidates.iter().find(drifts) {
+        strike(part, candidates, impacts, drifting.rank(), Some(&drifting), time);
+    }
     for _ in 0..MOST_IMPACTS_AT_ONCE {
         let fastest = candidates.iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
         match fastest.filter(|fastest| fastest.closing_speed > LASTING_SPEED) {

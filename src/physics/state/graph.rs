@@ -105,8 +105,6 @@ pub(crate) struct ContactGraph {
     /// By id. An edge that is neither near nor jointed is vacant.
     edges: Vec<Edge>,
     vacant: Vec<EdgeId>,
-    /// Working memory: the slots that a look-up finds.
-    found: Vec<u32>,
 }
 
 impl ContactGraph {
@@ -182,8 +180,7 @@ impl ContactGraph {
         may_meet: impl Fn(usize) -> bool,
         mut gained: impl FnMut(usize),
     ) {
-        let mut found = std::mem::take(&mut self.found);
-        found.clear();
+        let mut found = SmallVec::<[u32; 64]>::new();
         self.grid.insert(slot, bounds);
         self.grid.overlapping(&bounds, |other| found.push(other as u32));
         found.sort_unstable();
@@ -202,7 +199,6 @@ impl ContactGraph {
                 gained(other);
             }
         }
-        self.found = found;
     }
 
     /// Makes these the only jointed pairs. With each comes whether its joint keeps it from colliding.

@@ -6,9 +6,10 @@ use super::pool::Pool;
 use crate::geometry::Bounds;
 use crate::physics::collide::{self, Proxy};
 use crate::physics::model::WorldModel;
+use crate::physics::rolling::SweptBall;
 use crate::physics::solver::Solver;
 use crate::physics::state::WorldState;
-use crate::physics::tolerances::{BLOCK_SIZE, CROWD, HEAP_REACH, MOST_TRIES};
+use crate::physics::tolerances::{BLOCK_SIZE, CROWD, HEAP_REACH, MARGIN, MOST_TRIES};
 use crate::sets::DisjointSets;
 use glam::DVec3;
 use std::cmp::Reverse;
@@ -25,8 +26,9 @@ pub(super) struct Heaps {
     connected: DisjointSets,
     /// The places of the bodies whose neighbours are yet to be looked at.
     pending: Vec<u32>,
-    /// Bodies that a heap could disturb, after the bits of the earliest time at which it could.
-    frontier: BinaryHeap<Reverse<(u64, usize)>>,
+    /// Bodies that a heap could disturb: the bits of the earliest time at which it could, the slot,
+    /// and the bits of how far the blow could carry it in a step.
+    frontier: BinaryHeap<Reverse<(u64, usize, u64)>>,
     /// Each body's set, slot and place.
     order: Vec<[u32; 3]>,
     /// By slot: the body's rank in its heap.
@@ -82,10 +84,53 @@ impl Heaps {
                 collide::cover(model, world, slot, &proxy.bounds(), DVec3::ZERO, |_| {});
                 self.pending.push(place);
             }
-            if self.pending.is_empty() {
+            if tries_left == 0
+                || !self.find_crossings(model, world, parts) && self.pending.is_empty()
+            {
                 break;
             }
         }
+    }
+
+    /// Once either has been struck, a ball in a heap can cross the path of one outside it. Adds any such to the frontier, and returns whether there are any.
+    fn find_crossings(
+        &mut self,
+        model: &WorldModel,
+        world: &mut WorldState,
+        parts: &Parts,
+    ) -> bool {
+        let h = model.step();
+        if self.proxies.len() == model.roster.dynamic.len() {
+            return false;
+        }
+        for (own, end) in
+            self.heaps.iter().flat_map(|heap| heap.proxies.iter().zip(&heap.state.bodies))
+        {
+            let moved = end.pose.position - own.centre;
+            let is_steady =
+                moved.distance_squared(h * own.velocity) <= (MARGIN * own.radius).powi(2);
+            if !own.is_sphere || (is_steady && own.crowd_substeps > 0) {
+                continue;
+            }
+            let chord = SweptBall { origin: own.centre, velocity: moved / h, radius: own.radius };
+            let needed = chord.bounds([0.0, h]).with(&own.bounds());
+            if !world.graph.bounds(own.slot).is_some_and(|bounds| bounds.holds(&needed)) {
+                collide::cover(model, world, own.slot, &needed, moved, |_| {});
+            }
+            let blow = h * end.velocity.length().max(chord.velocity.length());
+            for near in world
+                .graph
+                .bodies_near(own.slot)
+                .iter()
+                .filter(|near| self.places[near.slot()].is_none())
+            {
+                let other = parts.swept_ball(model, world, near.slot());
+                if chord.meets(&other, [0.0, h]) && world.graph[near.edge].collides() {
+                    self.frontier.push(Reverse((0, near.slot(), blow.to_bits())));
+                }
+            }
+        }
+        !self.frontier.is_empty()
     }
 
     /// A disturbance takes time to cross each gap, so a long train of marbles gives up only its first few.
@@ -94,7 +139,7 @@ impl Heaps {
         self.ranks.resize(world.bodies.slots.len(), 0);
         parts.companions.sort_unstable();
         for index in 0..parts.left_over.len() {
-            let place = self.admit(model, world, parts, parts.left_over[index], 0.0);
+            let place = self.admit(model, world, parts, parts.left_over[index], [0.0; 2]);
             self.pending.extend(place);
         }
         parts.left_over.clear();
@@ -102,8 +147,10 @@ impl Heaps {
             self.spread(model, world, parts, self.pending[index] as usize);
         }
         self.pending.clear();
-        while let Some(Reverse((time, slot))) = self.frontier.pop() {
-            if let Some(place) = self.admit(model, world, parts, slot, f64::from_bits(time)) {
+        while let Some(Reverse((time, slot, blow))) = self.frontier.pop() {
+            if let Some(place) =
+                self.admit(model, world, parts, slot, [time, blow].map(f64::from_bits))
+            {
                 self.spread(model, world, parts, place as usize);
             }
         }
@@ -116,12 +163,13 @@ impl Heaps {
         world: &mut WorldState,
         parts: &mut Parts,
         slot: usize,
-        time: f64,
+        [time, blow]: [f64; 2],
     ) -> Option<u32> {
         if self.places[slot].is_some() {
             return None;
         }
-        let proxy = parts.proxy(model, world, slot);
+        let mut proxy = parts.proxy(model, world, slot);
+        proxy.slack = proxy.slack.max(blow);
         parts.release(slot);
         world.bodies.wake(slot);
         collide::cover(model, world, slot, &proxy.bounds(), model.step() * proxy.velocity, |_| {});
@@ -138,7 +186,7 @@ impl Heaps {
         let later =
             &parts.companions[parts.companions.partition_point(|pair| pair[0] < own.slot)..];
         for &[_, other] in later.iter().take_while(|pair| pair[0] == own.slot) {
-            self.frontier.push(Reverse((time.to_bits(), other)));
+            self.frontier.push(Reverse((time.to_bits(), other, 0)));
         }
         for neighbour in world.graph.bodies_near(own.slot) {
             if let Some(other) = self.places[neighbour.slot()] {
@@ -156,7 +204,9 @@ impl Heaps {
             if edge.binds()
                 || (arrival <= h && edge.collides() && own.could_meet(&other, &world.bodies))
             {
-                self.frontier.push(Reverse((arrival.to_bits(), other.slot)));
+                // A cradle hands on the whole speed of a blow.
+                let blow = if own.is_sphere { own.slack + own.travel.length() } else { 0.0 };
+                self.frontier.push(Reverse((arrival.to_bits(), other.slot, blow.to_bits())));
             }
         }
     }

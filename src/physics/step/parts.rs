@@ -6,10 +6,10 @@ use super::pool::Pool;
 use crate::geometry::Bounds;
 use crate::physics::collide::{self, Declined, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::rolling::{ExactPath, KnownMode, Part, SweptBall, roll_lone_balls};
+use crate::physics::rolling::{Effort, ExactPath, KnownMode, Part, SweptBall, roll_lone_balls};
 use crate::physics::state::WorldState;
 use crate::physics::threads::{self, Spares};
-use crate::physics::tolerances::{MOST_EXACT_BALLS, PARTS_A_THREAD};
+use crate::physics::tolerances::{MOST_EXACT_BALLS, MOST_TRIES, PARTS_A_THREAD};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -197,12 +197,12 @@ impl Parts {
 
     /// Takes one part from its clock to the step's end.
     pub fn forecast(&mut self, model: &WorldModel, world: &mut WorldState, index: usize) {
-        // Each round costs the part an event, so this ends.
-        while self.advance(model, world, index, model.step()).is_ok() {
-            if self.publish(model, world, index) {
+        for _ in 0..MOST_TRIES {
+            if self.advance(model, world, index, model.step()).is_err() {
+                break;
+            } else if self.publish(model, world, index) {
                 return;
             }
-            self.forecasts[index].part.effort.events += 1;
         }
         self.decline(index);
     }
@@ -266,6 +266,13 @@ impl Parts {
         self.left_over.extend(&self.forecasts[index].part.slots);
     }
 
+    /// That of a body which the exact path has moved, or which sleeps.
+    pub fn swept_ball(&self, model: &WorldModel, world: &WorldState, slot: usize) -> SweptBall {
+        let (origin, radius) = (world.bodies[slot].centre_of_mass(), model[slot].outer_radius);
+        let asleep = SweptBall { origin, radius, ..SweptBall::default() };
+        self.find(slot).map_or(asleep, |_| self.members[slot].sweep)
+    }
+
     /// A body's proxy, with the slack to hold its forecast too.
     pub fn proxy(&self, model: &WorldModel, world: &WorldState, slot: usize) -> Proxy {
         let mut proxy = Proxy::of(model, world, slot);
@@ -321,8 +328,8 @@ impl Forecast {
         (model, world): (&WorldModel, &WorldState),
         time: f64,
     ) -> Result<(), Declined> {
-        // Work that is thrown away still counts.
-        let effort = self.part.effort;
+        let past = self.checkpoint.map_or_else(Effort::default, |index| checkpoints[index].effort);
+        let effort = past.with_discarded(self.part.effort);
         match self.checkpoint {
             None => hand_over::give_to_exact_path(model, world, &mut self.part)?,
             Some(index) => {

@@ -16,9 +16,7 @@ pub(super) fn for_heap(
     // The more bodies, the fewer substeps they can afford, with no jump at any count.
     let afforded = |substeps: u32| substeps.min(substeps * CROWD as u32 / proxies.len() as u32);
     let for_load = if for_load > 0 { for_load } else { CROWD_SUBSTEPS };
-    let for_contacts = for_sizes(model, proxies)
-        .max(SUBSTEPS.min(SUBSTEP_BUDGET / proxies.len() as u32))
-        .max(for_load);
+    let for_contacts = for_sizes(model, proxies).max(afforded(SUBSTEPS)).max(for_load);
     // A figure stacks nothing, and its joints hold at any substep.
     let is_mostly_jointed = 2 * joints.len() > proxies.len();
     let is_figure = joints.len() >= JOINTS_OF_A_FIGURE && is_mostly_jointed;
