@@ -66,19 +66,3 @@ pub(super) fn for_each_with_run<T: Send, U: Send>(
         work(index, &mut item[0], run)
     });
 }
-
-/// Splits the keys at their median, so that two threads can each sort a half, but not into runs shorter than `length`.
-/// This alone is divided by the number of threads: there is only one sorted order.
-pub(super) fn sort(keys: &mut [u128], length: usize) {
-    fn in_parts(keys: &mut [u128], parts: usize) {
-        if parts <= 1 {
-            return keys.sort_unstable();
-        }
-        let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
-        rayon::join(|| in_parts(low, parts / 2), || in_parts(high, parts / 2));
-    }
-    match keys.len() / length {
-        0 | 1 => keys.sort_unstable(),
-        runs => in_parts(keys, runs.min(rayon::current_num_threads())),
-    }
-}
