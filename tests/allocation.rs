@@ -25,6 +25,11 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_steady_step_allocates_nothing() {
+    // A pool allocates for work that it is handed from outside, and each thread for its first share.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(count_allocations);
+}
+
+fn count_allocations() {
     for balls in ["", "radius = 0.01\ngrid = { count = [30, 1, 30], spacing = 0.0202 }"] {
         let text = format!(
             "[board]\nwalls = 0.1\nwobble_deg = [0.1, 0]\nwobble_hz = [2, 0]\n[[ball]]\n{balls}"
