@@ -18,7 +18,12 @@ def in_tiltlab() -> tuple[float, str]:
     """The seconds that it took, and how it went."""
     balls = [{"radius": RADIUS, "mass": 0.17, "at": list(at)} for at in [CUE, *RACK]]
     scene = {
-        "contact": {"friction": 0.2, "restitution": 0.95, "rolling_resistance": 0.014, "spin_resistance": 0.013},
+        "contact": {
+            "friction": 0.2,
+            "restitution": 0.95,
+            "rolling_resistance": 0.014,
+            "spin_resistance": 0.013,
+        },
         "board": {"size": [LENGTH, WIDTH], "walls": 0.06},
         "ball": [balls[0] | {"velocity": [SPEED, 0, 0]}, *balls[1:]],
     }
@@ -58,7 +63,8 @@ def main() -> None:
     }
     turns = [{name: play() for name, play in engines.items()} for _ in range(TURNS)]
     best = {name: min(turn[name] for turn in turns) for name in engines}
-    print("| A break | ms | Times tiltlab's | Seconds until it rests | Impacts | Path |\n|---|---|---|---|---|---|")
+    print("| A break | ms | Times tiltlab's | Seconds until it rests | Impacts | Path |")
+    print("|---|---|---|---|---|---|")
     for name, (seconds, remarks) in best.items():
         print(f"| {name} | {1e3 * seconds:.1f} | {seconds / best['tiltlab'][0]:.1f} | {remarks} |")
 
