@@ -1,4 +1,4 @@
-"""Times a break of sixteen balls, until they rest, in tiltlab and in pooltool, and prints a table of docs/speed.md."""
+"""Times a break of sixteen balls in tiltlab and in pooltool, and prints a table of docs/speed.md."""
 
 import time
 from collections.abc import Callable
