@@ -273,7 +273,7 @@ impl Play {
         self.let_go_if_released();
         let (was_replaying, steps) = (self.session.is_replaying(), self.session.world().steps());
         self.before.clear();
-        self.before.extend(self.session.world().state.bodies.slots.iter().map(|slot| {
+        self.before.extend(self.session.world().slots().iter().map(|slot| {
             slot.as_ref().map_or((BodyId::NONE, Pose::IDENTITY), |body| (body.id(), body.pose()))
         }));
         self.session.audit();

@@ -53,8 +53,7 @@ pub(super) fn show(ui: &mut Ui, play: &Play, is_cramped: bool) {
             // A game's board fills the picture, and a taller card would hide a corner of it.
             let is_full = is_cramped && !play.session.simulation().scene().goals.is_empty();
             if let Some(body) = play.view.selected(world).filter(|_| !is_full) {
-                if world.model.roster.dynamic.len()
-                    > 1 + play.session.simulation().scene().ghosts.len()
+                if world.dynamic_bodies().len() > 1 + play.session.simulation().scene().ghosts.len()
                 {
                     row("body", body.name().chars().take(14).collect(), BRIGHT);
                 }

@@ -20,7 +20,7 @@ pub fn step_batch(
 ) -> Result<()> {
     /// Steps of one body between looks at `stop`.
     const WORK: usize = 400_000;
-    let bodies = batch.stale(0).world().model.roster.dynamic.len();
+    let bodies = batch.stale(0).world().dynamic_bodies().len();
     let slice = (WORK / batch.count() / (bodies * bodies.min(16)).max(1)).max(if bodies > 1 {
         1
     } else {

@@ -13,6 +13,17 @@ pub(crate) fn of_point(offset: DVec3) -> DMat3 {
     DMat3::IDENTITY * offset.length_squared() - outer(offset)
 }
 
+/// By Sylvester's criterion, for a symmetric matrix.
+pub(crate) fn is_positive_definite(matrix: DMat3) -> bool {
+    let scaled = matrix / matrix.x_axis.x.abs();
+    let minors = [
+        scaled.x_axis.x,
+        scaled.y_axis.y - scaled.x_axis.y * scaled.y_axis.x,
+        scaled.determinant(),
+    ];
+    minors.into_iter().all(|minor| minor.is_finite() && minor > 0.0)
+}
+
 /// The centre of mass of what some triangles enclose, and its inertia about that for a mass of 1.
 ///
 /// Each triangle (a, b, c) makes a tetrahedron with a point inside, taken as the origin. With s = a + b + c,

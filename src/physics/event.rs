@@ -4,6 +4,8 @@ use super::model::{BodyId, JointId};
 use glam::DVec3;
 
 /// The sorts of [`Event`].
+///
+/// A world that is stepped by itself never reports `Fell` or `Goal`: a [`Simulation`](crate::Simulation) adds those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EventKind {

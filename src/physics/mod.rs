@@ -23,14 +23,13 @@ mod step;
 mod world;
 
 pub use event::{Event, EventKind};
-pub(crate) use model::Goal;
-pub(crate) use model::WorldModel;
+pub(crate) use model::Setpoint;
 pub use model::{BodyDef, BodyId, JointDef, JointId, JointKind, Kind, Material, Model, Motor};
 pub(crate) use model::{BodyModel, Coefficients, Filter, Gimbal, Oscillation, Servo, ServoLimits};
 pub(crate) use rolling::ContactReport;
+pub(crate) use state::IdPool;
 #[cfg(feature = "gpu")]
 pub(crate) use state::Ledger;
-pub(crate) use state::Vacancies;
 pub use state::{BallState, Body, Joint, Path};
 pub(crate) use step::Workspace;
 pub(crate) use threads::Spares;

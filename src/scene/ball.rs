@@ -153,7 +153,7 @@ pub(crate) fn inertia_factor(table: &Table) -> Result<f64> {
 /// An inertia that no body has is still simulated as it stands, because released scenes may hold one.
 pub(crate) fn warn_of_inertia(table: &Table, body: &BodyDef, builder: &mut Builder) {
     if table.has("inertia")
-        && let Some(doubt) = body.model.inertia_doubt()
+        && let Some(doubt) = super::inertia::doubt(&body.model)
     {
         let message = format!("no real body has this `inertia`: {doubt}");
         let warning = table.error("inertia", message).to_string();

@@ -102,10 +102,10 @@ pub(super) fn read(
     )?;
     let settings = top.table("world", &[WORLD_KEYS])?;
     let mut world = World::with_rate(settings.number("rate", 1.0..=1e7)?.unwrap_or(240.0))?;
-    world.model.gravity = gravity(&settings)?;
-    world.model.air_density = settings.number("air_density", 0.0..=1e5)?.unwrap_or(0.0);
-    world.model.material = contact::read(&top.table("contact", &[contact::KEYS])?)?;
-    world.model.exact = settings.flag("exact")?.unwrap_or(true);
+    world.set_gravity(gravity(&settings)?)?;
+    world.set_air_density(settings.number("air_density", 0.0..=1e5)?.unwrap_or(0.0))?;
+    world.set_material(contact::read(&top.table("contact", &[contact::KEYS])?)?);
+    world.set_exact(settings.flag("exact")?.unwrap_or(true));
     let keys = top.table("keys", &[&["tap_w", "self_level", "drag", "wait"]])?;
     let pilot = top.table("autopilot", &[autopilot::KEYS])?;
     let scene = Scene {

@@ -22,6 +22,7 @@ mod format;
 mod formula;
 mod grid;
 mod groups;
+mod inertia;
 mod jitter;
 pub(crate) mod joint;
 pub(crate) mod key_name;

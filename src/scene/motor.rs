@@ -3,7 +3,7 @@
 use super::key_name;
 use super::table::{COORDINATE, FORCE, Table};
 use crate::error::{Result, excerpt, suggest};
-use crate::physics::{Goal, JointId, JointKind, Motor};
+use crate::physics::{JointId, JointKind, Motor, Setpoint};
 
 pub(super) const TARGETS: &[&str] = &["target", "target_deg"];
 const GOALS: &[&str] = &["speed", "target", "target_deg"];
@@ -79,12 +79,12 @@ fn motor(table: &Table, kind: JointKind, released: Option<Motor>) -> Result<Moto
         }
         (target, degrees) => target.or(degrees.map(f64::to_radians)),
     };
-    let inherited = match released.map(|motor| motor.goal) {
-        Some(Goal::Target { top_speed, .. }) if inherits_speed => top_speed,
+    let inherited = match released.map(|motor| motor.setpoint) {
+        Some(Setpoint::Target { top_speed, .. }) if inherits_speed => top_speed,
         _ => None,
     };
-    let goal = match (position, goal("speed")?) {
-        (None, Some(speed)) => Goal::Speed(speed),
+    let setpoint = match (position, goal("speed")?) {
+        (None, Some(speed)) => Setpoint::Speed(speed),
         (None, None) => {
             let message = format!("a motor needs a goal; give one of {}", GOALS.join(", "));
             return Err(table.error("speed", message));
@@ -94,9 +94,9 @@ fn motor(table: &Table, kind: JointKind, released: Option<Motor>) -> Result<Moto
                 "beside a target, `speed` is the top speed; make it positive, or remove it";
             return Err(table.error("speed", message));
         }
-        (Some(position), speed) => Goal::Target { position, top_speed: speed.or(inherited) },
+        (Some(position), speed) => Setpoint::Target { position, top_speed: speed.or(inherited) },
     };
-    Ok(Motor { goal, strength })
+    Ok(Motor { setpoint, strength })
 }
 
 fn checked_key(table: &Table, key: &str) -> Result<String> {

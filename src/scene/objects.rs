@@ -72,8 +72,6 @@ pub(super) fn read(top: &Table, builder: &mut Builder) -> Result<()> {
 /// It is pushed out by the shortest way, which may be blocked.
 fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene) {
     let Some(body) = scene.world.body(name).filter(|body| body.path().is_some()) else { return };
-    let mut obstacles =
-        scene.world.model.roster.obstacles.iter().map(|&slot| &scene.world.state.bodies[slot]);
     let buries = |other: &&crate::physics::Body| {
         other
             .model
@@ -87,7 +85,7 @@ fn warn_if_buried(Object { table, name, .. }: &Object, scene: &mut super::Scene)
         };
         body.model.filter.meets(other.model.filter) && !scene.world.joints().any(parts_them)
     };
-    if let Some(other) = obstacles.find(|other| buries(other) && meets(other)) {
+    if let Some(other) = scene.world.obstacles().find(|other| buries(other) && meets(other)) {
         let message =
             format!("`{name}` starts inside `{}`, and may not get out; move it", other.name());
         scene.warnings.push(table.error("position", message).to_string());

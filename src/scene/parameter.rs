@@ -3,6 +3,7 @@
 use super::Scene;
 use super::autopilot::AutopilotSettings;
 use super::table::MASS;
+use crate::error::Result;
 use crate::physics::{BodyDef, Material, ServoLimits, World};
 use glam::{DMat3, DVec3};
 use std::ops::RangeInclusive;
@@ -23,7 +24,7 @@ pub(super) struct Recipe {
 }
 
 enum Setter {
-    World(fn(&mut World, f64)),
+    World(fn(&mut World, f64) -> Result<()>),
     /// The world's, if it is for no body.
     Material(fn(&mut Material) -> &mut Option<f64>),
     Servo(fn(&mut ServoLimits) -> &mut f64),
@@ -35,7 +36,7 @@ enum Setter {
 
 pub(super) struct Parameter {
     setter: Setter,
-    /// The scene's reader takes any of these without a word. It is left to judge the rest.
+    /// Values in this range skip validation. Others rebuild the scene.
     range: RangeInclusive<f64>,
     /// Places in the recipe.
     bodies: Vec<usize>,
@@ -72,13 +73,15 @@ impl Parameter {
     pub fn set(&self, recipe: &mut Recipe, number: f64) -> Option<()> {
         self.range.contains(&number).then_some(())?;
         match self.setter {
-            Setter::World(set) => set(&mut recipe.world, number),
+            Setter::World(set) => set(&mut recipe.world, number).ok()?,
             Setter::Autopilot(set) => set(&mut recipe.autopilot, number),
             Setter::Seed => {
                 recipe.autopilot.seed = (number.fract() == 0.0).then_some(number as u64)?
             }
             Setter::Material(own) if self.bodies.is_empty() => {
-                *own(&mut recipe.world.model.material) = Some(number)
+                let mut material = recipe.world.material();
+                *own(&mut material) = Some(number);
+                recipe.world.set_material(material);
             }
             _ => self.bodies.iter().for_each(|&at| self.set_on(&mut recipe.bodies[at], number)),
         }
@@ -114,10 +117,8 @@ fn setter(table: &str, key: &str) -> Option<(Setter, RangeInclusive<f64>)> {
         pilot.gains.get_or_insert_default()
     }
     Some(match (table, key) {
-        ("world", "gravity") => {
-            (World(|world, g| world.model.gravity = DVec3::new(0.0, -g, 0.0)), 0.0..=1e5)
-        }
-        ("world", "air_density") => (World(|world, air| world.model.air_density = air), 0.0..=1e5),
+        ("world", "gravity") => (World(|world, g| world.set_gravity([0.0, -g, 0.0])), 0.0..=1e5),
+        ("world", "air_density") => (World(|world, air| world.set_air_density(air)), 0.0..=1e5),
         ("autopilot", "seed") => (Seed, 0.0..=1e15),
         ("autopilot", "rate") => (Autopilot(|pilot, rate| pilot.rate = Some(rate)), 0.1..=1e7),
         ("autopilot", "delay") => (Autopilot(|pilot, delay| pilot.delay = delay), 0.0..=10.0),

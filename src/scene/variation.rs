@@ -3,7 +3,6 @@
 use super::parameter::{Ingredient, Parameter, Recipe};
 use super::{Scene, SceneSource, Value, contact, format};
 use crate::error::Result;
-use crate::physics::World;
 use std::sync::Arc;
 
 pub(crate) struct Variation {
@@ -88,8 +87,7 @@ impl Shortcut {
         if values.is_empty() {
             return Some(self.sample.clone());
         }
-        let (mut world, settings) = (World::default(), &self.sample.world.model);
-        world.model = crate::physics::WorldModel { roster: Arc::default(), ..settings.clone() };
+        let world = self.sample.world.emptied();
         let mut recipe =
             Recipe { world, bodies: self.bodies.clone(), autopilot: self.sample.autopilot.clone() };
         for (parameter, value) in self.parameters.iter().zip(values) {
@@ -98,7 +96,7 @@ impl Shortcut {
         }
         let Recipe { mut world, bodies, autopilot } = recipe;
         let materials = bodies.iter().map(|body| &body.definition.model.material);
-        if materials.chain([&world.model.material]).any(contact::holds_less_than_it_drags) {
+        if materials.chain([&world.material()]).any(contact::holds_less_than_it_drags) {
             return None;
         }
         let is_same = |(own, usual): (&Ingredient, &Ingredient)| {
@@ -109,7 +107,7 @@ impl Shortcut {
             world.add(body.definition).ok()?;
         }
         if has_usual_bodies {
-            world.model.roster = settings.roster.clone();
+            world.share_roster(&self.sample.world);
         }
         Some(Arc::new(Scene { world, autopilot, ..Scene::clone(&self.sample) }))
     }

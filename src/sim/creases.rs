@@ -72,7 +72,7 @@ impl Tally {
         let approach = impact.speed / ball.velocity().distance(surface);
         // A ball that follows the surface strikes a crease at about the angle by which that turns.
         if approach < GLANCING && (0.5 * approach..SHARPEST_CREASE).contains(&turn) {
-            let materials = [&ball.model.material, &mesh.model.material, &world.model.material];
+            let materials = [&ball.model.material, &mesh.model.material, &world.material()];
             let restitution =
                 Coefficients::between(materials[0], materials[1], materials[2]).restitution;
             self.loss += 0.5 * ball.mass() * impact.speed.powi(2) * (1.0 - restitution.powi(2));

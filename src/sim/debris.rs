@@ -44,7 +44,7 @@ impl Debris {
         });
         let (up, most) = (
             -world.gravity().normalize_or_zero(),
-            MOST.min(MOST_CHECKS / world.state.bodies.len().max(1)),
+            MOST.min(MOST_CHECKS / world.body_count().max(1)),
         );
         for event in world.events() {
             let Ok(body) = world.get(event.body) else { continue };

@@ -83,8 +83,7 @@ impl BodyState {
             name: body.name().into(),
             position: body.pose().position.into(),
             rotation: body.pose().rotation.into(),
-            // Not `velocity()`, which leaves out how the board lifts a textbook ball.
-            velocity: body.state.velocity.into(),
+            velocity: body.full_velocity().into(),
             spin: body.spin().into(),
         }
     }

@@ -28,7 +28,7 @@ pub fn numbers_of(body: &Body, gravity: DVec3) -> [f64; 14] {
 
 /// The cells of [`FORCES`] for each tracked body.
 pub fn forces_in(world: &World) -> Vec<[f64; 5]> {
-    let mut sums = vec![DVec2::ZERO; world.state.bodies.slots.len()];
+    let mut sums = vec![DVec2::ZERO; world.slots().len()];
     for contact in world.all_contacts() {
         let sizes = DVec2::new(contact.load, contact.friction.length());
         contact.slots.into_iter().for_each(|slot| sums[slot] += sizes);

@@ -202,7 +202,7 @@ fn downhill(world: &World, body: &Body, contacts: &[ContactReport]) -> Option<DV
     }
     let model = &body.model;
     let is_free = model.damping + model.spin_damping + model.drag_in(world.air_density()) == 0.0
-        && body.state.ledger.work.abs() < 1e-15 * model.mass;
+        && world.ledger(body).work.abs() < 1e-15 * model.mass;
     let k = model.inertia.x_axis.x / (model.mass * model.outer_radius.powi(2));
     let acceleration =
         (model.gravity_scale * world.gravity()).reject_from_normalized(contact.normal) / (1.0 + k);
@@ -220,7 +220,7 @@ mod tests {
             SceneSource::from_toml("test", &toml.replace(';', "\n")).unwrap().build().unwrap(),
         );
         let mut trace = Trace::new("ball");
-        run.world_mut().model.audits = true;
+        run.world_mut().audit();
         for _ in 0..960 {
             run.step().unwrap();
             assert_eq!(run.world().body("ball").unwrap().path(), Some(crate::Path::Exact));

@@ -27,13 +27,13 @@ impl Traces {
     pub fn follow(&mut self, simulation: &Simulation, selected: Option<&Body>, was_retuned: bool) {
         let world = simulation.world();
         let takes_all =
-            world.model.roster.dynamic.len() <= FEW && simulation.scene().emitters.is_empty();
+            world.dynamic_bodies().len() <= FEW && simulation.scene().emitters.is_empty();
         self.0.retain(|trace| {
             let is_selected = selected.is_some_and(|body| body.name() == trace.body);
             world.body(&trace.body).is_some() && (takes_all || is_selected || trace.is_compared)
         });
-        let few = world.model.roster.dynamic.iter().take(if takes_all { FEW } else { 0 });
-        for body in few.map(|&slot| &world.state.bodies[slot]).chain(selected) {
+        let few = world.dynamic_bodies().take(if takes_all { FEW } else { 0 });
+        for body in few.chain(selected) {
             if self.of(body).is_none() {
                 self.0.push(Trace::new(body.name()));
             }

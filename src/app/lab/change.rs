@@ -94,7 +94,7 @@ fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) 
         world.board().map(|board| board.model.material).unwrap_or_default(),
     );
     let plain =
-        Coefficients::between(&Material::default(), &Material::default(), &world.model.material);
+        Coefficients::between(&Material::default(), &Material::default(), &world.material());
     // Each slider moves the key that wins for the selected body.
     let mut row =
         |key: &str, label: &str, of: fn(&Material) -> Option<f64>, plain: f64, most: f64| {
@@ -106,8 +106,7 @@ fn contact(sliders: &mut Sliders, play: &Play, selected: Option<(&Body, &str)>) 
             sliders.set(&format!("{table}.{key}"), label, "", old, 0.0..=most);
         };
     row("friction", "friction", |material| material.friction, plain.friction, 1.5);
-    if [own, board, world.model.material].iter().any(|material| material.static_friction.is_some())
-    {
+    if [own, board, world.material()].iter().any(|material| material.static_friction.is_some()) {
         row(
             "static_friction",
             "static friction",

@@ -4,7 +4,7 @@ use super::sliders::Sliders;
 use super::{figure, heading};
 use crate::app::play::Play;
 use crate::app::theme::BRIGHT;
-use crate::physics::{Body, Goal, Joint, JointKind, World};
+use crate::physics::{Body, Joint, JointKind, Setpoint, World};
 use crate::scene::{joint::takes, motor::strength_key};
 use egui::{RichText, Ui};
 
@@ -129,15 +129,15 @@ fn motor(sliders: &mut Sliders, play: &Play, joint: &Joint, room: f64) {
     let pressed = pressed.map(|key| (format!("{table}.pressed"), "pressed", key.pressed));
     for (table, label, motor) in [(table, "motor", motor)].into_iter().chain(pressed) {
         let (speed_unit, fastest) = if turns { (" rad/s", 50.0) } else { (" m/s", 5.0) };
-        let (key, word, unit, old, most) = match motor.goal {
-            Goal::Speed(speed) => ("speed", "speed", speed_unit, speed, fastest),
-            Goal::Target { position, .. } if turns => {
+        let (key, word, unit, old, most) = match motor.setpoint {
+            Setpoint::Speed(speed) => ("speed", "speed", speed_unit, speed, fastest),
+            Setpoint::Target { position, .. } if turns => {
                 ("target_deg", "target", "°", position.to_degrees(), 180.0)
             }
-            Goal::Target { position, .. } => ("target", "target", " m", position, room),
+            Setpoint::Target { position, .. } => ("target", "target", " m", position, room),
         };
         sliders.set(&format!("{table}.{key}"), &format!("{label} {word}"), unit, old, -most..=most);
-        if let Goal::Target { top_speed, .. } = motor.goal {
+        if let Setpoint::Target { top_speed, .. } = motor.setpoint {
             let (key, mut is_limited) = (format!("{table}.speed"), top_speed.is_some());
             if sliders.ui.checkbox(&mut is_limited, format!("limit {label} speed")).changed() {
                 let speed = if is_limited { (0.1 * fastest).to_string() } else { "false".into() };

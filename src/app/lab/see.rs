@@ -94,7 +94,7 @@ fn several_contacts(ui: &mut Ui, world: &World, contacts: &[ContactReport]) {
         }
         ui.end_row();
         for (number, contact) in (1..).zip(contacts) {
-            let other = world.state.bodies[contact.slots[1]].name();
+            let other = world.slots()[contact.slots[1]].as_ref().map_or("", Body::name);
             ui.label(format!("{number}. {other:.8}"));
             for force in [contact.load, contact.friction.length()] {
                 ui.label(RichText::new(figure(force)).color(BRIGHT));

@@ -76,10 +76,10 @@ impl Hearing {
 }
 
 fn rumble(world: &World, pace: f64) -> Rumble {
-    let dynamic = &world.model.roster.dynamic;
+    let dynamic = world.dynamic_bodies();
     let stride = dynamic.len().div_ceil(MOST_ROLLERS).max(1);
     let (mut loudest, mut power) = (Rumble::default(), 0.0);
-    for body in dynamic.iter().step_by(stride).map(|&slot| &world.state.bodies[slot]) {
+    for body in dynamic.step_by(stride) {
         for contact in world.contacts(body) {
             // How fast the point of contact moves over the body, and how fast that scrapes.
             let rolling = body.spin().cross(contact.point - body.centre_of_mass()).length();

@@ -1,8 +1,8 @@
 //! What a body is, apart from where it is and how it moves. Copies of a body share one.
 
-use super::inertia::is_positive_definite;
 use super::{Filter, Material};
 use crate::geometry::cast::ShapeCast;
+use crate::geometry::mass::is_positive_definite;
 use crate::geometry::{Probe, Shape};
 use crate::physics::tolerances::MOST_EXACT_PARTS;
 use glam::{DMat3, DQuat, DVec3};

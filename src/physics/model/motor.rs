@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 /// On a hinge the units are radians and N m, and on a slider metres and newtons.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motor {
-    pub(crate) goal: Goal,
+    pub(crate) setpoint: Setpoint,
     pub(crate) strength: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Goal {
+pub(crate) enum Setpoint {
     Speed(f64),
     Target { position: f64, top_speed: Option<f64> },
 }
@@ -20,26 +20,26 @@ pub(crate) enum Goal {
 impl Motor {
     /// Runs at a steady speed. At 0 it is a brake.
     pub fn speed(speed: f64, strength: f64) -> Self {
-        Self { goal: Goal::Speed(speed), strength }
+        Self { setpoint: Setpoint::Speed(speed), strength }
     }
 
     /// A servo: it goes to a position as fast as it can still stop there, and stays.
     pub fn target(position: f64, strength: f64) -> Self {
-        Self { goal: Goal::Target { position, top_speed: None }, strength }
+        Self { setpoint: Setpoint::Target { position, top_speed: None }, strength }
     }
 
     /// The same, but never faster than `top_speed`, which must be positive.
     pub fn target_at_speed(position: f64, top_speed: f64, strength: f64) -> Self {
-        Self { goal: Goal::Target { position, top_speed: Some(top_speed) }, strength }
+        Self { setpoint: Setpoint::Target { position, top_speed: Some(top_speed) }, strength }
     }
 
     /// What is wrong with it, if anything.
     pub(super) fn fault(&self) -> Option<&'static str> {
-        let (goal, top_speed) = match self.goal {
-            Goal::Speed(speed) => (speed, None),
-            Goal::Target { position, top_speed } => (position, top_speed),
+        let (setpoint, top_speed) = match self.setpoint {
+            Setpoint::Speed(speed) => (speed, None),
+            Setpoint::Target { position, top_speed } => (position, top_speed),
         };
-        if !(goal.is_finite() && self.strength.is_finite() && self.strength >= 0.0) {
+        if !(setpoint.is_finite() && self.strength.is_finite() && self.strength >= 0.0) {
             return Some("its motor's goal must be finite, and its strength 0 or more");
         }
         top_speed

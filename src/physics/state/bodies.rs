@@ -12,39 +12,36 @@ pub(crate) struct Bodies {
     /// The slots of the dynamic bodies that are not dormant. A step looks at no others.
     pub awake: Vec<usize>,
     has_new_sleepers: bool,
-    free: Vec<u32>,
-    added: u64,
+    ids: IdPool,
 }
 
-/// What decides the ids that bodies will get.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Vacancies {
-    slots: usize,
-    free: Vec<u32>,
-    added: u64,
+/// Decides the ids that bodies will get.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct IdPool {
+    free_slots: Vec<u32>,
+    next_serial: u64,
+}
+
+impl IdPool {
+    /// A pool whose next id is this one.
+    pub fn starting_at(id: BodyId) -> Self {
+        Self { free_slots: vec![id.slot], next_serial: id.serial }
+    }
 }
 
 impl Bodies {
-    pub fn vacancies(&self) -> Vacancies {
-        Vacancies { slots: self.slots.len(), free: self.free.clone(), added: self.added }
+    pub fn ids(&self) -> &IdPool {
+        &self.ids
     }
 
-    pub fn set_vacancies(&mut self, Vacancies { slots, free, added }: Vacancies) {
-        self.slots.resize(slots.max(self.slots.len()), None);
-        (self.free, self.added) = (free, added);
-    }
-
-    /// The next body gets this id.
-    pub fn reserve(&mut self, id: BodyId) {
-        self.set_vacancies(Vacancies {
-            slots: id.slot() + 1,
-            free: vec![id.slot],
-            added: id.serial,
-        });
+    pub fn set_ids(&mut self, ids: IdPool) {
+        let needed = ids.free_slots.iter().map(|&slot| slot as usize + 1);
+        self.slots.resize(needed.fold(self.slots.len(), usize::max), None);
+        self.ids = ids;
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.slots.len() - self.ids.free_slots.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Body> {
@@ -95,19 +92,19 @@ impl Bodies {
     }
 
     pub fn insert(&mut self, make: impl FnOnce(BodyId) -> Body) -> BodyId {
-        let slot = self.free.pop().unwrap_or_else(|| {
+        let slot = self.ids.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
-        let id = BodyId { slot, serial: self.added };
-        self.added += 1;
+        let id = BodyId { slot, serial: self.ids.next_serial };
+        self.ids.next_serial += 1;
         self.slots[id.slot()] = Some(make(id));
         id
     }
 
     pub fn vacate(&mut self, slot: usize) {
         self.slots[slot] = None;
-        self.free.push(slot as u32);
+        self.ids.free_slots.push(slot as u32);
     }
 }
 

@@ -55,7 +55,7 @@ pub struct Body {
     pub(in crate::physics) name: Arc<str>,
     pub(in crate::physics) kind: Kind,
     pub(crate) model: Arc<BodyModel>,
-    pub(crate) state: BodyState,
+    pub(in crate::physics) state: BodyState,
     /// The normal under a textbook ball, along which it reports no velocity.
     pub(in crate::physics) textbook_normal: Option<DVec3>,
     pub(in crate::physics) schedule: Schedule,
@@ -96,6 +96,11 @@ impl Body {
     pub fn velocity(&self) -> DVec3 {
         let velocity = self.state.velocity;
         self.textbook_normal.map_or(velocity, |normal| velocity.reject_from_normalized(normal))
+    }
+
+    /// Like [`Body::velocity`], but with the lift that a moving board gives a textbook ball.
+    pub(crate) fn full_velocity(&self) -> DVec3 {
+        self.state.velocity
     }
 
     /// In rad/s, in the world's axes.

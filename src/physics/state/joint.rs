@@ -2,7 +2,7 @@
 
 use super::{Bodies, Regime};
 use crate::physics::model::{
-    Approach, BodyId, Goal, JointId, JointKind, JointModel, Kind, Motor, Profile, Timing,
+    Approach, BodyId, JointId, JointKind, JointModel, Kind, Motor, Profile, Setpoint, Timing,
 };
 use crate::physics::tolerances::STILL_SPEED;
 use glam::DVec3;
@@ -81,7 +81,7 @@ pub struct Joint {
     pub(in crate::physics) name: Arc<str>,
     pub(in crate::physics) bodies: [Option<BodyId>; 2],
     pub(crate) model: JointModel,
-    pub(crate) state: JointState,
+    pub(in crate::physics) state: JointState,
 }
 
 impl Joint {
@@ -186,13 +186,15 @@ impl StepJoint {
     /// Its motor, if that has a target and any strength.
     pub fn servo(&self) -> Option<Motor> {
         let motor = self.model.settings.motor;
-        motor.filter(|motor| motor.strength > 0.0 && matches!(motor.goal, Goal::Target { .. }))
+        motor.filter(|motor| {
+            motor.strength > 0.0 && matches!(motor.setpoint, Setpoint::Target { .. })
+        })
     }
 
     /// The speed and the acceleration that its motor wants.
     pub fn wanted_motion(&self, time: f64) -> [f64; 2] {
-        match self.model.settings.motor.map(|motor| motor.goal) {
-            Some(Goal::Speed(speed)) => [speed, 0.0],
+        match self.model.settings.motor.map(|motor| motor.setpoint) {
+            Some(Setpoint::Speed(speed)) => [speed, 0.0],
             _ => [self.state.profile.speed_at(time), self.state.profile.acceleration],
         }
     }

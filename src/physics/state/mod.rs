@@ -11,7 +11,7 @@ mod kinematics;
 mod loaded_point;
 mod loads;
 
-pub(crate) use bodies::{Bodies, Vacancies};
+pub(crate) use bodies::{Bodies, IdPool};
 pub(crate) use body::Schedule;
 pub use body::{Body, Path};
 pub use body_state::BallState;

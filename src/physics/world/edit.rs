@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Motion, Pose};
 use crate::limits;
 use crate::physics::model::{BodyDef, BodyId, Drive, Kind, Script};
-use crate::physics::state::{Body, BodyState, Joint, Kinematic, Load, Vacancies};
+use crate::physics::state::{Body, BodyState, IdPool, Joint, Kinematic, Load};
 use crate::physics::{collide, step};
 use glam::DVec3;
 use std::sync::Arc;
@@ -61,18 +61,26 @@ impl World {
         Ok(id)
     }
 
+    pub(crate) fn id_pool(&self) -> IdPool {
+        self.state.bodies.ids().clone()
+    }
+
     /// Adds the bodies that another copy of this world has gained, oldest first, with the ids that they have there.
-    pub(crate) fn add_as(
-        &mut self,
+    /// `ids` is that copy's pool. `None` if the bodies do not belong in this world.
+    pub(crate) fn with_bodies(
+        mut self,
         bodies: Vec<(BodyId, BodyDef)>,
-        vacancies: Vacancies,
-    ) -> Result<()> {
-        for (id, definition) in bodies {
-            self.state.bodies.reserve(id);
-            self.add(definition)?;
+        ids: IdPool,
+    ) -> Option<Self> {
+        if bodies.iter().any(|(id, _)| id.slot() < self.slots().len()) {
+            return None;
         }
-        self.state.bodies.set_vacancies(vacancies);
-        Ok(())
+        for (id, definition) in bodies {
+            self.state.bodies.set_ids(IdPool::starting_at(id));
+            self.add(definition).ok()?;
+        }
+        self.state.bodies.set_ids(ids);
+        Some(self)
     }
 
     /// Removes a body, everything that rides on it, and their joints.

@@ -16,19 +16,20 @@ pub(crate) use lanes::{LaneSet, WIDTH, WorldLanes};
 pub use snapshot::Snapshot;
 
 use super::event::Event;
-use super::model::{BodyId, WorldModel};
+use super::model::{BodyId, Material, WorldModel};
 use super::state::{Body, WorldState};
 use super::step::Workspace;
 use crate::error::{Error, ErrorKind, Result};
 use glam::DVec3;
+use std::sync::Arc;
 
 /// Bodies that move in fixed steps. The same calls give the same bits, and so does a clone.
 ///
 /// The default world is empty, with 9.81 m/s² down y and 240 steps a second.
 #[derive(Clone, Debug, Default)]
 pub struct World {
-    pub(crate) model: WorldModel,
-    pub(crate) state: WorldState,
+    pub(super) model: WorldModel,
+    pub(super) state: WorldState,
     workspace: Workspace,
 }
 
@@ -41,12 +42,21 @@ fn finite(what: &str, vector: impl Into<DVec3>) -> Result<DVec3> {
 impl World {
     /// Like [`World::default`], with another number of steps a second.
     pub fn with_rate(rate: f64) -> Result<Self> {
-        match (1.0..=1e7).contains(&rate) {
-            true => {
-                Ok(Self { model: WorldModel { rate, ..WorldModel::default() }, ..Self::default() })
-            }
-            false => Err(Error::new("the rate must be from 1 to 1e7 steps a second")),
+        if !(1.0..=1e7).contains(&rate) {
+            return Err(Error::new("the rate must be from 1 to 1e7 steps a second"));
         }
+        Ok(Self { model: WorldModel { rate, ..WorldModel::default() }, ..Self::default() })
+    }
+
+    /// An empty world with the same settings.
+    pub(crate) fn emptied(&self) -> Self {
+        let model = WorldModel { roster: Arc::default(), ..self.model.clone() };
+        Self { model, ..Self::default() }
+    }
+
+    /// Saves memory by sharing `other`'s lists of bodies. Both worlds must have been given the same bodies.
+    pub(crate) fn share_roster(&mut self, other: &Self) {
+        self.model.roster = other.model.roster.clone();
     }
 
     /// In m/s².
@@ -76,6 +86,26 @@ impl World {
         Ok(())
     }
 
+    /// Gives a contact each property that neither of its surfaces sets.
+    pub(crate) fn material(&self) -> Material {
+        self.model.material
+    }
+
+    pub(crate) fn set_material(&mut self, material: Material) {
+        self.model.material = material;
+        self.disturb_all();
+    }
+
+    /// With false, the solver moves every body.
+    pub(crate) fn set_exact(&mut self, exact: bool) {
+        self.model.exact = exact;
+    }
+
+    /// Has each body keep a ledger of its energy from now on.
+    pub(crate) fn audit(&mut self) {
+        self.model.audits = true;
+    }
+
     /// Steps a second.
     pub fn rate(&self) -> f64 {
         self.model.rate
@@ -95,6 +125,25 @@ impl World {
         self.state.bodies.iter()
     }
 
+    pub(crate) fn body_count(&self) -> usize {
+        self.state.bodies.len()
+    }
+
+    /// The dynamic bodies, oldest first.
+    pub(crate) fn dynamic_bodies(&self) -> impl ExactSizeIterator<Item = &Body> {
+        self.model.roster.dynamic.iter().map(|&slot| &self.state.bodies[slot])
+    }
+
+    /// The fixed and kinematic bodies, oldest first.
+    pub(crate) fn obstacles(&self) -> impl Iterator<Item = &Body> {
+        self.model.roster.obstacles.iter().map(|&slot| &self.state.bodies[slot])
+    }
+
+    /// The bodies by [`BodyId::slot`], with `None` where one was removed.
+    pub(crate) fn slots(&self) -> &[Option<Body>] {
+        &self.state.bodies.slots
+    }
+
     /// The body with this name.
     pub fn body(&self, name: &str) -> Option<&Body> {
         self.model.roster.names.get(name).map(|&slot| &self.state.bodies[slot])
@@ -108,6 +157,11 @@ impl World {
     /// What happened in the last step, in order of time.
     pub fn events(&self) -> &[Event] {
         &self.state.events
+    }
+
+    /// For a scene's rules to add the events that only they know of. No step reads the list.
+    pub(crate) fn events_mut(&mut self) -> &mut Vec<Event> {
+        &mut self.state.events
     }
 
     /// Advances by `1 / rate` seconds. It fails only if a body's motion has overflowed, or its joints can no longer all hold.

@@ -19,6 +19,7 @@ pub struct Snapshot {
     bodies: Vec<SavedBody>,
     edges: Vec<Edge>,
     joints: Vec<Joint>,
+    joints_added: u64,
     kinematics: Kinematics,
     loads: Loads,
     overlaps: BTreeSet<[BodyId; 2]>,
@@ -46,6 +47,7 @@ impl World {
             bodies: self.bodies().map(save).collect(),
             edges: state.graph.edges().cloned().collect(),
             joints: state.joints.list.clone(),
+            joints_added: state.joints.added,
             kinematics: state.kinematics.clone(),
             loads: state.loads.clone(),
             overlaps: state.overlaps.clone(),
@@ -60,7 +62,7 @@ impl World {
                 "this snapshot has other bodies or joints; restore it to a world that was made like its own",
             ));
         }
-        let Snapshot { steps, bodies, edges, joints, kinematics, loads, overlaps } = snapshot;
+        let Snapshot { steps, bodies, edges, joints, kinematics, loads, overlaps, .. } = snapshot;
         let state = &mut self.state;
         state
             .graph
@@ -82,15 +84,16 @@ impl World {
         Ok(())
     }
 
-    /// The same where joints have come or gone since the world was made: `added` is how many it has ever had.
-    pub(crate) fn restore_with_joints(&mut self, snapshot: Snapshot, added: u64) -> Result<()> {
+    /// Like [`World::restore`], but takes the snapshot's joints, whichever have been added or removed.
+    pub(crate) fn restore_with_joints(&mut self, snapshot: Snapshot) -> Result<()> {
         let state = &mut self.state;
         state.bodies.slots.iter_mut().flatten().for_each(|body| body.joint_count = 0);
         for id in snapshot.joints.iter().flat_map(|joint| joint.bodies).flatten() {
             state.bodies.get_mut(id)?.joint_count += 1;
         }
         let names = snapshot.joints.iter().map(|joint| (joint.name.clone(), joint.id));
-        (state.joints.names, state.joints.added) = (Arc::new(names.collect()), added);
+        (state.joints.names, state.joints.added) =
+            (Arc::new(names.collect()), snapshot.joints_added);
         state.joints.list.clone_from(&snapshot.joints);
         self.restore(snapshot)
     }

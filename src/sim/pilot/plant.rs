@@ -33,7 +33,7 @@ impl Plant {
         let grips = crate::physics::Coefficients::between(
             &model.material,
             &board.material,
-            &world.model.material,
+            &world.material(),
         )
         .static_friction
             > 0.01;

@@ -94,7 +94,7 @@ impl Session {
 
     /// Makes balls account for their energy, which takes a little time and changes no result.
     pub fn audit(&mut self) {
-        self.running.simulation.world_mut().model.audits = true;
+        self.running.simulation.world_mut().audit();
     }
 
     /// Call it before anything is done. `name` stands for the file in messages.

@@ -91,7 +91,7 @@ impl Timeline {
 
     pub fn note_step(&mut self, running: &Running, correction: Option<Arc<Keyframe>>) {
         let world = running.simulation.world();
-        let copies = (MOST_BODIES_KEPT / world.state.bodies.len().max(1)).clamp(2, MOST_COPIES);
+        let copies = (MOST_BODIES_KEPT / world.body_count().max(1)).clamp(2, MOST_COPIES);
         self.end = steps(running);
         self.corrections.extend(correction.map(|keyframe| (self.end, keyframe)));
         if self.copies.back().is_none_or(|last| {

@@ -179,7 +179,8 @@ impl Simulation {
         self.tallies.iter_mut().zip(counts).for_each(|(tally, &count)| tally.count = count);
         command.into_iter().for_each(|command| self.aim(command));
         if finished.is_some() && self.attempt.finished.is_none() {
-            self.world.state.events.extend(self.missed_goal());
+            let goal = self.missed_goal();
+            self.world.events_mut().extend(goal);
         }
         self.attempt = Attempt { began, finished, assisted: true };
         (self.returning, self.jumped, self.corrected) = (returning, true, true);
@@ -213,10 +214,9 @@ impl Simulation {
 
     /// Carries on as `scene`, which is this one with other values. If it has other bodies, it starts again.
     pub(crate) fn retune(&mut self, scene: Scene) {
-        let vacancies = self.world.state.bodies.vacancies();
         let carries_on = self.world.rate() == scene.world.rate()
             && self.tallies.len() == scene.meters.len()
-            && traffic::world_with(&scene, &self.emission, vacancies)
+            && traffic::world_with(&scene, &self.emission, self.world.id_pool())
                 .is_some_and(|like| self.world.retune(&like));
         self.adopt(scene);
         if !carries_on {
@@ -316,10 +316,10 @@ impl Simulation {
                 && event.kind == EventKind::Enter
                 && event.other.is_some_and(|sensor| self.scene.goals.contains(&sensor))
         };
-        if let Some(index) = self.world.state.events.iter().position(scores) {
-            let goal = Event { kind: EventKind::Goal, ..self.world.state.events[index] };
+        if let Some(index) = self.world.events().iter().position(scores) {
+            let goal = Event { kind: EventKind::Goal, ..self.world.events()[index] };
             self.attempt.finish(goal.time);
-            self.world.state.events.insert(index + 1, goal);
+            self.world.events_mut().insert(index + 1, goal);
         }
     }
 
@@ -333,7 +333,7 @@ impl Simulation {
                     continue;
                 }
                 let fell = game_event(self.world.time(), EventKind::Fell, ball);
-                self.world.state.events.push(fell);
+                self.world.events_mut().push(fell);
             }
             self.returning = alone
                 && self.world.servo().is_some_and(|servo| {
@@ -355,6 +355,6 @@ impl Simulation {
 
 /// The physics knows nothing of falls and goals, so they are added to its events here.
 fn game_event(time: f64, kind: EventKind, ball: &Body) -> Event {
-    let (point, speed) = (ball.pose().position, ball.state.velocity.length());
+    let (point, speed) = (ball.pose().position, ball.full_velocity().length());
     Event { time, kind, body: ball.id(), other: None, joint: None, point, speed }
 }

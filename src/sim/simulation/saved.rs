@@ -2,7 +2,7 @@
 
 use super::{Attempt, Driver, Emission, HeldKeys, Pilot, Rig, Simulation, Tally, TiltLog, traffic};
 use crate::error::Result;
-use crate::physics::{Snapshot, Vacancies};
+use crate::physics::{IdPool, Snapshot};
 use crate::sim::pilot::Memory;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -11,8 +11,7 @@ use std::sync::Arc;
 #[derive(Serialize, Deserialize)]
 pub struct Saved {
     world: Snapshot,
-    joints_added: u64,
-    vacancies: Vacancies,
+    ids: IdPool,
     emission: Emission,
     tallies: Vec<Tally>,
     driver: SavedDriver,
@@ -33,8 +32,7 @@ impl Simulation {
     pub(crate) fn save(&self) -> Saved {
         Saved {
             world: self.world.snapshot(),
-            joints_added: self.world.state.joints.added,
-            vacancies: self.world.state.bodies.vacancies(),
+            ids: self.world.id_pool(),
             emission: self.emission.clone(),
             tallies: self.tallies.clone(),
             driver: match &self.driver {
@@ -51,13 +49,13 @@ impl Simulation {
 
     /// It must have the scene of the one that was saved.
     pub(crate) fn restored(mut self, saved: Saved) -> Result<Self> {
-        let Saved { world, joints_added, driver, rig, held_keys, attempt, returning, .. } = saved;
+        let Saved { world, driver, rig, held_keys, attempt, returning, .. } = saved;
         if self.has_traffic() {
-            self.world = traffic::world_with(&self.scene, &saved.emission, saved.vacancies)
-                .unwrap_or(self.world);
+            self.world =
+                traffic::world_with(&self.scene, &saved.emission, saved.ids).unwrap_or(self.world);
             (self.emission, self.tallies) = (saved.emission, saved.tallies);
         }
-        self.world.restore_with_joints(world, joints_added)?;
+        self.world.restore_with_joints(world)?;
         let driver = match driver {
             SavedDriver::Hand => Driver::Hand,
             SavedDriver::Log(rows) => Driver::Log(Arc::new(TiltLog::from_rows(&rows)?)),

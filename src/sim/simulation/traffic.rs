@@ -2,25 +2,15 @@
 
 use super::{Emission, Simulation, Tally, game_event};
 use crate::error::Result;
-use crate::physics::{EventKind, Vacancies, World};
+use crate::physics::{EventKind, IdPool, World};
 use crate::scene::Scene;
 use crate::scene::look::Look;
 use crate::scene::sensor::Meter;
 use crate::sim::emission::EmitterState;
 
 /// `scene` at t = 0, with the balls of an emission. `None` if they do not belong there.
-pub(super) fn world_with(
-    scene: &Scene,
-    emission: &Emission,
-    vacancies: Vacancies,
-) -> Option<World> {
-    let mut world = scene.world.clone();
-    let balls = emission.bodies(&scene.emitters, &world)?;
-    let is_taken = |slot: usize| world.state.bodies.slots.get(slot).is_some();
-    if balls.iter().any(|(id, _)| is_taken(id.slot())) {
-        return None;
-    }
-    world.add_as(balls, vacancies).ok().map(|()| world)
+pub(super) fn world_with(scene: &Scene, emission: &Emission, ids: IdPool) -> Option<World> {
+    scene.world.clone().with_bodies(emission.bodies(&scene.emitters, &scene.world)?, ids)
 }
 
 impl Simulation {
@@ -52,7 +42,7 @@ impl Simulation {
     /// Call it after a step.
     pub(super) fn follow_traffic(&mut self) {
         let mut drained = Vec::new();
-        self.world.state.events.retain(|event| {
+        self.world.events_mut().retain(|event| {
             // A ball that has gone down one drain cannot also enter the next.
             if drained.contains(&event.body) {
                 return false;
@@ -72,7 +62,7 @@ impl Simulation {
         let falls: Vec<_> =
             fallen.map(|ball| game_event(self.world.time(), EventKind::Fell, ball)).collect();
         falls.iter().for_each(|fall| _ = self.emission.spend(fall.body));
-        self.world.state.events.extend(falls);
+        self.world.events_mut().extend(falls);
     }
 
     /// For a keyframe. Returns whether that changed anything.

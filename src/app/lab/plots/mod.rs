@@ -150,13 +150,12 @@ fn colors(play: &Play, traces: &[&Trace]) -> Vec<[u8; 3]> {
 }
 
 fn choose_bodies(ui: &mut Ui, play: &mut Play) {
-    if play.session.world().model.roster.dynamic.len() < 2 {
+    if play.session.world().dynamic_bodies().len() < 2 {
         return;
     }
     let names: Vec<String> = plotted(play).iter().map(|trace| trace.body.clone()).collect();
     let colors = colors(play, &plotted(play));
-    let is_a_crowd =
-        play.view.traces.iter().count() < play.session.world().model.roster.dynamic.len();
+    let is_a_crowd = play.view.traces.iter().count() < play.session.world().dynamic_bodies().len();
     ui.horizontal_wrapped(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for trace in play.view.traces.iter_mut() {

@@ -8,7 +8,7 @@ mod linkage;
 mod riders;
 
 use crate::physics::constraints::{Ends, JointOrder};
-use crate::physics::model::{Approach, Goal, PIECES, Timing, WorldModel, arrival_tolerance};
+use crate::physics::model::{Approach, PIECES, Setpoint, Timing, WorldModel, arrival_tolerance};
 use crate::physics::state::{StepJoint, WorldState};
 use crate::physics::tolerances::*;
 use budget::Allowance;
@@ -39,7 +39,7 @@ struct JointServo {
 impl JointServo {
     fn of(index: usize, joint: &StepJoint, step: f64) -> Option<Self> {
         let motor = joint.servo().filter(|_| joint.holds())?;
-        let Goal::Target { position: target, top_speed } = motor.goal else { return None };
+        let Setpoint::Target { position: target, top_speed } = motor.setpoint else { return None };
         let (way, turns) = (target - joint.state.position, joint.model.kind.turns());
         let distance = if way.abs() > arrival_tolerance(target) { way.abs() } else { 0.0 };
         let (direction, time) = (way.signum(), 0.9 * step.min(LONGEST_SUBSTEP));
