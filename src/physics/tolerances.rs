@@ -326,15 +326,15 @@ pub const JOINT_SOFTNESS: f64 = 1e-10;
 pub const TURN_ON_A_JOINT: f64 = 0.2;
 
 /// Radians in a substep. Mass that is lent to a body which turns faster would add energy, so the step is taken again, finer.
-pub const TURN_WITH_LENT_MASS: f64 = 0.1;
+pub const TURN_WITH_ADDED_MASS: f64 = 0.1;
 
 /// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
 pub const JOINT_STRAIN: f64 = 2e-3;
-pub const MOST_MENDS: u32 = 6;
+pub const MOST_PROJECTIONS: u32 = 6;
 /// A joint that keeps more than this share of such an error through a step may be one that cannot hold.
-pub const MENDING: f64 = 0.9999;
+pub const STALLED_CORRECTION: f64 = 0.9999;
 /// So may one on a moving anchor whose force grows so many times in a step.
-pub const WRENCH: f64 = 4.0;
+pub const FORCE_SURGE: f64 = 4.0;
 
 /// Joints that the solver has not drawn together in so many long steps contradict each other.
 pub const MOST_ASSEMBLY_STEPS: u32 = 40;
@@ -346,6 +346,20 @@ pub const ON_TARGET: f64 = 1e-10;
 
 /// Seconds. A ramp that would be shorter is left out.
 pub const SHORTEST_RAMP: f64 = 1e-8;
+
+/// Shares of the braking curve's squared speed. A servo starts to brake above the first and goes on above the second,
+/// so that it cannot chatter. Above the third it brakes as hard as it may.
+pub const BRAKE_FROM: f64 = 0.95;
+pub const BRAKE_DOWN_TO: f64 = 0.5;
+pub const BRAKE_HARD_FROM: f64 = 1.03;
+
+/// A share of a joint's speed. A ramp that adds less only corrects rounding, and says nothing of the load.
+pub const CRUISING_GAIN: f64 = 1e-4;
+
+/// Shares of a planned acceleration. A joint that gains less than the first carries a load that was not forecast.
+/// One that gains less than the second is blocked, which says nothing of its inertia.
+pub const FOLLOWING_GAIN: f64 = 0.85;
+pub const STALLED_GAIN: f64 = 1e-5;
 
 /// The share of its spare strength that a servo plans with. The rest is for what the forecast misses.
 pub const SERVO_EFFORT: f64 = 0.9;
@@ -363,7 +377,7 @@ pub const COUPLING_RESERVE: f64 = 0.3;
 pub const SPEED_LOAD: f64 = 0.3;
 
 /// The cosine of a slope. A body that touches a mechanism on a steeper one is only pushed by it, and does not ride on it.
-pub const STEEPEST_SEAT: f64 = 0.5;
+pub const STEEPEST_SUPPORT: f64 = 0.5;
 
 /// The share of a rider's free fall that a servo may drop at. The rest of its weight keeps it from sliding or tipping.
 pub const FOLLOWED_FALL: f64 = 0.5;

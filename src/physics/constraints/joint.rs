@@ -29,63 +29,57 @@ impl System {
         members: [Option<usize>; 2],
         stops: impl IntoIterator<Item = Stop>,
     ) {
-        let wrenches = self.wrenches.len()..self.wrenches.len();
-        let locks = self.rows.len()..self.rows.len();
-        let mut rows =
-            JointRows { joint: index, locks, stop: None, motor: None, wrenches, members };
-        ends.locks(&joint.model, |axis| {
-            self.add_axis(&mut rows, &axis, ends, Law::Rigid { only_pushes: false })
+        let (first_row, first_wrench) = (self.rows.len(), self.wrenches.len());
+        let (locks, wrenches) = (first_row..first_row, first_wrench..first_wrench);
+        let place = self.joints.len();
+        self.joints.push(JointRows {
+            joint: index,
+            locks,
+            stop: None,
+            motor: None,
+            wrenches,
+            members,
         });
-        rows.locks.end = self.rows.len();
+        ends.locks(&joint.model, |axis| {
+            self.add_axis(&axis, ends, Law::Rigid { only_pushes: false })
+        });
+        self.joints[place].locks.end = self.rows.len();
         for gap in
             stops.into_iter().filter_map(|stop| ends.coordinate(joint).gap_to(stop, &joint.model))
         {
-            rows.stop = Some(self.rows.len());
-            self.add_axis(&mut rows, &gap, ends, Law::Rigid { only_pushes: true });
+            let row = self.add_joint_row(&gap, ends, Law::Rigid { only_pushes: true });
+            self.joints[place].stop = Some(row);
         }
-        self.joints.push(rows);
     }
 
     /// Adds the spring and the motor of the joint that was added last. Their forces are finite, so an impact has neither.
     pub fn add_drives(&mut self, joint: &StepJoint, ends: &Ends, time: f64) {
-        let (model, lever) = (&joint.model, joint.model.lever());
-        let motor = model.settings.motor.filter(|motor| motor.strength > 0.0);
-        let Some(mut rows) = self.joints.pop_if(|_| model.has_spring() || motor.is_some()) else {
+        let StepJoint { model, state, .. } = joint;
+        let (strength, lever) = (model.motor_strength(), model.lever());
+        if !(model.has_spring() || strength > 0.0) {
             return;
-        };
+        }
         let coordinate @ Axis { position, speed, rate, .. } = ends.coordinate(joint);
         if model.has_spring() {
-            self.add_axis(
-                &mut rows,
-                &coordinate,
-                ends,
-                Law::Known(model.spring_force(position, speed)),
-            );
+            self.add_joint_row(&coordinate, ends, Law::Known(model.spring_force(position, speed)));
         }
-        if let Some(motor) = motor {
-            // It is a friction against the wrong speed, whose load is its strength and moves nothing.
-            let (load, regime) = (self.rows.len(), joint.state.motor);
-            self.add_axis(&mut rows, &Axis::default(), ends, Law::Known(motor.strength / lever));
-            let [wanted, acceleration] = joint.wanted_motion(time);
-            let lag = Axis {
-                position: 0.0,
-                speed: speed - wanted,
-                rate: rate - acceleration,
-                ..coordinate
-            };
-            let friction = Friction { load, moving: 1.0, holding: 1.0, regime, is_weak: true };
-            rows.motor = Some(self.constraints.len());
-            self.add_axis(&mut rows, &lag.times(lever), ends, Law::Dry(friction));
+        if strength > 0.0 {
+            // The friction's load is the motor's strength, in a row that moves nothing.
+            let load = self.add_joint_row(&Axis::default(), ends, Law::Known(strength / lever));
+            let (speed, rate) =
+                (speed - state.profile.speed_at(time), rate - state.profile.acceleration);
+            let lag = Axis { position: 0.0, speed, rate, ..coordinate }.times(lever);
+            let friction =
+                Friction { load, moving: 1.0, holding: 1.0, regime: state.motor, is_weak: true };
+            let place = self.joints.len() - 1;
+            self.joints[place].motor = Some(self.constraints.len());
+            self.add_joint_row(&lag, ends, Law::Dry(friction));
         }
-        self.joints.push(rows);
     }
 
-    /// Adds a row along any axis of the joint that was added last, and returns its index.
+    /// Adds a row along any axis of the joint that was added last, and returns the row's index.
     pub fn add_joint_row(&mut self, axis: &Axis, ends: &Ends, law: Law) -> usize {
-        if let Some(mut rows) = self.joints.pop() {
-            self.add_axis(&mut rows, axis, ends, law);
-            self.joints.push(rows);
-        }
+        self.add_axis(axis, ends, law);
         self.rows.len() - 1
     }
 
@@ -119,7 +113,8 @@ impl System {
     }
 
     #[inline(always)]
-    fn add_axis(&mut self, rows: &mut JointRows, axis: &Axis, ends: &Ends, law: Law) {
+    fn add_axis(&mut self, axis: &Axis, ends: &Ends, law: Law) {
+        let Some(rows) = self.joints.last_mut() else { return };
         let [first, second] = ends.parts(axis);
         let parts = match rows.members {
             [Some(member), other] => ((member, first), other.map(|other| (other, second))),

@@ -1,6 +1,6 @@
 //! What a body is, apart from where it is and how it moves. Copies of a body share one.
 
-use super::{Filter, Material};
+use super::{Filter, Material, at_least_zero, positive};
 use crate::geometry::cast::ShapeCast;
 use crate::geometry::mass::is_positive_definite;
 use crate::geometry::{Probe, Shape};
@@ -173,8 +173,6 @@ impl BodyModel {
     /// What is wrong with it, if anything.
     pub fn fault(&self) -> Option<&'static str> {
         let Self { inertia, material, .. } = self;
-        let positive = |number: f64| number.is_finite() && number > 0.0;
-        let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
         let scaled = *inertia / inertia.x_axis.x.abs();
         let coefficients = [
             material.friction,

@@ -3,7 +3,7 @@
 //! There is one sort. It has a frame on each of two bodies, and locks some of the ways in which those can move
 //! against each other. One way that is left is its coordinate, on which its stops, its spring and its motor act.
 
-use super::Motor;
+use super::{Motor, at_least_zero, positive};
 use crate::geometry::Pose;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
@@ -106,6 +106,11 @@ impl JointModel {
         if self.kind.turns() { self.size } else { 1.0 }
     }
 
+    /// The greatest force or torque of the motor. It is 0 if there is none.
+    pub fn motor_strength(&self) -> f64 {
+        self.settings.motor.map_or(0.0, |motor| motor.strength)
+    }
+
     pub fn has_spring(&self) -> bool {
         self.settings.stiffness + self.settings.damping > 0.0
     }
@@ -125,8 +130,6 @@ impl JointModel {
     pub fn fault(&self) -> Option<&'static str> {
         let JointSettings { length, limits, stiffness, damping, motor, break_force, from, until } =
             self.settings;
-        let at_least_zero = |number: f64| number.is_finite() && number >= 0.0;
-        let positive = |number: f64| number.is_finite() && number > 0.0;
         let has_axis = matches!(self.kind, JointKind::Hinge | JointKind::Slider);
         let is_ball = self.kind == JointKind::Ball;
         let checks = [

@@ -32,6 +32,14 @@ pub(crate) use servo::{Servo, ServoLimits};
 use glam::DVec3;
 use std::sync::Arc;
 
+fn positive(number: f64) -> bool {
+    number.is_finite() && number > 0.0
+}
+
+fn at_least_zero(number: f64) -> bool {
+    number.is_finite() && number >= 0.0
+}
+
 /// Indexing it by a body's slot gives that body's model.
 #[derive(Clone, Debug)]
 pub(crate) struct WorldModel {

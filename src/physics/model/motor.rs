@@ -1,5 +1,9 @@
 //! What drives a hinge or a slider.
+//!
+//! Both paths follow one law: a motor is a dry friction, up to its strength, against any speed but that of its
+//! [`Profile`](super::Profile). The exact path takes it as a force and the solver as an impulse.
 
+use super::{at_least_zero, positive};
 use serde::{Deserialize, Serialize};
 
 /// It keeps a joint at the speed that it wants, with any force up to its strength.
@@ -39,11 +43,11 @@ impl Motor {
             Setpoint::Speed(speed) => (speed, None),
             Setpoint::Target { position, top_speed } => (position, top_speed),
         };
-        if !(setpoint.is_finite() && self.strength.is_finite() && self.strength >= 0.0) {
+        if !(setpoint.is_finite() && at_least_zero(self.strength)) {
             return Some("its motor's goal must be finite, and its strength 0 or more");
         }
         top_speed
-            .is_some_and(|speed| !(speed.is_finite() && speed > 0.0))
+            .is_some_and(|speed| !positive(speed))
             .then_some("its motor's top speed must be positive; the target gives the direction")
     }
 }

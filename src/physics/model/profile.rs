@@ -9,22 +9,8 @@ use serde::{Deserialize, Serialize};
 /// A braking curve has so many straight pieces.
 pub(crate) const PIECES: usize = 8;
 
-/// Shares of the braking curve's squared speed. Braking begins above the first, and goes on above the second, so that
-/// it cannot chatter. Above the third it brakes as hard as it may.
-const BRAKE_FROM: f64 = 0.95;
-const BRAKE_DOWN_TO: f64 = 0.5;
-const BRAKE_HARD_FROM: f64 = 1.03;
-
-/// They find a ramp's speed to about twelve digits.
+/// Enough to find a ramp's speed to about twelve digits.
 const BISECTIONS: u32 = 40;
-
-/// A ramp that adds less than this share to the speed only corrects rounding, and says nothing of the load.
-const CRUISING: f64 = 1e-4;
-
-/// A joint that gains less than this share of a planned acceleration carries something that was not forecast.
-const FOLLOWED: f64 = 0.85;
-/// One that gains less than this share is blocked, which says nothing of its inertia.
-const STALLED: f64 = 1e-5;
 
 /// A servo's way to its target, and what its strength allows there. It is forecast as each step begins.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +41,7 @@ impl Approach {
 /// The ramp that a servo is on. Times count from the step's start.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
-    stage: RampPhase,
+    phase: RampPhase,
     start: f64,
     /// When the next ramp must be planned. It is never after the step's end.
     pub end: f64,
@@ -93,7 +79,13 @@ impl Profile {
     /// Over `h` seconds from `time`.
     pub fn mean_speed(&self, time: f64, h: f64) -> f64 {
         let ramped = (self.end - time).clamp(0.0, h);
-        self.speed_at(time + h) - 0.5 * self.acceleration * ramped * ramped / h
+        let lag = if ramped > 0.0 { 0.5 * self.acceleration * ramped * ramped / h } else { 0.0 };
+        self.speed_at(time + h) - lag
+    }
+
+    /// Sets a steady speed, for a motor that is no servo.
+    pub fn hold(&mut self, speed: f64) {
+        (self.phase, self.speed, self.acceleration) = (RampPhase::Holding, speed, 0.0);
     }
 
     /// Makes its times count from the start of the next step.
@@ -107,14 +99,14 @@ impl Profile {
         let ramp = approach.and_then(|approach| {
             let distance = approach.direction * (approach.target - position);
             let onwards = approach.direction * speed;
-            let (stage, reached, duration) = self.ramp(approach, distance, onwards, time)?;
+            let (phase, reached, duration) = self.ramp(approach, distance, onwards, time)?;
             let [from, to] = [onwards, reached].map(|speed| approach.direction * speed);
-            Some((stage, from, (to - from) / duration, duration))
+            Some((phase, from, (to - from) / duration, duration))
         });
-        let (stage, wanted, acceleration, duration) =
+        let (phase, wanted, acceleration, duration) =
             ramp.unwrap_or((RampPhase::Holding, 0.0, 0.0, time.step));
         *self = Self {
-            stage,
+            phase,
             start: time.now,
             end: time.step.min(time.now + duration),
             speed: wanted,
@@ -127,15 +119,15 @@ impl Profile {
     /// Compares the ramp that is over with the speed that the joint has `now`.
     fn learn(&mut self, approach: &Approach, speed: f64, now: f64) {
         let planned = approach.direction * self.acceleration;
-        let is_cruising = planned * (now - self.start) <= CRUISING * speed.abs();
-        if self.stage != RampPhase::Driving || is_cruising || now - self.start < SHORTEST_RAMP {
+        let is_cruising = planned * (now - self.start) <= CRUISING_GAIN * speed.abs();
+        if self.phase != RampPhase::Driving || is_cruising || now - self.start < SHORTEST_RAMP {
             return;
         }
         let gained = approach.direction * (speed - self.measured_speed) / (now - self.start);
         let [planned, gained] = [planned, gained].map(|own| own + approach.opposition);
-        self.measured_acceleration = if gained < STALLED * planned {
+        self.measured_acceleration = if gained < STALLED_GAIN * planned {
             None
-        } else if gained < FOLLOWED * planned {
+        } else if gained < FOLLOWING_GAIN * planned {
             // A bump may make it brake from here on, but must not leave it to crawl.
             Some((SERVO_EFFORT * gained).max(0.5 * speed * speed / approach.distance))
         } else {
@@ -143,7 +135,7 @@ impl Profile {
         };
     }
 
-    /// Its stage, the speed that it reaches, and its duration. `None` once the joint has arrived.
+    /// Its phase, the speed that it reaches, and its duration. `None` once the joint has arrived.
     fn ramp(
         &self,
         approach: &Approach,
@@ -161,7 +153,7 @@ impl Profile {
         };
         let share = speed * speed.abs() / curve(distance);
         let brakes =
-            share >= if self.stage == RampPhase::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
+            share >= if self.phase == RampPhase::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
         // It keeps its share of the curve, which changes a little with each forecast.
         let share = if brakes { share.min(BRAKE_HARD_FROM) } else { 1.0 };
         let can_stop = |reached: f64, duration: f64| {

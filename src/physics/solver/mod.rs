@@ -35,7 +35,7 @@ use block::{Scratch, SolverBlock};
 use colours::Zone;
 use impacts::Impacts;
 use integrator::SolverBody;
-use joints::{Mechanisms, Moving};
+use joints::{HeapMotion, Mechanisms};
 use sides::SubstepTime;
 use slices::{SliceEnd, StepProgress};
 
@@ -250,10 +250,10 @@ impl Solver {
         });
     }
 
-    fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Mechanisms, Moving<'a>) {
+    fn jointed<'a>(&'a mut self, context: &'a Context) -> (&'a mut Mechanisms, HeapMotion<'a>) {
         (
             &mut self.mechanisms,
-            Moving { context, states: &mut self.states, blocks: &mut self.blocks },
+            HeapMotion { context, states: &mut self.states, blocks: &mut self.blocks },
         )
     }
 
@@ -264,7 +264,7 @@ impl Solver {
 
     /// Whether a link whipped round under a tension that the last step's substeps could not follow.
     pub fn was_too_coarse(&self) -> bool {
-        self.mechanisms.have_whipped()
+        self.mechanisms.need_finer_substeps()
     }
 
     pub fn deepest_overlap(&self) -> f64 {

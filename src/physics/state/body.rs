@@ -2,7 +2,7 @@
 
 use super::{BallState, BodyState};
 use crate::geometry::Pose;
-use crate::physics::model::{BodyId, BodyModel, Kind};
+use crate::physics::model::{BodyDef, BodyId, BodyModel, Kind};
 use crate::physics::tolerances::SLEEP_TIME;
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,12 @@ pub struct Body {
 }
 
 impl Body {
+    pub(in crate::physics) fn new(id: BodyId, definition: BodyDef, state: BodyState) -> Self {
+        let BodyDef { name, kind, model, .. } = definition;
+        let (textbook_normal, schedule, joint_count, is_jointed) = Default::default();
+        Self { id, name, kind, model, state, textbook_normal, schedule, joint_count, is_jointed }
+    }
+
     /// How its world knows it.
     pub fn id(&self) -> BodyId {
         self.id

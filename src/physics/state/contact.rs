@@ -50,7 +50,7 @@ impl Contact {
 }
 
 /// What one dry friction is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Regime {
     /// The coefficient is zero.
     Free,
@@ -60,6 +60,7 @@ pub(crate) enum Regime {
     /// drives it, so the force points the way that holding would need.
     Creeping,
     /// The force is at its limit, against the motion.
+    #[default]
     Sliding,
 }
 

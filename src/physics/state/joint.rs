@@ -9,8 +9,9 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Phase {
+    #[default]
     Waiting,
     Holding,
     /// Its time is up.
@@ -34,14 +35,13 @@ impl Stop {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct JointState {
     pub phase: Phase,
     /// Along its coordinate.
     pub position: f64,
     pub speed: f64,
     /// Metres by which it failed to hold, as the last step ended.
-    #[serde(default)]
     pub error: f64,
     /// The one that bears a load.
     pub stop: Option<Stop>,
@@ -49,29 +49,10 @@ pub(crate) struct JointState {
     pub motor: Regime,
     pub motor_force: f64,
     /// The speed that a servo wants.
-    #[serde(default)]
     pub profile: Profile,
     /// On the first body, and about its anchor.
     pub force: DVec3,
     pub torque: DVec3,
-}
-
-impl JointState {
-    pub fn new(phase: Phase, position: f64) -> Self {
-        let (speed, error, stop, motor_force, force, torque) = Default::default();
-        Self {
-            phase,
-            position,
-            speed,
-            error,
-            stop,
-            motor: Regime::Sliding,
-            motor_force,
-            profile: Profile::default(),
-            force,
-            torque,
-        }
-    }
 }
 
 /// A joint in a [`World`](crate::World).
@@ -183,20 +164,17 @@ impl StepJoint {
         self.anchors.map(|anchor| if let Anchor::Body(rank) = anchor { Some(rank) } else { None })
     }
 
+    /// The slot of the body at each end that is dynamic.
+    pub fn dynamic_slots(&self) -> [Option<usize>; 2] {
+        [0, 1].map(|end| self.ranks()[end].and(self.model.slots[end]))
+    }
+
     /// Its motor, if that has a target and any strength.
     pub fn servo(&self) -> Option<Motor> {
         let motor = self.model.settings.motor;
         motor.filter(|motor| {
             motor.strength > 0.0 && matches!(motor.setpoint, Setpoint::Target { .. })
         })
-    }
-
-    /// The speed and the acceleration that its motor wants.
-    pub fn wanted_motion(&self, time: f64) -> [f64; 2] {
-        match self.model.settings.motor.map(|motor| motor.setpoint) {
-            Some(Setpoint::Speed(speed)) => [speed, 0.0],
-            _ => [self.state.profile.speed_at(time), self.state.profile.acceleration],
-        }
     }
 
     /// Has its servo begin the next ramp, from this position and speed.
@@ -215,6 +193,7 @@ impl StepJoint {
     }
 
     pub fn let_go(&mut self, phase: Phase, time: f64) {
-        (self.state, self.due) = (JointState::new(phase, self.state.position), time);
+        self.state = JointState { phase, position: self.state.position, ..JointState::default() };
+        self.due = time;
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Joints {
     pub names: Arc<HashMap<Arc<str>, JointId>>,
     pub added: u64,
     /// The last step gave cause to ask whether they can all still hold.
-    pub may_be_torn: bool,
+    pub may_conflict: bool,
     /// `owners` and the contact graph are out of date.
     pub is_stale: bool,
     /// For each joint that holds or is yet to, the slot of its first dynamic body and its own place. Sorted.

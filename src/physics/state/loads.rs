@@ -27,9 +27,9 @@ impl Loads {
         self.0.get(slot).copied().unwrap_or_default()
     }
 
-    pub fn set(&mut self, slot: usize, load: Load) {
+    pub fn on_mut(&mut self, slot: usize) -> &mut Load {
         self.0.resize(self.0.len().max(slot + 1), Load::default());
-        self.0[slot] = load;
+        &mut self.0[slot]
     }
 
     pub fn is_empty(&self) -> bool {

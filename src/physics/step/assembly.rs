@@ -3,7 +3,6 @@
 use super::heap::Heap;
 use super::joints;
 use crate::physics::collide::{Pairs, Proxy};
-use crate::physics::constraints::Ends;
 use crate::physics::model::{JointId, JointSettings, WorldModel};
 use crate::physics::solver::Solver;
 use crate::physics::state::{StepJoint, WorldState};
@@ -47,9 +46,7 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
         let rank = |slot: usize| ranks[slot] as usize;
         joints::gather(&model, &world, slots.iter().copied(), rank, &mut heap.state.joints);
         let is_strained = |joint: &&StepJoint| {
-            let ends = Ends::of(joint, (&model, &world.kinematics), 0.0, |rank| {
-                world.bodies[slots[rank]].state
-            });
+            let ends = joints::ends(joint, &world.bodies, &world.kinematics, 0.0);
             joint.error(&ends) > JOINT_STRAIN * joint.model.size
         };
         let strained: Vec<usize> =
@@ -61,14 +58,12 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
         }
         suspects.sort_by_key(|index| (strained.contains(index), *index));
         heap.solve(&model, &world, &mut solver, &ranks, true);
-        slots
-            .iter()
-            .zip(&heap.state.bodies)
-            .for_each(|(&slot, state)| world.bodies[slot].state = *state);
-        heap.state
-            .joints
-            .iter()
-            .for_each(|joint| world.joints.list[joint.index].state = joint.state);
+        for (&slot, state) in slots.iter().zip(&heap.state.bodies) {
+            world.bodies[slot].state = *state;
+        }
+        for joint in &heap.state.joints {
+            world.joints.list[joint.index].state = joint.state;
+        }
     }
     Some(world.joints.list[*suspects?.last()?].id)
 }

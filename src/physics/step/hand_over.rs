@@ -78,9 +78,7 @@ pub(super) fn give_to_exact_path(
         let mut anchors = joints.iter().flat_map(|joint| joint.anchors);
         is_disturbed |=
             anchors.any(|anchor| matches!(anchor, Anchor::Obstacle(slot) if is_jolted(slot)));
-        let slots = &slots[..];
-        let pairs = (0..slots.len()).flat_map(|a| (0..a).map(move |b| [slots[a], slots[b]]));
-        servos::steer(model, world, joints, pairs);
+        servos::steer(model, world, joints);
     }
     // A servo's acceleration jumps as each step begins, and with it the forces that several contacts share.
     let is_as_it_was = |slot: usize| {

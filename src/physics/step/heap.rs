@@ -121,9 +121,7 @@ impl Heap {
             state.overruns.clear();
             state.bodies.clear();
             state.bodies.extend(slots.clone().map(|slot| world.bodies[slot].state));
-            let pairs = blocks.iter().flat_map(|block| &block.bodies);
-            let near = pairs.map(|pair| pair.map(|rank| proxies[rank as usize].slot));
-            servos::steer(model, world, &mut state.joints, near);
+            servos::steer(model, world, &mut state.joints);
             let ticks = substeps::ticks(proxies, substeps);
             let (kinematics, loads) = (&world.kinematics, &world.loads);
             let island = Island {

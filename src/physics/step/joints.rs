@@ -2,12 +2,12 @@
 
 use crate::physics::constraints::Ends;
 use crate::physics::event::{Event, EventKind};
-use crate::physics::model::{Kind, WorldModel};
-use crate::physics::state::{Anchor, JointState, Kinematics, Phase, StepJoint, WorldState};
+use crate::physics::model::{Kind, Motor, Setpoint, WorldModel};
+use crate::physics::state::{Anchor, Bodies, JointState, Kinematics, Phase, StepJoint, WorldState};
 use crate::physics::tolerances::*;
 
 /// `rank` gives a dynamic body's from its slot.
-fn check_out(
+fn working_copy(
     model: &WorldModel,
     world: &WorldState,
     index: usize,
@@ -22,15 +22,20 @@ fn check_out(
     let settings = &stored.model.settings;
     let [from, end] =
         [settings.from, settings.until].map(|time| time.map_or(f64::INFINITY, |time| time - now));
-    StepJoint {
-        index,
-        anchors,
-        model: stored.model,
-        state: stored.state,
-        due: if stored.state.phase == Phase::Waiting { from } else { end },
-        end,
-        approach: None,
+    let mut state = stored.state;
+    if let Some(Motor { setpoint: Setpoint::Speed(speed), .. }) = settings.motor {
+        state.profile.hold(speed);
     }
+    let due = if state.phase == Phase::Waiting { from } else { end };
+    StepJoint { index, anchors, model: stored.model, state, due, end, approach: None }
+}
+
+/// A joint's ends, with the dynamic bodies as the world has them and the obstacles `time` into the step.
+pub(super) fn ends(joint: &StepJoint, bodies: &Bodies, kinematics: &Kinematics, time: f64) -> Ends {
+    Ends::new(joint, kinematics, time, |end, _| {
+        let body = &bodies[joint.model.slots[end].unwrap_or_default()];
+        (body.state.motion(&body.model), body.centre_of_mass())
+    })
 }
 
 /// Lists the joints of these bodies. `rank` gives any dynamic body's from its slot.
@@ -42,10 +47,8 @@ pub(super) fn gather(
     joints: &mut Vec<StepJoint>,
 ) {
     joints.clear();
-    for slot in slots {
-        joints
-            .extend(world.joints.owned_by(slot).map(|index| check_out(model, world, index, &rank)));
-    }
+    let indices = slots.flat_map(|slot| world.joints.owned_by(slot));
+    joints.extend(indices.map(|index| working_copy(model, world, index, &rank)));
 }
 
 /// Whether a part has more joints, or more with a stop, than the exact path takes.
@@ -54,7 +57,7 @@ pub(super) fn are_too_many(joints: &[StepJoint]) -> bool {
     joints.len() > MOST_EXACT_JOINTS || joints.iter().filter(has_stop).count() > MOST_EXACT_STOPS
 }
 
-fn is_towed(joint: &StepJoint, kinematics: &Kinematics) -> bool {
+fn has_moving_anchor(joint: &StepJoint, kinematics: &Kinematics) -> bool {
     let moves =
         |anchor: &Anchor| matches!(*anchor, Anchor::Obstacle(slot) if kinematics[slot].is_moving);
     joint.anchors.iter().any(moves)
@@ -70,17 +73,14 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, joints: &[StepJ
         store.is_stale |= joint.state.phase != phase;
         // The solver last looked before its final impulses.
         if stored.holds() {
-            let ends = Ends::new(joint, kinematics, f64::INFINITY, |end, _| {
-                let body = &bodies[joint.model.slots[end].unwrap_or_default()];
-                (body.state.motion(&body.model), body.centre_of_mass())
-            });
+            let ends = ends(joint, bodies, kinematics, f64::INFINITY);
             (stored.state.speed, stored.state.error) =
                 (ends.coordinate(joint).speed, joint.error(&ends));
             // One that is being drawn in gets better with each step.
-            store.may_be_torn |= stored.state.error
-                > (JOINT_STRAIN * joint.model.size).max(MENDING * error)
-                || (is_towed(joint, kinematics)
-                    && joint.state.force.length() > WRENCH * force.length());
+            store.may_conflict |= stored.state.error
+                > (JOINT_STRAIN * joint.model.size).max(STALLED_CORRECTION * error)
+                || (has_moving_anchor(joint, kinematics)
+                    && joint.state.force.length() > FORCE_SURGE * force.length());
         }
         let ends = [0, 1].map(|end| joint.ranks()[end].and(stored.bodies[end]));
         // The exact path has counted all that a spring took as lost.
@@ -117,10 +117,8 @@ pub(super) fn measure_idle(model: &WorldModel, world: &mut WorldState) {
         if stored.holds()
             && stored.model.slots.iter().flatten().all(|&slot| world.kinematics.get(slot).is_some())
         {
-            let mut joint = check_out(model, world, index, |_| 0);
-            joint.measure(&Ends::new(&joint, &world.kinematics, f64::INFINITY, |_, _| {
-                Default::default()
-            }));
+            let mut joint = working_copy(model, world, index, |_| 0);
+            joint.measure(&ends(&joint, &world.bodies, &world.kinematics, f64::INFINITY));
             world.joints.list[index].state = joint.state;
         }
     }

@@ -6,7 +6,7 @@ use crate::geometry::convex::{Patch, Wanted};
 use crate::physics::event::{Event, EventKind};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Body, WorldState};
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 #[derive(Default)]
 pub(super) struct Sensors {
@@ -91,7 +91,7 @@ impl Sensors {
 
 /// With the body shifted so far, in the sensor's frame.
 fn overlap(body: &Body, sensor: &Body, shift: DVec3) -> bool {
-    let pose = sensor.state.pose * Pose::new(-shift, DQuat::IDENTITY);
+    let pose = sensor.state.pose * Pose::at(-shift);
     let (centre, reach) =
         (pose.inverse_transform_point(body.centre_of_mass()), body.model.outer_radius);
     let near = sensor.model.shape.is_within(reach, centre);

@@ -29,27 +29,14 @@ impl World {
         }) {
             return too_many(format!("the limit is {} parents, one on another", limits::PARENTS));
         }
-        let BodyDef { name, kind, model, script, gimbal, .. } = definition;
-        let script = if kind == Kind::Fixed {
-            Script { pose: script.pose, ..Script::default() }
-        } else {
-            script
-        };
+        let BodyDef { kind, mut script, gimbal, .. } = definition;
+        if kind == Kind::Fixed {
+            script = Script { pose: script.pose, ..Script::default() };
+        }
         let Script { pose, velocity, spin, .. } = script;
         let pose = parent.map_or(pose, |parent| self.state.bodies[parent].pose() * pose);
         let state = BodyState { pose, velocity, spin, ..BodyState::default() };
-        let (textbook_normal, schedule, joint_count, is_jointed) = Default::default();
-        let id = self.state.bodies.insert(|id| Body {
-            id,
-            name,
-            kind,
-            model,
-            state,
-            textbook_normal,
-            schedule,
-            joint_count,
-            is_jointed,
-        });
+        let id = self.state.bodies.insert(|id| Body::new(id, definition, state));
         if kind != Kind::Dynamic {
             let drive = gimbal.map_or(Drive::Script(script), Drive::Gimbal);
             self.state.kinematics.insert(id.slot(), Kinematic::new(parent, drive));
@@ -86,14 +73,7 @@ impl World {
     /// Removes a body, everything that rides on it, and their joints.
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.get(id)?;
-        let kinematics = &self.state.kinematics;
-        let riders: Vec<usize> = kinematics
-            .movable
-            .iter()
-            .copied()
-            .filter(|&slot| kinematics.rides_on(slot, id.slot()))
-            .collect();
-        for slot in riders.into_iter().chain([id.slot()]) {
+        for slot in self.riders_on(id).into_iter().chain([id.slot()]) {
             let own = self.joints().filter(|joint| joint.model.slots.contains(&Some(slot)));
             for joint in own.map(Joint::id).collect::<Vec<_>>() {
                 self.remove_joint(joint)?;
@@ -102,7 +82,7 @@ impl World {
             self.state.bodies.awake.retain(|&own| own != slot);
             self.state.bodies.vacate(slot);
             self.state.kinematics.remove(slot);
-            self.state.loads.set(slot, Load::default());
+            *self.state.loads.on_mut(slot) = Load::default();
         }
         self.state.overlaps.retain(|pair| pair.iter().all(|&id| self.state.bodies.get(id).is_ok()));
         self.regroup();
@@ -127,11 +107,9 @@ impl World {
             _ => Motion { velocity, spin, ..Motion::still(pose) },
         };
         let mut kinematic = self.state.kinematics.remove(id.slot()).unwrap_or_else(|| {
-            let (pose, velocity, spin) = (motion.pose, motion.velocity, motion.spin);
-            Kinematic::new(
-                None,
-                Drive::Script(Script { pose, velocity, spin, ..Script::default() }),
-            )
+            let Motion { pose, velocity, spin, .. } = motion;
+            let script = Script { pose, velocity, spin, ..Script::default() };
+            Kinematic::new(None, Drive::Script(script))
         });
         if kind == Kind::Fixed {
             kinematic = Kinematic::new(kinematic.parent, kinematic.drive.stopped(now));
@@ -146,16 +124,14 @@ impl World {
         let body = &mut self.state.bodies[id.slot()];
         body.kind = kind;
         body.reset(body.pose(), motion.velocity_at(body.centre_of_mass()), body.spin());
-        self.state.loads.set(id.slot(), Load::default());
+        *self.state.loads.on_mut(id.slot()) = Load::default();
         self.state.overlaps.retain(|pair| !pair.contains(&id));
         self.regroup();
         self.settle(id.slot());
         // What it rode on, and what rode on that, may now meet its own riders.
-        for rider in self.state.kinematics.movable.clone() {
-            if self.state.kinematics.rides_on(rider, id.slot()) {
-                self.disconnect(rider);
-                self.connect(rider);
-            }
+        for rider in self.riders_on(id) {
+            self.disconnect(rider);
+            self.connect(rider);
         }
         Ok(())
     }
@@ -169,6 +145,12 @@ impl World {
             self.disconnect(id.slot());
             self.settle(id.slot());
         }
+    }
+
+    fn riders_on(&self, id: BodyId) -> Vec<usize> {
+        let kinematics = &self.state.kinematics;
+        let slots = kinematics.movable.iter().copied();
+        slots.filter(|&slot| kinematics.rides_on(slot, id.slot())).collect()
     }
 
     fn enrol(&mut self, id: BodyId) {
@@ -210,16 +192,10 @@ impl World {
         if kind.is_solid() {
             collide::follow(&self.model, state, slot);
         }
-        match kind {
-            Kind::Sensor => {
-                self.model.roster.dynamic.iter().for_each(|&own| state.bodies.wake(own))
-            }
-            Kind::Dynamic => {}
-            _ => state
-                .graph
-                .bodies_near(slot)
-                .iter()
-                .for_each(|near| state.bodies.disturb(near.slot())),
+        if kind == Kind::Sensor {
+            self.model.roster.dynamic.iter().for_each(|&own| state.bodies.wake(own));
+        } else if kind != Kind::Dynamic {
+            state.graph.bodies_near(slot).iter().for_each(|near| state.bodies.disturb(near.slot()));
         }
     }
 

@@ -4,7 +4,7 @@ use super::{World, finite};
 use crate::error::{Error, Result};
 use crate::geometry::{Pose, rotation};
 use crate::physics::model::{BodyId, Drive, Kind};
-use crate::physics::state::{Body, Kinematic, Load};
+use crate::physics::state::{Body, Kinematic};
 use glam::DVec3;
 
 impl World {
@@ -108,10 +108,8 @@ impl World {
         let body = self.dynamic(id)?;
         let torque = torque(body);
         body.schedule.still_time = 0.0;
-        let load = self.state.loads.on(id.slot());
-        self.state
-            .loads
-            .set(id.slot(), Load { force: load.force + force, torque: load.torque + torque });
+        let sum = self.state.loads.on_mut(id.slot());
+        (sum.force, sum.torque) = (sum.force + force, sum.torque + torque);
         Ok(())
     }
 

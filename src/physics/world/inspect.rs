@@ -27,22 +27,20 @@ impl World {
     /// Whether all that a ball owns is a contact with a flat face that stands still, with no rolling resistance.
     pub(crate) fn rolls_freely(&self, body: &Body) -> bool {
         let mut contacts = self.state.graph.contacts_of(body.id.slot());
-        matches!((contacts.next(), contacts.next()), (Some(only), None) if only.feature.is_face() && only.coefficients.rolling_resistance == 0.0 && self.state.kinematics.get(only.other).is_some_and(|face| !face.is_moving))
+        let (Some(only), None) = (contacts.next(), contacts.next()) else { return false };
+        let is_still = self.state.kinematics.get(only.other).is_some_and(|face| !face.is_moving);
+        is_still && only.feature.is_face() && only.coefficients.rolling_resistance == 0.0
     }
 
     /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
     pub(crate) fn ledger(&self, body: &Body) -> Ledger {
-        let obstacles = self
-            .state
-            .graph
-            .points_of(body.id.slot())
-            .filter(|contact| self.state.kinematics.get(contact.other as usize).is_some());
-        let powers = obstacles.map(|contact| {
-            let (surface, forces) = (self.motion(contact.other as usize), contact.forces);
-            let point = body.centre_of_mass() + contact.arm.as_dvec3();
-            (forces.load * contact.normal + forces.friction)
-                .as_dvec3()
-                .dot(surface.velocity_at(point))
+        let points = self.state.graph.points_of(body.id.slot());
+        let on_obstacles =
+            points.filter(|point| self.state.kinematics.get(point.other as usize).is_some());
+        let powers = on_obstacles.map(|&LoadedPoint { other, arm, normal, forces }| {
+            let surface = self.motion(other as usize);
+            let force = (forces.load * normal + forces.friction).as_dvec3();
+            force.dot(surface.velocity_at(body.centre_of_mass() + arm.as_dvec3()))
                 + forces.resistance.as_dvec3().dot(surface.spin)
         });
         let motors = self.joints().filter(|joint| {
@@ -50,9 +48,8 @@ impl World {
         });
         let motors = motors
             .map(|joint| joint.state.motor_force * joint.speed() * joint.share(&self.state.bodies));
-        body.state
-            .ledger
-            .plus(Ledger { work: powers.chain(motors).sum(), loss: 0.0 }, self.rate().recip())
+        let power = Ledger { work: powers.chain(motors).sum(), loss: 0.0 };
+        body.state.ledger.plus(power, self.model.step())
     }
 
     /// What each of a body's loaded contacts does to it, with the greatest load first.
@@ -68,10 +65,9 @@ impl World {
             }
         };
         reports.retain(|report| report.slots.contains(&slot));
-        reports
-            .iter_mut()
-            .filter(|report| report.slots[0] != slot)
-            .for_each(|report| *report = report.reversed());
+        for report in reports.iter_mut().filter(|report| report.slots[0] != slot) {
+            *report = report.reversed();
+        }
         reports.sort_by(|a, b| b.load.total_cmp(&a.load));
         reports
     }

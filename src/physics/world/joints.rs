@@ -33,10 +33,8 @@ impl World {
         }
         let JointDef { name, between: bodies, anchors: [at, to], .. } = definition;
         let is_early = model.settings.from.is_some_and(|from| self.time() < from);
-        let state = JointState::new(
-            if is_early { Phase::Waiting } else { Phase::Holding },
-            at.distance(to),
-        );
+        let phase = if is_early { Phase::Waiting } else { Phase::Holding };
+        let state = JointState { phase, position: at.distance(to), ..JointState::default() };
         let joints = &mut self.state.joints;
         let id = JointId(joints.added);
         joints.added += 1;
@@ -123,11 +121,7 @@ impl World {
         })
     }
 
-    pub(super) fn adjust_joint(
-        &mut self,
-        id: JointId,
-        change: impl FnOnce(&mut JointSettings),
-    ) -> Result<()> {
+    fn adjust_joint(&mut self, id: JointId, change: impl FnOnce(&mut JointSettings)) -> Result<()> {
         let index = self.state.joints.index_of(id)?;
         let joint = &mut self.state.joints.list[index];
         let mut model = joint.model;

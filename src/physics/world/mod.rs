@@ -169,17 +169,16 @@ impl World {
     /// A crowd of thousands is shared among the threads of the current rayon pool, with the same result for any number.
     pub fn step(&mut self) -> Result<()> {
         let start = self.time();
-        self.workspace.step(&self.model, &mut self.state).map_or(Ok(()), |slot| {
+        if let Some(slot) = self.workspace.step(&self.model, &mut self.state) {
             let fault = format_args!(
                 "at t = {start} s its motion overflowed; use smaller forces and speeds"
             );
-            Err(Error::at(self.state.bodies[slot].name(), fault).of_kind(ErrorKind::Overflow))
-        })?;
-        if std::mem::take(&mut self.state.joints.may_be_torn) {
-            self.check_joints()
-        } else {
-            Ok(())
+            return Err(
+                Error::at(self.state.bodies[slot].name(), fault).of_kind(ErrorKind::Overflow)
+            );
         }
+        let may_conflict = std::mem::take(&mut self.state.joints.may_conflict);
+        if may_conflict { self.check_joints() } else { Ok(()) }
     }
 
     /// So that many worlds can take turns with one.

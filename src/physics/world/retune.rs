@@ -2,42 +2,34 @@
 
 use super::World;
 use crate::physics::model::JointModel;
-use crate::physics::state::{Joint, Phase};
+use crate::physics::state::{Body, Joint, Phase};
 use glam::DVec3;
 
 impl World {
     /// Takes gravity, air, materials, each body's model and each joint's settings from `other`, which must be the same world with other values.
     /// Returns false, and does nothing, if it is not.
     pub(crate) fn retune(&mut self, other: &Self) -> bool {
-        let outline = |joint: &Joint| (joint.id, joint.bodies, joint.kind());
-        if !self
-            .bodies()
-            .map(|body| (body.id, body.kind, body.name()))
-            .eq(other.bodies().map(|body| (body.id, body.kind, body.name())))
-            || !self.joints().map(outline).eq(other.joints().map(outline))
-            || self.gimbal().map(|gimbal| gimbal.offset)
-                != other.gimbal().map(|gimbal| gimbal.offset)
-        {
+        let body = |body: &Body| (body.id, body.kind, body.name.clone());
+        let joint = |joint: &Joint| (joint.id, joint.bodies, joint.kind());
+        let pivot = |world: &Self| world.gimbal().map(|gimbal| gimbal.offset);
+        let is_alike = self.bodies().map(body).eq(other.bodies().map(body))
+            && self.joints().map(joint).eq(other.joints().map(joint));
+        if !is_alike || pivot(self) != pivot(other) {
             return false;
         }
         (self.model.gravity, self.model.material) = (other.model.gravity, other.model.material);
         self.model.air_density = other.model.air_density;
-        self.model.roster = other.model.roster.clone();
+        self.share_roster(other);
         for retuned in other.bodies() {
-            let normals: Vec<DVec3> = self
-                .contact_points(&self.state.bodies[retuned.id.slot()])
-                .map(|(_, normal)| normal)
-                .collect();
+            let points = self.contact_points(&self.state.bodies[retuned.id.slot()]);
+            let normals: Vec<DVec3> = points.map(|(_, normal)| normal).collect();
             let body = &mut self.state.bodies[retuned.id.slot()];
             let (old, new) = (body.model.outer_radius, retuned.model.outer_radius);
             // A ball that grows stays on what holds it, and goes on rolling.
             if body.model.is_ball() && old != new {
                 body.state.pose.position += (new - old) * clear_of(&normals);
-                body.state.spin += (old / new - 1.0)
-                    * body
-                        .state
-                        .spin
-                        .reject_from_normalized(normals.iter().sum::<DVec3>().normalize_or_zero());
+                let up = normals.iter().sum::<DVec3>().normalize_or_zero();
+                body.state.spin += (old / new - 1.0) * body.state.spin.reject_from_normalized(up);
             }
             body.model = retuned.model.clone();
         }

@@ -14,7 +14,7 @@
 //! The joints are solved with each on one piece. Any that has run off its piece moves to the next, and they are solved again.
 
 use crate::physics::constraints::Axis;
-use crate::physics::state::{Regime, StepJoint, Stop};
+use crate::physics::state::{JointState, Regime, StepJoint, Stop};
 use crate::physics::tolerances::{SHALLOW, STILL_SPEED};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub(super) enum DriveMode {
     Stopped(Stop),
     /// The motor holds its speed.
     Held,
-    /// With the sign of the motor's force.
+    /// The motor, if there is one, gives its whole strength with this sign.
     Free(f64),
 }
 
@@ -44,7 +44,7 @@ pub(super) struct JointDrive {
 }
 
 /// What a drive asks of the solve.
-pub(super) enum Demand {
+pub(super) enum RowTarget {
     /// The speed plus `softness` times the impulse must come to `speed`.
     Speed {
         speed: f64,
@@ -67,28 +67,25 @@ impl JointDrive {
 
     /// Begins a substep of `h` seconds at `time`, or with 0 an impact. `speed` is the coordinate's through the last substep.
     ///
-    /// The spring is explicit, which keeps its energy, but lends the joint a mass of k h²/4. Then none is too stiff.
-    pub fn begin(&mut self, joint: &StepJoint, position: f64, speed: f64, [time, h]: [f64; 2]) {
-        let settings = &joint.model.settings;
-        let lent = 0.25 * h * h * settings.stiffness;
-        self.preload = h * joint.model.spring_force(position, 0.0) + lent * speed;
-        self.damping = h * settings.damping + lent;
+    /// The spring is explicit, which keeps its energy. An added mass of k h²/4 keeps it stable at any stiffness.
+    pub fn begin(&mut self, joint: &StepJoint, speed: f64, [time, h]: [f64; 2]) {
+        let StepJoint { model, state, .. } = joint;
+        let added_mass = 0.25 * h * h * model.settings.stiffness;
+        self.preload = h * model.spring_force(state.position, 0.0) + added_mass * speed;
+        self.damping = h * model.settings.damping + added_mass;
         let was_idle = self.strength == 0.0;
-        self.strength = settings.motor.map_or(0.0, |motor| h * motor.strength);
-        self.final_speed = joint.wanted_motion(time + h)[0];
-        self.wanted = match joint.servo() {
-            Some(_) if h > 0.0 => joint.state.profile.mean_speed(time, h),
-            _ => self.final_speed,
-        };
+        self.strength = h * model.motor_strength();
+        self.final_speed = state.profile.speed_at(time + h);
+        self.wanted = state.profile.mean_speed(time, h);
         self.impulse = 0.0;
         // A strong servo that began at full strength would leave an error in proportion, through the row's softness.
-        if was_idle
-            && joint.servo().is_some()
-            && matches!(self.mode, DriveMode::Free(_))
-            && self.can_hold()
-        {
-            self.mode = DriveMode::Held;
-        }
+        let starts_held = was_idle && joint.servo().is_some() && self.can_hold();
+        self.mode = match self.mode {
+            DriveMode::Free(_) if starts_held => DriveMode::Held,
+            // A motor's force is finite, so it holds nothing in an impact.
+            DriveMode::Held if h == 0.0 => DriveMode::Free(1.0),
+            mode => mode,
+        };
     }
 
     /// After the move its speed reads higher by `shift`, though nothing has changed.
@@ -114,18 +111,18 @@ impl JointDrive {
         }
     }
 
-    pub fn demand(&self) -> Demand {
+    pub fn target(&self) -> RowTarget {
         match self.mode {
             DriveMode::Stopped(stop) => {
-                Demand::Speed { speed: self.range[stop as usize], softness: 0.0 }
+                RowTarget::Speed { speed: self.range[stop as usize], softness: 0.0 }
             }
-            DriveMode::Held => Demand::Speed { speed: self.wanted, softness: 0.0 },
+            DriveMode::Held => RowTarget::Speed { speed: self.wanted, softness: 0.0 },
             DriveMode::Free(sign) => {
-                match (self.preload + sign * self.strength, self.damping.recip()) {
-                    (impulse, softness) if softness.is_finite() => {
-                        Demand::Speed { speed: impulse * softness, softness }
-                    }
-                    (impulse, _) => Demand::Impulse(impulse),
+                let (impulse, softness) =
+                    (self.preload + sign * self.strength, self.damping.recip());
+                match softness.is_finite() {
+                    true => RowTarget::Speed { speed: impulse * softness, softness },
+                    false => RowTarget::Impulse(impulse),
                 }
             }
         }
@@ -134,7 +131,7 @@ impl JointDrive {
     /// The piece that it should be on, now that it has this speed. `mobility` is that speed's gain from a unit impulse.
     pub fn next_mode(&self, speed: f64, mobility: f64) -> DriveMode {
         let [low, high] = self.range;
-        let extra = self.impulse - (self.preload - self.damping * speed);
+        let extra = self.beyond_spring(speed);
         let least = STILL_SPEED / mobility;
         match self.mode {
             DriveMode::Stopped(stop) => {
@@ -160,13 +157,17 @@ impl JointDrive {
         }
     }
 
-    /// The part of its impulse that the motor gave.
-    pub fn motor_impulse(&self) -> f64 {
-        match self.mode {
-            DriveMode::Stopped(stop) => self.motor_sign_at(stop) * self.strength,
-            DriveMode::Held => self.impulse - (self.preload - self.damping * self.wanted),
-            DriveMode::Free(sign) => sign * self.strength,
-        }
+    /// Notes the mode, and the motor's force through the last substep of `h` seconds.
+    pub fn store(&self, state: &mut JointState, h: f64) {
+        let impulse;
+        (state.stop, state.motor, impulse) = match self.mode {
+            DriveMode::Stopped(stop) => {
+                (Some(stop), Regime::Sliding, self.motor_sign_at(stop) * self.strength)
+            }
+            DriveMode::Held => (None, Regime::Held, self.beyond_spring(self.wanted)),
+            DriveMode::Free(sign) => (None, Regime::Sliding, sign * self.strength),
+        };
+        state.motor_force = impulse / h;
     }
 
     /// Whether it has only stops.
@@ -174,9 +175,14 @@ impl JointDrive {
         self.strength + self.damping == 0.0
     }
 
-    /// Whether the two make the same row of the matrix.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.mode, self.damping) == (other.mode, other.damping)
+    /// All that decides the drive's row of the matrix.
+    pub fn row_key(&self) -> (DriveMode, f64) {
+        (self.mode, self.damping)
+    }
+
+    /// The impulse of the stops and the motor.
+    fn beyond_spring(&self, speed: f64) -> f64 {
+        self.impulse - (self.preload - self.damping * speed)
     }
 
     fn can_hold(&self) -> bool {

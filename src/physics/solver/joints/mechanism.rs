@@ -1,13 +1,13 @@
 //! The bodies that joints hold together, and the rows of those joints where the bodies now are.
 
-use super::drive::{DriveMode, JointDrive};
+use super::drive::JointDrive;
 use crate::geometry::{Motion, Pose};
 use crate::physics::collide::Context;
 use crate::physics::constraints::{Axis, Ends, Law, Member, Skyline, Spatial, System};
 use crate::physics::model::{JointKind, Timing};
 use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DVec3};
 
 /// One of the bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +24,7 @@ pub(super) struct JointedBody {
     /// How hard its joints' tensions pull it straight: in N/m, and in N m a radian.
     stiffness: [f64; 2],
     /// If it has been lent mass, the shares of a contact's push and turn that it really takes.
-    pub yielding: Option<(f64, DMat3)>,
+    pub contact_shares: Option<(f64, DMat3)>,
     /// What its contacts had done in this substep when that was last allowed for.
     pub pushed: Spatial,
 }
@@ -44,12 +44,12 @@ pub(super) struct SolverJoint {
     pub nodes: [Option<usize>; 2],
     /// Its place among the system's joints, while it holds.
     pub rows: Option<usize>,
-    /// The row of its coordinate, if it has any stop, spring or motor, and that row's axis.
-    pub driven: Option<(usize, Axis)>,
+    /// The row of its coordinate, if it has any stop, spring or motor.
+    pub drive_row: Option<usize>,
     pub drive: JointDrive,
     /// On the first body: in this step, and how much of that came before this substep.
     pub impulse: Spatial,
-    pub earlier: DVec3,
+    pub earlier_impulse: DVec3,
     /// Newtons, in the last substep.
     pub tension: f64,
 }
@@ -62,7 +62,7 @@ pub(super) struct SolverMechanism {
     /// The members are the nodes, and the effect is their change of velocity since the rows were found.
     pub system: System,
     /// For each row, the speed that it will gain, on average, as the bodies coast through a substep.
-    pub leads: Vec<f64>,
+    pub drifts: Vec<f64>,
     pub factors: Skyline,
     pub is_factored: bool,
     /// A number for each row of the factors.
@@ -71,17 +71,19 @@ pub(super) struct SolverMechanism {
     pub strain: f64,
     /// Row speeds include the drift predicted over the substep.
     pub looks_ahead: bool,
-    /// In this step, a body that turns fast has been lent mass.
-    pub has_whipped: bool,
+    /// No contact, spring or motor acts in this substep.
+    pub is_ballistic: bool,
+    /// In this step, a body that turns fast has been given added mass.
+    pub needs_finer_substeps: bool,
 }
 
 impl SolverMechanism {
     /// Finds the rows for the nodes as they are, `time` into the step.
     pub fn linearise(&mut self, context: &Context, joints: &mut [StepJoint], time: f64) {
         let h = context.substep();
-        self.weigh_nodes(context, joints, h);
-        let Self { nodes, joints: own_joints, system, leads, strain, .. } = self;
-        leads.clear();
+        self.set_masses(context, joints, h);
+        let Self { nodes, joints: own_joints, system, drifts, strain, .. } = self;
+        drifts.clear();
         *strain = 0.0;
         for own in own_joints {
             let joint = &mut joints[own.index];
@@ -90,7 +92,7 @@ impl SolverMechanism {
                 (node.motion, node.pose.position)
             });
             joint.keep_time(time + 0.5 * h, &ends);
-            (own.rows, own.driven) = (joint.holds().then_some(system.joints.len()), None);
+            (own.rows, own.drive_row) = (joint.holds().then_some(system.joints.len()), None);
             if !joint.holds() {
                 continue;
             }
@@ -105,7 +107,7 @@ impl SolverMechanism {
             let ahead = 0.5 * h / (1.0 + turn * turn);
             system.add_joint((own.index, joint), &ends, own.nodes, None);
             let mut error =
-                system.rows[leads.len()..].iter().map(|row| row.error.abs()).fold(0.0, f64::max);
+                system.rows[drifts.len()..].iter().map(|row| row.error.abs()).fold(0.0, f64::max);
             let mut coordinate = joint.measure(&ends);
             // β has no bound at the middle of a cone, though the angle can grow no faster than the bodies turn.
             if joint.model.kind == JointKind::Ball {
@@ -118,12 +120,12 @@ impl SolverMechanism {
                 let position = coordinate.position - coordinate.position.clamp(low, high);
                 let axis = Axis { position, ..coordinate };
                 let row = system.add_joint_row(&axis, &ends, Law::Rigid { only_pushes: true });
-                own.driven = Some((row, coordinate));
+                own.drive_row = Some(row);
                 own.drive.bound(joint, &coordinate, h);
                 error = error.max(joint.model.lever() * position.abs());
             }
             *strain = strain.max(error / joint.model.size);
-            leads.extend(system.rows[leads.len()..].iter().map(|row| ahead * row.rate));
+            drifts.extend(system.rows[drifts.len()..].iter().map(|row| ahead * row.rate));
         }
         system.clear_answer();
         self.is_factored = false;
@@ -147,8 +149,8 @@ impl SolverMechanism {
 
     /// A light body under a great tension vibrates faster than a substep can follow. It is lent the mass to slow that.
     /// This begins the system afresh, with the nodes as its members.
-    fn weigh_nodes(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
-        let Self { nodes, joints: own_joints, system, has_whipped, .. } = self;
+    fn set_masses(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
+        let Self { nodes, joints: own_joints, system, needs_finer_substeps, .. } = self;
         let model = |node: &JointedBody| &context.model[context.island.proxies[node.rank].slot];
         nodes.iter_mut().for_each(|node| node.stiffness = [0.0; 2]);
         for own in own_joints.iter().filter(|own| own.tension > 0.0) {
@@ -167,42 +169,38 @@ impl SolverMechanism {
             let (body, Spatial { linear: velocity, angular: spin }) = (model(node), node.velocity);
             let [mass, moment] = node.stiffness.map(|stiffness| 0.5 * h * h * stiffness);
             let inertia = body.inertia_in_world(node.pose.rotation);
-            let lent = (moment - body.least_moment()).max(0.0);
-            (node.mass, node.inertia) = (body.mass.max(mass), inertia + DMat3::IDENTITY * lent);
+            let added = (moment - body.least_moment()).max(0.0);
+            (node.mass, node.inertia) = (body.mass.max(mass), inertia + DMat3::IDENTITY * added);
             let (inverse_mass, inverse_inertia) = (node.mass.recip(), node.inertia.inverse());
             system.members.push(Member::unloaded(node.rank, inverse_mass, inverse_inertia));
             node.first_velocity = node.velocity;
-            node.yielding = (mass > body.mass || lent > 0.0)
+            node.contact_shares = (mass > body.mass || added > 0.0)
                 .then(|| (inverse_mass * body.mass, inverse_inertia * inertia));
-            *has_whipped |= node.yielding.is_some() && h * spin.length() > TURN_WITH_LENT_MASS;
+            *needs_finer_substeps |=
+                node.contact_shares.is_some() && h * spin.length() > TURN_WITH_ADDED_MASS;
             let spin_rate = inverse_inertia * (inertia * spin).cross(spin);
             node.motion = Motion { velocity, spin, spin_rate, ..Motion::still(node.pose) };
             if body.centre_of_mass != DVec3::ZERO {
-                node.motion = node.motion.hold(&Pose::new(-body.centre_of_mass, DQuat::IDENTITY));
+                node.motion = node.motion.hold(&Pose::at(-body.centre_of_mass));
             }
         }
     }
 
     /// Begins a substep for each drive. One of 0 seconds is an impact.
     pub fn begin_drives(&mut self, joints: &mut [StepJoint], time: Timing) {
-        let h = time.substep;
         self.load_velocities();
+        self.looks_ahead = time.substep > 0.0;
+        let (h, system) = (time.substep, &self.system);
         for own in &mut self.joints {
-            if let Some((row, coordinate)) = own.driven {
-                let (joint, before) = (&mut joints[own.index], own.drive);
-                let speed = self.system.rows[row].speed + self.system.effect_on_row(row);
-                if joint.servo().is_some()
-                    && h > 0.0
-                    && joint.state.profile.end < time.now + h - EVENT_TIME
-                {
-                    joint.plan_ramp(coordinate.position, speed, time);
-                }
-                own.drive.begin(joint, coordinate.position, speed - self.leads[row], [time.now, h]);
-                if own.drive.mode == DriveMode::Held && h == 0.0 {
-                    own.drive.mode = DriveMode::Free(1.0);
-                }
-                self.is_factored &= own.drive.is_like(&before);
+            let Some(row) = own.drive_row else { continue };
+            let (joint, key) = (&mut joints[own.index], own.drive.row_key());
+            let speed = system.rows[row].speed + system.effect_on_row(row);
+            let is_ramp_over = h > 0.0 && joint.state.profile.end < time.now + h - EVENT_TIME;
+            if joint.servo().is_some() && is_ramp_over {
+                joint.plan_ramp(joint.state.position, speed, time);
             }
+            own.drive.begin(joint, speed - self.drifts[row], [time.now, h]);
+            self.is_factored &= own.drive.row_key() == key;
         }
     }
 }

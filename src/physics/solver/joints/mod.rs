@@ -16,9 +16,9 @@ use crate::geometry::Pose;
 use crate::physics::collide::Context;
 use crate::physics::constraints::{JointOrder, Spatial, zero};
 use crate::physics::model::Timing;
-use crate::physics::state::{Regime, StepJoint};
-use crate::physics::tolerances::{JOINT_STRAIN, MOST_MENDS, OVERLAP};
-use drive::{DriveMode, JointDrive};
+use crate::physics::state::StepJoint;
+use crate::physics::tolerances::{JOINT_STRAIN, MOST_PROJECTIONS, OVERLAP};
+use drive::JointDrive;
 use glam::{DMat3, DVec3};
 use mechanism::{JointedBody, SolverJoint, SolverMechanism};
 
@@ -28,28 +28,27 @@ pub(super) struct Mechanisms {
     /// Only the first `count` are in use.
     mechanisms: Vec<SolverMechanism>,
     count: usize,
-    /// For each mechanism, whether it flies through the substep in hand.
-    flying: Vec<bool>,
     order: JointOrder,
     /// By rank, its node.
     nodes: Vec<Option<usize>>,
 }
 
 /// A heap's bodies partway through a slice.
-pub(super) struct Moving<'a> {
+pub(super) struct HeapMotion<'a> {
     pub context: &'a Context<'a>,
     pub states: &'a mut [SolverBody],
     pub blocks: &'a mut [SolverBlock],
 }
 
-impl Moving<'_> {
+impl HeapMotion<'_> {
     /// A body's, and its place there.
     fn integrator(&mut self, rank: usize) -> (&mut Integrator, usize) {
         let size = self.context.island.block_size;
         (&mut self.blocks[rank / size].integrator, rank % size)
     }
 
-    fn read_poses(&mut self, mechanism: &mut SolverMechanism) {
+    fn read_motion(&mut self, mechanism: &mut SolverMechanism) {
+        read_velocities(mechanism, self.states);
         for node in &mut mechanism.nodes {
             let position =
                 self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
@@ -74,7 +73,7 @@ impl Moving<'_> {
             let (integrator, index) = self.integrator(node.rank);
             let [linear, angular] = integrator.pushed(index, &state);
             let before = std::mem::replace(&mut node.pushed, Spatial { linear, angular });
-            if let Some((push, turn)) = node.yielding {
+            if let Some((push, turn)) = node.contact_shares {
                 node.velocity.linear += (push - 1.0) * (linear - before.linear);
                 node.velocity.angular += (turn - DMat3::IDENTITY) * (angular - before.angular);
             }
@@ -119,8 +118,8 @@ impl Mechanisms {
         self.count == 0
     }
 
-    pub fn have_whipped(&self) -> bool {
-        self.mechanisms[..self.count].iter().any(|mechanism| mechanism.has_whipped)
+    pub fn need_finer_substeps(&self) -> bool {
+        self.mechanisms[..self.count].iter().any(|mechanism| mechanism.needs_finer_substeps)
     }
 
     /// Sorts a heap's joints into mechanisms.
@@ -135,7 +134,7 @@ impl Mechanisms {
         mechanisms.resize_with(mechanisms.len().max(self.count), SolverMechanism::default);
         zero(nodes, bodies);
         for (mechanism, indices) in mechanisms.iter_mut().zip(order.mechanisms()) {
-            mechanism.has_whipped = false;
+            mechanism.needs_finer_substeps = false;
             mechanism.nodes.clear();
             mechanism.joints.clear();
             let mut node = |rank: usize| {
@@ -148,21 +147,19 @@ impl Mechanisms {
                 index,
                 nodes: joints[index].ranks().map(|rank| rank.map(&mut node)),
                 rows: None,
-                driven: None,
+                drive_row: None,
                 drive: JointDrive::new(&joints[index]),
                 impulse: Spatial::ZERO,
-                earlier: DVec3::ZERO,
+                earlier_impulse: DVec3::ZERO,
                 tension: joints[index].state.force.length(),
             }));
         }
-        self.flying.resize(self.count, false);
     }
 
-    pub fn begin_slice(&mut self, moving: &mut Moving, joints: &mut [StepJoint]) {
+    pub fn begin_slice(&mut self, heap: &mut HeapMotion, joints: &mut [StepJoint]) {
         for mechanism in &mut self.mechanisms[..self.count] {
-            moving.read_poses(mechanism);
-            read_velocities(mechanism, moving.states);
-            mechanism.linearise(moving.context, joints, moving.context.slice.start);
+            heap.read_motion(mechanism);
+            mechanism.linearise(heap.context, joints, heap.context.slice.start);
         }
     }
 
@@ -175,7 +172,6 @@ impl Mechanisms {
     ) {
         for mechanism in &mut self.mechanisms[..self.count] {
             read_velocities(mechanism, states);
-            mechanism.looks_ahead = false;
             let (now, step) = (context.slice.start, context.slice.step);
             mechanism.begin_drives(joints, Timing { now, step, substep: 0.0 });
             mechanism.solve(context, joints, context.slice.start);
@@ -186,94 +182,82 @@ impl Mechanisms {
     }
 
     /// Call it before the forces of a substep are applied.
-    pub fn begin_substep(&mut self, moving: &Moving, joints: &mut [StepJoint], now: f64) {
-        let (step, substep) = (moving.context.slice.step, moving.context.substep());
+    pub fn begin_substep(&mut self, heap: &HeapMotion, joints: &mut [StepJoint], now: f64) {
+        let (step, substep) = (heap.context.slice.step, heap.context.substep());
         for mechanism in &mut self.mechanisms[..self.count] {
-            read_velocities(mechanism, moving.states);
-            mechanism.looks_ahead = true;
+            read_velocities(mechanism, heap.states);
             mechanism.begin_drives(joints, Timing { now, step, substep });
-            mechanism.joints.iter_mut().for_each(|own| own.earlier = own.impulse.linear);
+            mechanism.joints.iter_mut().for_each(|own| own.earlier_impulse = own.impulse.linear);
             mechanism.nodes.iter_mut().for_each(|node| node.pushed = Spatial::ZERO);
         }
     }
 
-    pub fn solve(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
+    pub fn solve(&mut self, heap: &mut HeapMotion, joints: &mut [StepJoint], time: f64) {
         for mechanism in &mut self.mechanisms[..self.count] {
-            moving.read_pushed_velocities(mechanism);
-            mechanism.solve(moving.context, joints, time);
-            moving.write_velocities(mechanism);
+            heap.read_pushed_velocities(mechanism);
+            mechanism.solve(heap.context, joints, time);
+            heap.write_velocities(mechanism);
         }
     }
 
     /// With no contact, spring or motor, half of gravity's kick waits until after the move. That makes it second order.
-    pub fn solve_before_move(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
-        for (mechanism, flies) in self.mechanisms[..self.count].iter_mut().zip(&mut self.flying) {
-            *flies = mechanism.nodes.iter().all(|node| moving.is_untouched(node.rank))
-                && mechanism.joints.iter().all(|own| own.drive.is_passive());
-            moving.read_pushed_velocities(mechanism);
-            if *flies {
-                moving.kick(mechanism, -0.5);
+    pub fn solve_before_move(
+        &mut self,
+        heap: &mut HeapMotion,
+        joints: &mut [StepJoint],
+        time: f64,
+    ) {
+        for mechanism in &mut self.mechanisms[..self.count] {
+            mechanism.is_ballistic =
+                mechanism.nodes.iter().all(|node| heap.is_untouched(node.rank))
+                    && mechanism.joints.iter().all(|own| own.drive.is_passive());
+            heap.read_pushed_velocities(mechanism);
+            if mechanism.is_ballistic {
+                heap.kick(mechanism, -0.5);
             }
-            mechanism.solve(moving.context, joints, time);
-            moving.write_velocities(mechanism);
+            mechanism.solve(heap.context, joints, time);
+            heap.write_velocities(mechanism);
         }
     }
 
     /// Finds the rows where the bodies have got to at `time`, and mends their errors.
-    pub fn follow_move(&mut self, moving: &mut Moving, joints: &mut [StepJoint], time: f64) {
-        for (mechanism, &flies) in self.mechanisms[..self.count].iter_mut().zip(&self.flying) {
-            let (context, h) = (moving.context, moving.context.substep());
-            mechanism
-                .joints
-                .iter_mut()
-                .for_each(|own| own.tension = own.impulse.linear.distance(own.earlier) / h);
-            moving.read_poses(mechanism);
-            read_velocities(mechanism, moving.states);
-            for _ in 0..MOST_MENDS {
+    pub fn follow_move(&mut self, heap: &mut HeapMotion, joints: &mut [StepJoint], time: f64) {
+        let (context, h) = (heap.context, heap.context.substep());
+        for mechanism in &mut self.mechanisms[..self.count] {
+            for own in &mut mechanism.joints {
+                own.tension = own.impulse.linear.distance(own.earlier_impulse) / h;
+            }
+            heap.read_motion(mechanism);
+            for _ in 0..MOST_PROJECTIONS {
                 mechanism.linearise(context, joints, time);
                 // Each round squares the strain.
                 if mechanism.strain <= OVERLAP
-                    || !mechanism.mend(context, joints)
+                    || !mechanism.project(context, joints)
                     || mechanism.strain <= JOINT_STRAIN
                 {
                     break;
                 }
             }
-            moving.write_poses(mechanism);
+            heap.write_poses(mechanism);
             mechanism.looks_ahead = false;
             for own in &mut mechanism.joints {
-                own.driven.inspect(|&(row, _)| own.drive.end_move(mechanism.leads[row]));
+                own.drive_row.inspect(|&row| own.drive.end_move(mechanism.drifts[row]));
             }
-            if flies {
-                moving.kick(mechanism, 0.5);
-                moving.write_velocities(mechanism);
+            if mechanism.is_ballistic {
+                heap.kick(mechanism, 0.5);
+                heap.write_velocities(mechanism);
             }
         }
     }
 
     /// Notes in each joint what it bore through a `step`, whose last substep was `h` seconds.
     pub fn finish(&self, joints: &mut [StepJoint], step: f64, h: f64) {
-        for mechanism in &self.mechanisms[..self.count] {
-            for own in &mechanism.joints {
-                if !joints[own.index].holds() {
-                    continue;
-                }
+        for own in self.mechanisms[..self.count].iter().flat_map(|mechanism| &mechanism.joints) {
+            if joints[own.index].holds() {
                 let state = &mut joints[own.index].state;
                 (state.force, state.torque) =
                     (own.impulse.linear / step, own.impulse.angular / step);
-                if own.driven.is_some() {
-                    state.stop = if let DriveMode::Stopped(stop) = own.drive.mode {
-                        Some(stop)
-                    } else {
-                        None
-                    };
-                    state.motor = if own.drive.mode == DriveMode::Held {
-                        Regime::Held
-                    } else {
-                        Regime::Sliding
-                    };
-                    state.motor_force = own.drive.motor_impulse() / h;
-                }
+                own.drive_row.inspect(|_| own.drive.store(state, h));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Solves all of a mechanism's rows at once, so that no load can stretch it.
 
-use super::drive::{Demand, DriveMode};
+use super::drive::{DriveMode, RowTarget};
 use super::mechanism::{SolverJoint, SolverMechanism};
 use crate::geometry::rotation;
 use crate::physics::collide::Context;
@@ -9,16 +9,8 @@ use crate::physics::state::{Phase, StepJoint};
 use crate::physics::tolerances::*;
 
 /// All drives that are wrong change their mode together, for so many rounds. That can go in circles, so then only one does.
-const BOLD_ROUNDS: usize = 4;
+const BLOCK_PIVOT_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 12;
-
-impl SolverJoint {
-    /// What its drive asks of one of its rows. `None` for a lock.
-    #[inline(always)]
-    fn demand(&self, row: usize) -> Option<Demand> {
-        matches!(self.driven, Some((driven, _)) if driven == row).then(|| self.drive.demand())
-    }
-}
 
 impl SolverMechanism {
     /// Factors J M⁻¹ Jᵀ, unless that is done. Each row is a little soft, so that redundant ones share their load.
@@ -30,9 +22,9 @@ impl SolverMechanism {
         factors.clear(system.members.len());
         for own in &*joints {
             for row in own.rows.map_or(0..0, |rows| system.rows_of(&system.joints[rows])) {
-                let softness = match own.demand(row) {
-                    Some(Demand::Impulse(_)) => continue,
-                    Some(Demand::Speed { softness, .. }) => softness,
+                let softness = match (own.drive_row == Some(row)).then(|| own.drive.target()) {
+                    Some(RowTarget::Impulse(_)) => continue,
+                    Some(RowTarget::Speed { softness, .. }) => softness,
                     None => 0.0,
                 };
                 let [mobility, left] = factors.try_row(&system.jacobian, row);
@@ -69,12 +61,12 @@ impl SolverMechanism {
             for own in &mut self.joints {
                 let Some(rows) = own.rows else { continue };
                 own.impulse = own.impulse.plus(&system.joint_wrench(&system.joints[rows]), 1.0);
-                let Some((row, _)) = own.driven else { continue };
+                let Some(row) = own.drive_row else { continue };
                 own.drive.impulse += system.forces[row];
                 let speed = system.rows[row].speed + system.effect_on_row(row);
                 let mobility = system.jacobian[row].product(&system.jacobian[row]);
-                let mode = own.drive.next_mode(speed + ahead * self.leads[row], mobility);
-                if mode != own.drive.mode && (round <= BOLD_ROUNDS || !has_changed) {
+                let mode = own.drive.next_mode(speed + ahead * self.drifts[row], mobility);
+                if mode != own.drive.mode && (round <= BLOCK_PIVOT_ROUNDS || !has_changed) {
                     (own.drive.mode, has_changed) = (mode, true);
                 }
             }
@@ -89,23 +81,25 @@ impl SolverMechanism {
     /// Gives the impulses that drives ask for outright. Every other row's force becomes the speed that it lacks.
     fn find_shortfalls(&mut self, ahead: f64) {
         let System { rows, jacobian, forces, effect, .. } = &mut self.system;
-        let drives = || self.joints.iter().filter_map(|own| Some((own.driven?.0, &own.drive)));
+        let drives = || self.joints.iter().filter_map(|own| Some((own.drive_row?, &own.drive)));
         for (row, drive) in drives() {
-            if let Demand::Impulse(impulse) = drive.demand()
+            if let RowTarget::Impulse(impulse) = drive.target()
                 && impulse != drive.impulse
             {
                 jacobian[row].add_to(effect, impulse - drive.impulse);
             }
         }
         for row in self.factors.rows() {
-            forces[row] = -(rows[row].speed + ahead * self.leads[row] + jacobian[row].dot(effect));
+            forces[row] = -(rows[row].speed + ahead * self.drifts[row] + jacobian[row].dot(effect));
         }
         for (row, drive) in drives() {
-            forces[row] = match drive.demand() {
-                Demand::Impulse(impulse) => impulse - drive.impulse,
+            forces[row] = match drive.target() {
+                RowTarget::Impulse(impulse) => impulse - drive.impulse,
                 // A row that nothing can move is not among the factors.
                 _ if jacobian[row].parts == [Spatial::ZERO; 2] => 0.0,
-                Demand::Speed { speed, softness } => forces[row] + speed - softness * drive.impulse,
+                RowTarget::Speed { speed, softness } => {
+                    forces[row] + speed - softness * drive.impulse
+                }
             };
         }
     }
@@ -113,7 +107,7 @@ impl SolverMechanism {
     fn drop_broken(&mut self, joints: &[StepJoint]) {
         for own in &mut self.joints {
             if own.rows.is_some() && !joints[own.index].holds() {
-                (own.rows, own.driven, self.is_factored) = (None, None, false);
+                (own.rows, own.drive_row, self.is_factored) = (None, None, false);
             }
         }
     }
@@ -136,14 +130,14 @@ impl SolverMechanism {
 
     /// Moves the nodes to take the joints' errors away, and leaves their velocities. A long way is gone gently.
     /// Returns whether it went all of it.
-    pub fn mend(&mut self, context: &Context, joints: &[StepJoint]) -> bool {
+    pub fn project(&mut self, context: &Context, joints: &[StepJoint]) -> bool {
         self.factor();
         let System { rows, forces, effect, .. } = &mut self.system;
         effect.fill(Spatial::ZERO);
         self.factors.rows().for_each(|row| forces[row] = -rows[row].error);
         for own in self.joints.iter().filter(|own| !matches!(own.drive.mode, DriveMode::Stopped(_)))
         {
-            own.driven.inspect(|&(row, _)| forces[row] = 0.0);
+            own.drive_row.inspect(|&row| forces[row] = 0.0);
         }
         self.push_rows();
         let Self { nodes, joints: own_joints, system, .. } = self;

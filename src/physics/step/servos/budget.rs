@@ -9,7 +9,7 @@ use crate::physics::tolerances::*;
 
 /// What one servo may do at one place, along the way to its target.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct Budget {
     /// Its acceleration.
     pub drive: f64,
     /// Its deceleration. It is negative where the load is too much for it.
@@ -28,11 +28,11 @@ pub(super) struct Allowance {
 const SENSES: [f64; 2] = [1.0, -1.0];
 
 /// One for each servo. `speeds` are those that `dynamics` was found at, if they can still be lowered.
-pub(super) fn allowances(
+pub(super) fn share(
     servos: &[JointServo],
     dynamics: &Dynamics,
     speeds: Option<&[f64]>,
-) -> Vec<Allowance> {
+) -> Vec<Budget> {
     let (mut speed_share, speeds) =
         (1f64, speeds.filter(|speeds| speeds.iter().any(|&speed| speed > 0.0)));
     // The force that a servo has to spare in each sense. Speed may add to its load, but cannot be counted on to help.
@@ -59,7 +59,7 @@ pub(super) fn allowances(
 
     let mut shares = vec![[1f64; 2]; servos.len()];
     // Whether a servo, flat out, could take too much from another.
-    let mut is_crowded = vec![false; servos.len()];
+    let mut overloads_another = vec![false; servos.len()];
     let mut demands = Vec::new();
     for (bearer, side) in (0..servos.len()).flat_map(|index| [(index, 0), (index, 1)]) {
         // Of each servo's two accelerations, the one that loads the bearer in this sense.
@@ -81,22 +81,23 @@ pub(super) fn allowances(
             left -= granted;
             if demand > 0.0 && (other == bearer || granted > LEAST_YIELD * demand) {
                 shares[other][side] = shares[other][side].min(granted / demand);
-                is_crowded[other] |= other != bearer && demand > 0.5 * usable;
+                overloads_another[other] |= other != bearer && demand > 0.5 * usable;
             }
         }
     }
 
-    let allowance = |(index, servo): (usize, &JointServo)| {
+    let budget = |(index, servo): (usize, &JointServo)| {
         let [drive, brake] = [0, 1].map(|side| shares[index][side] * alone(index, side));
         let [unloaded, most] =
             [servo.strength, spares[index][0]].map(|force| force / dynamics.inertia(index, index));
         let crawl = (CRAWL * unloaded).min(servo.enough);
-        let is_coupled = is_crowded[index] || shares[index].iter().any(|&share| share < 0.98);
+        let is_coupled =
+            overloads_another[index] || shares[index].iter().any(|&share| share < 0.98);
         // With nobody to spare, it asks for a little more than it has, and so gives all its strength.
         let is_flat_out = !is_coupled && drive > 0.95 * SERVO_EFFORT * most;
         let limited =
             speeds.map(|speeds| speeds[index]).filter(|&speed| speed > 0.0 && speed_share < 1.0);
-        Allowance {
+        Budget {
             drive: if alone(index, 0) < crawl {
                 crawl
             } else if is_flat_out {
@@ -111,5 +112,5 @@ pub(super) fn allowances(
             squared_speed: limited.map_or(f64::INFINITY, |speed| speed_share * speed * speed),
         }
     };
-    servos.iter().enumerate().map(allowance).collect()
+    servos.iter().enumerate().map(budget).collect()
 }

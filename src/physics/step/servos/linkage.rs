@@ -1,19 +1,19 @@
 //! A copy of a mechanism that can be posed anywhere, and its inverse dynamics there. It has no contacts, but
-//! each part carries its riders as if they were fixed to it.
+//! each link carries its payloads as if they were fixed to it.
 //!
 //! With a row for each lock, motor and loaded stop, (J M⁻¹ Jᵀ) λ = a - (J M⁻¹ f + β) gives the forces that
 //! the servos need for any accelerations a.
 
 use super::JointServo;
-use super::riders::{BodyPairs, Rider, Seat};
-use crate::geometry::{Shape, rotation};
+use super::payload::{self, Support};
+use crate::geometry::{Shape, mass, rotation};
 use crate::physics::constraints::{
     Ends, Friction, Law, Member, PseudoInverse, Row, Spatial, System,
 };
 use crate::physics::model::{BodyModel, JointKind, JointSettings, WorldModel};
 use crate::physics::state::{Anchor, Body, BodyState, Load, Regime, StepJoint, WorldState};
 use crate::physics::tolerances::*;
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use std::borrow::Cow;
 
 /// What a mechanism's servos must give, in one pose.
@@ -30,20 +30,20 @@ impl Dynamics {
     }
 }
 
-struct ForecastBody<'a> {
+struct Link<'a> {
     model: Cow<'a, BodyModel>,
     state: BodyState,
     load: Load,
 }
 
-impl ForecastBody<'_> {
-    /// Becomes one rigid body with a rider. Their weights go into its load, since their gravity scales may differ.
-    fn carry(&mut self, rider: &Body, load: Load, gravity: DVec3) {
+impl Link<'_> {
+    /// Becomes one rigid body with a payload. Their weights go into its load, since their gravity scales may differ.
+    fn carry(&mut self, payload: &Body, load: Load, gravity: DVec3) {
         let Self { model, state, .. } = self;
-        let (own_centre, mass) = (state.centre_of_mass(model), model.mass + rider.model.mass);
-        let offset = rider.centre_of_mass() - own_centre;
-        let shift = offset * (rider.model.mass / mass);
-        let [own_force, force] = [(&**model, self.load), (&*rider.model, load)]
+        let (own_centre, mass) = (state.centre_of_mass(model), model.mass + payload.model.mass);
+        let offset = payload.centre_of_mass() - own_centre;
+        let shift = offset * (payload.model.mass / mass);
+        let [own_force, force] = [(&**model, self.load), (&*payload.model, load)]
             .map(|(model, load)| model.mass * model.acceleration(gravity, load.force));
         self.load = Load {
             force: own_force + force,
@@ -53,11 +53,9 @@ impl ForecastBody<'_> {
         state.velocity += state.spin.cross(shift);
 
         let (model, arm) = (model.to_mut(), state.pose.rotate_back(offset));
-        let spread = DMat3::IDENTITY * arm.length_squared()
-            - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-        let turn = state.pose.rotation.inverse() * rider.pose().rotation;
-        model.inertia +=
-            rider.model.inertia_in_world(turn) + spread * (model.mass * rider.model.mass / mass);
+        let turn = state.pose.rotation.inverse() * payload.pose().rotation;
+        model.inertia += payload.model.inertia_in_world(turn)
+            + mass::of_point(arm) * (model.mass * payload.model.mass / mass);
         model.centre_of_mass = state.pose.inverse_transform_point(own_centre + shift);
         // A sphere's centre of mass would be taken to be its origin.
         model.shape = Shape::Cuboid { half_size: DVec3::splat(model.outer_radius) };
@@ -73,85 +71,77 @@ const HELD: Law =
 pub(super) struct Linkage<'a> {
     gravity: DVec3,
     world: &'a WorldState,
-    parts: Vec<ForecastBody<'a>>,
-    seats: Vec<Seat>,
-    /// Each with its place among the step's. Their ranks are places among the parts.
-    joints: Vec<(usize, StepJoint)>,
-    /// Its members are the parts, with no gravity or load, so each row's rate comes from the speeds alone.
+    links: Vec<Link<'a>>,
+    supports: Vec<Support>,
+    /// Their ranks are indices of links.
+    joints: Vec<StepJoint>,
+    /// Its members are the links, with no gravity or load, so each row's rate comes from the speeds alone.
     system: System,
     inverse: PseudoInverse,
-    /// The row of each held coordinate, with its joint's place among the step's.
-    coordinates: Vec<(usize, usize)>,
+    /// By joint, the row of its coordinate if a motor or a stop holds that.
+    held_rows: Vec<Option<usize>>,
     /// The row of each spring, with its force at rest and its damper's.
     springs: Vec<(usize, [f64; 2])>,
 }
 
-fn has_motor(joint: &StepJoint) -> bool {
-    joint.model.settings.motor.is_some_and(|motor| motor.strength > 0.0)
-}
-
 impl<'a> Linkage<'a> {
-    /// Of the joints at the places `own`, as the step begins.
+    /// Of the step's joints with these `indices`, as the step begins.
     pub fn new(
         model: &WorldModel,
         world: &'a WorldState,
-        joints: &[StepJoint],
-        own: &[usize],
-        neighbours: &BodyPairs,
+        step_joints: &[StepJoint],
+        indices: &[usize],
     ) -> Self {
-        let mut joints: Vec<_> = own.iter().map(|&index| (index, joints[index])).collect();
-        let dynamic =
-            |joint: &StepJoint, end: usize| joint.ranks()[end].and(joint.model.slots[end]);
-        let ends = joints.iter().flat_map(|(_, joint)| [0, 1].map(|end| dynamic(joint, end)));
-        let mut slots: Vec<usize> = ends.flatten().collect();
+        let mut joints: Vec<_> = indices.iter().map(|&index| step_joints[index]).collect();
+        let mut slots: Vec<usize> =
+            joints.iter().flat_map(StepJoint::dynamic_slots).flatten().collect();
         slots.sort_unstable();
         slots.dedup();
-        for (_, joint) in &mut joints {
-            for end in 0..2 {
-                if let Some(slot) = dynamic(joint, end) {
-                    joint.anchors[end] = Anchor::Body(slots.partition_point(|&own| own < slot));
-                }
+        for joint in &mut joints {
+            for (slot, anchor) in joint.dynamic_slots().into_iter().zip(&mut joint.anchors) {
+                *anchor = slot
+                    .and_then(|slot| slots.binary_search(&slot).ok())
+                    .map_or(*anchor, Anchor::Body);
             }
         }
-        let part = |&slot: &usize| ForecastBody {
+        let link = |&slot: &usize| Link {
             model: Cow::Borrowed(&*world.bodies[slot].model),
             state: world.bodies[slot].state,
             load: world.loads.on(slot),
         };
-        let mut parts: Vec<ForecastBody> = slots.iter().map(part).collect();
-        let (riders, seats) = neighbours.riders(model, world, &slots);
-        for Rider { slot, part } in riders {
-            parts[part].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
+        let mut links: Vec<Link> = slots.iter().map(link).collect();
+        let (payloads, supports) = payload::find(model, world, step_joints, &slots);
+        for (slot, link) in payloads {
+            links[link].carry(&world.bodies[slot], world.loads.on(slot), model.gravity);
         }
-        let ((system, inverse, coordinates, springs), gravity) =
-            (Default::default(), model.gravity);
-        Self { gravity, world, parts, seats, joints, system, inverse, coordinates, springs }
+        let (system, inverse, held_rows, springs) = Default::default();
+        let gravity = model.gravity;
+        Self { gravity, world, links, supports, joints, system, inverse, held_rows, springs }
     }
 
     /// Frees every stop, and every motor but that of one joint.
     pub fn with_only_motor(mut self, kept: usize) -> Self {
-        for (index, joint) in &mut self.joints {
+        for (index, joint) in self.joints.iter_mut().enumerate() {
             joint.state.stop = None;
-            joint.model.settings.motor.take_if(|_| *index != kept);
+            joint.model.settings.motor.take_if(|_| index != kept);
         }
         self
     }
 
     /// Welds each free joint that is in no closed loop. Returns whether there was any.
     pub fn weld_dangling(&mut self) -> bool {
-        let mut counts = vec![0; self.parts.len()];
+        let mut counts = vec![0; self.links.len()];
         let ranks = |joint: &StepJoint| joint.ranks().into_iter().flatten();
-        self.joints.iter().flat_map(|(_, joint)| ranks(joint)).for_each(|rank| counts[rank] += 1);
+        self.joints.iter().flat_map(ranks).for_each(|rank| counts[rank] += 1);
         let (mut left, mut has_welded): (Vec<usize>, _) = ((0..self.joints.len()).collect(), false);
-        while let Some(leaf) = left
-            .iter()
-            .rposition(|&place| ranks(&self.joints[place].1).any(|rank| counts[rank] == 1))
+        while let Some(leaf) =
+            left.iter().rposition(|&place| ranks(&self.joints[place]).any(|rank| counts[rank] == 1))
         {
             let place = left.remove(leaf);
-            let ends = self.ends(&self.joints[place].1);
-            let joint = &mut self.joints[place].1;
+            let ends = self.ends(&self.joints[place]);
+            let joint = &mut self.joints[place];
             ranks(joint).for_each(|rank| counts[rank] -= 1);
-            if !has_motor(joint) && joint.model.kind != JointKind::Fixed {
+            if joint.model.motor_strength() == 0.0 && joint.model.kind != JointKind::Fixed {
                 joint.align_frames(&ends);
                 (joint.model.kind, joint.model.settings) =
                     (JointKind::Fixed, JointSettings::default());
@@ -163,26 +153,25 @@ impl<'a> Linkage<'a> {
 
     fn ends(&self, joint: &StepJoint) -> Ends {
         Ends::new(joint, &self.world.kinematics, 0.0, |_, rank| {
-            let ForecastBody { model, state, .. } = &self.parts[rank];
+            let Link { model, state, .. } = &self.links[rank];
             (state.motion(model), state.centre_of_mass(model))
         })
     }
 
-    /// Finds and factors the rows, for the parts as they are.
+    /// Finds and factors the rows, for the links as they are.
     fn assemble(&mut self) {
-        self.system.begin(self.parts.iter().enumerate().map(|(rank, part)| {
-            Member::new(rank, &part.model, &part.state, DVec3::ZERO, Load::default(), 0.0)
+        self.system.begin(self.links.iter().enumerate().map(|(rank, link)| {
+            Member::new(rank, &link.model, &link.state, DVec3::ZERO, Load::default(), 0.0)
         }));
-        self.coordinates.clear();
+        self.held_rows.clear();
         self.springs.clear();
         for place in 0..self.joints.len() {
-            let ends = self.ends(&self.joints[place].1);
-            let ((index, joint), system) = (&mut self.joints[place], &mut self.system);
+            let ends = self.ends(&self.joints[place]);
+            let (joint, system) = (&mut self.joints[place], &mut self.system);
             let coordinate = joint.measure(&ends);
-            system.add_joint((*index, joint), &ends, joint.ranks(), None);
-            if has_motor(joint) || joint.state.stop.is_some() {
-                self.coordinates.push((system.add_joint_row(&coordinate, &ends, HELD), *index));
-            }
+            system.add_joint((place, joint), &ends, joint.ranks(), None);
+            let is_held = joint.model.motor_strength() > 0.0 || joint.state.stop.is_some();
+            self.held_rows.push(is_held.then(|| system.add_joint_row(&coordinate, &ends, HELD)));
             if joint.model.has_spring() {
                 let [still, moving] = [0.0, coordinate.speed]
                     .map(|speed| joint.model.spring_force(coordinate.position, speed));
@@ -191,10 +180,6 @@ impl<'a> Linkage<'a> {
             }
         }
         self.inverse.factor(&self.system, |_, _| true);
-    }
-
-    fn row_of(&self, servo: &JointServo) -> Option<usize> {
-        self.coordinates.iter().find(|own| own.1 == servo.joint).map(|own| own.0)
     }
 
     /// Answers with the forces that take each held row's `offset` away, and what the system's effect so far adds to that.
@@ -219,20 +204,22 @@ impl<'a> Linkage<'a> {
         wanted: impl Fn(usize) -> f64,
     ) -> Vec<f64> {
         let mut offsets: Vec<f64> = self.system.rows.iter().map(measure).collect();
-        for &(row, joint) in &self.coordinates {
-            let servo = servos.binary_search_by_key(&joint, |own| own.joint);
-            offsets[row] = servo.map_or(0.0, |index| offsets[row] - wanted(index));
+        for (joint, row) in self.held_rows.iter().enumerate() {
+            let servo = servos.binary_search_by_key(&joint, |servo| servo.joint);
+            row.inspect(|&row| {
+                offsets[row] = servo.map_or(0.0, |index| offsets[row] - wanted(index))
+            });
         }
         self.springs.iter().for_each(|&(row, _)| offsets[row] = 0.0);
         offsets
     }
 
-    /// Has `change` apply to each part the least motion that takes some `offsets` away, and finds the rows again.
-    fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut ForecastBody, Spatial)) {
+    /// Has `change` apply to each link the least motion that takes some `offsets` away, and finds the rows again.
+    fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut Link, Spatial)) {
         self.system.clear_answer();
         self.solve(|row| offsets[row]);
-        for (place, part) in self.parts.iter_mut().enumerate() {
-            change(part, self.system.effect_on_member(place));
+        for (place, link) in self.links.iter_mut().enumerate() {
+            change(link, self.system.effect_on_member(place));
         }
         self.assemble();
     }
@@ -244,10 +231,10 @@ impl<'a> Linkage<'a> {
             let JointServo { target, direction, distance, surveyed, .. } = servos[index];
             target - direction * (distance - share * surveyed)
         };
-        let size = self.joints.iter().map(|(_, joint)| joint.model.size).fold(1.0, f64::min);
+        let size = self.joints.iter().map(|joint| joint.model.size).fold(1.0, f64::min);
         let mut errors = self.offsets(servos, |row| row.error, position);
-        (0..MOST_MENDS).find(|_| {
-            self.correct(&errors, |ForecastBody { model, state, .. }, shift| {
+        (0..MOST_PROJECTIONS).find(|_| {
+            self.correct(&errors, |Link { model, state, .. }, shift| {
                 let centre = state.centre_of_mass(model) + shift.linear;
                 state.pose.rotation = rotation::turn(state.pose.rotation, shift.angular);
                 state.pose.position += centre - state.centre_of_mass(model);
@@ -258,7 +245,7 @@ impl<'a> Linkage<'a> {
         let speed = |index: usize| servos[index].direction * speeds[index];
         self.correct(
             &self.offsets(servos, |row| row.speed, speed),
-            |ForecastBody { state, .. }, change| {
+            |Link { state, .. }, change| {
                 (state.velocity, state.spin) =
                     (state.velocity + change.linear, state.spin + change.angular);
             },
@@ -274,34 +261,35 @@ impl<'a> Linkage<'a> {
         self.factored_dynamics(servos)
     }
 
-    /// The greatest acceleration of a servo towards its target, and away, that every rider follows while so many
+    /// The greatest acceleration of a servo towards its target, and away, that every payload follows while so many
     /// servos move. Call it after [`Self::dynamics`].
-    pub fn following(&mut self, servo: &JointServo, movers: usize) -> [f64; 2] {
+    pub fn payload_limits(&mut self, servo: &JointServo, movers: usize) -> [f64; 2] {
         let mut limits = [f64::INFINITY; 2];
-        let Some(row) = self.row_of(servo).filter(|_| !self.seats.is_empty()) else {
+        let Some(row) = self.held_rows[servo.joint].filter(|_| !self.supports.is_empty()) else {
             return limits;
         };
         self.accelerate(row);
-        for seat in &self.seats {
-            let (ForecastBody { model, state, .. }, motion) =
-                (&self.parts[seat.part], self.system.effect_on_member(seat.part));
-            let arm = seat.point - state.centre_of_mass(model);
+        for support in &self.supports {
+            let (Link { model, state, .. }, motion) =
+                (&self.links[support.link], self.system.effect_on_member(support.link));
+            let arm = support.point - state.centre_of_mass(model);
             let rising =
-                servo.direction * seat.normal.dot(motion.linear + motion.angular.cross(arm));
+                servo.direction * support.normal.dot(motion.linear + motion.angular.cross(arm));
             let limit = &mut limits[usize::from(rising > 0.0)];
-            *limit = limit.min(seat.following / (movers as f64 * rising.abs()));
+            *limit = limit.min(support.most_drop / (movers as f64 * rising.abs()));
         }
         limits
     }
 
     fn factored_dynamics(&mut self, servos: &[JointServo]) -> Option<Dynamics> {
-        let rows: Vec<usize> = servos.iter().map(|own| self.row_of(own)).collect::<Option<_>>()?;
+        let rows: Vec<usize> =
+            servos.iter().map(|servo| self.held_rows[servo.joint]).collect::<Option<_>>()?;
         let mut loads = vec![[0.0; 2]; servos.len()];
         for (side, is_moving) in [false, true].into_iter().enumerate() {
             self.system.clear_answer();
             let System { members, jacobian, effect, rows: all_rows, .. } = &mut self.system;
-            for (place, ForecastBody { model, load, .. }) in
-                self.parts.iter().enumerate().filter(|_| !is_moving)
+            for (place, Link { model, load, .. }) in
+                self.links.iter().enumerate().filter(|_| !is_moving)
             {
                 let linear = model.mass * model.acceleration(self.gravity, load.force);
                 effect[place] = members[place].scale(&Spatial { linear, angular: load.torque });
@@ -325,24 +313,24 @@ impl<'a> Linkage<'a> {
             }
             self.accelerate(row);
             let is_free = self.system.effect_on_row(row) > 1.0 - LOCKED_SHARE
-                && self.system.forces[row] < LOCKED_INERTIA * self.bulk(servo);
+                && self.system.forces[row] < LOCKED_INERTIA * self.ungeared_inertia(servo);
             is_free.then_some(())?;
             inertias.extend(rows.iter().map(|&other| self.system.forces[other]));
         }
         Some(Dynamics { loads, inertias })
     }
 
-    /// The inertia that a servo would have if it carried every part, with no gearing.
-    fn bulk(&self, servo: &JointServo) -> f64 {
-        let joint = &self.joints[self.joints.partition_point(|own| own.0 < servo.joint)].1;
+    /// The inertia that a servo would have if it carried every link, with no gearing.
+    fn ungeared_inertia(&self, servo: &JointServo) -> f64 {
+        let joint = &self.joints[servo.joint];
         let pivot = joint.model.kind.turns().then(|| self.ends(joint).frames[0].pose.position);
-        let own = |ForecastBody { model, state, .. }: &ForecastBody| match pivot {
+        let own = |Link { model, state, .. }: &Link| match pivot {
             Some(pivot) => {
                 model.inertia.diagonal().element_sum()
                     + model.mass * state.centre_of_mass(model).distance_squared(pivot)
             }
             None => model.mass,
         };
-        self.parts.iter().map(own).sum()
+        self.links.iter().map(own).sum()
     }
 }
