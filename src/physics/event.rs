@@ -13,7 +13,7 @@ pub enum EventKind {
     Impact,
     /// A body began to overlap a sensor.
     Enter,
-    /// It ceased to.
+    /// A body ceased to overlap a sensor.
     Leave,
     /// A ball fell below its scene's `respawn_below`.
     Fell,
@@ -48,9 +48,9 @@ pub struct Event {
     pub time: f64,
     /// What happened.
     pub kind: EventKind,
-    /// To whom.
+    /// The body that it happened to.
     pub body: BodyId,
-    /// What it met, entered, left or broke from.
+    /// What the body met, entered, left or broke from.
     pub other: Option<BodyId>,
     /// The joint that broke.
     pub joint: Option<JointId>,

@@ -322,18 +322,18 @@ pub const TOGETHER: f64 = 0.01;
 /// A share of a joint row's mobility. It yields by so much, so that redundant rows can be solved.
 pub const JOINT_SOFTNESS: f64 = 1e-10;
 
-/// Radians. How far a body may turn in a substep for its joints to foresee that, or be turned to mend them.
+/// Radians. How far a body may turn in a substep for its joints to foresee that, or in one projection of their errors.
 pub const TURN_ON_A_JOINT: f64 = 0.2;
 
-/// Radians in a substep. Mass that is lent to a body which turns faster would add energy, so the step is taken again, finer.
+/// Radians in a substep. Added mass on a body that turns faster would add energy, so the step is taken again, finer.
 pub const TURN_WITH_ADDED_MASS: f64 = 0.1;
 
-/// Sizes. A joint's error that is larger is mended again, up to so many times in a substep.
+/// Sizes. A joint's error that is larger is projected away again, up to so many times in a substep.
 pub const JOINT_STRAIN: f64 = 2e-3;
 pub const MOST_PROJECTIONS: u32 = 6;
 /// A joint that keeps more than this share of such an error through a step may be one that cannot hold.
 pub const STALLED_CORRECTION: f64 = 0.9999;
-/// So may one on a moving anchor whose force grows so many times in a step.
+/// A joint on a moving anchor whose force grows so many times in a step may also be unable to hold.
 pub const FORCE_SURGE: f64 = 4.0;
 
 /// Joints that the solver has not drawn together in so many long steps contradict each other.
@@ -379,7 +379,7 @@ pub const SPEED_LOAD: f64 = 0.3;
 /// The cosine of a slope. A body that touches a mechanism on a steeper one is only pushed by it, and does not ride on it.
 pub const STEEPEST_SUPPORT: f64 = 0.5;
 
-/// The share of a rider's free fall that a servo may drop at. The rest of its weight keeps it from sliding or tipping.
+/// The share of a payload's free fall that a servo may drop at. The rest of its weight keeps it from sliding or tipping.
 pub const FOLLOWED_FALL: f64 = 0.5;
 
 /// Radians, or sizes on a slider. The way to a target is looked at this often, at up to nine places.

@@ -1,6 +1,6 @@
-//! The ways in which a joint's two ends can move against each other, for both paths.
+//! The degrees of freedom between a joint's two ends, for both paths.
 //!
-//! Every joint is made of five of them: a slide, a distance, a right angle, a turn and a cone.
+//! Every joint is made of five sorts: a slide, a distance, a right angle, a turn and a cone.
 
 use super::Spatial;
 use crate::geometry::Motion;
@@ -9,14 +9,14 @@ use crate::physics::state::{Anchor, BodyState, Kinematics, Phase, StepJoint, Sto
 use glam::{DMat3, DVec3};
 use std::f64::consts::TAU;
 
-/// One of those ways, at one instant.
+/// One degree of freedom, at one instant.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Axis {
     pub position: f64,
     pub speed: f64,
     /// β: how fast the speed would change if no dynamic body's velocities did.
     pub rate: f64,
-    /// What a unit force along it does to the first body: a force at its anchor, and a torque.
+    /// What a unit force along the axis does to the first body: a force at its anchor, and a torque.
     pub wrench: Spatial,
 }
 
@@ -119,7 +119,7 @@ impl Ends {
         }
     }
 
-    /// The first anchor's offset from the second, along any direction that turns with that.
+    /// The first anchor's offset from the second, along any direction that turns with the second frame.
     #[inline(always)]
     fn slide(&self) -> impl Fn(DVec3) -> Axis {
         let ([first, second], point) = (&self.frames, self.frames[0].pose.position);
@@ -149,7 +149,7 @@ impl Ends {
         }
     }
 
-    /// Of the angle between one of the first frame's axes and one of the second's.
+    /// The cosine of the angle between one of the first frame's axes and one of the second's.
     #[inline(always)]
     fn cosine(&self, pair: [usize; 2]) -> Axis {
         let ([first, second], [a, b]) =
@@ -158,7 +158,7 @@ impl Ends {
         self.about(a.cross(b), turning, a.dot(b))
     }
 
-    /// About x. Of the angles that look the same, it is the one nearest to the `last`.
+    /// The angle about x. Whole turns are added to bring it nearest to the `last`.
     fn turn(&self, last: f64) -> Axis {
         let (hand, dial) = (self.axes[0].y_axis, &self.axes[1]);
         let angle = libm::atan2(hand.dot(dial.z_axis), hand.dot(dial.y_axis));
@@ -179,7 +179,7 @@ impl Ends {
         }
     }
 
-    /// One whose speed is the relative spin along `way`. That vector changes at the rate `turning`.
+    /// An axis whose speed is the relative spin along `way`. That vector changes at the rate `turning`.
     #[inline(always)]
     fn about(&self, way: DVec3, turning: DVec3, position: f64) -> Axis {
         let [first, second] = &self.frames;
@@ -194,7 +194,7 @@ impl Ends {
 }
 
 impl StepJoint {
-    /// Takes hold or lets go, if its time has come.
+    /// Takes hold or lets go, if the time has come.
     pub fn keep_time(&mut self, time: f64, ends: &Ends) {
         if self.state.phase == Phase::Waiting && time >= self.due {
             let model = &mut self.model;
@@ -210,20 +210,20 @@ impl StepJoint {
         }
     }
 
-    /// Moves its second frame to where the first now is.
+    /// Moves the second frame to where the first now is.
     pub fn align_frames(&mut self, ends: &Ends) {
         let [first, second] = ends.frames.map(|frame| frame.pose);
         self.model.frames[1] = self.model.frames[1] * second.inverse() * first;
     }
 
-    /// Notes its position and speed, and returns their axis.
+    /// Notes the joint's position and speed, and returns their axis.
     pub fn measure(&mut self, ends: &Ends) -> Axis {
         let coordinate = ends.coordinate(self);
         (self.state.position, self.state.speed) = (coordinate.position, coordinate.speed);
         coordinate
     }
 
-    /// How far it is from holding, in metres.
+    /// How far the joint is from holding, in metres.
     pub fn error(&self, ends: &Ends) -> f64 {
         let coordinate = ends.coordinate(self);
         let gaps = Stop::BOTH.into_iter().filter_map(|stop| coordinate.gap_to(stop, &self.model));

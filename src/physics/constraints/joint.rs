@@ -7,12 +7,12 @@ use std::ops::Range;
 /// Where one joint is in a system. Each of its constraints has one row.
 #[derive(Clone, Debug)]
 pub(crate) struct JointRows {
-    /// Among the step's joints.
+    /// Index among the step's joints.
     pub joint: usize,
-    /// The rows that it locks, and the row of a stop.
+    /// The rows that the joint locks, and the row of a stop.
     pub(super) locks: Range<usize>,
     pub stop: Option<usize>,
-    /// Its motor's constraint.
+    /// Index of the motor's constraint.
     pub motor: Option<usize>,
     /// Among the system's wrenches.
     wrenches: Range<usize>,
@@ -94,7 +94,7 @@ impl System {
         own.fold(Spatial::ZERO, |sum, (wrench, &force)| sum.plus(wrench, force))
     }
 
-    /// A joint that the answer would break, if that is impulses. Each counts as a force through a `step`.
+    /// A joint that the answer's impulses would break. Each counts as a force through a `step`.
     pub fn overstrained(&self, joints: &[StepJoint], step: f64) -> Option<usize> {
         let breaks = |rows: &&JointRows| {
             joints[rows.joint].gives_way_to(self.joint_wrench(rows).linear / step)

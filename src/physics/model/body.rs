@@ -1,4 +1,4 @@
-//! What a body is, apart from where it is and how it moves. Copies of a body share one.
+//! A body's shape, mass and surface, which copies of the body share.
 
 use super::{Filter, Material, at_least_zero, positive};
 use crate::geometry::cast::ShapeCast;
@@ -7,23 +7,23 @@ use crate::geometry::{Probe, Shape};
 use crate::physics::tolerances::MOST_EXACT_PARTS;
 use glam::{DMat3, DQuat, DVec3};
 
-/// That of a smooth sphere, at the speeds of most games.
+/// The drag coefficient of a smooth sphere, at the speeds of most games.
 const SPHERE_DRAG: f64 = 0.47;
 
 /// What moves a body, and whether anything meets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// Forces and contacts move it.
+    /// Forces and contacts move the body.
     #[default]
     Dynamic,
-    /// It moves as it is told, as if its mass were infinite.
+    /// The body moves as it is told, as if its mass were infinite.
     Kinematic,
-    /// It moves only with its parent.
+    /// The body moves only with its parent.
     Fixed,
-    /// Nothing meets it, and it reports the dynamic bodies that enter and leave.
+    /// Nothing meets the body, which reports the dynamic bodies that enter and leave.
     Sensor,
-    /// It is only drawn.
+    /// The body is only drawn.
     Decor,
 }
 
@@ -45,7 +45,7 @@ pub enum Model {
     /// Everything: the surface's motion, slip and lift-off.
     #[default]
     Exact,
-    /// The slope alone. It is right on a still board that grips.
+    /// The slope alone, which is right on a still board that grips.
     Textbook,
 }
 
@@ -66,13 +66,13 @@ pub(crate) struct BodyModel {
     pub spin_damping: f64,
     /// C in ½ ρ C A v². Only a sphere has one.
     pub drag: f64,
-    /// Of a ball that fits inside it. Its tolerances scale with this.
+    /// Radius of a ball that fits inside the body. Tolerances scale with this.
     pub inner_radius: f64,
-    /// Of the ball about its centre of mass that holds it.
+    /// Radius of the ball about the centre of mass that encloses the body.
     pub outer_radius: f64,
-    /// Of its largest round part, which its resistances scale with. It is 0 if it has none, and then cannot roll.
+    /// Radius of the largest round part, which resistances scale with. A body with none has 0, and cannot roll.
     pub rolling_radius: f64,
-    /// These two follow from the rest, by [`BodyModel::invert`].
+    /// Both inverses are set by [`BodyModel::invert`].
     pub inverse_mass: f64,
     /// Only for a ball, whose inertia is one number. Otherwise zero.
     pub inverse_inertia: f64,
@@ -106,7 +106,7 @@ impl BodyModel {
         model
     }
 
-    /// Call it after any change to the mass or the inertia.
+    /// Must follow any change to the mass or the inertia.
     pub fn invert(&mut self) {
         let moment = self.inertia.x_axis.x;
         let is_ball =
@@ -115,7 +115,7 @@ impl BodyModel {
         self.inverse_inertia = if is_ball { moment.recip() } else { 0.0 };
     }
 
-    /// Whether the exact path can follow all that is near it. A mesh has too many pieces.
+    /// Whether the exact path can watch every piece of the shape. A mesh has too many.
     pub fn is_simple(&self) -> bool {
         let parts = self.shape.parts();
         parts.len() <= MOST_EXACT_PARTS
@@ -131,7 +131,7 @@ impl BodyModel {
         self.inverse_inertia > 0.0
     }
 
-    /// Of the moments about its own axes.
+    /// The least moment of inertia about the body's own axes.
     pub fn least_moment(&self) -> f64 {
         self.inertia.diagonal().min_element()
     }
@@ -145,20 +145,20 @@ impl BodyModel {
         }
     }
 
-    /// What gravity and an applied force would do to it alone.
+    /// The acceleration from gravity and an applied force alone.
     #[inline(always)]
     pub fn acceleration(&self, gravity: DVec3, force: DVec3) -> DVec3 {
         gravity * self.gravity_scale + force * self.inverse_mass
     }
 
-    /// 1/m. The air slows it by this times its speed squared.
+    /// 1/m. The air's deceleration is this times the speed squared.
     #[inline(always)]
     pub fn drag_in(&self, air_density: f64) -> f64 {
         let area = std::f64::consts::PI * self.outer_radius * self.outer_radius;
         0.5 * air_density * self.drag * area * self.inverse_mass
     }
 
-    /// How far a cast in its frame gets, and what that then sees.
+    /// How far a cast in the body's frame gets, and the nearest point of the shape there.
     pub fn cast(&self, cast: &ShapeCast) -> Option<(f64, Probe)> {
         let reach = self.outer_radius + cast.radius;
         let abreast = (self.centre_of_mass - cast.origin).dot(cast.direction);
@@ -170,7 +170,7 @@ impl BodyModel {
             .against(&self.shape)
     }
 
-    /// What is wrong with it, if anything.
+    /// What is wrong with the body, if anything.
     pub fn fault(&self) -> Option<&'static str> {
         let Self { inertia, material, .. } = self;
         let scaled = *inertia / inertia.x_axis.x.abs();

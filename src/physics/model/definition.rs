@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// Describes a body for [`World::add`](crate::World::add), which checks it.
 ///
-/// Unless told otherwise it is a dynamic, even solid of 1 kg, at rest at the origin.
+/// By default the body is a dynamic, even solid of 1 kg, at rest at the origin.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BodyDef {
@@ -17,9 +17,9 @@ pub struct BodyDef {
     pub(crate) kind: Kind,
     pub(crate) model: Arc<BodyModel>,
     pub(crate) parent: Option<BodyId>,
-    /// Its pose and velocities, and for a kinematic body how they go on.
+    /// The first pose and velocities, and for a kinematic body how they go on.
     pub(crate) script: Script,
-    /// If it has one, that moves it instead.
+    /// Replaces the script, for the board.
     pub(crate) gimbal: Option<Gimbal>,
 }
 
@@ -105,17 +105,17 @@ impl BodyDef {
         Self { gimbal: Some(gimbal), ..Self::new("board", shape).kind(Kind::Kinematic) }
     }
 
-    /// What moves it.
+    /// What moves the body.
     pub fn kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
     }
 
-    /// The body that it rides on. Its pose is then in that body's frame. A dynamic body only starts there.
+    /// The body that this one rides on, in whose frame its pose is then given. A dynamic body only starts there.
     pub fn parent(self, parent: BodyId) -> Self {
         Self { parent: Some(parent), ..self }
     }
 
-    /// Of the shape's own origin.
+    /// The position of the shape's own origin.
     pub fn position(mut self, position: impl Into<DVec3>) -> Self {
         self.script.pose.position = position.into();
         self
@@ -152,37 +152,37 @@ impl BodyDef {
         self.with_model(|model| model.inertia = inertia)
     }
 
-    /// What its surface is made of.
+    /// What the surface is made of.
     pub fn material(self, material: Material) -> Self {
         self.with_model(|model| model.material = material)
     }
 
-    /// Which equations roll it, if it is a ball.
+    /// Which equations roll a ball.
     pub fn model(self, model: Model) -> Self {
         self.with_model(|body| body.equations = model)
     }
 
-    /// Its share of the world's gravity.
+    /// The body's share of the world's gravity.
     pub fn gravity_scale(self, scale: f64) -> Self {
         self.with_model(|model| model.gravity_scale = scale)
     }
 
-    /// In 1/s. Left alone, its velocity falls as exp(-`linear` · t) and its spin as exp(-`angular` · t).
+    /// In 1/s. Left alone, the velocity falls as exp(-`linear` · t) and the spin as exp(-`angular` · t).
     pub fn damping(self, linear: f64, angular: f64) -> Self {
         self.with_model(|model| (model.damping, model.spin_damping) = (linear, angular))
     }
 
-    /// A sphere's drag coefficient, 0.47 at first. It matters only if the world has air.
+    /// A sphere's drag coefficient, 0.47 by default. It matters only if the world has air.
     pub fn drag(self, coefficient: f64) -> Self {
         self.with_model(|model| model.drag = coefficient)
     }
 
-    /// The groups that it is in, a bit for each. At first it is in none.
+    /// The groups that the body is in, a bit for each. The default is none.
     pub fn groups(self, groups: u32) -> Self {
         self.with_model(|model| model.filter.groups = groups)
     }
 
-    /// It never meets a body that is in any of these [`groups`](Self::groups).
+    /// The body never meets one that is in any of these [`groups`](Self::groups).
     pub fn passes_through(self, groups: u32) -> Self {
         self.with_model(|model| model.filter.passes_through = groups)
     }

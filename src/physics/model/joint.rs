@@ -1,14 +1,14 @@
 //! What a joint is.
 //!
-//! There is one sort. It has a frame on each of two bodies, and locks some of the ways in which those can move
-//! against each other. One way that is left is its coordinate, on which its stops, its spring and its motor act.
+//! Every joint has a frame on each of two bodies, and locks some of their relative degrees of freedom.
+//! One that is left free is the joint's coordinate, on which its stops, spring and motor act.
 
 use super::{Motor, at_least_zero, positive};
 use crate::geometry::Pose;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
-/// Names one joint in one world. Once that joint is removed it names nothing, for good.
+/// Names one joint in one world. The id of a removed joint is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointId(pub(in crate::physics) u64);
 
@@ -16,19 +16,19 @@ pub struct JointId(pub(in crate::physics) u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum JointKind {
-    /// Two bodies move as one. It has no position.
+    /// Two bodies move as one. There is no position.
     Fixed,
-    /// They turn about an axis. Its position is the angle, and counts whole turns.
+    /// The bodies turn about an axis. The position is the angle, and counts whole turns.
     Hinge,
-    /// They turn any way about a point. Its position is the angle by which its axis has swung.
+    /// The bodies turn any way about a point. The position is the angle by which the axis has swung.
     Ball,
-    /// They slide along an axis, and do not turn. Its position is how far.
+    /// The bodies slide along an axis, and do not turn. The position is how far.
     Slider,
-    /// Two points stay at one distance. That is its position, as it is for the next two.
+    /// Two points stay at one distance, which is the position.
     Rod,
-    /// They stay within a distance.
+    /// Two points stay within a distance. The position is their distance.
     String,
-    /// A spring and a damper act between them.
+    /// A spring and a damper act between two points. The position is their distance.
     Spring,
 }
 
@@ -49,12 +49,12 @@ impl JointKind {
         }
     }
 
-    /// Whether its two anchors are apart.
+    /// Whether the two anchors are apart.
     pub(crate) fn has_length(self) -> bool {
         matches!(self, Self::Rod | Self::String | Self::Spring)
     }
 
-    /// Whether its position is an angle.
+    /// Whether the position is an angle.
     pub(crate) fn turns(self) -> bool {
         matches!(self, Self::Hinge | Self::Ball)
     }
@@ -63,7 +63,7 @@ impl JointKind {
 /// What a program may change while a joint holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct JointSettings {
-    /// Where its spring rests. It is 0 unless the joint has a length.
+    /// Where the spring rests: 0 unless the joint has a length.
     pub length: f64,
     pub limits: Option<[f64; 2]>,
     pub stiffness: f64,
@@ -83,11 +83,11 @@ pub(crate) struct JointModel {
     /// `body_from_joint`, for each. The axis is x.
     pub frames: [Pose; 2],
     pub settings: JointSettings,
-    /// Its two bodies meet each other.
+    /// The two bodies collide with each other.
     pub collides: bool,
-    /// Its length was given, and not measured.
+    /// The length was given, and not measured.
     pub keeps_length: bool,
-    /// Metres: the smaller body's radius. Its tolerances scale with this, and its angles count as arcs of it.
+    /// Metres: the smaller body's radius. Tolerances scale with this, and angles count as arcs of this radius.
     pub size: f64,
 }
 
@@ -101,12 +101,12 @@ impl JointModel {
         }
     }
 
-    /// Metres for each unit of its position.
+    /// Metres for each unit of the position.
     pub fn lever(&self) -> f64 {
         if self.kind.turns() { self.size } else { 1.0 }
     }
 
-    /// The greatest force or torque of the motor. It is 0 if there is none.
+    /// The greatest force or torque of the motor, or 0 with no motor.
     pub fn motor_strength(&self) -> f64 {
         self.settings.motor.map_or(0.0, |motor| motor.strength)
     }
@@ -115,7 +115,7 @@ impl JointModel {
         self.settings.stiffness + self.settings.damping > 0.0
     }
 
-    /// The spring's and the damper's, along its coordinate.
+    /// The force of the spring and the damper, along the coordinate.
     pub fn spring_force(&self, position: f64, speed: f64) -> f64 {
         let JointSettings { length, stiffness, damping, .. } = self.settings;
         -stiffness * (position - length) - damping * speed
@@ -126,7 +126,7 @@ impl JointModel {
         0.5 * self.settings.stiffness * stretch * stretch
     }
 
-    /// What is wrong with it, if anything.
+    /// What is wrong with the joint, if anything.
     pub fn fault(&self) -> Option<&'static str> {
         let JointSettings { length, limits, stiffness, damping, motor, break_force, from, until } =
             self.settings;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 /// Describes a joint for [`World::add_joint`](crate::World::add_joint), which checks it.
 ///
-/// It is `between` two bodies, and `None` stands for the world. Points and axes are in the world's frame, as the
-/// bodies stand when it is added. Its position is that of the first body against the second, from there.
+/// A joint is `between` two bodies, and `None` stands for the world. Points and axes are in the world's frame, as the
+/// bodies stand when the joint is added. Its position is that of the first body against the second, from there.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct JointDef {
@@ -35,7 +35,7 @@ impl JointDef {
         Self::new(name, JointKind::Fixed, between, [at.into(); 2])
     }
 
-    /// Lets them turn about an axis through a point.
+    /// Lets two bodies turn about an axis through a point.
     pub fn hinge(
         name: &str,
         between: Between,
@@ -45,12 +45,12 @@ impl JointDef {
         Self::new(name, JointKind::Hinge, between, [at.into(); 2]).axis(axis)
     }
 
-    /// Lets them turn any way about a point.
+    /// Lets two bodies turn any way about a point.
     pub fn ball(name: &str, between: Between, at: impl Into<DVec3>) -> Self {
         Self::new(name, JointKind::Ball, between, [at.into(); 2])
     }
 
-    /// Lets them slide along an axis.
+    /// Lets two bodies slide along an axis.
     pub fn slider(
         name: &str,
         between: Between,
@@ -85,12 +85,12 @@ impl JointDef {
         Self::new(name, JointKind::Spring, between, [at.into(), to.into()])
     }
 
-    /// The middle of a ball joint's cone. At first it points from the joint to the first body's centre.
+    /// The middle of a ball joint's cone. The default points from the joint to the first body's centre.
     pub fn axis(self, axis: impl Into<DVec3>) -> Self {
         Self { axis: Some(axis.into()), ..self }
     }
 
-    /// Of a rod, a string, or a spring at rest. At first it is the distance between the ends.
+    /// The length of a rod, a string, or a spring at rest. The default is the distance between the ends.
     pub fn length(self, length: f64) -> Self {
         Self { length: Some(length), ..self }
     }
@@ -120,25 +120,25 @@ impl JointDef {
         self
     }
 
-    /// It breaks once its force passes so many newtons. A blow counts as its impulse spread over a step.
+    /// The joint breaks once its force passes this, in newtons. A blow counts as its impulse spread over a step.
     pub fn break_force(mut self, force: f64) -> Self {
         self.settings.break_force = Some(force);
         self
     }
 
-    /// It waits until this time on the world's clock, and then takes hold of the bodies where they are.
+    /// The joint waits until this time on the world's clock, and then takes hold of the bodies where they are.
     pub fn from(mut self, time: f64) -> Self {
         self.settings.from = Some(time);
         self
     }
 
-    /// It lets go at this time on the world's clock.
+    /// The joint lets go at this time on the world's clock.
     pub fn until(mut self, time: f64) -> Self {
         self.settings.until = Some(time);
         self
     }
 
-    /// Whether its two bodies meet each other. At first they do only if it has a length, or one is the board.
+    /// Whether the two bodies collide. By default they do only if the joint has a length, or one is the board.
     pub fn collide(self, collides: bool) -> Self {
         Self { collides: Some(collides), ..self }
     }

@@ -1,4 +1,4 @@
-//! What surfaces are made of, and what two of them do when they meet.
+//! What surfaces are made of, and the coefficients of a contact between two.
 
 use serde::{Deserialize, Serialize};
 

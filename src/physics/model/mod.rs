@@ -40,7 +40,7 @@ fn at_least_zero(number: f64) -> bool {
     number.is_finite() && number >= 0.0
 }
 
-/// Indexing it by a body's slot gives that body's model.
+/// A world's settings. Indexing by a body's slot gives that body's model.
 #[derive(Clone, Debug)]
 pub(crate) struct WorldModel {
     pub gravity: DVec3,
@@ -53,7 +53,7 @@ pub(crate) struct WorldModel {
     pub exact: bool,
     /// If true, each body keeps a ledger of its energy.
     pub audits: bool,
-    /// It seldom changes, so copies of a world share it.
+    /// Copies of a world share the roster, which seldom changes.
     pub roster: Arc<Roster>,
 }
 

@@ -1,12 +1,12 @@
 //! What drives a hinge or a slider.
 //!
 //! Both paths follow one law: a motor is a dry friction, up to its strength, against any speed but that of its
-//! [`Profile`](super::Profile). The exact path takes it as a force and the solver as an impulse.
+//! [`Profile`](super::Profile). The exact path takes the friction as a force and the solver as an impulse.
 
 use super::{at_least_zero, positive};
 use serde::{Deserialize, Serialize};
 
-/// It keeps a joint at the speed that it wants, with any force up to its strength.
+/// Keeps a joint at a wanted speed, with any force up to the motor's strength.
 ///
 /// On a hinge the units are radians and N m, and on a slider metres and newtons.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,17 +27,17 @@ impl Motor {
         Self { setpoint: Setpoint::Speed(speed), strength }
     }
 
-    /// A servo: it goes to a position as fast as it can still stop there, and stays.
+    /// A servo, which goes to a position as fast as it can still stop there, and stays.
     pub fn target(position: f64, strength: f64) -> Self {
         Self { setpoint: Setpoint::Target { position, top_speed: None }, strength }
     }
 
-    /// The same, but never faster than `top_speed`, which must be positive.
+    /// A servo that is never faster than `top_speed`, which must be positive.
     pub fn target_at_speed(position: f64, top_speed: f64, strength: f64) -> Self {
         Self { setpoint: Setpoint::Target { position, top_speed: Some(top_speed) }, strength }
     }
 
-    /// What is wrong with it, if anything.
+    /// What is wrong with the motor, if anything.
     pub(super) fn fault(&self) -> Option<&'static str> {
         let (setpoint, top_speed) = match self.setpoint {
             Setpoint::Speed(speed) => (speed, None),

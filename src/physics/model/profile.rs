@@ -1,31 +1,31 @@
 //! The law of a joint's servo, for both paths: speed up, cruise, and brake to rest on the target.
 //!
-//! The speed that it wants is a series of ramps in time, each planned from where the joint really is.
-//! So it arrives at a definite instant, and has no gain to lag or to ring.
+//! The wanted speed is a series of ramps in time, each planned from where the joint really is.
+//! So the joint arrives at a definite instant, and there is no gain to make it lag or ring.
 
 use crate::physics::tolerances::*;
 use serde::{Deserialize, Serialize};
 
-/// A braking curve has so many straight pieces.
+/// The number of straight pieces in a braking curve.
 pub(crate) const PIECES: usize = 8;
 
 /// Enough to find a ramp's speed to about twelve digits.
 const BISECTIONS: u32 = 40;
 
-/// A servo's way to its target, and what its strength allows there. It is forecast as each step begins.
+/// A servo's way to its target and the accelerations that its strength allows, as forecast when the step began.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Approach {
     pub target: f64,
     pub top_speed: f64,
-    /// The sign of the way to the target. All the rest counts along that.
+    /// The sign of the way to the target. The fields below count in this direction.
     pub direction: f64,
     pub distance: f64,
-    /// The most that it may speed up, and how much more that would be if no load opposed it.
+    /// The greatest acceleration, and how much greater it would be with no opposing load.
     pub acceleration: f64,
     pub opposition: f64,
-    /// The most that it may slow down, unless it needs more to stop in time.
+    /// The greatest deceleration, unless the joint needs more to stop in time.
     pub deceleration: f64,
-    /// The square of the greatest speed from which it can stop, at even spaces from the target back to the joint.
+    /// The square of the greatest speed from which the joint can stop, at even spaces back from the target.
     pub braking_curve: [f64; PIECES + 1],
 }
 
@@ -38,18 +38,18 @@ impl Approach {
     }
 }
 
-/// The ramp that a servo is on. Times count from the step's start.
+/// The speed that a motor wants: a servo's present ramp, or a steady speed. Times count from the step's start.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
     phase: RampPhase,
     start: f64,
-    /// When the next ramp must be planned. It is never after the step's end.
+    /// When the next ramp must be planned: the step's end at the latest.
     pub end: f64,
-    /// At its start: the speed that it wants, and the joint's own.
+    /// The wanted speed and the joint's real speed, at the ramp's start.
     speed: f64,
     measured_speed: f64,
     pub acceleration: f64,
-    /// What the motor gave the joint when that last fell behind its ramp. The forecast leaves the ground out, so this
+    /// The joint's acceleration when it last fell behind its ramp. The forecast leaves contacts out, so this
     /// is all that a wheel knows of its cart.
     measured_acceleration: Option<f64>,
 }
@@ -88,12 +88,12 @@ impl Profile {
         (self.phase, self.speed, self.acceleration) = (RampPhase::Holding, speed, 0.0);
     }
 
-    /// Makes its times count from the start of the next step.
+    /// Makes the ramp's times count from the start of the next step.
     pub fn carry_over(&mut self, step: f64) {
         self.start -= step;
     }
 
-    /// Begins the next ramp, for a joint at this position and speed. With no `approach` it holds.
+    /// Begins the next ramp, for a joint at this position and speed. With no `approach` the servo holds still.
     pub fn plan(&mut self, approach: Option<&Approach>, [position, speed]: [f64; 2], time: Timing) {
         approach.inspect(|approach| self.learn(approach, speed, time.now));
         let ramp = approach.and_then(|approach| {
@@ -128,14 +128,14 @@ impl Profile {
         self.measured_acceleration = if gained < STALLED_GAIN * planned {
             None
         } else if gained < FOLLOWING_GAIN * planned {
-            // A bump may make it brake from here on, but must not leave it to crawl.
+            // A bump may make the servo brake from here on, but must not leave it to crawl.
             Some((SERVO_EFFORT * gained).max(0.5 * speed * speed / approach.distance))
         } else {
             self.measured_acceleration.filter(|&measured| SERVO_EFFORT * gained < 1.2 * measured)
         };
     }
 
-    /// Its phase, the speed that it reaches, and its duration. `None` once the joint has arrived.
+    /// The next ramp's phase, final speed and duration. `None` once the joint has arrived.
     fn ramp(
         &self,
         approach: &Approach,
@@ -154,7 +154,7 @@ impl Profile {
         let share = speed * speed.abs() / curve(distance);
         let brakes =
             share >= if self.phase == RampPhase::Braking { BRAKE_DOWN_TO } else { BRAKE_FROM };
-        // It keeps its share of the curve, which changes a little with each forecast.
+        // A braking servo keeps its share of the curve, which changes a little with each forecast.
         let share = if brakes { share.min(BRAKE_HARD_FROM) } else { 1.0 };
         let can_stop = |reached: f64, duration: f64| {
             reached * reached.abs() <= share * curve(distance - 0.5 * (speed + reached) * duration)

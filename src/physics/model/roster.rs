@@ -5,17 +5,17 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Names one body in one world. Once that body is removed it names nothing, for good.
+/// Names one body in one world. The id of a removed body is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId {
-    /// Its place in every list of the world's bodies. A removed body's slot is used again.
+    /// Index in every list of the world's bodies. A removed body's slot is used again.
     pub(in crate::physics) slot: u32,
     /// How many bodies the world had been given before this one.
     pub(in crate::physics) serial: u64,
 }
 
 impl BodyId {
-    /// It names nothing in any world.
+    /// Names no body in any world.
     pub(crate) const NONE: Self = Self { slot: u32::MAX, serial: u64::MAX };
 
     pub(crate) fn slot(self) -> usize {

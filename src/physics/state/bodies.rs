@@ -75,7 +75,7 @@ impl Bodies {
         self[slot].disturb();
     }
 
-    /// It stays among the `awake` until [`Self::retire_sleepers`].
+    /// The body stays among the `awake` until [`Self::retire_sleepers`].
     pub fn put_to_sleep(&mut self, slot: usize) {
         let Body { state, schedule, .. } = &mut self[slot];
         (state.velocity, state.spin, state.ledger) = Default::default();

@@ -32,17 +32,17 @@ impl Path {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     pub in_solver: bool,
-    /// The substeps that its crowd has come to need, or 0 if it is in none.
+    /// The substeps that the body's crowd has come to need, or 0 outside a crowd.
     pub crowd_substeps: u8,
-    /// Something outside the step has changed its motion, so its contacts must be chosen afresh.
+    /// Something outside the step has changed the body's motion, so its contacts must be chosen afresh.
     pub is_disturbed: bool,
-    /// It ended the last step in a part with other bodies.
+    /// The body ended the last step in a part with others.
     pub leans: bool,
-    /// It is left out of steps until something wakes it.
+    /// The body is left out of steps until something wakes it.
     pub is_dormant: bool,
-    /// Steps before it may try the exact path again.
+    /// Steps before the body may try the exact path again.
     pub wait: u8,
-    /// Seconds for which it has been held and still.
+    /// Seconds for which the body has been held and still.
     pub still_time: f64,
     /// For a lone ball whose mode held as the last step ended.
     pub safe_substep: Option<f64>,
@@ -59,7 +59,7 @@ pub struct Body {
     /// The normal under a textbook ball, along which it reports no velocity.
     pub(in crate::physics) textbook_normal: Option<DVec3>,
     pub(in crate::physics) schedule: Schedule,
-    /// How many joints name it, and whether any of those holds or is yet to.
+    /// How many joints name the body, and whether any of them holds or is yet to.
     pub(in crate::physics) joint_count: u32,
     pub(in crate::physics) is_jointed: bool,
 }
@@ -71,17 +71,17 @@ impl Body {
         Self { id, name, kind, model, state, textbook_normal, schedule, joint_count, is_jointed }
     }
 
-    /// How its world knows it.
+    /// The body's id in its world.
     pub fn id(&self) -> BodyId {
         self.id
     }
 
-    /// Its name, which is unique in its world.
+    /// The name, which is unique in the body's world.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What moves it.
+    /// What moves the body.
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -97,7 +97,7 @@ impl Body {
         self.state.centre_of_mass(&self.model)
     }
 
-    /// In m/s, in the world's axes: of the centre of mass if it is dynamic, and otherwise of its origin.
+    /// In m/s, in the world's axes: of a dynamic body's centre of mass, or of any other body's origin.
     /// A textbook ball reports ω × r n alone.
     pub fn velocity(&self) -> DVec3 {
         let velocity = self.state.velocity;
@@ -114,7 +114,7 @@ impl Body {
         self.state.spin
     }
 
-    /// In kg. It counts only while the body is dynamic.
+    /// In kg. The mass counts only while the body is dynamic.
     pub fn mass(&self) -> f64 {
         self.model.mass
     }
@@ -124,17 +124,17 @@ impl Body {
         self.model.inertia
     }
 
-    /// The same in the world's axes: R I Rᵀ.
+    /// The inertia in the world's axes: R I Rᵀ.
     pub fn inertia_in_world(&self) -> DMat3 {
         self.model.inertia_in_world(self.state.pose.rotation)
     }
 
-    /// What it is doing, if it is dynamic and can roll: a ball, a wheel, a capsule, or a body with such a part.
+    /// What a dynamic body is doing, if it can roll: a ball, a wheel, a capsule, or a body with such a part.
     pub fn state(&self) -> Option<BallState> {
         self.state.ball_state
     }
 
-    /// What moved it last, if it is dynamic.
+    /// What moved a dynamic body last.
     pub fn path(&self) -> Option<Path> {
         (self.kind == Kind::Dynamic).then_some(if self.schedule.in_solver {
             Path::Solver
@@ -143,12 +143,12 @@ impl Body {
         })
     }
 
-    /// Kinetic plus potential energy in joules, under `gravity`. Zero unless it is dynamic.
+    /// Kinetic plus potential energy in joules, under `gravity`. Zero unless the body is dynamic.
     pub fn energy(&self, gravity: DVec3) -> f64 {
         self.energies(gravity).iter().sum()
     }
 
-    /// Of translation, of rotation and of height.
+    /// The energies of translation, rotation and height.
     pub(crate) fn energies(&self, gravity: DVec3) -> [f64; 3] {
         let BodyModel { mass, gravity_scale, .. } = *self.model;
         if self.kind != Kind::Dynamic {
@@ -173,7 +173,7 @@ impl Body {
         (self.schedule.is_disturbed, self.schedule.still_time) = (true, 0.0);
     }
 
-    /// Gives it a new motion. It must be awake.
+    /// Gives the body a new motion. It must be awake.
     pub(in crate::physics) fn reset(&mut self, pose: Pose, velocity: DVec3, spin: DVec3) {
         self.state = BodyState { pose, velocity, spin, ..BodyState::default() };
         (self.textbook_normal, self.schedule) = Default::default();

@@ -1,4 +1,4 @@
-//! Where a body is and how it moves. It is all that the two paths know of a body's state.
+//! Where a body is and how it moves, which is all that the two paths know of its state.
 
 use crate::geometry::{Motion, Pose, rotation};
 use crate::math::Real;
@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BallState {
-    /// No surface holds it.
+    /// No surface holds the body.
     Airborne,
-    /// Its surface slides over what holds it.
+    /// The body slides over its support.
     Slipping,
-    /// It grips what holds it, and moves or spins on it.
+    /// The body grips its support, and moves or spins on it.
     Rolling,
-    /// It neither moves nor spins relative to what holds it, and stays so.
+    /// The body neither moves nor spins relative to its support, and stays so.
     Resting,
 }
 
@@ -44,13 +44,13 @@ pub(crate) enum Touching {
 
 /// Where a body's energy came from and where it went, in joules or watts.
 ///
-/// Each is integrated from the forces, and neither from the other. So their sum with the energy
+/// Work and loss are each integrated from the forces, and neither from the other. So their sum with the energy
 /// being constant is a check on the physics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ledger<R = f64> {
     /// Done on the body by whatever moves against it, and by applied forces.
     pub work: R,
-    /// To friction, resistance, damping and impacts.
+    /// Lost to friction, resistance, damping and impacts.
     pub loss: R,
 }
 
@@ -61,14 +61,14 @@ impl<R: Real> Ledger<R> {
     }
 }
 
-/// In the world's frame. It is copied often, which past 128 bytes would take a library call.
+/// In the world's frame. A state is copied often, which past 128 bytes would take a library call.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BodyState {
     pub pose: Pose,
-    /// Of the centre of mass if the body is dynamic, and otherwise of its origin.
+    /// The velocity of a dynamic body's centre of mass, or of any other body's origin.
     pub velocity: DVec3,
     pub spin: DVec3,
-    /// Of the last step, if the world audits.
+    /// Kept for the last step, if the world audits.
     pub ledger: Ledger,
     pub ball_state: Option<BallState>,
     pub touching: Touching,
@@ -83,7 +83,7 @@ impl BodyState {
         }
     }
 
-    /// That of a dynamic body's own frame, if its velocities stayed as they are.
+    /// The motion of a dynamic body's own frame, if its velocities stayed as they are.
     #[inline(always)]
     pub fn motion(&self, model: &BodyModel) -> Motion {
         let Self { pose, velocity, spin, .. } = *self;
@@ -119,7 +119,7 @@ pub(crate) struct Coasting {
     centre: Pose,
     velocity: DVec3,
     spin: DVec3,
-    /// From its centre of mass, in its own axes.
+    /// The body's origin from its centre of mass, in its own axes.
     origin: DVec3,
 }
 

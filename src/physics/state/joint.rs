@@ -1,4 +1,4 @@
-//! One joint, as a world keeps it and a program sees it, and as a path is given it.
+//! One joint, as a world keeps it, and its working copy for a step.
 
 use super::{Bodies, Regime};
 use crate::physics::model::{
@@ -14,7 +14,7 @@ pub(crate) enum Phase {
     #[default]
     Waiting,
     Holding,
-    /// Its time is up.
+    /// The time `until` has passed.
     Ended,
     Broken,
 }
@@ -29,7 +29,7 @@ pub(crate) enum Stop {
 impl Stop {
     pub const BOTH: [Self; 2] = [Self::Low, Self::High];
 
-    /// The way in which it pushes.
+    /// The direction in which the stop pushes.
     pub fn sign(self) -> f64 {
         if self == Self::Low { 1.0 } else { -1.0 }
     }
@@ -38,17 +38,17 @@ impl Stop {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct JointState {
     pub phase: Phase,
-    /// Along its coordinate.
+    /// Along the joint's coordinate.
     pub position: f64,
     pub speed: f64,
-    /// Metres by which it failed to hold, as the last step ended.
+    /// Metres by which the joint failed to hold, as the last step ended.
     pub error: f64,
-    /// The one that bears a load.
+    /// The stop that bears a load.
     pub stop: Option<Stop>,
-    /// A motor is a dry friction against any speed but the one that it wants.
+    /// Whether the motor holds the speed of its profile, or slips at full strength.
     pub motor: Regime,
     pub motor_force: f64,
-    /// The speed that a servo wants.
+    /// The speed that the motor wants.
     pub profile: Profile,
     /// On the first body, and about its anchor.
     pub force: DVec3,
@@ -66,17 +66,17 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// How its world knows it.
+    /// The joint's id in its world.
     pub fn id(&self) -> JointId {
         self.id
     }
 
-    /// Its name, which is unique among its world's joints.
+    /// The name, which is unique among the world's joints.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it locks.
+    /// What the joint locks.
     pub fn kind(&self) -> JointKind {
         self.model.kind
     }
@@ -86,38 +86,38 @@ impl Joint {
         self.bodies
     }
 
-    /// False before its time, after it, and once it has broken.
+    /// False before the joint's time, after that, and once the joint has broken.
     pub fn holds(&self) -> bool {
         self.state.phase == Phase::Holding
     }
 
-    /// An angle in radians or a distance in metres, as its [`JointKind`] says.
+    /// An angle in radians or a distance in metres, as the [`JointKind`] says.
     pub fn position(&self) -> f64 {
         self.state.position
     }
 
-    /// The rate of its position.
+    /// The rate of the position.
     pub fn speed(&self) -> f64 {
         self.state.speed
     }
 
-    /// On the first body in the last step, in newtons and the world's axes, with its stop, spring and motor.
+    /// On the first body in the last step, in newtons and the world's axes, with the stop, spring and motor.
     /// The second gets the opposite.
     pub fn force(&self) -> DVec3 {
         self.state.force
     }
 
-    /// The torque that goes with that, in N m about the first body's anchor.
+    /// The torque that goes with [`Joint::force`], in N m about the first body's anchor.
     pub fn torque(&self) -> DVec3 {
         self.state.torque
     }
 
-    /// The joules in its spring.
+    /// The joules in the joint's spring.
     pub fn energy(&self) -> f64 {
         if self.holds() { self.model.spring_energy(self.state.position) } else { 0.0 }
     }
 
-    /// How much of its energy and its motor's work goes in each dynamic body's ledger.
+    /// The share of the spring's energy and the motor's work that goes in each dynamic body's ledger.
     pub(in crate::physics) fn share(&self, bodies: &Bodies) -> f64 {
         let is_dynamic =
             |slot: Option<usize>| slot.is_some_and(|slot| bodies[slot].kind == Kind::Dynamic);
@@ -138,16 +138,16 @@ pub(crate) enum Anchor {
 /// A joint's working copy for one step: its ends are ranks, and its times count from the step's start.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepJoint {
-    /// Among the world's joints.
+    /// Index among the world's joints.
     pub index: usize,
     pub anchors: [Anchor; 2],
     pub model: JointModel,
     pub state: JointState,
-    /// When it next takes hold or lets go, or else when it broke. It counts from the step's start.
+    /// When the joint next takes hold or lets go, or else when it broke.
     pub due: f64,
-    /// When it is to let go.
+    /// When the joint is to let go.
     pub end: f64,
-    /// If it has a servo that is away from its target.
+    /// For a servo that is away from its target.
     pub approach: Option<Approach>,
 }
 
@@ -169,7 +169,7 @@ impl StepJoint {
         [0, 1].map(|end| self.ranks()[end].and(self.model.slots[end]))
     }
 
-    /// Its motor, if that has a target and any strength.
+    /// The motor, if it has a target and any strength.
     pub fn servo(&self) -> Option<Motor> {
         let motor = self.model.settings.motor;
         motor.filter(|motor| {
@@ -177,7 +177,7 @@ impl StepJoint {
         })
     }
 
-    /// Has its servo begin the next ramp, from this position and speed.
+    /// Begins the servo's next ramp, from this position and speed.
     pub fn plan_ramp(&mut self, position: f64, speed: f64, time: Timing) {
         let JointState { profile, motor, .. } = &mut self.state;
         profile.plan(self.approach.as_ref(), [position, speed], time);
@@ -187,7 +187,7 @@ impl StepJoint {
         }
     }
 
-    /// Whether a force would break it.
+    /// Whether a force would break the joint.
     pub fn gives_way_to(&self, force: DVec3) -> bool {
         self.model.settings.break_force.is_some_and(|limit| force.length() > limit)
     }

@@ -12,11 +12,11 @@ pub(crate) struct Joints {
     pub list: Vec<Joint>,
     pub names: Arc<HashMap<Arc<str>, JointId>>,
     pub added: u64,
-    /// The last step gave cause to ask whether they can all still hold.
+    /// The last step gave cause to check that the joints can all still hold.
     pub may_conflict: bool,
     /// `owners` and the contact graph are out of date.
     pub is_stale: bool,
-    /// For each joint that holds or is yet to, the slot of its first dynamic body and its own place. Sorted.
+    /// For each joint that holds or is yet to, the slot of its first dynamic body and its own index. Sorted.
     owners: Vec<[usize; 2]>,
 }
 
@@ -28,13 +28,13 @@ impl Joints {
         })
     }
 
-    /// The places of the joints that a dynamic body brings into its part or heap.
+    /// The indices of the joints that a dynamic body brings into its part or heap.
     pub fn owned_by(&self, slot: usize) -> impl Iterator<Item = usize> {
         let own = &self.owners[self.owners.partition_point(|owner| owner[0] < slot)..];
         own.iter().take_while(move |owner| owner[0] == slot).map(|owner| owner[1])
     }
 
-    /// Call it when joints or bodies come or go. Until the next step it knows of none that act.
+    /// For when joints or bodies come or go. No body owns a joint until [`Self::refresh`].
     pub fn invalidate(&mut self) {
         self.owners.clear();
         self.is_stale = true;

@@ -11,7 +11,7 @@ use glam::DVec3;
 
 /// A joint that does not hold as things stand, and that the solver cannot draw in.
 ///
-/// That is tried on a copy which is still, weighs nothing and meets nothing, in steps of a second.
+/// The solver is tried on a copy which is still, weighs nothing and meets nothing, in steps of a second.
 pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Option<JointId> {
     if world.joints.list.is_empty() {
         return None;
@@ -51,7 +51,7 @@ pub(crate) fn contradicted_joint(model: &WorldModel, world: &WorldState) -> Opti
         };
         let strained: Vec<usize> =
             heap.state.joints.iter().filter(is_strained).map(|joint| joint.index).collect();
-        // The others may be strained too by now, but are not to blame.
+        // Other joints may be strained too by now, but are not to blame.
         let suspects = suspects.get_or_insert_with(|| strained.clone());
         if strained.is_empty() {
             return None;

@@ -6,7 +6,7 @@ use crate::physics::model::{Kind, Motor, Setpoint, WorldModel};
 use crate::physics::state::{Anchor, Bodies, JointState, Kinematics, Phase, StepJoint, WorldState};
 use crate::physics::tolerances::*;
 
-/// `rank` gives a dynamic body's from its slot.
+/// `rank` gives a dynamic body's rank from its slot.
 fn working_copy(
     model: &WorldModel,
     world: &WorldState,
@@ -38,7 +38,7 @@ pub(super) fn ends(joint: &StepJoint, bodies: &Bodies, kinematics: &Kinematics, 
     })
 }
 
-/// Lists the joints of these bodies. `rank` gives any dynamic body's from its slot.
+/// Lists the joints of these bodies. `rank` gives any dynamic body's rank from its slot.
 pub(super) fn gather(
     model: &WorldModel,
     world: &WorldState,
@@ -71,12 +71,12 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, joints: &[StepJ
         let (JointState { phase, error, force, .. }, before) = (stored.state, stored.energy());
         (stored.model, stored.state) = (joint.model, joint.state);
         store.is_stale |= joint.state.phase != phase;
-        // The solver last looked before its final impulses.
+        // The solver last measured the joint before its final impulses.
         if stored.holds() {
             let ends = ends(joint, bodies, kinematics, f64::INFINITY);
             (stored.state.speed, stored.state.error) =
                 (ends.coordinate(joint).speed, joint.error(&ends));
-            // One that is being drawn in gets better with each step.
+            // The error of a joint that is being drawn in falls with each step.
             store.may_conflict |= stored.state.error
                 > (JOINT_STRAIN * joint.model.size).max(STALLED_CORRECTION * error)
                 || (has_moving_anchor(joint, kinematics)
@@ -88,7 +88,7 @@ pub(super) fn commit(model: &WorldModel, world: &mut WorldState, joints: &[StepJ
             if model.audits { (stored.energy() - before) * stored.share(bodies) } else { 0.0 };
         for id in ends.into_iter().flatten() {
             let body = &mut bodies[id.slot()];
-            // If that was as the step ended it has not yet moved, and would be left asleep.
+            // A joint that changed as the step ended has not yet moved the body, which would be left asleep.
             if joint.state.phase != phase {
                 body.schedule.still_time = 0.0;
             }

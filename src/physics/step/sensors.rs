@@ -15,7 +15,7 @@ pub(super) struct Sensors {
 }
 
 impl Sensors {
-    /// Call it before a step is stored.
+    /// Comes before a step is stored.
     pub fn note_starts(&mut self, model: &WorldModel, world: &WorldState) {
         let sensors = &model.roster.sensors;
         let slots = match sensors.iter().any(|&slot| world.kinematics[slot].is_moving) {
@@ -89,7 +89,7 @@ impl Sensors {
     }
 }
 
-/// With the body shifted so far, in the sensor's frame.
+/// Whether a body overlaps a sensor once it is shifted so far, in the sensor's frame.
 fn overlap(body: &Body, sensor: &Body, shift: DVec3) -> bool {
     let pose = sensor.state.pose * Pose::at(-shift);
     let (centre, reach) =

@@ -27,7 +27,7 @@ impl World {
         Some(self.gimbal()?.tilt::<DVec2>(self.time(), 0.0)[0])
     }
 
-    /// Sets the tilt that the board's servo makes for. With no board, or a tilt that is not finite, it does nothing.
+    /// Sets the target of the board's servo. Does nothing if there is no board, or the tilt is not finite.
     pub fn aim(&mut self, tilt: impl Into<DVec2>) {
         let tilt = tilt.into();
         if let Some(servo) = self.servo().filter(|_| tilt.is_finite()) {

@@ -10,13 +10,13 @@ use glam::DVec3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// What it met.
+    /// The body that was hit.
     pub body: BodyId,
     /// On that body's surface.
     pub point: DVec3,
     /// Unit, and out of that surface.
     pub normal: DVec3,
-    /// How far the cast went. It is 0 if it began inside.
+    /// How far the cast went: 0 if it began inside the body.
     pub distance: f64,
 }
 
@@ -59,7 +59,7 @@ impl World {
         })
     }
 
-    /// The first that it meets of the bodies that are wanted.
+    /// The first of the wanted bodies that a cast meets.
     pub(crate) fn cast_at(
         &self,
         mut cast: ShapeCast,

@@ -11,7 +11,7 @@ use glam::DVec3;
 use std::sync::Arc;
 
 impl World {
-    /// Adds a body, at any time. One that starts inside another is eased out.
+    /// Adds a body, at any time. A body that starts inside another is eased out.
     pub fn add(&mut self, definition: BodyDef) -> Result<BodyId> {
         let refuse = |fault: &dyn std::fmt::Display| Err(Error::at(&definition.name, fault));
         let too_many =
@@ -128,7 +128,7 @@ impl World {
         self.state.overlaps.retain(|pair| !pair.contains(&id));
         self.regroup();
         self.settle(id.slot());
-        // What it rode on, and what rode on that, may now meet its own riders.
+        // The body's riders may now meet its former parent, and that parent's other riders.
         for rider in self.riders_on(id) {
             self.disconnect(rider);
             self.connect(rider);
@@ -208,7 +208,7 @@ impl World {
             let other = state.kinematics.movable[index];
             let BodyState { velocity, spin, .. } = state.bodies[other].state;
             state.kinematics.place(other, now, &mut state.bodies);
-            // One that has just arrived somewhere keeps the velocity that it came with, in case it goes limp.
+            // A body that has just reached its target keeps its last velocity, in case it is made dynamic.
             if other != slot && state.kinematics[other].is_jolted {
                 (state.bodies[other].state.velocity, state.bodies[other].state.spin) =
                     (velocity, spin);

@@ -48,7 +48,7 @@ impl World {
         })
     }
 
-    /// An impulse in N s at a point of the world. It acts at once.
+    /// An immediate impulse in N s, at a point of the world.
     pub fn apply_impulse_at(
         &mut self,
         id: BodyId,
@@ -86,7 +86,7 @@ impl World {
     }
 
     /// Moves a kinematic body through the next step to a pose in its parent's frame, where it stops.
-    /// It travels there, so it pushes what is in its way.
+    /// The body travels there, and so pushes what is in its way.
     pub fn move_to(&mut self, id: BodyId, target: Pose) -> Result<()> {
         let target = Pose::new(finite("position", target.position)?, target.rotation.normalize());
         finite("rotation", target.rotation.xyz())?;

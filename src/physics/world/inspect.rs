@@ -24,7 +24,7 @@ impl World {
         exact.chain(solved).map(|(arm, normal)| (body.centre_of_mass() + arm, normal))
     }
 
-    /// Whether all that a ball owns is a contact with a flat face that stands still, with no rolling resistance.
+    /// Whether a ball's only contact is with a flat, still face, and has no rolling resistance.
     pub(crate) fn rolls_freely(&self, body: &Body) -> bool {
         let mut contacts = self.state.graph.contacts_of(body.id.slot());
         let (Some(only), None) = (contacts.next(), contacts.next()) else { return false };
@@ -32,7 +32,8 @@ impl World {
         is_still && only.feature.is_face() && only.coefficients.rolling_resistance == 0.0
     }
 
-    /// Of the last step. The solver knows only the last substep's forces, so this work is an estimate, and the loss is left open.
+    /// A body's ledger for the last step. The solver keeps only its last substep's forces, so there the work is
+    /// an estimate and the loss is left at 0.
     pub(crate) fn ledger(&self, body: &Body) -> Ledger {
         let points = self.state.graph.points_of(body.id.slot());
         let on_obstacles =

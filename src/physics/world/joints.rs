@@ -13,8 +13,8 @@ use glam::{DMat3, DQuat, DVec3};
 use std::sync::Arc;
 
 impl World {
-    /// Adds a joint, at any time. Velocities that it forbids are settled by a plastic impulse.
-    /// If its length or its limits are not met, it draws the bodies in gently.
+    /// Adds a joint, at any time. A plastic impulse removes the velocities that the joint forbids.
+    /// Bodies that do not meet its length or its limits are drawn in gently.
     pub fn add_joint(&mut self, definition: JointDef) -> Result<JointId> {
         let place = Place::Joint(definition.name.clone());
         let model = self.joint_model(&definition)?;
@@ -55,7 +55,7 @@ impl World {
         Ok(())
     }
 
-    /// Every joint, oldest first. One that has broken stays until it is removed.
+    /// Every joint, oldest first. A broken joint stays until it is removed.
     pub fn joints(&self) -> impl Iterator<Item = &Joint> {
         self.state.joints.list.iter()
     }
@@ -107,13 +107,13 @@ impl World {
         )))
     }
 
-    /// The joules in the springs on a body. One between two dynamic bodies is shared.
+    /// The joules in the springs on a body. A spring between two dynamic bodies counts half.
     pub(crate) fn spring_energy(&self, body: &Body) -> f64 {
         let own = self.joints().filter(|joint| joint.bodies.contains(&Some(body.id)));
         own.map(|joint| joint.energy() * joint.share(&self.state.bodies)).sum()
     }
 
-    /// `world_from_joint` on each of its bodies. The axis is x.
+    /// `world_from_joint` on each of a joint's bodies. The axis is x.
     pub(crate) fn joint_frames(&self, joint: &Joint) -> [Pose; 2] {
         let JointModel { slots, frames, .. } = joint.model;
         [0, 1].map(|end| {

@@ -71,7 +71,7 @@ impl World {
         Ok(())
     }
 
-    /// In kg/m³. It is 0 at first.
+    /// In kg/m³. The default is 0.
     pub fn air_density(&self) -> f64 {
         self.model.air_density
     }
@@ -181,7 +181,7 @@ impl World {
         if may_conflict { self.check_joints() } else { Ok(()) }
     }
 
-    /// So that many worlds can take turns with one.
+    /// Lets many worlds share one workspace, in turn.
     pub(crate) fn swap_workspace(&mut self, other: &mut Workspace) {
         std::mem::swap(&mut self.workspace, other);
     }

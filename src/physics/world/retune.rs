@@ -6,8 +6,8 @@ use crate::physics::state::{Body, Joint, Phase};
 use glam::DVec3;
 
 impl World {
-    /// Takes gravity, air, materials, each body's model and each joint's settings from `other`, which must be the same world with other values.
-    /// Returns false, and does nothing, if it is not.
+    /// Takes gravity, air, materials, body models and joint settings from `other`.
+    /// Returns false, and does nothing, unless `other` has the same bodies and joints.
     pub(crate) fn retune(&mut self, other: &Self) -> bool {
         let body = |body: &Body| (body.id, body.kind, body.name.clone());
         let joint = |joint: &Joint| (joint.id, joint.bodies, joint.kind());
@@ -35,7 +35,7 @@ impl World {
         }
         for (joint, retuned) in self.state.joints.list.iter_mut().zip(other.joints()) {
             let JointModel { frames, settings, keeps_length, .. } = joint.model;
-            // One that took hold late did so where the bodies then were.
+            // A joint that took hold late did so where the bodies then were.
             let is_late = settings.from.is_some() && joint.state.phase != Phase::Waiting;
             joint.model = retuned.model;
             if is_late {
@@ -57,7 +57,7 @@ impl World {
     }
 }
 
-/// The move that takes a point one unit away from each of some planes, as nearly as a few rounds find it.
+/// The shift that takes a point one unit away from each of some planes, by Kaczmarz iteration.
 fn clear_of(normals: &[DVec3]) -> DVec3 {
     let rounds = normals.iter().cycle().take(100 * normals.len());
     rounds.fold(DVec3::ZERO, |way, normal| way + (1.0 - way.dot(*normal)) * normal)

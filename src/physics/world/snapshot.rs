@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// All that stepping changes in a [`World`], for any serde format that keeps every bit of a float.
 ///
-/// It holds the engine's own working state, so only the version that wrote it can be relied on to read it.
+/// A snapshot holds the engine's working state, so only the version that wrote it can be relied on to read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     steps: u64,
@@ -35,7 +35,7 @@ struct SavedBody {
 }
 
 impl World {
-    /// Its time, motion, contacts and joints, without what its bodies are or its settings.
+    /// The time, motion, contacts and joints, without the bodies' models or the world's settings.
     pub fn snapshot(&self) -> Snapshot {
         let state = &self.state;
         let save = |&Body { id, state: own, schedule, textbook_normal, .. }: &Body| {
@@ -55,7 +55,7 @@ impl World {
     }
 
     /// Goes on, bit for bit, from a snapshot of this world or of one that was made the same way.
-    /// If the bodies or the joints differ it fails, and nothing has changed.
+    /// Fails, and changes nothing, if the bodies or the joints differ.
     pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
         if !self.fits(&snapshot) {
             return Err(Error::new(

@@ -1,6 +1,6 @@
 //! What a joint's stops, spring and motor do to its coordinate in one substep.
 //!
-//! Together their impulse falls as the speed rises. It does so along a few straight pieces, some of them upright:
+//! Their total impulse falls as the speed rises, along a few straight pieces, some of them upright:
 //!
 //! ```text
 //! impulse │ low stop
@@ -11,7 +11,7 @@
 //!                         speed
 //! ```
 //!
-//! The joints are solved with each on one piece. Any that has run off its piece moves to the next, and they are solved again.
+//! The solve is an active-set method: a drive that has run off its piece moves to the next, and the joints are solved again.
 
 use crate::physics::constraints::Axis;
 use crate::physics::state::{JointState, Regime, StepJoint, Stop};
@@ -43,7 +43,7 @@ pub(super) struct JointDrive {
     damping: f64,
 }
 
-/// What a drive asks of the solve.
+/// What a drive's row must come to.
 pub(super) enum RowTarget {
     /// The speed plus `softness` times the impulse must come to `speed`.
     Speed {
@@ -88,7 +88,7 @@ impl JointDrive {
         };
     }
 
-    /// After the move its speed reads higher by `shift`, though nothing has changed.
+    /// After the move the row's speed reads higher by `shift`, since it no longer includes the drift.
     pub fn end_move(&mut self, shift: f64) {
         self.preload += self.damping * shift;
         self.wanted = self.final_speed;
@@ -128,7 +128,7 @@ impl JointDrive {
         }
     }
 
-    /// The piece that it should be on, now that it has this speed. `mobility` is that speed's gain from a unit impulse.
+    /// The piece of the law that suits this speed. `mobility` is the speed's gain from a unit impulse.
     pub fn next_mode(&self, speed: f64, mobility: f64) -> DriveMode {
         let [low, high] = self.range;
         let extra = self.beyond_spring(speed);
@@ -170,7 +170,7 @@ impl JointDrive {
         state.motor_force = impulse / h;
     }
 
-    /// Whether it has only stops.
+    /// Whether the joint has no spring and no motor.
     pub fn is_passive(&self) -> bool {
         self.strength + self.damping == 0.0
     }

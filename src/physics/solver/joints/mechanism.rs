@@ -9,23 +9,23 @@ use crate::physics::state::StepJoint;
 use crate::physics::tolerances::*;
 use glam::{DMat3, DVec3};
 
-/// One of the bodies.
+/// One body of a mechanism.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct JointedBody {
     pub rank: usize,
     /// The pose of the centre of mass.
     pub pose: Pose,
     pub velocity: Spatial,
-    /// These four are as the rows were found. The motion is that of the body's own frame, and the inertia includes what was lent.
+    /// The next four are from when the rows were found. The motion is the body frame's, and the masses include added mass.
     first_velocity: Spatial,
     motion: Motion,
     mass: f64,
     inertia: DMat3,
-    /// How hard its joints' tensions pull it straight: in N/m, and in N m a radian.
+    /// The geometric stiffness from the joints' tensions: in N/m, and in N m a radian.
     stiffness: [f64; 2],
-    /// If it has been lent mass, the shares of a contact's push and turn that it really takes.
+    /// For a body with added mass, the shares of a contact's push and turn that it really takes.
     pub contact_shares: Option<(f64, DMat3)>,
-    /// What its contacts had done in this substep when that was last allowed for.
+    /// The contacts' change of velocity in this substep that has been scaled by those shares.
     pub pushed: Spatial,
 }
 
@@ -38,16 +38,16 @@ impl JointedBody {
 /// A joint's working state in the solver.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SolverJoint {
-    /// Among the heap's joints.
+    /// Index among the heap's joints.
     pub index: usize,
     /// The node at each dynamic end.
     pub nodes: [Option<usize>; 2],
-    /// Its place among the system's joints, while it holds.
+    /// Index among the system's joints, while the joint holds.
     pub rows: Option<usize>,
-    /// The row of its coordinate, if it has any stop, spring or motor.
+    /// The row of the coordinate, if there is any stop, spring or motor.
     pub drive_row: Option<usize>,
     pub drive: JointDrive,
-    /// On the first body: in this step, and how much of that came before this substep.
+    /// On the first body: in this step, and in this step before the present substep.
     pub impulse: Spatial,
     pub earlier_impulse: DVec3,
     /// Newtons, in the last substep.
@@ -61,7 +61,7 @@ pub(super) struct SolverMechanism {
     pub joints: Vec<SolverJoint>,
     /// The members are the nodes, and the effect is their change of velocity since the rows were found.
     pub system: System,
-    /// For each row, the speed that it will gain, on average, as the bodies coast through a substep.
+    /// For each row, the mean speed that it will gain as the bodies coast through a substep.
     pub drifts: Vec<f64>,
     pub factors: Skyline,
     pub is_factored: bool,
@@ -147,7 +147,7 @@ impl SolverMechanism {
         }
     }
 
-    /// A light body under a great tension vibrates faster than a substep can follow. It is lent the mass to slow that.
+    /// A light body under a great tension vibrates faster than a substep can follow, so it gets added mass to slow it.
     /// This begins the system afresh, with the nodes as its members.
     fn set_masses(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
         let Self { nodes, joints: own_joints, system, needs_finer_substeps, .. } = self;
@@ -186,7 +186,7 @@ impl SolverMechanism {
         }
     }
 
-    /// Begins a substep for each drive. One of 0 seconds is an impact.
+    /// Begins a substep for each drive. A substep of 0 seconds is an impact.
     pub fn begin_drives(&mut self, joints: &mut [StepJoint], time: Timing) {
         self.load_velocities();
         self.looks_ahead = time.substep > 0.0;

@@ -3,8 +3,8 @@
 //! Contacts are corrected in turn, but that would let a heavy load stretch a light chain. So the joints of each
 //! [`SolverMechanism`] are solved directly, after each sweep over the contacts. A substep is the RATTLE integrator:
 //!
-//! 1. Before the move, the joints give the velocities that will keep them whole through it.
-//! 2. After it, what error is left is mended, and they stop the velocities that they forbid there.
+//! 1. Before the move, the joints set the velocities with which they will still hold after it.
+//! 2. After the move, positions and velocities are projected back on to the constraints.
 
 mod drive;
 mod mechanism;
@@ -29,7 +29,7 @@ pub(super) struct Mechanisms {
     mechanisms: Vec<SolverMechanism>,
     count: usize,
     order: JointOrder,
-    /// By rank, its node.
+    /// Each body's node, by rank.
     nodes: Vec<Option<usize>>,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct HeapMotion<'a> {
 }
 
 impl HeapMotion<'_> {
-    /// A body's, and its place there.
+    /// A body's integrator, and the body's index there.
     fn integrator(&mut self, rank: usize) -> (&mut Integrator, usize) {
         let size = self.context.island.block_size;
         (&mut self.blocks[rank / size].integrator, rank % size)
@@ -65,7 +65,7 @@ impl HeapMotion<'_> {
         }
     }
 
-    /// Contacts know nothing of lent mass. Left as it is, their push on it would grow on its way through the joints.
+    /// Contacts know nothing of added mass. Unless their push is scaled down, it grows on its way through the joints.
     fn read_pushed_velocities(&mut self, mechanism: &mut SolverMechanism) {
         read_velocities(mechanism, self.states);
         for node in &mut mechanism.nodes {
@@ -181,7 +181,7 @@ impl Mechanisms {
         }
     }
 
-    /// Call it before the forces of a substep are applied.
+    /// Comes before the forces of a substep are applied.
     pub fn begin_substep(&mut self, heap: &HeapMotion, joints: &mut [StepJoint], now: f64) {
         let (step, substep) = (heap.context.slice.step, heap.context.substep());
         for mechanism in &mut self.mechanisms[..self.count] {
@@ -200,7 +200,7 @@ impl Mechanisms {
         }
     }
 
-    /// With no contact, spring or motor, half of gravity's kick waits until after the move. That makes it second order.
+    /// With no contact, spring or motor, half of gravity's kick waits until after the move, which makes the substep second order.
     pub fn solve_before_move(
         &mut self,
         heap: &mut HeapMotion,
@@ -220,7 +220,7 @@ impl Mechanisms {
         }
     }
 
-    /// Finds the rows where the bodies have got to at `time`, and mends their errors.
+    /// Finds the rows where the bodies have got to at `time`, and projects the position errors away.
     pub fn follow_move(&mut self, heap: &mut HeapMotion, joints: &mut [StepJoint], time: f64) {
         let (context, h) = (heap.context, heap.context.substep());
         for mechanism in &mut self.mechanisms[..self.count] {

@@ -8,12 +8,12 @@ use crate::physics::constraints::{Spatial, System};
 use crate::physics::state::{Phase, StepJoint};
 use crate::physics::tolerances::*;
 
-/// All drives that are wrong change their mode together, for so many rounds. That can go in circles, so then only one does.
+/// Rounds in which every drive in a wrong mode changes at once. That can cycle, so later rounds change only one.
 const BLOCK_PIVOT_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 12;
 
 impl SolverMechanism {
-    /// Factors J M⁻¹ Jᵀ, unless that is done. Each row is a little soft, so that redundant ones share their load.
+    /// Factors J M⁻¹ Jᵀ, if the factors are stale. Each row is a little soft, so that redundant rows share their load.
     fn factor(&mut self) {
         let Self { joints, system, factors, .. } = self;
         if std::mem::replace(&mut self.is_factored, true) {
@@ -36,7 +36,7 @@ impl SolverMechanism {
         }
     }
 
-    /// Takes the system's forces as the change that each row of the factors needs, and puts the impulses for that in their place.
+    /// Replaces the change that each factored row needs, in the system's forces, by the impulse that gives it.
     fn push_rows(&mut self) {
         let Self { system: System { jacobian, forces, effect, .. }, factors, values, .. } = self;
         values.clear();
@@ -128,8 +128,8 @@ impl SolverMechanism {
         true
     }
 
-    /// Moves the nodes to take the joints' errors away, and leaves their velocities. A long way is gone gently.
-    /// Returns whether it went all of it.
+    /// Moves the nodes to take the joints' errors away, and leaves their velocities. A large correction is spread over substeps.
+    /// Returns whether the whole correction was made.
     pub fn project(&mut self, context: &Context, joints: &[StepJoint]) -> bool {
         self.factor();
         let System { rows, forces, effect, .. } = &mut self.system;

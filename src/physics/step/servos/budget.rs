@@ -1,6 +1,6 @@
 //! Shares each servo's strength among its load, its own acceleration, and the pull of the others'.
 //!
-//! Whichever of them speed up and whichever brake, each must be able to follow its ramp. Otherwise a shoulder
+//! Whichever servos speed up and whichever brake, each must be able to follow its ramp. Otherwise a shoulder
 //! that brakes would throw its elbow past the elbow's target.
 
 use super::JointServo;
@@ -10,15 +10,15 @@ use crate::physics::tolerances::*;
 /// What one servo may do at one place, along the way to its target.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
-    /// Its acceleration.
+    /// The greatest acceleration.
     pub drive: f64,
-    /// Its deceleration. It is negative where the load is too much for it.
+    /// The greatest deceleration: negative where the load is too much for the servo.
     pub brake: f64,
-    /// What it counts on where the forecast leaves it nothing, since a contact may bear that load.
+    /// The acceleration to count on where the forecast leaves none, since a contact may bear the load.
     pub crawl: f64,
-    /// The deceleration that its load alone would give.
+    /// The deceleration that the load alone would give.
     pub opposition: f64,
-    /// It holds back for another servo, or another takes some of its strength.
+    /// The servo holds back for another, or another takes some of its strength.
     pub is_coupled: bool,
     /// The limit that centrifugal and Coriolis forces set.
     pub squared_speed: f64,
@@ -27,7 +27,7 @@ pub(super) struct Budget {
 /// The two senses of a force or an acceleration: towards a servo's target, and away.
 const SENSES: [f64; 2] = [1.0, -1.0];
 
-/// One for each servo. `speeds` are those that `dynamics` was found at, if they can still be lowered.
+/// A budget for each servo. `speeds` are the ones that `dynamics` was found at, if they can still be lowered.
 pub(super) fn share(
     servos: &[JointServo],
     dynamics: &Dynamics,
@@ -93,7 +93,7 @@ pub(super) fn share(
         let crawl = (CRAWL * unloaded).min(servo.enough);
         let is_coupled =
             overloads_another[index] || shares[index].iter().any(|&share| share < 0.98);
-        // With nobody to spare, it asks for a little more than it has, and so gives all its strength.
+        // A servo that need spare no other asks for a little more than it has, and so gives all its strength.
         let is_flat_out = !is_coupled && drive > 0.95 * SERVO_EFFORT * most;
         let limited =
             speeds.map(|speeds| speeds[index]).filter(|&speed| speed > 0.0 && speed_share < 1.0);

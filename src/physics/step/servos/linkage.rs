@@ -1,4 +1,4 @@
-//! A copy of a mechanism that can be posed anywhere, and its inverse dynamics there. It has no contacts, but
+//! A copy of a mechanism that can be posed anywhere, and its inverse dynamics there. The copy has no contacts, but
 //! each link carries its payloads as if they were fixed to it.
 //!
 //! With a row for each lock, motor and loaded stop, (J M⁻¹ Jᵀ) λ = a - (J M⁻¹ f + β) gives the forces that
@@ -37,7 +37,7 @@ struct Link<'a> {
 }
 
 impl Link<'_> {
-    /// Becomes one rigid body with a payload. Their weights go into its load, since their gravity scales may differ.
+    /// Becomes one rigid body with a payload. Both weights go into the load, since their gravity scales may differ.
     fn carry(&mut self, payload: &Body, load: Load, gravity: DVec3) {
         let Self { model, state, .. } = self;
         let (own_centre, mass) = (state.centre_of_mass(model), model.mass + payload.model.mass);
@@ -64,7 +64,7 @@ impl Link<'_> {
     }
 }
 
-/// The law of a coordinate that a motor or a stop holds. Like any motor's, it gives way to the locks.
+/// The law of a coordinate that a motor or a stop holds. Like any motor's row, it gives way to the locks.
 const HELD: Law =
     Law::Dry(Friction { load: 0, moving: 1.0, holding: 1.0, regime: Regime::Held, is_weak: true });
 
@@ -73,9 +73,9 @@ pub(super) struct Linkage<'a> {
     world: &'a WorldState,
     links: Vec<Link<'a>>,
     supports: Vec<Support>,
-    /// Their ranks are indices of links.
+    /// The ranks of their ends are indices of links.
     joints: Vec<StepJoint>,
-    /// Its members are the links, with no gravity or load, so each row's rate comes from the speeds alone.
+    /// The members are the links, with no gravity or load, so each row's rate comes from the speeds alone.
     system: System,
     inverse: PseudoInverse,
     /// By joint, the row of its coordinate if a motor or a stop holds that.
@@ -85,7 +85,7 @@ pub(super) struct Linkage<'a> {
 }
 
 impl<'a> Linkage<'a> {
-    /// Of the step's joints with these `indices`, as the step begins.
+    /// Copies the step's joints with these `indices`, and their bodies, as the step begins.
     pub fn new(
         model: &WorldModel,
         world: &'a WorldState,
@@ -182,7 +182,7 @@ impl<'a> Linkage<'a> {
         self.inverse.factor(&self.system, |_, _| true);
     }
 
-    /// Answers with the forces that take each held row's `offset` away, and what the system's effect so far adds to that.
+    /// Solves for the forces that cancel each held row's `offset`, and what the system's effect so far adds to the row.
     fn solve(&mut self, offset: impl Fn(usize) -> f64) {
         let System { jacobian, forces, effect, .. } = &mut self.system;
         self.inverse.solve(jacobian, offset, Some(effect));
@@ -190,7 +190,7 @@ impl<'a> Linkage<'a> {
         self.inverse.apply(jacobian, effect);
     }
 
-    /// Answers with a unit acceleration of one row, while all the others hold.
+    /// Solves for a unit acceleration of one row, while all the others hold.
     fn accelerate(&mut self, moved: usize) {
         self.system.clear_answer();
         self.solve(|row| -f64::from(row == moved));
@@ -261,8 +261,8 @@ impl<'a> Linkage<'a> {
         self.factored_dynamics(servos)
     }
 
-    /// The greatest acceleration of a servo towards its target, and away, that every payload follows while so many
-    /// servos move. Call it after [`Self::dynamics`].
+    /// The greatest acceleration of a servo towards its target, and away, that every payload follows while `movers`
+    /// servos move. Comes after [`Self::dynamics`].
     pub fn payload_limits(&mut self, servo: &JointServo, movers: usize) -> [f64; 2] {
         let mut limits = [f64::INFINITY; 2];
         let Some(row) = self.held_rows[servo.joint].filter(|_| !self.supports.is_empty()) else {

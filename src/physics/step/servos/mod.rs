@@ -1,7 +1,7 @@
 //! Forecasts, as a step begins, how each joint's servo can reach its target.
 //!
 //! A copy of each mechanism is posed, with its [`payload`], at a few places on the way. There [`linkage`] finds the
-//! servos' loads and inertias, and [`budget`] the accelerations that their strengths allow. Those add up to a braking curve.
+//! servos' loads and inertias, and [`budget`] the accelerations that their strengths allow. Their integral is a braking curve.
 
 mod budget;
 mod linkage;
@@ -24,7 +24,7 @@ struct JointServo {
     strength: f64,
     target: f64,
     top_speed: f64,
-    /// The sign of the way to the target, and the distance and speed along that.
+    /// The sign of the way to the target, and the distance and speed in that direction.
     direction: f64,
     distance: f64,
     speed: f64,
@@ -32,7 +32,7 @@ struct JointServo {
     surveyed: f64,
     /// Metres or radians between the places that are looked at.
     stride: f64,
-    /// The acceleration that would have it there within the step. More would only jolt.
+    /// The acceleration that would reach the target within the step. More would only jolt.
     enough: f64,
 }
 
@@ -57,7 +57,7 @@ impl JointServo {
         })
     }
 
-    /// The fastest that it could be going once it has come this `share` of the way.
+    /// The fastest that the servo could be going once it has come this `share` of the way.
     fn speed_after(&self, share: f64, budget: &Budget) -> f64 {
         let gone = share * self.surveyed;
         let driven = self.speed * self.speed + 2.0 * budget.drive * gone;
@@ -71,7 +71,7 @@ impl JointServo {
         let mut braking_curve = [0.0; PIECES + 1];
         for knot in 1..=PIECES {
             let span = (PIECES - knot) * spans / PIECES;
-            // Servos do not keep in step with each other, so one that is coupled may meet any of the loads anywhere.
+            // Servos do not keep in step with each other, so a coupled servo may meet any of the loads anywhere.
             let around = match self.surveyed < self.distance || budgets[0].is_coupled {
                 true => budgets,
                 false => &budgets[span..=spans.min(span + 1)],
@@ -86,7 +86,7 @@ impl JointServo {
         }
         let Self { target, top_speed, direction, distance, .. } = *self;
         let Budget { drive, brake, opposition, is_coupled, .. } = budgets[0];
-        // What it may take from the others changes within the step, and so does the pull of its speed on them.
+        // A coupled servo's share of the others' strength changes within the step, and so does the pull of its speed.
         let acceleration = if is_coupled { drive.min(budgets[spans.min(1)].drive) } else { drive };
         let deceleration = brake.max(0.0) / SERVO_EFFORT;
         Approach {
@@ -149,9 +149,9 @@ fn forecast(
     }
 }
 
-/// One for each servo. `None` if the linkage's other rows lock any of them.
+/// An approach for each servo that is away from its target. `None` if the linkage's other rows lock any servo.
 ///
-/// A load that dangles from free joints lags, and then swings through. So it is forecast both as it hangs now, and as
+/// A load that dangles from free joints lags, and then swings through. So the load is forecast both as it hangs, and as
 /// if it were welded on, with a reserve for the swing. The slower of the two holds.
 fn approaches(mut linkage: Linkage, servos: &[JointServo]) -> Option<Vec<Option<Approach>>> {
     let mut present = linkage.dynamics(servos)?;
@@ -175,7 +175,7 @@ fn approaches(mut linkage: Linkage, servos: &[JointServo]) -> Option<Vec<Option<
                     ((own.brake - swing * own.drive) / (1.0 + swing)).min(limits[index].brake);
             }
         }
-        // A rider that was left behind would strike it later. One that is thrown no longer helps it to brake.
+        // A payload that was left behind would strike the link later. A thrown payload no longer helps the servo to brake.
         let unaided = SERVO_EFFORT * servo.strength / present.inertia(index, index);
         let [onwards, back] = payload_limits[index];
         for own in &mut budgets {
