@@ -11,7 +11,10 @@ const SIDES: u32 = 48;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Holes {
-    pub circles: Vec<Circle>,
+    /// Sorted by the x of their centres.
+    circles: Vec<Circle>,
+    /// The greatest radius.
+    widest: f64,
     half_size: DVec2,
     /// Where the plate's outline has a corner.
     corners: Vec<DVec2>,
@@ -38,7 +41,7 @@ pub(super) fn triangulate(outlines: &[Vec<[f64; 2]>]) -> Vec<[DVec2; 3]> {
 
 impl Holes {
     /// `None` if they leave nothing of the plate.
-    pub fn new(half_size: DVec2, circles: Vec<Circle>) -> Option<Self> {
+    pub fn new(half_size: DVec2, mut circles: Vec<Circle>) -> Option<Self> {
         let rectangle = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
             .map(|corner| DVec2::from(corner) * half_size);
         let cuts: Vec<Vec<[f64; 2]>> =
@@ -69,7 +72,9 @@ impl Holes {
             .flatten()
             .map(|outline| outline.into_iter().map(DVec2::from).collect())
             .collect();
+        circles.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
         let mut holes = Self {
+            widest: circles.iter().map(|circle| circle.radius).fold(0.0, f64::max),
             circles,
             half_size,
             corners: Vec::new(),
@@ -89,6 +94,16 @@ impl Holes {
         point.abs().cmple(self.half_size * (1.0 + ROUNDING)).all() && !self.circles.iter().any(cuts)
     }
 
+    /// Those within `reach` of a point of the plate.
+    #[inline]
+    pub fn near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = &Circle> {
+        let far = self.widest + reach;
+        let first = self.circles.partition_point(|circle| circle.centre.x < point.x - far);
+        let band =
+            self.circles[first..].iter().take_while(move |circle| circle.centre.x <= point.x + far);
+        band.filter(move |circle| Circle { radius: circle.radius + reach, ..**circle }.holds(point))
+    }
+
     pub fn features_near<'a>(
         &self,
         point: DVec3,
@@ -97,9 +112,7 @@ impl Holes {
         mut visit: impl FnMut(Piece<'a>),
     ) {
         let foot = point.xz();
-        if foot.abs().cmple(self.half_size).all()
-            && !self.circles.iter().any(|circle| circle.holds(foot))
-        {
+        if foot.abs().cmple(self.half_size).all() && self.near(foot, 0.0).next().is_none() {
             return visit(Piece::flat(DVec3::Y, 0.0, point));
         }
         let mut offer = |feature: Feature, at: DVec2| {

@@ -158,17 +158,34 @@ impl Shape {
     #[inline(always)]
     pub fn sight(&self, feature: &Feature, pose: &Pose, from: DVec3) -> (Probe, Option<DMat3>) {
         if let Feature::Curved { .. } = feature
-            && let Self::Curved(curved) =
-                if let Self::Closed(mesh) = self { &mesh.surface } else { self }
+            && let Some((probe, curvature)) = self.follow(feature, pose, from)
         {
-            let (own, curvature) = curved.follow(*feature, pose.inverse_transform_point(from));
-            let turn = DMat3::from_quat(pose.rotation);
-            let probe = Probe { normal: turn * own.normal, ..own };
-            return (probe, curvature.map(|own| turn * own * turn.transpose()));
+            return (probe, Some(curvature));
         }
+        // Where a curved surface cannot be followed, its last tangent plane stands for it.
         let feature = feature.placed(pose);
         let probe = feature.probe(from);
         (probe, feature.curvature(from, &probe))
+    }
+
+    #[inline(never)]
+    fn follow(&self, feature: &Feature, pose: &Pose, from: DVec3) -> Option<(Probe, DMat3)> {
+        match self {
+            Self::Closed(mesh) => mesh.surface.follow(feature, pose, from),
+            Self::Curved(curved) if pose.rotation.xyz() == DVec3::ZERO => {
+                curved.follow(feature, from - pose.position)
+            }
+            Self::Curved(curved) => {
+                let (probe, curvature) =
+                    curved.follow(feature, pose.inverse_transform_point(from))?;
+                let turn = DMat3::from_quat(pose.rotation);
+                Some((
+                    Probe { normal: turn * probe.normal, ..probe },
+                    turn * curvature * turn.transpose(),
+                ))
+            }
+            _ => None,
+        }
     }
 
     pub fn is_smoothed(&self) -> bool {
@@ -193,9 +210,7 @@ impl Shape {
     pub fn borders_near(&self, point: DVec3, reach: f64, mut visit: impl FnMut(Probe)) {
         match self {
             Self::Plate(Plate { holes: Some(holes), .. }) => {
-                for circle in holes.circles.iter().filter(|circle| {
-                    circle.centre.distance_squared(point.xz()) < (circle.radius + reach).powi(2)
-                }) {
+                for circle in holes.near(point.xz(), reach) {
                     let offset = point.xz() - circle.centre;
                     visit(Probe {
                         distance: offset.length() - circle.radius,

@@ -1,12 +1,12 @@
 //! The nearest points of a surface y = f(x, z), which ends at an outline.
 
-use super::implicit::{Field, Foot, project, size};
+use super::implicit::{Field, Foot, LAST_STEP, curvature_off, project, size, symmetric};
 use super::outline::Outline;
-use super::sweep::{Found, Sweep};
+use super::sweep::Sweep;
 use super::{CurvePlace, Sight};
 use crate::geometry::formula::{Formula, Jet};
-use crate::geometry::{Circle, Feature, Piece};
-use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+use crate::geometry::{Circle, Feature, Piece, Probe};
+use glam::{DMat3, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 
 /// The squares along each side of the map of curvatures.
 const MAP: usize = 32;
@@ -19,6 +19,9 @@ const STEEP: f64 = 1.5;
 
 /// With less firmness, a ball touches a whole ring, as in the tip of a cone.
 const RING: f64 = 0.02;
+
+/// From a fair guess, Newton's method in x and z has arrived by then.
+const MOST_STEPS: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Height {
@@ -38,8 +41,7 @@ impl Height {
 
     #[inline(always)]
     fn jet_at(&self, at: DVec2) -> Jet {
-        let (x, z) = (Jet::variable(at.x, 0), Jet::variable(at.y, 1));
-        self.formula.at(&[x, z, x.hypot(z)])
+        self.formula.at(&[Jet::variable(at.x, 0), Jet::variable(at.y, 1), Jet::radius(at)])
     }
 
     #[cold]
@@ -70,10 +72,62 @@ impl Height {
         })
     }
 
+    /// The foot of `point`, by Newton's method for the least squared distance over x and z. With e = f - y, a step δ solves
+    ///
+    /// ```text
+    /// (1 + ∇f ∇fᵀ + e ∇²f) δ = (x, z) - at - e ∇f
+    /// ```
+    ///
+    /// That is a third of the work of [`project`], but gives up at a crease, a tight hollow, an upright wall or a step over `stride`.
+    #[inline(always)]
+    fn descend(&self, point: DVec3, mut at: DVec2, stride: f64) -> Option<Foot> {
+        let rounding = 1e-14 * point.abs().max_element();
+        for _ in 0..MOST_STEPS {
+            let Jet { value, slope, bend, twist } = self.jet_at(at);
+            let (offset, rise) = (point.xz() - at, value - point.y);
+            let (own, mixed) = (1.0 + slope * slope, slope.x * slope.y);
+            let (stiff, stiff_mixed) = (own + rise * bend, mixed + rise * twist);
+            // These are the sum and the product of the two 1 + κ d, times 1 + |∇f|².
+            let sum = stiff.dot(own.yx()) - 2.0 * stiff_mixed * mixed;
+            let product = stiff.x * stiff.y - stiff_mixed * stiff_mixed;
+            let pull = offset - rise * slope;
+            let step = (stiff.yx() * pull - stiff_mixed * pull.yx()) / product;
+            let climb = slope.dot(step);
+            let squared = step.length_squared() + climb * climb;
+            (sum > 0.0 && product > RING * sum && squared <= stride * stride).then_some(())?;
+            at += step;
+            if squared
+                <= LAST_STEP * LAST_STEP * (offset.length_squared() + rise * rise)
+                    + rounding * rounding
+            {
+                let (foot, slope) = (
+                    DVec3::new(at.x, value + climb, at.y),
+                    slope + bend * step + twist * step.yx(),
+                );
+                let up = DVec3::new(-slope.x, 1.0, -slope.y);
+                let normal = up * up.length_recip().copysign(up.dot(point - foot));
+                let (distance, second) =
+                    (normal.dot(point - foot), normal.y * symmetric(bend.x, twist, bend.y));
+                let shape = symmetric(own.y, -mixed, own.x) * second * (normal.y * normal.y);
+                let tangents = [DVec3::new(1.0, slope.x, 0.0), DVec3::new(0.0, slope.y, 1.0)];
+                let sight = Sight {
+                    probe: Probe { distance, normal },
+                    curvature: curvature_off(tangents, second, distance),
+                    hollowness: (shape.x_axis.dot(shape.row(0)) + shape.y_axis.dot(shape.row(1)))
+                        .abs()
+                        .sqrt(),
+                    place: CurvePlace::default(),
+                };
+                return Some(Foot { point: foot, sight, firmness: product / sum });
+            }
+        }
+        None
+    }
+
     /// The tangent plane over `at`, facing `point`.
     fn plane(&self, at: DVec2, point: DVec3) -> Option<Feature> {
-        let on = self.point(at);
-        let normal = self.field(on)?.gradient.normalize();
+        let Field { value, gradient, .. } = self.field(DVec3::new(at.x, 0.0, at.y))?;
+        let (on, normal) = (DVec3::new(at.x, -value, at.y), gradient.normalize());
         Some(Feature::face_towards(normal, normal.dot(on), point))
     }
 }
@@ -133,19 +187,34 @@ impl HeightField {
             .filter(|_| self.outline.extent.nearest(at) == at)
     }
 
+    /// No step from the `guess` is longer than twice its distance.
+    #[inline(never)]
     fn project(&self, point: DVec3, guess: DVec3) -> Option<Foot> {
         let stride = 2.0 * point.distance(guess) + 1e-6 * self.height.size;
-        project(|at| self.height.field(at), point, guess, stride)
+        self.height
+            .descend(point, guess.xz(), stride)
+            .or_else(|| self.project_within(point, guess, stride))
     }
 
-    pub fn follow(&self, place: CurvePlace, point: DVec3, guess: DVec3) -> Option<Sight> {
+    #[inline(never)]
+    fn project_within(&self, point: DVec3, guess: DVec3, stride: f64) -> Option<Foot> {
+        project(
+            #[inline(always)]
+            |at| self.height.field(at),
+            point,
+            guess,
+            stride,
+        )
+    }
+
+    pub fn follow(&self, place: CurvePlace, point: DVec3, guess: DVec3) -> Option<(Probe, DMat3)> {
         match place.is_edge {
             true => self
                 .edges
                 .get(usize::from(place.element))?
                 .0
                 .follow(CurvePlace { element: 0, ..place }, point),
-            false => Some(self.project(point, guess)?.sight),
+            false => self.project(point, guess).map(|own| (own.sight.probe, own.sight.curvature)),
         }
     }
 
@@ -184,7 +253,7 @@ impl HeightField {
         let Jet { value, slope, .. } = self.height.jet(under);
         let is_steep = slope.length_squared() > STEEP * STEEP;
         let foot = match is_steep {
-            true => project(|at| self.height.field(at), point, point, reach),
+            true => self.project_within(point, point, reach),
             false => self.project(point, DVec3::new(under.x, value, under.y)),
         };
         // From afar, Newton's method may come to any part of a steep wall.
@@ -272,11 +341,10 @@ impl HeightField {
                 });
             }
             if has_one_nearest {
-                edge.search(point, reach, |mut found| {
-                    if let Found::Curved(sight) = &mut found {
-                        sight.place.element = element;
+                edge.search(part, point, reach, &mut |mut piece| {
+                    if let Piece::Curved(Feature::Curved { place, .. }) = &mut piece {
+                        place.element = element;
                     }
-                    let piece = found.piece(part, point);
                     let probe = piece.probe(point);
                     if self.outline.reaches((point - probe.distance * probe.normal).xz()) {
                         visit(piece);

@@ -12,12 +12,12 @@
 use super::{CurvePlace, Sight};
 use crate::geometry::Probe;
 use crate::geometry::feature::outer;
-use glam::{DMat3, DVec3};
+use glam::{DMat2, DMat3, DVec2, DVec3};
 
 const MOST_STEPS: usize = 24;
 
 /// A share of the distance. After a step this short, the next would be lost in rounding.
-const LAST_STEP: f64 = 1e-7;
+pub(super) const LAST_STEP: f64 = 1e-7;
 
 /// The least 1 + κ d that a step trusts.
 const FLATTEST: f64 = 1e-3;
@@ -91,31 +91,62 @@ pub(super) fn project(
         let Field { value, gradient, hessian } = field(guess)?;
         let scale = gradient.length_recip();
         let (normal, height) = (scale * gradient, scale * value);
-        let (offset, lean) = (from - guess, scale * (hessian * normal));
+        let (offset, (u, v)) = (from - guess, normal.any_orthonormal_pair());
         let distance = offset.dot(normal) + height;
-        let tangent_plane = DMat3::IDENTITY - outer(normal);
-        let (shape, lean) = (tangent_plane * hessian * tangent_plane * scale, tangent_plane * lean);
-        let stiffness = DMat3::IDENTITY + distance * shape;
-        let sum = stiffness.x_axis.x + stiffness.y_axis.y + stiffness.z_axis.z - 1.0;
-        let firmness = if sum > 0.0 { stiffness.determinant() / sum } else { sum };
-        let inverse = if firmness > FLATTEST { stiffness.inverse() } else { DMat3::IDENTITY };
+        // The rest is in the tangent plane's axes, u and v.
+        let in_plane = |vector: DVec3| DVec2::new(vector.dot(u), vector.dot(v));
+        let in_space = |vector: DVec2| vector.x * u + vector.y * v;
+        let (along_u, along_v) = (hessian * u, hessian * v);
+        let twist = along_u.dot(v);
+        let shape = symmetric(along_u.dot(u), twist, along_v.dot(v)) * scale;
+        let lean = DVec2::new(along_u.dot(normal), along_v.dot(normal)) * scale;
+        let stiffness = DMat2::IDENTITY + distance * shape;
+        let (sum, product) = (stiffness.x_axis.x + stiffness.y_axis.y, stiffness.determinant());
+        let is_firm = sum > 0.0 && product > FLATTEST * sum;
+        let inverse = if is_firm { stiffness.inverse() } else { DMat2::IDENTITY };
         // The normal at the guess is not quite that of the surface under it.
-        let step = inverse * (tangent_plane * offset + distance * height * lean);
-        guess += step.clamp_length_max(stride) - height * normal;
-        let rounding = 1e-14 * guess.abs().max_element();
-        if step.length() + height.abs() <= LAST_STEP * distance.abs() + rounding {
+        let step = inverse * (in_plane(offset) + distance * height * lean);
+        guess += in_space(step.clamp_length_max(stride)) - height * normal;
+        let room = LAST_STEP * distance.abs() + 1e-14 * guess.abs().max_element() - height.abs();
+        if room >= 0.0 && step.length_squared() <= room * room {
             let side = 1f64.copysign(distance);
-            let normal = side * (normal + shape * step - height * lean).normalize();
+            let normal = side * (normal + in_space(shape * step - height * lean)).normalize();
             let sight = Sight {
                 probe: Probe { distance: normal.dot(from - guess), normal },
-                curvature: side * shape * inverse,
-                hollowness: size(&shape),
+                curvature: spread(side * shape * inverse, [u, v]),
+                hollowness: (shape.x_axis.length_squared() + shape.y_axis.length_squared()).sqrt(),
                 place: CurvePlace::default(),
             };
+            let firmness = if sum > 0.0 { product / sum } else { sum };
             return Some(Foot { point: guess, sight, firmness });
         }
     }
     None
+}
+
+/// [[a, b], [b, c]].
+#[inline]
+pub(super) fn symmetric(a: f64, b: f64, c: f64) -> DMat2 {
+    DMat2::from_cols_array(&[a, b, b, c])
+}
+
+/// J M Jᵀ, where the columns of J are `u` and `v`.
+#[inline]
+fn spread(matrix: DMat2, [u, v]: [DVec3; 2]) -> DMat3 {
+    let column = |shares: DVec2| shares.x * u + shares.y * v;
+    let (a, b) = (column(matrix.x_axis), column(matrix.y_axis));
+    DMat3::from_cols(a * u.x + b * v.x, a * u.y + b * v.y, a * u.z + b * v.z)
+}
+
+/// H at a `distance` d from a surface p(u, v). With J = ∂p/∂(u, v), G = Jᵀ J and the `second` fundamental form B = n · ∂²p,
+///
+/// ```text
+/// H = -J G⁻¹ B (G - d B)⁻¹ Jᵀ
+/// ```
+#[inline(always)]
+pub(super) fn curvature_off([u, v]: [DVec3; 2], second: DMat2, distance: f64) -> DMat3 {
+    let metric = symmetric(u.length_squared(), u.dot(v), v.length_squared());
+    spread(-metric.inverse() * second * (metric - distance * second).inverse(), [u, v])
 }
 
 /// No eigenvalue is larger.

@@ -56,7 +56,7 @@ pub(crate) struct CurvePlace {
     pub is_edge: bool,
     /// A segment or a patch, and how far along that.
     cell: u32,
-    along: f32,
+    along: f64,
 }
 
 /// How a surface looks from one point.
@@ -112,28 +112,24 @@ impl Curved {
         for (number, part) in (0..).zip(&self.parts) {
             match part {
                 Part::Height(field) => field.features_near(number, point, radius, reach, visit),
-                Part::Sweep(sweep) => sweep.search(point, reach, |found| {
-                    visit(found.piece(number, point));
-                }),
+                Part::Sweep(sweep) => sweep.search(number, point, reach, visit),
                 Part::Smooth(mesh) => mesh.features_near(number, point, reach, visit),
             }
         }
     }
 
-    /// How a feature that was found for another point looks from this one, and H there.
-    /// Where the surface cannot be followed, its last tangent plane stands for it.
-    #[inline(never)]
-    pub fn follow(&self, feature: Feature, point: DVec3) -> (Probe, Option<DMat3>) {
-        let plane = feature.probe(point);
-        let Feature::Curved { place, .. } = feature else { return (plane, None) };
-        let guess = point - plane.distance * plane.normal;
-        let sight = match self.parts.get(usize::from(place.part)) {
-            Some(Part::Height(field)) => field.follow(place, point, guess),
-            Some(Part::Sweep(sweep)) => sweep.follow(place, point),
-            Some(Part::Smooth(mesh)) => mesh.follow(place, point, guess),
-            None => None,
-        };
-        sight.map_or((plane, None), |sight| (sight.probe, Some(sight.curvature)))
+    /// How a feature that was found for another point looks from this one, and H there. `None` where it cannot be followed.
+    #[inline]
+    pub fn follow(&self, feature: &Feature, point: DVec3) -> Option<(Probe, DMat3)> {
+        let &Feature::Curved { place, normal, offset, .. } = feature else { return None };
+        let guess = || point - (normal.dot(point) - offset) * normal;
+        match self.parts.get(usize::from(place.part))? {
+            Part::Height(field) => field.follow(place, point, guess()),
+            Part::Sweep(sweep) => sweep.follow(place, point),
+            Part::Smooth(mesh) => {
+                mesh.follow(place, point, guess()).map(|own| (own.probe, own.curvature))
+            }
+        }
     }
 
     /// Visits the nearby lines at which a face ends, but may begin again farther on.

@@ -2,7 +2,8 @@
 //!
 //! Any curve is fitted with these to about thirteen digits. So a track costs the same whatever its formulas are.
 
-use glam::DVec3;
+use crate::math::{Baseline, Four, Reals};
+use glam::{DVec3, DVec4};
 use std::f64::consts::PI;
 
 const TERMS: usize = 8;
@@ -10,9 +11,9 @@ const TERMS: usize = 8;
 /// Two more than the terms, which tell what the fit has left out.
 pub(super) const NODES: usize = TERMS + 2;
 
-/// In powers of τ, which runs from -1 to 1 along a segment.
+/// In powers of τ, which runs from -1 to 1 along a segment. A fourth component of zero makes each term fill four lanes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Polynomial([DVec3; TERMS]);
+pub(super) struct Polynomial([DVec4; TERMS]);
 
 impl Polynomial {
     /// Chebyshev's nodes. They leave out the ends, where a formula may have no tangent.
@@ -23,7 +24,7 @@ impl Polynomial {
     /// The fit to the `values` at those `nodes`, and its error.
     pub fn fit(nodes: &[f64; NODES], values: [DVec3; NODES]) -> (Self, f64) {
         let (mut fitted, mut error) = (Self::default(), 0.0);
-        fitted.0[0] = values[0];
+        fitted.0[0] = values[0].extend(0.0);
         // Chebyshev's polynomials T_k and T_k-1, as their values at the nodes and as their terms.
         let (mut at_nodes, mut last_at_nodes) = ([1.0; NODES], *nodes);
         let (mut terms, mut last_terms) = ([0.0; NODES], [0.0; NODES]);
@@ -32,7 +33,11 @@ impl Polynomial {
             let sum: DVec3 = values.iter().zip(at_nodes).map(|(v, t)| t * (v - values[0])).sum();
             let share = sum * if degree == 0 { 1.0 } else { 2.0 } / NODES as f64;
             if degree < TERMS {
-                fitted.0.iter_mut().zip(terms).for_each(|(own, term)| *own += term * share);
+                fitted
+                    .0
+                    .iter_mut()
+                    .zip(terms)
+                    .for_each(|(own, term)| *own += term * share.extend(0.0));
             } else {
                 error += share.length();
             }
@@ -51,18 +56,28 @@ impl Polynomial {
     }
 
     pub fn value(&self, tau: f64) -> DVec3 {
-        self.0.iter().rev().fold(DVec3::ZERO, |sum, &term| sum * tau + term)
+        self.0.iter().rev().fold(DVec3::ZERO, |sum, term| sum * tau + term.truncate())
     }
 
     /// Its value and two derivatives.
-    #[inline(always)]
     pub fn at(&self, tau: f64) -> [DVec3; 3] {
-        let [mut value, mut first, mut second] = [self.0[TERMS - 1], DVec3::ZERO, DVec3::ZERO];
-        for &term in self.0[..TERMS - 1].iter().rev() {
-            (value, first, second) =
-                (value * tau + term, first * tau + value, second * tau + first);
+        self.at_in::<Four<Baseline>>(tau)
+    }
+
+    /// [`Self::at`], with a lane of `R` for each component.
+    #[inline(always)]
+    pub fn at_in<R: Reals>(&self, tau: f64) -> [DVec3; 3] {
+        let (last, tau) = (R::from_array(self.0[TERMS - 1].to_array()), R::splat(tau));
+        let (mut value, mut first, mut second) = (last, R::default(), R::default());
+        for term in self.0[..TERMS - 1].iter().rev() {
+            (value, first, second) = (
+                value * tau + R::from_array(term.to_array()),
+                first * tau + value,
+                second * tau + first,
+            );
         }
-        [value, first, 2.0 * second]
+        let vector = |lanes: R| DVec3::new(lanes.lane(0), lanes.lane(1), lanes.lane(2));
+        [vector(value), vector(first), vector(second * 2.0)]
     }
 
     /// The length from its start to `tau`, by Gauss's rule of three points.

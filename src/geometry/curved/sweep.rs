@@ -9,14 +9,15 @@
 //!
 //! A segment holds such a point if g is positive at its start and not at its end.
 
-use super::implicit::size;
+use super::implicit::{curvature_off, size, symmetric};
 use super::path::Polynomial;
 use super::spine::Spine;
 use super::{CurvePlace, Sight};
 use crate::geometry::feature::outer;
 use crate::geometry::tree::BoxTree;
 use crate::geometry::{Bounds, Feature, Piece, Probe};
-use glam::{DMat2, DMat3, DVec2, DVec3};
+use crate::math::{Reals, Vector, in_widest_lanes};
+use glam::{DMat3, DVec3};
 
 const MOST_STEPS: usize = 40;
 
@@ -39,20 +40,9 @@ pub(super) enum Element {
     },
 }
 
-pub(super) enum Found {
-    Curved(Sight),
-    /// A part of an end.
-    End(Feature),
-}
-
-impl Found {
-    pub fn piece<'a>(&self, part: u8, from: DVec3) -> Piece<'a> {
-        match self {
-            Self::Curved(sight) => sight.piece(part, from),
-            Self::End(feature) => Piece::Curved(*feature),
-        }
-    }
-}
+/// The least and the greatest v: of a strip as it is, and of its face continued beyond its edges.
+const WHOLE_STRIP: [f64; 2] = [0.0, 1.0];
+const ENDLESS_FACE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// An element, along the whole spine.
 #[derive(Debug)]
@@ -96,56 +86,61 @@ impl Sweep {
         }
     }
 
-    pub fn search(&self, point: DVec3, reach: f64, mut visit: impl FnMut(Found)) {
+    /// Visits each place that is locally nearest to `point`, as a piece of the `part` with this number.
+    pub fn search<'a>(&self, part: u8, point: DVec3, reach: f64, visit: &mut dyn FnMut(Piece<'a>)) {
         for cell in self.tree.near(point, reach) {
             for (element, swept) in (0..).zip(&self.swept) {
-                let [start, end] = [cell, cell + 1].map(|joint| pull(swept.at_joint(joint, point)));
+                let (start, end) = (swept.pull(cell, point), swept.pull(cell + 1, point));
                 if !self.closed && cell == 0 && start <= 0.0 {
-                    swept.end(0, point).map(Found::End).map(&mut visit);
+                    swept.end(0, point).map(Piece::Curved).map(&mut *visit);
                 }
                 if !self.closed && cell + 1 == swept.paths.len() && end > 0.0 {
-                    swept.end(cell + 1, point).map(Found::End).map(&mut visit);
+                    swept.end(cell + 1, point).map(Piece::Curved).map(&mut *visit);
                 }
                 if start > 0.0 && end <= 0.0 {
-                    let tau = swept.root(cell, point, (start + end) / (start - end));
-                    let place = CurvePlace { element, cell: cell as u32, ..CurvePlace::default() };
-                    let sight = swept.sight(place, tau, point);
-                    sight
-                        .filter(|sight| sight.probe.distance <= reach)
-                        .map(Found::Curved)
-                        .map(&mut visit);
+                    let (cell, along) = (cell as u32, (start + end) / (start - end));
+                    let place = CurvePlace { element, cell, along, ..CurvePlace::default() };
+                    if let Some(sight) =
+                        in_widest_lanes!(V: Four => swept.root::<<V as Vector>::Real>(place, point))
+                        && sight.probe.distance <= reach
+                    {
+                        visit(sight.piece(part, point));
+                    }
                 }
             }
         }
     }
 
     /// The face or the edge of the `place` is continued beyond its borders.
-    pub fn follow(&self, mut place: CurvePlace, point: DVec3) -> Option<Sight> {
+    pub fn follow(&self, place: CurvePlace, point: DVec3) -> Option<(Probe, DMat3)> {
+        in_widest_lanes!(V: Four => self.follow_in::<<V as Vector>::Real>(place, point))
+    }
+
+    #[inline(always)]
+    fn follow_in<R: Reals>(&self, mut place: CurvePlace, point: DVec3) -> Option<(Probe, DMat3)> {
         let swept = self.swept.get(usize::from(place.element))?;
-        let (count, mut tau) = (swept.paths.len() as u32, f64::from(place.along));
         let [base, across] = swept.paths.get(place.cell as usize)?;
-        let edge = place.is_edge.then(|| swept.share([base.value(tau), across.value(tau)], point));
-        let edge = edge.map(|share| share.clamp(0.0, 1.0).round());
-        let mut last_way = 0.0;
+        let edge = || swept.share([base.value(place.along), across.value(place.along)], point);
+        let width = if place.is_edge { [f64::from(edge() >= 0.5); 2] } else { ENDLESS_FACE };
+        let (count, mut last_way) = (swept.paths.len() as u32, 0.0);
         for _ in 0..MOST_STEPS {
-            let section = swept.section(place.cell as usize, tau, point, edge);
-            let step = section.step().clamp(-2.0, 2.0);
+            let section = swept.section::<R>(&place, point, width);
+            let step = section.step();
             if step.abs() <= LAST_STEP {
-                return swept.sight_of(place, tau, &section, step);
+                return swept.sight(place, &section, step).map(|own| (own.probe, own.curvature));
             }
-            tau += step;
+            place.along += step.clamp(-2.0, 2.0);
+            let (tau, way) = (place.along, place.along.signum());
             // A root that lies just on a joint must not be passed to and fro.
-            let way = if tau.abs() > 1.0 { tau.signum() } else { 0.0 };
-            let next = i64::from(place.cell) + way as i64;
-            if way != 0.0
-                && (way != -last_way || tau.abs() > 1.001)
+            if tau.abs() > if way == -last_way { 1.001 } else { 1.0 }
+                && let next = i64::from(place.cell) + way as i64
                 && (self.closed || (0..i64::from(count)).contains(&next))
             {
                 let speed = |cell: u32, tau: f64| swept.paths[cell as usize][0].at(tau)[1].length();
                 let next = next.rem_euclid(count.into()) as u32;
                 let ratio = (speed(place.cell, way) / speed(next, -way)).min(4.0);
                 (place.cell, last_way) = (next, way);
-                tau = ((tau - way) * ratio - way).clamp(-1.0, 1.0);
+                place.along = ((tau - way) * ratio - way).clamp(-1.0, 1.0);
             }
         }
         None
@@ -161,11 +156,6 @@ impl Sweep {
     }
 }
 
-/// g, from x - p and ∂p/∂τ.
-fn pull([offset, velocity]: [DVec3; 2]) -> f64 {
-    offset.dot(velocity)
-}
-
 /// The point p of one cross-section that is nearest to x. On a strip, v runs from 0 to 1 across it.
 struct Section {
     /// x - p.
@@ -179,18 +169,18 @@ struct Section {
 
 impl Section {
     /// -dg/dτ.
+    #[inline(always)]
     fn stiffness(&self) -> f64 {
         let along = self.velocity.length_squared() - self.offset.dot(self.bend);
-        self.across.map_or(along, |[across, twist]| {
-            along
-                - (across.dot(self.velocity) - self.offset.dot(twist)).powi(2)
-                    / across.length_squared()
-        })
+        let Some([across, twist]) = self.across else { return along };
+        let mixed = across.dot(self.velocity) - self.offset.dot(twist);
+        along - mixed * mixed / across.length_squared()
     }
 
+    #[inline(always)]
     fn step(&self) -> f64 {
         let least = 1e-3 * self.velocity.length_squared() + f64::MIN_POSITIVE;
-        pull([self.offset, self.velocity]) / self.stiffness().max(least)
+        self.offset.dot(self.velocity) / self.stiffness().max(least)
     }
 }
 
@@ -229,6 +219,7 @@ impl Swept {
     }
 
     /// v, which is beyond 0 or 1 beside a strip.
+    #[inline]
     fn share(&self, [base, across]: [DVec3; 2], point: DVec3) -> f64 {
         match self.element {
             Element::Strip(_) => (point - base).dot(across) / across.length_squared(),
@@ -236,90 +227,81 @@ impl Swept {
         }
     }
 
-    fn at_joint(&self, joint: usize, point: DVec3) -> [DVec3; 2] {
+    /// g at a joint between segments.
+    fn pull(&self, joint: usize, point: DVec3) -> f64 {
         let [base, across] = &self.joints[joint];
         let share = self.share([base[0], across[0]], point).clamp(0.0, 1.0);
-        [point - base[0] - share * across[0], base[1] + share * across[1]]
+        (point - base[0] - share * across[0]).dot(base[1] + share * across[1])
     }
 
-    /// With no `edge`, a strip is as wide as it needs to be.
+    /// A strip ends at the two values of v in `width`.
     #[inline(always)]
-    fn section(&self, cell: usize, tau: f64, point: DVec3, edge: Option<f64>) -> Section {
-        let [base, across] = &self.paths[cell];
-        let (mut path, mut face) = (base.at(tau), None);
+    fn section<R: Reals>(
+        &self,
+        place: &CurvePlace,
+        point: DVec3,
+        [least, most]: [f64; 2],
+    ) -> Section {
+        let [base, across] = &self.paths[place.cell as usize];
+        let (mut path, mut face) = (base.at_in::<R>(place.along), None);
         if let Element::Strip(_) = self.element {
-            let across = across.at(tau);
-            let share = edge.unwrap_or_else(|| self.share([path[0], across[0]], point));
-            (0..3).for_each(|order| path[order] += share * across[order]);
-            face = edge.is_none().then_some([across[0], across[1]]);
+            let across = across.at_in::<R>(place.along);
+            let mut share = self.share([path[0], across[0]], point);
+            match least <= share && share <= most && least < most {
+                true => face = Some([across[0], across[1]]),
+                false => share = if share < least { least } else { most },
+            }
+            path = [
+                path[0] + share * across[0],
+                path[1] + share * across[1],
+                path[2] + share * across[2],
+            ];
         }
         Section { offset: point - path[0], velocity: path[1], bend: path[2], across: face }
     }
 
-    /// The edge of a strip that `point` is beside, if it is not over its face.
-    fn edge_beside(&self, cell: usize, tau: f64, point: DVec3) -> Option<f64> {
-        let Element::Strip(_) = self.element else { return None };
-        let [base, across] = &self.paths[cell];
-        let share = self.share([base.value(tau), across.value(tau)], point);
-        (!(0.0..=1.0).contains(&share)).then(|| share.clamp(0.0, 1.0))
-    }
-
-    /// Newton's method, with halving wherever that would leave the segment.
-    fn root(&self, cell: usize, point: DVec3, mut tau: f64) -> f64 {
-        let mut bracket = [-1.001, 1.001];
-        for _ in 0..MOST_STEPS {
-            let step = self.section(cell, tau, point, self.edge_beside(cell, tau, point)).step();
-            if step.abs() <= 1e3 * LAST_STEP {
-                return tau + step;
+    /// The nearest point of one segment, by Newton's method from a `place`, with halving wherever that would leave the segment.
+    #[inline(always)]
+    fn root<R: Reals>(&self, mut place: CurvePlace, point: DVec3) -> Option<Sight> {
+        let (mut bracket, mut steps) = ([-1.001, 1.001], 0);
+        let (section, step) = loop {
+            let section = self.section::<R>(&place, point, WHOLE_STRIP);
+            let step = section.step();
+            if step.abs() <= LAST_STEP || steps == MOST_STEPS {
+                break (section, step.clamp(-1e3 * LAST_STEP, 1e3 * LAST_STEP));
             }
-            bracket[usize::from(step < 0.0)] = tau;
-            tau += step;
-            if !(bracket[0]..bracket[1]).contains(&tau) {
-                tau = 0.5 * (bracket[0] + bracket[1]);
+            bracket[usize::from(step < 0.0)] = place.along;
+            (place.along, steps) = (place.along + step, steps + 1);
+            if !(bracket[0]..bracket[1]).contains(&place.along) {
+                place.along = 0.5 * (bracket[0] + bracket[1]);
             }
-        }
-        tau
-    }
-
-    fn sight(&self, place: CurvePlace, tau: f64, point: DVec3) -> Option<Sight> {
-        let cell = place.cell as usize;
-        let edge = self.edge_beside(cell, tau, point);
-        let section = self.section(cell, tau, point, edge);
-        let is_edge = match self.element {
-            Element::Pipe { half: true, .. }
-                if section.offset.dot(self.paths[cell][1].value(tau)) > 0.0 =>
-            {
+        };
+        place.is_edge = match self.element {
+            Element::Pipe { half: true, .. } if section.offset.dot(self.up(&place)) > 0.0 => {
                 return None;
             }
+            Element::Pipe { .. } => false,
             Element::Wire { radius, .. } => radius == 0.0,
-            _ => edge.is_some(),
+            Element::Strip(_) => section.across.is_none(),
         };
-        let step = section.step().clamp(-1e3 * LAST_STEP, 1e3 * LAST_STEP);
-        self.sight_of(CurvePlace { is_edge, ..place }, tau, &section, step)
+        self.sight(place, &section, step)
+    }
+
+    fn up(&self, place: &CurvePlace) -> DVec3 {
+        self.paths[place.cell as usize][1].value(place.along)
     }
 
     /// `step` is what is left of the way to the root.
     #[inline(always)]
-    fn sight_of(&self, place: CurvePlace, tau: f64, section: &Section, step: f64) -> Option<Sight> {
+    fn sight(&self, place: CurvePlace, section: &Section, step: f64) -> Option<Sight> {
         let &Section { offset, velocity, bend, across, .. } = section;
-        let place = CurvePlace { along: tau as f32, ..place };
         let sight = if let Some([across, twist]) = across {
-            // With J = ∂p/∂(τ, v), G = Jᵀ J and B = n · ∂²p, H = -J G⁻¹ B (G - d B)⁻¹ Jᵀ.
             let shift = (offset.dot(twist) - across.dot(velocity)) / across.length_squared();
             let normal = (velocity + step * (bend + shift * twist)).cross(across + step * twist);
-            let normal = normal.try_normalize()?;
-            let normal = normal * 1f64.copysign(normal.dot(offset));
+            let normal = normal * normal.length_recip().copysign(normal.dot(offset));
             let distance = normal.dot(offset);
-            let symmetric = |a: f64, b: f64, c: f64| DMat2::from_cols_array(&[a, b, b, c]);
-            let metric =
-                symmetric(velocity.length_squared(), velocity.dot(across), across.length_squared());
             let second = symmetric(normal.dot(bend), normal.dot(twist), 0.0);
-            let own = metric.inverse() * second * (metric - distance * second).inverse();
-            let column = |axis: usize| {
-                let shares = own * DVec2::new(velocity[axis], across[axis]);
-                -shares.x * velocity - shares.y * across
-            };
-            let curvature = DMat3::from_cols(column(0), column(1), column(2));
+            let curvature = curvature_off([velocity, across], second, distance);
             Sight {
                 probe: Probe { distance, normal },
                 curvature,
@@ -330,27 +312,28 @@ impl Swept {
             // About a wire at a distance ρ, H = (P - ṗ ṗᵀ/(-dg/dτ))/ρ.
             let offset = offset - step * velocity;
             let from_axis = offset.length();
-            let away = offset
-                .try_normalize()
-                .unwrap_or_else(|| -self.paths[place.cell as usize][1].value(tau));
+            let away = if from_axis > 0.0 { offset * from_axis.recip() } else { -self.up(&place) };
             let least = 1e-3 * velocity.length_squared();
-            let along = outer(velocity) / section.stiffness().max(least);
+            let along = outer(velocity) * section.stiffness().max(least).recip();
             let (radius, is_inside) = match self.element {
                 Element::Strip(_) => (0.0, false),
                 Element::Wire { radius, .. } => (radius, false),
                 Element::Pipe { radius, .. } => (radius, from_axis < radius),
             };
             let side = if is_inside { -1.0 } else { 1.0 };
-            let spread = side / from_axis.max(1e-9 * radius + f64::MIN_POSITIVE.sqrt());
+            let bending = side / from_axis.max(1e-9 * radius + f64::MIN_POSITIVE.sqrt());
             Sight {
                 probe: Probe { distance: side * (from_axis - radius), normal: side * away },
-                curvature: (DMat3::IDENTITY - outer(away) - along) * spread,
+                curvature: (DMat3::IDENTITY - outer(away) - along) * bending,
                 hollowness: bend.length() / velocity.length_squared()
                     + if is_inside { radius.recip() } else { 0.0 },
                 place,
             }
         };
-        (sight.curvature.is_finite() && sight.hollowness.is_finite()).then_some(sight)
+        // A fault anywhere reaches this sum.
+        (sight.curvature.diagonal().element_sum() + sight.probe.distance)
+            .is_finite()
+            .then_some(sight)
     }
 
     fn end(&self, joint: usize, point: DVec3) -> Option<Feature> {

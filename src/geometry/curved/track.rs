@@ -96,7 +96,9 @@ impl Track {
         self.surface.features_near(centre, radius, 1.02 * radius, &mut |piece| {
             touches.push(piece.nearest(centre));
         });
-        let look = |touch: &Feature, centre| self.surface.follow(*touch, centre).0;
+        let look = |touch: &Feature, centre| {
+            self.surface.follow(touch, centre).map_or(touch.probe(centre), |own| own.0)
+        };
         touches.retain(|touch| look(touch, centre).distance <= 1.02 * radius);
         let is_under = |touch: &Feature| look(touch, centre).normal.dot(sample.up) > 0.01;
         let touches: Vec<_> = touches.iter().filter(|touch| is_under(touch)).collect();

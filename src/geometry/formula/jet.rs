@@ -1,7 +1,7 @@
 //! A number that carries its first and second derivatives in two variables. Differences would lose the digits.
 
 use glam::DVec2;
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Mul};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Jet {
@@ -14,15 +14,39 @@ pub(crate) struct Jet {
 }
 
 impl Jet {
+    #[inline]
     pub fn constant(value: f64) -> Self {
         Self { value, ..Self::default() }
     }
 
     /// `axis` is 0 for the first variable, and 1 for the second.
+    #[inline]
     pub fn variable(value: f64, axis: usize) -> Self {
         Self { slope: DVec2::AXES[axis], ..Self::constant(value) }
     }
 
+    /// The distance from the origin of the two variables.
+    #[inline]
+    pub fn radius(at: DVec2) -> Self {
+        let value = at.length();
+        let inverse = value.recip();
+        let slope = at * inverse;
+        let across = slope.perp() * inverse;
+        Self { value, slope, bend: across * slope.perp(), twist: across.x * slope.x }
+    }
+
+    #[inline]
+    pub fn times(self, factor: f64) -> Self {
+        let Self { value, slope, bend, twist } = self;
+        Self {
+            value: factor * value,
+            slope: factor * slope,
+            bend: factor * bend,
+            twist: factor * twist,
+        }
+    }
+
+    #[inline]
     pub fn is_finite(&self) -> bool {
         (self.value + (self.slope + self.bend).element_sum() + self.twist).is_finite()
     }
@@ -38,6 +62,7 @@ impl Jet {
         }
     }
 
+    #[inline]
     pub fn recip(self) -> Self {
         let inverse = self.value.recip();
         self.chain([inverse, -inverse * inverse, 2.0 * inverse * inverse * inverse])
@@ -69,6 +94,7 @@ impl Jet {
 impl Add for Jet {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self {
             value: self.value + other.value,
@@ -79,25 +105,10 @@ impl Add for Jet {
     }
 }
 
-impl Neg for Jet {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self { value: -self.value, slope: -self.slope, bend: -self.bend, twist: -self.twist }
-    }
-}
-
-impl Sub for Jet {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self + -other
-    }
-}
-
 impl Mul for Jet {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         let (a, b) = (self, other);
         Self {

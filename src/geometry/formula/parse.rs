@@ -60,13 +60,10 @@ impl<'a> Parser<'a> {
         loop {
             let factor = match () {
                 () if self.take('*') => self.signed()?,
-                () if self.take('/') => {
-                    let recip = |x: f64| [1.0 / x, -1.0 / (x * x), 2.0 / (x * x * x)];
-                    Formula::Unary(recip, Box::new(self.signed()?)).folded()
-                }
+                () if self.take('/') => Formula::Reciprocal(1.0, Box::new(self.signed()?)).folded(),
                 () => return Ok(product),
             };
-            product = Formula::Product(Box::new([product, factor])).folded();
+            product = product.times(factor);
         }
     }
 
@@ -168,5 +165,5 @@ fn find<T: Copy>(known: &[(&str, T)], name: &str) -> Option<T> {
 }
 
 fn negative(formula: Formula) -> Formula {
-    Formula::Unary(|x| [-x, -1.0, 0.0], Box::new(formula)).folded()
+    formula.times(Formula::Number(-1.0))
 }

@@ -32,7 +32,7 @@ fn every_function_has_its_true_derivatives() {
     for text in unary.chain(binary) {
         let (here, h) = (at(&text, 0.4, 0.7), 1e-5);
         for (axis, [dx, dz]) in [[h, 0.0], [0.0, h]].into_iter().enumerate() {
-            let change = at(&text, 0.4 + dx, 0.7 + dz) - at(&text, 0.4 - dx, 0.7 - dz);
+            let change = at(&text, 0.4 + dx, 0.7 + dz) + at(&text, 0.4 - dx, 0.7 - dz).times(-1.0);
             let expected = [here.slope[axis], here.bend[axis], here.twist];
             for (got, expected) in
                 [change.value, change.slope[axis], change.slope[1 - axis]].iter().zip(expected)

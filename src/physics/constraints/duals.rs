@@ -102,6 +102,13 @@ impl Duals {
         self.motion = motion;
     }
 
+    /// That of the row with this `index`.
+    #[inline]
+    pub fn of(&self, index: usize) -> &[Spatial] {
+        let held = self.held.iter().find(|held| held.index == index);
+        std::slice::from_ref(held.map_or(&Spatial::ZERO, |held| &held.dual))
+    }
+
     /// Sets the `forces` that give the last answer.
     #[inline(always)]
     pub fn share_out(&self, forces: &mut [f64]) {

@@ -21,6 +21,8 @@ pub(crate) struct PseudoInverse {
     stresses: SelfStresses,
     /// By place among the factors: the right side, and then the forces.
     values: Vec<f64>,
+    /// By body.
+    motion: Vec<Spatial>,
     /// How many more independent rows there could be.
     freedoms: usize,
     order: JointOrder,
@@ -59,6 +61,7 @@ impl PseudoInverse {
             self.add_tiers::<false>(&system.jacobian);
             let (rows, size) = (self.factors.len(), self.factors.size());
             self.values.resize(rows, 0.0);
+            self.motion.resize(bodies, Spatial::ZERO);
             self.work += 30 * rows + 20 * size + size * size / (rows + 1);
         }
     }
@@ -150,6 +153,18 @@ impl PseudoInverse {
         for (row, &force) in self.factors.rows().zip(&self.values) {
             forces[row] = force;
         }
+    }
+
+    /// The least motion that changes a held row's speed by one. Finding it may lose the last answer.
+    #[inline]
+    pub fn dual(&mut self, jacobian: &[Jacobian], row: usize) -> &[Spatial] {
+        if self.is_one_body {
+            return self.duals.of(row);
+        }
+        self.solve(jacobian, |own| -f64::from(own == row), None);
+        self.motion.fill(Spatial::ZERO);
+        self.factors.apply(jacobian, &self.values, &mut self.motion);
+        &self.motion
     }
 
     /// Adds to `motion` the least that keeps it from disturbing any held row.

@@ -85,6 +85,18 @@ impl Jacobian {
         }
     }
 
+    #[inline]
+    pub fn times(&self, scale: f64) -> Self {
+        Self { parts: [self.parts[0].times(scale), self.parts[1].times(scale)], ..*self }
+    }
+
+    /// With so many times an `other` row that acts on the same members.
+    #[inline]
+    pub fn plus(&self, other: &Self, scale: f64) -> Self {
+        let part = |end: usize| self.parts[end].plus(&other.parts[end], scale);
+        Self { parts: [part(0), part(1)], ..*self }
+    }
+
     /// The row times another row.
     #[inline(always)]
     pub fn product(&self, other: &Self) -> f64 {

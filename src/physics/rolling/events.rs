@@ -9,17 +9,17 @@ use super::{Knot, LivePart};
 use crate::physics::collide::Declined;
 use crate::physics::state::{BodyState, Impact};
 use crate::physics::tolerances::*;
-use smallvec::SmallVec;
 
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
+static TRACE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("TRACE").is_some()); //TRACE
 type TimedMargins = (f64, EventMargins);
 
 pub(super) struct EventLoop<'a> {
     pub part: LivePart<'a>,
     pub impacts: &'a mut Vec<Impact>,
-    pub knots: &'a mut SmallVec<[Knot; 2]>,
+    pub knots: &'a mut Vec<Knot>,
     pub effort: &'a mut Effort,
     /// The bodies as the substep in hand began.
     pub saved: &'a mut Vec<BodyState>,
@@ -79,6 +79,7 @@ impl EventLoop<'_> {
                 (end, smooth_substep) = self.smooth([time, end], roughness, smooth_substep);
             }
             let next = detect(&mut self.part, end, ahead);
+            if *TRACE { eprintln!("T sub {:.4}..{:.4} safe {:.3} smooth {:.3} rough {roughness:.2} {:?} {:?} {:?}", time*240.0, end*240.0, margins.safe_substep*240.0, smooth_substep*240.0, next.least.map(|m| m>=0.0), self.part.contacts.iter().map(|c| format!("{:?}/{:?}/{:?}", c.regimes.slide, c.regimes.roll, c.regimes.twist)).collect::<Vec<_>>(), self.part.joints.iter().filter(|j| j.servo().is_some()).map(|j| format!("{:?} {:.3} {:.0}", j.state.motor, j.state.profile.end*240.0, j.state.profile.acceleration)).collect::<Vec<_>>()); } //TRACE
             (time, margins) = match next.holds() {
                 false if !is_on_a_border => self.locate((time, margins), (end, next)),
                 _ => (end, next),
@@ -89,6 +90,7 @@ impl EventLoop<'_> {
 
     pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
         self.effort.events += 1;
+        if *TRACE { eprintln!("T resolve {:.4}", time*240.0); } //TRACE
         if self.must_decline() {
             return Err(Declined);
         }
@@ -118,7 +120,7 @@ impl EventLoop<'_> {
     #[inline(always)]
     fn save(&mut self) {
         self.saved.clear();
-        self.part.bodies.iter().for_each(|body| self.saved.push(*body));
+        self.saved.extend_from_slice(self.part.bodies);
     }
 
     fn go_back(&mut self) {
@@ -170,6 +172,7 @@ impl EventLoop<'_> {
             };
             self.go_back();
             self.part.evolve(start, reached);
+            if *TRACE { eprintln!("T locate {watch} {:.6}", reached*240.0); } //TRACE
             let sample = (reached, detect(&mut self.part, reached, after.0 - before.0));
             curve.add(&sample);
             *if sample.1.holds() { &mut before } else { &mut after } = sample;

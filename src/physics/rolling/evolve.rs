@@ -40,7 +40,7 @@ fn follow_face(
     h: f64,
 ) -> f64 {
     let mut state = RigidState::from(&*body);
-    roll(ball, &mut state, grip, &[grip.plane(start), grip.plane(middle), grip.plane(end)], h);
+    roll_or_slip(ball, &mut state, grip, &[grip.plane(start), grip.plane(middle), grip.plane(end)], h);
     state.store(0, body);
     0.0
 }
@@ -56,10 +56,7 @@ pub(super) fn follow_feature(
     let surface =
         [0, 1, 2].map(|instant| (&contact.feature, Support { shape, motion: &motions[instant] }));
     let mut state = RigidState::from(&*body);
-    let roughness = match contact.regimes.grips() {
-        true => roll(ball, &mut state, contact, &surface, h),
-        false => slip(ball, &mut state, contact, &surface, h),
-    };
+    let roughness = roll_or_slip(ball, &mut state, contact, &surface, h);
     state.store(0, body);
     // On a plain feature, the turning of the normal alone says how long a substep may be.
     match contact.feature {
@@ -82,23 +79,26 @@ pub(super) fn fall<V: Vector3>(ball: &Ball<V>, state: &mut RigidState<V>, h: V::
     );
 }
 
-/// The five steps, and then the velocities that the contact holds.
+/// The five steps for a ball that grips, or else a slip. Then it restores the velocities that the contact holds.
 #[inline(always)]
-pub(super) fn roll<V: Vector3>(
+pub(super) fn roll_or_slip<V: Vector3>(
     ball: &Ball<V>,
     state: &mut RigidState<V>,
     contact: &impl ContactMode<V>,
     surface: &[impl ContactSurface<V>; 3],
     h: V::Real,
 ) -> Roughness<V::Real> {
-    let roughness = steps::roll(ball, state, contact, surface, h);
+    let roughness = match contact.regimes().grips() {
+        true => steps::roll(ball, state, contact, surface, h),
+        false => slip(ball, state, contact, surface, h),
+    };
     constrain_velocities(ball, state, contact, &surface[2]);
     roughness
 }
 
 /// Newton's and Euler's equations about the centre, with friction at its limit.
 #[inline(always)]
-pub(super) fn slip<V: Vector3>(
+fn slip<V: Vector3>(
     ball: &Ball<V>,
     state: &mut RigidState<V>,
     contact: &impl ContactMode<V>,
@@ -122,7 +122,7 @@ pub(super) fn slip<V: Vector3>(
             Rates::new(ball, stage, Some(&touch), [touch.velocity, acceleration, spin_rate])
         },
     );
-    constrain(ball, state, contact, &surface[2]);
+    state.position = steps::constrain_to_surface(state.position, &surface[2].probe(state.position), ball.radius);
     roughness
 }
 
@@ -195,19 +195,18 @@ fn constrain_velocities<V: Vector3>(
     contact: &impl ContactMode<V>,
     surface: &impl ContactSurface<V>,
 ) {
-    let regimes = contact.regimes();
-    if regimes.twist == Regime::Held || regimes.roll == Regime::Held {
-        let Touch { relative_spin, normal, .. } = Touch::at(contact, ball, state, surface);
-        let twist = relative_spin.along(normal);
-        if regimes.twist == Regime::Held {
-            state.spin -= twist;
-        }
-        if regimes.roll == Regime::Held {
-            state.spin -= relative_spin - twist;
+    let (regimes, touch) = (contact.regimes(), Touch::at(contact, ball, state, surface));
+    state.velocity = touch.velocity;
+    if regimes.twist == Regime::Held {
+        state.spin -= touch.relative_spin.along(touch.normal);
+    }
+    if regimes.roll == Regime::Held {
+        let rolling = touch.tangential(touch.relative_spin);
+        state.spin -= rolling;
+        if regimes.grips() {
+            state.velocity += rolling.cross(touch.arm);
         }
     }
-    let touch = Touch::at(contact, ball, state, surface);
-    state.velocity = touch.velocity;
     if !regimes.grips() {
         state.velocity -= touch.slip.along(touch.normal);
     }

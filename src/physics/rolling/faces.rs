@@ -1,10 +1,10 @@
-//! A whole substep of balls that grip flat faces. Batches and the lone balls of one world take it in SIMD lanes.
+//! A whole substep of balls on flat faces. Batches and the lone balls of one world take it in SIMD lanes.
 
 use super::Ball;
-use super::evolve::roll;
+use super::evolve::roll_or_slip;
 use super::margins::EventMargins;
 use super::runge_kutta::RigidState;
-use super::surface::FaceGrip;
+use super::surface::{ContactMode, FaceGrip};
 use super::watch::{Sighting, watch_contact};
 use crate::geometry::Motion;
 use crate::math::Vector3;
@@ -14,21 +14,20 @@ use crate::math::Vector3;
 pub(crate) fn roll_and_watch<V: Vector3>(
     ball: &Ball<V>,
     state: &mut RigidState<V>,
-    grip: &FaceGrip<V>,
+    (face, mode): (&FaceGrip<V>, &impl ContactMode<V>),
     [start, middle, end]: &[Motion<V>; 3],
     h: V::Real,
 ) -> (EventMargins<V::Real>, Sighting<V>) {
     let (surface, mut margins) =
-        ([grip.plane(start), grip.plane(middle), grip.plane(end)], EventMargins::clear());
-    roll(ball, state, grip, &surface, h);
-    let sighting = watch_contact(&mut margins, ball, state, grip, &surface[2]);
+        ([face.plane(start), face.plane(middle), face.plane(end)], EventMargins::clear());
+    roll_or_slip(ball, state, mode, &surface, h);
+    let sighting = watch_contact(&mut margins, ball, state, mode, &surface[2]);
     (margins, sighting)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::evolve::{fall, slip};
-    use super::super::surface::ContactMode;
+    use super::super::evolve::fall;
     use super::super::watch::watch_support;
     use super::super::{Support, evolve};
     use super::*;
@@ -98,7 +97,7 @@ mod tests {
                 (Ball::gather(|lane| &balls[lane].0), RigidState::gather(|lane| &balls[lane].1));
             let obstacle = obstacle.each_ref().map(Motion::splat);
             let (margins, sighting) =
-                roll_and_watch(&ball, &mut state, &grip, &obstacle, Real::splat(H));
+                roll_and_watch(&ball, &mut state, (&grip, &grip), &obstacle, Real::splat(H));
             for lane in 0..balls.len() {
                 let mut body = BodyState::default();
                 state.store(lane, &mut body);
@@ -151,11 +150,8 @@ mod tests {
             let mut state = RigidState::gather(|lane| &scene[first + lane].1);
             let zero = Real::splat(0.0);
             let face = FaceGrip { normal: V::splat(DVec3::Y), offset: zero, static_friction: zero };
-            let (obstacle, mut margins) =
-                (obstacle.each_ref().map(Motion::splat), EventMargins::clear());
-            let surface = obstacle.each_ref().map(|motion| face.plane(motion));
-            slip(&ball, &mut state, &AllSliding, &surface, Real::splat(H));
-            watch_contact(&mut margins, &ball, &state, &AllSliding, &surface[2]);
+            let obstacle = obstacle.each_ref().map(Motion::splat);
+            let (margins, _) = roll_and_watch(&ball, &mut state, (&face, &AllSliding), &obstacle, Real::splat(H));
             fall(&ball, &mut state, Real::splat(H));
             let (mut body, lane) = (BodyState::default(), V::Real::WIDTH - 1);
             state.store(lane, &mut body);

@@ -4,18 +4,17 @@ use super::components::{Component, Ranks, rank_of};
 use super::group::Group;
 use super::multibody::Multibody;
 use super::neighbours::Neighbours;
-use super::part::ContactList;
 use super::{Ball, evolve};
 use crate::physics::collide::{Nearby, Surroundings};
 use crate::physics::constraints::Ends;
-use crate::physics::state::{BodyState, StepJoint};
+use crate::physics::state::{BodyState, Contact, StepJoint};
 
 pub(super) struct LivePart<'a> {
     pub around: Surroundings<'a>,
     /// These two are by rank.
     pub balls: &'a [Ball],
     pub bodies: &'a mut [BodyState],
-    pub contacts: &'a mut ContactList,
+    pub contacts: &'a mut Vec<Contact>,
     pub joints: &'a mut [StepJoint],
     pub components: &'a mut Vec<Component>,
     /// Something has touched that only the solver can follow.

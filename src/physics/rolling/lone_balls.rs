@@ -3,13 +3,11 @@
 //! A lane takes the one substep and makes the same watches that the event loop would, so the bits are the same.
 //! If any watch fails, its part is left as it was, for the event loop.
 
-use super::evolve::slip;
 use super::faces::roll_and_watch;
 use super::gaps::{watch_damping, watch_obstacles};
 use super::margins::EventMargins;
 use super::runge_kutta::RigidState;
 use super::surface::{FaceGrip, Frictionless};
-use super::watch::watch_contact;
 use super::{Ball, Environment, Knot, KnownMode, Part};
 use crate::geometry::{Feature, Motion};
 use crate::math::{MOST_LANES, Mask, Real, Vector3, in_widest_lanes};
@@ -27,7 +25,7 @@ pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Ite
     let (mut waiting, mut shared) = (SmallVec::<[&mut Part; MOST_LANES]>::new(), None);
     for part in parts {
         let Some(kind) = kind(part, around.model.step()) else { continue };
-        if waiting.len() == MOST_LANES || shared != Some(kind) {
+        if waiting.len() == MOST_LANES || shared.is_some_and(|shared| shared != kind) {
             roll_alike(around, &mut waiting);
             waiting.clear();
         }
@@ -37,6 +35,7 @@ pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Ite
     roll_alike(around, &mut waiting);
 }
 
+#[inline]
 fn kind(part: &Part, h: f64) -> Option<LaneKey> {
     let (KnownMode::Checked(substep), [contact]) = (part.mode, &part.contacts[..]) else {
         return None;
@@ -92,15 +91,9 @@ fn roll_in_lanes<V: Vector3, const MOST: usize>(
     }
     let own = |index: usize| balls[index].as_ref().expect("a ball in each lane");
     let (ball, mut state) = (Ball::gather(own), RigidState::gather(|i| &lane(i).bodies[0]));
-    let (margins, sighting) = if grips {
-        roll_and_watch(&ball, &mut state, &face, obstacle, Real::splat(h))
-    } else {
-        let surface =
-            [face.plane(&obstacle[0]), face.plane(&obstacle[1]), face.plane(&obstacle[2])];
-        let mut margins = EventMargins::clear();
-        slip(&ball, &mut state, &Frictionless, &surface, Real::splat(h));
-        let sighting = watch_contact(&mut margins, &ball, &state, &Frictionless, &surface[2]);
-        (margins, sighting)
+    let (margins, sighting) = match grips {
+        true => roll_and_watch(&ball, &mut state, (&face, &face), obstacle, Real::splat(h)),
+        false => roll_and_watch(&ball, &mut state, (&face, &Frictionless), obstacle, Real::splat(h)),
     };
     // A ball that may be at rest is left to the event loop, which can tell.
     let have_held = (margins.holds() & (sighting.slips | sighting.turns)).to_bitmask();
@@ -147,7 +140,6 @@ fn finish(
         |time: f64, at: &BodyState| Knot { time, centre: at.pose.position, velocity: at.velocity };
     part.impacts.clear();
     part.knots.clear();
-    part.knots.push(knot(0.0, &part.bodies[0]));
-    part.knots.push(knot(h, end));
+    part.knots.extend([knot(0.0, &part.bodies[0]), knot(h, end)]);
     (part.time, part.mode, part.bodies[0]) = (h, KnownMode::Checked(margins.safe_substep), *end);
 }

@@ -9,9 +9,6 @@ use super::trajectory::{Knot, Trajectory};
 use crate::physics::model::WorldModel;
 use crate::physics::state::{Anchor, BodyState, Contact, Impact, StepJoint};
 use crate::physics::tolerances::{DISCARDED_EFFORT, HEAP_BODIES, HEAP_REACH};
-use smallvec::SmallVec;
-
-pub(super) type ContactList = SmallVec<[Contact; 1]>;
 
 /// What is known of a part's mode: which contacts last, and what their frictions do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,20 +21,20 @@ pub(crate) enum KnownMode {
     Checked(f64),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Part {
     /// Since the step began.
     pub time: f64,
     pub mode: KnownMode,
     /// Sorted. A body's place here is its rank.
-    pub slots: SmallVec<[usize; 1]>,
-    pub bodies: SmallVec<[BodyState; 1]>,
+    pub slots: Vec<usize>,
+    pub bodies: Vec<BodyState>,
     /// In the order of their owners and tips.
-    pub contacts: ContactList,
+    pub contacts: Vec<Contact>,
     pub joints: Vec<StepJoint>,
     /// These two tell of its last advance. The knots are by time, and then by rank.
     pub impacts: Vec<Impact>,
-    pub knots: SmallVec<[Knot; 2]>,
+    pub knots: Vec<Knot>,
     pub effort: Effort,
 }
 
@@ -60,7 +57,25 @@ impl Effort {
     }
 }
 
+/// With room for just one ball, so that the parts of a large world lie close together in memory.
+impl Default for Part {
+    fn default() -> Self {
+        Self {
+            time: 0.0,
+            mode: KnownMode::default(),
+            slots: Vec::with_capacity(1),
+            bodies: Vec::with_capacity(1),
+            contacts: Vec::with_capacity(1),
+            joints: Vec::new(),
+            impacts: Vec::new(),
+            knots: Vec::with_capacity(2),
+            effort: Effort::default(),
+        }
+    }
+}
+
 impl Part {
+    #[inline]
     pub fn clear(&mut self) {
         (self.time, self.mode, self.effort) = Default::default();
         self.slots.clear();
@@ -73,8 +88,10 @@ impl Part {
         self.slots.binary_search(&slot).ok()
     }
 
+    #[inline]
     pub fn trajectory(&self, rank: usize) -> Trajectory<'_> {
-        Trajectory { knots: &self.knots[rank..], stride: self.slots.len() }
+        let stride = self.slots.len();
+        Trajectory { knots: &self.knots[rank..=self.knots.len() - stride + rank], stride }
     }
 
     /// Adds the bodies of `other` whose ranks are `wanted`, and sets the clock by it.

@@ -63,7 +63,7 @@ impl<V: Vector3> ContactSurface<V> for Plane<'_, V> {
 }
 
 /// What a contact's frictions are doing. Lanes share the regimes, and each has its own coefficients.
-pub(super) trait ContactMode<V: Vector3> {
+pub(crate) trait ContactMode<V: Vector3> {
     fn regimes(&self) -> Regimes;
     fn is_textbook(&self) -> bool;
     /// Of kinetic friction, static friction, rolling resistance and spin resistance.

@@ -16,7 +16,7 @@ pub(crate) struct Knot {
 /// and elsewhere of RK4's own order.
 #[derive(Clone, Copy)]
 pub(crate) struct Trajectory<'a> {
-    /// Every `stride`th is this body's.
+    /// Every `stride`th is this body's, from the first to the last.
     pub knots: &'a [Knot],
     pub stride: usize,
 }
@@ -36,8 +36,13 @@ impl Trajectory<'_> {
     }
 
     fn spans(&self) -> impl Iterator<Item = [&Knot; 2]> {
-        let spans = self.knots().zip(self.knots().skip(1));
-        spans.map(|(from, to)| [from, to]).filter(|[from, to]| from.time < to.time)
+        let (mut rest, stride) = (self.knots, self.stride);
+        let spans = std::iter::from_fn(move || {
+            let span = [rest.first()?, rest.get(stride)?];
+            rest = &rest[stride..];
+            Some(span)
+        });
+        spans.filter(|[from, to]| from.time < to.time)
     }
 
     pub fn centre_at(&self, time: f64) -> DVec3 {
@@ -46,23 +51,24 @@ impl Trajectory<'_> {
     }
 
     fn last(&self) -> &Knot {
-        &self.knots[(self.knots.len() - 1) / self.stride * self.stride]
+        &self.knots[self.knots.len() - 1]
     }
 
     /// For a body of this `radius`. A cubic lies within the hull of its Bézier points, which bounds how far it strays.
+    #[inline]
     pub fn sweep(&self, radius: f64) -> SweptBall {
         let (first, last) = (&self.knots[0], self.last());
         let velocity = (last.centre - first.centre) * (last.time - first.time).max(1e-100).recip();
-        let origin = first.centre - first.time * velocity;
-        let (mut stray, mut before) = (DVec3::ZERO, first);
-        for knot in self.knots().skip(1) {
-            let third = (knot.time - before.time) * (1.0 / 3.0);
-            for (end, lead) in [(before, third), (knot, -third)] {
-                let offset = end.centre - origin - end.time * velocity;
-                stray =
-                    stray.max(offset.abs()).max((offset + lead * (end.velocity - velocity)).abs());
+        let (origin, mut stray) = (first.centre - first.time * velocity, DVec3::ZERO);
+        for [from, to] in self.spans() {
+            let third = (to.time - from.time) * (1.0 / 3.0);
+            let mut points = [third * (from.velocity - velocity), third * (velocity - to.velocity)];
+            // The line passes through the first knot and the last.
+            for (point, knot) in points.iter_mut().zip([from, to]).filter(|_| self.knots.len() > self.stride + 1) {
+                let offset = knot.centre - origin - knot.time * velocity;
+                (stray, *point) = (stray.max(offset.abs()), *point + offset);
             }
-            before = knot;
+            stray = stray.max(points[0].abs().max(points[1].abs()));
         }
         SweptBall { origin, velocity, radius: radius + stray.element_sum() }
     }
@@ -119,12 +125,14 @@ fn derivatives([from, to]: [&Knot; 2], time: f64) -> [DVec3; 4] {
 
 impl SweptBall {
     /// Between two times.
+    #[inline]
     pub fn bounds(&self, [start, end]: [f64; 2]) -> Bounds {
         let at = |time: f64| self.origin + time * self.velocity;
         Bounds::between(at(start), at(end)).grown(self.radius)
     }
 
     /// Whether the two overlap at any time from `start` to `end`.
+    #[inline]
     pub fn meets(&self, other: &Self, [start, end]: [f64; 2]) -> bool {
         let (offset, velocity) = (self.origin - other.origin, self.velocity - other.velocity);
         let nearest = -offset.dot(velocity) / (velocity.length_squared() + f64::MIN_POSITIVE);

@@ -12,6 +12,7 @@ use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// A box with no joint would soon land on a corner, so it is not worth a try.
+#[inline]
 pub(super) fn may_roll(model: &WorldModel, body: &Body) -> bool {
     let own = &body.model;
     let is_fit = || (own.rolling_radius > 0.0 || body.is_jointed) && own.is_simple();
@@ -23,6 +24,7 @@ pub(super) fn environment<'a>(model: &'a WorldModel, world: &'a WorldState) -> E
 }
 
 /// Fills in a part that has only its slots, as the world has it between steps.
+#[inline]
 pub(super) fn read_part(model: &WorldModel, world: &WorldState, part: &mut Part) {
     let Part { time, slots, bodies, contacts, joints, .. } = part;
     *time = 0.0;
@@ -39,9 +41,11 @@ pub(super) fn read_part(model: &WorldModel, world: &WorldState, part: &mut Part)
         } else {
             world.graph.obstacles_near(slot)
         };
-        for contact in edges.iter().flat_map(|near| world.graph[near.edge].exact_contacts()) {
-            if contact.ball == slot {
-                contacts.push(*contact);
+        for near in edges {
+            // One body owns all the contacts of an edge.
+            let own = world.graph[near.edge].exact_contacts();
+            if own.first().is_some_and(|contact| contact.ball == slot) {
+                contacts.extend_from_slice(own);
             }
         }
     }
@@ -55,6 +59,7 @@ pub(super) fn read_part(model: &WorldModel, world: &WorldState, part: &mut Part)
 }
 
 /// The same as a step begins, with its servos' plans and what is known of its mode.
+#[inline]
 pub(super) fn give_to_exact_path(
     model: &WorldModel,
     world: &WorldState,

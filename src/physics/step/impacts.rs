@@ -57,7 +57,7 @@ impl ImpactQueue {
             match self.strike(model, world, parts, slots, f64::from_bits(time)) {
                 Ok(()) => self.separate(model, world, parts),
                 Err(Declined) => {
-                    parts.companions.extend([slots, [slots[1], slots[0]]]);
+                    parts.pair(slots);
                     self.meeting.iter().for_each(|&index| parts.decline(index));
                 }
             }
@@ -145,7 +145,7 @@ impl ImpactQueue {
             self.past_impacts.append(&mut forecast.part.impacts);
             let first = forecast.part.slots[0];
             if first != slots[0] {
-                parts.companions.extend([[slots[0], first], [first, slots[0]]]);
+                parts.pair([slots[0], first]);
             }
         }
         parts.exact.resolve(&hand_over::environment(model, world), &mut self.merged)?;

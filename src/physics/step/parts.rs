@@ -156,7 +156,7 @@ impl Parts {
                 };
                 if self.members[other].forecast.is_none() && (edge.binds() || is_watched()) {
                     self.enlist(index, other);
-                    self.companions.extend([[own, other], [other, own]]);
+                    self.pair([own, other]);
                 } else if edge.binds() && self.index_of(other) != Some(index) {
                     is_fit = false;
                 }
@@ -261,6 +261,11 @@ impl Parts {
         index
     }
 
+    /// Makes two bodies companions.
+    pub fn pair(&mut self, [first, second]: [usize; 2]) {
+        self.companions.extend([[first, second], [second, first]]);
+    }
+
     pub fn decline(&mut self, index: usize) {
         self.forecasts[index].status = Status::Declined;
         self.left_over.extend(&self.forecasts[index].part.slots);
@@ -306,6 +311,7 @@ impl Parts {
         self.companions.clear();
     }
 
+    #[inline]
     fn add(&mut self) -> usize {
         let index = self.forecasts.add();
         let forecast = &mut self.forecasts[index];
@@ -314,6 +320,7 @@ impl Parts {
         index
     }
 
+    #[inline]
     fn enlist(&mut self, index: usize, slot: usize) {
         self.forecasts[index].part.slots.push(slot);
         self.members[slot].forecast = Some(index as u32);

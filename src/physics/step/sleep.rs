@@ -3,6 +3,7 @@
 use crate::physics::state::{StepJoint, WorldState};
 
 /// The bodies of one part or one heap sleep together or not at all.
+#[inline]
 pub(super) fn fall_asleep(
     WorldState { bodies, graph, kinematics, .. }: &mut WorldState,
     slots: impl Iterator<Item = usize> + Clone,

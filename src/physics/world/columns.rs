@@ -157,7 +157,7 @@ impl Constants {
         let (ball, mut state) = (self.ball::<V>(first), before.ball(first));
         let top =
             FaceGrip { normal: V::splat(DVec3::Y), offset: Real::splat(0.0), static_friction };
-        let (margins, sighting) = roll_and_watch(&ball, &mut state, &top, &board, h);
+        let (margins, sighting) = roll_and_watch(&ball, &mut state, (&top, &top), &board, h);
         after.set_ball(first, &state);
         after.safe_substep.set(first, [margins.safe_substep]);
 

@@ -5,12 +5,12 @@
 //! ```
 //!
 //! J has the held rows. G is J, except that each load also drags along the frictions that it feeds and that move.
-//! The forces are linear in those loads, so it solves once with no drag and once for each load's, and then finds the loads.
+//! The forces are linear in those loads, so it solves with no drag, finds the loads, and solves again with their drags.
 
 use super::mobility::Mobility;
 use crate::math::solve_dense;
 use crate::physics::constraints::{
-    Constraint, Friction, Law, PseudoInverse, Row, Spatial, System, zero,
+    Constraint, Friction, Jacobian, Law, PseudoInverse, Row, Spatial, System, zero,
 };
 use crate::physics::rolling::dry::Dry;
 use crate::physics::state::Regime;
@@ -19,9 +19,6 @@ use glam::DVec2;
 
 /// A unit of work is about so many multiplications, which take 25 ns.
 const PRODUCTS_A_UNIT: usize = 64;
-
-/// A load, and the five rows of friction and resistance that follow it.
-const ROWS_A_CONTACT: usize = 6;
 
 /// What a friction that is not held is doing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,15 +41,12 @@ pub(super) struct ForceSolver {
     inverse: PseudoInverse,
     /// For each constraint.
     drags: Vec<Drag>,
-    /// The rows of the loads that drag something.
-    loads: Vec<usize>,
-    /// The forces that each of those loads adds for each newton, by row.
-    columns: Vec<f64>,
+    /// The row of each load that drags something, and what those drags do for each newton of it.
+    loads: Vec<(usize, Jacobian)>,
     /// The equations for those loads.
     matrix: Vec<f64>,
     /// What a unit force in a friction's row does to each member, while the held rows hold.
     responses: Vec<Spatial>,
-    motion: Vec<Spatial>,
 }
 
 #[inline(always)]
@@ -299,73 +293,61 @@ impl ForceSolver {
     }
 
     fn solve_with_drags(&mut self, system: &mut System) {
-        let Self { inverse, drags, loads, columns, matrix, motion, .. } = self;
-        let (width, height) = (system.members.len(), system.rows.len());
+        let Self { inverse, drags, loads, matrix, .. } = self;
         system.clear_answer();
         loads.clear();
-        columns.clear();
         // The forces that are known come first: those of springs, and of motors that slip.
-        for (index, constraint) in system.constraints.iter().enumerate() {
-            let (row, per_load) = (constraint.rows.start, drags[index].per_load);
+        for (index, (constraint, drag)) in system.constraints.iter().zip(&*drags).enumerate() {
+            let row = constraint.rows.start;
             let known = match constraint.law {
                 Law::Known(force) => force,
-                Law::Dry(Friction { load, .. }) if system.is_motor(index) => {
-                    per_load.x * system.forces[load]
-                }
-                // The frictions of one load are listed together.
-                Law::Dry(Friction { load, .. }) if per_load != DVec2::ZERO => {
-                    if loads.last() != Some(&load) {
-                        loads.push(load);
-                        columns.resize(columns.len() + height, 0.0);
-                    }
-                    let column = &mut columns[(loads.len() - 1) * height..];
-                    for (row, force) in constraint.rows.clone().zip(per_load.to_array()) {
-                        column[row] = force;
+                Law::Dry(_) if drag.per_load == DVec2::ZERO => continue,
+                Law::Dry(Friction { load, .. }) if system.is_motor(index) => drag.per_load.x * system.forces[load],
+                // The frictions of one load are listed together, and act on the same members.
+                Law::Dry(Friction { load, .. }) => {
+                    let own = match &system.jacobian[constraint.rows.clone()] {
+                        [first, second] => first.times(drag.per_load.x).plus(second, drag.per_load.y),
+                        rows => rows[0].times(drag.per_load.x),
+                    };
+                    match loads.last_mut() {
+                        Some((last, sum)) if *last == load => *sum = sum.plus(&own, 1.0),
+                        _ => loads.push((load, own)),
                     }
                     continue;
                 }
-                _ => continue,
+                Law::Rigid { .. } => continue,
             };
             system.forces[row] = known;
             system.jacobian[row].add_to(&mut system.effect, known);
         }
-        let System { rows, jacobian, forces, effect, .. } = system;
+        let (System { constraints, rows, jacobian, forces, effect, .. }, count) = (system, loads.len());
         inverse.solve(jacobian, |row| rows[row].rate, Some(effect));
-        inverse.share_out(forces);
-        inverse.apply(jacobian, effect);
-
-        if !loads.is_empty() {
-            for (column, &load) in columns.chunks_exact_mut(height).zip(&*loads) {
-                zero(motion, width);
-                let own = jacobian[load..].iter().zip(&column[load..]).take(ROWS_A_CONTACT);
-                own.filter(|own| *own.1 != 0.0).for_each(|(row, &force)| row.add_to(motion, force));
-                inverse.solve(jacobian, |_| 0.0, Some(motion));
-                inverse.share_out(column);
-            }
-            // N = N₀ + C N, where column i of C is what load i's drag adds to each load.
-            let count = loads.len();
-            zero(matrix, count * (count + 1));
-            for (equation, &row) in matrix.chunks_exact_mut(count + 1).zip(&*loads) {
-                for (place, &load) in loads.iter().enumerate() {
-                    equation[place] = f64::from(load == row) - columns[place * height + row];
-                }
-                equation[count] = forces[row];
+        if count > 0 {
+            inverse.share_out(forces);
+            // N = N₀ - C N. A push takes from a load its product with that load's dual, which gives C.
+            matrix.clear();
+            for &(row, _) in &*loads {
+                let dual = inverse.dual(jacobian, row);
+                matrix.extend(loads.iter().map(|(load, drag)| f64::from(*load == row) + drag.dot(dual)));
+                matrix.push(forces[row]);
             }
             solve_dense(matrix, count);
-            let (extras, others) = columns.split_at_mut(height);
-            extras.iter_mut().for_each(|extra| *extra *= matrix[count]);
-            for place in 1..count {
-                let (load, column) =
-                    (matrix[place * (count + 1) + count], &others[(place - 1) * height..]);
-                extras.iter_mut().zip(column).for_each(|(extra, force)| *extra += load * force);
+            for (place, (row, drag)) in loads.iter().enumerate() {
+                forces[*row] = matrix[place * (count + 1) + count];
+                drag.add_to(effect, forces[*row]);
             }
-            for ((force, row), &extra) in forces.iter_mut().zip(&*jacobian).zip(&*extras) {
-                *force += extra;
-                row.add_to(effect, extra);
+            for (constraint, drag) in constraints.iter().zip(&*drags) {
+                if let Law::Dry(Friction { load, .. }) = constraint.law {
+                    let force = drag.per_load * forces[load];
+                    forces[constraint.rows.end - 1] = force.y;
+                    forces[constraint.rows.start] = force.x;
+                }
             }
+            inverse.solve(jacobian, |row| rows[row].rate, Some(effect));
         }
-        let count = loads.len();
-        let own = 10 * height * (count + 1) + count * count * count;
+        inverse.share_out(forces);
+        inverse.apply(jacobian, effect);
+        let own = 20 * rows.len() + count * count * (12 + count);
         self.work += (std::mem::take(&mut inverse.work) + own) / PRODUCTS_A_UNIT + 1;
     }
 }
