@@ -7,7 +7,8 @@ pub(crate) fn solve_dense(matrix: &mut [f64], count: usize) {
     for turn in 0..count {
         let at = |row: usize, column: usize| row * width + column;
         let size = |row: usize| matrix[at(row, turn)].abs();
-        let pivot = (turn + 1..count).fold(turn, |best, row| if size(row) > size(best) { row } else { best });
+        let pivot = (turn + 1..count)
+            .fold(turn, |best, row| if size(row) > size(best) { row } else { best });
         if pivot != turn {
             (turn..width).for_each(|column| matrix.swap(at(turn, column), at(pivot, column)));
         }

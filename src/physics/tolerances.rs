@@ -40,6 +40,9 @@ pub const ROUGHNESS_UNDER_A_SERVO: f64 = 1e-4;
 /// The roughness for balls on a formula board, a track or a smoothed mesh. It finds a bend that began inside the substep.
 pub const ROUGHNESS_ON_A_CURVE: f64 = 1e-4;
 
+/// A share of the roughness that is allowed. Less may be rounding, and says nothing of how long a substep could be.
+pub const FAINT_ROUGHNESS: f64 = 1e-3;
+
 /// m/s. Slower bodies count as this fast, so that one at rest has a finite roughness.
 pub const ROUGH_SPEED: f64 = 0.1;
 
@@ -78,6 +81,9 @@ pub const PLASTIC_SPEED: f64 = 1e-3;
 
 /// m/s. A slip or a spin that is slower than this at the ball's surface has stopped.
 pub const STILL_SPEED: f64 = 1e-10;
+
+/// m/s. A body whose spin is faster at its outer radius is not at rest, however small the part of it that rolls.
+pub const SLOW_SPIN: f64 = 1e4 * STILL_SPEED;
 
 /// m/s². Anything less is rounding, not a push.
 pub const STILL_ACCELERATION: f64 = 1e-11;

@@ -34,8 +34,10 @@ pub(crate) fn follow(model: &WorldModel, world: &mut WorldState, slot: usize) {
             Bounds::around(own.shape.bounds().corners().map(|at| body.pose().transform_point(at)))
         }
         Some(moving) => {
-            let centre =
-                |instant: usize| moving.motions[instant].pose.transform_point(own.centre_of_mass);
+            let centre = |instant: usize| match own.centre_of_mass {
+                DVec3::ZERO => moving.motions[instant].pose.position,
+                centre => moving.motions[instant].pose.transform_point(centre),
+            };
             let (start, middle, end) = (centre(0), centre(1), centre(2));
             let swerve = (middle - start).abs() + (end - middle).abs();
             Bounds::about(middle, own.outer_radius + swerve.element_sum())

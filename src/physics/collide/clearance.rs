@@ -3,6 +3,7 @@
 use super::{Claimant, Nearby, SeamPlane, SeamQuery, Surroundings};
 use crate::geometry::convex::{Patch, Wanted};
 use crate::geometry::{Feature, Motion, Probe, Shape, Tip};
+use crate::physics::state::Neighbour;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -34,7 +35,7 @@ impl Surroundings<'_> {
         let (pose, bounds) = (&part.motion.pose, part.shape.bounds());
         let (centre, radius) = (pose.transform_point(bounds.centre()), bounds.half_size().length());
         let tips = part.shape.own_tips().map(|tip| tip.map(|tip| tip.placed(pose)));
-        for &body in self.obstacles {
+        for body in self.obstacles.iter().map(Neighbour::slot) {
             let motion = self.motion(body, time);
             let slip = |point: DVec3| part.motion.velocity_at(point) - motion.velocity_at(point);
             let speed = slip(centre).length() + radius * (part.motion.spin - motion.spin).length();
@@ -110,9 +111,9 @@ impl Surroundings<'_> {
             angle: SAME_CONTACT,
             tolerance,
         };
-        let placed = |&slot: &usize| (slot, &self.model[slot].shape, self.motion(slot, time).pose);
+        let placed = |slot: usize| (slot, &self.model[slot].shape, self.motion(slot, time).pose);
         let Claimant { slot: body, pose, feature, probe: Probe { distance, normal }, .. } =
-            query.claimant(self.obstacles.iter().map(placed))?;
+            query.claimant(self.obstacles.iter().map(Neighbour::slot).map(placed))?;
         let point = tip.lowest(normal);
         let gap = feature.probe(pose.inverse_transform_point(point)).distance;
         let is_in_plane =

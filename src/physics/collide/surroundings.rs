@@ -5,7 +5,7 @@ use super::seams::{is_one_contact, precedence};
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::math::Vector3;
 use crate::physics::model::WorldModel;
-use crate::physics::state::{ContactGraph, Kinematics};
+use crate::physics::state::{ContactGraph, Kinematics, Neighbour};
 use crate::physics::tolerances::{SHALLOW, TOUCH};
 use glam::DVec3;
 use std::borrow::Cow;
@@ -15,8 +15,8 @@ pub(crate) struct Surroundings<'a> {
     pub model: &'a WorldModel,
     pub kinematics: &'a Kinematics,
     pub graph: &'a ContactGraph,
-    /// The slots of the bodies to look at.
-    pub obstacles: &'a [usize],
+    /// The bodies to look at.
+    pub obstacles: &'a [Neighbour],
     /// Those of them that are dynamic, each with how it moves at the instant in hand.
     pub movers: &'a [(usize, Motion)],
 }
@@ -77,6 +77,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The soonest that a ball on a face could roll to a hole or a gap in it.
+    #[inline]
     pub fn time_to_border(
         &self,
         body: usize,
@@ -143,7 +144,7 @@ impl<'a> Surroundings<'a> {
         [time, ahead]: [f64; 2],
         mut visit: impl FnMut(Nearby, &Piece, &Pose),
     ) {
-        for &body in self.obstacles {
+        for body in self.obstacles.iter().map(Neighbour::slot) {
             let motion = self.motion(body, time);
             let Closing { velocity, speed, acceleration, reach } = ball.closing_on(&motion, ahead);
             let centre = motion.pose.inverse_transform_point(ball.centre);

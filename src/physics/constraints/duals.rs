@@ -3,7 +3,7 @@
 //! With only six freedoms, this is faster than factors and substitution. A row's dual is its column of the
 //! pseudo-inverse: the least motion that changes that row's speed by one, and leaves the earlier tiers alone.
 
-use super::Spatial;
+use super::{Jacobian, Spatial};
 use crate::physics::tolerances::REDUNDANT;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,18 @@ impl Duals {
 
     pub fn len(&self) -> usize {
         self.held.len()
+    }
+
+    /// Whether its rows are still these, to the bit.
+    #[inline]
+    pub fn are_of(&self, jacobian: &[Jacobian]) -> bool {
+        let bits = |own: &Spatial| {
+            bytemuck::cast::<_, [u64; 6]>([own.linear.to_array(), own.angular.to_array()])
+        };
+        let is_same = |held: &HeldRow| {
+            jacobian.get(held.index).is_some_and(|row| bits(&row.parts[0]) == bits(&held.row))
+        };
+        self.held.iter().all(is_same)
     }
 
     /// Returns the row's squared length, and the square of what the held rows leave of it.

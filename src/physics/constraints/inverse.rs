@@ -9,6 +9,7 @@
 use super::duals::Duals;
 use super::self_stress::SelfStresses;
 use super::{Constraint, Jacobian, JointOrder, Law, Skyline, Spatial, System};
+use crate::math::in_widest_lanes;
 use crate::physics::tolerances::{REDUNDANT, WEAK_PIVOTS};
 
 #[derive(Debug, Default)]
@@ -29,12 +30,15 @@ pub(crate) struct PseudoInverse {
     /// The held rows of each tier, and those of one tier that wait for its end, with their pivots' shares.
     tiers: [Vec<usize>; 3],
     postponed: Vec<(f64, usize)>,
+    /// Those that were factored the time before.
+    last_tiers: [Vec<usize>; 3],
 }
 
 impl PseudoInverse {
     /// The joints' locks are always held. `is_held` chooses among the loads and the frictions.
     #[inline(always)]
     pub fn factor(&mut self, system: &System, is_held: impl Fn(usize, &Constraint) -> bool) {
+        std::mem::swap(&mut self.tiers, &mut self.last_tiers);
         self.tiers.iter_mut().for_each(Vec::clear);
         if !system.joints.is_empty() {
             self.list_locks(system);
@@ -50,10 +54,17 @@ impl PseudoInverse {
             }
         }
         let bodies = system.members.len();
-        (self.is_one_body, self.freedoms) = (bodies == 1, 6 * bodies);
+        let was_one_body = std::mem::replace(&mut self.is_one_body, bodies == 1);
+        self.freedoms = 6 * bodies;
         if self.is_one_body {
-            self.duals.clear();
-            self.add_tiers::<true>(&system.jacobian);
+            // The rows of a ball among planes change only when those turn.
+            if !(was_one_body
+                && self.duals.are_of(&system.jacobian)
+                && self.tiers == self.last_tiers)
+            {
+                self.duals.clear();
+                in_widest_lanes!(_V => self.add_tiers::<true>(&system.jacobian));
+            }
             self.work += 9 * self.duals.len() * self.duals.len();
         } else {
             self.factors.clear(bodies);
@@ -75,6 +86,7 @@ impl PseudoInverse {
     }
 
     /// A row with a weak pivot waits for the rest of its tier, so that rounding never passes for a new direction.
+    #[inline(always)]
     fn add_tiers<const ONE_BODY: bool>(&mut self, jacobian: &[Jacobian]) {
         let Self { duals, factors, stresses, freedoms, tiers, postponed, work, .. } = self;
         for (rows, weak_pivot) in tiers.iter().zip(WEAK_PIVOTS) {

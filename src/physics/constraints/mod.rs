@@ -57,14 +57,21 @@ impl Member {
     ) -> Self {
         let BodyState { velocity, spin, .. } = *state;
         let damping = model.damping + drag * velocity.length();
-        let (angular_momentum, root) = match model.is_ball() {
-            true => (spin * model.inertia.x_axis.x, DMat3::IDENTITY * model.inverse_inertia.sqrt()),
+        let (angular_momentum, root, spin_rate) = match model.is_ball() {
+            true => {
+                let root = DMat3::from_diagonal(DVec3::splat(model.inverse_inertia.sqrt()));
+                (spin * model.inertia.x_axis.x, root, load.torque * model.inverse_inertia)
+            }
             false => {
                 let inertia = model.inertia_in_world(state.pose.rotation);
-                (inertia * spin, spatial::cholesky(inertia.inverse()))
+                let (momentum, inverse) = (inertia * spin, inertia.inverse());
+                (
+                    momentum,
+                    spatial::cholesky(inverse),
+                    inverse * (load.torque - spin.cross(momentum)),
+                )
             }
         };
-        let torque = load.torque - spin.cross(angular_momentum) * f64::from(!model.is_ball());
         let momentum = Spatial { linear: model.mass * velocity, angular: angular_momentum };
         Self {
             rank,
@@ -72,7 +79,7 @@ impl Member {
             radius: model.outer_radius,
             free_acceleration: Spatial {
                 linear: model.acceleration(gravity, load.force) - damping * velocity,
-                angular: root * root.mul_transpose_vec3(torque) - model.spin_damping * spin,
+                angular: spin_rate - model.spin_damping * spin,
             },
             free_power: Ledger {
                 work: load.force.dot(velocity) + load.torque.dot(spin),
@@ -191,7 +198,7 @@ pub(crate) struct System {
 impl System {
     pub fn begin(&mut self, members: impl IntoIterator<Item = Member>) {
         self.members.clear();
-        self.members.extend(members);
+        members.into_iter().for_each(|member| self.members.push(member));
         self.constraints.clear();
         self.rows.clear();
         self.jacobian.clear();
@@ -242,13 +249,18 @@ impl System {
             Row { error: point.gap, speed: point.slip.dot(normal), rate: bias.0 },
         );
         self.add_constraint(Law::Rigid { only_pushes: true });
-        for way in <[DVec3; 2]>::from(normal.any_orthonormal_pair()) {
-            self.add_row(
-                parts(way),
-                Row { error: 0.0, speed: point.slip.dot(way), rate: bias.1.dot(way) },
-            );
-        }
+        let row =
+            |way: DVec3| Row { error: 0.0, speed: point.slip.dot(way), rate: bias.1.dot(way) };
+        let (first, second) = normal.any_orthonormal_pair();
+        self.add_row(parts(first), row(first));
+        self.add_row(parts(second), row(second));
         self.add_constraint(Law::Dry(Friction { load, ..friction }));
+    }
+
+    /// The constraints of each contact: its load, its friction, and perhaps its resistances to rolling and to spin.
+    /// The contacts must have been added first.
+    pub fn contacts(&self) -> impl Iterator<Item = &[Constraint]> {
+        self.constraints.chunk_by(|_, next| matches!(next.law, Law::Dry(_)))
     }
 
     /// The direction of a row's force on a member.

@@ -3,7 +3,7 @@
 use super::candidates::{Barrier, Candidate};
 use super::components::{Component, Ranks};
 use super::friction::{Forces, seat};
-use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::group::Group;
 use super::resolve::part_overlaps;
 use super::{LivePart, Support, Touch};
 use crate::geometry::Feature;
@@ -130,11 +130,9 @@ fn try_contacts(part: &mut LivePart, time: f64) -> Trial {
                 let group = Group { around, balls, contacts, joints, ranks };
                 multibody.choose_regimes(&group, bodies, time);
                 let mut chosen = [None; MOST_EXACT_CONTACTS];
-                for ((index, ..), own) in group
-                    .own_contacts()
-                    .zip(multibody.system.constraints.chunks(CONSTRAINTS_A_CONTACT))
-                {
-                    let [slide, roll, twist] = [1, 2, 3].map(|place| regime(&own[place]));
+                for ((index, ..), own) in group.own_contacts().zip(multibody.system.contacts()) {
+                    let [slide, roll, twist] =
+                        [1, 2, 3].map(|place| own.get(place).map_or(Regime::Free, regime));
                     chosen[index] = Some(Regimes { slide, roll, twist });
                     trial.pressures[index] = multibody.pressure(own[0].rows.start);
                 }

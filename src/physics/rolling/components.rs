@@ -1,6 +1,7 @@
 //! Divides a part into the components that its lasting contacts and joints connect just now. Between events each moves by itself.
 
 use super::Ball;
+use crate::math::lanes_in;
 
 /// A bit for each of a part's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ impl Ranks {
     }
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..(u32::BITS - self.0.leading_zeros()) as usize).filter(move |&rank| self.contains(rank))
+        lanes_in(self.0)
     }
 
     /// A rank's place among these.

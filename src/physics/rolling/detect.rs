@@ -2,7 +2,7 @@
 
 use super::components::{Component, Ranks, rank_of};
 use super::gaps::{watch_damping, watch_neighbours, watch_obstacles};
-use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::group::Group;
 use super::joints::watch_joints;
 use super::margins::EventMargins;
 use super::multibody::{acceleration, least_drag};
@@ -39,7 +39,7 @@ pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> EventMargins
     match part.balls {
         // The broad phase has left a lone ball only what it can meet.
         [ball] if part.is_only_balls() => {
-            watch_damping(&mut margins, ball, &part.bodies[0]);
+            watch_damping(&mut margins, ball, part.bodies[0].velocity);
             watch_obstacles(
                 &mut margins,
                 &ball.moving(&part.bodies[0]),
@@ -78,17 +78,17 @@ fn watch_group(part: &mut LivePart, margins: &mut EventMargins, ranks: Ranks, ti
         let can_roll = around.model[balls[rank].slot].rolling_radius > 0.0;
         bodies[rank].ball_state = can_roll.then_some(BallState::Airborne);
     }
-    let mut constraints = system.constraints.chunks(CONSTRAINTS_A_CONTACT);
+    let mut constraints = system.contacts();
     for index in 0..contacts.len() {
         let Some(rank) = rank_of(balls, contacts[index].ball).filter(|&rank| ranks.contains(rank))
         else {
             continue;
         };
-        let Some([load, slide, roll, twist]) = constraints.next() else { break };
+        let Some([load, slide, resistances @ ..]) = constraints.next() else { break };
         let contact = &contacts[index];
         let doing = if !is_still(slide) {
             BallState::Slipping
-        } else if is_still(roll) && is_still(twist) {
+        } else if !resistances.is_empty() && resistances.iter().all(is_still) {
             BallState::Resting
         } else {
             BallState::Rolling

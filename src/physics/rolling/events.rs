@@ -2,6 +2,7 @@
 
 use super::candidates::Candidate;
 use super::detect::detect;
+use super::joints::begin_ramps;
 use super::margins::EventMargins;
 use super::part::{Effort, KnownMode};
 use super::resolve::resolve;
@@ -13,7 +14,6 @@ use crate::physics::tolerances::*;
 /// Guesses that fail for this long are helped by halving.
 const FREE_GUESSES: usize = 8;
 
-static TRACE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("TRACE").is_some()); //TRACE
 type TimedMargins = (f64, EventMargins);
 
 pub(super) struct EventLoop<'a> {
@@ -45,6 +45,9 @@ impl EventLoop<'_> {
             _ => detect(&mut self.part, time, ahead),
         };
         for _ in 0..MOST_SUBSTEPS {
+            if margins.holds() && begin_ramps(&mut self.part, time) {
+                margins = detect(&mut self.part, time, ahead);
+            }
             // On the very border between two modes neither may hold. A moment later one does.
             let mut is_on_a_border = false;
             if !margins.holds() {
@@ -79,7 +82,6 @@ impl EventLoop<'_> {
                 (end, smooth_substep) = self.smooth([time, end], roughness, smooth_substep);
             }
             let next = detect(&mut self.part, end, ahead);
-            if *TRACE { eprintln!("T sub {:.4}..{:.4} safe {:.3} smooth {:.3} rough {roughness:.2} {:?} {:?} {:?}", time*240.0, end*240.0, margins.safe_substep*240.0, smooth_substep*240.0, next.least.map(|m| m>=0.0), self.part.contacts.iter().map(|c| format!("{:?}/{:?}/{:?}", c.regimes.slide, c.regimes.roll, c.regimes.twist)).collect::<Vec<_>>(), self.part.joints.iter().filter(|j| j.servo().is_some()).map(|j| format!("{:?} {:.3} {:.0}", j.state.motor, j.state.profile.end*240.0, j.state.profile.acceleration)).collect::<Vec<_>>()); } //TRACE
             (time, margins) = match next.holds() {
                 false if !is_on_a_border => self.locate((time, margins), (end, next)),
                 _ => (end, next),
@@ -90,7 +92,6 @@ impl EventLoop<'_> {
 
     pub fn resolve(&mut self, time: f64) -> Result<(), Declined> {
         self.effort.events += 1;
-        if *TRACE { eprintln!("T resolve {:.4}", time*240.0); } //TRACE
         if self.must_decline() {
             return Err(Declined);
         }
@@ -145,7 +146,10 @@ impl EventLoop<'_> {
             self.go_back();
             roughness = self.part.evolve(start, end);
         }
-        (end, fitting(end - start, roughness).min(4.0 * longest))
+        match roughness < FAINT_ROUGHNESS {
+            true => (end, longest.max(4.0 * (end - start))),
+            false => (end, fitting(end - start, roughness).min(4.0 * longest)),
+        }
     }
 
     /// Goes back to just after the first event between two instants. The bodies were saved at the first.
@@ -172,7 +176,6 @@ impl EventLoop<'_> {
             };
             self.go_back();
             self.part.evolve(start, reached);
-            if *TRACE { eprintln!("T locate {watch} {:.6}", reached*240.0); } //TRACE
             let sample = (reached, detect(&mut self.part, reached, after.0 - before.0));
             curve.add(&sample);
             *if sample.1.holds() { &mut before } else { &mut after } = sample;

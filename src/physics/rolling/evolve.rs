@@ -40,7 +40,13 @@ fn follow_face(
     h: f64,
 ) -> f64 {
     let mut state = RigidState::from(&*body);
-    roll_or_slip(ball, &mut state, grip, &[grip.plane(start), grip.plane(middle), grip.plane(end)], h);
+    roll_or_slip(
+        ball,
+        &mut state,
+        grip,
+        &[grip.plane(start), grip.plane(middle), grip.plane(end)],
+        h,
+    );
     state.store(0, body);
     0.0
 }
@@ -122,7 +128,8 @@ fn slip<V: Vector3>(
             Rates::new(ball, stage, Some(&touch), [touch.velocity, acceleration, spin_rate])
         },
     );
-    state.position = steps::constrain_to_surface(state.position, &surface[2].probe(state.position), ball.radius);
+    state.position =
+        steps::constrain_to_surface(state.position, &surface[2].probe(state.position), ball.radius);
     roughness
 }
 

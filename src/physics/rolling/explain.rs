@@ -2,7 +2,7 @@
 
 use super::components::Component;
 use super::friction::Forces;
-use super::group::{CONSTRAINTS_A_CONTACT, Group};
+use super::group::Group;
 use super::margins::EventMargins;
 use super::{LivePart, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
@@ -108,9 +108,7 @@ pub(super) fn explain(part: &mut LivePart, time: f64) -> Vec<ContactReport> {
                 let group = Group { around, balls, contacts, joints, ranks };
                 multibody.detect(&group, bodies, time, &mut { EventMargins::CLEAR });
                 let system = &multibody.system;
-                for ((_, rank, contact), own) in
-                    group.own_contacts().zip(system.constraints.chunks(CONSTRAINTS_A_CONTACT))
-                {
+                for ((_, rank, contact), own) in group.own_contacts().zip(system.contacts()) {
                     let touch = group.touch(rank, contact, bodies, time);
                     let [load, friction] =
                         [0, 1].map(|place| own[place].each(|row| system.forces[row]));

@@ -151,7 +151,8 @@ mod tests {
             let zero = Real::splat(0.0);
             let face = FaceGrip { normal: V::splat(DVec3::Y), offset: zero, static_friction: zero };
             let obstacle = obstacle.each_ref().map(Motion::splat);
-            let (margins, _) = roll_and_watch(&ball, &mut state, (&face, &AllSliding), &obstacle, Real::splat(H));
+            let (margins, _) =
+                roll_and_watch(&ball, &mut state, (&face, &AllSliding), &obstacle, Real::splat(H));
             fall(&ball, &mut state, Real::splat(H));
             let (mut body, lane) = (BodyState::default(), V::Real::WIDTH - 1);
             state.store(lane, &mut body);

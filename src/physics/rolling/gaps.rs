@@ -16,7 +16,7 @@ pub(super) fn watch_neighbours(part: &mut LivePart, margins: &mut EventMargins, 
     for (rank, (ball, state)) in part.balls.iter().zip(&*part.bodies).enumerate() {
         let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
         let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
-        watch_damping(margins, ball, state);
+        watch_damping(margins, ball, state.velocity);
         for (other, other_state) in part.balls.iter().zip(&*part.bodies).skip(rank + 1) {
             if ball.is_ball()
                 && other.is_ball()
@@ -55,9 +55,9 @@ fn take_while<'a>(
 }
 
 #[inline(always)]
-pub(super) fn watch_damping(margins: &mut EventMargins, ball: &Ball, state: &BodyState) {
+pub(super) fn watch_damping(margins: &mut EventMargins, ball: &Ball, velocity: DVec3) {
     if ball.is_damped() {
-        margins.limit_turn(ball.damping_at(state.velocity).max(ball.spin_damping));
+        margins.limit_turn(ball.damping_at(velocity).max(ball.spin_damping));
     }
 }
 

@@ -11,9 +11,6 @@ use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::borrow::Cow;
 
-/// A contact's constraints are its load, friction, rolling resistance and spin resistance, in that order.
-pub(super) const CONSTRAINTS_A_CONTACT: usize = 4;
-
 /// Some bodies of a part, with whichever of these contacts and joints are theirs.
 pub(super) struct Group<'a> {
     pub around: &'a Surroundings<'a>,
@@ -51,6 +48,7 @@ impl<'a> Group<'a> {
         joint.ranks().map(|rank| Some(self.ranks.place(rank?)))
     }
 
+    #[inline]
     fn is_only_balls(&self) -> bool {
         self.own_joints().next().is_none()
             && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
@@ -109,7 +107,7 @@ impl<'a> Group<'a> {
         let support = Support { shape: &self.around.model[contact.other].shape, motion };
         let (ball, state) = (&self.balls[rank], &bodies[rank]);
         if ball.is_ball() {
-            return Touch::new(ball, state, &contact.feature, support, false);
+            return Touch::exact(ball, &state.into(), &(&contact.feature, support), false);
         }
         let tip = contact.tip_at(&self.around.model[ball.slot], &state.pose);
         Touch::of_tip(&tip, (state, self.centre(rank, bodies)), &contact.feature, support)
@@ -205,7 +203,12 @@ impl Mechanism for Group<'_> {
             };
             system.pace = system.pace.max(touch.normal_rate.length());
             system.add_contact(&point, (-touch.acceleration_to_follow(), -touch.forced), friction);
-            if is_watched || contact.regimes.resists() {
+            // With no resistance, their rows serve only to tell whether it is at rest.
+            let is_slow = || {
+                (self.balls[rank].radius * touch.relative_spin).length_squared()
+                    <= SLOW_SPIN * SLOW_SPIN
+            };
+            if contact.regimes.resists() || (is_watched && is_slow()) {
                 self.add_resistances(system, rank, contact, &touch, &point, load);
             }
         }

@@ -3,7 +3,7 @@
 use super::LivePart;
 use super::margins::{EventMargins, Watch};
 use crate::physics::model::Timing;
-use crate::physics::state::{Anchor, Phase, Stop};
+use crate::physics::state::{Anchor, Phase, Regime, StepJoint, Stop};
 use crate::physics::tolerances::*;
 
 #[inline(never)]
@@ -17,13 +17,8 @@ pub(super) fn watch_joints(part: &mut LivePart, margins: &mut EventMargins, time
         if !joint.holds() {
             continue;
         }
-        if joint.servo().is_some() {
-            let left = joint.state.profile.end - time;
-            margins.watch(Watch::Border, left / (10.0 * EVENT_TIME));
-            // The instant is known, so a substep can end just past it, with no search.
-            if joint.state.profile.end < part.around.model.step() {
-                margins.limit(left.max(0.0) + 5.0 * EVENT_TIME);
-            }
+        if let Some(end) = ramp_end(joint, part.around.model.step()) {
+            margins.limit((end - time).max(EVENT_TIME));
         }
         if let Some(limit) = joint.model.settings.break_force {
             margins.watch(Watch::Border, (1.0 - joint.state.force.length() / limit) / EVENT_FORCE);
@@ -45,7 +40,7 @@ pub(super) fn watch_joints(part: &mut LivePart, margins: &mut EventMargins, time
     }
 }
 
-/// Has each joint take hold, let go, break or begin a ramp, if that is due. Its force is the one that was last detected.
+/// Has each joint take hold, let go or break, if that is due. Its force is the one that was last detected.
 pub(super) fn switch_joints(part: &mut LivePart, time: f64) {
     for index in 0..part.joints.len() {
         let ends = part.ends(&part.joints[index], time);
@@ -53,12 +48,38 @@ pub(super) fn switch_joints(part: &mut LivePart, time: f64) {
         joint.keep_time(time, &ends);
         if joint.holds() && joint.gives_way_to(joint.state.force) {
             joint.let_go(Phase::Broken, time);
-        } else if joint.servo().is_some() && time > joint.state.profile.end {
-            let (coordinate, step) = (ends.coordinate(joint), part.around.model.step());
-            let timing = Timing { now: time, step, substep: 0.0 };
-            joint.plan_ramp(coordinate.position, coordinate.speed, timing);
         }
     }
+}
+
+/// When a servo must begin its next ramp, if that is within the `step`.
+fn ramp_end(joint: &StepJoint, step: f64) -> Option<f64> {
+    Some(joint.state.profile.end)
+        .filter(|&end| end < step && joint.holds() && joint.servo().is_some())
+}
+
+/// Has each servo whose ramp is over begin the next. Returns whether any did.
+/// Only the forces jump then, so it is no event unless they pass a limit.
+pub(super) fn begin_ramps(part: &mut LivePart, time: f64) -> bool {
+    let mut has_begun = false;
+    for index in 0..part.joints.len() {
+        let step = part.around.model.step();
+        if ramp_end(&part.joints[index], step).is_some_and(|end| end <= time + EVENT_TIME) {
+            let coordinate = part.ends(&part.joints[index], time).coordinate(&part.joints[index]);
+            let joint = &mut part.joints[index];
+            joint.plan_ramp(
+                coordinate.position,
+                coordinate.speed,
+                Timing { now: time, step, substep: 0.0 },
+            );
+            // A motor that could not keep up with the last ramp may hold this one.
+            if joint.state.motor == Regime::Creeping {
+                joint.state.motor = Regime::Sliding;
+            }
+            has_begun = true;
+        }
+    }
+    has_begun
 }
 
 /// A body of the joint at this place, if that forbids how they move.

@@ -10,6 +10,7 @@ use crate::physics::constraints::Ends;
 use crate::physics::state::{BodyState, Contact, StepJoint};
 
 pub(super) struct LivePart<'a> {
+    /// Those of its first body.
     pub around: Surroundings<'a>,
     /// These two are by rank.
     pub balls: &'a [Ball],

@@ -5,14 +5,13 @@
 
 use super::faces::roll_and_watch;
 use super::gaps::{watch_damping, watch_obstacles};
-use super::margins::EventMargins;
 use super::runge_kutta::RigidState;
 use super::surface::{FaceGrip, Frictionless};
 use super::{Ball, Environment, Knot, KnownMode, Part};
 use crate::geometry::{Feature, Motion};
-use crate::math::{MOST_LANES, Mask, Real, Vector3, in_widest_lanes};
-use crate::physics::collide::Surroundings;
-use crate::physics::state::{BallState, BodyState, Load, Regimes};
+use crate::math::{MOST_LANES, Mask, Real, Vector3, in_widest_lanes, lanes_in};
+use crate::physics::collide::MovingBall;
+use crate::physics::state::{BallState, Load, Regimes};
 use crate::physics::tolerances::LONGEST_SUBSTEP;
 use glam::DVec3;
 use smallvec::SmallVec;
@@ -49,7 +48,7 @@ fn roll_alike(around: &Environment, parts: &mut [&mut Part]) {
     let Some(first) = parts.first() else { return };
     let motions = around.kinematics.motions(first.contacts[0].other, [0.0, around.model.step()]);
     match parts {
-        [_] => in_widest_lanes!(_V => roll_in_lanes::<DVec3, 1>(around, &motions, parts)),
+        [_] => in_widest_lanes!(_V => roll_in_lanes::<DVec3, 1>(around, &motions, &mut parts[..1])),
         _ => in_widest_lanes!(V => roll_in_registers::<V>(around, &motions, parts)),
     }
 }
@@ -93,53 +92,33 @@ fn roll_in_lanes<V: Vector3, const MOST: usize>(
     let (ball, mut state) = (Ball::gather(own), RigidState::gather(|i| &lane(i).bodies[0]));
     let (margins, sighting) = match grips {
         true => roll_and_watch(&ball, &mut state, (&face, &face), obstacle, Real::splat(h)),
-        false => roll_and_watch(&ball, &mut state, (&face, &Frictionless), obstacle, Real::splat(h)),
+        false => {
+            roll_and_watch(&ball, &mut state, (&face, &Frictionless), obstacle, Real::splat(h))
+        }
     };
     // A ball that may be at rest is left to the event loop, which can tell.
     let have_held = (margins.holds() & (sighting.slips | sighting.turns)).to_bitmask();
-    for (index, part) in
-        parts.iter_mut().enumerate().filter(|(index, _)| have_held >> index & 1 == 1)
-    {
-        let slips = sighting.slips.to_bitmask() >> index & 1 == 1;
-        let mut end = BodyState {
-            ball_state: Some(if slips { BallState::Slipping } else { BallState::Rolling }),
-            touching: part.bodies[0].touching,
-            ..BodyState::default()
-        };
-        state.store(index, &mut end);
-        finish(around, part, own(index), (&end, sighting.normal.lane(index)), margins.lane(index));
+    for index in lanes_in(have_held & ((1 << parts.len()) - 1)) {
+        let (part, ball, mut margins) = (&mut *parts[index], own(index), margins.lane(index));
+        let (centre, velocity) = (state.position.lane(index), state.velocity.lane(index));
+        let first_normal =
+            std::mem::replace(&mut part.contacts[0].normal, sighting.normal.lane(index));
+        let moving =
+            MovingBall { radius: ball.radius, centre, velocity, acceleration: ball.gravity };
+        watch_damping(&mut margins, ball, velocity);
+        let (surroundings, span) = (around.surroundings(ball.slot), [h, h.min(LONGEST_SUBSTEP)]);
+        watch_obstacles(&mut margins, &moving, &mut part.contacts[..1], &surroundings, span);
+        if !margins.holds() {
+            part.contacts[0].normal = first_normal;
+            continue;
+        }
+        let (body, slips) = (&mut part.bodies[0], sighting.slips.to_bitmask() >> index & 1 == 1);
+        part.impacts.clear();
+        part.knots.clear();
+        part.knots.push(Knot { time: 0.0, centre: body.pose.position, velocity: body.velocity });
+        part.knots.push(Knot { time: h, centre, velocity });
+        state.store(index, body);
+        body.ball_state = Some(if slips { BallState::Slipping } else { BallState::Rolling });
+        (part.time, part.mode) = (h, KnownMode::Checked(margins.safe_substep));
     }
-}
-
-/// Watches the gaps and borders at the `end` of the step, and moves the part there if all is well.
-#[inline(always)]
-fn finish(
-    &Environment { model, kinematics, graph, .. }: &Environment,
-    part: &mut Part,
-    ball: &Ball,
-    (end, normal): (&BodyState, DVec3),
-    mut margins: EventMargins,
-) {
-    let (h, mut obstacles) = (model.step(), SmallVec::<[usize; 8]>::new());
-    graph.obstacles_near(ball.slot).iter().for_each(|near| obstacles.push(near.slot()));
-    let around = Surroundings { model, kinematics, graph, obstacles: &obstacles, movers: &[] };
-    let first_normal = std::mem::replace(&mut part.contacts[0].normal, normal);
-    watch_damping(&mut margins, ball, end);
-    watch_obstacles(
-        &mut margins,
-        &ball.moving(end),
-        &mut part.contacts,
-        &around,
-        [h, h.min(LONGEST_SUBSTEP)],
-    );
-    if !margins.holds() {
-        part.contacts[0].normal = first_normal;
-        return;
-    }
-    let knot =
-        |time: f64, at: &BodyState| Knot { time, centre: at.pose.position, velocity: at.velocity };
-    part.impacts.clear();
-    part.knots.clear();
-    part.knots.extend([knot(0.0, &part.bodies[0]), knot(h, end)]);
-    (part.time, part.mode, part.bodies[0]) = (h, KnownMode::Checked(margins.safe_substep), *end);
 }

@@ -40,7 +40,7 @@ pub(crate) use {ball::Ball, faces::roll_and_watch, runge_kutta::RigidState, surf
 
 use super::collide::{Declined, Nearby, Surroundings};
 use super::model::WorldModel;
-use super::state::{BodyState, ContactGraph, Kinematics, Loads};
+use super::state::{BodyState, ContactGraph, Kinematics, Loads, Neighbour};
 use super::tolerances::*;
 use crate::geometry::Shape;
 use candidates::Candidate;
@@ -61,10 +61,24 @@ pub(crate) struct Environment<'a> {
     pub loads: &'a Loads,
 }
 
+impl<'a> Environment<'a> {
+    /// The obstacles near one body.
+    #[inline]
+    pub fn surroundings(&self, slot: usize) -> Surroundings<'a> {
+        let Self { model, kinematics, graph, .. } = *self;
+        Surroundings {
+            model,
+            kinematics,
+            graph,
+            obstacles: graph.obstacles_near(slot),
+            movers: &[],
+        }
+    }
+}
+
 /// Working memory. Nothing in it affects a later step.
 #[derive(Default)]
 pub(crate) struct ExactPath {
-    obstacles: Vec<usize>,
     balls: Vec<Ball>,
     components: Vec<Component>,
     saved: Vec<BodyState>,
@@ -129,27 +143,17 @@ impl ExactPath {
 
     #[inline(always)]
     fn begin<'a>(&'a mut self, around: &Environment<'a>, part: &'a mut Part) -> EventLoop<'a> {
-        let Self { obstacles, balls, components, saved, candidates, nearby, neighbours, multibody } =
-            self;
+        let Self { balls, components, saved, candidates, nearby, neighbours, multibody } = self;
         let patience = if part.slots.len() > 1 { part.patience(around) } else { 1.0 };
         let Part { slots, bodies, contacts, joints, impacts, knots, effort, .. } = part;
-        let Environment { model, kinematics, graph, loads } = *around;
         balls.clear();
-        obstacles.clear();
+        balls
+            .extend(slots.iter().map(|&slot| Ball::new(around.model, slot, around.loads.on(slot))));
         impacts.clear();
         knots.clear();
-        for &slot in &*slots {
-            balls.push(Ball::new(model, slot, loads.on(slot)));
-            graph.obstacles_near(slot).iter().for_each(|near| obstacles.push(near.slot()));
-        }
-        if slots.len() > 1 {
-            obstacles.sort_unstable();
-            obstacles.dedup();
-        }
-        multibody.reset(model.step().max(LONGEST_SUBSTEP) * patience, effort.work);
-        let around = Surroundings { model, kinematics, graph, obstacles, movers: &[] };
+        multibody.reset(around.model.step().max(LONGEST_SUBSTEP) * patience, effort.work);
         let mut part = LivePart {
-            around,
+            around: around.surroundings(slots[0]),
             balls,
             bodies,
             contacts,
@@ -168,13 +172,18 @@ impl ExactPath {
     /// Near a jam the forces grow without bound inside one substep, and RK4 does not notice.
     /// Solids and joints need no such check, because their substeps are checked for roughness.
     fn has_gained(&self, around: &Environment, part: &Part, before: [f64; 2]) -> bool {
-        let is_curved = |&slot: &usize| matches!(around.model[slot].shape, Shape::Curved(_));
+        let obstacles = part
+            .slots
+            .iter()
+            .flat_map(|&slot| around.graph.obstacles_near(slot))
+            .map(Neighbour::slot);
+        let is_curved = |slot: usize| matches!(around.model[slot].shape, Shape::Curved(_));
         let share =
-            if self.obstacles.iter().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
+            if obstacles.clone().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
         energy(around.model, part)[0] - before[0] > share * before[1]
             && part.joints.is_empty()
             && self.balls.iter().all(|ball| ball.is_ball() && ball.load.is_zero())
-            && self.obstacles.iter().all(|&slot| !around.kinematics[slot].is_moving)
+            && obstacles.into_iter().all(|slot| !around.kinematics[slot].is_moving)
     }
 }
 

@@ -1,16 +1,17 @@
 //! Which other bodies each body of a part must watch.
 
 use super::ball::Ball;
+use super::components::rank_of;
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Shape};
 use crate::physics::collide::{MovingBall, MovingPart, Surroundings};
 use crate::physics::model::BodyModel;
-use crate::physics::state::BodyState;
+use crate::physics::state::{BodyState, Neighbour};
 
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    slots: Vec<usize>,
+    watched: Vec<Neighbour>,
     movers: Vec<(usize, Motion)>,
     patch: Option<Box<Patch>>,
 }
@@ -30,18 +31,26 @@ impl Neighbours {
         (balls, bodies): (&[Ball], &[BodyState]),
     ) -> (Surroundings<'a>, &'a mut Option<Box<Patch>>) {
         let (model, slot) = (around.model, balls[rank].slot);
-        let meets = |other: usize| around.graph.collides([slot, other]);
         let order = |slot: usize| (angularity(&model[slot]), slot);
+        self.watched.clear();
         self.movers.clear();
-        for (other, state) in balls.iter().zip(bodies).filter(|(other, _)| !other.is_ball()) {
-            if order(slot) < order(other.slot) && meets(other.slot) {
-                self.movers.push((other.slot, state.motion(&model[other.slot])));
+        for &near in
+            around.graph.neighbours(slot).iter().filter(|near| around.graph[near.edge].collides())
+        {
+            let other = near.slot();
+            if around.kinematics.get(other).is_some() {
+                self.watched.push(near);
+            } else if let Some(rank) = rank_of(balls, other)
+                .filter(|&rank| !balls[rank].is_ball() && order(slot) < order(other))
+            {
+                self.watched.push(near);
+                self.movers.push((other, bodies[rank].motion(&model[other])));
             }
         }
-        self.slots.clear();
-        self.slots.extend(around.obstacles.iter().filter(|&&other| meets(other)));
-        self.slots.extend(self.movers.iter().map(|mover| mover.0));
-        (Surroundings { obstacles: &self.slots, movers: &self.movers, ..*around }, &mut self.patch)
+        (
+            Surroundings { obstacles: &self.watched, movers: &self.movers, ..*around },
+            &mut self.patch,
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use super::candidates::{Barrier, Candidate, find_candidates};
 use super::choose::choose_contacts;
 use super::components::Ranks;
 use super::group::Group;
-use super::joints::{jerked_by, switch_joints};
+use super::joints::{begin_ramps, jerked_by, switch_joints};
 use super::multibody::displace;
 use crate::physics::collide::Declined;
 use crate::physics::constraints::Spatial;
@@ -21,6 +21,7 @@ pub(super) fn resolve(
     time: f64,
 ) -> Result<(), Declined> {
     switch_joints(part, time);
+    begin_ramps(part, time);
     find_candidates(part, candidates, time)?;
     for index in 0..part.joints.len() {
         // A joint that breaks leaves the blow to those that are left.

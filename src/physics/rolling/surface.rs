@@ -39,7 +39,7 @@ impl ContactSurface<DVec3> for (&Feature, Support<'_>) {
     fn sight(&self, centre: DVec3) -> (Probe, Option<[DVec3; 3]>) {
         let (feature, Support { shape, motion }) = self;
         let (probe, curvature) = shape.sight(feature, &motion.pose, centre);
-        (probe, curvature.map(|own| [own.row(0), own.row(1), own.row(2)]))
+        (probe, curvature.map(|own| [own.x_axis, own.y_axis, own.z_axis]))
     }
 }
 

@@ -64,7 +64,9 @@ impl Trajectory<'_> {
             let third = (to.time - from.time) * (1.0 / 3.0);
             let mut points = [third * (from.velocity - velocity), third * (velocity - to.velocity)];
             // The line passes through the first knot and the last.
-            for (point, knot) in points.iter_mut().zip([from, to]).filter(|_| self.knots.len() > self.stride + 1) {
+            for (point, knot) in
+                points.iter_mut().zip([from, to]).filter(|_| self.knots.len() > self.stride + 1)
+            {
                 let offset = knot.centre - origin - knot.time * velocity;
                 (stray, *point) = (stray.max(offset.abs()), *point + offset);
             }

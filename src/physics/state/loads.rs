@@ -32,6 +32,11 @@ impl Loads {
         &mut self.0[slot]
     }
 
+    #[inline]
+    pub fn act_on(&self, slot: usize) -> bool {
+        self.0.get(slot).is_some_and(|load| !load.is_zero())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

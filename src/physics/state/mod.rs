@@ -17,7 +17,7 @@ pub use body::{Body, Path};
 pub use body_state::BallState;
 pub(crate) use body_state::{BodyState, Coasting, Ledger, Touching};
 pub(crate) use contact::{Contact, Regime, Regimes};
-pub(crate) use graph::{ContactGraph, Edge, EdgeId};
+pub(crate) use graph::{ContactGraph, Edge, EdgeId, Neighbour};
 pub use joint::Joint;
 pub(crate) use joint::{Anchor, JointState, Phase, StepJoint, Stop};
 pub(crate) use joints::Joints;

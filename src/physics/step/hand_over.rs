@@ -2,7 +2,7 @@
 
 use super::heap::Heap;
 use super::{joints, servos};
-use crate::physics::collide::{Declined, MovingBall, Surroundings};
+use crate::physics::collide::{Declined, MovingBall};
 use crate::physics::model::WorldModel;
 use crate::physics::rolling::{Environment, KnownMode, Part};
 use crate::physics::state::{
@@ -89,7 +89,7 @@ pub(super) fn give_to_exact_path(
     let is_as_it_was = |slot: usize| {
         let mut obstacles =
             world.graph.obstacles_near(slot).iter().map(|near| &world.kinematics[near.slot()]);
-        world.loads.on(slot).is_zero()
+        !world.loads.act_on(slot)
             && obstacles.all(|own| !own.is_jolted && (contacts.len() <= 1 || !own.is_moving))
     };
     *mode = match (&slots[..], world.bodies[slots[0]].schedule.safe_substep) {
@@ -108,20 +108,11 @@ fn lift_out(
     slot: usize,
     state: &mut BodyState,
 ) -> Result<(), Declined> {
-    let obstacles: smallvec::SmallVec<[usize; 8]> =
-        world.graph.obstacles_near(slot).iter().map(|near| near.slot()).collect();
-    let around = Surroundings {
-        model,
-        kinematics: &world.kinematics,
-        graph: &world.graph,
-        obstacles: &obstacles,
-        movers: &[],
-    };
     let (ball, BodyState { pose, velocity, spin, .. }) = (&model[slot], *state);
     let acceleration = ball.acceleration(model.gravity, world.loads.on(slot).force);
     let moving =
         MovingBall { radius: ball.outer_radius, centre: pose.position, velocity, acceleration };
-    let lift = around.way_out(&moving)?;
+    let lift = environment(model, world).surroundings(slot).way_out(&moving)?;
     let (cost, kinetic) =
         ((-ball.mass * acceleration.dot(lift)).max(0.0), state.kinetic_energy(ball));
     if cost > kinetic {
@@ -133,10 +124,11 @@ fn lift_out(
     Ok(())
 }
 
+#[inline]
 pub(super) fn take_from_exact_path(model: &WorldModel, world: &mut WorldState, part: &Part) {
     let WorldState { bodies, graph, loads, .. } = world;
     for (&slot, state) in part.slots.iter().zip(&part.bodies) {
-        let (body, is_free) = (&mut bodies[slot], loads.on(slot).is_zero());
+        let (body, is_free) = (&mut bodies[slot], !loads.act_on(slot));
         let between = |other: usize| {
             let is_between = move |pair: [usize; 2]| pair == [slot, other] || pair == [other, slot];
             part.contacts.iter().filter(move |own| is_between([own.ball, own.other]))

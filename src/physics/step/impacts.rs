@@ -75,8 +75,9 @@ impl ImpactQueue {
     ) {
         let forecast = &parts.forecasts[index];
         for &slot in forecast.part.slots.iter().filter(|_| forecast.status == Status::Current) {
-            let (own, span) = (&parts.members[slot], [forecast.part.knots[0].time, model.step()]);
             for neighbour in world.graph.bodies_near(slot) {
+                let (own, span) =
+                    (&parts.members[slot], [forecast.part.knots[0].time, model.step()]);
                 let other = neighbour.slot();
                 let is_near = match parts.index_of(other) {
                     Some(place) => {

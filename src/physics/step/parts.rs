@@ -75,6 +75,24 @@ fn forecast_run(
     }
 }
 
+/// Makes the bounds of a part's body hold what is `needed`. Returns whether it has no new obstacle, and no new neighbour in its part.
+#[cold]
+fn widen(
+    model: &WorldModel,
+    world: &mut WorldState,
+    (part, rank): (&Part, usize),
+    needed: &Bounds,
+) -> bool {
+    let (slot, travel) = (part.slots[rank], model.step() * part.bodies[rank].velocity);
+    // The solver may yet take it from where it began.
+    let began = Bounds::about(world.bodies[slot].centre_of_mass(), model[slot].outer_radius);
+    let mut gained: SmallVec<[usize; 8]> = SmallVec::new();
+    collide::cover(model, world, slot, &needed.with(&began), travel, |other| gained.push(other));
+    gained
+        .iter()
+        .all(|&other| world.kinematics.get(other).is_none() && part.rank_of(other).is_none())
+}
+
 impl Parts {
     pub fn index_of(&self, slot: usize) -> Option<usize> {
         self.members[slot].forecast.map(|index| index as usize)
@@ -220,24 +238,16 @@ impl Parts {
 
     /// Notes where a part's bodies will go, and widens their bounds to hold that.
     /// Returns false if that finds something which the forecast should have watched.
+    #[inline(always)]
     fn publish(&mut self, model: &WorldModel, world: &mut WorldState, index: usize) -> bool {
         let (part, h, mut holds) = (&self.forecasts[index].part, model.step(), true);
         for (rank, &slot) in part.slots.iter().enumerate() {
-            let (member, radius) = (&mut self.members[slot], model[slot].outer_radius);
-            member.sweep = part.trajectory(rank).sweep(radius);
+            let member = &mut self.members[slot];
+            member.sweep = part.trajectory(rank).sweep(model[slot].outer_radius);
             member.version = member.version.wrapping_add(1);
             let needed = member.sweep.bounds([part.knots[0].time, h]);
             if !world.graph.bounds(slot).is_some_and(|bounds| bounds.holds(&needed)) {
-                // The solver may yet take it from where it began.
-                let began = Bounds::about(world.bodies[slot].centre_of_mass(), radius);
-                let travel = h * part.bodies[rank].velocity;
-                let mut gained: SmallVec<[usize; 8]> = SmallVec::new();
-                collide::cover(model, world, slot, &needed.with(&began), travel, |other| {
-                    gained.push(other)
-                });
-                holds &= gained.iter().all(|&other| {
-                    world.kinematics.get(other).is_none() && part.rank_of(other).is_none()
-                });
+                holds &= widen(model, world, (part, rank), &needed);
             }
         }
         holds

@@ -302,11 +302,15 @@ impl ForceSolver {
             let known = match constraint.law {
                 Law::Known(force) => force,
                 Law::Dry(_) if drag.per_load == DVec2::ZERO => continue,
-                Law::Dry(Friction { load, .. }) if system.is_motor(index) => drag.per_load.x * system.forces[load],
+                Law::Dry(Friction { load, .. }) if system.is_motor(index) => {
+                    drag.per_load.x * system.forces[load]
+                }
                 // The frictions of one load are listed together, and act on the same members.
                 Law::Dry(Friction { load, .. }) => {
                     let own = match &system.jacobian[constraint.rows.clone()] {
-                        [first, second] => first.times(drag.per_load.x).plus(second, drag.per_load.y),
+                        [first, second] => {
+                            first.times(drag.per_load.x).plus(second, drag.per_load.y)
+                        }
                         rows => rows[0].times(drag.per_load.x),
                     };
                     match loads.last_mut() {
@@ -320,7 +324,8 @@ impl ForceSolver {
             system.forces[row] = known;
             system.jacobian[row].add_to(&mut system.effect, known);
         }
-        let (System { constraints, rows, jacobian, forces, effect, .. }, count) = (system, loads.len());
+        let (System { constraints, rows, jacobian, forces, effect, .. }, count) =
+            (system, loads.len());
         inverse.solve(jacobian, |row| rows[row].rate, Some(effect));
         if count > 0 {
             inverse.share_out(forces);
@@ -328,7 +333,9 @@ impl ForceSolver {
             matrix.clear();
             for &(row, _) in &*loads {
                 let dual = inverse.dual(jacobian, row);
-                matrix.extend(loads.iter().map(|(load, drag)| f64::from(*load == row) + drag.dot(dual)));
+                matrix.extend(
+                    loads.iter().map(|(load, drag)| f64::from(*load == row) + drag.dot(dual)),
+                );
                 matrix.push(forces[row]);
             }
             solve_dense(matrix, count);

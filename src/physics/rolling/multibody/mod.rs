@@ -164,7 +164,7 @@ impl Multibody {
     ) {
         self.assemble(mechanism, bodies, time);
         self.constrain_positions(bodies);
-        self.assemble(mechanism, bodies, time);
+        mechanism.assemble(bodies, time, true, &mut self.system);
         // Stopping one motion may stop others that are geared to it.
         for round in 0.. {
             let System { constraints, rows, .. } = &mut self.system;
