@@ -39,30 +39,19 @@ pub(super) fn for_each_run<T: Send>(
     }
 }
 
-/// Does `work` on each run of `items` together with its run of `others`, with the run's number.
-pub(super) fn for_each_run_of_both<T: Send, U: Send>(
-    (items, length): (&mut [T], usize),
-    (others, other_length): (&mut [U], usize),
-    work: impl Fn(usize, &mut [T], &mut [U]) + Sync,
-) {
-    match items.len() <= length {
-        true => work(0, items, others),
-        false => items
-            .par_chunks_mut(length)
-            .zip(others.par_chunks_mut(other_length))
-            .enumerate()
-            .for_each(|(number, (run, others))| work(number, run, others)),
-    }
-}
-
-/// The same, one item at a time.
+/// Does `work` on each item, with its index and its run of `length` others.
 pub(super) fn for_each_with_run<T: Send, U: Send>(
     items: &mut [T],
     others: &mut [U],
     length: usize,
     work: impl Fn(usize, &mut T, &mut [U]) + Sync,
 ) {
-    for_each_run_of_both((items, 1), (others, length), |index, item, run| {
-        work(index, &mut item[0], run)
-    });
+    match items {
+        [only] => work(0, only, others),
+        _ => items
+            .par_iter_mut()
+            .zip(others.par_chunks_mut(length))
+            .enumerate()
+            .for_each(|(index, (item, run))| work(index, item, run)),
+    }
 }

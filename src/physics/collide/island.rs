@@ -25,15 +25,19 @@ pub(crate) struct Island<'a> {
     pub is_last_try: bool,
 }
 
-/// What the bodies of one block could meet. Both lists are sorted by their first number, a rank in this block.
+/// What the bodies of one block could meet. Both lists are in the order of their ranks.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
-    /// Two ranks.
-    pub bodies: Vec<[u32; 2]>,
-    /// A rank and an obstacle's slot.
-    pub obstacles: Vec<[u32; 2]>,
-    /// Of both lists: rank by rank, those with bodies and then those with obstacles.
-    pub edges: Vec<EdgeId>,
+    pub bodies: Vec<Pair>,
+    pub obstacles: Vec<Pair>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub rank: u32,
+    /// A dynamic body's rank, which is the higher, or an obstacle's slot.
+    pub other: u32,
+    pub edge: EdgeId,
 }
 
 /// A path cannot take this step of this heap.

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::geometry::{Feature, Pose, Probe};
 use crate::physics::model::Coefficients;
-use crate::physics::state::ContactForces;
+use crate::physics::state::{ContactForces, EdgeId};
 use glam::{DMat3, DVec3};
 
 /// A contact's second body.
@@ -20,8 +20,7 @@ pub(crate) struct ContactPoint {
     /// The first body, by rank.
     pub body: u32,
     pub other: Other,
-    /// The place of its edge among its block's.
-    pub edge: u32,
+    pub edge: EdgeId,
     /// Its place in its block's [`MaterialPairs`].
     pub coefficients: u32,
     /// From the second body to the first. It stays as it is through the slice.
@@ -86,7 +85,7 @@ impl ContactPoint {
 
     /// Whether the two join the same bodies along the same normal.
     pub fn shares_a_manifold(&self, other: &Self) -> bool {
-        self.body == other.body && self.other == other.other && self.normal == other.normal
+        self.edge == other.edge && self.normal == other.normal
     }
 }
 

@@ -14,7 +14,7 @@ mod surroundings;
 
 pub(crate) use broad_phase::{cover, follow, follow_obstacles};
 pub(crate) use clearance::MovingPart;
-pub(crate) use island::{Context, Declined, Island, Pairs, Slice};
+pub(crate) use island::{Context, Declined, Island, Pair, Pairs, Slice};
 pub(crate) use manifold::{ContactPoint, CurvedContact, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use proxy::{Proxy, slack};

@@ -90,6 +90,7 @@ impl Proxy {
     }
 
     /// The centre and the radius of a ball that does.
+    #[inline]
     fn swept(&self) -> (DVec3, f64) {
         (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.travel.length())
     }
@@ -97,15 +98,20 @@ impl Proxy {
     /// Whether the two could touch in this step.
     #[inline]
     pub fn could_meet(&self, other: &Self, bodies: &Bodies) -> bool {
-        let (sphere, other) = if self.is_sphere { (self, other) } else { (other, self) };
-        let [(centre, radius), (other_centre, other_radius)] = [sphere, other].map(Self::swept);
-        // A box's bounding sphere is loose, and would drag a passing ball off the exact path.
-        let is_near_shape = || {
-            let (body, reach) = (&bodies[other.slot], radius + other.slack + other.travel.length());
-            body.model.shape.is_within(reach, body.state.pose.inverse_transform_point(centre))
-        };
-        centre.distance_squared(other_centre) <= (radius + other_radius) * (radius + other_radius)
-            && (sphere.is_sphere == other.is_sphere || is_near_shape())
+        let ((centre, radius), (other_centre, other_radius)) = (self.swept(), other.swept());
+        let are_near = centre.distance_squared(other_centre) <= (radius + other_radius).powi(2);
+        match (self.is_sphere, other.is_sphere) {
+            (true, false) => are_near && self.is_near_shape(other, bodies),
+            (false, true) => are_near && other.is_near_shape(self, bodies),
+            _ => are_near,
+        }
+    }
+
+    /// A box's bounding sphere is loose, and would drag a passing ball off the exact path.
+    fn is_near_shape(&self, solid: &Self, bodies: &Bodies) -> bool {
+        let ((centre, radius), body) = (self.swept(), &bodies[solid.slot]);
+        let reach = radius + solid.slack + solid.travel.length();
+        body.model.shape.is_within(reach, body.state.pose.inverse_transform_point(centre))
     }
 
     /// The farthest that its surface may go in a direction.

@@ -7,12 +7,12 @@ use super::obstacles::FittedMotion;
 use super::sides::SubstepTime;
 use super::slices::SliceEnd;
 use super::summary::Summary;
-use super::warm_start::{recall, warm_start};
+use super::warm_start::warm_start;
 use super::{curves, self_stress};
 use crate::physics::collide::{
-    ContactPoint, Context, CurvedContact, MaterialPairs, NarrowPhase, Other, Pairs,
+    ContactPoint, Context, CurvedContact, MaterialPairs, NarrowPhase, Other,
 };
-use crate::physics::state::{Impact, LoadedPoint};
+use crate::physics::state::{EdgeId, Impact, LoadedPoint};
 use crate::physics::tolerances::*;
 use std::ops::Range;
 
@@ -44,7 +44,7 @@ pub(super) struct SolverBlock {
     /// The ranks of the pairs of bodies that hold each other.
     pub leaning: Vec<[u32; 2]>,
     /// The edges that have come to bear a load, if any contact is `striking`.
-    pub struck: Vec<u32>,
+    pub struck: Vec<EdgeId>,
     pub impacts: Vec<Impact>,
 }
 
@@ -52,7 +52,6 @@ pub(super) struct SolverBlock {
 #[derive(Default)]
 pub(super) struct Scratch {
     narrow: NarrowPhase,
-    recalled: Vec<(u32, LoadedPoint)>,
     pub colouring: Colouring,
 }
 
@@ -61,16 +60,11 @@ impl SolverBlock {
     pub fn set_up(
         &mut self,
         rest: &Context,
-        last_slice: &[(u32, LoadedPoint)],
+        last_slice: &[(EdgeId, LoadedPoint)],
         ranks: Range<usize>,
-        Scratch { narrow, recalled, colouring }: &mut Scratch,
+        Scratch { narrow, colouring }: &mut Scratch,
     ) {
-        if rest.slice.start == 0.0 {
-            let edges = &rest.island.blocks[ranks.start / rest.island.block_size].edges;
-            recall(rest.island.graph, edges, recalled);
-        }
-        let known = if rest.slice.start == 0.0 { recalled } else { last_slice };
-        self.collide(rest, known, ranks.clone(), narrow);
+        self.collide(rest, last_slice, ranks.start / rest.island.block_size, narrow);
         self.cut = SliceEnd::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
@@ -139,50 +133,25 @@ impl SolverBlock {
     fn collide(
         &mut self,
         context: &Context,
-        mut known: &[(u32, LoadedPoint)],
-        ranks: Range<usize>,
+        last_slice: &[(EdgeId, LoadedPoint)],
+        block: usize,
         narrow: &mut NarrowPhase,
     ) {
-        let block = ranks.start / context.island.block_size;
         // No plastic impact is slower than two ticks of falling, and a sliced step strikes them all itself.
         let slowest_impact = match context.island.ticks {
             1 => 2.0 * context.model.gravity.length() * context.slice.tick,
             _ => f64::INFINITY,
         };
-        let Pairs { bodies: pairs, obstacles, .. } = &context.island.blocks[block];
-        let (mut pairs, mut obstacles, mut first_edge) = (&pairs[..], &obstacles[..], 0);
-        narrow.clear();
+        let with_bodies = narrow.find(context, &context.island.blocks[block]);
         self.striking.clear();
-        self.deepest_overlap = 0.0;
-        for rank in ranks {
-            let first = narrow.list.len();
-            let (pairs, obstacles) = (take_own(&mut pairs, rank), take_own(&mut obstacles, rank));
-            narrow.find(context, rank, pairs, obstacles);
-            let mut place = 0;
-            let other = |place: usize| match pairs.get(place) {
-                Some(pair) => Other::Body(pair[1]),
-                None => Other::Obstacle(obstacles[place - pairs.len()][1]),
-            };
-            for pair in narrow.list[first..].chunk_by_mut(|a, b| a.other == b.other) {
-                while other(place) != pair[0].other {
-                    place += 1;
-                }
-                pair.iter_mut().for_each(|contact| contact.edge = (first_edge + place) as u32);
-                warm_start(context, &mut known, pair);
-            }
-            first_edge += pairs.len() + obstacles.len();
-            let is_with_a_body = |contact: &ContactPoint| matches!(contact.other, Other::Body(_));
-            if let own @ [.., before_last, _] = &narrow.list[first..]
-                && !is_with_a_body(before_last)
-            {
-                let first = first + own.partition_point(is_with_a_body);
-                self_stress::relieve(&mut narrow.list[first..], &narrow.materials);
-            }
-            for manifold in narrow.list[first..].chunk_by(ContactPoint::shares_a_manifold) {
+        let mut deepest_overlap: f64 = 0.0;
+        for pair in narrow.list.chunk_by_mut(|a, b| a.edge == b.edge) {
+            warm_start(context, last_slice, pair);
+            for manifold in pair.chunk_by(ContactPoint::shares_a_manifold) {
                 let is_new = manifold.iter().all(|contact| contact.forces.load == 0.0);
                 for contact in manifold {
-                    if -contact.gap > self.deepest_overlap * contact.size {
-                        self.deepest_overlap = -contact.gap / contact.size;
+                    if -contact.gap > deepest_overlap * contact.size {
+                        deepest_overlap = -contact.gap / contact.size;
                     }
                     if is_new && !narrow.materials.is_bouncy(contact) {
                         let speed = context.approach(contact);
@@ -193,12 +162,11 @@ impl SolverBlock {
                 }
             }
         }
+        self.deepest_overlap = deepest_overlap;
+        for own in narrow.list[with_bodies..].chunk_by_mut(|a, b| a.body == b.body) {
+            if own.len() > 1 {
+                self_stress::relieve(own, &narrow.materials);
+            }
+        }
     }
-}
-
-/// Takes the pairs of this rank off the front of a list.
-#[inline(always)]
-fn take_own<'a>(list: &mut &'a [[u32; 2]], rank: usize) -> &'a [[u32; 2]] {
-    let count = list.iter().take_while(|pair| pair[0] as usize == rank).count();
-    list.split_off(..count).unwrap_or_default()
 }

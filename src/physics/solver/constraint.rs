@@ -12,7 +12,7 @@ use super::integrator::SolverBody;
 use super::sides::{Balls, ContactSide, LaneContacts, Obstacles, SubstepTime, WideBody};
 use crate::math::*;
 use crate::physics::collide::{Context, MaterialPairs, Other};
-use crate::physics::state::ContactForces;
+use crate::physics::state::{ContactForces, EdgeId};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::f64::consts::TAU;
@@ -67,7 +67,7 @@ pub(super) struct ContactConstraint<R, A, B> {
     friction: Vectors<R>,
     /// The load that the slice began with.
     first_load: R,
-    edges: [u32; LANES],
+    edges: [EdgeId; LANES],
     /// A bit for each lane that is in use. One that is spare repeats the first.
     used: u32,
     /// A place among the batch's resistances.
@@ -77,7 +77,7 @@ pub(super) struct ContactConstraint<R, A, B> {
 /// How a contact that bears a load ends the slice.
 pub(super) struct LoadedContact {
     pub bodies: [Other; 2],
-    pub edge: u32,
+    pub edge: EdgeId,
     /// It bore none as the slice began.
     pub is_new: bool,
     pub arm: DVec3,

@@ -9,7 +9,7 @@ use super::summary::Summary;
 use crate::geometry::{Pose, rotation};
 use crate::physics::collide::{Context, Other, Proxy};
 use crate::physics::model::WorldModel;
-use crate::physics::state::{BodyState, LoadedPoint};
+use crate::physics::state::{BodyState, EdgeId, LoadedPoint};
 use glam::DVec3;
 
 impl SolverBlock {
@@ -39,7 +39,7 @@ impl SolverBlock {
         states: &[SolverBody],
         ranks: std::ops::Range<usize>,
         clock: SubstepTime,
-        points: &mut Vec<(u32, LoadedPoint)>,
+        points: &mut Vec<(EdgeId, LoadedPoint)>,
     ) {
         let Self { batch, summaries, summaries_elsewhere, leaning, striking, struck, .. } = self;
         let first_rank = ranks.start;

@@ -10,8 +10,8 @@ impl Context<'_> {
     /// The slots of the obstacles that a body could meet.
     pub(super) fn obstacles_of(&self, rank: usize) -> impl Iterator<Item = usize> {
         let all = &self.island.blocks[rank / self.island.block_size].obstacles;
-        let own = all[all.partition_point(|pair| (pair[0] as usize) < rank)..].iter();
-        own.take_while(move |pair| pair[0] as usize == rank).map(|pair| pair[1] as usize)
+        let own = all[all.partition_point(|pair| (pair.rank as usize) < rank)..].iter();
+        own.take_while(move |pair| pair.rank as usize == rank).map(|pair| pair.other as usize)
     }
 
     pub(super) fn bears_load(&self, contact: &ContactPoint) -> bool {

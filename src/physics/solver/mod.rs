@@ -27,7 +27,7 @@ mod warm_start;
 
 use super::collide::{Context, Declined, Island, Proxy};
 use super::model::WorldModel;
-use super::state::{Impact, IslandState, LoadedPoint, StepJoint};
+use super::state::{EdgeId, Impact, IslandState, LoadedPoint, StepJoint};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
 use batch::Pass;
@@ -139,7 +139,7 @@ impl Solver {
         Ok(())
     }
 
-    fn set_up(&mut self, rest: &Context, last_slice: &[(u32, LoadedPoint)]) {
+    fn set_up(&mut self, rest: &Context, last_slice: &[(EdgeId, LoadedPoint)]) {
         let size = self.block_size;
         threads::for_each_with_run(
             &mut self.blocks,
@@ -275,7 +275,7 @@ impl Solver {
     fn note_loads(
         &mut self,
         context: &Context,
-        points: &mut [Vec<(u32, LoadedPoint)>],
+        points: &mut [Vec<(EdgeId, LoadedPoint)>],
         impacts: &mut Vec<Impact>,
     ) {
         let ([_, end], size) =

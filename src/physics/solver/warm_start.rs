@@ -1,33 +1,27 @@
 //! Warm starting: a contact begins a slice with the forces that it ended the last one with.
 
 use crate::physics::collide::{ContactPoint, Context};
-use crate::physics::state::{ContactGraph, EdgeId, LoadedPoint};
+use crate::physics::state::{EdgeId, LoadedPoint};
 use crate::physics::tolerances::{MARGIN, SAME_MANIFOLD};
 
-/// Lists the points that a block's edges have kept from the last step, each after its edge's place in the block.
-pub(super) fn recall(graph: &ContactGraph, edges: &[EdgeId], known: &mut Vec<(u32, LoadedPoint)>) {
-    known.clear();
-    // Counting first lets the processor fetch many edges at once.
-    known.reserve(edges.iter().map(|&edge| graph[edge].solver_points().len()).sum());
-    for (&edge, place) in edges.iter().zip(0..) {
-        graph[edge].solver_points().iter().for_each(|point| known.push((place, *point)));
-    }
-}
-
-/// `pair` is all the points of one edge. It takes their forces off the front of `known`, which is in the order of the edges.
+/// `pair` is all the points of one edge. The first slice starts from what the last step left on that edge.
+/// Any other starts from the `last_slice`, which is sorted by edge.
 #[inline(always)]
 pub(super) fn warm_start(
     context: &Context,
-    known: &mut &[(u32, LoadedPoint)],
+    last_slice: &[(EdgeId, LoadedPoint)],
     pair: &mut [ContactPoint],
 ) {
-    while let [(edge, point), rest @ ..] = known
-        && *edge <= pair[0].edge
-    {
-        if *edge == pair[0].edge {
+    let edge = pair[0].edge;
+    if context.slice.start == 0.0 {
+        for point in context.island.graph[edge].solver_points() {
             start_from(context, point, pair);
         }
-        *known = rest;
+    } else {
+        let later = &last_slice[last_slice.partition_point(|own| own.0 < edge)..];
+        for (_, point) in later.iter().take_while(|own| own.0 == edge) {
+            start_from(context, point, pair);
+        }
     }
 }
 

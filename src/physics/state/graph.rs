@@ -8,11 +8,15 @@ use super::{Contact, LoadedPoint};
 use crate::geometry::{Bounds, Grid};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A ball in a packed layer has three with other balls, counting each once, and one with the floor.
+const EDGES_A_BODY: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct EdgeId(u32);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Edge {
     pub slots: [u32; 2],
     /// The bounds overlap, and the bodies' filters let them meet.
@@ -29,6 +33,12 @@ pub(crate) struct Edge {
 pub(crate) enum Contacts {
     Exact(Vec<Contact>),
     Solver(SmallVec<[LoadedPoint; 1]>),
+}
+
+impl Default for Contacts {
+    fn default() -> Self {
+        Self::Exact(Vec::new())
+    }
 }
 
 impl Edge {
@@ -104,7 +114,7 @@ pub(crate) struct ContactGraph {
     grid: Grid,
     /// By id. An edge that is neither near nor jointed is vacant.
     edges: Vec<Edge>,
-    vacant: Vec<EdgeId>,
+    vacant: BTreeSet<EdgeId>,
 }
 
 impl ContactGraph {
@@ -247,24 +257,29 @@ impl ContactGraph {
             let edge = self.neighbours(first)[index].edge;
             return &mut self[edge];
         }
-        let new = Edge {
-            slots: [first as u32, second as u32],
-            is_near: false,
-            is_jointed: false,
-            is_apart: false,
-            contacts: Contacts::Exact(Vec::new()),
-        };
-        let edge = self.vacant.pop().unwrap_or(EdgeId(self.edges.len() as u32));
-        match self.edges.get_mut(edge.0 as usize) {
-            Some(vacant) => *vacant = new,
-            None => self.edges.push(new),
-        }
+        let edge = self.take_vacancy([first, second]);
+        self[edge] = Edge { slots: [first as u32, second as u32], ..Edge::default() };
         for [slot, other] in [[first, second], [second, first]] {
             let (Ok(index) | Err(index)) = self.search(slot, other);
             self.nodes[slot].obstacles += u32::from(!self.nodes[other].is_dynamic);
             self.nodes[slot].neighbours.insert(index, Neighbour { slot: other as u32, edge });
         }
         &mut self[edge]
+    }
+
+    /// The first free id from the place of its lower dynamic end on, or else any. A heap then reads its edges in the order
+    /// of its bodies, and not from all over memory.
+    fn take_vacancy(&mut self, slots: [usize; 2]) -> EdgeId {
+        let dynamic = slots.into_iter().filter(|&slot| self.nodes[slot].is_dynamic);
+        let home = EDGES_A_BODY * dynamic.min().unwrap_or(0);
+        while self.edges.len() <= home || self.vacant.is_empty() {
+            self.vacant.insert(EdgeId(self.edges.len() as u32));
+            self.edges.push(Edge::default());
+        }
+        let mut later = self.vacant.range(EdgeId(home as u32)..);
+        let edge = *later.next().or(self.vacant.last()).expect("a vacancy");
+        self.vacant.remove(&edge);
+        edge
     }
 
     /// Removes an edge that has lost its last reason to be.
@@ -283,7 +298,7 @@ impl ContactGraph {
             }
         }
         (self[edge].is_near, self[edge].is_jointed) = (false, false);
-        self.vacant.push(edge);
+        self.vacant.insert(edge);
     }
 }
 

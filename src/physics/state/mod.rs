@@ -50,8 +50,8 @@ pub(crate) struct IslandState {
     /// In the order of the heap's proxies.
     pub bodies: Vec<BodyState>,
     pub joints: Vec<StepJoint>,
-    /// By block: the points that bore a load as the last slice ended, each after the place of its edge in that block.
-    pub points: Vec<Vec<(u32, LoadedPoint)>>,
+    /// By block: the points that bore a load as the last slice ended, each with its edge.
+    pub points: Vec<Vec<(EdgeId, LoadedPoint)>>,
     pub impacts: Vec<Impact>,
     /// The slots of the bodies that went beyond what the broad phase allowed for, and by how much.
     pub overruns: Vec<(usize, f64)>,

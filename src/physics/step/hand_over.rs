@@ -175,10 +175,12 @@ pub(super) fn take_from_solver(
 ) {
     let h = model.step();
     for (block, points) in heap.blocks.iter().zip(&heap.state.points) {
-        block.edges.iter().for_each(|&edge| graph[edge].clear_contacts());
-        points
+        block
+            .bodies
             .iter()
-            .for_each(|&(edge, point)| graph[block.edges[edge as usize]].add_solver_point(point));
+            .chain(&block.obstacles)
+            .for_each(|pair| graph[pair.edge].clear_contacts());
+        points.iter().for_each(|&(edge, point)| graph[edge].add_solver_point(point));
     }
     for (proxy, state) in heap.proxies.iter().zip(&heap.state.bodies) {
         let (body, load) = (&mut bodies[proxy.slot], loads.on(proxy.slot));

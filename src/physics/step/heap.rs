@@ -2,10 +2,10 @@
 
 use super::{joints, servos, substeps};
 use crate::geometry::Bounds;
-use crate::physics::collide::{Declined, Island, Pairs, Proxy};
+use crate::physics::collide::{Declined, Island, Pair, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
-use crate::physics::state::{IslandState, WorldState};
+use crate::physics::state::{IslandState, Neighbour, WorldState};
 use crate::physics::threads;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
 
@@ -22,7 +22,7 @@ pub(super) struct Heap {
     /// Working memory: the next rank in each half of a block.
     pub slabs: Vec<usize>,
     pub state: IslandState,
-    /// As many as its load asks for in the next step, if it is a crowd. Otherwise 0.
+    /// As many as its load asks for in the next step.
     pub next_substeps: u8,
 }
 
@@ -64,34 +64,40 @@ impl Heap {
         self.proxies.iter().zip(0..).for_each(|(proxy, rank)| ranks[proxy.slot] = rank);
         let (size, proxies, graph) = (self.block_size, &self.proxies, &world.graph);
         self.blocks.resize_with(proxies.len().div_ceil(size), Pairs::default);
-        threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles, edges }| {
-            edges.clear();
+        threads::for_each(&mut self.blocks, |index, Pairs { bodies, obstacles }| {
             bodies.clear();
             obstacles.clear();
+            // The tests that follow go either way at random, so they move the end of the list rather than branch.
             for (own, rank) in proxies.iter().zip(0..).skip(index * size).take(size) {
-                for near in graph.bodies_near(own.slot) {
-                    let other_rank = ranks[near.slot()];
-                    if other_rank > rank
-                        && let Some(other) = proxies.get(other_rank as usize)
-                        && other.slot == near.slot()
-                        && (!own.is_jointed || graph[near.edge].collides())
-                        && own.could_meet(other, &world.bodies)
-                    {
-                        bodies.push([rank, other_rank]);
-                        edges.push(near.edge);
-                    }
+                let collides = |near: &&Neighbour| !own.is_jointed || graph[near.edge].collides();
+                let pair =
+                    |near: &Neighbour| Pair { rank, other: near.slot() as u32, edge: near.edge };
+                for near in graph.bodies_near(own.slot).iter().filter(collides) {
+                    bodies.push(pair(near));
+                    bodies.truncate(bodies.len() - usize::from(ranks[near.slot()] <= rank));
                 }
-                for near in graph.obstacles_near(own.slot) {
-                    if !own.is_jointed || graph[near.edge].collides() {
-                        obstacles.push([rank, near.slot() as u32]);
-                        edges.push(near.edge);
-                    }
-                }
+                graph
+                    .obstacles_near(own.slot)
+                    .iter()
+                    .filter(collides)
+                    .for_each(|near| obstacles.push(pair(near)));
             }
+            let mut kept = 0;
+            for index in 0..bodies.len() {
+                let Pair { rank, other: slot, edge } = bodies[index];
+                let other = ranks[slot as usize];
+                bodies[kept] = Pair { rank, other, edge };
+                let other = proxies.get(other as usize).filter(|own| own.slot == slot as usize);
+                kept +=
+                    usize::from(other.is_some_and(|other| {
+                        proxies[rank as usize].could_meet(other, &world.bodies)
+                    }));
+            }
+            bodies.truncate(kept);
         });
         self.obstacles.clear();
         self.obstacles.extend(
-            self.blocks.iter().flat_map(|block| &block.obstacles).map(|pair| pair[1] as usize),
+            self.blocks.iter().flat_map(|block| &block.obstacles).map(|pair| pair.other as usize),
         );
         self.obstacles.dedup();
         self.obstacles.sort_unstable();

@@ -82,10 +82,9 @@ fn for_masses(proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
     if proxies.iter().all(|proxy| proxy.inverse_mass == proxies[0].inverse_mass) {
         return 0;
     }
-    let ratios = blocks
-        .iter()
-        .flat_map(|block| &block.bodies)
-        .map(|&[a, b]| proxies[a as usize].inverse_mass / proxies[b as usize].inverse_mass);
+    let ratios = blocks.iter().flat_map(|block| &block.bodies).map(|pair| {
+        proxies[pair.rank as usize].inverse_mass / proxies[pair.other as usize].inverse_mass
+    });
     let steepest = ratios.map(|ratio| ratio.max(ratio.recip())).fold(1.0, f64::max);
     (2.0 * steepest.sqrt()) as u32
 }

@@ -3,17 +3,17 @@
 mod solids;
 
 use super::seams::{SeamPlane, is_one_contact};
-use super::{ContactPoint, Context, CurvedContact, MaterialPairs, Other, Proxy};
+use super::{ContactPoint, Context, CurvedContact, MaterialPairs, Other, Pair, Pairs, Proxy};
 use crate::geometry::convex::Patch;
 use crate::geometry::{Motion, Piece, Probe, Shape};
-use crate::physics::state::ContactForces;
+use crate::physics::state::{ContactForces, EdgeId};
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// Finds the contacts whose first body is in one block.
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
-    /// In order of that body's rank.
+    /// Those with dynamic bodies, and then those with obstacles. Each run is in order of the first body's rank.
     pub list: Vec<ContactPoint>,
     pub curves: Vec<CurvedContact>,
     /// Where a solid will come to a new slope, or pass a corner. They bear no load, but a slice must end there.
@@ -28,11 +28,12 @@ pub(crate) struct NarrowPhase {
 struct Counterpart<'a> {
     other: Other,
     slot: usize,
+    edge: EdgeId,
     motion: &'a Motion,
     /// The farthest that its surface may come towards the first body.
     advance: f64,
-    /// If it is an obstacle, all that the first body could meet, as in [`Pairs`](super::Pairs).
-    neighbours: &'a [[u32; 2]],
+    /// If it is an obstacle, all that the first body could meet, as in [`Pairs`].
+    neighbours: &'a [Pair],
 }
 
 impl Counterpart<'_> {
@@ -40,8 +41,8 @@ impl Counterpart<'_> {
         proxy.slack + proxy.travel.length() + self.advance
     }
 
-    fn who(&self, context: &Context) -> (Other, usize, usize) {
-        (self.other, self.slot, std::ptr::from_ref(&context.model[self.slot]).addr())
+    fn who(&self, context: &Context) -> (Other, EdgeId, usize, usize) {
+        (self.other, self.edge, self.slot, std::ptr::from_ref(&context.model[self.slot]).addr())
     }
 }
 
@@ -58,32 +59,26 @@ struct Meeting<'a> {
 }
 
 impl NarrowPhase {
-    pub fn clear(&mut self) {
+    /// Returns how many of the contacts are with dynamic bodies.
+    pub fn find(&mut self, context: &Context, pairs: &Pairs) -> usize {
         self.list.clear();
         self.curves.clear();
         self.creases.clear();
         self.materials.clear();
-    }
-
-    /// Adds the contacts of one body with the bodies and the obstacles that it could meet.
-    #[inline(always)]
-    pub fn find(
-        &mut self,
-        context: &Context,
-        rank: usize,
-        pairs: &[[u32; 2]],
-        obstacles: &[[u32; 2]],
-    ) {
-        for &[_, other] in pairs {
-            self.meet_body(context, rank, other);
+        for pair in &pairs.bodies {
+            self.meet_body(context, pair);
         }
-        self.meet_obstacles(context, rank, obstacles);
+        let with_bodies = self.list.len();
+        for own in pairs.obstacles.chunk_by(|a, b| a.rank == b.rank) {
+            self.meet_obstacles(context, own[0].rank as usize, own);
+        }
+        with_bodies
     }
 
     #[inline(always)]
-    fn meet_body(&mut self, context: &Context, rank: usize, other_rank: u32) {
-        let (proxy, other) =
-            (&context.island.proxies[rank], &context.island.proxies[other_rank as usize]);
+    fn meet_body(&mut self, context: &Context, pair: &Pair) {
+        let (rank, proxies) = (pair.rank as usize, context.island.proxies);
+        let (proxy, other) = (&proxies[rank], &proxies[pair.other as usize]);
         if proxy.is_sphere && other.is_sphere {
             let (offset, travel) = (proxy.centre - other.centre, || {
                 context.slice.tick * (proxy.velocity - other.velocity)
@@ -94,34 +89,35 @@ impl NarrowPhase {
                 self.add(
                     context,
                     rank,
-                    (Other::Body(other_rank), other.slot, other.model),
+                    (Other::Body(pair.other), pair.edge, other.slot, other.model),
                     normal,
                     -proxy.radius * normal,
                     gap,
                 );
             }
         } else {
-            self.meet_solid(context, rank, other_rank);
+            self.meet_solid(context, pair);
         }
     }
 
     #[inline(never)]
-    fn meet_solid(&mut self, context: &Context, rank: usize, other_rank: u32) {
+    fn meet_solid(&mut self, context: &Context, &Pair { rank, other: other_rank, edge }: &Pair) {
         let other = &context.island.proxies[other_rank as usize];
         let motion =
             &context.bodies[other_rank as usize].coasting(&context.model[other.slot]).motion(0.0);
         let counterpart = Counterpart {
             other: Other::Body(other_rank),
             slot: other.slot,
+            edge,
             motion,
             advance: other.slack + other.travel.length(),
             neighbours: &[],
         };
         self.floors.clear();
-        self.meet(context, rank, &counterpart, false);
+        self.meet(context, rank as usize, &counterpart, false);
     }
 
-    fn meet_obstacles(&mut self, context: &Context, rank: usize, obstacles: &[[u32; 2]]) {
+    fn meet_obstacles(&mut self, context: &Context, rank: usize, obstacles: &[Pair]) {
         let proxy = &context.island.proxies[rank];
         self.floors.clear();
         let (first, first_curve) = (self.list.len(), self.curves.len());
@@ -129,7 +125,7 @@ impl NarrowPhase {
         for drops_seams in [false, true] {
             self.list.truncate(first);
             self.curves.truncate(first_curve);
-            for &[_, slot] in obstacles {
+            for &Pair { other: slot, edge, .. } in obstacles {
                 let motion = context.obstacle_motion(slot as usize);
                 let distance =
                     (proxy.centre - motion.pose.position).abs().element_sum() + proxy.radius;
@@ -140,6 +136,7 @@ impl NarrowPhase {
                     &Counterpart {
                         other: Other::Obstacle(slot),
                         slot: slot as usize,
+                        edge,
                         motion,
                         advance,
                         neighbours: obstacles,
@@ -228,7 +225,7 @@ impl NarrowPhase {
         let plane = SeamPlane::under(proxy.centre, proxy.radius + gap, normal);
         let floor = feature.is_broad().then(|| (plane, feature.hollowness()));
         // A flat face may run into a fillet or a track within the slice.
-        let is_curved = |&[_, slot]: &[u32; 2]| match &context.model[slot as usize].shape {
+        let is_curved = |pair: &Pair| match &context.model[pair.other as usize].shape {
             Shape::Closed(mesh) => mesh.surface.is_smoothed(),
             shape => matches!(shape, Shape::Curved(_)),
         };
@@ -245,13 +242,13 @@ impl NarrowPhase {
         floor
     }
 
-    /// `who` is the second body, its slot and the address of its model.
+    /// `who` is the second body, the edge to it, its slot and the address of its model.
     #[inline(always)]
     fn add(
         &mut self,
         context: &Context,
         rank: usize,
-        (other, slot, model): (Other, usize, usize),
+        (other, edge, slot, model): (Other, EdgeId, usize, usize),
         normal: DVec3,
         arm: DVec3,
         gap: f64,
@@ -263,7 +260,7 @@ impl NarrowPhase {
         self.list.push(ContactPoint {
             body: rank as u32,
             other,
-            edge: 0,
+            edge,
             coefficients,
             normal,
             arm,

@@ -128,8 +128,8 @@ impl NarrowPhase {
             centre: proxy.centre,
             reach,
         };
-        let neighbours = counterpart.neighbours.iter().map(|&[_, slot]| {
-            let slot = slot as usize;
+        let neighbours = counterpart.neighbours.iter().map(|pair| {
+            let slot = pair.other as usize;
             (slot, &context.model[slot].shape, context.obstacle_motion(slot).pose)
         });
         let Some(face) = touch.claimant(neighbours) else { return };
