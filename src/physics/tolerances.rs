@@ -226,7 +226,10 @@ pub const SUBSTEPS_IN_A_STACK: f64 = 1.5;
 /// The substeps and the slices that one ball could have in a step. A heap's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
-/// A crowd begins with this many, and has from 2 to twice as many as its load needs.
+/// Radii. How far two elastic bodies may close in a tick, whatever the budget, and the most ticks to spend on that.
+pub const BOUNCING_STRIDE: f64 = 0.5;
+pub const MOST_TICKS_FOR_BOUNCES: u32 = 192;
+/// A crowd begins with this many substeps, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
 
 /// Radii, times the square of the substeps. A crowd whose deepest overlap passes this gets another substep.
@@ -306,8 +309,9 @@ pub const JAM_LOAD: f64 = 30.0;
 /// The sweeps in one phase of an impact, times the square of a heap's contacts.
 pub const IMPACT_SWEEP_BUDGET: usize = 200_000;
 
-/// Contacts that one slice may look through for impacts. It always gets a few rounds.
-pub const IMPACT_ROUND_BUDGET: usize = 10_000;
+/// Contacts that one slice may look at for impacts, besides so many looks at each. That takes a blow along a cradle of any length.
+pub const IMPACT_LOOKS: usize = 10_000;
+pub const IMPACT_LOOKS_A_CONTACT: usize = 5;
 
 /// The bodies that share one impact, times a heap's contacts and joints, and the most in any heap.
 /// Those beyond are struck in their turn.

@@ -19,7 +19,7 @@ pub(crate) struct Island<'a> {
     pub blocks: &'a [Pairs],
     pub block_size: usize,
     pub substeps: u32,
-    /// The step may be cut into slices of so many equal ticks. A heap of several blocks has one.
+    /// The step may be cut into slices of so many equal ticks.
     pub ticks: u32,
     /// There will be no wider broad phase, so an overrun must be put up with.
     pub is_last_try: bool,

@@ -11,23 +11,21 @@ use crate::physics::constraints::{Ends, Member, Point, System};
 use crate::physics::state::{BodyState, Impact, Load, Phase, StepJoint};
 use crate::physics::tolerances::*;
 use glam::DVec3;
-use std::ops::Range;
 
 const FEWEST_ROUNDS: usize = 3;
 const FEWEST_SWEEPS: usize = 20;
 
-/// A block's index, and a range of its held contacts that share a normal.
-type ManifoldIndex = (usize, Range<usize>);
-
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Impacts {
-    /// The manifolds to strike in this round, with their closing speeds.
-    due: Vec<(f64, ManifoldIndex)>,
+    /// The manifolds to strike in this round, each by its closing speed and its first contact.
+    due: Vec<(f64, [usize; 2])>,
+    /// The contacts that the last round may have made due, as a block's index and an index in that block.
+    suspects: Vec<[usize; 2]>,
     /// The pairs whose impact has been reported. A squeezed body rattles, and once a step is enough.
     reported: std::collections::HashSet<(u32, Other)>,
     adjacency: Adjacency,
-    /// The contacts that take part in the impact in hand, as a block's index and an index in that block.
+    /// The contacts that take part in the impact in hand.
     group: Vec<[usize; 2]>,
     system: System,
 }
@@ -130,7 +128,7 @@ impl Impacts {
         self.reported.clear();
     }
 
-    /// Strikes the blocks' held contacts until none is due, or the rounds are spent. Returns whether any was struck.
+    /// Strikes the blocks' held contacts until none is due, or the budget is spent. Returns whether any was struck.
     pub fn resolve(
         &mut self,
         context: &Context,
@@ -140,48 +138,61 @@ impl Impacts {
         impacts: &mut Vec<Impact>,
     ) -> bool {
         let count: usize = blocks.iter().map(|block| block.held.len()).sum();
-        let (rounds, mut struck_rounds) =
-            (FEWEST_ROUNDS.max(IMPACT_ROUND_BUDGET / count.max(5)), 0);
-        // The last few are only for obstacles, whose bounces cannot wait long.
-        for round in 0..rounds + FEWEST_ROUNDS {
-            let mut due = std::mem::take(&mut self.due);
-            due.clear();
-            for (index, block) in blocks.iter().enumerate() {
-                let mut end = 0;
-                for manifold in block.held.chunk_by(ContactPoint::shares_a_manifold) {
-                    end += manifold.len();
-                    if round >= rounds && matches!(manifold[0].other, Other::Body(_)) {
-                        continue;
-                    }
-                    let speeds =
-                        manifold.iter().filter_map(|own| block.closing(context, own, states));
-                    let manifold = (index, end - manifold.len()..end);
-                    due.extend(speeds.reduce(f64::max).map(|speed| (speed, manifold)));
+        let (mut looks_left, mut late_rounds) = (IMPACT_LOOKS + IMPACT_LOOKS_A_CONTACT * count, 0);
+        let (mut due, mut rounds) = (std::mem::take(&mut self.due), 0);
+        // The last few rounds are only for obstacles, whose bounces cannot wait long.
+        while late_rounds < FEWEST_ROUNDS {
+            late_rounds += usize::from(looks_left == 0 && rounds >= FEWEST_ROUNDS);
+            // Joints can pass a blow to any body.
+            if rounds == 0 || !joints.is_empty() {
+                self.suspects.clear();
+                for (index, block) in blocks.iter().enumerate() {
+                    self.suspects.extend((0..block.held.len()).map(|contact| [index, contact]));
                 }
             }
-            due.sort_unstable_by(|(a, first), (b, second)| {
-                b.total_cmp(a).then((first.0, first.1.start).cmp(&(second.0, second.1.start)))
-            });
-            if round == 0 && !due.is_empty() {
+            looks_left = looks_left.saturating_sub(self.suspects.len().max(5));
+            due.clear();
+            for [home, index] in self.suspects.drain(..) {
+                let (block, contact) = (&blocks[home], &blocks[home].held[index]);
+                if (late_rounds == 0 || matches!(contact.other, Other::Obstacle(_)))
+                    && let Some(speed) = block.closing(context, contact, states)
+                {
+                    let earlier = block.held[..index].iter().rev();
+                    due.push((
+                        speed,
+                        [
+                            home,
+                            index
+                                - earlier.take_while(|own| own.shares_a_manifold(contact)).count(),
+                        ],
+                    ));
+                }
+            }
+            if due.is_empty() {
+                break;
+            } else if rounds == 0 {
                 self.adjacency.fill(states.len(), blocks);
             }
-            for (_, manifold) in &due {
+            due.sort_unstable_by(|a, b| a.1.cmp(&b.1).then(b.0.total_cmp(&a.0)));
+            due.dedup_by_key(|own| own.1);
+            due.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            for &(_, manifold) in &due {
                 if let Some(restitution) = self.gather(context, blocks, manifold, states, joints) {
                     self.report(context, blocks, states, impacts);
                     self.strike(context, blocks, restitution, states, joints);
+                    for member in &self.system.members {
+                        self.suspects.extend(self.adjacency.contacts_of(member.rank));
+                    }
                 }
             }
-            self.due = due;
-            if self.due.is_empty() {
-                break;
-            }
-            struck_rounds += 1;
+            rounds += 1;
             mechanisms.absorb(context, states, joints);
         }
+        self.due = due;
         blocks
             .iter_mut()
-            .for_each(|block| block.postpone_bounces(context, states, struck_rounds >= rounds));
-        struck_rounds > 0
+            .for_each(|block| block.postpone_bounces(context, states, late_rounds > 0));
+        rounds > 0
     }
 
     /// Finds the bodies and the contacts that share a manifold's impact, nearest first. Returns its restitution,
@@ -193,16 +204,17 @@ impl Impacts {
         &mut self,
         context: &Context,
         blocks: &[SolverBlock],
-        (home, indices): &ManifoldIndex,
+        [home, first]: [usize; 2],
         states: &[SolverBody],
         joints: &[StepJoint],
     ) -> Option<f64> {
-        let manifold = &blocks[*home].held[indices.clone()];
+        let manifold =
+            blocks[home].held[first..].chunk_by(ContactPoint::shares_a_manifold).next()?;
         let landing = |contact: &ContactPoint| {
-            Some(contact.gap.max(0.0) / blocks[*home].closing(context, contact, states)?)
+            Some(contact.gap.max(0.0) / blocks[home].closing(context, contact, states)?)
         };
         let (wait, struck) = (manifold.iter().filter_map(landing).reduce(f64::min)?, &manifold[0]);
-        let restitution = blocks[*home].materials.of(struck).restitution;
+        let restitution = blocks[home].materials.of(struck).restitution;
         let takes_part = |block: &SolverBlock, contact: &ContactPoint| {
             let is_bouncy = block.materials.is_bouncy(contact);
             let may_join = context.bears_load(contact)

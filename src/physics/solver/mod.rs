@@ -98,9 +98,9 @@ impl Solver {
         let rest = progress.catch_up(model, island, bodies, h);
         points.resize_with(self.blocks.len(), Vec::new);
         if ticks_taken > 0 {
-            points[0].sort_by_key(|point| point.0);
+            points.iter_mut().for_each(|points| points.sort_by_key(|point| point.0));
         }
-        self.set_up(&rest, &points[0]);
+        self.set_up(&rest, points);
         let needed = self.blocks.iter().map(|block| block.substeps_needed).max().unwrap_or(0);
         if needed > rest.island.substeps {
             // The slice is set up again, finer.
@@ -116,13 +116,9 @@ impl Solver {
             true => self.take_substeps(context, island.proxies),
             false => self.take_jointed_substeps(context, island.proxies, joints),
         }
-        for (slot, overrun) in self.blocks.iter_mut().flat_map(|block| block.overruns.drain(..)) {
-            let earlier = if ticks_taken > 0 { &mut overruns[..] } else { &mut [] };
-            match earlier.iter_mut().find(|known| known.0 == slot) {
-                Some(known) => known.1 = known.1.max(overrun),
-                None => overruns.push((slot, overrun)),
-            }
-        }
+        self.blocks.iter_mut().for_each(|block| overruns.append(&mut block.overruns));
+        overruns.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        overruns.dedup_by_key(|own| own.0);
         if ticks_taken + ticks == island.ticks && !overruns.is_empty() && !island.is_last_try {
             return Err(Declined);
         }
@@ -139,7 +135,7 @@ impl Solver {
         Ok(())
     }
 
-    fn set_up(&mut self, rest: &Context, last_slice: &[(EdgeId, LoadedPoint)]) {
+    fn set_up(&mut self, rest: &Context, last_slice: &[Vec<(EdgeId, LoadedPoint)>]) {
         let size = self.block_size;
         threads::for_each_with_run(
             &mut self.blocks,
@@ -150,7 +146,8 @@ impl Solver {
                 for (state, rank) in states.iter_mut().zip(ranks.clone()) {
                     *state = SolverBody::of(rest, rank);
                 }
-                self.scratches.with(|scratch| block.set_up(rest, last_slice, ranks, scratch));
+                self.scratches
+                    .with(|scratch| block.set_up(rest, &last_slice[index], ranks, scratch));
                 block.integrator.begin(
                     &Context { slice: block.cut.slice, ..*rest },
                     index * size,

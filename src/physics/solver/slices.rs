@@ -83,7 +83,9 @@ impl SliceEnd {
             let begins_with_impact = found.materials.any(|pair| pair.restitution > 0.0);
             return Self { slice: rest.slice, ticks: 1, reach: None, begins_with_impact };
         }
-        let (mut longest, mut begins_with_impact) = (f64::INFINITY, false);
+        // Blocks are set up side by side, and must all choose the same end.
+        let mut longest = if rest.island.blocks.len() > 1 { 0.0 } else { f64::INFINITY };
+        let mut begins_with_impact = false;
         for contact in &found.list {
             let curve = found.curves.get(contact.curve as usize);
             longest = longest.min(rest.time_to_turn(contact, curve));

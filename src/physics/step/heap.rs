@@ -8,9 +8,13 @@ use crate::physics::solver::Solver;
 use crate::physics::state::{IslandState, Neighbour, WorldState};
 use crate::physics::threads;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
+use glam::DVec3;
 
 /// A large heap is sorted along one side to within this share of it.
 const SHELVES: usize = 4096;
+
+/// In radii.
+const THINNEST_SLAB: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Heap {
@@ -29,17 +33,30 @@ pub(super) struct Heap {
 impl Heap {
     /// Takes some bodies, which come in the order of their slots.
     ///
-    /// Each half of a block is a slab across the heap's longest side, so that few contacts cross between blocks.
-    /// Within it they keep their order, which is that of the world's memory.
+    /// Each half of a block is a slab across the heap, so that few contacts cross between blocks.
+    /// Within a slab the bodies keep their order, which is that of the world's memory.
     pub fn fill<'a>(&mut self, bodies: impl ExactSizeIterator<Item = &'a Proxy> + Clone) {
         let count = bodies.len();
-        self.block_size = count.div_ceil(count.div_ceil(BLOCK_SIZE).next_power_of_two());
-        if count == self.block_size {
+        self.block_size = count;
+        if count <= BLOCK_SIZE {
             self.proxies.clear();
             return self.proxies.extend(bodies);
         }
-        let Bounds { min, max } = Bounds::around(bodies.clone().map(|own| own.centre));
-        let axis = (max - min).max_position();
+        let (mut around, mut drift, mut radii) = (Bounds::around([]), DVec3::ZERO, 0.0);
+        for (index, own) in bodies.clone().enumerate() {
+            around = around.with(&Bounds::about(own.centre, 0.0));
+            drift += own.centre * (2.0 * index as f64 + 1.0 - count as f64);
+            radii += own.radius;
+        }
+        // Of the long sides, take the one that the slots run along. Each slab is then a few long runs of memory.
+        let (Bounds { min, max }, size) = (around, around.max - around.min);
+        let is_long = (4.0 * size).cmpge(DVec3::splat(size.max_element()));
+        let order = drift.abs() / (count * count) as f64;
+        let axis = DVec3::select(is_long, order + 0.02 * size, DVec3::ZERO).max_position();
+        // A contact that spans more than a slab is left to one thread.
+        let most_blocks = (size[axis] * count as f64 / (2.0 * THINNEST_SLAB * radii)) as usize;
+        let blocks = count.div_ceil(BLOCK_SIZE).next_power_of_two();
+        self.block_size = count.div_ceil(blocks.min(most_blocks.next_multiple_of(2).max(2)));
         let scale = (SHELVES - 1) as f64 / (max - min)[axis];
         let shelf =
             |own: &Proxy| (((own.centre[axis] - min[axis]) * scale) as usize).min(SHELVES - 1);
@@ -128,7 +145,7 @@ impl Heap {
             state.bodies.clear();
             state.bodies.extend(slots.clone().map(|slot| world.bodies[slot].state));
             servos::steer(model, world, &mut state.joints);
-            let ticks = substeps::ticks(proxies, substeps);
+            let ticks = substeps::ticks(model, proxies, blocks, substeps);
             let (kinematics, loads) = (&world.kinematics, &world.loads);
             let island = Island {
                 proxies,

@@ -55,10 +55,35 @@ fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) ->
     ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
-/// As many as the heap can afford, should every one of them become a slice. If it can, they fit the substeps.
-pub(super) fn ticks(proxies: &[Proxy], substeps: u32) -> u32 {
+/// As many as the heap can afford, should every one of them become a slice, or as its bounces need. If it can, they fit the substeps.
+pub(super) fn ticks(model: &WorldModel, proxies: &[Proxy], blocks: &[Pairs], substeps: u32) -> u32 {
     let affordable = if proxies.len() > CROWD { 1 } else { (SLICE_BUDGET / cost(proxies)).max(2) };
-    if affordable > substeps { affordable - affordable % substeps } else { affordable }
+    let ticks = affordable.max(for_bounces(model, proxies, blocks));
+    if ticks > substeps { ticks - ticks % substeps } else { ticks }
+}
+
+/// The bounces of one tick are all taken at its start, so a ball must not go far in one. The duller the bounces, the less that matters.
+fn for_bounces(model: &WorldModel, proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
+    let strides = |speed: f64, size: f64| speed * model.step() / (BOUNCING_STRIDE * size);
+    let is_fast = |own: &Proxy| {
+        own.velocity.length_squared() > (BOUNCING_STRIDE * model.rate * own.inner_radius).powi(2)
+    };
+    if !proxies.iter().any(is_fast) {
+        return 0;
+    }
+    let needs = blocks.iter().flat_map(|block| &block.bodies).map(|pair| {
+        let [own, other] = [pair.rank, pair.other].map(|rank| &proxies[rank as usize]);
+        let strides = strides(
+            own.velocity.distance(other.velocity),
+            own.inner_radius.max(other.inner_radius),
+        );
+        if strides < 2.0 {
+            0.0
+        } else {
+            strides * model.coefficients(own.slot, other.slot).restitution.powi(4)
+        }
+    });
+    (needs.fold(0.0, f64::max) as u32).min(MOST_TICKS_FOR_BOUNCES)
 }
 
 /// In balls. Any other body has several points in each contact.

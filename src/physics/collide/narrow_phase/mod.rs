@@ -80,11 +80,12 @@ impl NarrowPhase {
         let (rank, proxies) = (pair.rank as usize, context.island.proxies);
         let (proxy, other) = (&proxies[rank], &proxies[pair.other as usize]);
         if proxy.is_sphere && other.is_sphere {
-            let (offset, travel) = (proxy.centre - other.centre, || {
-                context.slice.tick * (proxy.velocity - other.velocity)
-            });
-            let (normal, gap) =
-                plane(&Piece::Sphere { radius: other.radius }, offset, travel, proxy.radius);
+            let (offset, travel) = (
+                proxy.centre - other.centre,
+                context.slice.tick * (proxy.velocity - other.velocity),
+            );
+            let ball = Piece::Sphere { radius: other.radius };
+            let (normal, gap) = plane(&ball, offset, ball.probe(offset), travel, proxy.radius);
             if gap <= proxy.advance(-normal) + other.advance(normal) {
                 self.add(
                     context,
@@ -198,14 +199,18 @@ impl NarrowPhase {
     #[inline(always)]
     fn add_sphere(
         &mut self,
-        &Meeting { context, rank, counterpart, piece, centre, cover }: &Meeting,
+        &Meeting { context, rank, counterpart, ref piece, centre, cover }: &Meeting,
         first: usize,
     ) -> Option<(SeamPlane, f64)> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
         let velocity =
             || motion.pose.rotate_back(proxy.velocity - motion.velocity_at(proxy.centre));
-        let (own_normal, gap) =
-            plane(&piece, centre, || context.slice.tick * velocity(), proxy.radius);
+        let feature = piece.nearest(centre);
+        let probe = feature.probe(centre);
+        let (own_normal, gap) = match probe.distance - proxy.radius {
+            gap if gap <= 0.0 => (probe.normal, gap),
+            _ => plane(piece, centre, probe, context.slice.tick * velocity(), proxy.radius),
+        };
         let normal = motion.pose.rotate(own_normal);
         let is_seam = cover.is_some_and(|floor| !is_one_contact(normal, floor));
         let is_twin = |contact: &ContactPoint| {
@@ -221,7 +226,6 @@ impl NarrowPhase {
             return None;
         }
         self.add(context, rank, counterpart.who(context), normal, -proxy.radius * normal, gap);
-        let feature = piece.nearest(centre);
         let plane = SeamPlane::under(proxy.centre, proxy.radius + gap, normal);
         let floor = feature.is_broad().then(|| (plane, feature.hollowness()));
         // A flat face may run into a fillet or a track within the slice.
@@ -232,7 +236,7 @@ impl NarrowPhase {
         if let Other::Obstacle(_) = counterpart.other
             && match feature.is_face() {
                 true => counterpart.neighbours.iter().any(is_curved),
-                false => feature.probe(centre).normal == own_normal,
+                false => probe.normal == own_normal,
             }
             && let Some(contact) = self.list.last_mut()
         {
@@ -285,24 +289,35 @@ impl NarrowPhase {
 fn plane(
     piece: &Piece,
     centre: DVec3,
-    travel: impl FnOnce() -> DVec3,
+    Probe { distance, normal }: Probe,
+    travel: DVec3,
     radius: f64,
 ) -> (DVec3, f64) {
-    let Probe { distance, normal } = piece.probe(centre);
     let gap = distance - radius;
-    if gap <= 0.0 {
+    // Half the gaps in a heap are negative, at random, so that is the second test.
+    if travel.length_squared() < 0.04 * radius * radius
+        || gap <= 0.0
+        || gap + travel.dot(normal) >= 0.0
+    {
         return (normal, gap);
     }
-    let travel = travel();
-    if travel.length_squared() < 0.04 * radius * radius || gap + travel.dot(normal) >= 0.0 {
-        return (normal, gap);
-    }
-    let (mut share, mut plane) = (0.0, (normal, gap));
+    plane_on_the_way(piece, centre, travel, radius).unwrap_or((normal, gap))
+}
+
+#[cold]
+fn plane_on_the_way(
+    piece: &Piece,
+    centre: DVec3,
+    travel: DVec3,
+    radius: f64,
+) -> Option<(DVec3, f64)> {
+    let (mut share, mut plane) = (0.0, None);
     for halvings in 1..=12 {
         let trial = share + 0.5f64.powi(halvings);
         let Probe { distance, normal } = piece.probe(centre + trial * travel);
         if distance > radius && travel.dot(normal) < 0.0 {
-            (share, plane) = (trial, (normal, distance - radius - trial * travel.dot(normal)));
+            (share, plane) =
+                (trial, Some((normal, distance - radius - trial * travel.dot(normal))));
         }
     }
     plane
