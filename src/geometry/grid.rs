@@ -57,12 +57,12 @@ impl Grid {
         }
     }
 
-    /// Visits each item whose box overlaps `bounds`, in no set order.
-    pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
+    /// Visits each item whose box overlaps `bounds`, with that box, in no set order.
+    pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(usize, &Bounds)) {
         let mut search = |cell: &[u32]| {
             for item in cell.iter().map(|&item| item as usize) {
-                if self.boxes[item].is_some_and(|own| own.meets(bounds, 0.0)) {
-                    visit(item);
+                if let Some(own) = self.boxes[item].as_ref().filter(|own| own.meets(bounds, 0.0)) {
+                    visit(item, own);
                 }
             }
         };
@@ -143,7 +143,7 @@ mod tests {
                 None => grid.remove(item),
             }
             let mut found = Vec::new();
-            grid.overlapping(&bounds, |item| found.push(item));
+            grid.overlapping(&bounds, |item, _| found.push(item));
             found.sort_unstable();
             let meets = |item: &usize| boxes[*item].is_some_and(|own| own.meets(&bounds, 0.0));
             assert_eq!(found, (0..boxes.len()).filter(meets).collect::<Vec<_>>());

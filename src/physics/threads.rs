@@ -18,6 +18,14 @@ impl<T: Default> Spares<T> {
     }
 }
 
+/// Does two jobs, side by side if they `are_large`.
+pub(super) fn join(are_large: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    match are_large {
+        true => _ = rayon::join(first, second),
+        false => _ = (first(), second()),
+    }
+}
+
 /// Does `work` on each item, with its index.
 pub(super) fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     for_each_run(items, 1, |index, run| work(index, &mut run[0]));

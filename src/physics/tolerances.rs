@@ -149,8 +149,10 @@ pub const MOST_WORK: f64 = 2.5e8;
 /// Radii. A body's bounds have this much room to spare all round.
 pub const SPARE_ROOM: f64 = 0.15;
 /// They also reach ahead by so many steps of its travel, but by no more than so many radii.
-pub const SPARE_STEPS: f64 = 8.0;
+/// In a heap that would gain it many neighbours, and it will soon be struck off its course.
+pub const SPARE_STEPS: f64 = 32.0;
 pub const SPARE_TRAVEL: f64 = 2.0;
+pub const SPARE_TRAVEL_IN_A_HEAP: f64 = 0.6;
 /// Bounds that are this many times the size that they need are drawn in.
 pub const LOOSEST: f64 = 1.25;
 /// The events and the work of a forecast that an impact cuts short count for this many times less.
@@ -242,6 +244,10 @@ pub const BLOCK_SIZE: usize = 1500;
 /// Past √2/2π cycles a heavy body on a light one starts to rock, and with less damping it would bounce.
 pub const CONTACT_CYCLES: f64 = 0.16;
 pub const CONTACT_DAMPING: f64 = 10.0;
+
+/// The contacts of a large crowd of balls have so many times those cycles, if no mass differs from the first by more than this share.
+pub const CROWD_STIFFENING: f64 = 3.0;
+pub const LIKE_MASSES: f64 = 0.5;
 
 /// A solid tilts by at most so many times its contacts' give over its radius.
 pub const FALSE_SLOPE: f64 = 6.0;

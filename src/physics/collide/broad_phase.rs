@@ -5,7 +5,7 @@
 use crate::geometry::Bounds;
 use crate::physics::model::{Kind, WorldModel};
 use crate::physics::state::WorldState;
-use crate::physics::tolerances::{LOOSEST, SPARE_ROOM, SPARE_STEPS, SPARE_TRAVEL};
+use crate::physics::tolerances::*;
 use glam::DVec3;
 
 /// As a step begins: makes the bounds of the obstacles hold them, and wakes whatever a moving one is near.
@@ -81,7 +81,9 @@ fn look_up(
     mut gained: impl FnMut(usize),
 ) {
     let own = &model[slot];
-    let ahead = (SPARE_STEPS * travel).clamp_length_max(SPARE_TRAVEL * own.outer_radius);
+    let farthest =
+        if bodies[slot].schedule.in_solver { SPARE_TRAVEL_IN_A_HEAP } else { SPARE_TRAVEL };
+    let ahead = (SPARE_STEPS * travel).clamp_length_max(farthest * own.outer_radius);
     let room = needed.grown(SPARE_ROOM * own.outer_radius);
     let may_meet = |other: usize| {
         own.filter.meets(model[other].filter)
@@ -89,7 +91,8 @@ fn look_up(
             && !kinematics.rides_on(slot, other)
     };
     let bounds = room.with(&Bounds { min: room.min + ahead, max: room.max + ahead });
-    graph.place(slot, bounds, may_meet, |other| {
+    let rounding = if kinematics.get(slot).is_some() { 0.0 } else { own.outer_radius };
+    graph.place(slot, (bounds, rounding), may_meet, |other| {
         gained(other);
         // No safe substep has allowed for an obstacle that is new.
         for [ball, obstacle] in [[slot, other], [other, slot]] {

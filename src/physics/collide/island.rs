@@ -19,6 +19,8 @@ pub(crate) struct Island<'a> {
     pub blocks: &'a [Pairs],
     pub block_size: usize,
     pub substeps: u32,
+    /// How stiff a contact is: its cycles in a substep.
+    pub cycles: f64,
     /// The step may be cut into slices of so many equal ticks.
     pub ticks: u32,
     /// There will be no wider broad phase, so an overrun must be put up with.

@@ -15,6 +15,8 @@ pub(crate) struct Proxy {
     /// Its centre is expected to stay within `slack` of the line from `centre` to `centre + travel`.
     pub travel: DVec3,
     pub slack: f64,
+    /// The length of `travel`.
+    pub stride: f64,
     /// Of the ball about its centre that holds it.
     pub radius: f64,
     /// Of the ball that fits inside it.
@@ -34,6 +36,7 @@ pub(crate) struct Proxy {
 
 impl Proxy {
     /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
+    #[inline]
     pub fn of(world: &WorldModel, state: &WorldState, slot: usize) -> Self {
         let (body, load, h) = (&state.bodies[slot], state.loads.on(slot), world.step());
         let (model, crowd_substeps) = (&*body.model, body.schedule.crowd_substeps);
@@ -50,6 +53,7 @@ impl Proxy {
                 && model.gravity_scale == 1.0,
             travel: if in_crowd { path } else { DVec3::ZERO },
             slack: if in_crowd { slack } else { slack + path.length() },
+            stride: if in_crowd { path.length() } else { 0.0 },
             radius: model.outer_radius,
             inner_radius: model.inner_radius,
             inverse_mass: model.inverse_mass,
@@ -85,6 +89,7 @@ impl Proxy {
     }
 
     /// A box that holds it all through the step.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds::between(self.centre, self.centre + self.travel).grown(self.radius + self.slack)
     }
@@ -92,7 +97,7 @@ impl Proxy {
     /// The centre and the radius of a ball that does.
     #[inline]
     fn swept(&self) -> (DVec3, f64) {
-        (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.travel.length())
+        (self.centre + 0.5 * self.travel, self.radius + self.slack + 0.5 * self.stride)
     }
 
     /// Whether the two could touch in this step.
@@ -110,7 +115,7 @@ impl Proxy {
     /// A box's bounding sphere is loose, and would drag a passing ball off the exact path.
     fn is_near_shape(&self, solid: &Self, bodies: &Bodies) -> bool {
         let ((centre, radius), body) = (self.swept(), &bodies[solid.slot]);
-        let reach = radius + solid.slack + solid.travel.length();
+        let reach = radius + solid.slack + solid.stride;
         body.model.shape.is_within(reach, body.state.pose.inverse_transform_point(centre))
     }
 

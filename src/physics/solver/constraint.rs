@@ -15,7 +15,6 @@ use crate::physics::collide::{Context, MaterialPairs, Other};
 use crate::physics::state::{ContactForces, EdgeId};
 use crate::physics::tolerances::*;
 use glam::DVec3;
-use std::f64::consts::TAU;
 
 /// A spring of frequency ω and damping ratio ζ, integrated implicitly over a substep h, changes
 /// the impulse λ of a contact with mass m by
@@ -33,7 +32,7 @@ pub(super) struct Softness {
 impl Softness {
     /// A contact is as stiff in a slice's short substep as in a whole one, or a stack would jump at each cut.
     pub fn new(context: &Context) -> Self {
-        let frequency = TAU * CONTACT_CYCLES / context.whole_substep();
+        let frequency = context.frequency();
         let turn = frequency * context.substep();
         Self {
             rate: frequency / (2.0 * CONTACT_DAMPING + turn),

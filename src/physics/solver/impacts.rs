@@ -69,7 +69,22 @@ impl SolverBlock {
         context.relative(contact, |rank| states[rank], 0.0) + lag * contact.normal
     }
 
+    /// How fast the gap opens. Between two spheres their spins play no part, which spares a crowd most of the work.
+    #[inline]
+    fn opening(&self, context: &Context, contact: &ContactPoint, states: &[SolverBody]) -> f64 {
+        let velocity = match contact.other {
+            Other::Body(other)
+                if contact.ranks().all(|rank| context.island.proxies[rank].is_sphere) =>
+            {
+                states[contact.body as usize].velocity - states[other as usize].velocity
+            }
+            _ => self.slip(context, contact, states),
+        };
+        velocity.dot(contact.normal)
+    }
+
     /// The closing speed, if it makes an impact and the gap would be gone within a tick.
+    #[inline]
     fn closing(
         &self,
         context: &Context,
@@ -81,9 +96,9 @@ impl SolverBlock {
         if !is_bouncy && context.island.ticks == 1 {
             return None;
         }
-        let speed = -self.slip(context, contact, states).dot(contact.normal);
+        let speed = -self.opening(context, contact, states);
         let falling = (-context.model.gravity.dot(contact.normal)).max(0.0) * tick;
-        (speed > 0.0
+        (speed > PLASTIC_SPEED
             && contact.gap <= LOOK_AHEAD * (speed + falling) * tick
             && speed > context.least_impact(contact, is_bouncy))
         .then_some(speed)
@@ -94,7 +109,7 @@ impl SolverBlock {
     fn postpone_bounces(&mut self, context: &Context, states: &[SolverBody], any_is_due: bool) {
         for index in 0..self.held.len() {
             let contact = &self.held[index];
-            let opening = || self.slip(context, contact, states).dot(contact.normal);
+            let opening = || self.opening(context, contact, states);
             if !context.bears_load(contact)
                 && ((contact.gap < 0.0 && opening() > context.least_impact(contact, true))
                     || (any_is_due && self.closing(context, contact, states).is_some()))
@@ -221,7 +236,7 @@ impl Impacts {
                 || matches!(contact.other, Other::Obstacle(_))
                 || (contact.body, contact.other) == (struck.body, struck.other)
                 || restitution == 0.0;
-            let opening = block.slip(context, contact, states).dot(contact.normal);
+            let opening = block.opening(context, contact, states);
             // A contact that is opening would stop the rebound dead. It gets its own bounce afterwards.
             may_join
                 && contact.gap + wait * opening <= TOGETHER * contact.size

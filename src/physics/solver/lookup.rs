@@ -33,6 +33,11 @@ impl Context<'_> {
         self.slice.step / f64::from(self.island.substeps)
     }
 
+    /// rad/s, of the spring that a contact is.
+    pub(super) fn frequency(&self) -> f64 {
+        std::f64::consts::TAU * self.island.cycles / self.whole_substep()
+    }
+
     pub(super) fn first(&self, contact: &ContactPoint) -> &Proxy {
         &self.island.proxies[contact.body as usize]
     }
@@ -139,7 +144,7 @@ impl Context<'_> {
         {
             return 0.0;
         }
-        let frequency = std::f64::consts::TAU * CONTACT_CYCLES / self.whole_substep();
+        let frequency = self.frequency();
         let give = f64::from(contact.forces.load) * solid.inverse_mass / (frequency * frequency);
         FALSE_SLOPE * give / solid.radius
     }

@@ -6,8 +6,9 @@
 
 use super::{Contact, LoadedPoint};
 use crate::geometry::{Bounds, Grid};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
 
 /// A ball in a packed layer has three with other balls, counting each once, and one with the floor.
@@ -102,6 +103,9 @@ impl Neighbour {
 #[derive(Clone, Debug, Default)]
 struct GraphNode {
     is_dynamic: bool,
+    /// The radius of the corners of its bounds, which a dynamic body's bounding sphere cannot fill.
+    /// Square corners would give a marble in a pile twice the neighbours.
+    rounding: f32,
     /// Obstacles, and then dynamic bodies. Each run is sorted by slot, so that no result depends on the ids of edges.
     neighbours: SmallVec<[Neighbour; 12]>,
     obstacles: u32,
@@ -158,7 +162,7 @@ impl ContactGraph {
 
     /// Visits the slot of each dynamic body whose bounds overlap these, in no set order.
     pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(usize)) {
-        self.grid.overlapping(bounds, |slot| {
+        self.grid.overlapping(bounds, |slot, _| {
             if self.nodes[slot].is_dynamic {
                 visit(slot);
             }
@@ -186,24 +190,36 @@ impl ContactGraph {
     pub fn place(
         &mut self,
         slot: usize,
-        bounds: Bounds,
+        (bounds, rounding): (Bounds, f64),
         may_meet: impl Fn(usize) -> bool,
         mut gained: impl FnMut(usize),
     ) {
         let mut found = SmallVec::<[u32; 64]>::new();
         self.grid.insert(slot, bounds);
-        self.grid.overlapping(&bounds, |other| found.push(other as u32));
+        // Rounding down keeps the corners on the safe side.
+        let rounding = (rounding as f32).next_down().max(0.0);
+        self.nodes[slot].rounding = rounding;
+        self.grid.overlapping(&bounds, |other, its| {
+            let reach = f64::from(rounding) + f64::from(self.nodes[other].rounding);
+            let gap = (its.min - bounds.max).max(bounds.min - its.max) + reach;
+            if other != slot && gap.max(DVec3::ZERO).length_squared() <= reach * reach {
+                found.push(other as u32);
+            }
+        });
         found.sort_unstable();
+        let mut is_new: SmallVec<[bool; 64]> = smallvec![true; found.len()];
         for index in (0..self.neighbours(slot).len()).rev() {
             let Neighbour { slot: other, edge } = self.neighbours(slot)[index];
-            if found.binary_search(&other).is_err() {
-                self[edge].is_near = false;
-                self.prune(edge);
+            match found.binary_search(&other) {
+                Ok(place) => is_new[place] = !self[edge].is_near,
+                Err(_) => {
+                    self[edge].is_near = false;
+                    self.prune(edge);
+                }
             }
         }
-        for other in found.iter().map(|&other| other as usize).filter(|&other| other != slot) {
-            let known = self.search(slot, other).map(|index| self.neighbours(slot)[index].edge);
-            let is_new = !known.is_ok_and(|edge| self[edge].is_near);
+        for (&other, is_new) in found.iter().zip(is_new) {
+            let other = other as usize;
             if is_new && self.has_a_dynamic_end([slot, other]) && may_meet(other) {
                 self.connect([slot, other]).is_near = true;
                 gained(other);
@@ -294,7 +310,12 @@ impl ContactGraph {
         for [slot, other] in [[first, second], [second, first]] {
             if let Ok(index) = self.search(slot, other) {
                 self.nodes[slot].obstacles -= u32::from(!self.nodes[other].is_dynamic);
-                self.nodes[slot].neighbours.remove(index);
+                let neighbours = &mut self.nodes[slot].neighbours;
+                neighbours.remove(index);
+                // A list that has once outgrown its node would otherwise stay far from it in memory.
+                if neighbours.len() + 3 <= neighbours.inline_size() {
+                    neighbours.shrink_to_fit();
+                }
             }
         }
         (self[edge].is_near, self[edge].is_jointed) = (false, false);

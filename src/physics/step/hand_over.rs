@@ -8,6 +8,7 @@ use crate::physics::rolling::{Environment, KnownMode, Part};
 use crate::physics::state::{
     Anchor, BallState, Body, BodyState, Ledger, Schedule, Touching, WorldState,
 };
+use crate::physics::threads;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -171,38 +172,43 @@ pub(super) fn take_from_solver(
     model: &WorldModel,
     WorldState { bodies, graph, loads, .. }: &mut WorldState,
     heap: &Heap,
-    was_declined: impl Fn(usize) -> bool,
+    was_declined: impl Fn(usize) -> bool + Sync,
 ) {
     let h = model.step();
-    for (block, points) in heap.blocks.iter().zip(&heap.state.points) {
-        block
-            .bodies
-            .iter()
-            .chain(&block.obstacles)
-            .for_each(|pair| graph[pair.edge].clear_contacts());
-        points.iter().for_each(|&(edge, point)| graph[edge].add_solver_point(point));
-    }
-    for (proxy, state) in heap.proxies.iter().zip(&heap.state.bodies) {
-        let (body, load) = (&mut bodies[proxy.slot], loads.on(proxy.slot));
-        let slowest = SLEEP_SPEED * proxy.inner_radius;
-        let is_slow = |speed: DVec3| speed.length_squared() < slowest * slowest;
-        let is_still = is_slow(state.velocity)
-            && is_slow((state.centre_of_mass(&body.model) - proxy.centre) / h)
-            && is_slow(state.spin * proxy.radius)
-            && (state.touching != Touching::Nothing || body.is_jointed)
-            && load.is_zero();
-        body.schedule = Schedule {
-            in_solver: true,
-            still_time: if is_still { body.schedule.still_time + h } else { 0.0 },
-            wait: match state.touching == Touching::Bodies || was_declined(proxy.slot) {
-                true => STEPS_TO_RETURN,
-                false => body.schedule.wait.saturating_sub(1),
-            },
-            crowd_substeps: if heap.proxies.len() > CROWD { heap.next_substeps } else { 0 },
-            ..Schedule::default()
-        };
-        let work = h * (load.force.dot(state.velocity) + load.torque.dot(state.spin));
-        (body.state, body.textbook_normal) =
-            (BodyState { ledger: Ledger { work, loss: 0.0 }, ..*state }, None);
-    }
+    let store_contacts = || {
+        for (block, points) in heap.blocks.iter().zip(&heap.state.points) {
+            block
+                .bodies
+                .iter()
+                .chain(&block.obstacles)
+                .for_each(|pair| graph[pair.edge].clear_contacts());
+            points.iter().for_each(|&(edge, point)| graph[edge].add_solver_point(point));
+        }
+    };
+    let store_bodies = || {
+        for (proxy, state) in heap.proxies.iter().zip(&heap.state.bodies) {
+            let (body, load) = (&mut bodies[proxy.slot], loads.on(proxy.slot));
+            let slowest = SLEEP_SPEED * proxy.inner_radius;
+            let is_slow = |speed: DVec3| speed.length_squared() < slowest * slowest;
+            let is_still = is_slow(state.velocity)
+                && is_slow((state.centre_of_mass(&body.model) - proxy.centre) / h)
+                && is_slow(state.spin * proxy.radius)
+                && (state.touching != Touching::Nothing || body.is_jointed)
+                && load.is_zero();
+            body.schedule = Schedule {
+                in_solver: true,
+                still_time: if is_still { body.schedule.still_time + h } else { 0.0 },
+                wait: match state.touching == Touching::Bodies || was_declined(proxy.slot) {
+                    true => STEPS_TO_RETURN,
+                    false => body.schedule.wait.saturating_sub(1),
+                },
+                crowd_substeps: if heap.proxies.len() > CROWD { heap.next_substeps } else { 0 },
+                ..Schedule::default()
+            };
+            let work = h * (load.force.dot(state.velocity) + load.torque.dot(state.spin));
+            (body.state, body.textbook_normal) =
+                (BodyState { ledger: Ledger { work, loss: 0.0 }, ..*state }, None);
+        }
+    };
+    threads::join(heap.blocks.len() > 1, store_contacts, store_bodies);
 }

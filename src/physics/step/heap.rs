@@ -13,6 +13,9 @@ use glam::DVec3;
 /// A large heap is sorted along one side to within this share of it.
 const SHELVES: usize = 4096;
 
+/// Its shape is judged from one body in so many. A prime seldom keeps step with the rows of a grid.
+const SAMPLING: usize = 13;
+
 /// In radii.
 const THINNEST_SLAB: f64 = 3.0;
 
@@ -42,19 +45,21 @@ impl Heap {
             self.proxies.clear();
             return self.proxies.extend(bodies);
         }
+        let first = bodies.clone().next().map_or(DVec3::ZERO, |own| own.centre);
         let (mut around, mut drift, mut radii) = (Bounds::around([]), DVec3::ZERO, 0.0);
-        for (index, own) in bodies.clone().enumerate() {
+        for (index, own) in bodies.clone().enumerate().step_by(SAMPLING) {
             around = around.with(&Bounds::about(own.centre, 0.0));
-            drift += own.centre * (2.0 * index as f64 + 1.0 - count as f64);
+            drift += (own.centre - first) * (2.0 * index as f64 + 1.0 - count as f64);
             radii += own.radius;
         }
         // Of the long sides, take the one that the slots run along. Each slab is then a few long runs of memory.
         let (Bounds { min, max }, size) = (around, around.max - around.min);
         let is_long = (4.0 * size).cmpge(DVec3::splat(size.max_element()));
-        let order = drift.abs() / (count * count) as f64;
+        let order = drift.abs() / (count * count / SAMPLING) as f64;
         let axis = DVec3::select(is_long, order + 0.02 * size, DVec3::ZERO).max_position();
         // A contact that spans more than a slab is left to one thread.
-        let most_blocks = (size[axis] * count as f64 / (2.0 * THINNEST_SLAB * radii)) as usize;
+        let most_blocks =
+            (size[axis] * (count / SAMPLING) as f64 / (2.0 * THINNEST_SLAB * radii)) as usize;
         let blocks = count.div_ceil(BLOCK_SIZE).next_power_of_two();
         self.block_size = count.div_ceil(blocks.min(most_blocks.next_multiple_of(2).max(2)));
         let scale = (SHELVES - 1) as f64 / (max - min)[axis];
@@ -156,6 +161,7 @@ impl Heap {
                 blocks,
                 block_size,
                 substeps,
+                cycles: substeps::cycles(proxies),
                 ticks,
                 is_last_try,
             };

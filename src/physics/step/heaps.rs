@@ -29,6 +29,8 @@ pub(super) struct Heaps {
     /// Bodies that a heap could disturb: the bits of the earliest time at which it could, the slot,
     /// and the bits of how far the blow could carry it in a step.
     frontier: BinaryHeap<Reverse<(u64, usize, u64)>>,
+    /// By slot: whether the body is on the frontier, at a time that no other neighbour could much improve on.
+    is_reached: Vec<bool>,
     /// Each body's set, slot and place.
     order: Vec<[u32; 3]>,
     /// By slot: the body's rank in its heap.
@@ -136,6 +138,7 @@ impl Heaps {
     /// A disturbance takes time to cross each gap, so a long train of marbles gives up only its first few.
     fn gather(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
         self.places.resize(world.bodies.slots.len(), None);
+        self.is_reached.resize(world.bodies.slots.len(), false);
         self.ranks.resize(world.bodies.slots.len(), 0);
         parts.companions.sort_unstable();
         for index in 0..parts.left_over.len() {
@@ -143,11 +146,14 @@ impl Heaps {
             self.pending.extend(place);
         }
         parts.left_over.clear();
+        self.pending.sort_unstable();
+        self.pending.dedup();
         for index in 0..self.pending.len() {
             self.spread(model, world, parts, self.pending[index] as usize);
         }
         self.pending.clear();
         while let Some(Reverse((time, slot, blow))) = self.frontier.pop() {
+            self.is_reached[slot] = false;
             if let Some(place) =
                 self.admit(model, world, parts, slot, [time, blow].map(f64::from_bits))
             {
@@ -168,13 +174,12 @@ impl Heaps {
         if self.places[slot].is_some() {
             return None;
         }
-        let mut proxy = parts.proxy(model, world, slot);
-        proxy.slack = proxy.slack.max(blow);
+        self.places[slot] = Some(self.proxies.len() as u32);
+        let proxy = self.proxies.push_mut(Proxy::of(model, world, slot));
+        proxy.slack = proxy.slack.max(blow).max(parts.slack(model, proxy));
         parts.release(slot);
         world.bodies.wake(slot);
         collide::cover(model, world, slot, &proxy.bounds(), model.step() * proxy.velocity, |_| {});
-        self.places[slot] = Some(self.proxies.len() as u32);
-        self.proxies.push(proxy);
         self.times.push(time);
         self.connected.add();
         self.places[slot]
@@ -192,6 +197,8 @@ impl Heaps {
             if let Some(other) = self.places[neighbour.slot()] {
                 self.connected.join(place, other as usize);
                 continue;
+            } else if self.is_reached[neighbour.slot()] {
+                continue;
             }
             let (edge, other) =
                 (&world.graph[neighbour.edge], parts.proxy(model, world, neighbour.slot()));
@@ -199,14 +206,15 @@ impl Heaps {
                 - own.radius
                 - other.radius
                 - time * own.velocity.distance(other.velocity);
-            let reach = own.slack + own.travel.length() + other.slack + other.travel.length();
+            let reach = own.slack + own.stride + other.slack + other.stride;
             let arrival = if edge.binds() || gap <= 0.0 { time } else { time + h * gap / reach };
             if edge.binds()
                 || (arrival <= h && edge.collides() && own.could_meet(&other, &world.bodies))
             {
                 // A cradle hands on the whole speed of a blow.
-                let blow = if own.is_sphere { own.slack + own.travel.length() } else { 0.0 };
+                let blow = if own.is_sphere { own.slack + own.stride } else { 0.0 };
                 self.frontier.push(Reverse((arrival.to_bits(), other.slot, blow.to_bits())));
+                self.is_reached[other.slot] = arrival < time + 0.25 * h;
             }
         }
     }

@@ -290,15 +290,19 @@ impl Parts {
 
     /// A body's proxy, with the slack to hold its forecast too.
     pub fn proxy(&self, model: &WorldModel, world: &WorldState, slot: usize) -> Proxy {
-        let mut proxy = Proxy::of(model, world, slot);
-        if let Some((part, rank)) = self.find(slot).filter(|(part, _)| part.time > 0.0) {
-            let trajectory = part.trajectory(rank);
-            let distances = trajectory.knots().map(|knot| knot.centre.distance(proxy.centre));
-            let later =
-                collide::slack(&model[slot], &part.bodies[rank], model.gravity, model.step());
-            proxy.slack = proxy.slack.max(later + distances.fold(0.0, f64::max));
-        }
-        proxy
+        let proxy = Proxy::of(model, world, slot);
+        Proxy { slack: proxy.slack.max(self.slack(model, &proxy)), ..proxy }
+    }
+
+    /// How far a body's forecast takes it from its proxy, if it has one.
+    #[inline]
+    pub fn slack(&self, model: &WorldModel, proxy: &Proxy) -> f64 {
+        let found = self.find(proxy.slot).filter(|(part, _)| part.time > 0.0);
+        let Some((part, rank)) = found else { return 0.0 };
+        let trajectory = part.trajectory(rank);
+        let distances = trajectory.knots().map(|knot| knot.centre.distance(proxy.centre));
+        collide::slack(&model[proxy.slot], &part.bodies[rank], model.gravity, model.step())
+            + distances.fold(0.0, f64::max)
     }
 
     /// Whether two bodies, which are not both balls, could meet in this step.

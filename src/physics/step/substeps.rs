@@ -27,6 +27,17 @@ pub(super) fn for_heap(
         .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
+/// A contact's cycles in a substep. Stiffer ones would rock a heavy body on a light one, or a box on its corners.
+/// A crowd of like balls has neither, and makes up in this way for some of the substeps that it cannot afford.
+pub(super) fn cycles(proxies: &[Proxy]) -> f64 {
+    let stiffening = (proxies.len() as f64 / CROWD as f64).sqrt().clamp(1.0, CROWD_STIFFENING);
+    let is_like_the_first = |own: &Proxy| {
+        own.is_plain && (own.inverse_mass / proxies[0].inverse_mass - 1.0).abs() <= LIKE_MASSES
+    };
+    CONTACT_CYCLES
+        * if stiffening > 1.0 && proxies.iter().all(is_like_the_first) { stiffening } else { 1.0 }
+}
+
 /// Where a quarter of the joints have limits, as in a ragdoll, those take more energy than coarse substeps do.
 fn swings_freely(joints: &[StepJoint]) -> bool {
     4 * joints.iter().filter(|joint| joint.model.settings.limits.is_some()).count() < joints.len()

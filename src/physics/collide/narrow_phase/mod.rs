@@ -38,7 +38,7 @@ struct Counterpart<'a> {
 
 impl Counterpart<'_> {
     fn margin(&self, proxy: &Proxy) -> f64 {
-        proxy.slack + proxy.travel.length() + self.advance
+        proxy.slack + proxy.stride + self.advance
     }
 
     fn who(&self, context: &Context) -> (Other, EdgeId, usize, usize) {
@@ -51,11 +51,9 @@ struct Meeting<'a> {
     context: &'a Context<'a>,
     rank: usize,
     counterpart: &'a Counterpart<'a>,
-    piece: Piece<'a>,
+    piece: &'a Piece<'a>,
     /// The body's centre, in the counterpart's frame.
     centre: DVec3,
-    /// The normal of a floor that the piece lies wholly under.
-    cover: Option<DVec3>,
 }
 
 impl NarrowPhase {
@@ -111,7 +109,7 @@ impl NarrowPhase {
             slot: other.slot,
             edge,
             motion,
-            advance: other.slack + other.travel.length(),
+            advance: other.slack + other.stride,
             neighbours: &[],
         };
         self.floors.clear();
@@ -155,31 +153,17 @@ impl NarrowPhase {
     }
 
     #[inline(always)]
-    fn meet<'a>(
+    fn meet(
         &mut self,
-        context: &'a Context,
+        context: &Context,
         rank: usize,
-        counterpart: &'a Counterpart,
+        counterpart: &Counterpart,
         drops_seams: bool,
     ) {
         let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
         let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
-        let meeting = |floors: &[(SeamPlane, f64)], piece: Piece<'a>| {
-            let hides = |(floor, hollowness): &&(SeamPlane, f64)| {
-                drops_seams
-                    && floor.hides_from_ball(
-                        *hollowness,
-                        &piece,
-                        pose,
-                        centre,
-                        SEAM * proxy.inner_radius,
-                    )
-            };
-            let cover = floors.iter().find(hides).map(|(floor, _)| floor.normal);
-            Meeting { context, rank, counterpart, piece, centre, cover }
-        };
         match proxy.is_sphere {
             true => shape.features_near(
                 centre,
@@ -187,19 +171,34 @@ impl NarrowPhase {
                 reach,
                 #[inline(always)]
                 |piece| {
-                    let floor = self.add_sphere(&meeting(&self.floors, piece), first);
-                    self.floors.extend(floor.filter(|_| !drops_seams));
+                    let seam = SEAM * proxy.inner_radius;
+                    let mut floors = self.floors.iter().filter(|_| drops_seams);
+                    let cover = floors
+                        .find(|(floor, hollowness)| {
+                            floor.hides_from_ball(*hollowness, &piece, pose, centre, seam)
+                        })
+                        .map(|(floor, _)| floor.normal);
+                    let meeting = Meeting { context, rank, counterpart, piece: &piece, centre };
+                    if let Some(floor) = self.add_sphere(&meeting, cover, first)
+                        && !drops_seams
+                    {
+                        self.floors.push(floor);
+                    }
                 },
             ),
-            false => shape.pieces_near(centre, reach, |piece| self.add_solid(&meeting(&[], piece))),
+            false => shape.pieces_near(centre, reach, |piece| {
+                self.add_solid(&Meeting { context, rank, counterpart, piece: &piece, centre })
+            }),
         }
     }
 
-    /// Returns the piece, if it is a floor. The pair's earlier contacts begin at `first`.
+    /// Returns the piece, if it is a floor. `cover` is the normal of a floor that the piece lies wholly under.
+    /// The pair's earlier contacts begin at `first`.
     #[inline(always)]
     fn add_sphere(
         &mut self,
-        &Meeting { context, rank, counterpart, ref piece, centre, cover }: &Meeting,
+        &Meeting { context, rank, counterpart, piece, centre }: &Meeting,
+        cover: Option<DVec3>,
         first: usize,
     ) -> Option<(SeamPlane, f64)> {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
@@ -219,8 +218,7 @@ impl NarrowPhase {
         };
         // A hollow curves round to meet a ball that flies along it.
         let is_hollow = matches!(piece, Piece::Curved(feature) if feature.hollowness() > 0.0);
-        let advance =
-            if is_hollow { proxy.slack + proxy.travel.length() } else { proxy.advance(-normal) };
+        let advance = if is_hollow { proxy.slack + proxy.stride } else { proxy.advance(-normal) };
         if gap > advance + counterpart.advance || is_seam || self.list[first..].iter().any(is_twin)
         {
             return None;

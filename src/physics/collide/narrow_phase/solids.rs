@@ -11,7 +11,7 @@ use glam::DVec3;
 impl NarrowPhase {
     #[inline(never)]
     pub(super) fn add_solid(&mut self, meeting: &Meeting) {
-        let &Meeting { context, rank, counterpart, piece, centre, .. } = meeting;
+        let &Meeting { context, rank, counterpart, piece: &piece, centre } = meeting;
         let (proxy, pose) = (&context.island.proxies[rank], &context.bodies[rank].pose);
         let (between, margin) =
             (pose.inverse() * counterpart.motion.pose, counterpart.margin(proxy));
@@ -110,7 +110,7 @@ impl NarrowPhase {
     /// If the manifold from `first` on is with a seam, those of its points that touch rest on the face that claims it.
     fn smooth_seam(
         &mut self,
-        &Meeting { context, rank, counterpart, piece, centre, .. }: &Meeting,
+        &Meeting { context, rank, counterpart, piece: &piece, centre }: &Meeting,
         first: usize,
     ) {
         let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
