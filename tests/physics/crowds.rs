@@ -125,3 +125,18 @@ fn in_a_falling_crowd_a_bullet_still_strikes_and_a_floor_still_stacks_them() {
         }
     }
 }
+
+#[test]
+fn a_deep_pile_of_like_marbles_settles_with_little_overlap() {
+    let mut run = start(
+        "[contact]; restitution=0.3; [board]; size=0.2; walls=1;
+         [[ball]]; radius=0.01; position=[0,0.27,0]; grid={count=[8,22,8], spacing=0.023, jitter=0.001}",
+    );
+    let centres: Vec<DVec3> =
+        balls(run.until(1.5).world()).map(|ball| ball.pose().position).collect();
+    for (index, a) in centres.iter().enumerate() {
+        assert!(centres[..index].iter().all(|b| a.distance(*b) > 0.0195));
+    }
+    let squares: f64 = balls(run.world()).map(|ball| ball.velocity().length_squared()).sum();
+    assert!(squares < 1e-4 * centres.len() as f64, "{squares}");
+}

@@ -303,3 +303,49 @@ fn balls_that_drift_together_too_slowly_for_an_impact_go_on_side_by_side() {
     exactly_until(&mut run, 0.1);
     near3(run.get("ball2").velocity(), [2.5e-8, 0.0, 0.0], 1e-15);
 }
+
+#[test]
+fn a_fast_gas_that_a_box_takes_to_the_solver_keeps_its_energy_and_its_balls_apart() {
+    // The last is more than one block.
+    for (count, steps) in [(150, 12), (224, 12), (1600, 4)] {
+        let side = 0.03 * f64::from(u32::isqrt(count) + 1);
+        let corner = 0.5 * side - 0.015;
+        let mut run = start(&format!(
+            "[world]; exact={}; {}[[body]]; box=0.01; mass=0.02; position=[{corner},0.005,{corner}]",
+            count < 1000,
+            gas(count, ELASTIC, "", 3),
+        ));
+        let ids: Vec<_> =
+            balls(run.world()).filter(|own| own.state().is_some()).map(Body::id).collect();
+        for &id in &ids {
+            let velocity = 8.0 * run.world().get(id).unwrap().velocity().normalize();
+            run.world_mut().set_velocity(id, velocity, DVec3::ZERO).unwrap();
+        }
+        let energy = run.energy();
+        (0..steps).for_each(|_| run.step().unwrap());
+        near(run.energy(), energy, 1e-4 * energy);
+        let centres: Vec<_> =
+            ids.iter().map(|&id| run.world().get(id).unwrap().pose().position).collect();
+        for (index, a) in centres.iter().enumerate() {
+            assert!(centres[..index].iter().all(|b| a.distance(*b) > 0.019), "{count}");
+        }
+    }
+}
+
+#[test]
+fn a_blow_passes_down_a_touching_row_of_any_length_into_a_box() {
+    for count in [20, 199, 300, 1700] {
+        let half = 0.01 * f64::from(count);
+        let mut run = start(&format!(
+            "[contact]; {ELASTIC}; [board]; size=50;
+             [[ball]]; radius=0.01; mass=1; at=[{},0]; velocity=[1,0,0];
+             [[ball]]; name='row'; radius=0.01; mass=1; grid={{count=[{count},1,1], spacing=0.02}};
+             [[body]]; name='box'; box=0.02; mass=1; position=[{},0.01,0]",
+            -half - 0.03,
+            half + 0.01
+        ));
+        near3(run.until(0.05).get("box").velocity(), DVec3::X, 1e-3);
+        let others = balls(run.world()).filter(|own| own.name() != "box");
+        near(others.map(|ball| ball.velocity().x.abs()).sum(), 0.0, 2e-3);
+    }
+}
