@@ -278,7 +278,7 @@ fn balls_that_jam_or_rattle_in_a_hole_gain_no_energy_on_the_exact_path() {
 }
 
 /// One or two balls thrown into a tilted tray or a groove. With `mirror` at -1, z is reversed.
-fn any_island(seed: u64, mirror: f64) -> (Simulation, f64) {
+fn any_part(seed: u64, mirror: f64) -> (Simulation, f64) {
     let random = &mut Rng::with_seed(seed);
     let radius = 0.004 * 20f64.powf(random.f64());
     let mut maybe = |most: f64| if random.bool() { most * random.f64() } else { 0.0 };
@@ -313,10 +313,10 @@ fn any_island(seed: u64, mirror: f64) -> (Simulation, f64) {
 }
 
 #[test]
-fn on_a_still_board_an_exact_island_never_gains_energy() {
+fn on_a_still_board_an_exact_part_never_gains_energy() {
     let (mut exact, mut all) = (0, 0);
     for seed in 0..120 {
-        let (mut run, radius) = any_island(seed, 1.0);
+        let (mut run, radius) = any_part(seed, 1.0);
         for _ in 0..600 {
             let before = run.energy();
             run.step().unwrap();
@@ -335,7 +335,7 @@ fn on_a_still_board_an_exact_island_never_gains_energy() {
 fn a_mirrored_scene_gives_the_mirrored_path() {
     for seed in 0..60 {
         let [(mut run, radius), (mut mirrored, _)] =
-            [1.0, -1.0].map(|mirror| any_island(seed, mirror));
+            [1.0, -1.0].map(|mirror| any_part(seed, mirror));
         // As long as it takes to fall 500 radii.
         let time = (1000.0 * radius / G).sqrt();
         let (centre, image) = (run.until(time).centre(), mirrored.until(time).centre());

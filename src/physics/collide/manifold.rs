@@ -64,7 +64,7 @@ impl CurvedContact {
         feature: &Feature,
         centre: DVec3,
     ) -> Self {
-        let (ball, motion) = (&context.island.proxies[rank], context.obstacle_motion(slot));
+        let (ball, motion) = (&context.heap.proxies[rank], context.obstacle_motion(slot));
         let velocity = motion.pose.rotate_back(ball.velocity - motion.velocity_at(ball.centre));
         let (probe, hessian) = context.model[slot].shape.sight(feature, &Pose::IDENTITY, centre);
         let hessian = hessian.filter(DMat3::is_finite).unwrap_or(DMat3::ZERO);

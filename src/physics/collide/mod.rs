@@ -5,7 +5,7 @@
 
 mod broad_phase;
 mod clearance;
-mod island;
+mod context;
 mod manifold;
 mod narrow_phase;
 mod proxy;
@@ -14,7 +14,7 @@ mod surroundings;
 
 pub(crate) use broad_phase::{cover, follow, follow_obstacles};
 pub(crate) use clearance::MovingPart;
-pub(crate) use island::{Context, Declined, Island, Pair, Pairs, Slice};
+pub(crate) use context::{Context, Declined, HeapView, Pair, Pairs, Slice};
 pub(crate) use manifold::{ContactPoint, CurvedContact, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
 pub(crate) use proxy::{Proxy, slack};

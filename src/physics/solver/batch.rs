@@ -136,7 +136,7 @@ impl ContactRows {
                 planes[lane] = match curves.get_mut(index as usize) {
                     _ if lane > 0 && index == indices[0] => planes[0],
                     curve => curve.map(|curve| {
-                        let ball = &states[curve.rank % context.island.block_size];
+                        let ball = &states[curve.rank % context.heap.block_size];
                         curve.tangent_plane(context, ball, clock.moved)
                     }),
                 };
@@ -187,7 +187,7 @@ impl<R: Reals, A: ContactSide<R>, B: ContactSide<R>> List<R, A, B> {
     fn pack(&mut self, source: &RowSource, kind: usize, resistances: &mut Vec<Resistance<R>>) {
         let &RowSource { context, materials, obstacles, colouring, first_rank, .. } = source;
         let colours = Zone::ALL.into_iter().flat_map(|zone| colouring.colours(zone, kind));
-        let usual = if B::IS_BALL { super::PACKED * context.island.block_size / LANES } else { 0 };
+        let usual = if B::IS_BALL { super::PACKED * context.heap.block_size / LANES } else { 0 };
         self.rows.clear();
         super::make_room(&mut self.rows, colours.map(|groups| groups.len()).sum(), usual);
         for zone in Zone::ALL {

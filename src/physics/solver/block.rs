@@ -64,7 +64,7 @@ impl SolverBlock {
         ranks: Range<usize>,
         Scratch { narrow, colouring }: &mut Scratch,
     ) {
-        self.collide(rest, last_slice, ranks.start / rest.island.block_size, narrow);
+        self.collide(rest, last_slice, ranks.start / rest.heap.block_size, narrow);
         self.cut = SliceEnd::choose(rest, narrow);
         let context = &Context { slice: self.cut.slice, ..*rest };
         std::mem::swap(&mut self.materials, &mut narrow.materials);
@@ -138,11 +138,11 @@ impl SolverBlock {
         narrow: &mut NarrowPhase,
     ) {
         // No plastic impact is slower than two ticks of falling, and a sliced step strikes them all itself.
-        let slowest_impact = match context.island.ticks {
+        let slowest_impact = match context.heap.ticks {
             1 => 2.0 * context.model.gravity.length() * context.slice.tick,
             _ => f64::INFINITY,
         };
-        let with_bodies = narrow.find(context, &context.island.blocks[block]);
+        let with_bodies = narrow.find(context, &context.heap.blocks[block]);
         self.striking.clear();
         let mut deepest_overlap: f64 = 0.0;
         for pair in narrow.list.chunk_by_mut(|a, b| a.edge == b.edge) {

@@ -27,12 +27,12 @@ impl Zone {
 
     pub fn ranks(self, context: &Context, first_rank: usize) -> Range<usize> {
         match self {
-            Self::Inner => first_rank..first_rank + context.island.block_size,
+            Self::Inner => first_rank..first_rank + context.heap.block_size,
             Self::Border => {
-                first_rank + context.island.block_size / 2
-                    ..first_rank + context.island.block_size / 2 + context.island.block_size
+                first_rank + context.heap.block_size / 2
+                    ..first_rank + context.heap.block_size / 2 + context.heap.block_size
             }
-            Self::Far => 0..context.island.proxies.len(),
+            Self::Far => 0..context.heap.proxies.len(),
         }
     }
 }
@@ -57,7 +57,7 @@ impl Colouring {
             Other::Obstacle(_) => (contact.body as usize, contact.body as usize, 1),
         };
         let Self { used, buckets, sorted, ends } = self;
-        used.resize(context.island.proxies.len(), [0; 2]);
+        used.resize(context.heap.proxies.len(), [0; 2]);
         ends.clear();
         ends.resize(BUCKETS, 0);
         buckets.clear();
@@ -72,7 +72,7 @@ impl Colouring {
             };
             let kind = 2 * held
                 + usize::from(
-                    !(context.island.proxies[a].is_ball() & context.island.proxies[b].is_ball()),
+                    !(context.heap.proxies[a].is_ball() & context.heap.proxies[b].is_ball()),
                 );
             let colour =
                 ((used[a][held] | used[b][held]).trailing_ones() as usize).min(COLOURS - 1);
@@ -93,7 +93,7 @@ impl Colouring {
                 used[ranks(&contacts[place]).1] = [0; 2];
             }
         }
-        used[inner.start..inner.end.min(context.island.proxies.len())].fill([0; 2]);
+        used[inner.start..inner.end.min(context.heap.proxies.len())].fill([0; 2]);
     }
 
     /// Each colour of one kind of contact in a zone, cut into groups that fit the lanes.

@@ -32,8 +32,8 @@ impl CurvedContact {
         time: f64,
     ) -> TangentPlane {
         let (h, now) = (context.substep(), context.slice.start + time);
-        let centre = context.island.proxies[self.rank].centre + ball.moved;
-        let kinematics = context.island.kinematics;
+        let centre = context.heap.proxies[self.rank].centre + ball.moved;
+        let kinematics = context.heap.kinematics;
         let mut motion = kinematics.motion(self.slot, now);
         let shift = motion.pose.inverse_transform_point(centre) - self.centre;
         let turn = self.hessian * shift;

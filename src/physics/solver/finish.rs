@@ -23,7 +23,7 @@ impl SolverBlock {
         clock: SubstepTime,
     ) {
         self.batch.lift(states, clock);
-        let proxies = context.island.proxies[first_rank..].iter().zip(&planned[first_rank..]);
+        let proxies = context.heap.proxies[first_rank..].iter().zip(&planned[first_rank..]);
         for (state, (proxy, planned)) in states.iter().zip(proxies) {
             let moved = proxy.centre - planned.centre + state.moved;
             if let Some(overrun) = planned.overrun(moved) {
@@ -44,7 +44,7 @@ impl SolverBlock {
         let Self { batch, summaries, summaries_elsewhere, leaning, striking, struck, .. } = self;
         let first_rank = ranks.start;
         points.clear();
-        super::make_room(points, self.kept, (super::PACKED + 1) * context.island.block_size);
+        super::make_room(points, self.kept, (super::PACKED + 1) * context.heap.block_size);
         struck.clear();
         leaning.clear();
         summaries.clear();

@@ -74,7 +74,7 @@ impl SolverBlock {
     fn opening(&self, context: &Context, contact: &ContactPoint, states: &[SolverBody]) -> f64 {
         let velocity = match contact.other {
             Other::Body(other)
-                if contact.ranks().all(|rank| context.island.proxies[rank].is_sphere) =>
+                if contact.ranks().all(|rank| context.heap.proxies[rank].is_sphere) =>
             {
                 states[contact.body as usize].velocity - states[other as usize].velocity
             }
@@ -93,7 +93,7 @@ impl SolverBlock {
     ) -> Option<f64> {
         let (tick, is_bouncy) = (context.slice.tick, self.materials.is_bouncy(contact));
         // A step that is not sliced leaves its plastic impacts to the substeps, which cost far less.
-        if !is_bouncy && context.island.ticks == 1 {
+        if !is_bouncy && context.heap.ticks == 1 {
             return None;
         }
         let speed = -self.opening(context, contact, states);
@@ -133,7 +133,7 @@ impl Context<'_> {
     }
 
     fn member(&self, rank: usize) -> Member {
-        let model = &self.model[self.island.proxies[rank].slot];
+        let model = &self.model[self.heap.proxies[rank].slot];
         Member::new(rank, model, &self.bodies[rank], self.model.gravity, Load::default(), 0.0)
     }
 }
@@ -320,7 +320,7 @@ impl Impacts {
         for (index, joint) in joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
             let members = joint.ranks().map(|rank| rank.map(|rank| member_index(system, rank)));
             if !members.contains(&Some(None)) {
-                let world = (context.model, context.island.kinematics);
+                let world = (context.model, context.heap.kinematics);
                 let ends = Ends::of(joint, world, context.slice.start, state);
                 let members = members.map(Option::flatten);
                 system.add_joint((index, joint), &ends, members, joint.state.stop);

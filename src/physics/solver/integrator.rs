@@ -29,7 +29,7 @@ pub(super) struct SolverBody {
 impl SolverBody {
     pub fn of(context: &Context, rank: usize) -> Self {
         let Proxy { velocity, inverse_mass, radius, inverse_inertia, slot, .. } =
-            context.island.proxies[rank];
+            context.heap.proxies[rank];
         let spin = context.bodies[rank].spin;
         Self {
             velocity,
@@ -93,13 +93,12 @@ impl Integrator {
         // v̇ = a - c v has the solution v exp(-c h) + a (1 - exp(-c h))/c, whatever the step.
         let seconds =
             |damping: f64| if damping > 0.0 { -libm::expm1(-damping * h) / damping } else { h };
-        for (index, proxy) in
-            context.island.proxies[first_rank..][..states.len()].iter().enumerate()
+        for (index, proxy) in context.heap.proxies[first_rank..][..states.len()].iter().enumerate()
         {
             if proxy.is_plain {
                 continue;
             }
-            let (model, load) = (&context.model[proxy.slot], context.island.loads.on(proxy.slot));
+            let (model, load) = (&context.model[proxy.slot], context.heap.loads.on(proxy.slot));
             let damping =
                 model.damping + model.drag_in(context.model.air_density) * proxy.velocity.length();
             self.general.push(GeneralBody {

@@ -9,7 +9,7 @@ use glam::{DMat3, DVec3};
 impl Context<'_> {
     /// The slots of the obstacles that a body could meet.
     pub(super) fn obstacles_of(&self, rank: usize) -> impl Iterator<Item = usize> {
-        let all = &self.island.blocks[rank / self.island.block_size].obstacles;
+        let all = &self.heap.blocks[rank / self.heap.block_size].obstacles;
         let own = all[all.partition_point(|pair| (pair.rank as usize) < rank)..].iter();
         own.take_while(move |pair| pair.rank as usize == rank).map(|pair| pair.other as usize)
     }
@@ -30,28 +30,28 @@ impl Context<'_> {
 
     /// A substep of a step that is not cut.
     pub(super) fn whole_substep(&self) -> f64 {
-        self.slice.step / f64::from(self.island.substeps)
+        self.slice.step / f64::from(self.heap.substeps)
     }
 
     /// rad/s, of the spring that a contact is.
     pub(super) fn frequency(&self) -> f64 {
-        std::f64::consts::TAU * self.island.cycles / self.whole_substep()
+        std::f64::consts::TAU * self.heap.cycles / self.whole_substep()
     }
 
     pub(super) fn first(&self, contact: &ContactPoint) -> &Proxy {
-        &self.island.proxies[contact.body as usize]
+        &self.heap.proxies[contact.body as usize]
     }
 
     pub(super) fn second(&self, contact: &ContactPoint) -> Option<&Proxy> {
         match contact.other {
-            Other::Body(rank) => Some(&self.island.proxies[rank as usize]),
+            Other::Body(rank) => Some(&self.heap.proxies[rank as usize]),
             Other::Obstacle(_) => None,
         }
     }
 
     pub(super) fn other_slot(&self, contact: &ContactPoint) -> usize {
         match contact.other {
-            Other::Body(rank) => self.island.proxies[rank as usize].slot,
+            Other::Body(rank) => self.heap.proxies[rank as usize].slot,
             Other::Obstacle(slot) => slot as usize,
         }
     }
@@ -70,12 +70,12 @@ impl Context<'_> {
 
     /// What gravity and an applied force would do to a body alone.
     pub(super) fn pull(&self, proxy: &Proxy) -> DVec3 {
-        let force = self.island.loads.on(proxy.slot).force;
+        let force = self.heap.loads.on(proxy.slot).force;
         self.model[proxy.slot].acceleration(self.model.gravity, force)
     }
 
     pub(super) fn inverse_inertia(&self, rank: usize) -> DMat3 {
-        match &self.island.proxies[rank] {
+        match &self.heap.proxies[rank] {
             ball if ball.is_ball() => DMat3::IDENTITY * ball.inverse_inertia,
             solid => {
                 self.model[solid.slot].inertia_in_world(self.bodies[rank].pose.rotation).inverse()
@@ -87,7 +87,7 @@ impl Context<'_> {
     #[inline(always)]
     pub(super) fn obstacle_point(&self, contact: &ContactPoint) -> ObstaclePoint {
         let Other::Obstacle(slot) = contact.other else { return ObstaclePoint::default() };
-        if !self.island.kinematics[slot as usize].is_moving {
+        if !self.heap.kinematics[slot as usize].is_moving {
             return ObstaclePoint::default();
         }
         let (motion, centre) = (self.obstacle_motion(slot as usize), self.first(contact).centre);
@@ -107,7 +107,7 @@ impl Context<'_> {
             Other::Body(rank) => {
                 let other = state(rank as usize);
                 other.velocity
-                    + other.spin.cross(self.other_arm(contact, &self.island.proxies[rank as usize]))
+                    + other.spin.cross(self.other_arm(contact, &self.heap.proxies[rank as usize]))
             }
             Other::Obstacle(_) => {
                 let point = self.obstacle_point(contact);
@@ -137,7 +137,7 @@ impl Context<'_> {
     /// start the ball rolling, and is taken for a rolling resistance.
     pub(super) fn false_slope(&self, contact: &ContactPoint) -> f64 {
         let Other::Body(rank) = contact.other else { return 0.0 };
-        let (first, second) = (self.first(contact), &self.island.proxies[rank as usize]);
+        let (first, second) = (self.first(contact), &self.heap.proxies[rank as usize]);
         let solid = if first.is_sphere { second } else { first };
         let turning = self.bodies[contact.body as usize].spin - self.bodies[rank as usize].spin;
         if first.is_sphere == second.is_sphere || solid.is_jointed || turning.length() > GRIP_SPEED

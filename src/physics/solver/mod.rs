@@ -25,9 +25,9 @@ mod slices;
 mod summary;
 mod warm_start;
 
-use super::collide::{Context, Declined, Island, Proxy};
+use super::collide::{Context, Declined, HeapView, Proxy};
 use super::model::WorldModel;
-use super::state::{EdgeId, Impact, IslandState, LoadedPoint, StepJoint};
+use super::state::{EdgeId, HeapState, Impact, LoadedPoint, StepJoint};
 use super::threads::{self, Spares};
 use crate::sets::DisjointSets;
 use batch::Pass;
@@ -59,20 +59,20 @@ impl Solver {
     pub fn advance(
         &mut self,
         model: &WorldModel,
-        island: &Island,
-        state: &mut IslandState,
+        heap: &HeapView,
+        state: &mut HeapState,
         h: f64,
     ) -> Result<(), Declined> {
-        self.block_size = island.block_size;
-        self.states.resize(island.proxies.len(), SolverBody::default());
-        self.blocks.resize_with(island.blocks.len(), SolverBlock::default);
+        self.block_size = heap.block_size;
+        self.states.resize(heap.proxies.len(), SolverBody::default());
+        self.blocks.resize_with(heap.blocks.len(), SolverBlock::default);
         let mut progress = std::mem::take(&mut self.progress);
-        progress.begin(island);
+        progress.begin(heap);
         self.impacts.begin_step();
-        self.mechanisms.begin_step(&state.joints, island.proxies.len());
+        self.mechanisms.begin_step(&state.joints, heap.proxies.len());
         let mut result = Ok(());
-        while progress.ticks < island.ticks && result.is_ok() {
-            result = self.take_slice(model, island, state, h, &mut progress);
+        while progress.ticks < heap.ticks && result.is_ok() {
+            result = self.take_slice(model, heap, state, h, &mut progress);
         }
         self.progress = progress;
         if let Some(SolverBlock { cut: SliceEnd { slice, .. }, .. }) = self.blocks.first() {
@@ -88,23 +88,23 @@ impl Solver {
     fn take_slice(
         &mut self,
         model: &WorldModel,
-        island: &Island,
-        state: &mut IslandState,
+        heap: &HeapView,
+        state: &mut HeapState,
         h: f64,
         progress: &mut StepProgress,
     ) -> Result<(), Declined> {
-        let IslandState { bodies, joints, points, impacts, overruns, .. } = state;
+        let HeapState { bodies, joints, points, impacts, overruns, .. } = state;
         let ticks_taken = progress.ticks;
-        let rest = progress.catch_up(model, island, bodies, h);
+        let rest = progress.catch_up(model, heap, bodies, h);
         points.resize_with(self.blocks.len(), Vec::new);
         if ticks_taken > 0 {
             points.iter_mut().for_each(|points| points.sort_by_key(|point| point.0));
         }
         self.set_up(&rest, points);
         let needed = self.blocks.iter().map(|block| block.substeps_needed).max().unwrap_or(0);
-        if needed > rest.island.substeps {
+        if needed > rest.heap.substeps {
             // The slice is set up again, finer.
-            progress.substeps = needed.next_multiple_of(island.substeps);
+            progress.substeps = needed.next_multiple_of(heap.substeps);
             return Ok(());
         }
         let SliceEnd { slice, ticks, .. } = self.blocks[0].cut;
@@ -113,18 +113,18 @@ impl Solver {
         mechanisms.begin_slice(&mut moving, joints);
         self.strike(context, joints, impacts);
         match self.mechanisms.is_empty() {
-            true => self.take_substeps(context, island.proxies),
-            false => self.take_jointed_substeps(context, island.proxies, joints),
+            true => self.take_substeps(context, heap.proxies),
+            false => self.take_jointed_substeps(context, heap.proxies, joints),
         }
         self.blocks.iter_mut().for_each(|block| overruns.append(&mut block.overruns));
         overruns.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         overruns.dedup_by_key(|own| own.0);
-        if ticks_taken + ticks == island.ticks && !overruns.is_empty() && !island.is_last_try {
+        if ticks_taken + ticks == heap.ticks && !overruns.is_empty() && !heap.is_last_try {
             return Err(Declined);
         }
         self.note_loads(context, points, impacts);
         summary::spread_support(&mut self.blocks, joints, &mut self.supports);
-        let proxies = progress.proxies(island);
+        let proxies = progress.proxies(heap);
         threads::for_each_run(bodies, self.block_size, |first, bodies| {
             let block = &self.blocks[first / self.block_size];
             for (index, (body, proxy)) in bodies.iter_mut().zip(&proxies[first..]).enumerate() {

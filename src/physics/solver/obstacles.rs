@@ -47,17 +47,16 @@ pub(super) struct FittedMotion {
 impl FittedMotion {
     /// Fits each moving obstacle, in the order of their slots.
     pub fn fill(fitted: &mut Vec<Self>, context: &Context) {
-        let island = &context.island;
-        let slots =
-            if island.ticks > 1 { island.obstacles } else { &context.model.roster.obstacles };
-        let moving = slots.iter().filter(|&&slot| island.kinematics[slot].is_moving);
+        let heap = &context.heap;
+        let slots = if heap.ticks > 1 { heap.obstacles } else { &context.model.roster.obstacles };
+        let moving = slots.iter().filter(|&&slot| heap.kinematics[slot].is_moving);
         fitted.clear();
         fitted.extend(moving.map(|&slot| Self::new(context, slot)));
     }
 
     fn new(context: &Context, slot: usize) -> Self {
         let (duration, first) = (context.slice.duration, context.obstacle_motion(slot));
-        let last = context.island.kinematics.motion(slot, context.slice.start + duration);
+        let last = context.heap.kinematics.motion(slot, context.slice.start + duration);
         let ends = |point: DVec3| {
             let moved = last.pose.transform_point(first.pose.inverse_transform_point(point));
             let gained = last.velocity_at(moved) - first.velocity_at(point);
@@ -99,7 +98,7 @@ impl FittedMotion {
         let half = rotation::exp(0.5 * duration * self.spin);
         let whole = DMat3::from_quat(half * half).as_mat3();
         let rides = |rank: usize| {
-            context.island.proxies[rank].is_sphere
+            context.heap.proxies[rank].is_sphere
                 && context.bodies[rank].spin.distance_squared(self.spin) < 0.25 * pace
         };
         for contact in contacts.iter_mut().filter(|contact| contact.forces.load > 0.0) {

@@ -92,7 +92,7 @@ impl LaneContacts<'_> {
 
     #[inline(always)]
     fn proxy(&self, lane: usize) -> &Proxy {
-        &self.context.island.proxies[self.rank(lane)]
+        &self.context.heap.proxies[self.rank(lane)]
     }
 
     #[inline(always)]

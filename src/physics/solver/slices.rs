@@ -7,7 +7,7 @@
 use super::integrator::SolverBody;
 use crate::geometry::Motion;
 use crate::physics::collide::{
-    ContactPoint, Context, CurvedContact, Island, NarrowPhase, Other, Proxy, Slice,
+    ContactPoint, Context, CurvedContact, HeapView, NarrowPhase, Other, Proxy, Slice,
 };
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, Touching};
@@ -26,42 +26,42 @@ pub(super) struct StepProgress {
 }
 
 impl StepProgress {
-    pub fn begin(&mut self, island: &Island) {
-        (self.ticks, self.substeps) = (0, island.substeps);
+    pub fn begin(&mut self, heap: &HeapView) {
+        (self.ticks, self.substeps) = (0, heap.substeps);
         self.proxies.clear();
         self.moved_obstacles.clear();
     }
 
-    pub fn proxies<'a>(&'a self, island: &Island<'a>) -> &'a [Proxy] {
-        if self.proxies.is_empty() { island.proxies } else { &self.proxies }
+    pub fn proxies<'a>(&'a self, heap: &HeapView<'a>) -> &'a [Proxy] {
+        if self.proxies.is_empty() { heap.proxies } else { &self.proxies }
     }
 
     /// The heap as it is now, with a slice that holds all the rest of the `step`.
     pub fn catch_up<'a>(
         &'a mut self,
         model: &'a WorldModel,
-        island: &Island<'a>,
+        heap: &HeapView<'a>,
         bodies: &'a [BodyState],
         step: f64,
     ) -> Context<'a> {
-        let island = &Island { substeps: self.substeps, ..*island };
-        let tick = step / f64::from(island.ticks);
+        let heap = &HeapView { substeps: self.substeps, ..*heap };
+        let tick = step / f64::from(heap.ticks);
         let start = tick * f64::from(self.ticks);
-        let slice = Slice { start, duration: step - start, step, tick, substeps: island.substeps };
-        let first = Context { model, island: *island, bodies, moved_obstacles: &[], slice };
+        let slice = Slice { start, duration: step - start, step, tick, substeps: heap.substeps };
+        let first = Context { model, heap: *heap, bodies, moved_obstacles: &[], slice };
         if self.ticks == 0 {
             return first;
         }
         self.proxies.clear();
-        self.proxies.extend(island.proxies.iter().zip(bodies).map(|(proxy, state)| {
+        self.proxies.extend(heap.proxies.iter().zip(bodies).map(|(proxy, state)| {
             proxy.later(&model[proxy.slot], state, first.pull(proxy), slice.duration, tick / step)
         }));
-        let moving = island.obstacles.iter().filter(|&&slot| island.kinematics[slot].is_moving);
+        let moving = heap.obstacles.iter().filter(|&&slot| heap.kinematics[slot].is_moving);
         self.moved_obstacles.clear();
         self.moved_obstacles
-            .extend(moving.map(|&slot| (slot, *island.kinematics.motion(slot, start))));
-        let island = Island { proxies: &self.proxies, ..*island };
-        Context { island, moved_obstacles: &self.moved_obstacles, ..first }
+            .extend(moving.map(|&slot| (slot, *heap.kinematics.motion(slot, start))));
+        let heap = HeapView { proxies: &self.proxies, ..*heap };
+        Context { heap, moved_obstacles: &self.moved_obstacles, ..first }
     }
 }
 
@@ -77,14 +77,14 @@ pub(super) struct SliceEnd {
 
 impl SliceEnd {
     pub fn choose(rest: &Context, found: &NarrowPhase) -> Self {
-        let (Island { ticks: all, substeps, .. }, Slice { duration: left, tick, .. }) =
-            (rest.island, rest.slice);
+        let (HeapView { ticks: all, substeps, .. }, Slice { duration: left, tick, .. }) =
+            (rest.heap, rest.slice);
         if all == 1 {
             let begins_with_impact = found.materials.any(|pair| pair.restitution > 0.0);
             return Self { slice: rest.slice, ticks: 1, reach: None, begins_with_impact };
         }
         // Blocks are set up side by side, and must all choose the same end.
-        let mut longest = if rest.island.blocks.len() > 1 { 0.0 } else { f64::INFINITY };
+        let mut longest = if rest.heap.blocks.len() > 1 { 0.0 } else { f64::INFINITY };
         let mut begins_with_impact = false;
         for contact in &found.list {
             let curve = found.curves.get(contact.curve as usize);
@@ -121,7 +121,7 @@ impl Context<'_> {
     ///
     /// Only the gravity along the normal counts for a new contact that bounces, so slow balls on a table stay elastic.
     pub(super) fn least_impact(&self, contact: &ContactPoint, is_bouncy: bool) -> f64 {
-        let is_jointed = |rank: usize| self.island.proxies[rank].is_jointed;
+        let is_jointed = |rank: usize| self.heap.proxies[rank].is_jointed;
         let pressure = f64::from(contact.forces.load) * self.first(contact).inverse_mass;
         // A mechanism that jams against something levers a slight closing into a great load, which a soft contact would give back.
         if pressure > JAM_LOAD * self.model.gravity.length() && contact.ranks().any(is_jointed) {
@@ -138,7 +138,7 @@ impl Context<'_> {
 
     /// A generous bound on how far any two surfaces come together in a `time`. A blow may pass any body's speed to another.
     fn farthest_closing(&self, contacts: &[ContactPoint], time: f64) -> f64 {
-        let bodies = self.island.proxies.iter().zip(self.bodies).map(|(proxy, body)| {
+        let bodies = self.heap.proxies.iter().zip(self.bodies).map(|(proxy, body)| {
             proxy.velocity.length()
                 + body.spin.length() * proxy.radius
                 + time * self.pull(proxy).length()
@@ -165,7 +165,7 @@ impl Context<'_> {
             && self.bodies[rank as usize].touching != Touching::Nothing
         {
             true => DVec3::ZERO,
-            false => self.pull(&self.island.proxies[rank as usize]),
+            false => self.pull(&self.heap.proxies[rank as usize]),
         };
         let falling = |first_may_be_held: bool, second_may_be_held: bool| {
             let second = match contact.other {
@@ -195,7 +195,7 @@ impl Context<'_> {
 
     /// The time in which a contact's normal, or a body that is no sphere, turns as far as it may.
     fn time_to_turn(&self, contact: &ContactPoint, curve: Option<&CurvedContact>) -> f64 {
-        let spin = |rank: u32| match self.island.proxies[rank as usize].is_sphere {
+        let spin = |rank: u32| match self.heap.proxies[rank as usize].is_sphere {
             true => 0.0,
             false => self.bodies[rank as usize].spin.length(),
         };

@@ -14,7 +14,7 @@ pub(super) fn warm_start(
 ) {
     let edge = pair[0].edge;
     if context.slice.start == 0.0 {
-        for point in context.island.graph[edge].solver_points() {
+        for point in context.heap.graph[edge].solver_points() {
             start_from(context, point, pair);
         }
     } else {

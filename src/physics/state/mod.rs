@@ -46,7 +46,7 @@ pub(crate) struct WorldState {
 
 /// The part of a world's state that the solver advances.
 #[derive(Debug, Default)]
-pub(crate) struct IslandState {
+pub(crate) struct HeapState {
     /// In the order of the heap's proxies.
     pub bodies: Vec<BodyState>,
     pub joints: Vec<StepJoint>,

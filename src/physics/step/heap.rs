@@ -2,10 +2,10 @@
 
 use super::{joints, servos, substeps};
 use crate::geometry::Bounds;
-use crate::physics::collide::{Declined, Island, Pair, Pairs, Proxy};
+use crate::physics::collide::{Declined, HeapView, Pair, Pairs, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
-use crate::physics::state::{IslandState, Neighbour, WorldState};
+use crate::physics::state::{HeapState, Neighbour, WorldState};
 use crate::physics::threads;
 use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
 use glam::DVec3;
@@ -28,7 +28,7 @@ pub(super) struct Heap {
     pub block_size: usize,
     /// Working memory: the next rank in each half of a block.
     pub slabs: Vec<usize>,
-    pub state: IslandState,
+    pub state: HeapState,
     /// As many as its load asks for in the next step.
     pub next_substeps: u8,
 }
@@ -152,7 +152,7 @@ impl Heap {
             servos::steer(model, world, &mut state.joints);
             let ticks = substeps::ticks(model, proxies, blocks, substeps);
             let (kinematics, loads) = (&world.kinematics, &world.loads);
-            let island = Island {
+            let heap = HeapView {
                 proxies,
                 obstacles,
                 kinematics,
@@ -165,7 +165,7 @@ impl Heap {
                 ticks,
                 is_last_try,
             };
-            let (Ok(()) | Err(Declined)) = solver.advance(model, &island, state, model.step());
+            let (Ok(()) | Err(Declined)) = solver.advance(model, &heap, state, model.step());
             // The substeps were chosen by the last step's tensions, and a whip's grow tenfold within one.
             if substeps >= MOST_SUBSTEPS_IN_SOLVER || ticks == 1 || !solver.was_too_coarse() {
                 self.next_substeps = substeps::for_crowd(substeps, solver.deepest_overlap()) as u8;

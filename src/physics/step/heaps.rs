@@ -116,8 +116,9 @@ impl Heaps {
             }
             let chord = SweptBall { origin: own.centre, velocity: moved / h, radius: own.radius };
             let needed = chord.bounds([0.0, h]).with(&own.bounds());
-            if !world.graph.bounds(own.slot).is_some_and(|bounds| bounds.holds(&needed)) {
-                collide::cover(model, world, own.slot, &needed, moved, |_| {});
+            // The bounds may only grow here, because the heap's results name their edges.
+            if let Some(bounds) = world.graph.bounds(own.slot).filter(|own| !own.holds(&needed)) {
+                collide::cover(model, world, own.slot, &needed.with(bounds), moved, |_| {});
             }
             let blow = h * end.velocity.length().max(chord.velocity.length());
             for near in world

@@ -9,6 +9,7 @@ use crate::physics::collide::Declined;
 use crate::physics::model::WorldModel;
 use crate::physics::rolling::{Knot, Part, Trajectory};
 use crate::physics::state::{Impact, WorldState};
+use crate::physics::threads;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 use std::cmp::Reverse;
@@ -28,7 +29,9 @@ struct Prediction {
 #[derive(Default)]
 pub(super) struct ImpactQueue {
     predictions: BinaryHeap<Reverse<Prediction>>,
-    /// Those that came before some part's clock. Later ones are in the forecasts.
+    /// The first predictions of each run of parts, which threads make side by side.
+    runs: Vec<Vec<Reverse<Prediction>>>,
+    /// The impacts that came before some part's clock. Later ones are in the forecasts.
     pub past_impacts: Vec<Impact>,
     /// The places of the parts that meet, and those parts as one.
     meeting: Vec<usize>,
@@ -40,8 +43,15 @@ impl ImpactQueue {
     /// Corrects the forecasts, until no two of them touch.
     pub fn run(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
         self.past_impacts.clear();
-        for index in 0..parts.forecasts.len() {
-            self.predict(model, world, parts, index, |other| other > index);
+        let count = parts.forecasts.len();
+        self.runs.resize_with(count.div_ceil(PARTS_A_THREAD), Vec::new);
+        threads::for_each(&mut self.runs, |run, found| {
+            for index in (0..count).skip(run * PARTS_A_THREAD).take(PARTS_A_THREAD) {
+                predict(model, world, parts, index, |other| other > index, found);
+            }
+        });
+        for found in self.runs.iter_mut().filter(|found| !found.is_empty()) {
+            self.predictions.extend(found.drain(..));
         }
         while let Some(Reverse(Prediction { time, slots, versions, .. })) = self.predictions.pop() {
             let is_current = |end: usize| match parts.index_of(slots[end]) {
@@ -59,45 +69,6 @@ impl ImpactQueue {
                 Err(Declined) => {
                     parts.pair(slots);
                     self.meeting.iter().for_each(|&index| parts.decline(index));
-                }
-            }
-        }
-    }
-
-    /// Queues what one part will touch: sleepers, and the parts whose places are `wanted`.
-    fn predict(
-        &mut self,
-        model: &WorldModel,
-        world: &WorldState,
-        parts: &Parts,
-        index: usize,
-        wanted: impl Fn(usize) -> bool,
-    ) {
-        let forecast = &parts.forecasts[index];
-        for &slot in forecast.part.slots.iter().filter(|_| forecast.status == Status::Current) {
-            for neighbour in world.graph.bodies_near(slot) {
-                let (own, span) =
-                    (&parts.members[slot], [forecast.part.knots[0].time, model.step()]);
-                let other = neighbour.slot();
-                let is_near = match parts.index_of(other) {
-                    Some(place) => {
-                        place != index
-                            && wanted(place)
-                            && own.sweep.meets(&parts.members[other].sweep, span)
-                    }
-                    None => world.bodies[other].schedule.is_dormant,
-                };
-                if is_near
-                    && world.graph[neighbour.edge].collides()
-                    && let Some([time, speed]) = first_touch(model, world, parts, [slot, other])
-                {
-                    let slots = [slot.min(other), slot.max(other)];
-                    self.predictions.push(Reverse(Prediction {
-                        time: time.to_bits(),
-                        closing_speed: Reverse(speed.max(0.0).abs().to_bits()),
-                        slots,
-                        versions: slots.map(|slot| parts.members[slot].version),
-                    }));
                 }
             }
         }
@@ -202,24 +173,8 @@ impl ImpactQueue {
                 for place in 0..world.graph.bodies_near(slot).len() {
                     let neighbour = world.graph.bodies_near(slot)[place];
                     let (other, count) = (neighbour.slot(), self.meeting.len());
-                    let other_centre = match parts.index_of(other).zip(parts.find(other)) {
-                        Some((index, _))
-                            if self.meeting.contains(&index) || parts.clock(index) > time =>
-                        {
-                            continue;
-                        }
-                        Some((_, (part, rank))) => part.trajectory(rank).centre_at(time),
-                        None if world.bodies[other].schedule.is_dormant
-                            && may_roll(model, &world.bodies[other]) =>
-                        {
-                            world.bodies[other].centre_of_mass()
-                        }
-                        None => continue,
-                    };
-                    let radii = [slot, other].map(|slot| model[slot].outer_radius);
-                    let gap = centre.distance(other_centre) - radii[0] - radii[1];
-                    if gap <= TOUCH * radii[0].min(radii[1])
-                        && [slot, other].iter().all(|&slot| model[slot].is_ball())
+                    if let Some(its) = self.centre_outside(model, world, parts, other, time)
+                        && are_touching(model, [slot, other], [centre, its])
                         && world.graph[neighbour.edge].collides()
                     {
                         self.include(model, world, parts, other);
@@ -229,6 +184,25 @@ impl ImpactQueue {
             }
         }
         Ok(())
+    }
+
+    /// Where a body is at a `time`, if it is not yet among those that meet and the exact path could bring it there.
+    fn centre_outside(
+        &self,
+        model: &WorldModel,
+        world: &WorldState,
+        parts: &Parts,
+        slot: usize,
+        time: f64,
+    ) -> Option<DVec3> {
+        let Some(index) = parts.index_of(slot) else {
+            let body = &world.bodies[slot];
+            return (body.schedule.is_dormant && may_roll(model, body))
+                .then(|| body.centre_of_mass());
+        };
+        let (part, rank) = parts.find(slot)?;
+        (!self.meeting.contains(&index) && parts.clock(index) <= time)
+            .then(|| part.trajectory(rank).centre_at(time))
     }
 
     /// Divides the merged part by the contacts that last, and renews each piece's forecast and predictions.
@@ -248,10 +222,56 @@ impl ImpactQueue {
         }
         renewed.iter().for_each(|&index| parts.forecast(model, world, index));
         for (done, &index) in renewed.iter().enumerate() {
-            self.predict(model, world, parts, index, |other| !renewed[..done].contains(&other));
+            let is_new = |other: usize| !renewed[..done].contains(&other);
+            predict(model, world, parts, index, is_new, &mut self.predictions);
         }
         self.renewed = renewed;
     }
+}
+
+/// Finds what one part will touch: sleepers, and the parts whose places are `wanted`.
+fn predict(
+    model: &WorldModel,
+    world: &WorldState,
+    parts: &Parts,
+    index: usize,
+    wanted: impl Fn(usize) -> bool,
+    found: &mut impl Extend<Reverse<Prediction>>,
+) {
+    let forecast = &parts.forecasts[index];
+    for &slot in forecast.part.slots.iter().filter(|_| forecast.status == Status::Current) {
+        for neighbour in world.graph.bodies_near(slot) {
+            let (own, span) = (&parts.members[slot], [forecast.part.knots[0].time, model.step()]);
+            let other = neighbour.slot();
+            let is_near = match parts.index_of(other) {
+                Some(place) => {
+                    place != index
+                        && wanted(place)
+                        && own.sweep.meets(&parts.members[other].sweep, span)
+                }
+                None => world.bodies[other].schedule.is_dormant,
+            };
+            if is_near
+                && world.graph[neighbour.edge].collides()
+                && let Some([time, speed]) = first_touch(model, world, parts, [slot, other])
+            {
+                let slots = [slot.min(other), slot.max(other)];
+                found.extend([Reverse(Prediction {
+                    time: time.to_bits(),
+                    closing_speed: Reverse(speed.max(0.0).abs().to_bits()),
+                    slots,
+                    versions: slots.map(|slot| parts.members[slot].version),
+                })]);
+            }
+        }
+    }
+}
+
+/// Whether two bodies whose centres are at these points are balls that touch.
+fn are_touching(model: &WorldModel, slots: [usize; 2], [own, other]: [DVec3; 2]) -> bool {
+    let radii = slots.map(|slot| model[slot].outer_radius);
+    own.distance(other) - radii[0] - radii[1] <= TOUCH * radii[0].min(radii[1])
+        && slots.iter().all(|&slot| model[slot].is_ball())
 }
 
 /// When a moving body first touches another that moves or sleeps, and their closing speed then.
@@ -277,9 +297,8 @@ fn first_touch(
     let [time, speed] = own.first_touch(&other, radii, start)?;
     // Balls that were put down touching lean on each other from the start, and not after a tiny fall.
     let [first, second] = slots.map(|slot| &world.bodies[slot]);
-    let gap = first.pose().position.distance(second.pose().position) - radii[0] - radii[1];
     let were_placed = (first.schedule.is_disturbed || second.schedule.is_disturbed)
-        && gap <= TOUCH * radii[0].min(radii[1])
+        && are_touching(model, slots, [first, second].map(|body| body.pose().position))
         && speed < PLASTIC_SPEED
         && !slots.iter().any(|&slot| parts.has_met_another(slot));
     Some([if were_placed { 0.0 } else { time }, speed])

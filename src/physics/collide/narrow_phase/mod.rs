@@ -75,7 +75,7 @@ impl NarrowPhase {
 
     #[inline(always)]
     fn meet_body(&mut self, context: &Context, pair: &Pair) {
-        let (rank, proxies) = (pair.rank as usize, context.island.proxies);
+        let (rank, proxies) = (pair.rank as usize, context.heap.proxies);
         let (proxy, other) = (&proxies[rank], &proxies[pair.other as usize]);
         if proxy.is_sphere && other.is_sphere {
             let (offset, travel) = (
@@ -101,7 +101,7 @@ impl NarrowPhase {
 
     #[inline(never)]
     fn meet_solid(&mut self, context: &Context, &Pair { rank, other: other_rank, edge }: &Pair) {
-        let other = &context.island.proxies[other_rank as usize];
+        let other = &context.heap.proxies[other_rank as usize];
         let motion =
             &context.bodies[other_rank as usize].coasting(&context.model[other.slot]).motion(0.0);
         let counterpart = Counterpart {
@@ -117,7 +117,7 @@ impl NarrowPhase {
     }
 
     fn meet_obstacles(&mut self, context: &Context, rank: usize, obstacles: &[Pair]) {
-        let proxy = &context.island.proxies[rank];
+        let proxy = &context.heap.proxies[rank];
         self.floors.clear();
         let (first, first_curve) = (self.list.len(), self.curves.len());
         // The first round finds the floors. Only if it met more than they is a second needed, to drop the seams.
@@ -160,7 +160,7 @@ impl NarrowPhase {
         counterpart: &Counterpart,
         drops_seams: bool,
     ) {
-        let (proxy, pose) = (&context.island.proxies[rank], &counterpart.motion.pose);
+        let (proxy, pose) = (&context.heap.proxies[rank], &counterpart.motion.pose);
         let (shape, first) = (&context.model[counterpart.slot].shape, self.list.len());
         let (centre, reach) =
             (pose.inverse_transform_point(proxy.centre), proxy.radius + counterpart.margin(proxy));
@@ -201,7 +201,7 @@ impl NarrowPhase {
         cover: Option<DVec3>,
         first: usize,
     ) -> Option<(SeamPlane, f64)> {
-        let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
+        let (proxy, motion) = (&context.heap.proxies[rank], counterpart.motion);
         let velocity =
             || motion.pose.rotate_back(proxy.velocity - motion.velocity_at(proxy.centre));
         let feature = piece.nearest(centre);
@@ -255,7 +255,7 @@ impl NarrowPhase {
         arm: DVec3,
         gap: f64,
     ) {
-        let proxy = &context.island.proxies[rank];
+        let proxy = &context.heap.proxies[rank];
         let coefficients = self
             .materials
             .find([proxy.model, model], || context.model.coefficients(proxy.slot, slot));
@@ -269,7 +269,7 @@ impl NarrowPhase {
             gap,
             size: match other {
                 Other::Body(rank) => {
-                    proxy.inner_radius.min(context.island.proxies[rank as usize].inner_radius)
+                    proxy.inner_radius.min(context.heap.proxies[rank as usize].inner_radius)
                 }
                 Other::Obstacle(_) => proxy.inner_radius,
             },

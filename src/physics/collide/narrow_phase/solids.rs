@@ -12,7 +12,7 @@ impl NarrowPhase {
     #[inline(never)]
     pub(super) fn add_solid(&mut self, meeting: &Meeting) {
         let &Meeting { context, rank, counterpart, piece: &piece, centre } = meeting;
-        let (proxy, pose) = (&context.island.proxies[rank], &context.bodies[rank].pose);
+        let (proxy, pose) = (&context.heap.proxies[rank], &context.bodies[rank].pose);
         let (between, margin) =
             (pose.inverse() * counterpart.motion.pose, counterpart.margin(proxy));
         let (apart, down) =
@@ -81,7 +81,7 @@ impl NarrowPhase {
 
     fn add_patch(&mut self, meeting: &Meeting, patch: &Patch) {
         let &Meeting { context, rank, counterpart, .. } = meeting;
-        let (proxy, pose) = (&context.island.proxies[rank], &context.bodies[rank].pose);
+        let (proxy, pose) = (&context.heap.proxies[rank], &context.bodies[rank].pose);
         let (first, normal) = (self.list.len(), pose.rotate(patch.normal));
         for &(point, gap) in &patch.points {
             let arm = pose.transform_point(point) - proxy.centre;
@@ -95,7 +95,7 @@ impl NarrowPhase {
     /// A ball meets true curves, whichever of the pair it is. Its `centre` is in the solid's frame.
     fn add_ball_in_hollow(&mut self, meeting: &Meeting, part: &Shape, centre: DVec3, radius: f64) {
         let &Meeting { context, rank, counterpart, .. } = meeting;
-        let (proxy, pose) = (&context.island.proxies[rank], &context.bodies[rank].pose);
+        let (proxy, pose) = (&context.heap.proxies[rank], &context.bodies[rank].pose);
         let reach = radius + counterpart.margin(proxy);
         part.features_near(centre, radius, reach, |own| {
             let Probe { distance, normal } = own.probe(centre);
@@ -113,7 +113,7 @@ impl NarrowPhase {
         &Meeting { context, rank, counterpart, piece: &piece, centre }: &Meeting,
         first: usize,
     ) {
-        let (proxy, motion) = (&context.island.proxies[rank], counterpart.motion);
+        let (proxy, motion) = (&context.heap.proxies[rank], counterpart.motion);
         let (manifold, reach) = (&self.list[first..], SEAM_REACH * proxy.inner_radius);
         let on_piece = |contact: &ContactPoint| contact.arm - contact.gap * contact.normal;
         let middle = manifold.iter().map(on_piece).sum::<DVec3>() / manifold.len() as f64;

@@ -87,7 +87,7 @@ impl SolverMechanism {
         *strain = 0.0;
         for own in own_joints {
             let joint = &mut joints[own.index];
-            let ends = Ends::new(joint, context.island.kinematics, time, |end, _| {
+            let ends = Ends::new(joint, context.heap.kinematics, time, |end, _| {
                 let node = &nodes[own.nodes[end].unwrap_or_default()];
                 (node.motion, node.pose.position)
             });
@@ -151,7 +151,7 @@ impl SolverMechanism {
     /// This begins the system afresh, with the nodes as its members.
     fn set_masses(&mut self, context: &Context, joints: &[StepJoint], h: f64) {
         let Self { nodes, joints: own_joints, system, needs_finer_substeps, .. } = self;
-        let model = |node: &JointedBody| &context.model[context.island.proxies[node.rank].slot];
+        let model = |node: &JointedBody| &context.model[context.heap.proxies[node.rank].slot];
         nodes.iter_mut().for_each(|node| node.stiffness = [0.0; 2]);
         for own in own_joints.iter().filter(|own| own.tension > 0.0) {
             let joint = &joints[own.index];

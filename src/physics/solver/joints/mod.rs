@@ -43,7 +43,7 @@ pub(super) struct HeapMotion<'a> {
 impl HeapMotion<'_> {
     /// A body's integrator, and the body's index there.
     fn integrator(&mut self, rank: usize) -> (&mut Integrator, usize) {
-        let size = self.context.island.block_size;
+        let size = self.context.heap.block_size;
         (&mut self.blocks[rank / size].integrator, rank % size)
     }
 
@@ -51,7 +51,7 @@ impl HeapMotion<'_> {
         read_velocities(mechanism, self.states);
         for node in &mut mechanism.nodes {
             let position =
-                self.context.island.proxies[node.rank].centre + self.states[node.rank].moved;
+                self.context.heap.proxies[node.rank].centre + self.states[node.rank].moved;
             let (integrator, index) = self.integrator(node.rank);
             node.pose = Pose::new(position, integrator.jointed_body(index).rotation);
         }
@@ -59,7 +59,7 @@ impl HeapMotion<'_> {
 
     fn write_poses(&mut self, mechanism: &SolverMechanism) {
         for &JointedBody { rank, pose, .. } in &mechanism.nodes {
-            self.states[rank].moved = pose.position - self.context.island.proxies[rank].centre;
+            self.states[rank].moved = pose.position - self.context.heap.proxies[rank].centre;
             let (integrator, index) = self.integrator(rank);
             integrator.jointed_body(index).rotation = pose.rotation;
         }

@@ -1,4 +1,4 @@
-//! What happens to an island depends on that island alone, and all of it can be stored.
+//! What happens to a part or a heap depends on it alone, and all of it can be stored.
 
 use crate::*;
 use tiltlab::{ErrorKind, Path, Scene, Snapshot};

@@ -5,9 +5,9 @@ use crate::geometry::Motion;
 use crate::physics::model::WorldModel;
 use crate::physics::state::{BodyState, ContactGraph, EdgeId, Kinematics, Loads};
 
-/// Dynamic bodies that could meet each other in this step and no others, with all that could act on them.
+/// A heap as the solver sees it: its bodies, and all that could act on them.
 #[derive(Clone, Copy)]
-pub(crate) struct Island<'a> {
+pub(crate) struct HeapView<'a> {
     /// A body's place in this list is its rank.
     pub proxies: &'a [Proxy],
     /// The slots of the obstacles that they could meet.
@@ -50,7 +50,7 @@ pub(crate) struct Declined;
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub model: &'a WorldModel,
-    pub island: Island<'a>,
+    pub heap: HeapView<'a>,
     /// By rank.
     pub bodies: &'a [BodyState],
     /// By slot, in order: the obstacles that have moved since the step began.
@@ -63,7 +63,7 @@ impl Context<'_> {
     pub fn obstacle_motion(&self, slot: usize) -> &Motion {
         match self.moved_obstacles.binary_search_by_key(&slot, |moved| moved.0) {
             Ok(place) => &self.moved_obstacles[place].1,
-            Err(_) => &self.island.kinematics[slot].motions[0],
+            Err(_) => &self.heap.kinematics[slot].motions[0],
         }
     }
 }
