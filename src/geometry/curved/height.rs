@@ -21,7 +21,7 @@ const STEEP: f64 = 1.5;
 const RING: f64 = 0.02;
 
 /// From a fair guess, Newton's method in x and z has arrived by then.
-const MOST_STEPS: usize = 8;
+const MOST_STEPS: usize = 12;
 
 #[derive(Debug)]
 pub(super) struct Height {
@@ -78,47 +78,29 @@ impl Height {
     /// (1 + ∇f ∇fᵀ + e ∇²f) δ = (x, z) - at - e ∇f
     /// ```
     ///
-    /// That is a third of the work of [`project`], but gives up at a crease, a tight hollow, an upright wall or a step over `stride`.
-    #[inline(always)]
-    fn descend(&self, point: DVec3, mut at: DVec2, stride: f64) -> Option<Foot> {
+    /// That is a third of the work of [`project`], but gives up at a crease, a tight hollow or an upright wall.
+    #[inline(never)]
+    fn descend(&self, point: DVec3, mut at: DVec2) -> Option<Foot> {
         let rounding = 1e-14 * point.abs().max_element();
         for _ in 0..MOST_STEPS {
-            let Jet { value, slope, bend, twist } = self.jet_at(at);
+            let jet @ Jet { value, slope, bend, twist } = self.jet_at(at);
             let (offset, rise) = (point.xz() - at, value - point.y);
+            let (pull, far) = (offset - rise * slope, offset.length_squared() + rise * rise);
             let (own, mixed) = (1.0 + slope * slope, slope.x * slope.y);
             let (stiff, stiff_mixed) = (own + rise * bend, mixed + rise * twist);
             // These are the sum and the product of the two 1 + κ d, times 1 + |∇f|².
             let sum = stiff.dot(own.yx()) - 2.0 * stiff_mixed * mixed;
             let product = stiff.x * stiff.y - stiff_mixed * stiff_mixed;
-            let pull = offset - rise * slope;
             let step = (stiff.yx() * pull - stiff_mixed * pull.yx()) / product;
-            let climb = slope.dot(step);
-            let squared = step.length_squared() + climb * climb;
-            (sum > 0.0 && product > RING * sum && squared <= stride * stride).then_some(())?;
-            at += step;
-            if squared
-                <= LAST_STEP * LAST_STEP * (offset.length_squared() + rise * rise)
-                    + rounding * rounding
-            {
-                let (foot, slope) = (
-                    DVec3::new(at.x, value + climb, at.y),
-                    slope + bend * step + twist * step.yx(),
-                );
-                let up = DVec3::new(-slope.x, 1.0, -slope.y);
-                let normal = up * up.length_recip().copysign(up.dot(point - foot));
-                let (distance, second) =
-                    (normal.dot(point - foot), normal.y * symmetric(bend.x, twist, bend.y));
-                let shape = symmetric(own.y, -mixed, own.x) * second * (normal.y * normal.y);
-                let tangents = [DVec3::new(1.0, slope.x, 0.0), DVec3::new(0.0, slope.y, 1.0)];
-                let sight = Sight {
-                    probe: Probe { distance, normal },
-                    curvature: curvature_off(tangents, second, distance),
-                    hollowness: (shape.x_axis.dot(shape.row(0)) + shape.y_axis.dot(shape.row(1)))
-                        .abs()
-                        .sqrt(),
-                    place: CurvePlace::default(),
-                };
+            let squared = step.length_squared() + slope.dot(step) * slope.dot(step);
+            if !(sum > 0.0 && product > RING * sum && squared <= 4.0 * far) {
+                // Far from the foot, the curvature misleads. The foot on the tangent plane is a safe step.
+                at += pull - slope * (slope.dot(pull) / (1.0 + slope.length_squared()));
+            } else if squared <= LAST_STEP * LAST_STEP * far + rounding * rounding {
+                let (foot, sight) = sight_beside(point, at, jet, step);
                 return Some(Foot { point: foot, sight, firmness: product / sum });
+            } else {
+                at += step;
             }
         }
         None
@@ -130,6 +112,31 @@ impl Height {
         let (on, normal) = (DVec3::new(at.x, -value, at.y), gradient.normalize());
         Some(Feature::face_towards(normal, normal.dot(on), point))
     }
+}
+
+/// The foot of `point` and how it looks from there, where that is a tiny `step` from the `jet` taken `at` some place.
+fn sight_beside(point: DVec3, at: DVec2, jet: Jet, step: DVec2) -> (DVec3, Sight) {
+    let Jet { value, slope, bend, twist } = jet;
+    let foot = DVec3::new(at.x + step.x, value + slope.dot(step), at.y + step.y);
+    let DVec2 { x, y: z } = slope + bend * step + twist * step.yx();
+    let up = DVec3::new(-x, 1.0, -z);
+    let normal = up * up.length_recip().copysign(up.dot(point - foot));
+    let distance = normal.dot(point - foot);
+    let second = normal.y * symmetric(bend.x, twist, bend.y);
+    let curvature =
+        curvature_off([DVec3::new(1.0, x, 0.0), DVec3::new(0.0, z, 1.0)], second, distance);
+    // The trace of S² is the sum of the squared principal curvatures.
+    let shape = symmetric(1.0 + z * z, -x * z, 1.0 + x * x) * second * (normal.y * normal.y);
+    let hollowness = (shape * shape).diagonal().element_sum().abs().sqrt();
+    (
+        foot,
+        Sight {
+            probe: Probe { distance, normal },
+            curvature,
+            hollowness,
+            place: CurvePlace::default(),
+        },
+    )
 }
 
 #[derive(Debug)]
@@ -187,24 +194,12 @@ impl HeightField {
             .filter(|_| self.outline.extent.nearest(at) == at)
     }
 
-    /// No step from the `guess` is longer than twice its distance.
-    #[inline(never)]
-    fn project(&self, point: DVec3, guess: DVec3) -> Option<Foot> {
-        let stride = 2.0 * point.distance(guess) + 1e-6 * self.height.size;
-        self.height
-            .descend(point, guess.xz(), stride)
-            .or_else(|| self.project_within(point, guess, stride))
+    fn project_from(&self, point: DVec3, guess: DVec3) -> Option<Foot> {
+        self.project_within(point, guess, 2.0 * point.distance(guess) + 1e-6 * self.height.size)
     }
 
-    #[inline(never)]
     fn project_within(&self, point: DVec3, guess: DVec3, stride: f64) -> Option<Foot> {
-        project(
-            #[inline(always)]
-            |at| self.height.field(at),
-            point,
-            guess,
-            stride,
-        )
+        project(|at| self.height.field(at), point, guess, stride)
     }
 
     pub fn follow(&self, place: CurvePlace, point: DVec3, guess: DVec3) -> Option<(Probe, DMat3)> {
@@ -214,7 +209,13 @@ impl HeightField {
                 .get(usize::from(place.element))?
                 .0
                 .follow(CurvePlace { element: 0, ..place }, point),
-            false => self.project(point, guess).map(|own| (own.sight.probe, own.sight.curvature)),
+            false => {
+                let foot = self
+                    .height
+                    .descend(point, guess.xz())
+                    .or_else(|| self.project_from(point, guess))?;
+                Some((foot.sight.probe, foot.sight.curvature))
+            }
         }
     }
 
@@ -250,15 +251,14 @@ impl HeightField {
         let is_gentle =
             |distance: f64| f64::from(curvature) * distance.min(reach).midpoint(reach) < GENTLE;
         let under = is_gentle(0.0).then(|| self.outline.extent.nearest(point.xz()))?;
-        let Jet { value, slope, .. } = self.height.jet(under);
-        let is_steep = slope.length_squared() > STEEP * STEEP;
-        let foot = match is_steep {
+        let is_steep = || self.height.jet(under).slope.length_squared() > STEEP * STEEP;
+        let foot = self.height.descend(point, under).or_else(|| match is_steep() {
             true => self.project_within(point, point, reach),
-            false => self.project(point, DVec3::new(under.x, value, under.y)),
-        };
+            false => self.project_from(point, self.height.point(under)),
+        });
         // From afar, Newton's method may come to any part of a steep wall.
         foot.filter(|Foot { sight, .. }| {
-            is_gentle(sight.probe.distance) && (sight.probe.distance <= reach || !is_steep)
+            is_gentle(sight.probe.distance) && (sight.probe.distance <= reach || !is_steep())
         })
     }
 
@@ -275,7 +275,8 @@ impl HeightField {
             std::iter::once(point.xz()).chain(ring).map(|at| self.outline.extent.nearest(at));
         let (mut found, mut count, mut needs_planes) = ([DVec3::NAN; 9], 0, false);
         for at in guesses.clone() {
-            let Some(foot) = self.project(point, self.height.point(at)) else {
+            let slowly = || self.project_from(point, self.height.point(at));
+            let Some(foot) = self.height.descend(point, at).or_else(slowly) else {
                 self.ridge(at, point, reach).map(Piece::Curved).map(&mut *visit);
                 continue;
             };

@@ -25,7 +25,7 @@ pub(crate) use spline::Spline;
 pub(crate) use track::Track;
 
 use super::{Bounds, Feature, Piece, Probe, Shape, Surface};
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3, Vec3};
 use height::HeightField;
 use serde::{Deserialize, Serialize};
 use smooth::SmoothMesh;
@@ -54,9 +54,11 @@ pub(crate) struct CurvePlace {
     pub element: u16,
     /// It is the edge of a sheet, and not its face.
     pub is_edge: bool,
-    /// A segment or a patch, and how far along that.
+    /// A segment or a patch.
     cell: u32,
+    /// How far along a segment the foot of a point x is, to first order: `along + gradient · x`.
     along: f64,
+    gradient: Vec3,
 }
 
 /// How a surface looks from one point.

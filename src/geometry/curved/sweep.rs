@@ -16,7 +16,7 @@ use super::{CurvePlace, Sight};
 use crate::geometry::feature::outer;
 use crate::geometry::tree::BoxTree;
 use crate::geometry::{Bounds, Feature, Piece, Probe};
-use crate::math::{Reals, Vector, in_widest_lanes};
+use crate::math::{Real, Reals, Vector, in_widest_lanes};
 use glam::{DMat3, DVec3};
 
 const MOST_STEPS: usize = 40;
@@ -120,6 +120,7 @@ impl Sweep {
     fn follow_in<R: Reals>(&self, mut place: CurvePlace, point: DVec3) -> Option<(Probe, DMat3)> {
         let swept = self.swept.get(usize::from(place.element))?;
         let [base, across] = swept.paths.get(place.cell as usize)?;
+        place.along = (place.along + place.gradient.as_dvec3().dot(point)).clamp(-1.0, 1.0);
         let edge = || swept.share([base.value(place.along), across.value(place.along)], point);
         let width = if place.is_edge { [f64::from(edge() >= 0.5); 2] } else { ENDLESS_FACE };
         let (count, mut last_way) = (swept.paths.len() as u32, 0.0);
@@ -168,19 +169,20 @@ struct Section {
 }
 
 impl Section {
-    /// -dg/dτ.
+    /// -dg/dτ, or a little where that is less, as at the centre of a bend.
     #[inline(always)]
     fn stiffness(&self) -> f64 {
-        let along = self.velocity.length_squared() - self.offset.dot(self.bend);
-        let Some([across, twist]) = self.across else { return along };
-        let mixed = across.dot(self.velocity) - self.offset.dot(twist);
-        along - mixed * mixed / across.length_squared()
+        let mut stiffness = self.velocity.length_squared() - self.offset.dot(self.bend);
+        if let Some([across, twist]) = self.across {
+            let mixed = across.dot(self.velocity) - self.offset.dot(twist);
+            stiffness -= mixed * mixed * across.length_squared().recip();
+        }
+        stiffness.fast_max(1e-3 * self.velocity.length_squared() + f64::MIN_POSITIVE)
     }
 
     #[inline(always)]
     fn step(&self) -> f64 {
-        let least = 1e-3 * self.velocity.length_squared() + f64::MIN_POSITIVE;
-        self.offset.dot(self.velocity) / self.stiffness().max(least)
+        self.offset.dot(self.velocity) / self.stiffness()
     }
 }
 
@@ -222,7 +224,7 @@ impl Swept {
     #[inline]
     fn share(&self, [base, across]: [DVec3; 2], point: DVec3) -> f64 {
         match self.element {
-            Element::Strip(_) => (point - base).dot(across) / across.length_squared(),
+            Element::Strip(_) => (point - base).dot(across) * across.length_squared().recip(),
             _ => 0.0,
         }
     }
@@ -284,7 +286,10 @@ impl Swept {
             Element::Wire { radius, .. } => radius == 0.0,
             Element::Strip(_) => section.across.is_none(),
         };
-        self.sight(place, &section, step)
+        let sight = self.sight(place, &section, step)?;
+        let gradient = (section.velocity * section.stiffness().recip()).as_vec3();
+        let along = place.along + step - gradient.as_dvec3().dot(point);
+        Some(Sight { place: CurvePlace { along, gradient, ..place }, ..sight })
     }
 
     fn up(&self, place: &CurvePlace) -> DVec3 {
@@ -296,7 +301,8 @@ impl Swept {
     fn sight(&self, place: CurvePlace, section: &Section, step: f64) -> Option<Sight> {
         let &Section { offset, velocity, bend, across, .. } = section;
         let sight = if let Some([across, twist]) = across {
-            let shift = (offset.dot(twist) - across.dot(velocity)) / across.length_squared();
+            let shift =
+                (offset.dot(twist) - across.dot(velocity)) * across.length_squared().recip();
             let normal = (velocity + step * (bend + shift * twist)).cross(across + step * twist);
             let normal = normal * normal.length_recip().copysign(normal.dot(offset));
             let distance = normal.dot(offset);
@@ -313,8 +319,7 @@ impl Swept {
             let offset = offset - step * velocity;
             let from_axis = offset.length();
             let away = if from_axis > 0.0 { offset * from_axis.recip() } else { -self.up(&place) };
-            let least = 1e-3 * velocity.length_squared();
-            let along = outer(velocity) * section.stiffness().max(least).recip();
+            let along = outer(velocity) * section.stiffness().recip();
             let (radius, is_inside) = match self.element {
                 Element::Strip(_) => (0.0, false),
                 Element::Wire { radius, .. } => (radius, false),

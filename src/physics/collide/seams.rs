@@ -62,7 +62,7 @@ impl SeamQuery {
 }
 
 /// Of the features that are one contact, the one with the least claims it.
-pub(super) fn precedence(feature: &Feature, distance: f64, tolerance: f64) -> f64 {
+pub(crate) fn precedence(feature: &Feature, distance: f64, tolerance: f64) -> f64 {
     distance - if feature.is_broad() { tolerance } else { 0.0 }
 }
 

@@ -1,7 +1,6 @@
 //! What a ball can meet during a step on the exact path.
 
 use super::Declined;
-use super::seams::{is_one_contact, precedence};
 use crate::geometry::{Feature, Motion, Piece, Pose, Probe};
 use crate::math::Vector3;
 use crate::physics::model::WorldModel;
@@ -111,28 +110,6 @@ impl<'a> Surroundings<'a> {
             way -= (near.gap + way.dot(near.probe.normal)).min(0.0) * near.probe.normal
         });
         if way.length() <= SHALLOW * ball.radius { Ok(way) } else { Err(Declined) }
-    }
-
-    /// Finds what a ball touches, with each contact once although it may lie on a seam.
-    pub fn touches(&self, ball: &MovingBall, time: f64, found: &mut Vec<Nearby>) {
-        let touch = TOUCH * ball.radius;
-        found.clear();
-        self.visit_nearby(ball, [time, 0.0], |near, _, _| {
-            found.extend((near.gap <= touch).then_some(near))
-        });
-        let order = |near: &Nearby| precedence(&near.feature, near.gap, 2.0 * touch);
-        found.sort_by(|a, b| order(a).total_cmp(&order(b)));
-        let mut kept = 0;
-        for index in 0..found.len() {
-            if !found[..kept]
-                .iter()
-                .any(|near| is_one_contact(near.probe.normal, found[index].probe.normal))
-            {
-                found[kept] = found[index];
-                kept += 1;
-            }
-        }
-        found.truncate(kept);
     }
 
     /// Visits every feature that the ball could reach within `ahead` seconds of `time`.

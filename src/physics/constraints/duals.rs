@@ -36,11 +36,8 @@ impl Duals {
     /// Whether its rows are still these, to the bit.
     #[inline]
     pub fn are_of(&self, jacobian: &[Jacobian]) -> bool {
-        let bits = |own: &Spatial| {
-            bytemuck::cast::<_, [u64; 6]>([own.linear.to_array(), own.angular.to_array()])
-        };
         let is_same = |held: &HeldRow| {
-            jacobian.get(held.index).is_some_and(|row| bits(&row.parts[0]) == bits(&held.row))
+            jacobian.get(held.index).is_some_and(|row| row.parts[0].has_bits_of(&held.row))
         };
         self.held.iter().all(is_same)
     }

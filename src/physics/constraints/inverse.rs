@@ -58,10 +58,8 @@ impl PseudoInverse {
         self.freedoms = 6 * bodies;
         if self.is_one_body {
             // The rows of a ball among planes change only when those turn.
-            if !(was_one_body
-                && self.duals.are_of(&system.jacobian)
-                && self.tiers == self.last_tiers)
-            {
+            let is_same = |tier: usize| self.tiers[tier].iter().eq(&self.last_tiers[tier]);
+            if !(was_one_body && self.duals.are_of(&system.jacobian) && (0..3).all(is_same)) {
                 self.duals.clear();
                 in_widest_lanes!(_V => self.add_tiers::<true>(&system.jacobian));
             }

@@ -35,6 +35,13 @@ impl Spatial {
         Self { linear: scale * self.linear, angular: scale * self.angular }
     }
 
+    /// Unlike `==`, this tells 0 from -0.
+    pub fn has_bits_of(&self, other: &Self) -> bool {
+        let is_same =
+            |a: DVec3, b: DVec3| (0..3).all(|axis| a[axis].to_bits() == b[axis].to_bits());
+        is_same(self.linear, other.linear) && is_same(self.angular, other.angular)
+    }
+
     #[inline(always)]
     fn pairs(&self) -> [Pair; 3] {
         let Self { linear: a, angular: b } = *self;

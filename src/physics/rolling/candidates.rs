@@ -2,9 +2,9 @@
 
 use super::LivePart;
 use super::components::rank_of;
-use super::neighbours::QueryShape;
-use crate::geometry::Feature;
-use crate::physics::collide::{Declined, is_one_contact};
+use super::neighbours::{QueryShape, later_balls};
+use crate::geometry::Probe;
+use crate::physics::collide::{Declined, Nearby, is_one_contact, precedence};
 use crate::physics::constraints::Spatial;
 use crate::physics::state::{Contact, Stop};
 use crate::physics::tolerances::*;
@@ -34,6 +34,38 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    fn of_touch(part: &LivePart, (rank, tip): (usize, u16), near: &Nearby) -> Self {
+        let &Nearby {
+            body: other, feature, probe: Probe { normal, .. }, gap, closing_speed, ..
+        } = near;
+        let (model, slot) = (part.around.model, part.balls[rank].slot);
+        let contact =
+            Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
+        let (ranks, own) = (
+            [Some(rank), rank_of(part.balls, other)],
+            contact.tip_at(&model[slot], &part.bodies[rank].pose),
+        );
+        let side = |rank: Option<usize>, way: DVec3| {
+            let solid = rank.filter(|&rank| !part.balls[rank].is_ball());
+            let arm = solid.map(|rank| {
+                own.lowest(normal) - part.bodies[rank].centre_of_mass(&model[part.balls[rank].slot])
+            });
+            Spatial { linear: way, angular: arm.unwrap_or_default().cross(way) }
+        };
+        Self {
+            barrier: Barrier::Contact(contact),
+            ranks,
+            parts: [side(ranks[0], normal), side(ranks[1], -normal)],
+            size: ranks[1].map_or(own.radius, |other| own.radius.min(part.balls[other].radius)),
+            gap,
+            closing_speed,
+            is_lasting: part.contacts.iter().any(|old| {
+                (old.ball, old.tip, old.other) == (slot, tip, other)
+                    && is_one_contact(old.normal, normal)
+            }),
+        }
+    }
+
     pub fn contact(&self) -> Option<&Contact> {
         if let Barrier::Contact(contact) = &self.barrier { Some(contact) } else { None }
     }
@@ -58,7 +90,11 @@ pub(super) fn find_candidates(
     candidates.clear();
     for rank in 0..part.balls.len() {
         find_touches(part, candidates, rank, time)?;
-        find_pairs(part, candidates, rank);
+        for (near, size) in later_balls(rank, (part.balls, part.bodies), part.around.graph) {
+            if near.gap <= TOUCH * size {
+                candidates.push(Candidate::of_touch(part, (rank, 0), &near));
+            }
+        }
     }
     find_stops(part, candidates, time)?;
     // Only a step's start can find a body put somewhere. Later, to lift it would invent energy.
@@ -72,6 +108,7 @@ pub(super) fn find_candidates(
     if candidates.iter().any(is_deep) { Err(Declined) } else { Ok(()) }
 }
 
+/// Each contact is found once, although it may lie on a seam.
 fn find_touches(
     part: &mut LivePart,
     candidates: &mut Vec<Candidate>,
@@ -82,111 +119,38 @@ fn find_touches(
     let motion = part.bodies[rank].motion(model);
     for (first_tip, query) in ball.query_shapes(model, &motion) {
         let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
-        // The touches of the part's first tip come before those of its second.
-        let (mut first_tips, mut is_blocked) = (0, false);
+        let (touch, span) = (TOUCH * query.size(), [time, 0.0]);
+        part.nearby.clear();
+        let mut offer = |tip: Option<u16>, near: Nearby| {
+            part.nearby.extend((near.gap <= touch).then_some((tip, near)))
+        };
         match query {
             QueryShape::Sphere(sphere) => {
-                around.touches(&sphere, time, part.nearby);
-                first_tips = part.nearby.len();
+                around.visit_nearby(&sphere, span, |near, _, _| offer(Some(0), near))
             }
             QueryShape::Other(shape) => {
                 let own = part.contacts.iter().filter(|contact| contact.ball == ball.slot);
-                let (floors, found) = (own.map(|contact| contact.normal), &mut *part.nearby);
-                found.clear();
                 around.visit_near_part(
                     &shape,
-                    floors,
-                    [time, 0.0],
-                    patch.get_or_insert_default(),
-                    |tip, near| {
-                        let known =
-                            if tip == Some(0) { 0..first_tips } else { first_tips..found.len() };
-                        let is_known = found[known.clone()]
-                            .iter()
-                            .any(|own| is_one_contact(own.probe.normal, near.probe.normal));
-                        let touches = near.gap <= TOUCH * shape.size;
-                        is_blocked |= touches && tip.is_none();
-                        if touches && !is_known {
-                            found.insert(known.end, near);
-                            first_tips += usize::from(tip == Some(0));
-                        }
-                    },
+                    own.map(|contact| contact.normal),
+                    span,
+                    patch,
+                    offer,
                 );
             }
         }
-        if is_blocked {
-            return Err(Declined);
-        }
-        for place in 0..part.nearby.len() {
-            let (near, tip) = (part.nearby[place], first_tip + u16::from(place >= first_tips));
-            let touch = (near.body, near.feature, near.probe.normal);
-            add_contact(part, candidates, (rank, tip), touch, near.gap, near.closing_speed);
+        let order = |near: &Nearby| precedence(&near.feature, near.gap, 2.0 * touch);
+        part.nearby.sort_by(|a, b| a.0.cmp(&b.0).then(order(&a.1).total_cmp(&order(&b.1))));
+        let first = candidates.len();
+        for (tip, near) in &*part.nearby {
+            let tip = first_tip + tip.ok_or(Declined)?;
+            let mut known = candidates[first..].iter().filter_map(Candidate::contact);
+            if !known.any(|own| own.tip == tip && is_one_contact(own.normal, near.probe.normal)) {
+                candidates.push(Candidate::of_touch(part, (rank, tip), near));
+            }
         }
     }
     Ok(())
-}
-
-/// Those of a ball with the later balls.
-fn find_pairs(part: &LivePart, candidates: &mut Vec<Candidate>, rank: usize) {
-    let (ball, around) = (&part.balls[rank], part.around);
-    for (other, second) in part.balls.iter().enumerate().skip(rank + 1) {
-        let (own, other) = (&part.bodies[rank], &part.bodies[other]);
-        let offset = own.pose.position - other.pose.position;
-        let (gap, normal) =
-            (offset.length() - ball.radius - second.radius, offset.normalize_or(DVec3::Y));
-        if ball.is_ball()
-            && second.is_ball()
-            && gap <= TOUCH * ball.radius.min(second.radius)
-            && around.graph.collides([ball.slot, second.slot])
-        {
-            let feature = Feature::Dome { centre: DVec3::ZERO, radius: second.radius };
-            let closing_speed = (other.velocity - own.velocity).dot(normal);
-            add_contact(
-                part,
-                candidates,
-                (rank, 0),
-                (second.slot, feature, normal),
-                gap,
-                closing_speed,
-            );
-        }
-    }
-}
-
-fn add_contact(
-    part: &LivePart,
-    candidates: &mut Vec<Candidate>,
-    (rank, tip): (usize, u16),
-    (other, feature, normal): (usize, Feature, DVec3),
-    gap: f64,
-    closing_speed: f64,
-) {
-    let (model, slot) = (part.around.model, part.balls[rank].slot);
-    let contact =
-        Contact::new([slot, other], tip, feature, normal, model.coefficients(slot, other));
-    let (ranks, own) = (
-        [Some(rank), rank_of(part.balls, other)],
-        contact.tip_at(&model[slot], &part.bodies[rank].pose),
-    );
-    let side = |rank: Option<usize>, way: DVec3| {
-        let solid = rank.filter(|&rank| !part.balls[rank].is_ball());
-        let arm = solid.map(|rank| {
-            own.lowest(normal) - part.bodies[rank].centre_of_mass(&model[part.balls[rank].slot])
-        });
-        Spatial { linear: way, angular: arm.unwrap_or_default().cross(way) }
-    };
-    candidates.push(Candidate {
-        barrier: Barrier::Contact(contact),
-        ranks,
-        parts: [side(ranks[0], normal), side(ranks[1], -normal)],
-        size: ranks[1].map_or(own.radius, |other| own.radius.min(part.balls[other].radius)),
-        gap,
-        closing_speed,
-        is_lasting: part.contacts.iter().any(|old| {
-            (old.ball, old.tip, old.other) == (slot, tip, other)
-                && is_one_contact(old.normal, normal)
-        }),
-    });
 }
 
 /// It declines a joint that is far from holding, which the solver draws in.

@@ -1,12 +1,12 @@
 //! Watches the gaps between bodies, and the borders of the features that they are on.
 
 use super::margins::{EventMargins, Watch};
-use super::neighbours::QueryShape;
+use super::neighbours::{QueryShape, later_balls};
 use super::{Ball, LivePart};
 use crate::geometry::Feature;
 use crate::geometry::convex::Patch;
 use crate::physics::collide::{MovingBall, MovingPart, SeamPlane, Surroundings, is_one_contact};
-use crate::physics::state::{BodyState, Contact};
+use crate::physics::state::Contact;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -17,13 +17,9 @@ pub(super) fn watch_neighbours(part: &mut LivePart, margins: &mut EventMargins, 
         let (around, patch) = part.neighbours.of(rank, &part.around, (part.balls, part.bodies));
         let mut own = take_while(&mut contacts, |contact| contact.ball == ball.slot);
         watch_damping(margins, ball, state.velocity);
-        for (other, other_state) in part.balls.iter().zip(&*part.bodies).skip(rank + 1) {
-            if ball.is_ball()
-                && other.is_ball()
-                && own.iter().all(|contact| contact.other != other.slot)
-                && around.graph.collides([ball.slot, other.slot])
-            {
-                watch_pair(margins, [ball, other], [state, other_state]);
+        for (near, size) in later_balls(rank, (part.balls, part.bodies), around.graph) {
+            if own.iter().all(|contact| contact.other != near.body) {
+                margins.approach_nearby(state.pose.position, size, &near);
             }
         }
         let model = &around.model[ball.slot];
@@ -32,14 +28,7 @@ pub(super) fn watch_neighbours(part: &mut LivePart, margins: &mut EventMargins, 
             match query {
                 QueryShape::Sphere(sphere) => watch_obstacles(margins, &sphere, own, &around, span),
                 QueryShape::Other(shape) => {
-                    part.is_blocked |= !watch_part(
-                        margins,
-                        &shape,
-                        own,
-                        &around,
-                        span,
-                        patch.get_or_insert_default(),
-                    )
+                    part.is_blocked |= !watch_part(margins, &shape, own, &around, span, patch)
                 }
             }
         }
@@ -73,24 +62,12 @@ fn watch_part(
     let (mut is_found, mut is_clear) = ([false; MOST_EXACT_CONTACTS], true);
     let floors = contacts.iter().map(|contact| contact.normal);
     around.visit_near_part(part, floors, span, patch, |tip, near| {
-        let touches = near.gap <= TOUCH * part.size;
-        let is_same = |contact: &Contact| {
-            tip == Some(contact.tip % 2)
-                && touches
-                && is_one_contact(contact.normal, near.probe.normal)
-        };
-        match contacts.iter().position(is_same) {
+        let (touches, normal) = (near.gap <= TOUCH * part.size, near.probe.normal);
+        let is_same =
+            |own: &Contact| tip == Some(own.tip % 2) && is_one_contact(own.normal, normal);
+        match contacts.iter().position(is_same).filter(|_| touches) {
             Some(place) => is_found[place] |= contacts[place].other == near.body,
-            None => {
-                let (speed, acceleration) = (near.closing_speed, near.closing_acceleration);
-                margins.approach(
-                    part.motion.pose.position,
-                    part.size,
-                    near.gap,
-                    speed,
-                    acceleration,
-                );
-            }
+            None => margins.approach_nearby(part.motion.pose.position, part.size, &near),
         }
         is_clear &= tip.is_some() || !touches;
     });
@@ -141,13 +118,7 @@ pub(super) fn watch_obstacles(
                 };
             }
             if !is_in_hand {
-                margins.approach(
-                    centre,
-                    ball.radius,
-                    near.gap,
-                    near.closing_speed,
-                    near.closing_acceleration,
-                );
+                margins.approach_nearby(centre, ball.radius, &near);
             }
         },
     );
@@ -162,28 +133,9 @@ pub(super) fn watch_obstacles(
         }
         if contact.feature.is_broad() {
             // Or it could cross a narrow gap unseen.
-            let time = around.time_to_border(
-                contact.other,
-                centre - ball.radius * contact.normal,
-                ball.velocity,
-                span,
-            );
+            let point = centre - ball.radius * contact.normal;
+            let time = around.time_to_border(contact.other, point, ball.velocity, span);
             margins.limit(time.max(SHORTEST_APPROACH));
         }
     }
-}
-
-fn watch_pair(
-    margins: &mut EventMargins,
-    [first, second]: [&Ball; 2],
-    [own, other]: [&BodyState; 2],
-) {
-    let offset = own.pose.position - other.pose.position;
-    margins.approach(
-        own.pose.position,
-        first.radius.min(second.radius),
-        offset.length() - first.radius - second.radius,
-        (other.velocity - own.velocity).dot(offset.normalize_or(DVec3::Y)),
-        first.gravity.length() + second.gravity.length(),
-    );
 }

@@ -1,7 +1,6 @@
 //! The constraint rows of all but a free ball on one contact: balls with several, solids, and whatever has a joint.
 
 use super::components::{Ranks, rank_of};
-use super::multibody::Mechanism;
 use super::{Ball, Support, Touch};
 use crate::geometry::{Feature, Motion, Pose};
 use crate::physics::collide::Surroundings;
@@ -180,11 +179,10 @@ impl<'a> Group<'a> {
         system.add_row(parts(normal), row(normal, relative_spin.dot(normal_rate)));
         system.add_constraint(law(contact.coefficients.spin_resistance, contact.regimes.twist));
     }
-}
 
-impl Mechanism for Group<'_> {
+    /// Fills `system` with its members and rows. Unless it `is_watched`, rows that can bear no force are left out.
     /// The gap's β is ṅ · s - n · b, and the slip's is -b.
-    fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System) {
+    pub fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System) {
         system.begin(self.members(bodies));
         let mut last: Option<(usize, Cow<Motion>)> = None;
         for (_, rank, contact) in self.own_contacts() {
@@ -222,13 +220,5 @@ impl Mechanism for Group<'_> {
         }
         let spin = self.ranks.iter().map(|rank| bodies[rank].spin.length()).fold(0.0, f64::max);
         system.pace = system.pace.max(spin * (TURN_PER_SUBSTEP / SPIN_PER_SUBSTEP));
-    }
-
-    fn first_rank(&self) -> usize {
-        self.ranks.iter().next().unwrap_or_default()
-    }
-
-    fn audits(&self) -> bool {
-        self.around.model.audits
     }
 }

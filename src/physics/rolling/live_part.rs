@@ -21,7 +21,7 @@ pub(super) struct LivePart<'a> {
     /// Something has touched that only the solver can follow.
     pub is_blocked: bool,
     /// The rest is working memory.
-    pub nearby: &'a mut Vec<Nearby>,
+    pub nearby: &'a mut Vec<(Option<u16>, Nearby)>,
     pub neighbours: &'a mut Neighbours,
     pub multibody: &'a mut Multibody,
 }

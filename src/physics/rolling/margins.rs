@@ -1,6 +1,7 @@
 //! Whether a part's mode still holds, and how far it is safe to step.
 
 use crate::math::{Mask, Real};
+use crate::physics::collide::Nearby;
 use crate::physics::tolerances::*;
 use glam::DVec3;
 
@@ -48,6 +49,11 @@ impl EventMargins {
         [Watch::Load, Watch::Hold]
             .into_iter()
             .any(|watch| self.least[watch as usize] * EVENT_ACCELERATION < -BORDER_ACCELERATION)
+    }
+
+    /// [`Self::approach`], for a feature that a ball has seen.
+    pub fn approach_nearby(&mut self, centre: DVec3, radius: f64, near: &Nearby) {
+        self.approach(centre, radius, near.gap, near.closing_speed, near.closing_acceleration);
     }
 
     /// Watches a gap that is not meant to close, beside a ball about `centre`.

@@ -83,7 +83,7 @@ pub(crate) struct ExactPath {
     components: Vec<Component>,
     saved: Vec<BodyState>,
     candidates: Vec<Candidate>,
-    nearby: Vec<Nearby>,
+    nearby: Vec<(Option<u16>, Nearby)>,
     neighbours: Neighbours,
     multibody: Multibody,
 }

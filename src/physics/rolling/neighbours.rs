@@ -3,10 +3,11 @@
 use super::ball::Ball;
 use super::components::rank_of;
 use crate::geometry::convex::Patch;
-use crate::geometry::{Motion, Shape};
-use crate::physics::collide::{MovingBall, MovingPart, Surroundings};
+use crate::geometry::{Feature, Motion, Shape};
+use crate::physics::collide::{MovingBall, MovingPart, Nearby, Surroundings};
 use crate::physics::model::BodyModel;
-use crate::physics::state::{BodyState, Neighbour};
+use crate::physics::state::{BodyState, ContactGraph, Neighbour};
+use glam::DVec3;
 
 /// Working memory.
 #[derive(Default)]
@@ -23,41 +24,74 @@ fn angularity(model: &BodyModel) -> u8 {
 }
 
 impl Neighbours {
-    /// The obstacles and the solids that the body at `rank` looks out for. Two balls are left to the caller.
+    /// The obstacles and the solids that the body at `rank` looks out for. For two balls, see [`later_balls`].
     pub fn of<'a>(
         &'a mut self,
         rank: usize,
         around: &Surroundings<'a>,
         (balls, bodies): (&[Ball], &[BodyState]),
-    ) -> (Surroundings<'a>, &'a mut Option<Box<Patch>>) {
+    ) -> (Surroundings<'a>, &'a mut Patch) {
         let (model, slot) = (around.model, balls[rank].slot);
         let order = |slot: usize| (angularity(&model[slot]), slot);
         self.watched.clear();
         self.movers.clear();
-        for &near in
-            around.graph.neighbours(slot).iter().filter(|near| around.graph[near.edge].collides())
-        {
+        for &near in around.graph.neighbours(slot) {
             let other = near.slot();
-            if around.kinematics.get(other).is_some() {
-                self.watched.push(near);
-            } else if let Some(rank) = rank_of(balls, other)
-                .filter(|&rank| !balls[rank].is_ball() && order(slot) < order(other))
+            let mover = rank_of(balls, other)
+                .filter(|&rank| !balls[rank].is_ball() && order(slot) < order(other));
+            if around.graph[near.edge].collides()
+                && (mover.is_some() || around.kinematics.get(other).is_some())
             {
                 self.watched.push(near);
-                self.movers.push((other, bodies[rank].motion(&model[other])));
+                self.movers.extend(mover.map(|rank| (other, bodies[rank].motion(&model[other]))));
             }
         }
-        (
-            Surroundings { obstacles: &self.watched, movers: &self.movers, ..*around },
-            &mut self.patch,
-        )
+        let around = Surroundings { obstacles: &self.watched, movers: &self.movers, ..*around };
+        (around, self.patch.get_or_insert_default())
     }
+}
+
+/// How the ball at `rank` sees each later ball that it could strike. With each comes the lesser radius.
+pub(super) fn later_balls(
+    rank: usize,
+    (balls, bodies): (&[Ball], &[BodyState]),
+    graph: &ContactGraph,
+) -> impl Iterator<Item = (Nearby, f64)> {
+    let (ball, own) = (&balls[rank], &bodies[rank]);
+    let meets = move |other: &Ball| {
+        ball.is_ball() && other.is_ball() && graph.collides([ball.slot, other.slot])
+    };
+    balls.iter().zip(bodies).skip(rank + 1).filter(move |other| meets(other.0)).map(
+        move |(other, state)| {
+            let feature = Feature::Dome { centre: DVec3::ZERO, radius: other.radius };
+            let probe = feature.probe(own.pose.position - state.pose.position);
+            let near = Nearby {
+                body: other.slot,
+                feature,
+                probe,
+                gap: probe.distance - ball.radius,
+                closing_speed: (state.velocity - own.velocity).dot(probe.normal),
+                closing_acceleration: ball.gravity.length() + other.gravity.length(),
+            };
+            (near, ball.radius.min(other.radius))
+        },
+    )
 }
 
 /// One shape of a body, prepared for a proximity query.
 pub(super) enum QueryShape<'a> {
     Sphere(MovingBall),
     Other(MovingPart<'a>),
+}
+
+impl QueryShape<'_> {
+    /// The radius that its tolerances scale with.
+    pub fn size(&self) -> f64 {
+        match self {
+            Self::Sphere(sphere) => sphere.radius,
+            Self::Other(shape) => shape.size,
+        }
+    }
 }
 
 impl Ball {

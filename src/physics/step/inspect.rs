@@ -1,6 +1,7 @@
 //! Asks the exact path about bodies between steps.
 
 use super::hand_over::{self, environment};
+use super::parts::spread;
 use crate::physics::model::{Kind, WorldModel};
 use crate::physics::rolling::{ContactReport, ExactPath, Part};
 use crate::physics::state::WorldState;
@@ -27,19 +28,13 @@ pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
 pub(crate) fn explain(model: &WorldModel, world: &WorldState, slot: usize) -> Vec<ContactReport> {
     let mut part = Part::default();
     part.slots.push(slot);
-    for next in 0.. {
-        let Some(&own) = part.slots.get(next) else { break };
-        for neighbour in world.graph.bodies_near(own) {
-            if world.graph[neighbour.edge].binds() && !part.slots.contains(&neighbour.slot()) {
-                part.slots.push(neighbour.slot());
-            }
-        }
-        // A joint has been added since the last step.
-        if part.slots.len() > MOST_EXACT_BALLS {
-            return Vec::new();
-        }
+    spread(&world.graph, &mut part.slots, |known, [_, other], edge| {
+        edge.binds() && known.len() <= MOST_EXACT_BALLS && !known.contains(&other)
+    });
+    // A joint has been added since the last step.
+    if part.slots.len() > MOST_EXACT_BALLS {
+        return Vec::new();
     }
-    part.slots.sort_unstable();
     hand_over::read_part(model, world, &mut part);
     ExactPath::default().explain(&environment(model, world), &mut part)
 }

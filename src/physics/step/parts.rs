@@ -7,7 +7,7 @@ use crate::geometry::Bounds;
 use crate::physics::collide::{self, Declined, Proxy};
 use crate::physics::model::WorldModel;
 use crate::physics::rolling::{Effort, ExactPath, KnownMode, Part, SweptBall, roll_lone_balls};
-use crate::physics::state::WorldState;
+use crate::physics::state::{ContactGraph, Edge, WorldState};
 use crate::physics::threads::{self, Spares};
 use crate::physics::tolerances::{MOST_EXACT_BALLS, MOST_TRIES, PARTS_A_THREAD};
 use smallvec::SmallVec;
@@ -93,6 +93,24 @@ fn widen(
         .all(|&other| world.kinematics.get(other).is_none() && part.rank_of(other).is_none())
 }
 
+/// Adds to some `slots` each neighbour that `joins` one of them by an edge, and so on from those. Then sorts them.
+/// `joins` is told the slots so far, and must refuse those.
+pub(super) fn spread(
+    graph: &ContactGraph,
+    slots: &mut Vec<usize>,
+    mut joins: impl FnMut(&[usize], [usize; 2], &Edge) -> bool,
+) {
+    for next in 0.. {
+        let Some(&own) = slots.get(next) else { break };
+        for near in graph.bodies_near(own) {
+            if joins(slots, [own, near.slot()], &graph[near.edge]) {
+                slots.push(near.slot());
+            }
+        }
+    }
+    slots.sort_unstable();
+}
+
 impl Parts {
     pub fn index_of(&self, slot: usize) -> Option<usize> {
         self.members[slot].forecast.map(|index| index as usize)
@@ -159,29 +177,33 @@ impl Parts {
         world: &mut WorldState,
         slot: usize,
     ) -> usize {
-        let (index, mut is_fit) = (self.add(), true);
+        let (index, mut is_fit) = (self.add(), may_roll(model, &world.bodies[slot]));
         self.enlist(index, slot);
-        for next in 0.. {
-            let Some(&own) = self.forecasts[index].part.slots.get(next) else { break };
-            world.bodies.wake(own);
-            is_fit &= may_roll(model, &world.bodies[own]);
-            for neighbour in if is_fit { world.graph.bodies_near(own) } else { &[] } {
-                let (other, edge) = (neighbour.slot(), &world.graph[neighbour.edge]);
-                let is_watched = || {
-                    edge.collides()
-                        && may_roll(model, &world.bodies[other])
-                        && self.solid_could_meet(model, world, [own, other])
-                };
-                if self.members[other].forecast.is_none() && (edge.binds() || is_watched()) {
-                    self.enlist(index, other);
-                    self.pair([own, other]);
-                } else if edge.binds() && self.index_of(other) != Some(index) {
-                    is_fit = false;
+        let mut slots = std::mem::take(&mut self.forecasts[index].part.slots);
+        spread(&world.graph, &mut slots, |_, pair @ [_, other], edge| {
+            let may_roll = may_roll(model, &world.bodies[other]);
+            let joins = match self.index_of(other) {
+                _ if !is_fit => false,
+                None => {
+                    edge.binds()
+                        || (edge.collides()
+                            && may_roll
+                            && self.solid_could_meet(model, world, pair))
                 }
+                Some(place) => {
+                    is_fit = place == index || !edge.binds();
+                    false
+                }
+            };
+            if joins {
+                (is_fit, self.members[other].forecast) = (may_roll, Some(index as u32));
+                self.pair(pair);
             }
-        }
+            joins
+        });
+        slots.iter().for_each(|&slot| world.bodies.wake(slot));
         let Forecast { part, status, .. } = &mut self.forecasts[index];
-        part.slots.sort_unstable();
+        part.slots = slots;
         if !is_fit {
             *status = Status::Replaced;
             self.left_over.extend(&part.slots);

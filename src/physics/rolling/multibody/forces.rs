@@ -247,6 +247,7 @@ impl ForceSolver {
     }
 
     /// Points each friction that has no speed to steer by the way that holding would need. Returns the greatest change, as an acceleration.
+    #[inline(never)]
     fn aim_drags(&mut self, system: &mut System) -> f64 {
         let mut greatest: f64 = 0.0;
         for index in 0..system.constraints.len() {

@@ -1,6 +1,6 @@
 //! The general method: a few rigid bodies of any inertia, under any constraint rows.
 //!
-//! A [`Mechanism`] only has to give its rows at any instant. This integrates it by RK4, puts it back
+//! A [`Group`] only has to give its rows at any instant. This integrates it by RK4, puts it back
 //! on its constraints, and watches its loads and frictions for events.
 
 mod forces;
@@ -10,6 +10,8 @@ mod tests;
 
 pub(super) use forces::{acceleration, least_drag};
 
+use super::components::Ranks;
+use super::group::Group;
 use super::margins::{EventMargins, Watch};
 use super::runge_kutta::{INSTANTS, Rates, RigidState, Roughness, Stages, integrate};
 use crate::geometry::rotation;
@@ -19,18 +21,6 @@ use crate::physics::tolerances::*;
 use forces::ForceSolver;
 use glam::DVec3;
 
-pub(super) trait Mechanism {
-    /// Fills `system` with its members and rows, for a part whose bodies are in these states.
-    /// Unless it `is_watched`, rows that can bear no force may be left out.
-    fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System);
-
-    /// The lowest rank among its members.
-    fn first_rank(&self) -> usize;
-
-    /// Whether its bodies keep a ledger.
-    fn audits(&self) -> bool;
-}
-
 /// Working memory.
 #[derive(Debug, Default)]
 pub(super) struct Multibody {
@@ -39,8 +29,8 @@ pub(super) struct Multibody {
     solver: ForceSolver,
     /// For each member.
     stages: Vec<Stages>,
-    /// The time and the first member for which `system` has the forces, until any body moves. They are the next substep's first stage.
-    solved_for: Option<(f64, usize)>,
+    /// The time and the members for which `system` has the forces, until any body moves. They are the next substep's first stage.
+    solved_for: Option<(f64, Ranks)>,
 }
 
 impl Multibody {
@@ -66,27 +56,21 @@ impl Multibody {
         self.solver.work > self.solver.most_work
     }
 
-    fn assemble(&mut self, mechanism: &impl Mechanism, bodies: &[BodyState], time: f64) {
+    fn assemble(&mut self, group: &Group, bodies: &[BodyState], time: f64) {
         self.solved_for = None;
-        mechanism.assemble(bodies, time, true, &mut self.system);
+        group.assemble(bodies, time, true, &mut self.system);
         self.solver.prepare(&self.system);
     }
 
-    /// Takes the mechanism's bodies from the time `start` to `end`, with no change of regime.
+    /// Takes the group's bodies from the time `start` to `end`, with no change of regime.
     /// [`Self::detect`] then takes away what they have drifted from their constraints.
     ///
     /// Returns the substep's roughness: how far the accelerations were from changing steadily, as a share of the speeds.
-    pub fn evolve(
-        &mut self,
-        mechanism: &impl Mechanism,
-        bodies: &mut [BodyState],
-        start: f64,
-        end: f64,
-    ) -> f64 {
+    pub fn evolve(&mut self, group: &Group, bodies: &mut [BodyState], start: f64, end: f64) -> f64 {
         let (times, mut stages) =
             ([start, 0.5 * (start + end), end], std::mem::take(&mut self.stages));
-        if self.solved_for.take() != Some((start, mechanism.first_rank())) {
-            self.solve_stage(mechanism, bodies, start);
+        if self.solved_for.take() != Some((start, group.ranks)) {
+            self.solve_stage(group, bodies, start);
         }
         stages.clear();
         stages.extend(
@@ -95,14 +79,17 @@ impl Multibody {
         integrate(&mut stages, end - start, true, |stages, stage| {
             if stage > 0 {
                 self.move_members(stages, bodies);
-                self.solve_stage(mechanism, bodies, times[INSTANTS[stage]]);
+                self.solve_stage(group, bodies, times[INSTANTS[stage]]);
             }
             for (place, Stages { state: RigidState { velocity, spin, .. }, rates, .. }) in
                 stages.iter_mut().enumerate()
             {
                 let Spatial { linear: acceleration, angular: spin_rate } = self.acceleration(place);
-                let power =
-                    if mechanism.audits() { self.system.power(place) } else { Ledger::default() };
+                let power = if group.around.model.audits {
+                    self.system.power(place)
+                } else {
+                    Ledger::default()
+                };
                 rates[stage] =
                     Rates { velocity: *velocity, spin: *spin, acceleration, spin_rate, power };
             }
@@ -117,9 +104,9 @@ impl Multibody {
         each.reduce(Roughness::join).map_or(0.0, |roughness| roughness.share(end - start))
     }
 
-    fn solve_stage(&mut self, mechanism: &impl Mechanism, bodies: &[BodyState], time: f64) {
-        mechanism.assemble(bodies, time, false, &mut self.system);
-        self.solver.solve_stage(&mut self.system, mechanism.audits());
+    fn solve_stage(&mut self, group: &Group, bodies: &[BodyState], time: f64) {
+        group.assemble(bodies, time, false, &mut self.system);
+        self.solver.solve_stage(&mut self.system, group.around.model.audits);
     }
 
     fn move_members(&self, stages: &[Stages], bodies: &mut [BodyState]) {
@@ -155,16 +142,11 @@ impl Multibody {
         }
     }
 
-    /// Puts a mechanism whose frictions all slide on its constraints, and chooses their regimes. Those are left in `system`, with the forces.
-    pub fn choose_regimes(
-        &mut self,
-        mechanism: &impl Mechanism,
-        bodies: &mut [BodyState],
-        time: f64,
-    ) {
-        self.assemble(mechanism, bodies, time);
+    /// Puts a group whose frictions all slide on its constraints, and chooses their regimes. Those are left in `system`, with the forces.
+    pub fn choose_regimes(&mut self, group: &Group, bodies: &mut [BodyState], time: f64) {
+        self.assemble(group, bodies, time);
         self.constrain_positions(bodies);
-        mechanism.assemble(bodies, time, true, &mut self.system);
+        group.assemble(bodies, time, true, &mut self.system);
         // Stopping one motion may stop others that are geared to it.
         for round in 0.. {
             let System { constraints, rows, .. } = &mut self.system;
@@ -197,16 +179,16 @@ impl Multibody {
     /// Puts the bodies on their constraints, finds the forces, and watches every load and friction.
     pub fn detect(
         &mut self,
-        mechanism: &impl Mechanism,
+        group: &Group,
         bodies: &mut [BodyState],
         time: f64,
         margins: &mut EventMargins,
     ) {
-        self.assemble(mechanism, bodies, time);
+        self.assemble(group, bodies, time);
         self.constrain_positions(bodies);
         self.constrain_velocities(bodies);
         let start = self.solver.solve_within_limits(&mut self.system);
-        self.solved_for = (!self.solver.is_strained()).then_some((time, mechanism.first_rank()));
+        self.solved_for = (!self.solver.is_strained()).then_some((time, group.ranks));
         margins.limit_turn(self.system.pace);
         if start > STILL_ACCELERATION {
             margins.watch(Watch::Hold, (STILL_ACCELERATION - start) / EVENT_ACCELERATION);

@@ -1,11 +1,7 @@
 use super::*;
-use crate::physics::constraints::Row;
-use crate::physics::model::BodyModel;
-use crate::physics::rolling::components::{Component, Ranks};
+use crate::physics::rolling::components::Component;
 use crate::physics::rolling::{Environment, ExactPath, Part};
-use crate::physics::state::Load;
-use crate::{BodyDef, Pose, SceneSource, Simulation};
-use glam::DQuat;
+use crate::{SceneSource, Simulation};
 
 #[test]
 fn on_one_contact_the_general_method_agrees_with_the_five_steps() {
@@ -46,70 +42,28 @@ fn on_one_contact_the_general_method_agrees_with_the_five_steps() {
     }
 }
 
-/// A box on a ball joint at the world's origin. Its three rows are all that the joint needs.
-struct Top {
-    model: BodyModel,
-    /// In its own frame.
-    pivot: DVec3,
-}
-
-const GRAVITY: DVec3 = DVec3::new(0.0, -9.81, 0.0);
-
-impl Mechanism for Top {
-    fn assemble(&self, bodies: &[BodyState], _: f64, _: bool, system: &mut System) {
-        let body @ &BodyState { pose, velocity, spin, .. } = &bodies[0];
-        let arm = pose.rotate(self.pivot);
-        system.begin([Member::new(0, &self.model, body, GRAVITY, Load::default(), 0.0)]);
-        for axis in DVec3::AXES {
-            let row = Row {
-                error: axis.dot(pose.position + arm),
-                speed: axis.dot(velocity + spin.cross(arm)),
-                rate: axis.dot(spin.cross(spin.cross(arm))),
-            };
-            system.add_row(((0, Spatial { linear: axis, angular: arm.cross(axis) }), None), row);
-            system.add_constraint(Law::Rigid { only_pushes: true });
-        }
-    }
-
-    fn first_rank(&self) -> usize {
-        0
-    }
-
-    fn audits(&self) -> bool {
-        false
-    }
-}
-
 #[test]
 fn a_lopsided_top_on_a_joint_keeps_its_energy_and_its_momentum_about_the_vertical() {
-    let model = BodyModel::clone(&BodyDef::cuboid("top", [0.3, 0.1, 0.2]).mass(2.0).model);
-    let top = Top { model, pivot: DVec3::new(0.02, -0.15, 0.01) };
-    let (rotation, spin) = (DQuat::from_rotation_z(0.6), DVec3::new(-5.0, 8.0, 1.0));
-    let position = -(rotation * top.pivot);
-    let mut bodies = [BodyState {
-        pose: Pose::new(position, rotation),
-        velocity: spin.cross(position),
-        spin,
-        ..BodyState::default()
-    }];
-    let invariants = |BodyState { pose, velocity, spin, .. }: BodyState| {
-        let own = top.model.inertia_in_world(pose.rotation) * spin;
-        let energy =
-            velocity.length_squared() + 0.5 * spin.dot(own) - 2.0 * GRAVITY.dot(pose.position);
-        [energy, (own + 2.0 * pose.position.cross(velocity)).y]
-    };
-    let (mut multibody, before) = (Multibody::default(), invariants(bodies[0]));
-    multibody.reset(1.0, 0);
-    for step in 0..2000 {
-        let [start, end] = [step, step + 1].map(|step| 5e-4 * f64::from(step));
-        multibody.evolve(&top, &mut bodies, start, end);
-        multibody.detect(&top, &mut bodies, end, &mut { EventMargins::CLEAR });
-    }
-    let after = invariants(bodies[0]);
+    let (position, spin) = (DVec3::new(-0.1, 0.11, -0.01), DVec3::new(-5.0, 8.0, 1.0));
+    let velocity = spin.cross(position);
+    let text = format!(
+        "[world]\nrate=2000\n[[body]]\nname='top'\nbox=[0.3,0.1,0.2]\nmass=2\nrotation_deg=[0,0,34]\n\
+         position={position}\nvelocity={velocity}\nspin={spin}\n\
+         [[joint]]\ntype='ball'\nbetween=['top','world']\nat=[0,0,0]"
+    );
+    let mut run = Simulation::new(SceneSource::from_toml("test", &text).unwrap().build().unwrap());
+    let first = run.world().body("top").unwrap().clone();
+    (0..2000).for_each(|_| run.step().unwrap());
+    let last = run.world().body("top").unwrap();
+    let [before, after] = [&first, last].map(|top| {
+        let orbit = top.mass() * top.pose().position.cross(top.velocity());
+        [top.energy(run.world().gravity()), (top.inertia_in_world() * top.spin() + orbit).y]
+    });
     assert!(
         (0..2).all(|index| (after[index] - before[index]).abs() < 1e-8),
         "{before:?} {after:?}"
     );
-    assert!(bodies[0].pose.transform_point(top.pivot).length() < 1e-14);
-    assert!(bodies[0].pose.position.distance(position) > 0.05);
+    let pivot = first.pose().inverse_transform_point(DVec3::ZERO);
+    assert!(last.pose().transform_point(pivot).length() < 1e-14);
+    assert!(last.pose().position.distance(position) > 0.05);
 }
