@@ -99,6 +99,13 @@ pub const LONGEST_SLIP_SHARE: f64 = 0.9;
 /// m/s. A slip that could swerve by this much gets the least share. RK4's error is then about 1e-9 m/s.
 pub const SLIP_SWERVE: f64 = 2e-3;
 
+/// Metres. A dying slip whose speed times its remaining life is less than this is ended by an impulse.
+/// That gives the same velocities, and spares the substeps that would shrink with it through four more decades.
+pub const LAST_SLIP: f64 = 1e-13;
+
+/// m/s. That impulse shifts the loads, and with them any friction that goes on moving. It may change a speed by this much.
+pub const LAST_SLIP_ERROR: f64 = 1e-9;
+
 /// m/s³. How fast what drives a slip is taken to change, unseen. It is gravity on a slope that turns at 1 rad/s,
 /// and it grows with any faster turning.
 pub const SLIP_JERK: f64 = 10.0;

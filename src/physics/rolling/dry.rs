@@ -95,6 +95,17 @@ impl<V: Vector3> Dry<V> {
         (limit - self.need.length()) * self.mobility + STILL_ACCELERATION
     }
 
+    /// Whether a slide has so little left that an impulse may end it, by a tolerance that is `slack` times the usual.
+    #[inline(always)]
+    pub fn is_ending(&self, slack: f64) -> MaskOf<V> {
+        match self.regime {
+            Regime::Sliding => {
+                (self.growth() * (-slack * LAST_SLIP)).is_over(self.velocity.squared())
+            }
+            _ => Mask::splat(false),
+        }
+    }
+
     /// There is no motion, and none is starting.
     #[inline(always)]
     pub fn is_still(&self) -> MaskOf<V> {
@@ -144,7 +155,7 @@ impl<V: Vector3> Dry<V> {
         let (speed, never) = (self.velocity.length(), V::Real::splat(f64::INFINITY));
         let has_ended =
             V::Real::splat(0.5 * STILL_SPEED).is_at_least(speed) | self.should_creep(1.0);
-        margins.watch(Watch::Creep, has_ended.select(Real::splat(EventMargins::JUST_PAST), never));
+        margins.flag(Watch::Creep, has_ended);
 
         // The soonest that the slip could stop, if what drives it changed as fast as it might.
         let (acceleration, jerk) =

@@ -16,7 +16,7 @@ use super::surface::ContactMode;
 use super::{Ball, Support, Touch};
 use crate::geometry::Motion;
 use crate::math::{Real, Vector3};
-use crate::physics::state::{BodyState, Contact, Regime, Regimes};
+use crate::physics::state::{BodyState, Contact, Ledger, Regime, Regimes};
 use crate::physics::tolerances::STILL_SPEED;
 use glam::DVec3;
 
@@ -137,8 +137,15 @@ pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, su
     let seen = if contact.textbook { Support { motion: &still, ..surface } } else { surface };
     let touch = Touch::new(ball, state, &contact.feature, seen, false);
     let slip = touch.tangential(touch.slip);
-    if contact.textbook || (contact.regimes.slide != Regime::Free && slip.length() <= STILL_SPEED) {
+    let is_ending =
+        || slip.length() <= STILL_SPEED || Forces::new(ball, &touch, contact).slide.is_ending(2.0);
+    if contact.textbook || (contact.regimes.slide != Regime::Free && is_ending()) {
         let change = -slip / (1.0 + ball.leverage());
+        let power =
+            Ledger { work: change.dot(touch.surface_velocity), loss: -0.5 * change.dot(slip) };
+        state.ledger = state
+            .ledger
+            .plus(power, if ball.audited && !contact.textbook { ball.mass } else { 0.0 });
         state.velocity += change;
         state.spin += change.cross(touch.normal) * (ball.leverage() / ball.radius);
     }

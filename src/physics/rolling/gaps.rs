@@ -74,9 +74,7 @@ fn watch_part(
     for (contact, is_found) in contacts.iter().zip(is_found) {
         margins
             .limit_turn(around.kinematics.get(contact.other).map_or(0.0, |obstacle| obstacle.pace));
-        if !is_found {
-            margins.watch(Watch::Border, EventMargins::JUST_PAST);
-        }
+        margins.flag(Watch::Border, !is_found);
     }
     is_clear
 }

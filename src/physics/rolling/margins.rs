@@ -37,7 +37,7 @@ impl EventMargins {
     pub const CLEAR: Self =
         Self { least: [f64::INFINITY; 6], safe_substep: LONGEST_SUBSTEP, pace: 0.0 };
 
-    /// The margin of an event whose instant does not matter.
+    /// The middle of what is near enough after an event.
     pub const JUST_PAST: f64 = -0.5;
 
     pub fn overlaps(&self) -> bool {
@@ -105,6 +105,15 @@ impl<R: Real> EventMargins<R> {
     #[inline(always)]
     pub fn watch(&mut self, watch: Watch, margin: R) {
         self.least[watch as usize] = margin.fast_min(self.least[watch as usize]);
+    }
+
+    /// For an event whose instant does not matter.
+    #[inline(always)]
+    pub fn flag(&mut self, watch: Watch, is_due: R::Mask) {
+        self.watch(
+            watch,
+            is_due.select(R::splat(EventMargins::JUST_PAST), R::splat(f64::INFINITY)),
+        );
     }
 
     #[inline(always)]

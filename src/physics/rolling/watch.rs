@@ -34,6 +34,7 @@ pub(super) fn watch_contact<V: Vector3>(
     }
     margins.limit_turn(touch.normal_rate.length());
     forces.slide.watch(margins);
+    margins.flag(Watch::Creep, forces.slide.is_ending(1.0));
     if contact.regimes().resists() {
         for resistance in [&forces.roll, &forces.twist] {
             resistance.watch(margins);

@@ -13,6 +13,7 @@ use crate::physics::constraints::{
     Constraint, Friction, Jacobian, Law, PseudoInverse, Row, Spatial, System, zero,
 };
 use crate::physics::rolling::dry::Dry;
+use crate::physics::rolling::margins::EventMargins;
 use crate::physics::state::Regime;
 use crate::physics::tolerances::*;
 use glam::DVec2;
@@ -27,6 +28,8 @@ struct Drag {
     per_load: DVec2,
     /// A held friction that was overloaded. It takes any force within its limit, and may yet hold.
     is_strained: bool,
+    /// A slip that an impulse could end.
+    is_ending: bool,
     /// The acceleration that a strained friction cannot stop.
     start: f64,
     /// The mobility while the held rows hold, and where the responses begin. Found when first needed.
@@ -191,27 +194,65 @@ impl ForceSolver {
                 }
             }
         }
-        for (constraint, drag) in system.constraints.iter_mut().zip(&self.drags) {
-            if let (true, Law::Dry(friction)) = (drag.start > LEAST_START, &mut constraint.law) {
+        for index in 0..system.constraints.len() {
+            let Law::Dry(mut friction) = system.constraints[index].law else { continue };
+            if self.drags[index].start > LEAST_START {
                 friction.regime = Regime::Creeping;
+            } else if friction.regime == Regime::Sliding {
+                friction.regime = self.dry(system, index, &friction).steadiest_regime();
             }
+            system.constraints[index].law = Law::Dry(friction);
         }
     }
 
-    /// How one friction stands under the system's answer.
-    pub fn dry(&mut self, system: &System, index: usize) -> Option<Dry> {
-        let constraint = &system.constraints[index];
-        let Law::Dry(friction @ Friction { regime, .. }) = constraint.law else { return None };
+    /// Watches each friction that moves. Returns whether an impulse may end some slips, which it marks.
+    pub fn watch_slips(&mut self, system: &System, margins: &mut EventMargins, slack: f64) -> bool {
+        let (mut fastest, mut strongest) = (0f64, 0f64);
+        for (index, _, friction) in frictions(system).filter(|own| own.2.regime != Regime::Held) {
+            let dry = self.dry(system, index, friction);
+            dry.watch(margins);
+            self.drags[index].is_ending = dry.is_ending(slack);
+            if self.drags[index].is_ending {
+                fastest = fastest.max(dry.velocity.length());
+            } else if !system.is_motor(index) {
+                strongest = strongest.max(friction.moving);
+            }
+        }
+        fastest > 0.0 && fastest * strongest <= slack * LAST_SLIP_ERROR
+    }
+
+    /// Holds the slips that an impulse may end, and answers with that impulse. Returns whether there are any.
+    pub fn end_slips(&mut self, system: &mut System) -> bool {
+        if frictions(system).all(|own| own.2.regime != Regime::Sliding) {
+            return false;
+        }
+        self.solve(system);
+        if !self.watch_slips(system, &mut { EventMargins::CLEAR }, 2.0) {
+            return false;
+        }
+        for (constraint, drag) in system.constraints.iter_mut().zip(&self.drags) {
+            if let (true, Law::Dry(friction)) = (drag.is_ending, &mut constraint.law) {
+                friction.regime = Regime::Held;
+            }
+        }
+        self.prepare(system);
+        system.clear_answer();
+        self.project(system, |row| row.speed);
+        self.inverse.share_out(&mut system.forces);
+        true
+    }
+
+    /// How one friction that moves stands under the system's answer.
+    fn dry(&mut self, system: &System, index: usize, friction: &Friction) -> Dry {
+        let (constraint, regime) = (&system.constraints[index], friction.regime);
         let (load, velocity) =
             (system.forces[friction.load], constraint.each(|row| system.rows[row].speed));
         let mut mobility = system.mobility(constraint);
         let mut cross_mobility = mobility;
         // The other rows make it less mobile. That is costly to find, and matters only to a slow slip.
-        if matches!(regime, Regime::Sliding | Regime::Creeping)
-            && SLIP_SHARE * velocity.length()
-                < LONGEST_SUBSTEP
-                    * (mobility * friction.moving * load
-                        + acceleration(system, constraint).length())
+        if SLIP_SHARE * velocity.length()
+            < LONGEST_SUBSTEP
+                * (mobility * friction.moving * load + acceleration(system, constraint).length())
         {
             let among_others = self.mobility(system, index).0;
             mobility = among_others.greatest().max(LOCKED.sqrt() * mobility);
@@ -219,7 +260,7 @@ impl ForceSolver {
         }
         let need =
             constraint.each(|row| system.forces[row]) - acceleration(system, constraint) / mobility;
-        Some(Dry {
+        Dry {
             regime,
             velocity: velocity.extend(0.0),
             moving_limit: friction.moving * load,
@@ -228,7 +269,7 @@ impl ForceSolver {
             mobility,
             cross_mobility,
             moves_loads: true,
-        })
+        }
     }
 
     /// A friction's mobility while the held rows hold, and where its responses begin.

@@ -161,19 +161,20 @@ impl Multibody {
                 }
             }
             if round > 0 && !has_stopped {
-                break;
+                if !self.solver.end_slips(&mut self.system) {
+                    break;
+                }
+                for (place, member) in
+                    self.system.members.iter().enumerate().filter(|_| group.around.model.audits)
+                {
+                    let ledger = &mut bodies[member.rank].ledger;
+                    *ledger = ledger.plus(self.system.impact_ledger(place), 1.0);
+                }
             }
             self.solver.prepare(&self.system);
             self.constrain_velocities(bodies);
         }
         self.solver.choose_regimes(&mut self.system);
-        for index in 0..self.system.constraints.len() {
-            let dry = self.solver.dry(&self.system, index);
-            if let (Some(dry), Law::Dry(friction)) = (dry, &mut self.system.constraints[index].law)
-            {
-                friction.regime = dry.steadiest_regime();
-            }
-        }
     }
 
     /// Puts the bodies on their constraints, finds the forces, and watches every load and friction.
@@ -193,18 +194,14 @@ impl Multibody {
         if start > STILL_ACCELERATION {
             margins.watch(Watch::Hold, (STILL_ACCELERATION - start) / EVENT_ACCELERATION);
         }
-        for (index, constraint) in self.system.constraints.iter().enumerate() {
-            match constraint.law {
-                Law::Rigid { only_pushes: true } => margins
-                    .watch(Watch::Load, self.pressure(constraint.rows.start) / EVENT_ACCELERATION),
-                Law::Dry(friction)
-                    if matches!(friction.regime, Regime::Sliding | Regime::Creeping) =>
-                {
-                    self.solver.dry(&self.system, index).inspect(|dry| dry.watch(margins));
-                }
-                _ => {}
+        for constraint in &self.system.constraints {
+            if let Law::Rigid { only_pushes: true } = constraint.law {
+                margins
+                    .watch(Watch::Load, self.pressure(constraint.rows.start) / EVENT_ACCELERATION);
             }
         }
+        let is_ending = self.solver.watch_slips(&self.system, margins, 1.0);
+        margins.flag(Watch::Creep, is_ending);
     }
 
     /// A row's force, as the acceleration that it alone would give.
