@@ -121,7 +121,7 @@ impl Curved {
     }
 
     /// How a feature that was found for another point looks from this one, and H there. `None` where it cannot be followed.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&self, feature: &Feature, point: DVec3) -> Option<(Probe, DMat3)> {
         let &Feature::Curved { place, normal, offset, .. } = feature else { return None };
         let guess = || point - (normal.dot(point) - offset) * normal;

@@ -112,6 +112,7 @@ impl Sweep {
     }
 
     /// The face or the edge of the `place` is continued beyond its borders.
+    #[inline]
     pub fn follow(&self, place: CurvePlace, point: DVec3) -> Option<(Probe, DMat3)> {
         in_widest_lanes!(V: Four => self.follow_in::<<V as Vector>::Real>(place, point))
     }
@@ -148,7 +149,9 @@ impl Sweep {
     }
 
     pub fn ends_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Probe> {
-        let near = move |end: &&[DVec3; 2]| point.distance(end[0]) <= reach + self.extent;
+        let near = move |end: &&[DVec3; 2]| {
+            point.distance_squared(end[0]) <= (reach + self.extent).powi(2)
+        };
         let probe = move |&[centre, out]: &[DVec3; 2]| {
             let beyond = out.dot(point - centre);
             Probe { distance: beyond.abs(), normal: out * beyond.signum() }

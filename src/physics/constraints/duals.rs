@@ -119,7 +119,6 @@ impl Duals {
     }
 
     /// Sets the `forces` that give the last answer.
-    #[inline(always)]
     pub fn share_out(&self, forces: &mut [f64]) {
         for held in &self.held {
             forces[held.index] = held.dual.dot(&self.motion);

@@ -122,7 +122,6 @@ impl System {
     }
 
     /// Adds to a row's impulse.
-    #[inline(always)]
     fn push(&mut self, responses: &Responses, row: usize, impulse: f64) {
         self.forces[row] += impulse;
         for (member, part) in responses.of(row) {

@@ -36,7 +36,6 @@ pub(crate) struct PseudoInverse {
 
 impl PseudoInverse {
     /// The joints' locks are always held. `is_held` chooses among the loads and the frictions.
-    #[inline(always)]
     pub fn factor(&mut self, system: &System, is_held: impl Fn(usize, &Constraint) -> bool) {
         std::mem::swap(&mut self.tiers, &mut self.last_tiers);
         self.tiers.iter_mut().for_each(Vec::clear);
@@ -50,7 +49,11 @@ impl PseudoInverse {
                 _ => continue,
             };
             if is_held(index, constraint) {
-                constraint.rows.clone().for_each(|row| self.tiers[tier].push(row));
+                let (list, first) = (&mut self.tiers[tier], constraint.rows.start);
+                list.push(first);
+                if first + 1 < constraint.rows.end {
+                    list.push(first + 1);
+                }
             }
         }
         let bodies = system.members.len();
@@ -120,7 +123,6 @@ impl PseudoInverse {
     }
 
     /// Finds the forces that take away each held row's `offset`, and what the motion `so_far` adds to that.
-    #[inline(always)]
     pub fn solve(
         &mut self,
         jacobian: &[Jacobian],
@@ -145,7 +147,6 @@ impl PseudoInverse {
     }
 
     /// Adds to `motion` what the forces that were last found do.
-    #[inline(always)]
     pub fn apply(&self, jacobian: &[Jacobian], motion: &mut [Spatial]) {
         match self.is_one_body {
             true => motion[0] = motion[0].plus(&self.duals.motion, 1.0),
@@ -154,7 +155,6 @@ impl PseudoInverse {
     }
 
     /// Writes the forces that were last found, by row.
-    #[inline(always)]
     pub fn share_out(&mut self, forces: &mut [f64]) {
         if self.is_one_body {
             return self.duals.share_out(forces);
@@ -178,7 +178,6 @@ impl PseudoInverse {
     }
 
     /// Adds to `motion` the least that keeps it from disturbing any held row.
-    #[inline(always)]
     pub fn hold(&mut self, jacobian: &[Jacobian], motion: &mut [Spatial]) {
         self.solve(jacobian, |_| 0.0, Some(motion));
         self.apply(jacobian, motion);

@@ -18,7 +18,6 @@ pub(super) struct Responses {
 }
 
 impl Responses {
-    #[inline(always)]
     pub fn of(&self, row: usize) -> &[(usize, Spatial)] {
         &self.parts[self.starts[row]..self.starts[row + 1]]
     }

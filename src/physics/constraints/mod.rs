@@ -103,7 +103,6 @@ impl Member {
     }
 
     /// A force and a torque, or their impulses, times M^-½.
-    #[inline(always)]
     pub fn scale(&self, wrench: &Spatial) -> Spatial {
         let angular = self.root_inverse_inertia.mul_transpose_vec3(wrench.angular);
         Spatial { linear: self.root_inverse_mass * wrench.linear, angular }
@@ -152,7 +151,6 @@ pub(crate) struct Constraint {
 
 impl Constraint {
     /// A number for each of its one or two rows.
-    #[inline(always)]
     pub fn each(&self, number: impl Fn(usize) -> f64) -> DVec2 {
         let first = self.rows.start;
         DVec2::new(number(first), if first + 1 < self.rows.end { number(first + 1) } else { 0.0 })
@@ -228,7 +226,6 @@ impl System {
     }
 
     /// Makes the rows that were added since the last constraint into one.
-    #[inline(always)]
     pub fn add_constraint(&mut self, law: Law) {
         let first = self.constraints.last().map_or(0, |last| last.rows.end);
         self.constraints.push(Constraint { rows: first..self.rows.len(), law });
@@ -274,13 +271,11 @@ impl System {
     }
 
     /// What the answer does to a row.
-    #[inline(always)]
     pub fn effect_on_row(&self, row: usize) -> f64 {
         self.jacobian[row].dot(&self.effect)
     }
 
     /// What the answer does to a member, in ordinary units.
-    #[inline(always)]
     pub fn effect_on_member(&self, index: usize) -> Spatial {
         let (member, effect) = (&self.members[index], &self.effect[index]);
         Spatial {

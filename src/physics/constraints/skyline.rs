@@ -44,7 +44,6 @@ impl Skyline {
     }
 
     /// The Jacobian's index of the row at each place.
-    #[inline(always)]
     pub fn rows(&self) -> impl Iterator<Item = usize> {
         self.pivots.iter().map(|pivot| pivot.row)
     }
@@ -76,7 +75,6 @@ impl Skyline {
     }
 
     /// Keeps the row that was last tried, with this `inverse` of its pivot.
-    #[inline(always)]
     pub fn keep(&mut self, jacobian: &[Jacobian], row: usize, inverse: f64) {
         let (place, first) = (self.len(), self.first_column(&jacobian[row]));
         self.pivots.push(Pivot { row, first, start: self.stored, inverse });
@@ -93,14 +91,12 @@ impl Skyline {
         self.pivots.last_mut().into_iter().for_each(|pivot| pivot.inverse = inverse);
     }
 
-    #[inline(always)]
     fn first_column(&self, row: &Jacobian) -> usize {
         let first = |member: usize| self.first_places.get(member).copied().unwrap_or(usize::MAX);
         self.len().min(first(row.members[0])).min(first(row.members[1]))
     }
 
     /// Turns the right side into the unknowns. Both are by place.
-    #[inline(always)]
     pub fn solve(&self, values: &mut [f64]) {
         for (place, pivot) in self.pivots.iter().enumerate() {
             values[place] -= dot(&self.entries[pivot.start..], &values[pivot.first..place]);
@@ -128,7 +124,6 @@ impl Skyline {
     }
 }
 
-#[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let mut sum = 0.0;
     for (a, b) in a.iter().zip(b) {
@@ -137,7 +132,6 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum
 }
 
-#[inline(always)]
 pub(super) fn subtract(values: &mut [f64], scale: f64, others: &[f64]) {
     for (value, other) in values.iter_mut().zip(others) {
         *value -= scale * other;

@@ -77,7 +77,6 @@ impl Jacobian {
     pub const NO_MEMBER: usize = usize::MAX;
 
     /// The row times a long vector.
-    #[inline(always)]
     pub fn dot(&self, vector: &[Spatial]) -> f64 {
         let first = self.parts[0].dot(&vector[self.members[0]]);
         vector.get(self.members[1]).map_or(first, |second| first + self.parts[1].dot(second))
@@ -105,7 +104,6 @@ impl Jacobian {
     }
 
     /// The row times another row.
-    #[inline(always)]
     pub fn product(&self, other: &Self) -> f64 {
         let first = other.part(self.members[0]).map_or(0.0, |part| part.dot(&self.parts[0]));
         match self.members[1] {
@@ -114,7 +112,6 @@ impl Jacobian {
         }
     }
 
-    #[inline(always)]
     pub fn part(&self, member: usize) -> Option<&Spatial> {
         match self.members {
             [first, _] if first == member => Some(&self.parts[0]),
@@ -128,7 +125,6 @@ impl Jacobian {
     }
 }
 
-#[inline(always)]
 pub(crate) fn dot(a: &[Spatial], b: &[Spatial]) -> f64 {
     let mut sum = 0.0;
     for (a, b) in a.iter().zip(b) {
@@ -138,14 +134,12 @@ pub(crate) fn dot(a: &[Spatial], b: &[Spatial]) -> f64 {
 }
 
 /// Makes a list `count` zeros long, in the memory that it has.
-#[inline(always)]
 pub(crate) fn zero<T: Clone + Default>(list: &mut Vec<T>, count: usize) {
     list.clear();
     list.resize(count, T::default());
 }
 
 /// The greater eigenvalue of the symmetric matrix [[a, mixed], [mixed, b]].
-#[inline(always)]
 pub(crate) fn greater_eigenvalue(a: f64, b: f64, mixed: f64) -> f64 {
     0.5 * (a + b) + (0.25 * (a - b) * (a - b) + mixed * mixed).sqrt()
 }

@@ -41,7 +41,6 @@ impl Ranks {
 }
 
 /// `None` for an obstacle.
-#[inline(always)]
 pub(super) fn rank_of(balls: &[Ball], slot: usize) -> Option<usize> {
     balls.iter().position(|ball| ball.slot == slot)
 }

@@ -98,7 +98,6 @@ impl EventLoop<'_> {
         resolve(&mut self.part, self.candidates, self.impacts, time)
     }
 
-    #[inline(always)]
     pub fn must_decline(&self) -> bool {
         let most_events = MOST_EVENTS + MOST_EVENTS_A_SECOND * self.part.around.model.step();
         self.part.is_blocked
@@ -107,7 +106,6 @@ impl EventLoop<'_> {
     }
 
     /// Adds where the bodies are now to their trajectories.
-    #[inline(always)]
     fn record(&mut self, time: f64) {
         for (ball, body) in self.part.balls.iter().zip(&*self.part.bodies) {
             let centre = match ball.is_ball() {
@@ -118,7 +116,6 @@ impl EventLoop<'_> {
         }
     }
 
-    #[inline(always)]
     fn save(&mut self) {
         self.saved.clear();
         self.saved.extend_from_slice(self.part.bodies);

@@ -48,7 +48,7 @@ impl<'a> Group<'a> {
     }
 
     #[inline]
-    fn is_only_balls(&self) -> bool {
+    pub fn is_only_balls(&self) -> bool {
         self.own_joints().next().is_none()
             && self.ranks.iter().all(|rank| self.balls[rank].is_ball())
     }

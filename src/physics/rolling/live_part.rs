@@ -27,7 +27,6 @@ pub(super) struct LivePart<'a> {
 }
 
 impl LivePart<'_> {
-    #[inline(always)]
     pub fn is_only_balls(&self) -> bool {
         self.joints.is_empty() && self.balls.iter().all(Ball::is_ball)
     }
@@ -42,7 +41,6 @@ impl LivePart<'_> {
     }
 
     /// Call it whenever the contacts or the joints change.
-    #[inline(always)]
     pub fn find_components(&mut self) {
         self.components.clear();
         for (rank, ball) in self.balls.iter().enumerate() {
@@ -78,7 +76,6 @@ impl LivePart<'_> {
     }
 
     /// Takes every part from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
-    #[inline(always)]
     pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
         let mut roughness: f64 = 0.0;
         let Self { around, balls, bodies, contacts, joints, .. } = self;

@@ -141,7 +141,6 @@ impl ExactPath {
         explain::explain(&mut self.begin(around, part).part, f64::INFINITY)
     }
 
-    #[inline(always)]
     fn begin<'a>(&'a mut self, around: &Environment<'a>, part: &'a mut Part) -> EventLoop<'a> {
         let Self { balls, components, saved, candidates, nearby, neighbours, multibody } = self;
         let patience = if part.slots.len() > 1 { part.patience(around) } else { 1.0 };

@@ -12,6 +12,12 @@ use glam::DVec3;
 pub(super) trait ContactSurface<V: Vector3> {
     fn motion(&self) -> &Motion<V>;
 
+    /// If not, the terms in Ω and A can be left out.
+    #[inline(always)]
+    fn may_turn(&self) -> bool {
+        true
+    }
+
     /// The distance and normal from `centre`, and the rows of the curvature H unless the surface is flat.
     fn sight(&self, centre: V) -> (Probe<V>, Option<[V; 3]>);
 
@@ -33,6 +39,11 @@ impl ContactSurface<DVec3> for (&Feature, Support<'_>) {
     #[inline]
     fn motion(&self) -> &Motion {
         self.1.motion
+    }
+
+    #[inline]
+    fn may_turn(&self) -> bool {
+        self.1.motion.spin != DVec3::ZERO || self.1.motion.spin_rate != DVec3::ZERO
     }
 
     #[inline(always)]

@@ -51,21 +51,24 @@ impl<V: Vector3> Touch<V> {
         surface: &impl ContactSurface<V>,
         grips: bool,
     ) -> Self {
-        let ((probe, curvature), surface) = (surface.sight(state.position), surface.motion());
+        let ((probe, curvature), turns, surface) =
+            (surface.sight(state.position), surface.may_turn(), surface.motion());
         let (normal, radius) = (probe.normal, ball.radius);
         let contact = state.position - radius * normal;
-        let surface_velocity = surface.velocity_at(contact);
+        let surface_velocity = if turns { surface.velocity_at(contact) } else { surface.velocity };
         let rolling = velocity_from_spin(state.spin, radius * normal, surface_velocity);
         let velocity = if grips { rolling } else { state.velocity };
 
-        let mut normal_rate = surface.spin.cross(normal);
+        let mut normal_rate = if turns { surface.spin.cross(normal) } else { V::default() };
         if let Some(curvature) = curvature {
-            normal_rate += (velocity - surface.velocity_at(state.position)).through(&curvature);
+            // The surface's own point at the centre is r n beyond the contact.
+            normal_rate += (velocity - surface_velocity - radius * normal_rate).through(&curvature);
         }
-        let forced = surface.acceleration
-            + surface.spin_rate.cross(contact - surface.pose.origin())
-            + state.spin.cross(radius * normal_rate)
-            + surface.spin.cross(velocity - (surface.velocity + radius * normal_rate));
+        let mut forced = surface.acceleration + state.spin.cross(radius * normal_rate);
+        if turns {
+            forced += surface.spin_rate.cross(contact - surface.pose.origin())
+                + surface.spin.cross(velocity - (surface.velocity + radius * normal_rate));
+        }
         let (free_acceleration, free_spin_rate) = ball.unopposed(velocity, state.spin);
         Self {
             free_acceleration,

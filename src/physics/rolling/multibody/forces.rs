@@ -52,7 +52,6 @@ pub(super) struct ForceSolver {
     responses: Vec<Spatial>,
 }
 
-#[inline(always)]
 fn frictions(system: &System) -> impl Iterator<Item = (usize, &Constraint, &Friction)> {
     system.constraints.iter().enumerate().filter_map(|(index, constraint)| match &constraint.law {
         Law::Dry(friction) if friction.regime != Regime::Free => {
@@ -63,12 +62,8 @@ fn frictions(system: &System) -> impl Iterator<Item = (usize, &Constraint, &Fric
 }
 
 /// How fast a constraint's speeds change under the system's answer.
-#[inline(always)]
 pub(in crate::physics::rolling) fn acceleration(system: &System, constraint: &Constraint) -> DVec2 {
-    constraint.each(
-        #[inline(always)]
-        |row| system.rows[row].rate + system.effect_on_row(row),
-    )
+    constraint.each(|row| system.rows[row].rate + system.effect_on_row(row))
 }
 
 /// A held friction that accelerates by less is only feeling RK4's drift, which grows with the turning of the rows.

@@ -76,7 +76,7 @@ impl Multibody {
         stages.extend(
             self.system.members.iter().map(|member| Stages::new(rigid_state(member, bodies))),
         );
-        integrate(&mut stages, end - start, true, |stages, stage| {
+        integrate(&mut stages, end - start, !group.is_only_balls(), |stages, stage| {
             if stage > 0 {
                 self.move_members(stages, bodies);
                 self.solve_stage(group, bodies, times[INSTANTS[stage]]);
@@ -217,7 +217,6 @@ fn rigid_state(member: &Member, bodies: &[BodyState]) -> RigidState {
 }
 
 /// Shifts a body's centre of mass, and turns it about that.
-#[inline(always)]
 pub(super) fn displace(member: &Member, body: &mut BodyState, by: Spatial) {
     let before = body.pose;
     body.pose.rotation = rotation::turn(before.rotation, by.angular);

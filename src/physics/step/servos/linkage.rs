@@ -160,6 +160,11 @@ impl<'a> Linkage<'a> {
 
     /// Finds and factors the rows, for the links as they are.
     fn assemble(&mut self) {
+        self.find_rows();
+        self.inverse.factor(&self.system, |_, _| true);
+    }
+
+    fn find_rows(&mut self) {
         self.system.begin(self.links.iter().enumerate().map(|(rank, link)| {
             Member::new(rank, &link.model, &link.state, DVec3::ZERO, Load::default(), 0.0)
         }));
@@ -179,7 +184,6 @@ impl<'a> Linkage<'a> {
                 self.springs.push((row, [still, moving - still]));
             }
         }
-        self.inverse.factor(&self.system, |_, _| true);
     }
 
     /// Solves for the forces that cancel each held row's `offset`, and what the system's effect so far adds to the row.
@@ -214,14 +218,13 @@ impl<'a> Linkage<'a> {
         offsets
     }
 
-    /// Has `change` apply to each link the least motion that takes some `offsets` away, and finds the rows again.
+    /// Has `change` apply to each link the least motion that takes some `offsets` away.
     fn correct(&mut self, offsets: &[f64], change: impl Fn(&mut Link, Spatial)) {
         self.system.clear_answer();
         self.solve(|row| offsets[row]);
         for (place, link) in self.links.iter_mut().enumerate() {
             change(link, self.system.effect_on_member(place));
         }
-        self.assemble();
     }
 
     /// Moves each servo a `share` of its way by Newton's method, and gives it a speed.
@@ -239,6 +242,7 @@ impl<'a> Linkage<'a> {
                 state.pose.rotation = rotation::turn(state.pose.rotation, shift.angular);
                 state.pose.position += centre - state.centre_of_mass(model);
             });
+            self.assemble();
             errors = self.offsets(servos, |row| row.error, position);
             errors.iter().all(|error| error.abs() < SHALLOW * size)
         })?;
@@ -250,6 +254,8 @@ impl<'a> Linkage<'a> {
                     (state.velocity + change.linear, state.spin + change.angular);
             },
         );
+        // Speeds change the rows' rates, but not their factors.
+        self.find_rows();
         // A damper can only slow what drives it, so it is no reason to keep the speed down.
         self.springs.iter_mut().for_each(|(_, forces)| forces[1] = 0.0);
         self.factored_dynamics(servos)
