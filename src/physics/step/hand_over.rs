@@ -78,9 +78,10 @@ pub(super) fn give_to_exact_path(
             lift_out(model, world, slot, state)?;
         }
     }
-    if joints::are_too_many(joints) {
-        return Err(Declined);
-    } else if !joints.is_empty() {
+    if !joints.is_empty() {
+        if joints::are_too_many(joints) {
+            return Err(Declined);
+        }
         let mut anchors = joints.iter().flat_map(|joint| joint.anchors);
         is_disturbed |=
             anchors.any(|anchor| matches!(anchor, Anchor::Obstacle(slot) if is_jolted(slot)));

@@ -43,6 +43,9 @@ impl ImpactQueue {
     /// Corrects the forecasts, until no two of them touch.
     pub fn run(&mut self, model: &WorldModel, world: &mut WorldState, parts: &mut Parts) {
         self.past_impacts.clear();
+        if model.roster.dynamic.len() < 2 {
+            return;
+        }
         let count = parts.forecasts.len();
         self.runs.resize_with(count.div_ceil(PARTS_A_THREAD), Vec::new);
         threads::for_each(&mut self.runs, |run, found| {

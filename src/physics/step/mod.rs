@@ -20,7 +20,7 @@ pub(crate) use inspect::{explain, settle};
 use super::collide;
 use super::event::{Event, EventKind};
 use super::model::WorldModel;
-use super::state::{Impact, WorldState};
+use super::state::{BodyState, Impact, WorldState};
 use super::tolerances::PARTS_A_THREAD;
 use heaps::Heaps;
 use impacts::ImpactQueue;
@@ -119,8 +119,11 @@ impl Stepper {
         for impact in queue.past_impacts.iter().filter(|own| !heaps.contains(own.slots[0])) {
             report(world, impact);
         }
+        let overflow = |states: &[BodyState]| states.iter().position(|state| !state.is_finite());
+        let mut overflowed = None;
         for Forecast { status, part, .. } in parts.forecasts.iter() {
             if *status == Status::Current {
+                overflowed = overflowed.or(overflow(&part.bodies).map(|rank| part.slots[rank]));
                 hand_over::take_from_exact_path(model, world, part);
                 part.impacts.iter().for_each(|impact| report(world, impact));
                 joints::commit(model, world, &part.joints);
@@ -128,12 +131,13 @@ impl Stepper {
             }
         }
         for heap in heaps.heaps.iter() {
+            overflowed =
+                overflowed.or(overflow(&heap.state.bodies).map(|rank| heap.proxies[rank].slot));
             hand_over::take_from_solver(model, world, heap, |slot| parts.is_declined(slot));
             heap.state.impacts.iter().for_each(|impact| report(world, impact));
             joints::commit(model, world, &heap.state.joints);
             sleep::fall_asleep(world, heap.proxies.iter().map(|own| own.slot), &heap.state.joints);
         }
-        let awake = world.bodies.awake.iter().copied();
-        awake.filter(|&slot| !world.bodies[slot].state.is_finite()).min()
+        overflowed
     }
 }

@@ -60,8 +60,8 @@ fn forecast_run(
     world: &WorldState,
     forecasts: &mut [Forecast],
 ) {
-    let (around, is_current) =
-        (hand_over::environment(model, world), |own: &&mut Forecast| own.status == Status::Current);
+    let around = hand_over::environment(model, world);
+    let is_current = |own: &&mut Forecast| own.status == Status::Current;
     for own in forecasts.iter_mut().filter(is_current) {
         if hand_over::give_to_exact_path(model, world, &mut own.part).is_err() {
             own.status = Status::Declined;
@@ -152,8 +152,8 @@ impl Parts {
         let count = world.bodies.awake.len();
         // Lone balls come last, because a solid may take one in.
         for index in 0..count {
-            let (slot, body) =
-                (world.bodies.awake[index], &world.bodies[world.bodies.awake[index]]);
+            let slot = world.bodies.awake[index];
+            let body = &world.bodies[slot];
             if !may_roll(model, body) {
                 self.left_over.push(slot);
             } else if (!body.model.is_ball() || body.is_jointed || body.schedule.leans)

@@ -16,10 +16,11 @@ pub(super) struct Sensors {
 
 impl Sensors {
     /// Comes before a step is stored.
+    #[inline]
     pub fn note_starts(&mut self, model: &WorldModel, world: &WorldState) {
         let sensors = &model.roster.sensors;
         let slots = match sensors.iter().any(|&slot| world.kinematics[slot].is_moving) {
-            _ if sensors.is_empty() => &[][..],
+            _ if sensors.is_empty() => return,
             true => &model.roster.dynamic,
             false => &world.bodies.awake,
         };
