@@ -22,7 +22,7 @@ impl Surroundings<'_> {
     /// Visits all that a part could reach within `ahead` seconds of `time`. With a face comes which of its two tips
     /// would land there. With anything else comes `None`, and only the solver can take that contact.
     ///
-    /// `floors` are the normals of the faces that hold it already. They claim the seams in their planes.
+    /// `floors` are the normals of the faces that hold the body already. Those faces claim the seams in their planes.
     pub fn visit_near_part(
         &self,
         part: &MovingPart,

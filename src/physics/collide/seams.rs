@@ -13,7 +13,7 @@ use glam::DVec3;
 pub(crate) struct Claimant<'a> {
     pub slot: usize,
     pub pose: Pose,
-    /// These two are in the obstacle's frame, and the probe is in the world's.
+    /// The piece and the feature are in the obstacle's frame, and the probe is in the world's.
     pub piece: Piece<'a>,
     pub feature: Feature,
     pub probe: Probe,
@@ -23,7 +23,7 @@ pub(crate) struct Claimant<'a> {
 pub(crate) struct SeamQuery {
     /// Just off the touch.
     pub point: DVec3,
-    /// That of a ball, which meets true curves. A solid meets their facets.
+    /// The radius of a ball, which meets true curves. A solid has none, and meets their facets.
     pub radius: Option<f64>,
     pub reach: f64,
     /// A surface whose normal is within the `angle` of this one comes before any other.

@@ -16,7 +16,7 @@ pub(crate) struct Surroundings<'a> {
     pub graph: &'a ContactGraph,
     /// The bodies to look at.
     pub obstacles: &'a [Neighbour],
-    /// Those of them that are dynamic, each with how it moves at the instant in hand.
+    /// The dynamic bodies among those, each with its motion at the instant in hand.
     pub movers: &'a [(usize, Motion)],
 }
 

@@ -33,7 +33,7 @@ impl Duals {
         self.held.len()
     }
 
-    /// Whether its rows are still these, to the bit.
+    /// Whether the held rows are still those of `jacobian`, to the bit.
     #[inline]
     pub fn are_of(&self, jacobian: &[Jacobian]) -> bool {
         let is_same = |held: &HeldRow| {
@@ -111,7 +111,7 @@ impl Duals {
         self.motion = motion;
     }
 
-    /// That of the row with this `index`.
+    /// The dual of the row with this `index`.
     #[inline]
     pub fn of(&self, index: usize) -> &[Spatial] {
         let held = self.held.iter().find(|held| held.index == index);

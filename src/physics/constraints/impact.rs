@@ -39,14 +39,7 @@ impl Coefficients {
 
 impl System {
     pub fn add_impact(&mut self, point: &Point, friction: f64) {
-        let friction = Friction {
-            load: 0,
-            moving: friction,
-            holding: friction,
-            regime: Regime::Sliding,
-            is_weak: false,
-        };
-        self.add_contact(point, (0.0, DVec3::ZERO), friction);
+        self.add_contact(point, (0.0, DVec3::ZERO), ([friction; 2], Regime::Sliding));
     }
 
     /// Answers with the impulses of an impact.

@@ -30,7 +30,7 @@ pub(crate) struct PseudoInverse {
     /// The held rows of each tier, and those of one tier that wait for its end, with their pivots' shares.
     tiers: [Vec<usize>; 3],
     postponed: Vec<(f64, usize)>,
-    /// Those that were factored the time before.
+    /// The tiers of the factoring before this one.
     last_tiers: [Vec<usize>; 3],
 }
 

@@ -111,7 +111,7 @@ impl Member {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Row {
-    /// How far the positions are from what it asks. Only a rigid row has one.
+    /// How far the positions are from satisfying the row. Only a rigid row has one.
     pub error: f64,
     /// J u + j.
     pub speed: f64,
@@ -121,7 +121,7 @@ pub(crate) struct Row {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Law {
-    /// It keeps a speed at zero with any force. A contact's load is one, and can only push.
+    /// Keeps a speed at zero with any force. A contact's load is one, and can only push.
     Rigid {
         only_pushes: bool,
     },
@@ -205,7 +205,7 @@ impl System {
         self.pace = 0.0;
     }
 
-    /// It acts on one or two members. The row's `rate` must be only β = J̇ u + j̇.
+    /// A row acts on one or two members. The row's `rate` must be only β = J̇ u + j̇.
     #[inline(always)]
     pub fn add_row(&mut self, (first, second): (RowPart, Option<RowPart>), mut row: Row) {
         let (member, part) = self.scale(first, &mut row.rate);
@@ -231,9 +231,10 @@ impl System {
         self.constraints.push(Constraint { rows: first..self.rows.len(), law });
     }
 
-    /// Adds a contact's load and friction. `bias` is β for the gap and for the slip.
+    /// Adds a contact's load, and its friction with the kinetic and the static coefficient. `bias` is β for the gap and for the slip.
     #[inline(always)]
-    pub fn add_contact(&mut self, point: &Point, bias: (f64, DVec3), friction: Friction) {
+    pub fn add_contact(&mut self, point: &Point, bias: (f64, DVec3), friction: ([f64; 2], Regime)) {
+        let ([moving, holding], regime) = friction;
         let parts = |way: DVec3| {
             let part = |(member, arm): (usize, DVec3), way: DVec3| {
                 (member, Spatial { linear: way, angular: arm.cross(way) })
@@ -251,7 +252,7 @@ impl System {
         let (first, second) = normal.any_orthonormal_pair();
         self.add_row(parts(first), row(first));
         self.add_row(parts(second), row(second));
-        self.add_constraint(Law::Dry(Friction { load, ..friction }));
+        self.add_constraint(Law::Dry(Friction { load, moving, holding, regime, is_weak: false }));
     }
 
     /// The constraints of each contact: its load, its friction, and perhaps its resistances to rolling and to spin.

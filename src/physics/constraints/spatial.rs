@@ -65,7 +65,7 @@ fn pair(numbers: [f64; 2]) -> Pair {
     )
 }
 
-/// One row of a Jacobian. It acts on at most two bodies, so it stores only their parts.
+/// One row of a Jacobian. A row acts on at most two bodies, so only their parts are stored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Jacobian {
     /// Places in the long vector. The second may be [`Self::NO_MEMBER`].

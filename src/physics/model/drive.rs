@@ -29,7 +29,7 @@ pub(crate) struct Script {
     pub swing: Oscillation<DVec3>,
 }
 
-/// A servo, a wobble and a spin, as one motion about the origin. It is what tilts a board.
+/// A servo, a wobble and a spin, as one motion about the origin. A gimbal is what tilts a board.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Gimbal {
     pub servo: Servo,

@@ -1,6 +1,6 @@
 //! The motor that tilts the board.
 //!
-//! Its acceleration is limited, and constant through each step. So the board's pose and its two
+//! The servo's acceleration is limited, and constant through each step. So the board's pose and its two
 //! derivatives are known at any instant, and a key press cannot kick the ball.
 
 use crate::math::{Mask, MaskOf, Real, Vector, Vector2};

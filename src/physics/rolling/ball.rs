@@ -3,7 +3,7 @@
 use crate::math::{Mask, MaskOf, Real, Vector3};
 use crate::physics::collide::MovingBall;
 use crate::physics::model::{Model, WorldModel};
-use crate::physics::state::{BodyState, Load};
+use crate::physics::state::Load;
 use glam::DVec3;
 
 /// A ball's constants through a step. Any other body is described by its bounding sphere, with no inertia.
@@ -48,8 +48,7 @@ impl Ball {
     }
 
     #[inline]
-    pub fn moving(&self, state: &BodyState) -> MovingBall {
-        let (centre, velocity) = (state.pose.position, state.velocity);
+    pub fn moving(&self, centre: DVec3, velocity: DVec3) -> MovingBall {
         MovingBall { radius: self.radius, centre, velocity, acceleration: self.gravity }
     }
 

@@ -14,7 +14,7 @@ use glam::DVec3;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Barrier {
     Contact(Contact),
-    /// Of the joint at this place.
+    /// A stop of the joint at this index.
     Stop(usize, Stop),
 }
 
@@ -22,14 +22,14 @@ pub(super) enum Barrier {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     pub barrier: Barrier,
-    /// Of its two sides, where those are dynamic, and their parts of the gap's row of J.
+    /// The ranks of the two sides that are dynamic, and their parts of the gap's row of J.
     pub ranks: [Option<usize>; 2],
     pub parts: [Spatial; 2],
     /// The radius that its tolerances scale with.
     pub size: f64,
     pub gap: f64,
     pub closing_speed: f64,
-    /// It has borne a load until now.
+    /// The barrier has borne a load until now.
     pub is_lasting: bool,
 }
 
@@ -81,7 +81,7 @@ impl Candidate {
     }
 }
 
-/// It declines an overlap that is too deep to be lifted out of, and a touch that it cannot follow.
+/// Declines an overlap that is too deep to be lifted out of, and a touch that the exact path cannot follow.
 pub(super) fn find_candidates(
     part: &mut LivePart,
     candidates: &mut Vec<Candidate>,
@@ -153,7 +153,7 @@ fn find_touches(
     Ok(())
 }
 
-/// It declines a joint that is far from holding, which the solver draws in.
+/// Declines a joint that is far from holding, which the solver draws in.
 fn find_stops(part: &LivePart, candidates: &mut Vec<Candidate>, time: f64) -> Result<(), Declined> {
     for (index, joint) in part.joints.iter().enumerate().filter(|(_, joint)| joint.holds()) {
         let (ends, size) = (part.ends(joint, time), joint.model.size);

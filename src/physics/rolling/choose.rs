@@ -25,8 +25,8 @@ fn regime(constraint: &Constraint) -> Regime {
     if let Law::Dry(friction) = constraint.law { friction.regime } else { Regime::Held }
 }
 
-/// It starts from the last contacts, and changes the one that is most wrong until none is.
-/// With much friction that may go round in circles (Painlevé's paradox), and then it declines.
+/// Starts from the last contacts, and changes the most violated one until none is violated.
+/// With much friction that may go round in circles (Painlevé's paradox), and the step is then declined.
 pub(super) fn choose_contacts(
     part: &mut LivePart,
     candidates: &mut Vec<Candidate>,
@@ -69,12 +69,8 @@ pub(super) fn choose_contacts(
             .filter(|(_, opening)| *opening < -GRAZING_ACCELERATION);
         let Some((index, _)) = pulling.min_by(least).or_else(|| closing.min_by(least)) else {
             // At a paradox itself the loads have no finite value.
-            return trial
-                .accelerations
-                .iter()
-                .all(|acceleration| acceleration.linear.is_finite())
-                .then_some(())
-                .ok_or(Declined);
+            let is_finite = trial.accelerations.iter().all(|own| own.linear.is_finite());
+            return is_finite.then_some(()).ok_or(Declined);
         };
         candidates[index].is_lasting ^= true;
     }
@@ -129,15 +125,15 @@ fn try_contacts(part: &mut LivePart, time: f64) -> Trial {
             Component::Group(ranks) => {
                 let group = Group { around, balls, contacts, joints, ranks };
                 multibody.choose_regimes(&group, bodies, time);
-                let mut chosen = [None; MOST_EXACT_CONTACTS];
-                for ((index, ..), own) in group.own_contacts().zip(multibody.system.contacts()) {
+                let own = contacts
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|own| ranks.owner(balls, own.1).is_some());
+                for ((index, contact), own) in own.zip(multibody.system.contacts()) {
                     let [slide, roll, twist] =
                         [1, 2, 3].map(|place| own.get(place).map_or(Regime::Free, regime));
-                    chosen[index] = Some(Regimes { slide, roll, twist });
+                    contact.regimes = Regimes { slide, roll, twist };
                     trial.pressures[index] = multibody.pressure(own[0].rows.start);
-                }
-                for (contact, regimes) in contacts.iter_mut().zip(chosen) {
-                    contact.regimes = regimes.unwrap_or(contact.regimes);
                 }
                 for (place, rank) in ranks.iter().enumerate() {
                     trial.accelerations[rank] = multibody.acceleration(place);

@@ -2,6 +2,7 @@
 
 use super::Ball;
 use crate::math::lanes_in;
+use crate::physics::state::Contact;
 
 /// A bit for each of a part's ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,11 @@ impl Ranks {
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
         lanes_in(self.0)
+    }
+
+    /// The rank of the body that owns a contact, if that is one of these.
+    pub(super) fn owner(self, balls: &[Ball], contact: &Contact) -> Option<usize> {
+        rank_of(balls, contact.ball).filter(|&rank| self.contains(rank))
     }
 
     /// A rank's place among these.

@@ -12,25 +12,18 @@ use crate::physics::constraints::{Constraint, Law};
 use crate::physics::state::{BallState, Regime};
 use crate::physics::tolerances::*;
 
-/// It looks `ahead` so many seconds for what could be met.
+/// Gaps are watched if they could close within `ahead` seconds.
 pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> EventMargins {
     let mut margins = EventMargins::CLEAR;
     for index in 0..part.components.len() {
         match part.components[index] {
             Component::Flying { rank } => part.bodies[rank].ball_state = Some(BallState::Airborne),
             Component::Supported { rank, contact } => {
-                let (ball, state, contact) =
-                    (&part.balls[rank], &mut part.bodies[rank], &mut part.contacts[contact]);
-                let (doing, normal) = watch_support(
-                    &mut margins,
-                    ball,
-                    state,
-                    contact,
-                    Support {
-                        shape: &part.around.model[contact.other].shape,
-                        motion: &part.around.motion(contact.other, time),
-                    },
-                );
+                let (state, contact) = (&mut part.bodies[rank], &mut part.contacts[contact]);
+                let motion = &part.around.motion(contact.other, time);
+                let surface = Support { shape: &part.around.model[contact.other].shape, motion };
+                let (doing, normal) =
+                    watch_support(&mut margins, &part.balls[rank], state, contact, surface);
                 (state.ball_state, contact.normal) = (Some(doing), normal);
             }
             Component::Group(ranks) => watch_group(part, &mut margins, ranks, time),
@@ -39,14 +32,9 @@ pub(super) fn detect(part: &mut LivePart, time: f64, ahead: f64) -> EventMargins
     match part.balls {
         // The broad phase has left a lone ball only what it can meet.
         [ball] if part.is_only_balls() => {
-            watch_damping(&mut margins, ball, part.bodies[0].velocity);
-            watch_obstacles(
-                &mut margins,
-                &ball.moving(&part.bodies[0]),
-                part.contacts,
-                &part.around,
-                [time, ahead],
-            )
+            let moving = ball.moving(part.bodies[0].pose.position, part.bodies[0].velocity);
+            watch_damping(&mut margins, ball, moving.velocity);
+            watch_obstacles(&mut margins, &moving, part.contacts, &part.around, [time, ahead]);
         }
         _ => {
             watch_neighbours(part, &mut margins, [time, ahead]);
@@ -78,14 +66,9 @@ fn watch_group(part: &mut LivePart, margins: &mut EventMargins, ranks: Ranks, ti
         let can_roll = around.model[balls[rank].slot].rolling_radius > 0.0;
         bodies[rank].ball_state = can_roll.then_some(BallState::Airborne);
     }
-    let mut constraints = system.contacts();
-    for index in 0..contacts.len() {
-        let Some(rank) = rank_of(balls, contacts[index].ball).filter(|&rank| ranks.contains(rank))
-        else {
-            continue;
-        };
-        let Some([load, slide, resistances @ ..]) = constraints.next() else { break };
-        let contact = &contacts[index];
+    let own = contacts.iter_mut().filter_map(|own| Some((ranks.owner(balls, own)?, own)));
+    for ((rank, contact), constraints) in own.zip(system.contacts()) {
+        let [load, slide, resistances @ ..] = constraints else { break };
         let doing = if !is_still(slide) {
             BallState::Slipping
         } else if !resistances.is_empty() && resistances.iter().all(is_still) {
@@ -100,6 +83,6 @@ fn watch_group(part: &mut LivePart, margins: &mut EventMargins, ranks: Ranks, ti
                 _ => so_far,
             });
         }
-        contacts[index].normal = system.direction(load.rows.start, ranks.place(rank));
+        contact.normal = system.direction(load.rows.start, ranks.place(rank));
     }
 }

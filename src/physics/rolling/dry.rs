@@ -23,7 +23,7 @@ pub(super) struct Dry<V: Vector3 = DVec3> {
     pub need: V,
     /// The change of `velocity` per second for each newton of force.
     pub mobility: V::Real,
-    /// The same across `velocity`. It is zero for a motion that can go only one way, and then cannot be stiff.
+    /// The mobility across `velocity`: zero for a motion that can go only one way, and then cannot be stiff.
     pub cross_mobility: V::Real,
     /// Whether the friction changes the loads. Then `need` says nothing of a dying slip, which may not creep.
     pub moves_loads: bool,

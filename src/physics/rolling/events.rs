@@ -153,19 +153,19 @@ impl EventLoop<'_> {
     #[inline(never)]
     fn locate(&mut self, mut before: TimedMargins, mut after: TimedMargins) -> TimedMargins {
         let (start, mut reached) = (before.0, after.0);
-        let mut curve = Curve::default();
+        let mut history = MarginHistory::default();
         for guesses in 0.. {
             let Some(watch) = after.1.least.iter().position(|&margin| margin < -1.0) else {
                 break;
             };
             if after.0 - before.0 <= EVENT_TIME {
                 break;
-            } else if curve.watch != Some(watch) {
-                curve = Curve { watch: Some(watch), ..Curve::default() };
-                [before, after].iter().for_each(|sample| curve.add(sample));
+            } else if history.watch != Some(watch) {
+                history = MarginHistory { watch: Some(watch), ..MarginHistory::default() };
+                [before, after].iter().for_each(|sample| history.add(sample));
             }
             let within = |share: f64| before.0 + share * (after.0 - before.0);
-            reached = match curve.root().filter(|_| guesses < FREE_GUESSES || guesses % 2 == 0) {
+            reached = match history.root().filter(|_| guesses < FREE_GUESSES || guesses % 2 == 0) {
                 Some(root) if before.0 < root && root < after.0 => root,
                 // The last guess fell just short, where it learnt nothing.
                 Some(root) if root <= before.0 && root > within(-0.01) => within(0.01),
@@ -174,7 +174,7 @@ impl EventLoop<'_> {
             self.go_back();
             self.part.evolve(start, reached);
             let sample = (reached, detect(&mut self.part, reached, after.0 - before.0));
-            curve.add(&sample);
+            history.add(&sample);
             *if sample.1.holds() { &mut before } else { &mut after } = sample;
         }
         if reached != after.0 {
@@ -188,13 +188,13 @@ impl EventLoop<'_> {
 
 /// One margin against time, as a parabola through its last three samples.
 #[derive(Default)]
-struct Curve {
+struct MarginHistory {
     watch: Option<usize>,
     /// The latest first.
     points: [Option<(f64, f64)>; 3],
 }
 
-impl Curve {
+impl MarginHistory {
     fn add(&mut self, (time, margins): &TimedMargins) {
         if let Some(margin) =
             self.watch.map(|watch| margins.least[watch]).filter(|margin| margin.is_finite())

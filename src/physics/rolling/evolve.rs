@@ -25,29 +25,14 @@ pub(super) fn follow(
     [start, end]: [f64; 2],
 ) -> f64 {
     let (motions, h) = (kinematics.motions(contact.other, [start, end]), end - start);
-    match FaceGrip::of(contact) {
-        Some(grip) => in_widest_lanes!(_V => follow_face(ball, body, &grip, &motions, h)),
-        None => follow_feature(ball, body, contact, &model[contact.other].shape, &motions, h),
-    }
-}
-
-#[inline(always)]
-fn follow_face(
-    ball: &Ball,
-    body: &mut BodyState,
-    grip: &FaceGrip,
-    [start, middle, end]: &[Motion; 3],
-    h: f64,
-) -> f64 {
-    let mut state = RigidState::from(&*body);
-    roll_or_slip(
-        ball,
-        &mut state,
-        grip,
-        &[grip.plane(start), grip.plane(middle), grip.plane(end)],
-        h,
-    );
-    state.store(0, body);
+    let Some(grip) = FaceGrip::of(contact) else {
+        return follow_feature(ball, body, contact, &model[contact.other].shape, &motions, h);
+    };
+    in_widest_lanes!(_V => {
+        let mut state = RigidState::from(&*body);
+        roll_or_slip(ball, &mut state, &grip, &grip.planes(&motions), h);
+        state.store(0, body);
+    });
     0.0
 }
 
@@ -128,8 +113,8 @@ fn slip<V: Vector3>(
             Rates::new(ball, stage, Some(&touch), [touch.velocity, acceleration, spin_rate])
         },
     );
-    state.position =
-        steps::constrain_to_surface(state.position, &surface[2].probe(state.position), ball.radius);
+    let probe = surface[2].probe(state.position);
+    state.position = steps::constrain_to_surface(state.position, &probe, ball.radius);
     roughness
 }
 
@@ -182,21 +167,9 @@ impl<V: Vector3> Rates<V> {
     }
 }
 
-/// Removes the rounding from all that a contact holds.
+/// Removes the rounding from the velocities that a contact holds.
 #[inline(always)]
-pub(super) fn constrain<V: Vector3>(
-    ball: &Ball<V>,
-    state: &mut RigidState<V>,
-    contact: &impl ContactMode<V>,
-    surface: &impl ContactSurface<V>,
-) {
-    let probe = surface.probe(state.position);
-    state.position = steps::constrain_to_surface(state.position, &probe, ball.radius);
-    constrain_velocities(ball, state, contact, surface);
-}
-
-#[inline(always)]
-fn constrain_velocities<V: Vector3>(
+pub(super) fn constrain_velocities<V: Vector3>(
     ball: &Ball<V>,
     state: &mut RigidState<V>,
     contact: &impl ContactMode<V>,

@@ -4,7 +4,7 @@ use super::components::Component;
 use super::friction::Forces;
 use super::group::Group;
 use super::margins::EventMargins;
-use super::{LivePart, Support, Touch, steps};
+use super::{Ball, LivePart, Support, Touch, steps};
 use crate::physics::state::{BodyState, Contact};
 use glam::DVec3;
 
@@ -36,23 +36,6 @@ pub(crate) struct ContactReport {
 }
 
 impl ContactReport {
-    fn new(contact: &Contact, point: DVec3, touch: &Touch, load: f64, friction: DVec3) -> Self {
-        let Contact { coefficients, regimes, .. } = contact;
-        let share =
-            if regimes.grips() { coefficients.static_friction } else { coefficients.friction };
-        let (slots, &Touch { normal, slip, .. }) = ([contact.ball, contact.other], touch);
-        Self {
-            slots,
-            point,
-            normal,
-            load,
-            friction,
-            friction_limit: share * load,
-            slip,
-            steps: None,
-        }
-    }
-
     /// As the second body feels it.
     pub fn reversed(self) -> Self {
         let Self { slots: [first, second], normal, friction, slip, .. } = self;
@@ -60,49 +43,45 @@ impl ContactReport {
     }
 }
 
+impl Steps {
+    fn of(ball: &Ball, touch: &Touch, contact: &Contact) -> Self {
+        let &Touch { normal, free_acceleration, forced, velocity, gap, .. } = touch;
+        let inertia = steps::inertia_about_contact(ball, normal);
+        let torque = steps::torque_about_contact(ball, normal, free_acceleration, forced)
+            + steps::other_torques(ball, touch, contact);
+        let (spin_rate, distance) = (steps::spin_acceleration(inertia, torque), ball.radius + gap);
+        Self { inertia: inertia.along_surface, torque, spin_rate, velocity, distance }
+    }
+}
+
 pub(super) fn explain(part: &mut LivePart, time: f64) -> Vec<ContactReport> {
     let LivePart { around, balls, bodies, contacts, joints, multibody, .. } = part;
-    let point = |bodies: &[BodyState], rank: usize, touch: &Touch| {
-        bodies[rank].centre_of_mass(&around.model[balls[rank].slot]) + touch.arm
-    };
     let mut reports = Vec::new();
+    let mut report =
+        |body: &BodyState, contact: &Contact, touch: Touch, (load, friction), steps| {
+            let (own, grips) = (&contact.coefficients, contact.regimes.grips());
+            reports.push(ContactReport {
+                slots: [contact.ball, contact.other],
+                point: body.centre_of_mass(&around.model[contact.ball]) + touch.arm,
+                normal: touch.normal,
+                load,
+                friction,
+                friction_limit: load * if grips { own.static_friction } else { own.friction },
+                slip: touch.slip,
+                steps,
+            });
+        };
     for &component in &*part.components {
         match component {
             Component::Flying { .. } => {}
             Component::Supported { rank, contact } => {
-                let (ball, contact) = (&balls[rank], &contacts[contact]);
-                let touch = Touch::on(
-                    contact,
-                    ball,
-                    &bodies[rank],
-                    Support {
-                        shape: &around.model[contact.other].shape,
-                        motion: &around.motion(contact.other, time),
-                    },
-                );
+                let (ball, body, contact) = (&balls[rank], &bodies[rank], &contacts[contact]);
+                let motion = &around.motion(contact.other, time);
+                let surface = Support { shape: &around.model[contact.other].shape, motion };
+                let touch = Touch::on(contact, ball, body, surface);
                 let forces = Forces::new(ball, &touch, contact);
-                let inertia = steps::inertia_about_contact(ball, touch.normal);
-                let torque = steps::torque_about_contact(
-                    ball,
-                    touch.normal,
-                    touch.free_acceleration,
-                    touch.forced,
-                ) + steps::other_torques(ball, &touch, contact);
-                let steps = contact.regimes.grips().then(|| Steps {
-                    inertia: inertia.along_surface,
-                    torque,
-                    spin_rate: steps::spin_acceleration(inertia, torque),
-                    velocity: touch.velocity,
-                    distance: ball.radius + touch.gap,
-                });
-                let report = ContactReport::new(
-                    contact,
-                    point(bodies, rank, &touch),
-                    &touch,
-                    forces.load,
-                    forces.slide.force(),
-                );
-                reports.push(ContactReport { steps, ..report });
+                let steps = contact.regimes.grips().then(|| Steps::of(ball, &touch, contact));
+                report(body, contact, touch, (forces.load, forces.slide.force()), steps);
             }
             Component::Group(ranks) => {
                 let group = Group { around, balls, contacts, joints, ranks };
@@ -113,13 +92,8 @@ pub(super) fn explain(part: &mut LivePart, time: f64) -> Vec<ContactReport> {
                     let [load, friction] =
                         [0, 1].map(|place| own[place].each(|row| system.forces[row]));
                     let (first, second) = touch.normal.any_orthonormal_pair();
-                    reports.push(ContactReport::new(
-                        contact,
-                        point(bodies, rank, &touch),
-                        &touch,
-                        load.x,
-                        friction.x * first + friction.y * second,
-                    ));
+                    let friction = friction.x * first + friction.y * second;
+                    report(&bodies[rank], contact, touch, (load.x, friction), None);
                 }
             }
         }

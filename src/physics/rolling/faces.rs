@@ -15,11 +15,10 @@ pub(crate) fn roll_and_watch<V: Vector3>(
     ball: &Ball<V>,
     state: &mut RigidState<V>,
     (face, mode): (&FaceGrip<V>, &impl ContactMode<V>),
-    [start, middle, end]: &[Motion<V>; 3],
+    motions: &[Motion<V>; 3],
     h: V::Real,
 ) -> (EventMargins<V::Real>, Sighting<V>) {
-    let (surface, mut margins) =
-        ([face.plane(start), face.plane(middle), face.plane(end)], EventMargins::clear());
+    let (surface, mut margins) = (face.planes(motions), EventMargins::clear());
     roll_or_slip(ball, state, mode, &surface, h);
     let sighting = watch_contact(&mut margins, ball, state, mode, &surface[2]);
     (margins, sighting)

@@ -10,7 +10,7 @@
 //! so the two are solved together. Spin resistance acts about the normal, alone.
 
 use super::dry::Dry;
-use super::evolve::constrain;
+use super::evolve::constrain_velocities;
 use super::runge_kutta::RigidState;
 use super::surface::ContactMode;
 use super::{Ball, Support, Touch};
@@ -135,7 +135,7 @@ pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, su
     // the contact. Setting v from ω would not.
     let still = Motion::still(surface.motion.pose);
     let seen = if contact.textbook { Support { motion: &still, ..surface } } else { surface };
-    let touch = Touch::new(ball, state, &contact.feature, seen, false);
+    let touch = Touch::exact(ball, &(&*state).into(), &(&contact.feature, seen), false);
     let slip = touch.tangential(touch.slip);
     let is_ending =
         || slip.length() <= STILL_SPEED || Forces::new(ball, &touch, contact).slide.is_ending(2.0);
@@ -154,7 +154,8 @@ pub(super) fn seat(ball: &Ball, state: &mut BodyState, contact: &mut Contact, su
     }
     contact.regimes = choose_regimes(ball, &Touch::on(contact, ball, state, surface), contact);
     let mut seated = RigidState::from(&*state);
-    constrain(ball, &mut seated, contact, &(&contact.feature, surface));
+    seated.position -= touch.gap * touch.normal;
+    constrain_velocities(ball, &mut seated, contact, &(&contact.feature, surface));
     seated.store(0, state);
 }
 

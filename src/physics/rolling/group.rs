@@ -20,16 +20,13 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// Each with its place among the part's, and its owner's rank.
+    /// The group's contacts, each with its index in the part and its owner's rank.
     pub fn own_contacts(&self) -> impl Iterator<Item = (usize, usize, &'a Contact)> {
-        self.contacts.iter().enumerate().filter_map(|(index, contact)| {
-            let rank =
-                rank_of(self.balls, contact.ball).filter(|&rank| self.ranks.contains(rank))?;
-            Some((index, rank, contact))
-        })
+        let contacts = self.contacts.iter().enumerate();
+        contacts.filter_map(|(index, own)| Some((index, self.ranks.owner(self.balls, own)?, own)))
     }
 
-    /// Those that hold, each with its place among the part's.
+    /// The joints that hold, each with its index in the part.
     pub fn own_joints(&self) -> impl Iterator<Item = (usize, &'a StepJoint)> {
         let is_own = |rank: usize| self.ranks.contains(rank);
         let joints = self.joints.iter().enumerate();
@@ -138,19 +135,17 @@ impl<'a> Group<'a> {
     /// ```text
     /// ẇ - (w · n) ṅ        ẇ · n + w · ṅ
     /// ```
-    #[inline(always)]
     fn add_resistances(
         &self,
         system: &mut System,
-        rank: usize,
         contact: &Contact,
         touch: &Touch,
         point: &Point,
-        load: usize,
     ) {
+        let load = system.rows.len() - 3;
         let &Touch { normal, normal_rate, relative_spin, surface_spin_rate, .. } = touch;
         // Between two balls, 1/r = 1/r₁ + 1/r₂.
-        let own = match &self.balls[rank] {
+        let own = match &self.balls[system.members[point.first.0].rank] {
             ball if ball.is_ball() => ball.radius,
             solid => contact.tip_at(&self.around.model[solid.slot], &Pose::IDENTITY).radius,
         };
@@ -180,7 +175,7 @@ impl<'a> Group<'a> {
         system.add_constraint(law(contact.coefficients.spin_resistance, contact.regimes.twist));
     }
 
-    /// Fills `system` with its members and rows. Unless it `is_watched`, rows that can bear no force are left out.
+    /// Fills `system` with the group's members and rows. Unless `is_watched`, rows that can bear no force are left out.
     /// The gap's β is ṅ · s - n · b, and the slip's is -b.
     pub fn assemble(&self, bodies: &[BodyState], time: f64, is_watched: bool, system: &mut System) {
         system.begin(self.members(bodies));
@@ -191,23 +186,17 @@ impl<'a> Group<'a> {
             let (_, surface) =
                 last.get_or_insert_with(|| (contact.other, self.surface(contact, bodies, time)));
             let touch = self.touch_on(rank, contact, bodies, surface);
-            let (point, load) = (self.point(rank, contact, &touch, bodies), system.rows.len());
-            let friction = Friction {
-                load,
-                moving: contact.coefficients.friction,
-                holding: contact.coefficients.static_friction,
-                regime: contact.regimes.slide,
-                is_weak: false,
-            };
+            let (point, own) = (self.point(rank, contact, &touch, bodies), &contact.coefficients);
+            let friction = ([own.friction, own.static_friction], contact.regimes.slide);
             system.pace = system.pace.max(touch.normal_rate.length());
             system.add_contact(&point, (-touch.acceleration_to_follow(), -touch.forced), friction);
-            // With no resistance, their rows serve only to tell whether it is at rest.
+            // With no resistance, their rows serve only to tell whether the body is at rest.
             let is_slow = || {
                 (self.balls[rank].radius * touch.relative_spin).length_squared()
                     <= SLOW_SPIN * SLOW_SPIN
             };
             if contact.regimes.resists() || (is_watched && is_slow()) {
-                self.add_resistances(system, rank, contact, &touch, &point, load);
+                self.add_resistances(system, contact, &touch, &point);
             }
         }
         if self.is_only_balls() {

@@ -40,7 +40,7 @@ pub(super) fn watch_joints(part: &mut LivePart, margins: &mut EventMargins, time
     }
 }
 
-/// Has each joint take hold, let go or break, if that is due. Its force is the one that was last detected.
+/// Has each joint take hold, let go or break, if that is due. A joint breaks by the force that was last detected.
 pub(super) fn switch_joints(part: &mut LivePart, time: f64) {
     for index in 0..part.joints.len() {
         let ends = part.ends(&part.joints[index], time);

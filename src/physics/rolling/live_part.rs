@@ -10,9 +10,9 @@ use crate::physics::constraints::Ends;
 use crate::physics::state::{BodyState, Contact, StepJoint};
 
 pub(super) struct LivePart<'a> {
-    /// Those of its first body.
+    /// The obstacles are those near the first body.
     pub around: Surroundings<'a>,
-    /// These two are by rank.
+    /// `balls` and `bodies` are by rank.
     pub balls: &'a [Ball],
     pub bodies: &'a mut [BodyState],
     pub contacts: &'a mut Vec<Contact>,
@@ -40,18 +40,15 @@ impl LivePart<'_> {
         self.joints.iter().filter(|joint| joint.holds()).map(StepJoint::ranks)
     }
 
-    /// Call it whenever the contacts or the joints change.
+    /// Must follow every change to the contacts or the joints.
     pub fn find_components(&mut self) {
         self.components.clear();
         for (rank, ball) in self.balls.iter().enumerate() {
-            let mut own = self
-                .contacts
-                .iter()
-                .enumerate()
-                .filter(|(_, contact)| contact.ball == ball.slot || contact.other == ball.slot);
+            let touches = |own: &Contact| own.ball == ball.slot || own.other == ball.slot;
+            let mut own = self.contacts.iter().enumerate().filter(|own| touches(own.1));
             let is_free =
                 ball.is_ball() && !self.jointed_pairs().any(|pair| pair.contains(&Some(rank)));
-            let part = match (own.next(), own.next()) {
+            let component = match (own.next(), own.next()) {
                 (None, _) if is_free => Some(Component::Flying { rank }),
                 (Some((contact, only)), None)
                     if is_free && rank_of(self.balls, only.other).is_none() =>
@@ -60,27 +57,25 @@ impl LivePart<'_> {
                 }
                 _ => self.group_led_by(rank),
             };
-            self.components.extend(part);
+            self.components.extend(component);
         }
     }
 
     /// `None` unless this is the group's lowest rank.
     #[inline(never)]
     fn group_led_by(&self, rank: usize) -> Option<Component> {
-        let touching = self
-            .contacts
-            .iter()
-            .map(|contact| [contact.ball, contact.other].map(|slot| rank_of(self.balls, slot)));
+        let ranks = |own: &Contact| [own.ball, own.other].map(|slot| rank_of(self.balls, slot));
+        let touching = self.contacts.iter().map(ranks);
         let ranks = Ranks::joined(rank, touching.chain(self.jointed_pairs()));
         (ranks.place(rank) == 0).then_some(Component::Group(ranks))
     }
 
-    /// Takes every part from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
+    /// Takes every component from the time `start` to `end`. Returns the roughness of that, over the most that is allowed.
     pub fn evolve(&mut self, start: f64, end: f64) -> f64 {
         let mut roughness: f64 = 0.0;
         let Self { around, balls, bodies, contacts, joints, .. } = self;
-        for &part in &*self.components {
-            match part {
+        for &component in &*self.components {
+            match component {
                 Component::Flying { rank } => {
                     evolve::fly(&balls[rank], &mut bodies[rank], end - start)
                 }

@@ -10,7 +10,6 @@ use super::surface::{FaceGrip, Frictionless};
 use super::{Ball, Environment, Knot, KnownMode, Part};
 use crate::geometry::{Feature, Motion};
 use crate::math::{MOST_LANES, Mask, Real, Vector3, in_widest_lanes, lanes_in};
-use crate::physics::collide::MovingBall;
 use crate::physics::state::{BallState, Load, Regimes};
 use crate::physics::tolerances::LONGEST_SUBSTEP;
 use glam::DVec3;
@@ -19,7 +18,7 @@ use smallvec::SmallVec;
 /// What the lanes of one register must share: the slot of the body under them, and the regimes of their contacts.
 type LaneKey = (usize, Regimes);
 
-/// The parts must be at time 0. Those that it has moved are at the step's end.
+/// The parts must be at time 0. A part that has been moved is at the step's end.
 pub(crate) fn roll_lone_balls<'a>(around: &Environment, parts: impl Iterator<Item = &'a mut Part>) {
     let (mut waiting, mut shared) = (SmallVec::<[&mut Part; MOST_LANES]>::new(), None);
     for part in parts {
@@ -103,8 +102,7 @@ fn roll_in_lanes<V: Vector3, const MOST: usize>(
         let (centre, velocity) = (state.position.lane(index), state.velocity.lane(index));
         let first_normal =
             std::mem::replace(&mut part.contacts[0].normal, sighting.normal.lane(index));
-        let moving =
-            MovingBall { radius: ball.radius, centre, velocity, acceleration: ball.gravity };
+        let moving = ball.moving(centre, velocity);
         watch_damping(&mut margins, ball, velocity);
         let (surroundings, span) = (around.surroundings(ball.slot), [h, h.min(LONGEST_SUBSTEP)]);
         watch_obstacles(&mut margins, &moving, &mut part.contacts[..1], &surroundings, span);

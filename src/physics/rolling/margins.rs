@@ -24,12 +24,12 @@ pub(crate) enum Watch {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EventMargins<R = f64> {
-    /// For each sort of event, the least margin. It falls through 0 at the event, and -1 is near enough after it.
+    /// For each sort of event, the least margin. A margin falls through 0 at the event, and -1 is near enough after it.
     /// An infinite one tells only which side of the event this is.
     pub least: [R; 6],
     /// A substep this short is accurate, and cannot hide an event.
     pub safe_substep: R,
-    /// rad/s. The fastest turning that it has been told of.
+    /// rad/s. The fastest turning so far.
     pub pace: R,
 }
 
@@ -44,7 +44,7 @@ impl EventMargins {
         self.least[Watch::Gap as usize] < 0.0
     }
 
-    /// Whether its forces are so wrong that not even a moment may be spent under them.
+    /// Whether the forces are so wrong that not even a moment may be spent under them.
     pub fn is_far_past(&self) -> bool {
         [Watch::Load, Watch::Hold]
             .into_iter()

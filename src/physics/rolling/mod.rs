@@ -105,12 +105,8 @@ impl ExactPath {
             return Err(Declined);
         }
         (part.time, part.mode, part.effort.work) = (until, mode, self.multibody.work());
-        match energy {
-            Some(before) if part.effort.work > work && self.has_gained(around, part, before) => {
-                Err(Declined)
-            }
-            _ => Ok(()),
-        }
+        let has_gained = |before| part.effort.work > work && self.has_gained(around, part, before);
+        if energy.is_some_and(has_gained) { Err(Declined) } else { Ok(()) }
     }
 
     /// Applies the impacts that are due in a part, and chooses its lasting contacts afresh.
@@ -121,7 +117,7 @@ impl ExactPath {
         Ok(())
     }
 
-    /// Finds what holds a body that has just been put somewhere. It strikes nothing until it steps.
+    /// Finds what holds a body that has just been put somewhere. Impacts are left to the next step.
     pub fn settle(&mut self, around: &Environment, part: &mut Part) {
         let placed = part.bodies[0];
         let EventLoop { mut part, candidates, .. } = self.begin(around, part);
@@ -171,22 +167,19 @@ impl ExactPath {
     /// Near a jam the forces grow without bound inside one substep, and RK4 does not notice.
     /// Solids and joints need no such check, because their substeps are checked for roughness.
     fn has_gained(&self, around: &Environment, part: &Part, before: [f64; 2]) -> bool {
-        let obstacles = part
-            .slots
-            .iter()
-            .flat_map(|&slot| around.graph.obstacles_near(slot))
-            .map(Neighbour::slot);
+        let near = |&slot: &usize| around.graph.obstacles_near(slot).iter().map(Neighbour::slot);
+        let mut obstacles = part.slots.iter().flat_map(near);
         let is_curved = |slot: usize| matches!(around.model[slot].shape, Shape::Curved(_));
         let share =
             if obstacles.clone().any(is_curved) { ENERGY_GAIN_ON_A_CURVE } else { ENERGY_GAIN };
         energy(around.model, part)[0] - before[0] > share * before[1]
             && part.joints.is_empty()
             && self.balls.iter().all(|ball| ball.is_ball() && ball.load.is_zero())
-            && obstacles.into_iter().all(|slot| !around.kinematics[slot].is_moving)
+            && obstacles.all(|slot| !around.kinematics[slot].is_moving)
     }
 }
 
-/// That of some balls, and the scale by which a gain of it is judged.
+/// The energy of a part's balls, and the scale by which a gain is judged.
 fn energy(model: &WorldModel, part: &Part) -> [f64; 2] {
     part.slots.iter().zip(&part.bodies).fold([0.0; 2], |[energy, scale], (&slot, state)| {
         let ball = &model[slot];

@@ -17,14 +17,14 @@ pub(super) struct Neighbours {
     patch: Option<Box<Patch>>,
 }
 
-/// Of two dynamic bodies, the rounder looks out for the other, and owns their contacts.
+/// Of two dynamic bodies, the rounder watches the other, and owns their contacts.
 fn angularity(model: &BodyModel) -> u8 {
     let is_round = model.shape.parts().iter().all(Shape::is_round);
     [model.is_ball(), is_round, model.rolling_radius > 0.0].map(|is| u8::from(!is)).iter().sum()
 }
 
 impl Neighbours {
-    /// The obstacles and the solids that the body at `rank` looks out for. For two balls, see [`later_balls`].
+    /// The obstacles and the solids that the body at `rank` watches. For two balls, see [`later_balls`].
     pub fn of<'a>(
         &'a mut self,
         rank: usize,
@@ -95,7 +95,7 @@ impl QueryShape<'_> {
 }
 
 impl Ball {
-    /// Each of its parts, with the number of that part's first tip. `motion` is its own.
+    /// Each of the body's shapes, with the index of that shape's first tip. `motion` is the body's.
     pub(super) fn query_shapes<'a>(
         &self,
         model: &'a BodyModel,

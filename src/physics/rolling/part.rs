@@ -13,11 +13,11 @@ use crate::physics::tolerances::{DISCARDED_EFFORT, HEAP_BODIES, HEAP_REACH};
 /// What is known of a part's mode: which contacts last, and what their frictions do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum KnownMode {
-    /// Something has disturbed it, so it must be chosen afresh.
+    /// The part was disturbed, so the mode must be chosen afresh.
     Unknown,
     #[default]
     Unchecked,
-    /// It holds, with this safe substep.
+    /// The mode holds, with this safe substep.
     Checked(f64),
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct Part {
     /// In the order of their owners and tips.
     pub contacts: Vec<Contact>,
     pub joints: Vec<StepJoint>,
-    /// These two tell of its last advance. The knots are by time, and then by rank.
+    /// The impacts and the knots are those of the last advance. The knots are by time, and then by rank.
     pub impacts: Vec<Impact>,
     pub knots: Vec<Knot>,
     pub effort: Effort,
@@ -42,7 +42,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Effort {
     pub events: u32,
-    /// The general method's.
+    /// The general method's count of operations.
     pub work: usize,
 }
 
@@ -118,7 +118,7 @@ impl Part {
         self.effort.work = self.effort.work.max(other.effort.work);
     }
 
-    /// The share of the usual work that it may take. Balls that rub slowly can need any amount,
+    /// The share of the usual work that the part may take. Balls that rub slowly can need any amount,
     /// and in the thick of others they are the start of a heap, which would only be declined a little later.
     pub(super) fn patience(&self, around: &Environment) -> f64 {
         let is_ball = |slot: usize| self.rank_of(slot).is_some() && around.model[slot].is_ball();

@@ -192,7 +192,7 @@ impl<R: Real> Roughness<R> {
         }
     }
 
-    /// As a share of the speeds, for a substep of `h` seconds. It goes as h³.
+    /// The roughness as a share of the speeds, for a substep of `h` seconds. The share goes as h³.
     #[inline(always)]
     pub fn share(self, h: R) -> R {
         h * (self.bend_squared / (self.speed_squared + ROUGH_SPEED * ROUGH_SPEED)).sqrt()

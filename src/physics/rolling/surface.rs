@@ -122,6 +122,12 @@ impl FaceGrip {
 }
 
 impl<V: Vector3> FaceGrip<V> {
+    /// [`Self::plane`] at the start, middle and end of a substep.
+    #[inline(always)]
+    pub(super) fn planes<'a>(&self, [start, middle, end]: &'a [Motion<V>; 3]) -> [Plane<'a, V>; 3] {
+        [self.plane(start), self.plane(middle), self.plane(end)]
+    }
+
     /// The face, on a body that moves like this.
     #[inline(always)]
     pub(super) fn plane<'a>(&self, motion: &'a Motion<V>) -> Plane<'a, V> {

@@ -148,18 +148,6 @@ impl<V: Vector3> Touch<V> {
 }
 
 impl Touch {
-    /// [`Self::exact`] on any `feature`, which is in the support's own frame.
-    #[inline]
-    pub fn new(
-        ball: &Ball,
-        state: &BodyState,
-        feature: &Feature,
-        surface: Support,
-        grips: bool,
-    ) -> Self {
-        Self::exact(ball, &state.into(), &(feature, surface), grips)
-    }
-
     /// [`Self::at`] on the contact's own feature.
     pub fn on(contact: &Contact, ball: &Ball, state: &BodyState, surface: Support) -> Self {
         Self::at(contact, ball, &state.into(), &(&contact.feature, surface))

@@ -12,7 +12,7 @@ pub(crate) struct Knot {
     pub velocity: DVec3,
 }
 
-/// Hermite's cubic between each knot and the next. It is exact for flight and for rolling on a still plane,
+/// Hermite's cubic between each knot and the next. The cubic is exact for flight and for rolling on a still plane,
 /// and elsewhere of RK4's own order.
 #[derive(Clone, Copy)]
 pub(crate) struct Trajectory<'a> {

@@ -1,4 +1,4 @@
-//! The motion of the bodies that are not dynamic. It is fixed before a step, and known at any instant of it.
+//! The motion of the bodies that are not dynamic: fixed before a step, and known at any instant of that step.
 
 use super::{Bodies, Coasting};
 use crate::geometry::{Motion, Pose, rotation};
@@ -137,7 +137,7 @@ impl Kinematics {
         let state = &mut bodies[slot].state;
         (state.pose, state.velocity, state.spin) = (motion.pose, motion.velocity, motion.spin);
         if let Some(body) = self.get_mut(slot) {
-            // Unless it is still, the next plan replaces these.
+            // Unless the body is still, the next plan replaces the motions.
             (body.motions, body.span) = ([motion; 3], [now, 0.0]);
             body.is_moving =
                 body.parent.is_some() || body.drive.pace() > 0.0 || body.drive.travels();

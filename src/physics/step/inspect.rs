@@ -7,7 +7,7 @@ use crate::physics::rolling::{ContactReport, ExactPath, Part};
 use crate::physics::state::WorldState;
 use crate::physics::tolerances::MOST_EXACT_BALLS;
 
-/// Finds what holds a body that has just been put somewhere, to show it. Its first step chooses afresh.
+/// Finds what holds a body that has just been put somewhere, for display. The body's first step chooses afresh.
 pub(crate) fn settle(model: &WorldModel, world: &mut WorldState, slot: usize) {
     let own = &model[slot];
     let can_roll =

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub(super) enum Status {
     #[default]
     Current,
-    /// Its bodies have passed to other parts.
+    /// The part's bodies have passed to other parts.
     Replaced,
     Declined,
 }
@@ -34,7 +34,7 @@ pub(super) struct Forecast {
 pub(super) struct BodyForecast {
     /// The place of its part's forecast. `None` if it sleeps, or waits for the solver.
     forecast: Option<u32>,
-    /// It grows with each new forecast, which makes older predictions stale.
+    /// Grows with each new forecast, which makes older predictions stale.
     pub version: u32,
     pub sweep: SweptBall,
 }
@@ -275,7 +275,7 @@ impl Parts {
         holds
     }
 
-    /// Makes some bodies of `source` a part of their own, from its time on. It takes the place of a `spare` one.
+    /// Makes some bodies of `source` a part of their own, from its time on. The new part takes the place of a `spare` one.
     pub fn split_off(
         &mut self,
         source: &Part,
@@ -303,7 +303,7 @@ impl Parts {
         self.left_over.extend(&self.forecasts[index].part.slots);
     }
 
-    /// That of a body which the exact path has moved, or which sleeps.
+    /// The ball that holds a body through the step. The body must be on the exact path, or asleep.
     pub fn swept_ball(&self, model: &WorldModel, world: &WorldState, slot: usize) -> SweptBall {
         let (origin, radius) = (world.bodies[slot].centre_of_mass(), model[slot].outer_radius);
         let asleep = SweptBall { origin, radius, ..SweptBall::default() };

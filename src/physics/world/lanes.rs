@@ -1,6 +1,6 @@
 //! Steps simple worlds side by side, in SIMD lanes.
 //!
-//! While a world is in a lane only the lane moves on. It is written back when it leaves, or when someone wants to see it.
+//! While a world is in a lane only the lane moves on. The world is written back when it leaves the lane, or is read.
 
 use super::World;
 use super::columns::{Constants, States};
@@ -73,7 +73,7 @@ impl WorldLanes {
         (is_alone && model.exact).then_some([ball, board])
     }
 
-    /// Takes a world in, if its ball is simply rolling. It must leave before that goes below the height `lowest`.
+    /// Takes a world in, if its ball is simply rolling. The world must leave before the ball goes below the height `lowest`.
     pub fn admit(
         &mut self,
         lane: usize,

@@ -26,7 +26,7 @@ const PRODUCTS_A_UNIT: usize = 64;
 struct Drag {
     /// The friction's force for each newton of its load.
     per_load: DVec2,
-    /// A held friction that was overloaded. It takes any force within its limit, and may yet hold.
+    /// A held friction that was overloaded, and now takes any force within its limit. The friction may yet hold.
     is_strained: bool,
     /// A slip that an impulse could end.
     is_ending: bool,
@@ -77,7 +77,7 @@ impl ForceSolver {
         (self.work, self.inverse.work) = (work, 0);
     }
 
-    /// Takes the regimes as they stand. Call it before anything else, whenever the system changes.
+    /// Factors the held rows, by the regimes as they stand. Must follow every change to the system.
     pub fn prepare(&mut self, system: &System) {
         zero(&mut self.drags, system.constraints.len());
         // The rows and the members had to be assembled.
@@ -109,12 +109,14 @@ impl ForceSolver {
         }
     }
 
-    /// Answers with the forces at one of RK4's stages. The rows' speeds are left true only if it `audits` them.
+    /// Answers with the accelerations at one of RK4's stages. The forces and the rows' speeds are true only with `audits`.
     pub fn solve_stage(&mut self, system: &mut System, audits: bool) {
         self.prepare(system);
-        // Between the stages the held rows are not quite still, which would turn a slow slip.
         if audits || frictions(system).any(|(.., friction)| friction.regime != Regime::Held) {
+            // Between the stages the held rows are not quite still, which would turn a slow slip.
             self.stop_held_rows(system);
+        } else if !system.constraints.iter().any(|own| matches!(own.law, Law::Known(_))) {
+            return self.project(system, |row| row.rate);
         }
         self.solve(system);
     }
@@ -124,7 +126,7 @@ impl ForceSolver {
     }
 
     /// Answers with the forces, whether or not the held frictions can bear theirs.
-    pub fn solve(&mut self, system: &mut System) {
+    fn solve(&mut self, system: &mut System) {
         let mut needs_aiming = false;
         for (index, constraint, friction) in frictions(system) {
             needs_aiming |= friction.regime == Regime::Creeping || self.drags[index].is_strained;
@@ -144,7 +146,7 @@ impl ForceSolver {
         }
     }
 
-    /// The same, with every friction within its limit. Returns the greatest acceleration of any that should be held.
+    /// [`Self::solve`], with every friction within its limit. Returns the greatest acceleration of any that should be held.
     ///
     /// The least friction may overload one although the others could take its share. So the most
     /// overloaded is strained, then the next, until the rest can bear their forces.

@@ -50,9 +50,9 @@ impl Mobility {
         ))
     }
 
-    /// The force that it should have instead of `force`, under which it has this `acceleration`.
+    /// The force that the friction should have instead of `force`, which leaves this `acceleration`.
     ///
-    /// That is the force that holds it, unless that passes the limit. Then it is the
+    /// The answer is the force that holds, if that is within the limit. Otherwise it is the
     /// force at the limit that is straight against the acceleration that is left: d + B F = -γ F.
     pub fn answer(&self, force: DVec2, acceleration: DVec2, limit: f64) -> DVec2 {
         let drive = self.in_axes(acceleration) - self.values * self.in_axes(force);
@@ -66,7 +66,7 @@ impl Mobility {
         } else if force(0.0).length() <= limit {
             return self.axis.rotate(force(0.0));
         }
-        // It is γ + B that is small on a locked axis, so the search is for that, lest it lose its digits.
+        // On a locked axis γ + B is small, so the search is for that sum, which would otherwise lose its digits.
         let least = of_driven(self.values, f64::INFINITY).min_element();
         let values = self.values - least;
         let mut sum = of_driven(drive.abs() / limit - values, 0.0).max_element();

@@ -29,12 +29,12 @@ pub(super) struct Multibody {
     solver: ForceSolver,
     /// For each member.
     stages: Vec<Stages>,
-    /// The time and the members for which `system` has the forces, until any body moves. They are the next substep's first stage.
+    /// The time and the members for which `system` has the forces, until any body moves. Those forces are the next substep's first stage.
     solved_for: Option<(f64, Ranks)>,
 }
 
 impl Multibody {
-    /// Call it for a part that has done so much `work` in a step, and may do `seconds` worth.
+    /// Begins on a part that has done so much `work` in a step, and may do `seconds` worth.
     pub fn reset(&mut self, seconds: f64, work: usize) {
         self.solver.most_work = (MOST_WORK * seconds) as usize;
         self.solver.restart(work);
@@ -51,7 +51,7 @@ impl Multibody {
         self.solver.work
     }
 
-    /// Once it has done all that one step may, it hurries, and its answers are not to be trusted.
+    /// Whether the step's work is used up. The friction sweeps are then cut short, so the forces are not to be trusted.
     pub fn is_spent(&self) -> bool {
         self.solver.work > self.solver.most_work
     }
@@ -142,7 +142,7 @@ impl Multibody {
         }
     }
 
-    /// Puts a group whose frictions all slide on its constraints, and chooses their regimes. Those are left in `system`, with the forces.
+    /// Puts a group whose frictions all slide on its constraints, and chooses their regimes. The regimes are left in `system`, with the forces.
     pub fn choose_regimes(&mut self, group: &Group, bodies: &mut [BodyState], time: f64) {
         self.assemble(group, bodies, time);
         self.constrain_positions(bodies);
