@@ -5,18 +5,15 @@
 pub(crate) fn solve_dense(matrix: &mut [f64], count: usize) {
     let width = count + 1;
     for turn in 0..count {
-        let at = |row: usize, column: usize| row * width + column;
-        let size = |row: usize| matrix[at(row, turn)].abs();
-        let pivot = (turn + 1..count)
-            .fold(turn, |best, row| if size(row) > size(best) { row } else { best });
-        if pivot != turn {
-            (turn..width).for_each(|column| matrix.swap(at(turn, column), at(pivot, column)));
-        }
-        for row in turn + 1..count {
-            let share = matrix[at(row, turn)] / matrix[at(turn, turn)];
-            for column in turn + 1..width {
-                matrix[at(row, column)] -= share * matrix[at(turn, column)];
+        let (own, later) = matrix[turn * width..count * width].split_at_mut(width);
+        for other in later.chunks_exact_mut(width) {
+            if other[turn].abs() > own[turn].abs() {
+                own.swap_with_slice(other);
             }
+        }
+        for other in later.chunks_exact_mut(width).filter(|other| other[turn] != 0.0) {
+            let share = other[turn] / own[turn];
+            (turn + 1..width).for_each(|column| other[column] -= share * own[column]);
         }
     }
     for turn in (0..count).rev() {

@@ -43,6 +43,7 @@ pub(crate) struct Member {
     /// M^-½: times its transpose, each is the inverse of the mass or the inertia.
     root_inverse_mass: f64,
     root_inverse_inertia: DMat3,
+    is_ball: bool,
 }
 
 impl Member {
@@ -89,6 +90,7 @@ impl Member {
             momentum,
             root_inverse_mass: model.inverse_mass.sqrt(),
             root_inverse_inertia: root,
+            is_ball: model.is_ball(),
         }
     }
 
@@ -103,8 +105,12 @@ impl Member {
     }
 
     /// A force and a torque, or their impulses, times M^-½.
+    #[inline(always)]
     pub fn scale(&self, wrench: &Spatial) -> Spatial {
-        let angular = self.root_inverse_inertia.mul_transpose_vec3(wrench.angular);
+        let angular = match self.is_ball {
+            true => self.root_inverse_inertia.x_axis.x * wrench.angular,
+            false => self.root_inverse_inertia.mul_transpose_vec3(wrench.angular),
+        };
         Spatial { linear: self.root_inverse_mass * wrench.linear, angular }
     }
 }
@@ -151,6 +157,7 @@ pub(crate) struct Constraint {
 
 impl Constraint {
     /// A number for each of its one or two rows.
+    #[inline(always)]
     pub fn each(&self, number: impl Fn(usize) -> f64) -> DVec2 {
         let first = self.rows.start;
         DVec2::new(number(first), if first + 1 < self.rows.end { number(first + 1) } else { 0.0 })

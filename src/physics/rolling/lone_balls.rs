@@ -43,6 +43,7 @@ fn kind(part: &Part, h: f64) -> Option<LaneKey> {
         .then_some((contact.other, contact.regimes))
 }
 
+#[inline]
 fn roll_alike(around: &Environment, parts: &mut [&mut Part]) {
     let Some(first) = parts.first() else { return };
     let motions = around.kinematics.motions(first.contacts[0].other, [0.0, around.model.step()]);

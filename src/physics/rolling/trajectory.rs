@@ -55,7 +55,7 @@ impl Trajectory<'_> {
     }
 
     /// For a body of this `radius`. A cubic lies within the hull of its Bézier points, which bounds how far it strays.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, radius: f64) -> SweptBall {
         let (first, last) = (&self.knots[0], self.last());
         let velocity = (last.centre - first.centre) * (last.time - first.time).max(1e-100).recip();

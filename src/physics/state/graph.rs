@@ -60,13 +60,17 @@ impl Edge {
         if let Contacts::Solver(points) = &self.contacts { points } else { &[] }
     }
 
+    #[inline]
     pub fn set_exact_contacts<'a>(&mut self, contacts: impl IntoIterator<Item = &'a Contact>) {
-        match &mut self.contacts {
-            Contacts::Exact(own) => {
-                own.clear();
-                own.extend(contacts);
-            }
-            other => *other = Contacts::Exact(contacts.into_iter().copied().collect()),
+        let Contacts::Exact(own) = &mut self.contacts else {
+            self.contacts = Contacts::Exact(contacts.into_iter().copied().collect());
+            return;
+        };
+        own.clear();
+        for contact in contacts {
+            // Most edges never have a second, and a `Vec` would make room for four.
+            own.reserve_exact(1);
+            own.push(*contact);
         }
     }
 

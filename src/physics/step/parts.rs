@@ -143,6 +143,7 @@ impl Parts {
     }
 
     /// Puts each body that is awake in a part, or leaves it over.
+    #[inline]
     pub fn form(&mut self, model: &WorldModel, world: &mut WorldState) {
         self.members.resize_with(world.bodies.slots.len(), BodyForecast::default);
         self.left_over.clear();
@@ -214,6 +215,7 @@ impl Parts {
     }
 
     /// Takes every part to the step's end, as if it were alone.
+    #[inline]
     pub fn forecast_all(&mut self, model: &WorldModel, world: &mut WorldState) {
         if self.forecasts.len() <= PARTS_A_THREAD {
             forecast_run(&mut self.exact, model, world, &mut self.forecasts);
