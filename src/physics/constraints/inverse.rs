@@ -27,6 +27,8 @@ pub(crate) struct PseudoInverse {
     /// How many more independent rows there could be.
     freedoms: usize,
     order: JointOrder,
+    /// The members at the ends of each joint that `order` has.
+    ordered: Vec<[Option<usize>; 2]>,
     /// The held rows of each tier, and those of one tier that wait for its end, with their pivots' shares.
     tiers: [Vec<usize>; 3],
     postponed: Vec<(f64, usize)>,
@@ -80,7 +82,13 @@ impl PseudoInverse {
 
     fn list_locks(&mut self, system: &System) {
         let members = |joint: usize| system.joints[joint].members.into_iter().flatten();
-        self.order.sort(system.joints.len(), members);
+        // The stages of a substep have the same joints.
+        let pairs = system.joints.iter().map(|joint| joint.members);
+        if !pairs.clone().eq(self.ordered.iter().copied()) {
+            self.order.sort(system.joints.len(), members);
+            self.ordered.clear();
+            self.ordered.extend(pairs);
+        }
         for &joint in &self.order.joints {
             self.tiers[0].extend(system.joints[joint].locks.clone());
         }

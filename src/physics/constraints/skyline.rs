@@ -75,6 +75,7 @@ impl Skyline {
     }
 
     /// Keeps the row that was last tried, with this `inverse` of its pivot.
+    #[inline(always)]
     pub fn keep(&mut self, jacobian: &[Jacobian], row: usize, inverse: f64) {
         let (place, first) = (self.len(), self.first_column(&jacobian[row]));
         self.pivots.push(Pivot { row, first, start: self.stored, inverse });
@@ -97,6 +98,7 @@ impl Skyline {
     }
 
     /// Turns the right side into the unknowns. Both are by place.
+    #[inline(always)]
     pub fn solve(&self, values: &mut [f64]) {
         for (place, pivot) in self.pivots.iter().enumerate() {
             values[place] -= dot(&self.entries[pivot.start..], &values[pivot.first..place]);
