@@ -206,6 +206,8 @@ pub const HEAP_REACH: f64 = 8.0;
 /// A heap of more bodies than this is a crowd, whose step is not cut into slices.
 /// It has proportionally fewer substeps, down to those that its load needs.
 pub const CROWD: usize = 200;
+/// A ball with more neighbours than this is in a throng. Twelve can touch it.
+pub const THRONG: usize = 14;
 /// Steps that a ball must be free for before it leaves the solver, so that it cannot chatter.
 pub const STEPS_TO_RETURN: u8 = 8;
 
@@ -235,9 +237,11 @@ pub const SUBSTEPS_IN_A_STACK: f64 = 1.5;
 /// The substeps and the slices that one ball could have in a step. A heap's bodies share them.
 pub const SUBSTEP_BUDGET: u32 = 1200;
 pub const SLICE_BUDGET: u32 = 1024;
-/// Radii. How far two elastic bodies may close in a tick, whatever the budget, and the most ticks to spend on that.
-pub const BOUNCING_STRIDE: f64 = 0.5;
-pub const MOST_TICKS_FOR_BOUNCES: u32 = 192;
+/// Radii. How far two elastic bodies may close in a tick, whatever the budget. Plastic ones may close by so many more
+/// such strides in a step. No step has more ticks than the last for this.
+pub const IMPACT_STRIDE: f64 = 0.5;
+pub const DULL_STRIDES: f64 = 3.0;
+pub const MOST_TICKS_FOR_IMPACTS: u32 = 192;
 /// A crowd begins with this many substeps, and has from 2 to twice as many as its load needs.
 pub const CROWD_SUBSTEPS: u32 = 4;
 

@@ -118,6 +118,7 @@ fn a_trough_with_open_ends_gets_a_marble_in_it_and_not_in_its_wall() {
 }
 
 #[test]
+#[cfg(feature = "gpu")]
 fn the_first_picture_shows_a_marble_that_starts_in_a_tunnel() {
     let tube = sheet([1, 32], |along, across| {
         DVec3::new(120.0 * along, 10.0 * (TAU * across).cos(), 10.0 * (TAU * across).sin())

@@ -17,6 +17,6 @@ pub(crate) use clearance::MovingPart;
 pub(crate) use context::{Context, Declined, HeapView, Pair, Pairs, Slice};
 pub(crate) use manifold::{ContactPoint, CurvedContact, MaterialPairs, Other};
 pub(crate) use narrow_phase::NarrowPhase;
-pub(crate) use proxy::{Proxy, slack};
+pub(crate) use proxy::{Proxy, is_thronged, slack};
 pub(crate) use seams::{Claimant, SeamPlane, SeamQuery, is_one_contact, precedence};
 pub(crate) use surroundings::{MovingBall, Nearby, Surroundings};

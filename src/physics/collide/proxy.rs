@@ -3,7 +3,7 @@
 use crate::geometry::Bounds;
 use crate::physics::model::{BodyModel, WorldModel};
 use crate::physics::state::{Bodies, BodyState, WorldState};
-use crate::physics::tolerances::{MARGIN, STRAY};
+use crate::physics::tolerances::{MARGIN, STRAY, THRONG};
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,12 +35,13 @@ pub(crate) struct Proxy {
 }
 
 impl Proxy {
-    /// A body may bounce any way, so it gets slack all round. A crowd cannot afford that, and looks ahead only.
+    /// A body may bounce any way, so it gets slack all round. In a crowd or a throng that would cost too much, so it looks ahead only.
     #[inline]
     pub fn of(world: &WorldModel, state: &WorldState, slot: usize) -> Self {
         let (body, load, h) = (&state.bodies[slot], state.loads.on(slot), world.step());
         let (model, crowd_substeps) = (&*body.model, body.schedule.crowd_substeps);
-        let (path, in_crowd) = (h * body.state.velocity, crowd_substeps > 0);
+        let path = h * body.state.velocity;
+        let in_crowd = crowd_substeps > 0 || is_thronged(state, slot);
         let slack = slack(model, &body.state, model.acceleration(world.gravity, load.force), h);
         Self {
             slot,
@@ -135,6 +136,12 @@ impl Proxy {
         let strayed = moved.distance(share * self.travel);
         (strayed > allowed).then_some(strayed - self.slack)
     }
+}
+
+/// Whether a ball has so many neighbours that they must be flying together. With slack all round, each could meet hundreds.
+#[inline]
+pub(crate) fn is_thronged(state: &WorldState, slot: usize) -> bool {
+    state.graph.bodies_near(slot).len() > THRONG && state.bodies[slot].model.is_sphere()
 }
 
 /// How far a body's surface may stray in `h` seconds from where its velocity would carry it.

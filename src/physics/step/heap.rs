@@ -7,7 +7,7 @@ use crate::physics::model::WorldModel;
 use crate::physics::solver::Solver;
 use crate::physics::state::{HeapState, Neighbour, WorldState};
 use crate::physics::threads;
-use crate::physics::tolerances::{BLOCK_SIZE, MOST_SUBSTEPS_IN_SOLVER};
+use crate::physics::tolerances::{BLOCK_SIZE, CONTACT_CYCLES, MOST_SUBSTEPS_IN_SOLVER};
 use glam::DVec3;
 
 /// A large heap is sorted along one side to within this share of it.
@@ -161,7 +161,7 @@ impl Heap {
                 blocks,
                 block_size,
                 substeps,
-                cycles: substeps::cycles(proxies),
+                cycles: CONTACT_CYCLES * substeps::stiffening(proxies),
                 ticks,
                 is_last_try,
             };

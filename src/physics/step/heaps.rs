@@ -177,7 +177,9 @@ impl Heaps {
         }
         self.places[slot] = Some(self.proxies.len() as u32);
         let proxy = self.proxies.push_mut(Proxy::of(model, world, slot));
-        proxy.slack = proxy.slack.max(blow).max(parts.slack(model, proxy));
+        if !collide::is_thronged(world, slot) {
+            proxy.slack = proxy.slack.max(blow).max(parts.slack(model, proxy));
+        }
         parts.release(slot);
         world.bodies.wake(slot);
         collide::cover(model, world, slot, &proxy.bounds(), model.step() * proxy.velocity, |_| {});

@@ -27,15 +27,14 @@ pub(super) fn for_heap(
         .min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
-/// A contact's cycles in a substep. Stiffer ones would rock a heavy body on a light one, or a box on its corners.
+/// Times the usual frequency of a contact. Stiffer ones would rock a heavy body on a light one, or a box on its corners.
 /// A crowd of like balls has neither, and makes up in this way for some of the substeps that it cannot afford.
-pub(super) fn cycles(proxies: &[Proxy]) -> f64 {
+pub(super) fn stiffening(proxies: &[Proxy]) -> f64 {
     let stiffening = (proxies.len() as f64 / CROWD as f64).sqrt().clamp(1.0, CROWD_STIFFENING);
     let is_like_the_first = |own: &Proxy| {
         own.is_plain && (own.inverse_mass / proxies[0].inverse_mass - 1.0).abs() <= LIKE_MASSES
     };
-    CONTACT_CYCLES
-        * if stiffening > 1.0 && proxies.iter().all(is_like_the_first) { stiffening } else { 1.0 }
+    if stiffening > 1.0 && proxies.iter().all(is_like_the_first) { stiffening } else { 1.0 }
 }
 
 /// Where a quarter of the joints have limits, as in a ragdoll, those take more energy than coarse substeps do.
@@ -66,35 +65,28 @@ fn for_joints(model: &WorldModel, joints: &[StepJoint], follows_swings: bool) ->
     ((model.step() * rates.fold(0.0, f64::max).sqrt()) as u32).min(MOST_SUBSTEPS_IN_SOLVER)
 }
 
-/// As many as the heap can afford, should every one of them become a slice, or as its bounces need. If it can, they fit the substeps.
+/// As many as the heap can afford, should every one of them become a slice, or as its impacts need. If it can, they fit the substeps.
 pub(super) fn ticks(model: &WorldModel, proxies: &[Proxy], blocks: &[Pairs], substeps: u32) -> u32 {
     let affordable = if proxies.len() > CROWD { 1 } else { (SLICE_BUDGET / cost(proxies)).max(2) };
-    let ticks = affordable.max(for_bounces(model, proxies, blocks));
+    let ticks = affordable.max(for_impacts(model, proxies, blocks));
     if ticks > substeps { ticks - ticks % substeps } else { ticks }
 }
 
-/// The bounces of one tick are all taken at its start, so a ball must not go far in one. The duller the bounces, the less that matters.
-fn for_bounces(model: &WorldModel, proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
-    let strides = |speed: f64, size: f64| speed * model.step() / (BOUNCING_STRIDE * size);
-    let is_fast = |own: &Proxy| {
-        own.velocity.length_squared() > (BOUNCING_STRIDE * model.rate * own.inner_radius).powi(2)
-    };
-    if !proxies.iter().any(is_fast) {
+/// The impacts of one tick are all taken at its start, so a ball must not go far in one. Dull ones can bear a longer stride.
+fn for_impacts(model: &WorldModel, proxies: &[Proxy], blocks: &[Pairs]) -> u32 {
+    let slow = IMPACT_STRIDE * model.rate;
+    if proxies.iter().all(|own| own.velocity.length_squared() <= (slow * own.inner_radius).powi(2))
+    {
         return 0;
     }
     let needs = blocks.iter().flat_map(|block| &block.bodies).map(|pair| {
         let [own, other] = [pair.rank, pair.other].map(|rank| &proxies[rank as usize]);
-        let strides = strides(
-            own.velocity.distance(other.velocity),
-            own.inner_radius.max(other.inner_radius),
-        );
-        if strides < 2.0 {
-            0.0
-        } else {
-            strides * model.coefficients(own.slot, other.slot).restitution.powi(4)
-        }
+        let strides = own.velocity.distance(other.velocity)
+            / (slow * own.inner_radius.max(other.inner_radius));
+        let dullness = || 1.0 - model.coefficients(own.slot, other.slot).restitution.powi(4);
+        if strides < 2.0 { 0.0 } else { strides - DULL_STRIDES * dullness() }
     });
-    (needs.fold(0.0, f64::max) as u32).min(MOST_TICKS_FOR_BOUNCES)
+    (needs.fold(0.0, f64::max) as u32).min(MOST_TICKS_FOR_IMPACTS)
 }
 
 /// In balls. Any other body has several points in each contact.
