@@ -153,6 +153,19 @@ impl ContactGraph {
         self.neighbours(slot).iter().map(|neighbour| &self[neighbour.edge])
     }
 
+    /// Starts to fetch an edge that will soon be read. A crowd's edges do not fit the cache.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub fn prefetch(&self, edge: EdgeId) {
+        #[cfg(target_arch = "x86_64")]
+        for offset in [0, 64] {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let address = std::ptr::from_ref(&self[edge]).cast::<i8>().wrapping_add(offset);
+            // SAFETY: a prefetch never faults, and every x86-64 processor has the instruction.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+        }
+    }
+
     /// The exact path's contacts that a body owns.
     pub fn contacts_of(&self, slot: usize) -> impl Iterator<Item = &Contact> {
         self.edges_of(slot).flat_map(Edge::exact_contacts).filter(move |own| own.ball == slot)

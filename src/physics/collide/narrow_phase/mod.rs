@@ -64,10 +64,12 @@ impl NarrowPhase {
         self.creases.clear();
         self.materials.clear();
         for pair in &pairs.bodies {
+            context.heap.graph.prefetch(pair.edge);
             self.meet_body(context, pair);
         }
         let with_bodies = self.list.len();
         for own in pairs.obstacles.chunk_by(|a, b| a.rank == b.rank) {
+            context.heap.graph.prefetch(own[0].edge);
             self.meet_obstacles(context, own[0].rank as usize, own);
         }
         with_bodies
