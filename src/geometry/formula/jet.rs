@@ -3,14 +3,16 @@
 use glam::DVec2;
 use std::ops::{Add, Mul};
 
+/// The pairs come first, so that a copy reads each just as it was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
 pub(crate) struct Jet {
-    pub value: f64,
     pub slope: DVec2,
     /// ∂²/∂a² and ∂²/∂b².
     pub bend: DVec2,
     /// ∂²/∂a∂b.
     pub twist: f64,
+    pub value: f64,
 }
 
 impl Jet {

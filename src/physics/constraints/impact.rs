@@ -115,7 +115,11 @@ impl System {
     }
 
     /// Adds to a row's impulse.
+    #[inline(always)]
     fn push(&mut self, responses: &Responses, row: usize, impulse: f64) {
+        if impulse == 0.0 {
+            return;
+        }
         self.forces[row] += impulse;
         for (member, part) in responses.of(row) {
             self.effect[*member] = self.effect[*member].plus(part, impulse);
@@ -160,18 +164,24 @@ impl System {
         for (index, &mobility) in responses.mobilities.iter().enumerate() {
             let constraint = self.constraints[index].clone();
             let impulse = constraint.each(|row| self.forces[row] - phases.earlier[row]);
-            let speed = || constraint.each(|row| self.rows[row].speed + self.effect_on_row(row));
-            let stopping = || impulse - speed() / mobility;
+            let is_idle = matches!(constraint.law, Law::Known(_))
+                || (share.is_none() && matches!(constraint.law, Law::Dry(_)));
+            if mobility == 0.0 || is_idle {
+                continue;
+            }
+            let speed = constraint.each(
+                #[inline(always)]
+                |row| self.rows[row].speed + self.jacobian[row].dot(&self.effect),
+            );
+            let stopping = impulse - speed * mobility.recip();
             let allowed = match constraint.law {
-                _ if mobility == 0.0 => continue,
-                Law::Rigid { only_pushes: false } => stopping(),
-                Law::Rigid { .. } => {
+                Law::Rigid { only_pushes: true } => {
                     let least = share.unwrap_or(0.0) * phases.stopping[constraint.rows.start];
-                    stopping().max(DVec2::new(least, 0.0))
+                    stopping.max(DVec2::new(least, 0.0))
                 }
-                Law::Dry(Friction { load, moving, .. }) if share.is_some() => stopping()
+                Law::Dry(Friction { load, moving, .. }) => stopping
                     .clamp_length_max(moving * (self.forces[load] - phases.earlier[load]).max(0.0)),
-                _ => continue,
+                _ => stopping,
             };
             for (row, extra) in constraint.rows.zip((allowed - impulse).to_array()) {
                 self.push(responses, row, extra);
