@@ -335,9 +335,12 @@ pub const IMPACT_LOOKS_A_CONTACT: usize = 5;
 pub const IMPACT_BODY_BUDGET: usize = 1000;
 pub const MOST_STRUCK_BODIES: usize = 16;
 
-/// Radii, times e⁸/(1 - e⁸). A bounce that a slice cannot afford may wait until the overlap is this deep, or half of it
-/// at most in an obstacle. A dull one keeps too little energy to be worth an overlap.
-pub const LATE_BOUNCE: f64 = 0.8;
+/// Ticks of its closing. An elastic bounce that a slice has no work left for may wait until the overlap is this deep.
+pub const LATE_TICKS: f64 = 2.0;
+/// Radii. It waits no deeper than this in an obstacle.
+pub const LATE_DEPTH: f64 = 0.4;
+/// That depth shrinks as this power of the restitution: by half at 0.99, and to nothing at 0.9.
+pub const ELASTIC_POWER: i32 = 64;
 
 /// Radii. How far a plastic impact may close in a substep that has to take it, and the most substeps to spend on that.
 pub const STRIKING_STRIDE: f64 = 0.25;

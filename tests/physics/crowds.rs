@@ -140,3 +140,26 @@ fn a_deep_pile_of_like_marbles_settles_with_little_overlap() {
     let squares: f64 = balls(run.world()).map(|ball| ball.velocity().length_squared()).sum();
     assert!(squares < 1e-4 * centres.len() as f64, "{squares}");
 }
+
+#[test]
+fn a_jar_of_bouncy_marbles_settles_without_sinking_into_itself() {
+    for (friction, restitution, layers, seconds) in
+        [(0.3, 0.93, 16, 0.8), (0.3, 1.0, 16, 0.8), (0.0, 0.95, 5, 2.0)]
+    {
+        let mut run = start(&format!(
+            "[contact]; friction={friction}; restitution={restitution}; [board]; size=0.17; walls=2;
+             [[ball]]; radius=0.01; position=[0,{},0]; grid={{count=[7,{layers},7], spacing=0.023, jitter=0.001}}",
+            0.03 + 0.0115 * f64::from(layers)
+        ));
+        let mut least = run.energy();
+        while run.world().time() < seconds {
+            (0..8).for_each(|_| run.step().unwrap());
+            assert!(run.energy() < 1.002 * least, "{restitution} at {} s", run.world().time());
+            least = least.min(run.energy());
+            let centres: Vec<DVec3> = balls(run.world()).map(|ball| ball.pose().position).collect();
+            for (index, a) in centres.iter().enumerate() {
+                assert!(centres[..index].iter().all(|b| a.distance(*b) > 0.017), "{restitution}");
+            }
+        }
+    }
+}

@@ -106,6 +106,8 @@ impl SolverBlock {
 
     /// Widens the gaps of the bounces that are still due, so that the substeps do not make them plastic. The bodies then
     /// overlap, and bounce in the next slice. They leave that overlap by themselves, so its gap is widened too.
+    ///
+    /// Only bounces that lose next to nothing may wait. Any others are in a pile that is collapsing, and would sink into each other.
     fn postpone_bounces(&mut self, context: &Context, states: &[SolverBody], any_is_due: bool) {
         for index in 0..self.held.len() {
             let contact = &self.held[index];
@@ -114,10 +116,14 @@ impl SolverBlock {
                 && ((contact.gap < 0.0 && opening() > context.least_impact(contact, true))
                     || (any_is_due && self.closing(context, contact, states).is_some()))
             {
-                let kept = self.materials.of(contact).restitution.powi(8);
-                let odds = kept / (1.0 - kept).max(0.01);
-                let share = if let Other::Body(_) = contact.other { odds } else { 0.5 * kept };
-                self.held[index].gap += share * LATE_BOUNCE * contact.size;
+                let pair = self.materials.of(contact);
+                let elasticity =
+                    (pair.restitution / (1.0 + 0.1 * pair.friction)).powi(ELASTIC_POWER);
+                let depth = elasticity * LATE_TICKS * opening().abs() * context.slice.tick;
+                self.held[index].gap += match contact.other {
+                    Other::Body(_) => depth,
+                    Other::Obstacle(_) => depth.min(LATE_DEPTH * contact.size),
+                };
             }
         }
     }
