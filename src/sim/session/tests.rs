@@ -171,3 +171,24 @@ fn a_replay_starts_as_the_scene_that_took_its_first_step_and_so_does_a_recording
         assert!(played.warnings.is_empty());
     }
 }
+
+#[test]
+fn keeping_a_ledger_changes_no_bit_of_any_scene() {
+    for name in crate::SceneSource::built_in_names() {
+        let plain =
+            crate::Simulation::new(crate::SceneSource::open(name).unwrap().build().unwrap());
+        let mut audited = plain.clone();
+        audited.world_mut().audit();
+        let [plain, audited] = [plain, audited].map(|mut run| {
+            for step in 0..360 {
+                if step == 60 {
+                    run.aim([0.05, 0.02]);
+                }
+                run.step().unwrap();
+            }
+            let motions = run.world().bodies().map(|own| (own.pose(), own.velocity(), own.spin()));
+            format!("{:?}", motions.collect::<Vec<_>>())
+        });
+        assert!(plain == audited, "{name}");
+    }
+}

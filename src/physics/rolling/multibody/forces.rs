@@ -112,13 +112,22 @@ impl ForceSolver {
     /// Answers with the accelerations at one of RK4's stages. The forces and the rows' speeds are true only with `audits`.
     pub fn solve_stage(&mut self, system: &mut System, audits: bool) {
         self.prepare(system);
-        if audits || frictions(system).any(|(.., friction)| friction.regime != Regime::Held) {
+        let slips = frictions(system).any(|(.., friction)| friction.regime != Regime::Held);
+        if slips || system.constraints.iter().any(|own| matches!(own.law, Law::Known(_))) {
             // Between the stages the held rows are not quite still, which would turn a slow slip.
-            self.stop_held_rows(system);
-        } else if !system.constraints.iter().any(|own| matches!(own.law, Law::Known(_))) {
-            return self.project(system, |row| row.rate);
+            if slips || audits {
+                self.stop_held_rows(system);
+            }
+            return self.solve(system);
         }
-        self.solve(system);
+        // An audit must not change a bit of the motion, or the window's replays would not repeat without it.
+        if audits {
+            let work = (self.work, self.inverse.work);
+            self.stop_held_rows(system);
+            self.solve(system);
+            (self.work, self.inverse.work) = work;
+        }
+        self.project(system, |row| row.rate);
     }
 
     pub fn is_strained(&self) -> bool {
